@@ -1,0 +1,48 @@
+"""What the benchmarks share: corpus pages, side-by-side timing and table printing."""
+
+import gzip
+import json
+import os
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+CORPUS = Path(os.environ.get("STRUCTOMINER_CORPUS", Path(__file__).parents[2] / "shared/corpus"))
+
+
+def load_corpus(name: str) -> list[dict[str, Any]]:
+    """The labels of one corpus, each with its bytes under `page`."""
+    folder = CORPUS / name
+    if not folder.is_dir():
+        raise SystemExit(f"no corpus at {folder}: set STRUCTOMINER_CORPUS")
+    with (folder / "labels.jsonl").open(encoding="utf-8") as lines:
+        labels = [json.loads(line) for line in lines]
+    return [{**row, "page": gzip.decompress((folder / row["file"]).read_bytes())} for row in labels]
+
+
+def race(
+    tools: Mapping[str, Callable[[Any], object]], inputs: Sequence[Any], rounds: int = 5
+) -> dict[str, float]:
+    """Each tool's best CPU milliseconds an input. Tools take turns, so noise falls on all."""
+    best = dict.fromkeys(tools, float("inf"))
+    for _ in range(rounds):
+        for name, tool in tools.items():
+            start = time.process_time()
+            for item in inputs:
+                tool(item)
+            best[name] = min(best[name], (time.process_time() - start) * 1000 / len(inputs))
+    return best
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a Markdown table, ready for the docs."""
+    for row in [header, ["---"] * len(header), *rows]:
+        print("|", " | ".join(map(_cell, row)), "|", flush=True)
+    print()
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    return str(value)

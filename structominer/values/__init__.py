@@ -1,0 +1,1 @@
+"""Conversion of text, numbers, dates and URLs, as plain functions."""
