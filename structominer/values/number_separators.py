@@ -1,0 +1,79 @@
+"""Which of the marks among a number's digits group them, and which is the decimal mark."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from structominer.errors import ConversionError
+from structominer.values import number_words as words
+from structominer.values.locales import LocaleHint, load_locale, locale_name
+
+_MARK = re.compile(r"[^0-9]")
+_TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+# Threes, or the Indian twos before a last three.
+_GROUPED = re.compile(
+    r"[1-9][0-9]{0,2}([.,' ٬])[0-9]{3}(?:\1[0-9]{3})*|[1-9][0-9]?(?:[,٬][0-9]{2})+[,٬][0-9]{3}"
+)
+
+
+def reads_two_ways(digits: str) -> bool:
+    """Whether the digits have one mark, which could group them or start the decimals."""
+    return _TWO_WAYS.fullmatch(digits) is not None
+
+
+def split_digits(digits: str) -> tuple[str, str]:
+    """The whole part and the decimals. A mark that reads two ways is taken to group."""
+    if digits.isdecimal():
+        return digits, ""
+    if _GROUPED.fullmatch(digits):
+        return _MARK.sub("", digits), ""
+    cut = max(map(digits.rfind, ".,٫"))
+    whole, mark, decimals = digits[:cut], digits[cut], digits[cut + 1 :]
+    if cut >= 0 and decimals.isdecimal():
+        if not whole or whole.isdecimal():
+            return whole or "0", decimals
+        if mark not in whole and _GROUPED.fullmatch(whole):
+            return _MARK.sub("", whole), decimals
+    raise ConversionError(
+        f"the separators in {digits[:40]!r} fit no way of writing a number",
+        "select one number, or repair the text with pre=",
+    )
+
+
+def locale_groups(mark: str, locale: LocaleHint) -> bool | None:
+    """Whether the locale groups digits with the mark, or `None` if it does not say."""
+    name = locale_name(locale)
+    return _groups_in(name, mark) if name else None
+
+
+@lru_cache(maxsize=256)
+def _groups_in(name: str, mark: str) -> bool | None:
+    if name.lower() in ("en", "en-us", "en-gb"):  # Most pages, which need not wait for Babel.
+        return mark == ","
+    locale = load_locale(name)
+    if locale is None:
+        return None
+    symbols = locale.number_symbols["latn"]
+    if mark == symbols["decimal"]:
+        return False
+    # The Swiss group with an apostrophe, and use either mark for decimals.
+    return None if symbols["group"] in "'’" else True
+
+
+def currency_groups(digits: str, currency: str, leads: bool) -> bool | None:
+    """Whether prices in the currency group at the mark in `digits`, or `None` if they vary."""
+    has_comma = "," in digits
+    if currency in words.WITHOUT_CENTS:
+        return True
+    if currency in words.WITH_THREE_DECIMALS:
+        return None if has_comma else False
+    if currency in words.GROUPED_BY_DOT:
+        return None if has_comma else True
+    # Québec writes 9,970 $ for less than ten dollars.
+    if currency not in words.GROUPED_BY_COMMA or (currency == "$" and not leads):
+        return None
+    if has_comma:
+        return True
+    # $3.499 is a price of fuel, but $12.990 is as likely to be in pesos.
+    return None if digits.endswith("0") else False
