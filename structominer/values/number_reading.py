@@ -26,7 +26,9 @@ _LITERAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]
 _LOWERED = str.maketrans(RAISED_DIGITS + "⁻⁺−", "0123456789-+-", "^")
 _RANGE = re.compile(r"\s*(?:[-−~…]+|\.{2,3}|to|and|or|bis|und|à|a|et|tot|till|до|至|到)\s*", re.I)
 _BETWEEN_PIECES = re.compile(r"\s*[.,·']?\s*")
-_FRACTION = re.compile(rf"[0-9{RAISED_DIGITS}] ?[/⁄] ?[0-9]")
+_FRACTION = re.compile("[0-9] ?[/⁄] ?[0-9]")
+_RAISED_CENTS = re.compile(rf"\.? ?([{RAISED_DIGITS}]{{2}})(?![{RAISED_DIGITS}])")
+_RAISED_NUMERATOR = re.compile(f"(?<!m)[{RAISED_DIGITS}][/⁄][0-9₀-₉]")
 _WORD_AHEAD = re.compile(rf"\s?(?:{LETTER}|%)")
 _MINUS_BEFORE = re.compile(
     rf"(?:−\s?|(?<![\w/-])-|(?:\A|[:=(])\s?-\s|(?<!{LETTER})(?i:minus|negative)\s)(?:[A-Z]{{1,2}})?\Z"
@@ -49,6 +51,8 @@ def read_number(text: str, locale: LocaleHint, machine: bool, whole: bool) -> De
             "there is no number in the text", "select the number, or map such texts with pre="
         )
     mention = mentions[0] if len(mentions) == 1 else _only_price(text, mentions, whole)
+    if _RAISED_NUMERATOR.search(text):
+        raise ConversionError("the text holds a fraction", _REPAIR)
     power = _magnitude(mention) + _exponent(mention.parts["exponent"] or mention.parts["power"])
     units, decimals = _digits(mention, locale, whole and not power)
     return _decimal("-" if _is_negative(text, mention) else "", units, decimals, power)
@@ -160,6 +164,8 @@ def _decimals_after(mention: Mention, has_decimals: bool) -> str:
     if fraction := parts["fraction"] or parts["and_fraction"]:
         return str(unicodedata.numeric(fraction)).removeprefix("0.")
     if not parts["raised"]:
+        if mention.currency and (cents := _RAISED_CENTS.match(parts.string, mention.end)):
+            return cents[1].translate(_LOWERED)
         return parts["cents"] or ""
     raised = parts["raised"].translate(_LOWERED)
     is_money = bool(mention.currency or parts["raised_after"].strip())
@@ -212,7 +218,7 @@ def _is_short_count(mention: Mention, letter: str) -> bool:
     """Whether it reads like `12K` or `1.5B`, and unlike `2700K` or `512B`."""
     if letter == "B":
         return mention.has_cents
-    return letter in ("K", "M") and (mention.has_cents or len(mention.digits) < 4)
+    return letter in ("K", "M") and (not mention.digits.isdecimal() or len(mention.digits) < 4)
 
 
 def _is_negative(text: str, mention: Mention) -> bool:

@@ -32,7 +32,7 @@ _NUMBER = re.compile(
         (?:
             [eE] (?P<exponent>[-−+]?[0-9]+)
           | \ ?[×x*·]\ ?10 (?P<power>\^[-−+]?[0-9]+ | [⁻⁺]?[{RAISED_DIGITS}]+)
-          | (?P<euro>€) (?P<cents>[0-9]{{2}}) (?![0-9]|[.,][0-9])
+          | (?P<sign_inside>[$€£]) (?P<cents>[0-9]{{2}}) (?![0-9]|[.,][0-9])
           | (?P<raised_after>[.,]?\ ?[$€£]?\ ?[.,]?) (?P<raised>[⁻⁺]?[{RAISED_DIGITS}]+)
           | (?P<no_cents>[.,:]\ ?[-−]{{1,2}}|,=) (?![0-9])
           | [ -]? (?P<and_fraction>[¼-¾⅐-⅞])
@@ -99,7 +99,7 @@ def _mention(text: str, parts: re.Match[str]) -> Mention:
         mention.currency_leads = True
         mention.currency_gap = before["gap"]
         mention.start = before.start()
-    elif inside := parts["euro"] or (parts["raised_after"] or "").strip("., "):
+    elif inside := parts["sign_inside"] or (parts["raised_after"] or "").strip("., "):
         mention.currency = inside
     else:
         _take_currency_after(mention)

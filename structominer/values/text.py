@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 from lxml import etree
 
 Element: TypeAlias = "etree._Element"
+Marker: TypeAlias = "Callable[[Element], tuple[str, str | None]]"
 
 BLOCK_TAGS = frozenset(
     """address article aside blockquote body br button caption center dd details dialog dir div dl
@@ -19,6 +21,11 @@ UNRENDERED_TAGS = frozenset(
     {"script", "style", "template", "noscript", "iframe", "noembed", "noframes"}
 )
 
+# What stands at the edges of a node, by its tag. `None` is for nodes that show nothing.
+_EDGES: dict[object, str | None] = {
+    **dict.fromkeys(BLOCK_TAGS, " "),
+    **dict.fromkeys([*UNRENDERED_TAGS, etree.Comment, etree.ProcessingInstruction, etree.Entity]),
+}
 _DISPLAY = re.compile(r"(?:^|;)\s*display\s*:\s*([\w-]+)\s*(!\s*important)?", re.IGNORECASE)
 
 
@@ -32,13 +39,16 @@ def collapse(text: str) -> str:
 
 def hides_itself(element: Element) -> bool:
     """Whether the element has `hidden` or an inline `display: none`."""
-    names = element.keys()
-    if "hidden" in names:
-        return True
-    return "style" in names and _displays_none(element.get("style", ""))
+    return _hides(element, element.keys())
+
+
+def _hides(element: Element, names: Sequence[str]) -> bool:
+    return "hidden" in names or ("style" in names and _displays_none(element.get("style", "")))
 
 
 def _displays_none(style: str) -> bool:
+    if "none" not in style.lower():
+        return False
     displays = _DISPLAY.findall(style)
     winners = [value for value, important in displays if important] or [v for v, _ in displays]
     return bool(winners) and winners[-1].lower() == "none"
@@ -62,24 +72,41 @@ def is_rendered(node: Element) -> bool:
 
 def visible_text(element: Element) -> str:
     """The text that a reader sees in the element, with whitespace collapsed."""
-    if not len(element):
-        return collapse(element.text or "")
+    return collapse(gather_text(element) if len(element) else element.text or "")
+
+
+def gather_text(element: Element, mark: Marker | None = None) -> str:
+    """The uncollapsed text of the rendered nodes, with a space at block edges.
+
+    `mark` replaces the spaces: for each rendered descendant it gives the text to put before and
+    after it. `None` for the second leaves the descendant's content out.
+    """
     pieces = [element.text or ""]
+    add = pieces.append
     # A stack, since pages nest deeper than Python recurses.
-    open_elements = [(iter(element), "")]
-    while open_elements:
-        children, after = open_elements[-1]
+    waiting: list[tuple[Iterator[Element], str]] = []
+    children = iter(element)
+    after: str | None
+    while True:
         for child in children:
-            tail = child.tail or ""
-            if is_rendered(child):
-                edge = " " if child.tag in BLOCK_TAGS else ""
-                pieces += (edge, child.text or "")
-                tail = edge + tail
-                if len(child):
-                    open_elements.append((iter(child), tail))
-                    break
-            pieces.append(tail)
+            # This is `is_rendered`, spelt out: most of a text field's time is spent here.
+            before = after = _EDGES.get(child.tag, "")
+            if before is None or ((names := child.keys()) and _hides(child, names)):
+                add(child.tail or "")
+                continue
+            if mark:
+                before, after = mark(child)
+            if after is None:
+                add(before + (child.tail or ""))
+            elif len(child):
+                add(before + (child.text or ""))
+                waiting.append((children, after + (child.tail or "")))
+                children = iter(child)
+                break
+            else:
+                add(f"{before}{child.text or ''}{after}{child.tail or ''}")
         else:
-            pieces.append(after)
-            open_elements.pop()
-    return collapse("".join(pieces))
+            if not waiting:
+                return "".join(pieces)
+            children, closing = waiting.pop()
+            add(closing)

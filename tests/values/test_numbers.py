@@ -1,0 +1,160 @@
+from decimal import Decimal, localcontext
+
+import pytest
+from babel.numbers import format_decimal
+from hypothesis import given
+from hypothesis import strategies as st
+
+from structominer.errors import ConversionError
+from structominer.values.locales import load_locale
+from structominer.values.numbers import parse_decimal, parse_float, parse_int
+
+# fmt: off
+VALUES = {
+    # Grouping and decimal marks
+    "1,23,456.50": "123456.50", "₹12,34,567": "1234567", "1'234'567.80": "1234567.80",
+    "CHF 1’299.–": "1299", "1\u202f234,5": "1234.5", "1\xa0234\xa0567": "1234567",
+    "1.234.567": "1234567", "0,125": "0.125", "1234.567": "1234.567", "1 234,567": "1234.567",
+    ".5": "0.5", "$.99": "0.99", "It costs 12.50.": "12.50", "No.5": "5", "wait...5": "5",
+    # Other scripts
+    "١٢٣٫٤٥": "123.45", "١٬٢٣٤": "1234", "१२३": "123", "１，２３４．５": "1234.5",
+    "\u200f-\u200e5": "-5",
+    # Signs
+    "-5": "-5", "+5": "5", "–5": "-5", "− 5": "-5", "$-5": "-5", "-US$5": "-5", "- $5.00": "-5.00",
+    "Balance: -5": "-5", "CHF-5.00": "-5.00", "COVID-19": "19", "Widget - $20": "20",
+    "Widget-$20": "20", "5-star": "5", "12.50-": "-12.50", "12,50- €": "-12.50",
+    "12,50 €-": "-12.50", "+/-5": "5", "minus 4": "-4", "-.5": "-0.5",
+    "(12)": "12", "(12) reviews": "12", "($5)": "-5", "$(5)": "-5", "(5) €": "-5", "(5 €)": "-5",
+    "(US$5)": "-5", "(USD 5)": "-5", "(Save $5)": "5", "($0.25/oz)": "0.25", "Now ($5)": "5",
+    # Money
+    "12,-": "12", "1.299,- €": "1299", "1 299:-": "1299", "Rs. 500": "500", "Rs.500": "500",
+    "1€50": "1.50", "$9,970": "9970", "$3.499": "3.499", "R$ 1.299": "1299", "¥1,200": "1200",
+    "Rp 15.000": "15000", "1.299 kr": "1299", "KWD 1.250": "1.250", "USD 1,250": "1250",
+    "2 for 15 EUR": "15", "3 $27.90": "27.90", "19,99 € 2 Stück": "19.99", "$5/100g": "5",
+    "$19.99 - 20% off": "19.99", "Size 10 - $20": "20", "$229.99$229.99": "229.99",
+    "Pack of 2 19,99 €": "19.99", "$15 T-shirt": "15", "$229⁹⁹": "229.99", "229,⁹⁹": "229.99",
+    "1.299€⁹⁹": "1299.99", "$19.99¹": "19.99", "TOP 10 for $5": "5",
+    # Magnitudes and units
+    "1.2M": "1200000", "3k": "3000", "12K followers": "12000", "$5m": "5000000",
+    "1,2 Mio. €": "1200000", "$1.5 billion": "1500000000", "1,2 M€": "1200000", "3.5万": "35000",
+    "5千万円": "50000000", "₹2.5 lakh": "250000", "2,5 тыс. руб.": "2500", "1.2M+": "1200000",
+    "42 m": "42", "5 km": "5", "5kg": "5", "16MB": "16", "5mm": "5", "120 m²": "120",
+    "120 m2": "120", "15%": "15", "3rd": "3", "2 million t": "2000000",
+    # Powers and fractions
+    "1e3": "1000", "1.234e-2": "0.01234", "1.5 × 10⁶": "1500000", "2x10^-3": "0.002",
+    "1½": "1.5", "¾ cup": "0.75", "2 ¼": "2.25",
+}
+ERRORS = {
+    "no number": ["", "free", "NaN", "inf", "-", "²"],
+    "ambiguous": ["1,299", "1.299", "€1,659", "$12.990", "9,970 $", "SEK 1,299", "1.234M"],
+    "range": ["10-20", "$10-20", "10–20 €", "$10 - $20"],
+    "several": [
+        "$10 to 20", "10 bis 20 €", "was $10 now $8", "12:30", "1, 234", "$229 99", "229, 99 €",
+        "$229 .99", "1億2000万円", "$5 and 50 cents", "1 € 50", "12\n345", "$1\n234", "1\n234 €",
+    ],
+    "fraction": ["3/4", "1 1/2", "$1 1/2", "¹/2"],
+    "separators": ["1.2.3", "1,2,3", "05.08.2021", "45,67.89", "1,234,56", "5'11", "1.234'567"],
+    "multiply": ["1.8m", "2700K", "300 K", "512B", "5 mil", "$5 M", "2 dozen"],
+    "raised": ["10⁶", "229⁹⁹", "$3.45⁹"],
+    "minus": ["2010-", "¥1,000-", "温度-5"],
+    "digits": ["1e999999999", "1e" + "9" * 5000, "9" * 5000, "1e-5000"],
+    "name": ["A4 100"],
+}
+# fmt: on
+
+
+@pytest.mark.parametrize(("text", "value"), VALUES.items())
+def test_value(text, value):
+    assert str(parse_decimal(text)) == value
+    assert parse_float(text) == float(value)
+
+
+@pytest.mark.parametrize(
+    ("cause", "text"),
+    [pytest.param(cause, text, id=text[:20]) for cause in ERRORS for text in ERRORS[cause]],
+)
+def test_error_names_its_cause(cause, text):
+    with pytest.raises(ConversionError, match=cause) as raised:
+        parse_decimal(text)
+    assert raised.value.hint
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("1,299", 1299), ("1.299", 1299), ("12.00", 12), ("1.2k", 1200), ("8,848[3]", 8848)],
+)
+def test_int(text, value):
+    assert parse_int(text) == value
+
+
+@pytest.mark.parametrize("text", ["12.5", "3 for $5", "1.234M", "1e-1", "9" * 5000])
+def test_int_is_never_rounded_or_chosen(text):
+    with pytest.raises(ConversionError):
+        parse_int(text)
+
+
+@pytest.mark.parametrize("text", ["1e400", "-1e400", "1e-400"])
+def test_float_out_of_range(text):
+    with pytest.raises(ConversionError, match="range"):
+        parse_float(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "locale", "value"),
+    [
+        ("1.299", "de", "1299"),
+        ("1.299", "EN-us", "1.299"),
+        ("1,299", "fr_FR", "1.299"),
+        ("$9,970", "de", "9.970"),
+        ("$9.970", "es-CL", "9970"),
+        ("$9,970", "{{lang}}", "9970"),
+        ("1.5", "de", "1.5"),
+    ],
+)
+def test_locale_settles_what_reads_two_ways(text, locale, value):
+    assert str(parse_decimal(text, locale)) == str(parse_decimal(text, lambda: locale)) == value
+
+
+def test_locale_is_looked_up_only_in_doubt():
+    assert parse_decimal("1.299,50 €", lambda: pytest.fail("looked up")) == Decimal("1299.50")
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("1.299", "1.299"), (" -1.5E3 ", "-1500"), ("1.299,00", "1299.00"), ("$1,299", "1299")],
+)
+def test_machine_text_ignores_locale(text, value):
+    assert str(parse_decimal(text, "de", machine=True)) == value
+
+
+def test_precision_of_the_caller_loses_no_digits():
+    with localcontext(prec=2):
+        assert str(parse_decimal("1,234.5678 million")) == "1234567800"
+
+
+@pytest.mark.parametrize("name", ["de", "DE", "de-DE", "de_de", " de-XX ", "de-DE-1996"])
+def test_locale_spellings(name):
+    assert load_locale(name).language == "de"
+
+
+@pytest.mark.parametrize("name", [None, "", "und", "root", "x-default", "../de", "zz", "d\0"])
+def test_junk_is_no_locale(name):
+    assert load_locale(name) is None
+
+
+@given(
+    st.decimals(-(10**12), 10**12, places=3),
+    st.sampled_from(["en", "de", "fr", "en_IN", "sv", "ru", "pt_BR", "he", "fa", "es"]),
+)
+def test_reads_what_a_locale_writes(number, locale):
+    assert parse_decimal(format_decimal(number, locale=locale), locale) == number
+
+
+@given(st.text("0123456789.,' -−+()$€kMe½²⁹万/\n") | st.text(), st.booleans())
+def test_any_text_gives_a_finite_number_or_a_conversion_error(text, machine):
+    try:
+        number = parse_decimal(text, machine=machine)
+    except ConversionError as error:
+        assert error.reason
+    else:
+        assert number.is_finite()
