@@ -1,0 +1,182 @@
+"""Where a text mentions a day, and the ways in which each mention can be read."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from structominer.values.calendar_names import ENGLISH, fold, months_named
+from structominer.values.locales import LocaleHint
+
+
+class Reading(NamedTuple):
+    """A year, month and day, not yet checked, and the order in which they were written."""
+
+    order: str
+    year: str
+    month: int
+    day: int
+
+
+class Mention(NamedTuple):
+    """A day written in `text[start:end]`. `month_name` is empty if the month is a number."""
+
+    start: int
+    end: int
+    readings: tuple[Reading, ...]
+    month_name: str = ""
+
+
+LETTER = r"[^\s\d!-@\[-`{-~·•«»“”„…、。]"
+_ORDINAL = r"(?:(?i:st|nd|rd|th|er|re|ste|de|:?e|:a|o|-?го|-?е|ης|η)\b|°)?"
+_YEAR = r"\d{4}(?![\d%]|:\d\d(?!:\d\d:))"
+# After a month's name, two digits are a year only where they can be nothing else.
+_SHORT_YEAR = r"(?:(?<=['’/-])\d\d(?![\d:]|,? \d{4})|\d\d(?=\.?$|(?:,| -| at)? \d\d?:\d\d))"
+_NAME = rf"{LETTER}{{1,15}}(?:[ .]{LETTER}{{1,10}})??"
+_OF = r"(?i:of |day of |del? |di |d['’]|ב-?(?=\w{3})|ב-)"
+_YEAR_WORD = r"(?i:(?:del?|of|года|سنة|[พค]\.ศ\.) ?)"
+
+_START = re.compile(r"\d(?<!\d\d)(?:\d{0,3}(?=\D{1,40}\d)|\d{7}(?!\d))")
+_YEAR_FIRST = re.compile(r"(\d{4})( ?[-/.] ?)(\d\d?)\2(\d\d?)(?!\d)")
+_COMPACT = re.compile(r"(?<![\w./#-])((?:19|20)\d\d)(\d\d)(\d\d)(?=T\d\d|$| \d\d:\d\d)")
+_YEAR_LAST = re.compile(
+    rf"(?<!\d[./])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?({_YEAR}|(?<! )\d\d(?![\d:]|\2\d))"
+)
+_SIGNED = re.compile(r"(\d{1,4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?)(?: ?[日일号號]|(?!\d))")
+_VIETNAMESE = re.compile(r"(\d\d?),? (?:tháng|thg) ?(\d\d?)(?:,| năm)? (\d{4})", re.IGNORECASE)
+_DAY_NAME_YEAR = re.compile(
+    rf"(?<!\d[:.,])(\d\d?) ?{_ORDINAL}\.?[ /-]?{_OF}?({_NAME})\.?(?: ?[,،] ?|[ /-])?"
+    rf"{_YEAR_WORD}?['’]?({_YEAR}|{_SHORT_YEAR})"
+)
+_DAY_YEAR = re.compile(
+    rf"(\d\d?) ?{_ORDINAL}(?: ?[,.،] ?|[ /-]){_YEAR_WORD}?['’]?({_YEAR}|{_SHORT_YEAR})"
+)
+_NAME_BEFORE = re.compile(rf"(?<!{LETTER})({LETTER}{{3,15}})[.,]?[ /-]?(?:the )?$")
+_YEAR_NAME_DAY = re.compile(
+    rf"(\d{{4}})(?:\.|,| m\.|\(?e?\)?ko)?[ /-]?({LETTER}{{3,15}}?)(?:r?en)?\.?[ /-]?"
+    rf"(\d\d?)(?![\d:]|{_ORDINAL},? \d{{4}})"
+)
+_YEAR_DAY_NAME = re.compile(rf"(\d{{4}})\.? (?:gada|ж\.|жылғы) (\d\d?)\.? ({LETTER}{{3,15}})")
+
+_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "民國": 1911, "民国": 1911}
+_ROMAN = {
+    name: frozenset({month})
+    for month, name in enumerate("I II III IV V VI VII VIII IX X XI XII".split(), 1)  # noqa: SIM905
+}
+_INVISIBLE = re.compile("[\0\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_DASH = re.compile("[\u2010-\u2015\u2212]")
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
+_YEAR_AFTER_TIME = re.compile(
+    r"(?<=[A-Za-z.] )(\d\d?),?( (?:at )?\d\d?:\d\d(?::\d\d)?"
+    r"(?: ?[A-Za-z]{2,5})?(?: ?[+-][\d:]{4,5})?),? (\d{4})\b"
+)
+
+
+def normalize(text: str) -> str:
+    """The text with ASCII digits, hyphens and single spaces, as the readers of dates expect it."""
+    if not text.isascii() or "\0" in text:
+        text = _DASH.sub("-", _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)))
+        text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text).replace("元年", "1年")
+    text = " ".join(text.split())
+    return _YEAR_AFTER_TIME.sub(r"\1 \3\2", text) if ":" in text else text
+
+
+def find_mentions(text: str, locale: LocaleHint = None) -> Iterator[Mention]:
+    """Each day that a normalized text states in full, from left to right."""
+    position = 0
+    while number := _START.search(text, position):
+        position = number.end()
+        for pattern, read in _SHAPES.get(len(number[0]), ()):
+            match = pattern.match(text, number.start())
+            if match and (mention := read(match, locale)):
+                yield mention
+                position = mention.end
+                break
+
+
+def _year_first(match: re.Match[str], locale: LocaleHint) -> Mention:
+    return Mention(*match.span(), (Reading("YMD", match[1], int(match[3]), int(match[4])),))
+
+
+def _compact(match: re.Match[str], locale: LocaleHint) -> Mention:
+    return Mention(*match.span(), (Reading("YMD", match[1], int(match[2]), int(match[3])),))
+
+
+def _year_last(match: re.Match[str], locale: LocaleHint) -> Mention:
+    first, _, second, last = match.groups()
+    readings = [
+        Reading("DMY", last, int(second), int(first)),
+        Reading("MDY", last, int(first), int(second)),
+    ]
+    if len(first) == len(last) == 2:
+        readings.append(Reading("YMD", first, int(second), int(last)))
+    return Mention(*match.span(), tuple(readings))
+
+
+def _signed(match: re.Match[str], locale: LocaleHint) -> Mention | None:
+    start, year = match.start(), match[1]
+    if era := _ERAS.get(match.string[max(start - 3, 0) : start].rstrip()[-2:]):
+        year = str(era + int(year))
+    if len(year) % 2:
+        return None
+    return Mention(start, match.end(), (Reading("YMD", year, int(match[2]), int(match[3])),))
+
+
+def _vietnamese(match: re.Match[str], locale: LocaleHint) -> Mention:
+    return Mention(*match.span(), (Reading("DMY", match[3], int(match[2]), int(match[1])),))
+
+
+def _day_name_year(match: re.Match[str], locale: LocaleHint) -> Mention | None:
+    day, name, year = match.groups()
+    return _named(match.span(), "DMY", year, name, day, locale)
+
+
+def _name_day_year(match: re.Match[str], locale: LocaleHint) -> Mention | None:
+    name = _NAME_BEFORE.search(match.string, max(match.start() - 22, 0), match.start())
+    return name and _named((name.start(), match.end()), "MDY", match[2], name[1], match[1], locale)
+
+
+def _year_name_day(match: re.Match[str], locale: LocaleHint) -> Mention | None:
+    year, name, day = match.groups()
+    return _named(match.span(), "YMD", year, name, day, locale)
+
+
+def _year_day_name(match: re.Match[str], locale: LocaleHint) -> Mention | None:
+    year, day, name = match.groups()
+    return _named(match.span(), "YDM", year, name, day, locale)
+
+
+def _named(
+    span: tuple[int, int], order: str, year: str, name: str, day: str, locale: LocaleHint
+) -> Mention | None:
+    months = ENGLISH["months"].get(name.lower()) or _ROMAN.get(name)
+    if not months and len(fold(name)) > (2 if name.isascii() else 1):
+        months = months_named(name, locale)
+    if not months:
+        return None
+    return Mention(*span, tuple(Reading(order, year, m, int(day)) for m in months), name)
+
+
+_Shape = tuple[re.Pattern[str], Callable[[re.Match[str], LocaleHint], Mention | None]]
+_FROM_DAY: tuple[_Shape, ...] = (
+    (_YEAR_LAST, _year_last),
+    (_DAY_YEAR, _name_day_year),
+    (_DAY_NAME_YEAR, _day_name_year),
+    (_SIGNED, _signed),
+    (_VIETNAMESE, _vietnamese),
+)
+# The shapes that a date can have, by the length of its first number.
+_SHAPES: dict[int, tuple[_Shape, ...]] = {
+    1: _FROM_DAY,
+    2: _FROM_DAY,
+    3: ((_SIGNED, _signed),),
+    4: (
+        (_YEAR_FIRST, _year_first),
+        (_SIGNED, _signed),
+        (_YEAR_NAME_DAY, _year_name_day),
+        (_YEAR_DAY_NAME, _year_day_name),
+    ),
+    8: ((_COMPACT, _compact),),
+}
