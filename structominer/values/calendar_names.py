@@ -93,7 +93,8 @@ def _common_names(unit: Unit) -> Names:
         for length in range(4 if name.isascii() else 3, len(name))
     )
     both = {name: months | short.get(name, months) for name, months in full.items()}
-    return {**cut, **_index(iter(_SPELLINGS_BEYOND_CLDR.items())), **short, **both}
+    names = {**cut, **_index(iter(_SPELLINGS_BEYOND_CLDR.items())), **short, **both}
+    return {name: months for name, months in names.items() if len(name) > 2 or not name.isascii()}
 
 
 def _spellings(locale: Locale, unit: Unit, widths: tuple[str, ...]) -> Iterator[tuple[str, int]]:

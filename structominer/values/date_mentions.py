@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from structominer.values.calendar_names import ENGLISH, fold, months_named
+from structominer.values.calendar_names import ENGLISH, months_named
 from structominer.values.locales import LocaleHint
 
 
@@ -152,7 +152,7 @@ def _named(
     span: tuple[int, int], order: str, year: str, name: str, day: str, locale: LocaleHint
 ) -> Mention | None:
     months = ENGLISH["months"].get(name.lower()) or _ROMAN.get(name)
-    if not months and len(fold(name)) > (2 if name.isascii() else 1):
+    if not months and len(name) > 1:
         months = months_named(name, locale)
     if not months:
         return None

@@ -23,10 +23,10 @@ _WORD_BEFORE = re.compile(
     rf"(?<!{LETTER})({LETTER}{{2,15}}(?:-feira)?)\.?(,?) (?:(?:the|den|der|dem|le|el|d\.) )?$"
 )
 _WORD_AFTER = re.compile(rf"\.?,? ?\(?({LETTER}{{3,15}})\)?(?=$|,? \d)")
-_SIGN_AFTER = re.compile(
-    r" ?(?:\(|(?=.(?:曜|요일))|星期|[周週])(?:星期|[周週])?([月火水木金土日월화수목금토일一二三四五六天])"
-)
 _WEEKDAY_SIGNS = ("月월一", "火화二", "水수三", "木목四", "金금五", "土토六", "日일天")
+_SIGN_AFTER = re.compile(
+    rf" ?(?:\(?(?:星期|[周週])|\((?=.\))|\(?(?=.(?:曜|요일)))([{''.join(_WEEKDAY_SIGNS)}])"
+)
 
 
 def read_day(text: str, mention: Mention, locale: LocaleHint) -> date:

@@ -28,9 +28,8 @@ def test_shared_case(case):
         assert parse(text).isoformat() == case["expect"]
 
 
-@pytest.mark.parametrize(
-    "text",
-    """2020-03-17
+SPELLINGS = """
+    2020-03-17
     2020-03-17T23:30:00-08:00
     2020-03-17+01:00
     2020/3/17
@@ -83,8 +82,11 @@ def test_shared_case(case):
     ２０２０年３月１７日（火）
     令和2年3月17日
     民國109年3月17日
-    2020년 3월 17일 화요일""".split("\n    "),
-)
+    2020년 3월 17일 화요일
+"""
+
+
+@pytest.mark.parametrize("text", [text for (text,) in rows(SPELLINGS)])
 def test_spellings_of_one_day(text):
     assert parse_date(text) == date(2020, 3, 17)
 
