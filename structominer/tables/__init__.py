@@ -1,0 +1,1 @@
+"""Tables in HTML, CSV and workbooks, as event streams and as records."""

@@ -1,0 +1,51 @@
+"""Writes CSV in which scraped text cannot run as a spreadsheet formula."""
+
+from __future__ import annotations
+
+import csv
+import datetime
+import json
+import re
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from typing import IO
+
+# Spreadsheets skip leading space, and East Asian ones take the full-width signs too.
+_FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\u200b\ufeff]*+[-=+@＝＋－＠]")
+_SIGNED_NUMBER = re.compile(r"[-+][$€£]?[.,]?[0-9][0-9.,' ]*+(?:[eE][-+]?[0-9]++)?[%€]?|-")
+# A spreadsheet that splits on semicolons or tabs starts a cell there, whatever the quoting.
+_FORMULA_INSIDE = re.compile(r"""(?<=[;\t\r\n])(?=[ "]*+(?:[=@]|[-+][^\s;(|!]*+[(|!]))""")
+
+
+class SafeCSVWriter:
+    """Like `csv.writer`, for a text stream that was opened with `newline=""`."""
+
+    def __init__(self, stream: IO[str]) -> None:
+        self._writer = csv.writer(stream)
+
+    def writerow(self, values: Iterable[object]) -> None:
+        self._writer.writerow(map(_cell, values))
+
+    def writerows(self, rows: Iterable[Iterable[object]]) -> None:
+        for row in rows:
+            self.writerow(row)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        return _as_text(value)
+    if value is None or isinstance(value, int | float | Decimal):
+        return value
+    if isinstance(value, Mapping | list | tuple):
+        return _as_text(json.dumps(value, ensure_ascii=False, default=_spell))
+    return _as_text(_spell(value))
+
+
+def _spell(value: object) -> str:
+    return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
+
+
+def _as_text(text: str) -> str:
+    if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text):
+        text = "'" + text
+    return _FORMULA_INSIDE.sub("'", text)
