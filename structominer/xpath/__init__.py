@@ -1,0 +1,1 @@
+"""XPath and CSS selectors: their syntax, and their translation into what libxml2 runs."""
