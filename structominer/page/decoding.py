@@ -1,0 +1,81 @@
+"""From bytes or text to markup in UTF-8, and what kind of markup that is."""
+
+from __future__ import annotations
+
+import codecs
+import re
+
+from structominer.errors import PageError
+
+_LOOKS_LIKE_MARKUP = re.compile(rb"\s*+<[A-Za-z!?/]")
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_ROOT_NAME = re.compile(
+    rb"""\s*+(?P<declaration><\?xml\s)?(?(declaration)[^>]*+>)
+         (?:\s++|<!--.*?-->|<\?[^>]*+>|<!(?i:doctype)[^>\[]*+(?:\[.*?\]\s*+)?>)*+
+         <(?:[\w.-]++:)?(?P<name>[\w.\x80-\xff-]++)""",
+    re.VERBOSE | re.DOTALL,
+)
+_XML_ROOTS = (b"rss", b"feed", b"urlset", b"sitemapindex")
+_SNIFFED_BYTES = 1024
+
+
+def encode_text(text: str) -> bytes:
+    """The text in UTF-8, with U+FFFD for each lone surrogate."""
+    try:
+        markup = text.encode()
+    except UnicodeEncodeError:
+        markup = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
+    return markup.removeprefix(codecs.BOM_UTF8)
+
+
+def transcode(data: bytes, content_type: str | None, url: str | None) -> bytes:
+    """The bytes in UTF-8, decoded as a browser would. UTF-8 itself is passed on unchecked."""
+    from w3lib.encoding import html_encoding, html_to_unicode
+
+    if html_encoding(content_type, data, url=url) == "utf-8":
+        return data.removeprefix(codecs.BOM_UTF8)
+    return html_to_unicode(content_type, data, url=url)[1].encode()
+
+
+def content_type_for(encoding: str) -> str:
+    """The Content-Type that an `encoding=` argument stands for: a charset, or a whole header."""
+    from w3lib.encoding import resolve_encoding
+
+    if "/" in encoding:
+        return encoding
+    if resolve_encoding(encoding) is None:
+        raise PageError(f"browsers know no encoding {encoding!r}; pass the page as decoded text")
+    return f"text/html; charset={encoding}"
+
+
+def valid_utf8(markup: bytes) -> bytes:
+    """The markup with U+FFFD for undecodable bytes, at which libxml2 may stop reading."""
+    if not markup.isascii():
+        try:
+            markup.decode()
+        except UnicodeDecodeError:
+            return markup.decode("utf-8", "replace").encode()
+    return markup
+
+
+def check_readable(markup: bytes) -> None:
+    """Refuse input that is empty or is not text."""
+    if _LOOKS_LIKE_MARKUP.match(markup):
+        return
+    if not markup.strip():
+        raise PageError("the page is empty")
+    start = markup[:_SNIFFED_BYTES]
+    if start.startswith(b"%PDF-") or len(_CONTROL_BYTE.findall(start)) > 1 + len(start) // 50:
+        raise PageError(
+            "the page is binary data, not HTML or XML; "
+            "decompress it if it is compressed, or pass encoding= if it is UTF-16"
+        )
+
+
+def is_xml(markup: bytes, content_type: str | None) -> bool:
+    """Whether the markup is XML, judged by its root, its declaration and its Content-Type."""
+    root = _ROOT_NAME.match(markup)
+    if root is None or root["name"].lower() == b"html":
+        return False
+    media_type = (content_type or "").partition(";")[0].strip().lower()
+    return bool(root["declaration"]) or root["name"] in _XML_ROOTS or media_type.endswith("xml")

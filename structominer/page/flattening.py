@@ -1,0 +1,80 @@
+"""Rewrites HTML that nests deeper than libxml2 will build, so that nothing is lost."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from lxml import etree
+
+from structominer.values.text import BLOCK_TAGS
+
+# Together well under libxml2's 2,048 levels.
+_OUTER_LEVELS = 1024
+_INNER_LEVELS = 512
+
+_RAW_TEXT = frozenset({"script", "style", "xmp", "iframe", "noembed", "noframes", "plaintext"})
+_NO_END_TAG = frozenset(
+    {"area", "base", "basefont", "br", "col", "frame", "hr", "img", "input", "isindex", "link"}
+    | {"meta", "param", "plaintext"}
+)
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", '"': "&quot;", "\r": "&#13;"})
+
+
+def flatten(markup: bytes) -> bytes:
+    """The same markup, with the middle of each overlong chain of ancestors made into siblings.
+
+    The outermost and the innermost levels keep their shape, so paths from the root still work,
+    and so does every small structure, however deep it stood.
+    """
+    target: Any = _Flattener()
+    flat: bytes = etree.fromstring(
+        markup, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=target)
+    )
+    return flat
+
+
+class _OpenElement:
+    __slots__ = ("first_tall_child", "height", "piece", "tag")
+
+    def __init__(self, tag: str, piece: int) -> None:
+        self.tag = tag
+        self.piece = piece
+        self.height = 0
+        self.first_tall_child: int | None = None
+
+
+class _Flattener:
+    """A parser target, which has no depth limit."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.open = [_OpenElement("", 0)]
+
+    def start(self, tag: str, attrib: Mapping[str, str]) -> None:
+        attributes = "".join(f' {k}="{v.translate(_ESCAPES)}"' for k, v in attrib.items())
+        self.open.append(_OpenElement(tag, len(self.pieces)))
+        self.pieces.append(f"<{tag}{attributes}>")
+
+    def data(self, data: str) -> None:
+        self.pieces.append(data if self.open[-1].tag in _RAW_TEXT else data.translate(_ESCAPES))
+
+    def comment(self, text: str) -> None:
+        self.pieces.append(f"<!--{text}-->")
+
+    def end(self, tag: str) -> None:
+        element = self.open.pop()
+        end_tag = "" if tag in _NO_END_TAG else f"</{tag}>"
+        cut = element.first_tall_child
+        if cut is not None and len(self.open) > _OUTER_LEVELS:
+            self.pieces[cut] = end_tag + self.pieces[cut]
+            self.pieces.append(" " if tag in BLOCK_TAGS else "")
+        else:
+            self.pieces.append(end_tag)
+        parent = self.open[-1]
+        parent.height = max(parent.height, element.height + 1)
+        if element.height >= _INNER_LEVELS and parent.first_tall_child is None:
+            parent.first_tall_child = element.piece
+
+    def close(self) -> bytes:
+        return "".join(self.pieces).encode()

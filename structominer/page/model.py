@@ -1,0 +1,98 @@
+"""A page as sources and fields see it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from structominer.page.html import parse_html
+from structominer.page.xml import parse_xml
+from structominer.values.text import Element
+from structominer.values.urls import resolve_url
+from structominer.xpath.compiler import Anchor
+
+T = TypeVar("T")
+
+_ADDRESS = re.compile(rb"https?://[^\s<]++|[^\n<]{1,1024}\.(?:html?|xml|gz)")
+_XML_NAMESPACE = "{http://www.w3.org/XML/1998/namespace}"
+
+
+class Page:
+    """One page: its markup in UTF-8 (`None` if it came as a tree), its URL and its tree."""
+
+    __slots__ = ("_root", "_shared", "anchor", "is_xml", "markup", "url")
+
+    def __init__(
+        self, markup: bytes | None, url: str | None, is_xml: bool, root: Element | None = None
+    ) -> None:
+        self.markup = markup
+        self.url = url
+        self.is_xml = is_xml
+        self.anchor: Anchor = "page" if root is None or root.getparent() is None else "fragment"
+        self._root = root
+        self._shared: dict[object, Any] = {}
+
+    @property
+    def root(self) -> Element:
+        """The element where top-level sources start. It is parsed when first asked for."""
+        if self._root is None:
+            assert self.markup is not None
+            self._root = (parse_xml if self.is_xml else parse_html)(self.markup)
+        return self._root
+
+    @property
+    def full(self) -> Page:
+        """The page with nothing left out."""
+        return self
+
+    @property
+    def text(self) -> str | None:
+        """The markup as it came, decoded."""
+        return None if self.markup is None else self.markup.decode("utf-8", "replace")
+
+    def shared(self, compute: Callable[[Page], T]) -> T:
+        """The result of `compute(page)`, worked out once for all who ask."""
+        try:
+            result: T = self._shared[compute]
+        except KeyError:
+            result = self._shared[compute] = compute(self)
+        return result
+
+    def base_url(self, element: Element | None = None) -> str | None:
+        """The URL that relative links at the element are resolved against."""
+        if not self.is_xml:
+            return self.shared(_html_base_url)
+        url = self.url
+        for node in reversed(_lineage(element)):
+            if base := node.get(_XML_NAMESPACE + "base"):
+                url = resolve_url(base, url)
+        return url
+
+    def language(self, element: Element | None = None) -> str | None:
+        """The `lang` in force at the element, or else on the page."""
+        for node in _lineage(self.root if element is None else element):
+            language = node.get("lang") or node.get("xml:lang") or node.get(_XML_NAMESPACE + "lang")
+            if language:
+                return language
+        return None
+
+    def hint(self) -> str | None:
+        """What to change if the page is only the address or the file name of one."""
+        if self.markup is not None and _ADDRESS.fullmatch(self.markup):
+            return "a string is read as markup and never fetched; pass a response, bytes or a Path"
+        return None
+
+
+def _lineage(element: Element | None) -> list[Element]:
+    return [] if element is None else [element, *element.iterancestors()]
+
+
+def _html_base_url(page: Page) -> str | None:
+    for base in page.root.getroottree().iter("base"):
+        if (href := base.get("href")) is not None:
+            try:
+                return resolve_url(href, page.url)
+            except ValueError:
+                break  # A browser, too, falls back to the page's address.
+    return page.url
