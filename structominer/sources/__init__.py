@@ -1,0 +1,1 @@
+"""Sources find things on a page; fields convert what they find."""

@@ -1,0 +1,56 @@
+"""The interface that every source shares."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+
+from structominer.page import Page
+from structominer.sources.matches import Found, Match
+from structominer.xpath.syntax import SELF, Expr, Path
+
+
+class Source(ABC):
+    """Finds matches on a page. A source never changes, and keeps nothing about any page."""
+
+    @abstractmethod
+    def find(self, scope: Match, page: Page) -> Sequence[Match]:
+        """Every match within `scope`, which is the page's root or a record's match, in order.
+
+        Raises `ConversionError` if the scope cannot be searched.
+        """
+
+    def needs(self) -> Sequence[Expr] | None:
+        """Selectors, relative to the scope, for all that `find` reads; `None` is the whole page."""
+        return None
+
+    def with_namespaces(self, namespaces: Mapping[str, str]) -> Source:
+        """This source for a class that declares those XML prefixes."""
+        return self
+
+    def hint(self, scope: Match, page: Page) -> str | None:
+        """What to change, given that nothing was found."""
+        return None
+
+    @abstractmethod
+    def __repr__(self) -> str:
+        """The source as it is written in Python. Errors show it."""
+
+
+class Parent(Source):
+    """The source of a field that names none: what its record or list hands it."""
+
+    def __init__(self, name: str | None = None) -> None:
+        self.name = name
+
+    def find(self, scope: Match, page: Page) -> Sequence[Match]:
+        if self.name is None or not isinstance(scope, Found):
+            return (scope,)
+        part = scope.part(self.name)
+        return () if part is None else (part,)
+
+    def needs(self) -> Sequence[Expr]:
+        return (Path((SELF,)),)
+
+    def __repr__(self) -> str:
+        return "its parent"

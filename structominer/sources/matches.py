@@ -1,0 +1,146 @@
+"""What a source finds: an element, a string, or something `Found` outside the tree."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+from lxml import etree
+
+from structominer.errors import ConversionError
+from structominer.page import Page
+from structominer.values.text import Element, collapse, is_hidden, visible_text
+
+_PROSE_ATTRIBUTES = frozenset({"title", "alt", "aria-label", "placeholder", "label"})
+_VALUE_ATTRIBUTES = {
+    "meta": "content",
+    "input": "value",
+    "data": "value",
+    "meter": "value",
+    "progress": "value",
+}
+
+
+class MachineText(str):
+    """Text written for programs, in JSON or an attribute, to which no locale applies."""
+
+    __slots__ = ()
+
+
+class Found:
+    """The base of matches that are not nodes: JSON values, table rows, the holes of a template."""
+
+    __slots__ = ()
+
+    @property
+    def text(self) -> str:
+        """What single-valued fields convert: empty if blank, a `MachineText` if for programs."""
+        raise NotImplementedError
+
+    @property
+    def element(self) -> Element | None:
+        """The element that this stands in, if selectors can go on from there."""
+        return None
+
+    def part(self, name: str) -> Match | None:
+        """What a record made from this match hands to its child `name`, which has no source."""
+        return self
+
+    def is_blank(self) -> bool:
+        return not self.text
+
+
+Match: TypeAlias = "Element | str | Found"
+
+
+class Data(Found):
+    """A JSON value, or the number or boolean that an XPath computes."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    @property
+    def text(self) -> str:
+        value = self.value
+        if isinstance(value, dict | list):
+            kind = "an object" if isinstance(value, dict) else "a list"
+            raise ConversionError(f"found {kind}, not one value", "lengthen the path")
+        if isinstance(value, bool):
+            return MachineText("true" if value else "false")
+        return "" if value is None else MachineText(collapse(str(value)))
+
+    def part(self, name: str) -> Match | None:
+        return Data(self.value.get(name)) if isinstance(self.value, dict) else self
+
+    def members(self) -> list[Match]:
+        """What a list field makes its items from: the entries of an array, or the one value."""
+        return list(map(Data, self.value)) if isinstance(self.value, list) else [self]
+
+    def is_blank(self) -> bool:
+        return not (self.value if isinstance(self.value, dict | list) else self.text)
+
+
+def element_of(match: Match) -> Element | None:
+    """The element that is, or holds, the match."""
+    if isinstance(match, etree._Element):
+        return match
+    if isinstance(match, Found):
+        return match.element
+    if not isinstance(match, etree._ElementUnicodeResult):
+        return None
+    holder: Element | None = match.getparent()
+    return holder.getparent() if match.is_tail and holder is not None else holder
+
+
+def attribute_name(match: Match) -> str | None:
+    """The name of the attribute whose value the match is."""
+    return getattr(match, "attrname", None)
+
+
+def is_visible(match: Match, page: Page) -> bool:
+    element = element_of(match)
+    return element is None or page.is_xml or not is_hidden(element)
+
+
+def text_of(match: Match, page: Page) -> str:
+    """The match as collapsed text. For `<meta>` and its like, that is the attribute's value."""
+    if isinstance(match, etree._Element):
+        if page.is_xml:
+            return _xml_text(match)
+        return visible_text(match) or value_attribute(match)
+    if isinstance(match, Found):
+        return match.text
+    name = attribute_name(match)
+    text = collapse(match)
+    for_programs = isinstance(match, MachineText) or (name and name not in _PROSE_ATTRIBUTES)
+    return MachineText(text) if for_programs else text
+
+
+def value_attribute(element: Element) -> str:
+    """The value of an element that shows no text and holds one in an attribute."""
+    name = _VALUE_ATTRIBUTES.get(str(element.tag), "content")
+    return MachineText(collapse(element.get(name, "")))
+
+
+def is_blank(match: Match) -> bool:
+    """Whether the match holds no text at all. Quicker than reading it."""
+    if isinstance(match, Found):
+        return match.is_blank()
+    if isinstance(match, str):
+        return not match.strip()
+    for node in match.iter():
+        if isinstance(node.tag, str) and (text := node.text) and not text.isspace():
+            return False
+        if node is not match and (tail := node.tail) and not tail.isspace():
+            return False
+    return True
+
+
+def _xml_text(element: Element) -> str:
+    """HTML's tags mean nothing here: children run together only amid their parent's own text."""
+    if not len(element):
+        return collapse(element.text or "")
+    has_own_text = any((text or "").strip() for text in (element.text, *(c.tail for c in element)))
+    pieces = element.xpath("descendant::text()", smart_strings=False)
+    return collapse(("" if has_own_text else " ").join(pieces))

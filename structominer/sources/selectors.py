@@ -1,0 +1,138 @@
+"""The XPath and CSS sources."""
+
+from __future__ import annotations
+
+import math
+import re
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+from lxml import etree
+
+from structominer.errors import ConversionError, SchemaError
+from structominer.page import Page
+from structominer.sources.base import Source
+from structominer.sources.matches import Data, Match, element_of
+from structominer.values.text import Element
+from structominer.xpath.compiler import Anchor, compile_xpath, names_tbody
+from structominer.xpath.parser import parse_xpath
+from structominer.xpath.syntax import SELF, Expr, Path
+from structominer.xpath.tbody import ImpliedBodies
+
+_ITSELF = Path((SELF,))
+_CSS_THAT_IS_ALSO_XPATH = re.compile(r"[\w*-]+(?:(?:\.|\s*[>+]\s*)[A-Za-z_*][\w-]*)+(?:\[[^/]*\])?")
+
+
+class Selector(Source):
+    """What XPath and CSS share: both become one syntax tree, compiled for each kind of scope."""
+
+    def __init__(self, selector: str, namespaces: Mapping[str, str] | None = None) -> None:
+        if not isinstance(selector, str):
+            raise SchemaError(f"a selector is a string, not {type(selector).__name__}")
+        self.selector = selector
+        self.namespaces = dict(namespaces or {})
+        self.expr = self._parse(xml=False)
+        self.is_scope = self.expr == _ITSELF
+        self._names_tbody = names_tbody(self.expr)
+        self._compiled: dict[tuple[Anchor, bool], etree.XPath] = {}
+        self._compile("page", xml=False)
+
+    @abstractmethod
+    def _parse(self, *, xml: bool) -> Expr: ...
+
+    def _compile(self, anchor: Anchor, *, xml: bool) -> etree.XPath:
+        expr = self._parse(xml=xml)
+        xpath = compile_xpath(expr, anchor=anchor, xml=xml, namespaces=self.namespaces)
+        self._compiled[anchor, xml] = xpath
+        return xpath
+
+    def find(self, scope: Match, page: Page) -> Sequence[Match]:
+        if self.is_scope:
+            return (scope,)
+        if not isinstance(scope, etree._Element):
+            scope = _searchable(scope)
+        anchor = page.anchor if scope is page.root else "record"
+        xpath = self._compiled.get((anchor, page.is_xml)) or self._compile(anchor, xml=page.is_xml)
+        result: Any
+        try:
+            if self._names_tbody and not page.is_xml:
+                result = page.shared(_implied_bodies).evaluate(xpath, scope)
+            else:
+                result = xpath(scope)
+        except (etree.XPathError, TypeError, ValueError) as error:
+            raise ConversionError(f"the selector cannot run here: {error}") from None
+        return result if type(result) is list else _computed(result)
+
+    def needs(self) -> Sequence[Expr]:
+        return (self.expr,)
+
+    def with_namespaces(self, namespaces: Mapping[str, str]) -> Self:
+        return type(self)(self.selector, {**namespaces, **self.namespaces}) if namespaces else self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.selector, self.namespaces)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.selector!r})"
+
+
+class XPath(Selector):
+    """An XPath 1.0 expression, which may also use `re:test()` and `has-class()`."""
+
+    def _parse(self, *, xml: bool) -> Expr:
+        return parse_xpath(self.selector)
+
+    def hint(self, scope: Match, page: Page) -> str | None:
+        if re.fullmatch(r"[A-Za-z][\w-]*(\[.*\])?", self.selector):
+            return f"this selects direct children only: did you mean './/{self.selector}' or css=?"
+        return None
+
+
+class CSS(Selector):
+    """A CSS selector, which may end in `::text` or `::attr(name)`."""
+
+    def _parse(self, *, xml: bool) -> Expr:
+        from structominer.xpath.css import parse_css
+
+        return parse_css(self.selector, xml=xml)
+
+
+def xpath_source(text: str) -> XPath:
+    """The source that a plain string stands for. CSS in its place is refused, not misread."""
+    if _CSS_THAT_IS_ALSO_XPATH.fullmatch(text):
+        raise SchemaError(
+            f"{text!r} looks like CSS: did you mean css=? If not, use XPath({text!r})"
+        )
+    try:
+        return XPath(text)
+    except SchemaError as xpath_error:
+        try:
+            CSS(text)
+        except SchemaError:
+            raise xpath_error from None
+        raise SchemaError(f"{xpath_error}; did you mean css={text!r}?") from None
+
+
+def _searchable(scope: Match) -> Element:
+    element = None if isinstance(scope, str) else element_of(scope)
+    if element is None:
+        raise ConversionError(
+            "a selector searches an element, but the parent hands down text or data",
+            "make the parent select an element",
+        )
+    return element
+
+
+def _computed(result: str | float | bool) -> Sequence[Match]:
+    if isinstance(result, str):
+        return (result,)
+    if isinstance(result, bool):
+        return (Data(result),)
+    if not math.isfinite(result):
+        return ()
+    return (Data(int(result) if result.is_integer() else result),)
+
+
+def _implied_bodies(page: Page) -> ImpliedBodies:
+    return ImpliedBodies(page.root)
