@@ -54,6 +54,12 @@ class FieldError(StructominerError):
         self.reason = reason
         self.hint = hint
 
+    def moved(self, path: str) -> FieldError:
+        """The same failure under another path."""
+        moved = FieldError(path, self.source, self.raw, self.reason, self.hint)
+        moved.__cause__ = self.__cause__
+        return moved
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, FieldError) and self.args == other.args
 

@@ -1,0 +1,137 @@
+"""The class that users subclass."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, TypeVar, overload
+
+from structominer.declaration import compile_fields
+from structominer.errors import ExtractionError, FieldError, PageError
+from structominer.fields.base import Field
+from structominer.fields.bound import BoundField
+from structominer.fields.definition import unknown_name
+from structominer.fields.run import Place, Run
+from structominer.meta import Meta, read_meta
+from structominer.page import Page, PageInput, load_page
+from structominer.values.text import Element
+
+T = TypeVar("T")
+
+
+class Document(Mapping[str, Any]):
+    """The values of one page: a read-only mapping, in the order that its fields are declared.
+
+    Args:
+        page: Text, bytes, a `Path`, an open file, an lxml element, a parsel `Selector`, or a
+            requests, httpx or Scrapy response. A string is markup, and is never fetched.
+        url: The page's address, against which links are resolved.
+        encoding: The charset, or whole Content-Type, that a saved page has lost.
+        strict: If false, a failed field is `None` and is listed in `errors`.
+
+    Raises:
+        PageError: The input is empty, binary, too large, or malformed XML.
+        ExtractionError: Some fields failed, and `strict` is true.
+    """
+
+    _fields: ClassVar[dict[str, Field[Any]]] = {}
+    _meta: ClassVar[Meta] = Meta()
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        cls._meta = read_meta(cls)
+        cls._fields = compile_fields(cls, cls._meta, root=Document)
+
+    def __init__(
+        self,
+        page: PageInput,
+        url: str | None = None,
+        encoding: str | None = None,
+        strict: bool = True,
+    ) -> None:
+        loaded = load_page(page, url, encoding, self._meta.format, self._meta.max_size)
+        run = Run(loaded, self)
+        self._page: Page | None = loaded
+        self._url = loaded.url
+        self._errors = run.errors
+        self._entries: dict[Place, list[tuple[Place, Any]]] = run.entries
+        self._values: dict[str, Any] = {}
+        root = loaded.root
+        for name, field in self._fields.items():
+            self._values[name] = field._value(root, run, (None, field, name, None))
+        if strict and run.errors:
+            raise ExtractionError(run.errors, self)
+
+    @property
+    def url(self) -> str | None:
+        """The page's address, if known."""
+        return self._url
+
+    @property
+    def errors(self) -> list[FieldError]:
+        """The fields that failed."""
+        return list(self._errors)
+
+    @property
+    def tree(self) -> Element:
+        """The root of the page's full lxml tree."""
+        if self._page is None:
+            raise PageError("a document that was pickled has its values, but no tree")
+        return self._page.full.root
+
+    def to_dict(self) -> dict[str, Any]:
+        """The values as nested dicts and lists of their own."""
+        from structominer.plain import plain
+
+        return {name: plain(value) for name, value in self._values.items()}
+
+    def to_json(self, **options: Any) -> str:
+        """The values as JSON, with dates and decimals as strings. Options go to `json.dumps`."""
+        from structominer.plain import to_json
+
+        return to_json(self._values, **options)
+
+    @overload
+    def __getitem__(self, key: Field[T]) -> T: ...
+
+    @overload
+    def __getitem__(self, key: str) -> Any: ...
+
+    def __getitem__(self, key: str | Field[Any]) -> Any:
+        try:
+            return self._values[self._name_of(key) if isinstance(key, Field) else key]
+        except KeyError:
+            if key in self._fields:
+                raise KeyError(f"{key!r} is not read yet; declare it earlier") from None
+            raise KeyError(unknown_name(key, self._fields, type(self).__name__)) from None
+
+    @overload
+    def __call__(self, key: Field[T]) -> BoundField[T]: ...
+
+    @overload
+    def __call__(self, key: str) -> BoundField[Any]: ...
+
+    def __call__(self, key: str | Field[Any]) -> BoundField[Any]:
+        """Field access: the value together with its definition and its place on the page."""
+        value = self[key]
+        name = self._name_of(key) if isinstance(key, Field) else key
+        place = (None, self._fields[name], name, None)
+        return BoundField(self, place, value, self._page, self._entries)
+
+    def _name_of(self, field: Field[Any]) -> str:
+        """The name of a top-level field of this class or of a base."""
+        for base in type(self).__mro__:
+            if vars(base).get("_fields", {}).get(field._name) is field:
+                return field._name
+        raise KeyError(field)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_page": None, "_entries": {}}
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._values!r})"

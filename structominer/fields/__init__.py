@@ -1,0 +1,1 @@
+"""Fields convert what sources find, and check it."""

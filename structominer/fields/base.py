@@ -1,0 +1,182 @@
+"""How one value flows: source, preprocessors, conversion, postprocessors."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic, TypeVar
+
+from structominer.errors import ConversionError
+from structominer.fields.definition import MISSING, Definition
+from structominer.fields.run import Place, Run
+from structominer.page import Page
+from structominer.pruning.needs import Need
+from structominer.sources.matches import MachineText, Match, element_of, is_visible, text_of
+from structominer.values.text import Element
+
+T_co = TypeVar("T_co", covariant=True)
+
+_NOTHING = (None, "")
+
+
+class Field(Definition, Generic[T_co]):
+    """The base of all fields. To make your own, subclass it and write `convert`.
+
+    Args:
+        source: An XPath, a source object, or a list of them to try in order.
+        css: Short for the source `CSS(css)`.
+        optional: Give `None`, not an error, if the page has no such value.
+        default: The value to give if the page has none.
+        pre: One or more callables that get the text before conversion.
+        post: One or more callables that get the value after it.
+    """
+
+    _takes_first_match = True
+
+    def convert(self, text: str) -> T_co:
+        """The value that a text stands for. Raise `ValueError` if it stands for none."""
+        raise NotImplementedError(f"{type(self).__name__} needs a convert(self, text) method")
+
+    def _read(self, match: Match, page: Page) -> str:
+        """The raw text of a match, which is empty if the match is blank to this field."""
+        return text_of(match, page)
+
+    def _convert(self, text: str, match: Match, page: Page) -> Any:
+        return self.convert(str(text))
+
+    def _pick(self, scope: Match, page: Page) -> tuple[Match | None, str]:
+        """The first visible match that is not blank, or else the first hidden one, and its text."""
+        hidden: tuple[Match | None, str] = _NOTHING
+        for source in self._sources:
+            matches = source.find(scope, page)
+            if len(matches) == 1 and len(self._sources) == 1:
+                raw = self._read(matches[0], page)
+                return (matches[0], raw) if raw else _NOTHING
+            for match in matches:
+                visible = is_visible(match, page)
+                if (visible or hidden is _NOTHING) and (raw := self._read(match, page)):
+                    if visible:
+                        return match, raw
+                    hidden = match, raw
+        return hidden
+
+    def _value(self, scope: Match, run: Run, place: Place) -> Any:
+        """The value or its default. A failure is noted in `run` and gives `None`."""
+        value = self._extract(scope, run, place)
+        return self._stand_in(scope, run, place) if value is MISSING else value
+
+    def _extract(self, scope: Match, run: Run, place: Place) -> Any:
+        """As `_value`, but a missing value gives `MISSING`."""
+        try:
+            match, raw = self._pick(scope, run.page)
+        except ConversionError as error:
+            return self._recover(error, None, None, run, place)
+        if match is None:
+            return MISSING
+        text: Any = raw
+        try:
+            for processor in self._preprocessors:
+                during = processor
+                text = run.process(processor, str(text), place)
+                if text is None:
+                    return MISSING
+                text = MachineText(text) if isinstance(raw, MachineText) else str(text)
+        except Exception as error:
+            return self._recover(error, str(text), raw, run, place, during.name)
+        return self._build(text, raw, match, run, place)
+
+    def _build(self, text: str, raw: str, match: Match, run: Run, place: Place) -> Any:
+        """The value of a match whose text has been preprocessed."""
+        try:
+            value = self._convert(text, match, run.page)
+        except Exception as error:
+            return self._recover(error, str(text), raw, run, place)
+        return self._postprocess(value, raw, run, place) if self._postprocessors else value
+
+    def _postprocess(self, value: Any, raw: str | None, run: Run, place: Place) -> Any:
+        for processor in self._postprocessors:
+            if value is None:
+                break
+            try:
+                value = run.process(processor, value, place)
+            except Exception as error:
+                return self._recover(error, value, raw, run, place, processor.name)
+        return value
+
+    def _recover(
+        self,
+        error: Exception,
+        value: Any,
+        raw: str | None,
+        run: Run,
+        place: Place,
+        during: str = "",
+    ) -> Any:
+        """What the first error handler that does not raise returns. Otherwise the value fails."""
+        for handler in self._error_handlers:
+            try:
+                return run.process(handler, value, place, exception=error)
+            except Exception as next_error:
+                during = during if next_error is error else handler.name
+                error = next_error
+        run.fail(place, raw, error, during)
+        return None
+
+    def _stand_in(self, scope: Match, run: Run, place: Place) -> Any:
+        """What takes the place of a missing value: the default, or else an error."""
+        if self._default is None:
+            return None
+        if self._default is not MISSING:
+            return copy.deepcopy(self._default)
+        run.fail(place, None, self._why_missing(scope, run.page))
+        return None
+
+    def _why_missing(self, scope: Match, page: Page) -> ConversionError:
+        if self._locate(scope, page) is not None:
+            reason = "missing: a preprocessor returned None"
+        elif any(source.find(scope, page) for source in self._sources):
+            reason = "missing: every match is blank"
+        else:
+            reason = "missing: nothing matched"
+        hints = (source.hint(scope, page) for source in self._sources)
+        hint = page.hint() or next(filter(None, hints), None)
+        return ConversionError(reason, hint or "correct the source, or pass optional=True")
+
+    def _matches(self, scope: Match, page: Page) -> Sequence[Match]:
+        """The matches that the items of a list or dict are made from."""
+        return ()
+
+    def _locate(self, scope: Match, page: Page) -> Match | None:
+        """The match that the value comes from."""
+        try:
+            return self._pick(scope, page)[0]
+        except ConversionError:
+            return None
+
+    def _finds(self, scope: Match, page: Page) -> bool:
+        """Whether the field is not missing: it has something to convert, or to fail on."""
+        try:
+            return self._pick(scope, page)[0] is not None
+        except ConversionError:
+            return True
+
+    def _elements_read(self, scope: Match, page: Page) -> Iterable[Element]:
+        """The elements whose text the value is made of."""
+        match = self._locate(scope, page)
+        if match is None or getattr(match, "is_attribute", False):
+            return ()
+        element = element_of(match)
+        return () if element is None else (element,)
+
+    def _child(
+        self, place: Place, value: Any, key: Any, entries: list[tuple[Place, Any]] | None
+    ) -> tuple[Place, Any]:
+        """The place and value of a child, for field access."""
+        raise TypeError(f"a {type(self).__name__} has no children; its value is in .value")
+
+    def _need(self) -> Need:
+        """What the field reads on a page, for the pruner."""
+        stated = [source.needs() for source in self._sources]
+        selectors = None if None in stated else tuple(e for exprs in stated for e in exprs or ())
+        children = tuple(part._need() for part in self._parts.values())
+        return Need(self._name, selectors, self._takes_first_match, children)

@@ -1,0 +1,95 @@
+"""The fields for dates and times."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import date, datetime
+from typing import Any, TypeVar, Unpack
+
+from lxml import etree
+
+from structominer.errors import ConversionError, SchemaError
+from structominer.fields.definition import Options, Setting, Sources
+from structominer.fields.localized import LocalizedField
+from structominer.page import Page
+from structominer.sources.base import Source
+from structominer.sources.matches import MachineText, Match, text_of
+from structominer.values.dates import parse_date, parse_datetime
+from structominer.values.text import Element, is_rendered, visible_text
+
+T_co = TypeVar("T_co", covariant=True)
+
+
+class CalendarField(LocalizedField[T_co]):
+    _parse: Callable[..., T_co]
+
+    def __init__(
+        self,
+        source: Sources = None,
+        *,
+        format: str | None = None,
+        locale: str | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        super().__init__(source, locale=locale, **options)
+        if format is not None and (not isinstance(format, str) or "%" not in format):
+            raise SchemaError(f"format= takes strptime codes, such as '%d/%m/%Y', not {format!r}")
+        self._format = format
+
+    def convert(self, text: str) -> T_co:
+        return self._parse(text, self._locale, format=self._format)
+
+    def _implied_source(self, setting: Setting) -> Source:
+        if setting.parent is not None:
+            return super()._implied_source(setting)
+        from structominer.sources.dates import Published
+
+        return Published()
+
+    def _read(self, match: Match, page: Page) -> str:
+        if not isinstance(match, etree._Element):
+            return text_of(match, page)
+        if stamp := _stamp(match):
+            return stamp
+        text = text_of(match, page)
+        return (len(match) and _stamp_inside(match, text)) or text
+
+    def _convert(self, text: str, match: Match, page: Page) -> Any:
+        if type(self).convert is not CalendarField.convert:
+            return self.convert(str(text))
+        try:
+            return self._parse(text, self._locale_at(match, page), format=self._format)
+        except ConversionError:
+            # A format describes what readers see; the attribute beside it has its own.
+            if self._format is None or not isinstance(text, MachineText):
+                raise
+            return self._parse(text, self._locale_at(match, page))
+
+
+class DateField(CalendarField[date]):
+    """A day. At the top level, with no source, it is the page's publication date.
+
+    Args:
+        format: `strptime` codes for a spelling that is not recognised.
+        locale: Says whether the day or the month comes first in `05/08/2021`.
+    """
+
+    _parse = staticmethod(parse_date)
+
+
+class DateTimeField(CalendarField[datetime]):
+    """A day and a time, with the offset if the page gives one. It takes `DateField`'s options."""
+
+    _parse = staticmethod(parse_datetime)
+
+
+def _stamp(element: Element) -> str:
+    return MachineText((element.get("datetime") or element.get("content") or "").strip())
+
+
+def _stamp_inside(element: Element, text: str) -> str:
+    """The stamp of the element's only `<time>`, unless the text around it could be another date."""
+    times = list(element.iterdescendants("time"))
+    if len(times) != 1 or not is_rendered(times[0]) or (own := visible_text(times[0])) not in text:
+        return ""
+    return "" if any(map(str.isdigit, text.replace(own, "", 1))) else _stamp(times[0])

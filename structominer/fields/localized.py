@@ -1,0 +1,29 @@
+"""The base of fields whose text is spelt differently from one locale to the next."""
+
+from __future__ import annotations
+
+from typing import TypeVar, Unpack
+
+from structominer.fields.base import Field
+from structominer.fields.definition import Options, Setting, Sources
+from structominer.meta import check_locale
+from structominer.page import Page
+from structominer.sources.matches import Match, element_of
+from structominer.values.locales import LocaleHint
+
+T_co = TypeVar("T_co", covariant=True)
+
+
+class LocalizedField(Field[T_co]):
+    def __init__(
+        self, source: Sources = None, *, locale: str | None = None, **options: Unpack[Options]
+    ) -> None:
+        super().__init__(source, **options)
+        self._locale = check_locale(locale)
+
+    def _prepare(self, setting: Setting) -> None:
+        super()._prepare(setting)
+        self._locale = self._locale or setting.meta.locale
+
+    def _locale_at(self, match: Match, page: Page) -> LocaleHint:
+        return self._locale or (lambda: page.language(element_of(match)))

@@ -1,0 +1,173 @@
+"""The fields for text, booleans, URLs, markup and elements."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Unpack
+
+from lxml import etree
+
+from structominer.errors import ConversionError, SchemaError
+from structominer.fields.base import Field
+from structominer.fields.definition import Options, Sources
+from structominer.page import Format, Page
+from structominer.pruning.needs import Need
+from structominer.sources.matches import (
+    Data,
+    Found,
+    MachineText,
+    Match,
+    attribute_name,
+    element_of,
+    text_of,
+)
+from structominer.values.booleans import FALSE_WORDS, TRUE_WORDS, parse_bool
+from structominer.values.text import Element, collapse
+from structominer.values.urls import check_written_url, resolve_url
+
+_FLAG_ATTRIBUTES = frozenset(
+    {"checked", "selected", "disabled", "hidden", "required", "readonly", "multiple", "open"}
+)
+
+
+class TextField(Field[str]):
+    """The text that a reader sees, with whitespace collapsed."""
+
+    def convert(self, text: str) -> str:
+        return text
+
+
+class BoolField(Field[bool]):
+    """Yes or no, from words, a checkbox, a flag such as `@disabled`, or an XPath `boolean()`.
+
+    Args:
+        true: The texts that mean yes, in any letter case, in place of the usual ones.
+        false: The texts that mean no.
+    """
+
+    def __init__(
+        self,
+        source: Sources = None,
+        *,
+        true: str | Iterable[str] | None = None,
+        false: str | Iterable[str] | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        super().__init__(source, **options)
+        yes, no = _words(true), _words(false)
+        if yes & no:
+            raise SchemaError(f"{min(yes & no)!r} cannot mean both true and false")
+        self._true = yes or TRUE_WORDS - no
+        self._false = no or FALSE_WORDS - yes
+
+    def convert(self, text: str) -> bool:
+        return parse_bool(text, self._true, self._false)
+
+    def _read(self, match: Match, page: Page) -> str:
+        state = _state(match, page)
+        return text_of(match, page) if state is None else str(state).lower()
+
+    def _convert(self, text: str, match: Match, page: Page) -> bool:
+        state = _state(match, page)
+        return self.convert(text) if state is None or text != str(state).lower() else state
+
+
+def _words(words: str | Iterable[str] | None) -> frozenset[str]:
+    listed = [words] if isinstance(words, str) else words or ()
+    return frozenset(collapse(word).casefold() for word in listed)
+
+
+def _state(match: Match, page: Page) -> bool | None:
+    """The answer, if the match gives it without words."""
+    if isinstance(match, Data):
+        return match.value if isinstance(match.value, bool) else None
+    if isinstance(match, etree._Element):
+        is_switch = match.tag == "input" and match.get("type", "").lower() in ("checkbox", "radio")
+        return "checked" in match.attrib if is_switch else None
+    return True if attribute_name(match) in _FLAG_ATTRIBUTES and not page.is_xml else None
+
+
+class URLField(Field[str]):
+    """An `href`, a `src` or a URL in the text, resolved against `<base>` and the page's URL."""
+
+    def _read(self, match: Match, page: Page) -> str:
+        if isinstance(match, etree._Element):
+            link = _link_attribute(match)
+            return text_of(match, page) if link is None else MachineText(link.strip())
+        if isinstance(match, str) and attribute_name(match):
+            return MachineText(match.strip())
+        return text_of(match, page)
+
+    def _convert(self, text: str, match: Match, page: Page) -> str:
+        if not (isinstance(text, MachineText) or page.is_xml or self._preprocessors):
+            check_written_url(text)
+        return resolve_url(str(text), page.base_url(element_of(match) if page.is_xml else None))
+
+    def _elements_read(self, scope: Match, page: Page) -> Iterable[Element]:
+        return [e for e in super()._elements_read(scope, page) if _link_attribute(e) is None]
+
+
+def _link_attribute(element: Element) -> str | None:
+    link = element.get("href")
+    return element.get("src") if link is None else link
+
+
+class HTMLField(Field[str]):
+    """The markup of a match, as the parser understood it.
+
+    Args:
+        inner: Leave out the element's own tags.
+    """
+
+    def __init__(
+        self, source: Sources = None, *, inner: bool = False, **options: Unpack[Options]
+    ) -> None:
+        super().__init__(source, **options)
+        self._inner = inner
+
+    def convert(self, text: str) -> str:
+        return text
+
+    def _read(self, match: Match, page: Page) -> str:
+        return markup_of(match, page, inner=self._inner)
+
+
+def markup_of(match: Match, page: Page, *, inner: bool = False) -> str:
+    """The markup of a match. Text from the tree is escaped, so that it stays text."""
+    from html import escape
+
+    if isinstance(match, Found):
+        if match.element is None:
+            return match.text
+        match = match.element
+    if isinstance(match, str):
+        from_tree = isinstance(match, etree._ElementUnicodeResult)
+        return escape(match.strip(), quote=False) if from_tree else match.strip()
+    is_empty = not len(match) and not (match.text or "").strip()
+    if is_empty and (inner or set(match.keys()) <= {"class", "id", "style"}):
+        return ""
+    method: Format = "xml" if page.is_xml else "html"
+    markup = etree.tostring(match, encoding="unicode", method=method, with_tail=False)
+    if inner and isinstance(match.tag, str):
+        # lxml escapes ">" in attribute values, so the first one ends the start tag.
+        return markup[markup.index(">") + 1 : markup.rindex("<")].strip()
+    return markup
+
+
+class ElementField(Field["etree._Element"]):
+    """The lxml element itself, in the full tree. It is never blank."""
+
+    def _read(self, match: Match, page: Page) -> str:
+        return f"<{match.tag!s}>" if isinstance(match, etree._Element) else text_of(match, page)
+
+    def _convert(self, text: str, match: Match, page: Page) -> Any:
+        element = None if isinstance(match, str) else element_of(match)
+        if element is None:
+            raise ConversionError("the match is text, not an element", "use a TextField")
+        return element
+
+    def _elements_read(self, scope: Match, page: Page) -> Iterable[Element]:
+        return ()
+
+    def _need(self) -> Need:
+        return super()._need()._replace(selectors=None)
