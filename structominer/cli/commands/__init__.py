@@ -1,0 +1,1 @@
+"""One module for each command. Each defines `command`, and loads only when it is run."""

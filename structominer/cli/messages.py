@@ -1,0 +1,21 @@
+"""Errors and scraped text, made fit for a terminal."""
+
+from __future__ import annotations
+
+_CONTROLS = {
+    code: f"\\x{code:02x}" for code in [*range(32), *range(127, 160)] if code not in (9, 10)
+}
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelt out, so that a page cannot drive the terminal."""
+    return text.translate(_CONTROLS)
+
+
+def describe(error: BaseException) -> str:
+    """An error as a message, without Python's decorations."""
+    if isinstance(error, OSError) and error.strerror:
+        return printable(
+            f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+        )
+    return printable(str(error))
