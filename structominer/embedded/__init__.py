@@ -1,0 +1,1 @@
+"""The data that pages embed for programs: JSON-LD, microdata and JSON in scripts."""
