@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from structominer.errors import ExtractionError, SchemaError
 from structominer.fields.base import Field
 from structominer.fields.definition import unknown_name
 from structominer.fields.run import Place, Run
+
+if TYPE_CHECKING:
+    from structominer.fields.collections import Collection
+
+    Child = Collection[Any]
+    """A child may be any field. This type has every decorator, so that none is untyped."""
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -19,14 +25,14 @@ class Container(Field[T_co]):
     def _structure(self) -> Mapping[str, Field[Any]]:
         return self._parts
 
-    def __call__(self, name: str) -> Any:
+    def __call__(self, name: str) -> Child:
         """The definition of a child, whatever its name: `things("filter")`."""
         structure = self._structure()
         if name not in structure:
             raise KeyError(unknown_name(name, structure, self._name or type(self).__name__))
-        return structure[name]
+        return cast("Child", structure[name])
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> Child:
         if name.startswith("_"):
             raise AttributeError(name)
         try:

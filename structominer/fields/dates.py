@@ -9,8 +9,9 @@ from typing import Any, TypeVar, Unpack
 from lxml import etree
 
 from structominer.errors import ConversionError, SchemaError
-from structominer.fields.definition import Options, Setting, Sources
+from structominer.fields.definition import Setting, Sources
 from structominer.fields.localized import LocalizedField
+from structominer.fields.single import Absent, SingleOptions
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.matches import MachineText, Match, text_of
@@ -20,7 +21,7 @@ from structominer.values.text import Element, is_rendered, visible_text
 T_co = TypeVar("T_co", covariant=True)
 
 
-class CalendarField(LocalizedField[T_co]):
+class CalendarField(LocalizedField[T_co, Absent]):
     _parse: Callable[..., T_co]
 
     def __init__(
@@ -29,7 +30,7 @@ class CalendarField(LocalizedField[T_co]):
         *,
         format: str | None = None,
         locale: str | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[SingleOptions[Absent]],
     ) -> None:
         super().__init__(source, locale=locale, **options)
         if format is not None and (not isinstance(format, str) or "%" not in format):
@@ -66,7 +67,7 @@ class CalendarField(LocalizedField[T_co]):
             return self._parse(text, self._locale_at(match, page))
 
 
-class DateField(CalendarField[date]):
+class DateField(CalendarField[date, Absent]):
     """A day. At the top level, with no source, it is the page's publication date.
 
     Args:
@@ -77,7 +78,7 @@ class DateField(CalendarField[date]):
     _parse = staticmethod(parse_date)
 
 
-class DateTimeField(CalendarField[datetime]):
+class DateTimeField(CalendarField[datetime, Absent]):
     """A day and a time, with the offset if the page gives one. It takes `DateField`'s options."""
 
     _parse = staticmethod(parse_datetime)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TypeVar, Unpack
 
-from structominer.fields.base import Field
-from structominer.fields.definition import Options, Setting, Sources
+from structominer.fields.definition import Setting, Sources
+from structominer.fields.single import Absent, SingleField, SingleOptions
 from structominer.meta import check_locale
 from structominer.page import Page
 from structominer.sources.matches import Match, element_of
@@ -14,9 +14,13 @@ from structominer.values.locales import LocaleHint
 T_co = TypeVar("T_co", covariant=True)
 
 
-class LocalizedField(Field[T_co]):
+class LocalizedField(SingleField[T_co, Absent]):
     def __init__(
-        self, source: Sources = None, *, locale: str | None = None, **options: Unpack[Options]
+        self,
+        source: Sources = None,
+        *,
+        locale: str | None = None,
+        **options: Unpack[SingleOptions[Absent]],
     ) -> None:
         super().__init__(source, **options)
         self._locale = check_locale(locale)

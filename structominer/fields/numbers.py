@@ -10,6 +10,7 @@ from lxml import etree
 
 from structominer.fields.base import Field
 from structominer.fields.localized import LocalizedField
+from structominer.fields.single import Absent
 from structominer.page import Page
 from structominer.sources.matches import MachineText, Match, text_of, value_attribute
 from structominer.values.number_markup import number_text
@@ -19,7 +20,7 @@ from structominer.values.text import Element
 T_co = TypeVar("T_co", covariant=True)
 
 
-class NumberField(LocalizedField[T_co]):
+class NumberField(LocalizedField[T_co, Absent]):
     _parse: Callable[..., T_co]
     _siblings: tuple[Field[Any], ...] = ()
     """Set by the record, if this field reads the record's own element."""
@@ -49,19 +50,19 @@ class NumberField(LocalizedField[T_co]):
         return () if self._siblings else super()._elements_read(scope, page)
 
 
-class IntField(NumberField[int]):
+class IntField(NumberField[int, Absent]):
     """A whole number. `locale=` says how its digits are grouped."""
 
     _parse = staticmethod(parse_int)
 
 
-class FloatField(NumberField[float]):
+class FloatField(NumberField[float, Absent]):
     """A number as a `float`. `locale=` settles separators that could be read two ways."""
 
     _parse = staticmethod(parse_float)
 
 
-class DecimalField(NumberField[Decimal]):
+class DecimalField(NumberField[Decimal, Absent]):
     """An exact number, such as a price. `locale=` settles separators with two readings."""
 
     _parse = staticmethod(parse_decimal)

@@ -8,8 +8,8 @@ from typing import Any, Unpack
 from lxml import etree
 
 from structominer.errors import ConversionError, SchemaError
-from structominer.fields.base import Field
-from structominer.fields.definition import Options, Sources
+from structominer.fields.definition import Sources
+from structominer.fields.single import Absent, SingleField, SingleOptions
 from structominer.page import Format, Page
 from structominer.pruning.needs import Need
 from structominer.sources.matches import (
@@ -30,14 +30,14 @@ _FLAG_ATTRIBUTES = frozenset(
 )
 
 
-class TextField(Field[str]):
+class TextField(SingleField[str, Absent]):
     """The text that a reader sees, with whitespace collapsed."""
 
     def convert(self, text: str) -> str:
         return text
 
 
-class BoolField(Field[bool]):
+class BoolField(SingleField[bool, Absent]):
     """Yes or no, from words, a checkbox, a flag such as `@disabled`, or an XPath `boolean()`.
 
     Args:
@@ -51,7 +51,7 @@ class BoolField(Field[bool]):
         *,
         true: str | Iterable[str] | None = None,
         false: str | Iterable[str] | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[SingleOptions[Absent]],
     ) -> None:
         super().__init__(source, **options)
         yes, no = _words(true), _words(false)
@@ -87,7 +87,7 @@ def _state(match: Match, page: Page) -> bool | None:
     return True if attribute_name(match) in _FLAG_ATTRIBUTES and not page.is_xml else None
 
 
-class URLField(Field[str]):
+class URLField(SingleField[str, Absent]):
     """An `href`, a `src` or a URL in the text, resolved against `<base>` and the page's URL."""
 
     def _read(self, match: Match, page: Page) -> str:
@@ -112,7 +112,7 @@ def _link_attribute(element: Element) -> str | None:
     return element.get("src") if link is None else link
 
 
-class HTMLField(Field[str]):
+class HTMLField(SingleField[str, Absent]):
     """The markup of a match, as the parser understood it.
 
     Args:
@@ -120,7 +120,11 @@ class HTMLField(Field[str]):
     """
 
     def __init__(
-        self, source: Sources = None, *, inner: bool = False, **options: Unpack[Options]
+        self,
+        source: Sources = None,
+        *,
+        inner: bool = False,
+        **options: Unpack[SingleOptions[Absent]],
     ) -> None:
         super().__init__(source, **options)
         self._inner = inner
@@ -154,7 +158,7 @@ def markup_of(match: Match, page: Page, *, inner: bool = False) -> str:
     return markup
 
 
-class ElementField(Field["etree._Element"]):
+class ElementField(SingleField["etree._Element", Absent]):
     """The lxml element itself, in the full tree. It is never blank."""
 
     def _read(self, match: Match, page: Page) -> str:
