@@ -13,6 +13,7 @@ from structominer.fields.definition import unknown_name
 from structominer.fields.run import Place, Run
 from structominer.meta import Meta, read_meta
 from structominer.page import Page, PageInput, load_page
+from structominer.pruning import Plan, Report
 from structominer.values.text import Element
 
 T = TypeVar("T")
@@ -35,11 +36,13 @@ class Document(Mapping[str, Any]):
 
     _fields: ClassVar[dict[str, Field[Any]]] = {}
     _meta: ClassVar[Meta] = Meta()
+    _plan: ClassVar[Plan] = Plan(())
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         cls._meta = read_meta(cls)
         cls._fields = compile_fields(cls, cls._meta, root=Document)
+        cls._plan = Plan(field._need() for field in cls._fields.values())
 
     def __init__(
         self,
@@ -49,6 +52,7 @@ class Document(Mapping[str, Any]):
         strict: bool = True,
     ) -> None:
         loaded = load_page(page, url, encoding, self._meta.format, self._meta.max_size)
+        loaded = loaded.pruned(self._plan)
         run = Run(loaded, self)
         self._page: Page | None = loaded
         self._url = loaded.url
@@ -74,9 +78,19 @@ class Document(Mapping[str, Any]):
     @property
     def tree(self) -> Element:
         """The root of the page's full lxml tree."""
+        return self._full_page().root
+
+    def _full_page(self) -> Page:
         if self._page is None:
             raise PageError("a document that was pickled has its values, but no tree")
-        return self._page.full.root
+        return self._page.full
+
+    def pruning(self) -> Report:
+        """What pruning keeps of this page, or which fields need all of it."""
+        page = self._full_page()
+        if page.markup is None or page.is_xml:
+            return Report(page.text or "", 1.0, {}, "trees and XML are not pruned")
+        return self._plan.report(page.markup)
 
     def to_dict(self) -> dict[str, Any]:
         """The values as nested dicts and lists of their own."""

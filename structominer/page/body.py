@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from lxml import etree
 
+from structominer.pruning.dialect import LEFT_IN_HEAD
 from structominer.values.text import Element
-
-LEFT_IN_HEAD = ("main", "article", "section", "header", "footer", "nav", "aside", "figure")
-"""Elements newer than libxml2's tree builder, which does not know that they start the body."""
 
 # The parser accepts these characters, but lxml refuses to assign a text that holds one.
 _UNASSIGNABLE = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF], " ")

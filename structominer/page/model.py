@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from structominer.page.html import parse_html
 from structominer.page.xml import parse_xml
+from structominer.pruning import Plan
 from structominer.values.text import Element
 from structominer.values.urls import resolve_url
 from structominer.xpath.compiler import Anchor
@@ -46,6 +47,13 @@ class Page:
         """The page with nothing left out."""
         return self
 
+    def pruned(self, plan: Plan) -> Page:
+        """A page whose tree has what the plan keeps, and perhaps more."""
+        if self._root is not None or self.markup is None or self.is_xml:
+            return self
+        kept = plan.prune(self.markup)
+        return self if isinstance(kept, str) else _View(self, parse_html(kept))
+
     @property
     def text(self) -> str | None:
         """The markup as it came, decoded."""
@@ -82,6 +90,23 @@ class Page:
         if self.markup is not None and _ADDRESS.fullmatch(self.markup):
             return "a string is read as markup and never fetched; pass a response, bytes or a Path"
         return None
+
+
+class _View(Page):
+    """A page with all of its markup, but a part of its tree."""
+
+    __slots__ = ("_full",)
+
+    def __init__(self, full: Page, root: Element) -> None:
+        super().__init__(full.markup, full.url, False, root)
+        self._full = full
+
+    @property
+    def full(self) -> Page:
+        return self._full
+
+    def pruned(self, plan: Plan) -> Page:
+        return self._full.pruned(plan)
 
 
 def _lineage(element: Element | None) -> list[Element]:

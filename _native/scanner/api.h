@@ -1,0 +1,96 @@
+/* The scanner: copies from an HTML page the elements that a plan can reach, and their ancestors. */
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+enum tag_flag {
+    TAG_VOID = 1,
+    TAG_RAW_TEXT = 2,
+    TAG_SCRIPT = 4,      /* Raw text in which `<!--` hides an end tag. */
+    TAG_PLAINTEXT = 8,   /* Raw text to the end of the page. */
+    TAG_HTML = 16,
+    TAG_HEAD = 32,
+    TAG_BODY = 64,
+    TAG_IMPLIES_HEAD = 128,
+    TAG_FRAME = 256,
+    TAG_LEAVES_HEAD = 512 /* Moved from the head into the body after parsing. */
+};
+
+/* How the parser treats one tag. A start tag closes the open element if `closes` has its `bit`. */
+struct tag_rule {
+    uint64_t key;
+    uint64_t bit;
+    uint64_t closes;
+    const char *name;
+    uint32_t length;
+    uint16_t flags;
+    uint16_t rank; /* An end tag is ignored if an element of higher rank is open inside its own. */
+};
+
+/* A hash table. An empty slot is the rule for every tag that has none of its own. */
+struct dialect {
+    struct tag_rule rules[256];
+};
+
+/* Each operation makes one set of elements, from the sets of earlier operations. */
+enum operation_kind {
+    OP_DOCUMENT,
+    OP_ELEMENTS,
+    OP_NAMED,        /* Elements whose tag is `name`. */
+    OP_ATTRIBUTE,    /* Those of `from` with attribute `name`, holding one of `words` if given. */
+    OP_TEXT,         /* Elements at or below `from` whose own text may end the `automaton`'s word. */
+    OP_UNION,
+    OP_INTERSECTION,
+    /* Axes: the elements of `among` that lie along the axis, within `limit` of one of `from`. */
+    OP_CHILD,
+    OP_DESCENDANT,
+    OP_PARENT,
+    OP_ANCESTOR,
+    OP_FOLLOWING_SIBLING,
+    OP_PRECEDING_SIBLING,
+    OP_FOLLOWING,
+    OP_PRECEDING
+};
+
+/* Bit i of a state says that the text so far may end with the word's first i + 1 letters. */
+struct automaton {
+    uint64_t advance[256];
+    uint64_t stay[256];
+    uint64_t by_reference; /* The letters that a reference to a non-ASCII character may spell. */
+    uint64_t complete;
+};
+
+struct operation {
+    enum operation_kind kind;
+    uint32_t from;
+    uint32_t among;
+    uint32_t limit;    /* 0 for none. */
+    const char *name;
+    const char *words; /* In lower-case ASCII, with a space between two. */
+    int whole_words;
+    const struct automaton *automaton;
+};
+
+struct plan {
+    const struct operation *operations;
+    uint32_t count;
+    uint32_t shells;   /* The set to keep with attributes alone. */
+    uint32_t subtrees; /* The set to keep in full. */
+};
+
+enum outcome { PRUNED, NEEDS_WHOLE_PAGE, UNCLEAR_MARKUP, OUT_OF_MEMORY };
+
+struct view {
+    enum outcome outcome;
+    char *markup;
+    size_t size;
+};
+
+/* `name` must outlive the dialect. */
+void dialect_add(struct dialect *dialect, const char *name, uint16_t flags, uint16_t rank,
+                 uint64_t bit, uint64_t closes);
+
+/* The page is UTF-8, valid or not. Pass a `PRUNED` view's markup to `release` afterwards. */
+struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
+                  size_t size);
+void release(char *markup);

@@ -1,0 +1,109 @@
+/* Finds the elements whose attribute may hold a word, in any letter case. */
+#include "names.h"
+#include "references.h"
+#include "sets.h"
+
+struct search {
+    const byte *words;
+    size_t length; /* Of the first word. */
+    bool whole_words, several;
+    byte openings[1024]; /* Of several words: whether one may start with a pair of bytes. */
+};
+
+HOT unsigned pair_at(const byte *at) { return (at[0] & 31u) << 5 | (at[1] & 31u); }
+
+static size_t word_length(const byte *word) { return strcspn((const char *)word, " "); }
+
+static void note_openings(struct search *search) {
+    memset(search->openings, 0, sizeof search->openings);
+    for (const byte *word = search->words;; word++) {
+        size_t length = word_length(word);
+        if (length == 1) memset(search->openings + (word[0] & 31u) * 32, 1, 32);
+        else search->openings[pair_at(word)] = 1;
+        if (!*(word += length)) break;
+    }
+}
+
+/* Whether the parsed value may differ from its bytes in a way that makes or breaks a word. */
+static bool may_hide_word(const byte *at, const byte *end) {
+    const byte *after = at;
+    if (*at >= 0x80) return true;
+    int meaning = read_reference(&after, end);
+    /* In an attribute, a name without a semicolon is either text or not ASCII. */
+    if (meaning == ANY_CHARACTER) return at[1] == '#' || after[-1] == ';';
+    return meaning >= 0 && meaning != '\'' && meaning != '"' && meaning != '&';
+}
+
+static bool word_is_at(const struct search *search, const byte *at, const byte *start, const byte *end) {
+    if (search->whole_words && at > start && !is_space(at[-1])) return false;
+    for (const byte *word = search->words;; word++) {
+        const byte *here = at;
+        while (here < end && *word > ' ' && lower(*here) == *word) here++, word++;
+        if (*word <= ' ' && (!search->whole_words || here == end || is_space(*here))) return true;
+        while (*word > ' ') word++;
+        if (!*word) return false;
+    }
+}
+
+HOT bool matches_at(const struct search *search, const byte *at, const byte *start, const byte *end) {
+    return *at == '&' || *at >= 0x80 ? may_hide_word(at, end) : word_is_at(search, at, start, end);
+}
+
+HOT bool may_hold(const struct search *search, const byte *start, const byte *end, const byte *page_end) {
+    const byte *at = start;
+#if VECTORS
+    size_t last = search->length - 1;
+    byte initial = search->words[0] | 0x20, final = search->words[last] | 0x20;
+    while (!search->several && (size_t)(page_end - at) >= 32 + last) {
+        unsigned hits = 0;
+        for (int half = 0; half < 32; half += 16) {
+            block b = load(at + half);
+            block edges = both(equal(either(b, spread(0x20)), initial),
+                               equal(either(load(at + half + last), spread(0x20)), final));
+            hits |= top_bits(either(either(b, equal(b, '&')), edges)) << half;
+        }
+        hits &= (unsigned)((UINT64_C(1) << (end - at < 32 ? end - at : 32)) - 1);
+        for (; hits; hits &= hits - 1)
+            if (matches_at(search, at + lowest_bit(hits), start, end)) return true;
+        if ((at += 32) >= end) return false;
+    }
+#else
+    (void)page_end;
+#endif
+    /* A value is followed by at least its tag's `>`, so a pair can always be read. */
+    for (; at < end; at++)
+        if ((search->openings[pair_at(at)] | (*at == '&') | *at >> 7) && matches_at(search, at, start, end))
+            return true;
+    return false;
+}
+
+/* Lists in the scratch space the attributes of that name on the elements of `from`. */
+static size_t list_candidates(const struct task *task) {
+    const byte *name = (const byte *)task->operation->name;
+    size_t length = strlen(task->operation->name), found = 0;
+    uint32_t key = attribute_key(name, length, name + length), *listed = task->scratch;
+    const struct attribute *attributes = task->outline->attributes.items;
+    for (size_t i = 0, count = task->outline->attributes.count; i < count; i++) {
+        listed[found] = (uint32_t)i;
+        found += (attributes[i].key == key) & has(task->from, attributes[i].node);
+    }
+    return found;
+}
+
+void match_attribute(const struct task *task) {
+    const struct outline *outline = task->outline;
+    struct search search;
+    search.words = (const byte *)task->operation->words;
+    if (search.words) {
+        search.length = word_length(search.words);
+        search.several = search.words[search.length] != 0;
+        search.whole_words = task->operation->whole_words;
+        note_openings(&search);
+    }
+    for (size_t i = 0, count = list_candidates(task); i < count; i++) {
+        const struct attribute *attribute = &outline->attributes.items[task->scratch[i]];
+        const byte *start = outline->page + attribute->start, *end = outline->page + attribute->end;
+        if (!search.words || may_hold(&search, start, end, outline->end))
+            add(task->result, attribute->node);
+    }
+}

@@ -1,0 +1,51 @@
+/* The shape of the tree that the parser will build, as offsets into the page. */
+#pragma once
+#include "api.h"
+#include "bytes.h"
+#include "list.h"
+
+/* Nodes are numbered in document order. */
+enum { DOCUMENT_NODE, ROOT_NODE };
+
+struct node {
+    uint64_t key;
+    uint32_t start;   /* Its start tag, which is empty if the element is implied. */
+    uint32_t content;
+    uint32_t end;     /* Where the token that closes it starts. */
+    uint32_t parent;
+    uint32_t last;    /* Its last descendant, or itself. */
+    uint8_t name_length;
+    uint8_t rule;
+    bool childless;   /* Void, or written as `<name/>`. */
+};
+
+struct attribute {
+    uint32_t key, node, start, end;
+};
+
+/* Text with no tag or comment inside it. */
+struct text_run {
+    uint32_t node, start, end;
+};
+
+/* An html, head or body tag whose effect depends on the others, which a view does not hold. */
+struct stray_tag {
+    uint32_t start, end;
+    bool closed_element;
+};
+
+struct outline {
+    const struct dialect *dialect;
+    const byte *page, *end;
+    uint64_t wanted_attributes; /* The `attribute_bit` of each. */
+    bool wants_text;
+    uint32_t head, body;        /* 0 for none. */
+    LIST(struct node) nodes;
+    LIST(struct attribute) attributes;
+    LIST(struct text_run) runs;
+    LIST(struct stray_tag) strays;
+};
+
+/* Fills in the lists. Free them with `free_outline`, whatever the outcome. */
+enum outcome read_outline(struct outline *outline);
+void free_outline(struct outline *outline);

@@ -1,0 +1,50 @@
+/* Sets of nodes, one bit a node, and the operations that make them. */
+#pragma once
+#include "outline.h"
+
+typedef uint64_t word;
+
+HOT size_t words_for(size_t nodes) { return nodes / 64 + 1; }
+HOT bool has(const word *set, uint32_t node) { return set[node / 64] >> node % 64 & 1; }
+HOT void add_if(word *set, uint32_t node, bool is) { set[node / 64] |= (word)is << node % 64; }
+HOT void add(word *set, uint32_t node) { add_if(set, node, true); }
+
+/* The first member at or after `node`, or `count` if there is none. */
+HOT uint32_t next_member(const word *set, uint32_t node, uint32_t count) {
+    if (node >= count) return count;
+    size_t index = node / 64, words = words_for(count);
+    word bits = set[index] & ~(word)0 << node % 64;
+    while (!bits) {
+        if (++index == words) return count;
+        bits = set[index];
+    }
+    return (uint32_t)(index * 64 + lowest_bit(bits));
+}
+
+#define FOR_EACH(node, set, count) \
+    for (uint32_t node = next_member(set, 0, count); node < (count); \
+         node = next_member(set, node + 1, count))
+
+/* Adds the nodes from `first` up to, but without, `stop`. */
+HOT void add_range(word *set, uint32_t first, uint32_t stop) {
+    for (; first < stop; first = (first | 63) + 1) {
+        word bits = ~(word)0 << first % 64;
+        set[first / 64] |= stop / 64 == first / 64 ? bits & ~(~(word)0 << stop % 64) : bits;
+    }
+}
+
+/* What one operation works with. `result` starts empty. */
+struct task {
+    const struct outline *outline;
+    const struct operation *operation;
+    const word *from, *among;
+    word *result;
+    uint32_t count;    /* Of nodes. */
+    uint32_t *scratch; /* A number for each node and each attribute, and one more. */
+};
+
+void follow_axis(const struct task *task);
+void match_attribute(const struct task *task);
+void match_text(const struct task *task);
+
+struct view write_view(const struct outline *outline, word *shells, const word *subtrees);

@@ -1,0 +1,96 @@
+"""XPath steps as moves between sets. Text, comments and attributes go by their element."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from structominer.pruning.sets import ElementSet
+from structominer.xpath.syntax import Call, Expr, Literal, Operation, Step, walk
+
+ELEMENT, TEXT, TEXT_OR_COMMENT = "element", "text", "text or comment"
+DOWNWARD = frozenset({"self", "child", "descendant", "descendant-or-self", "attribute"})
+
+_OPPOSITES = {
+    "self": "self",
+    "anywhere": "anywhere",
+    "child": "parent",
+    "descendant": "ancestor",
+    "descendant-or-self": "ancestor-or-self",
+    "following-sibling": "preceding-sibling",
+    "following": "preceding",
+}
+OPPOSITE = _OPPOSITES | {back: forth for forth, back in _OPPOSITES.items()}
+
+_FAR = {"following": "anywhere", "preceding": "anywhere"}
+_SIBLINGS = ("following-sibling", "preceding-sibling")
+_ELEMENT_TO_LEAF = {
+    "child": "self",
+    **dict.fromkeys(("descendant", "descendant-or-self"), "descendant-or-self"),
+    **dict.fromkeys(_SIBLINGS, "parent"),
+    **_FAR,
+}
+_LEAF_TO_ELEMENT = {
+    "parent": "self",
+    **dict.fromkeys(("ancestor", "ancestor-or-self"), "ancestor-or-self"),
+    **dict.fromkeys(_SIBLINGS, "child"),
+    **_FAR,
+}
+_LEAF_TO_LEAF = dict.fromkeys(_SIBLINGS, "self") | _FAR
+_COUNTABLE_AXES = frozenset({"child", "ancestor", "following", *_SIBLINGS})
+_LONGEST_EXACT_NAME = 8
+_LARGEST_LIMIT = 2**30
+
+
+class Nodes(NamedTuple):
+    """Nodes of one kind: `ELEMENT`, `TEXT`, `TEXT_OR_COMMENT`, or `@` and an attribute's name."""
+
+    elements: ElementSet
+    """The nodes themselves, or the elements that hold them."""
+    kind: str = ELEMENT
+
+
+class Move(NamedTuple):
+    """A step's way to nodes of one kind, as an axis between the elements that stand for them."""
+
+    axis: str
+    kind: str
+
+
+def moves(kind: str, step: Step) -> list[Move]:
+    """The moves that a step makes from nodes of a kind."""
+    if step.axis == "attribute":
+        return [Move("self", f"@{step.test}")] if kind == ELEMENT else []
+    found = []
+    to_element = step.axis if kind == ELEMENT else _LEAF_TO_ELEMENT.get(step.axis)
+    if to_element and (step.test == "node()" or not step.test.endswith(")")):
+        found.append(Move(to_element, ELEMENT))
+    if step.test.endswith(")"):
+        if to_leaf := (_ELEMENT_TO_LEAF if kind == ELEMENT else _LEAF_TO_LEAF).get(step.axis):
+            found.append(Move(to_leaf, TEXT if step.test == "text()" else TEXT_OR_COMMENT))
+        if kind != ELEMENT and step.axis.endswith("self"):
+            found.append(Move("self", kind))
+    return found
+
+
+def limit_of(step: Step) -> int:
+    """How many elements along its axis a step may look, if the scanner can count them; else 0."""
+    is_exact = step.test == "*" or (
+        step.test.isalnum() and len(step.test.encode()) <= _LONGEST_EXACT_NAME
+    )
+    if not (is_exact and step.predicates and step.axis in _COUNTABLE_AXES):
+        return 0
+    first = step.predicates[0]
+    if any(isinstance(part, Call) and part.name == "last" for part in walk(first)):
+        return 0
+    if isinstance(first, Literal):
+        first = Operation("=", (Call("position", ()), first))
+    return _highest_position(first)
+
+
+def _highest_position(test: Expr) -> int:
+    match test:
+        case Operation("=" | "<" | "<=", (Call("position", _), Literal(float(position)))):
+            return int(position) if position < _LARGEST_LIMIT else 0
+        case Operation("and", operands):
+            return next(filter(None, map(_highest_position, operands)), 0)
+    return 0

@@ -1,0 +1,71 @@
+"""From the needs of fields, nested as their records are, to one program."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from lxml import etree
+
+from structominer.pruning.axes import DOWNWARD, Nodes
+from structominer.pruning.dialect import PARSER_IS_TESTED
+from structominer.pruning.needs import Need
+from structominer.pruning.planner import Planner
+from structominer.pruning.program import Program
+from structominer.pruning.sets import EMPTY, ROOT, ElementSet, WholePageNeeded
+from structominer.xpath.compiler import Anchor, anchored, fuse_descendant_steps, names_tbody
+from structominer.xpath.parser import parse_xpath
+from structominer.xpath.syntax import Call, Expr, Path, transform, walk
+
+_ALWAYS = Need("base", (parse_xpath("//base/@href"),), first_match=False)
+_EMPTY_PAGE = b"<head></head><body></body>"
+
+
+def compile_needs(needs: Iterable[Need]) -> Program | str:
+    """The program, or else the reason why every page must be parsed whole."""
+    if not PARSER_IS_TESTED:
+        return f"pruning is not tested with libxml2 {'.'.join(map(str, etree.LIBXML_VERSION))}"
+    planner = Planner()
+    try:
+        for need in (_ALWAYS, *needs):
+            _plan(planner, need, ROOT, "page")
+        kept = planner.sets.union(*planner.shells), planner.sets.union(*planner.subtrees)
+    except WholePageNeeded as error:
+        return str(error)
+    except RecursionError:
+        return "a selector is too long to plan"
+    program = Program(planner.sets.operations, *kept)
+    # What needs all of an empty page needs all of any page, and is spared the scan.
+    outcome = program.run(_EMPTY_PAGE)
+    return outcome if isinstance(outcome, str) else program
+
+
+def _plan(planner: Planner, need: Need, scope: ElementSet, anchor: Anchor) -> None:
+    if need.selectors is None:
+        raise WholePageNeeded("the field may read any part of the tree")
+    sets, read = planner.sets, []
+    for selector in need.selectors:
+        planner.unsure = EMPTY
+        if names_tbody(selector):
+            planner.unsure = sets.along("descendant-or-self", sets.named("table"))
+            planner.subtrees.add(planner.unsure)
+        expr = transform(anchored(selector, anchor), fuse_descendant_steps)
+        read += planner.read(expr, Nodes(scope), text=True)
+    # A source that is no selector may find its matches anywhere in what it reads.
+    matches = sets.along("descendant-or-self", sets.union(*(nodes.elements for nodes in read)))
+    for child in need.children:
+        if not _stays_inside(child):
+            _plan(planner, child, matches, "record")
+
+
+def _stays_inside(need: Need) -> bool:
+    """Whether a child reads nothing outside its parent's match, all of which is kept."""
+    if need.selectors is None:
+        return False
+    parts = (part for selector in need.selectors for part in walk(anchored(selector, "record")))
+    return not any(map(_leaves_context, parts)) and all(map(_stays_inside, need.children))
+
+
+def _leaves_context(expr: Expr) -> bool:
+    if isinstance(expr, Path):
+        return expr.absolute or any(step.axis not in DOWNWARD for step in expr.steps)
+    return isinstance(expr, Call) and expr.name == "id"

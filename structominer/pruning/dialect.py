@@ -1,0 +1,68 @@
+"""How libxml2 builds a tree from tags. The tests derive these tables from the installed parser."""
+
+from __future__ import annotations
+
+from lxml import etree
+
+TESTED_LIBXML2 = ((2, 14),)
+PARSER_IS_TESTED = etree.LIBXML_VERSION[:2] in TESTED_LIBXML2
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+VOID = _names("area base basefont br col frame hr img input isindex link meta param")
+RAW_TEXT = _names("iframe noembed noframes plaintext script style textarea title xmp")
+IMPLY_HEAD = _names("base link meta script style title")
+FRAMES = _names("frame frameset noframes")
+LEFT_IN_HEAD = _names("main article section header footer nav aside figure")
+"""Elements newer than libxml2's tree builder, which does not know that they start the body."""
+
+CLOSED_BY = {
+    open_tag: _names(start_tags)
+    for open_tags, start_tags in {
+        "a": "a fieldset table td th",
+        "address": "dd dl dt form li ul",
+        "b i": "center p td th",
+        "big s small strike tt": "p",
+        "caption": "col colgroup tbody tfoot thead tr",
+        "colgroup": "colgroup tbody tfoot thead tr",
+        "dd": "dt",
+        "dir menu": "dd dl dt form ul",
+        "dl": "form li",
+        "dt": "dd dl",
+        "font": "center td th",
+        "form ol": "form",
+        "h1 h2 h3 h4 h5 h6": "fieldset form li p table",
+        "head": """a abbr acronym address b bdo big blockquote body br center cite code dd dfn dir
+            div dl dt em fieldset font form frameset h1 h2 h3 h4 h5 h6 hr i iframe img kbd li
+            listing map menu ol p pre q s samp small span strike strong sub sup table tt u ul var
+            xmp""",
+        "legend": "fieldset",
+        "li": "li",
+        "listing pre": "dd dl dt fieldset form li table ul",
+        "option": "optgroup option",
+        "p": """address blockquote body caption center col colgroup dd dir div dl dt fieldset form
+            frameset h1 h2 h3 h4 h5 h6 head hr li listing menu ol p pre table tbody td tfoot th
+            title tr ul xmp""",
+        "span": "td th",
+        "tbody thead": "tbody tfoot",
+        "td th": "tbody td tfoot th tr",
+        "tfoot": "tbody",
+        "tr": "tbody tfoot tr",
+        "u": "p td th",
+        "ul": "address form menu pre",
+    }.items()
+    for open_tag in open_tags.split()
+}
+"""The start tags that close an element, if it is the innermost one open."""
+
+RANKS = {
+    tag: rank
+    for rank, tags in enumerate(
+        ["div", "td th", "tr", "thead tbody tfoot", "table", "head body", "html"], start=1
+    )
+    for tag in tags.split()
+}
+"""An end tag is ignored while an element of higher rank is open inside its own. Others rank 0."""

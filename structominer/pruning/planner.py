@@ -1,0 +1,224 @@
+"""Works out which elements selectors can reach, and which of them their results depend on.
+
+Going forwards, each step gives candidates: every node that it can select, on the page or on any
+view of it, and perhaps others. Coming back, the candidates that lead to a result are live. Only
+live nodes must pass or fail their tests as on the page, so only what their tests read is kept.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
+
+from structominer.pruning.axes import (
+    DOWNWARD,
+    ELEMENT,
+    OPPOSITE,
+    TEXT,
+    Move,
+    Nodes,
+    limit_of,
+    moves,
+)
+from structominer.pruning.sets import (
+    DOCUMENT,
+    EMPTY,
+    EVERYTHING,
+    ElementSet,
+    Sets,
+    WholePageNeeded,
+)
+from structominer.pruning.words import Search, search_in
+from structominer.xpath.syntax import (
+    ANY_DEPTH,
+    Call,
+    Expr,
+    Filter,
+    Literal,
+    Operation,
+    Path,
+    Step,
+    is_positional,
+)
+
+Onward: TypeAlias = Callable[[Nodes], ElementSet]
+"""Plans whatever comes after some nodes, and gives those of them that are live."""
+
+_READ_NO_TEXT = frozenset({"boolean", "not", "count", "name", "local-name", "namespace-uri"})
+_READ_CONTEXT_TEXT = frozenset({"string", "normalize-space", "string-length", "number"})
+_COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
+
+
+class Planner:
+    """Gathers what to keep. Every kept element comes with its attributes and its ancestors."""
+
+    def __init__(self) -> None:
+        self.sets = Sets()
+        self.shells: set[ElementSet] = set()
+        self.subtrees: set[ElementSet] = set()
+        self.unsure = EMPTY
+        """Elements whose arrangement may change before the selector runs. They pass every step."""
+
+    def read(self, expr: Expr, context: Nodes, *, text: bool) -> list[Nodes]:
+        """Keep what the expression's value depends on. Gives the nodes that it may select."""
+        selected: list[Nodes] = []
+
+        def keep(nodes: Nodes) -> ElementSet:
+            selected.append(nodes)
+            self._keep(nodes, text=text)
+            return nodes.elements
+
+        match expr:
+            case Path() | Filter() | Operation("|", _) | Call("id" | "re:match", _):
+                self._follow(expr, context, keep, keeping=True)
+            case Call(name, ()) if name in _READ_CONTEXT_TEXT:
+                self._keep(context, text=True)
+            case Call(name, parts) | Operation(name, parts):
+                if name.startswith("re:") and not isinstance(parts[1], Literal):
+                    raise WholePageNeeded(f"the pattern of {name}() comes from the page")
+                for part in parts:
+                    self.read(part, context, text=name not in (*_READ_NO_TEXT, "and", "or"))
+        return selected
+
+    def _keep(self, nodes: Nodes, *, text: bool) -> None:
+        whole = text if nodes.kind == ELEMENT else not nodes.kind.startswith("@")
+        (self.subtrees if whole else self.shells).add(nodes.elements)
+
+    def _follow(self, expr: Expr, context: Nodes, onward: Onward, *, keeping: bool) -> ElementSet:
+        """The live part of the context, for an expression that gives nodes."""
+        match expr:
+            case Path(steps, absolute, start):
+                take_steps = partial(self._take_steps, steps, onward, keeping)
+                if start is not None:
+                    return self._follow(start, context, take_steps, keeping=keeping)
+                if not absolute:
+                    return take_steps(context)
+                take_steps(Nodes(DOCUMENT))
+                return context.elements
+            case Operation("|", paths):
+                lives = [self._follow(path, context, onward, keeping=keeping) for path in paths]
+                return self.sets.union(*lives)
+            case Filter(nodes, tests):
+                apply_tests = partial(self._apply_tests, tests, onward, keeping)
+                return self._follow(nodes, context, apply_tests, keeping=keeping)
+        raise WholePageNeeded(f"{expr} may select anything")
+
+    def _apply_tests(
+        self, tests: tuple[Expr, ...], onward: Onward, keeping: bool, nodes: Nodes
+    ) -> ElementSet:
+        live = onward(self._narrow_by_all(nodes, tests))
+        if any(map(is_positional, tests)):
+            live = nodes.elements
+        if keeping:
+            self._read_tests(Nodes(live, nodes.kind), tests)
+        return live
+
+    def _take_steps(
+        self,
+        steps: tuple[Step, ...],
+        onward: Onward,
+        keeping: bool,
+        context: Nodes,
+        *,
+        at_any_depth: bool = False,
+    ) -> ElementSet:
+        if context.elements == EMPTY:
+            return EMPTY
+        if not steps:
+            return onward(context)
+        step, rest = steps[0], steps[1:]
+        counts = any(map(is_positional, step.predicates))
+        # Counting keeps what it counts, which for `//div[1]/b` is more than the rest would.
+        is_limited = context.kind == ELEMENT and not self.unsure and not (at_any_depth and rest)
+        limit = limit_of(step) if is_limited else 0
+        live_context = self.sets.intersection(context.elements, self.unsure)
+        for move in moves(context.kind, step):
+            reached = self._move(context.elements, move, step, limit)
+            if limit:
+                self.shells.add(reached.elements)
+            candidates = self._narrow_by_all(reached, step.predicates)
+            live = self._take_steps(
+                rest, onward, keeping, candidates, at_any_depth=step == ANY_DEPTH
+            )
+            back = self.sets.along(OPPOSITE[move.axis], live, context.elements)
+            live_context = self.sets.union(live_context, back)
+            if keeping and not counts:
+                self._read_tests(Nodes(live, move.kind), step.predicates)
+            if keeping and any(later.axis not in DOWNWARD for later in rest[:1]):
+                self._keep(Nodes(live, move.kind), text=False)
+        if keeping and counts:
+            for move in moves(context.kind, step):
+                self._read_tests(self._move(live_context, move, step, limit), step.predicates)
+        return live_context
+
+    def _move(self, source: ElementSet, move: Move, step: Step, limit: int) -> Nodes:
+        names_elements = move.kind == ELEMENT and step.test != "node()"
+        among = self.sets.named(step.test) if names_elements else EVERYTHING
+        reached = self.sets.along(move.axis, source, among, limit)
+        if step.axis == "attribute":
+            reached = self.sets.with_attribute(reached, step.test)
+        return Nodes(self.sets.union(reached, self.unsure), move.kind)
+
+    def _read_tests(self, nodes: Nodes, tests: tuple[Expr, ...]) -> None:
+        """Keep the nodes that positions are counted among, and what the tests read."""
+        for test in tests:
+            if is_positional(test):
+                self._keep(nodes, text=False)
+            # A node that is no candidate fails on any view, whatever is kept of it.
+            nodes = self._narrow_by_all(nodes, (test,))
+            if not reads_attributes_alone(test):
+                self.read(test, nodes, text=False)
+
+    def _narrow_by_all(self, nodes: Nodes, tests: tuple[Expr, ...]) -> Nodes:
+        for test in tests:
+            nodes = Nodes(self.sets.union(self._narrow(nodes, test), self.unsure), nodes.kind)
+        return nodes
+
+    def _narrow(self, nodes: Nodes, test: Expr) -> ElementSet:
+        """The nodes for which the test may be true."""
+        if search := search_in(test):
+            return self._follow(search.nodes, nodes, partial(self._search, search), keeping=False)
+        match test:
+            case Operation("and", parts) | Call("boolean", parts):
+                return self._narrow_by_all(nodes, parts).elements
+            case Operation("or", parts):
+                return self.sets.union(*(self._narrow(nodes, part) for part in parts))
+            case Operation(operator, (Path() as path, Literal())) if operator in _COMPARISONS:
+                return self._narrow(nodes, path)
+            case Operation("=", (Call("name", ()), Literal(str(name)))) if nodes.kind == ELEMENT:
+                named = self.sets.named(name) if name else EVERYTHING
+                return self.sets.intersection(nodes.elements, named)
+            case Call("has-class", (Literal(name), *_)) if nodes.kind == ELEMENT:
+                return self._search(Search(test, (f" {name} ",)), nodes._replace(kind="@class"))
+            case Path() | Filter() | Operation("|", _):
+                return self._follow(test, nodes, lambda found: found.elements, keeping=False)
+        return nodes.elements
+
+    def _search(self, search: Search, nodes: Nodes) -> ElementSet:
+        """The nodes whose value may hold one of the search's texts."""
+        if nodes.kind.startswith("@"):
+            return self.sets.with_attribute(
+                nodes.elements, nodes.kind[1:], *search.attribute_words()
+            )
+        words = search.text_words()
+        if not words or self.unsure or nodes.kind not in (ELEMENT, TEXT):
+            return nodes.elements
+        holders = self.sets.union(*(self.sets.with_text(nodes.elements, word) for word in words))
+        axis = "ancestor-or-self" if nodes.kind == ELEMENT else "self"
+        return self.sets.along(axis, holders, nodes.elements)
+
+
+def reads_attributes_alone(test: Expr) -> bool:
+    """Whether a test reads nothing but its node's name, position and attributes."""
+    match test:
+        case Path((Step("attribute", _, ()),), False, None) | Literal():
+            return True
+        case Call(name, parts) | Operation(name, parts):
+            if name in _READ_CONTEXT_TEXT and not parts:
+                return False
+            is_known = name != "id" and (
+                not name.startswith("re:") or isinstance(parts[1], Literal)
+            )
+            return is_known and all(map(reads_attributes_alone, parts))
+    return False

@@ -1,0 +1,109 @@
+"""Sets of a page's elements, described before there is a page. The scanner fills them in."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, NewType
+
+ElementSet = NewType("ElementSet", int)
+"""The index of the operation that makes the set."""
+
+EMPTY, DOCUMENT, ELEMENTS, EVERYTHING, ROOT = map(ElementSet, range(5))
+
+_LONGEST_NAME = 90  # The parser cuts names that are a little longer.
+_MOST_OPERATIONS = 5000
+
+
+class WholePageNeeded(Exception):
+    """Raised, with the reason, for a selector that cannot be planned."""
+
+
+class Operation(NamedTuple):
+    """See `struct operation` in the scanner's `api.h`. `kind` is its name there, without `OP_`."""
+
+    kind: str
+    source: ElementSet = EMPTY
+    among: ElementSet = EMPTY
+    limit: int = 0
+    name: str = ""
+    words: tuple[str, ...] = ()
+    whole_words: bool = False
+
+
+class Sets:
+    """Builds the operations, each once. A set may hold more than its description, never less."""
+
+    def __init__(self) -> None:
+        self.operations: list[Operation] = []
+        self._known: dict[Operation, ElementSet] = {}
+        self._add(Operation("UNION"))
+        self._add(Operation("DOCUMENT"))
+        self._add(Operation("ELEMENTS"))
+        self._add(Operation("UNION", DOCUMENT, ELEMENTS))
+        self._add(Operation("CHILD", DOCUMENT, ELEMENTS))
+
+    def _add(self, operation: Operation) -> ElementSet:
+        if operation not in self._known:
+            if len(self.operations) == _MOST_OPERATIONS:
+                raise WholePageNeeded("there are too many selectors to plan")
+            self._known[operation] = ElementSet(len(self.operations))
+            self.operations.append(operation)
+        return self._known[operation]
+
+    def union(self, *sets: ElementSet) -> ElementSet:
+        result = EMPTY
+        for other in sorted(set(sets)):
+            result = other if result == EMPTY else self._add(Operation("UNION", result, other))
+        return result
+
+    def intersection(self, first: ElementSet, second: ElementSet) -> ElementSet:
+        if self._is_within(first, second):
+            return first
+        if self._is_within(second, first):
+            return second
+        return self._add(Operation("INTERSECTION", min(first, second), max(first, second)))
+
+    def _is_within(self, inner: ElementSet, outer: ElementSet) -> bool:
+        operation = self.operations[inner]
+        return (
+            inner in (EMPTY, outer)
+            or outer == EVERYTHING
+            or (operation.kind == "NAMED" and outer == ELEMENTS)
+            or (operation.kind == "ATTRIBUTE" and self._is_within(operation.source, outer))
+        )
+
+    def named(self, name: str) -> ElementSet:
+        return self._add(Operation("NAMED", name=name)) if _is_plain(name) else ELEMENTS
+
+    def with_attribute(
+        self, source: ElementSet, name: str, words: tuple[str, ...] = (), whole_words: bool = False
+    ) -> ElementSet:
+        """The elements with the attribute. If there are words, its value must hold one."""
+        if source == EMPTY or not _is_plain(name):
+            return source
+        earlier = self.operations[source]
+        if (earlier.kind, earlier.name, earlier.words) == ("ATTRIBUTE", name, ()):
+            source = earlier.source
+        return self._add(Operation("ATTRIBUTE", source, EMPTY, 0, name, words, whole_words))
+
+    def with_text(self, source: ElementSet, word: str) -> ElementSet:
+        """The elements at or below the source in whose own text the word ends."""
+        return EMPTY if source == EMPTY else self._add(Operation("TEXT", source, words=(word,)))
+
+    def along(
+        self, axis: str, source: ElementSet, among: ElementSet = EVERYTHING, limit: int = 0
+    ) -> ElementSet:
+        """The elements of `among` on an axis, or only the `limit` nearest to each of the source."""
+        if EMPTY in (source, among):
+            return EMPTY
+        if axis == "self":
+            return self.intersection(source, among)
+        if axis == "anywhere" or (axis.startswith("descendant") and DOCUMENT <= source <= ROOT):
+            return among
+        if axis.endswith("-or-self"):
+            others = self.along(axis.removesuffix("-or-self"), source, among)
+            return self.union(self.intersection(source, among), others)
+        return self._add(Operation(axis.upper().replace("-", "_"), source, among, limit))
+
+
+def _is_plain(name: str) -> bool:
+    return not name.endswith(("*", ")")) and len(name.encode()) <= _LONGEST_NAME

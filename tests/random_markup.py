@@ -1,0 +1,124 @@
+"""Seeded generators of tag soup, and of damage to real pages."""
+
+TAGS = """a b i p p div div div span span li li ul ol dl dt dd table tr tr td td th tbody thead
+    caption h1 h2 form font center option select pre template noscript section x-widget
+    x-widget-two x-widget-six blockquote svg o:p""".split()  # noqa: SIM905
+RARE_TAGS = """html head body frameset main plaintext noframes xmp iframe textarea title script
+    style script style colgroup legend fieldset address u s menu listing""".split()  # noqa: SIM905
+VOID_TAGS = ["br", "img", "meta", "link", "input", "hr", "base", "col"]
+ATTRIBUTES = ["class", "class", "class", "id", "href", "lang", "hidden", "style", "data-long-name"]
+WORDS = ["price", "Price", "sku", "a", "b-c", "größe", "Вес", "12", "2019", "fjord", "display:none"]
+DISGUISED = [
+    *["pr&#105;ce", "&#x70;rice", "&#80rice", "gr&ouml;&szlig;e", "gr&oumlße", "&fjlig;ord", "ſKu"],
+    *["pri<b></b>ce", "pri<!---->ce", "pri</q>ce", "a&#32;price", "a&Tab;sku", "&#1042;ес", "ВЕС"],
+    *["PRİCE", "pr&imath;ce", "&amp;price", "&ltprice", "pri\xadce", "2&#48;19", "1<i>2</i>"],
+]
+ODDITIES = [
+    *["<!-- c -->", "<!-->", "<!--->", "<!--", "-->", "--!>", "<!--!>", "<!x>", "<?y?>", "</>"],
+    *[
+        "<![CDATA[<p>]]>",
+        "<!DOCTYPE html>",
+        "</ p>",
+        "</1>",
+        "<",
+        "< ",
+        "<1",
+        ">",
+        "&",
+        "&am",
+        "p;",
+    ],
+    *[
+        "\r\n",
+        "\f",
+        "\v",
+        "\t",
+        '"',
+        "'",
+        "=",
+        "/",
+        "&#32;",
+        "&nbsp;",
+        "\ufeff",
+        "<é>",
+        "</é>",
+        "\0",
+    ],
+    *["<script><!--<script></script>--></script>", "<script>a<b</scripts></script >", "</script"],
+    *["<script><!--<script>", "</script>", "</style>", "</body>", "</html>", "</head>", "<body>"],
+    *[
+        "<title><b></title>",
+        "<" + "n" * 99 + "a>",
+        "</" + "n" * 99 + "b>",
+        "<p/>",
+        "<a\vb>",
+        "</br>",
+    ],
+]
+OPENINGS = [
+    *["", "", "<body>", "<body class=a>", "<!DOCTYPE html>\n<html lang=de><head>", "<html>\n"],
+    *["<html><head><title>price</title><meta id=a></head>\n<body lang=en>"] * 4,
+    *["<title>a</title>", "<head></head><script>sku</script>", "<head><noscript>", "<head> price"],
+]
+
+
+def soup(rng, pieces=40):
+    """A page in UTF-8, now and then invalid, whose tags are mostly but not always well nested."""
+    out, open_tags, wildness = [rng.choice(OPENINGS)], [], rng.choice([0.02, 0.1, 0.3])
+    for _ in range(rng.randrange(pieces)):
+        roll = rng.random()
+        if rng.random() < wildness:
+            out.append(_oddity(rng))
+        elif roll < 0.4:
+            open_tags.append(rng.choice(TAGS))
+            out.append(_start_tag(rng, open_tags[-1], wildness))
+        elif roll < 0.47:
+            out.append(_start_tag(rng, rng.choice(VOID_TAGS), wildness))
+        elif roll < 0.73 and open_tags:
+            out.append(f"</{open_tags.pop()}>")
+        else:
+            out.append(_text(rng))
+    page = "".join(out).encode()
+    return damaged(rng, page) if rng.random() < wildness else page
+
+
+def damaged(rng, page):
+    """The page with pieces cut out, cut off, repeated or put in."""
+    for _ in range(rng.randint(1, 4)):
+        start = rng.randrange(len(page) + 1)
+        end = start + rng.choice([1, 3, 10, 100, 1000, len(page) // 5, len(page)])
+        roll = rng.random()
+        if roll < 0.6:
+            page = page[:start] + page[end:]
+        elif roll < 0.7:
+            page = page[:end] + page[start:]
+        else:
+            page = page[:start] + rng.choice([_oddity(rng).encode(), b"\xe2\x80"]) + page[start:]
+    return page
+
+
+def _oddity(rng):
+    tag = rng.choice(rng.choice([TAGS, RARE_TAGS]))
+    ending = rng.choice([">", ">", " >", "/>", ' a=">">'])
+    tags = [f"</{tag}{ending}", f"</{tag.upper()}>", _start_tag(rng, tag, 0.5)]
+    return rng.choice([*tags, rng.choice(ODDITIES), rng.choice(ODDITIES)])
+
+
+def _text(rng):
+    words = [rng.choice(DISGUISED if rng.random() < 0.15 else WORDS) for _ in range(3)]
+    return rng.choice([" ", " ", "", "\n", " and some more filler, "]).join(
+        words[rng.randrange(3) :]
+    )
+
+
+def _start_tag(rng, tag, wildness):
+    attributes = ""
+    for name in rng.choices(ATTRIBUTES, k=rng.choice([0, 0, 1, 1, 2, 3])):
+        form = ' {}="{}"'
+        if rng.random() < wildness:
+            name = rng.choice([name, name.upper()])
+            odd_forms = [" {}='{}'", " {}={}", "\n{} = '{}'", '/{}="{}"', " {}", '{}="{}"', " {}="]
+            form = rng.choice([*odd_forms, ' ={}="{}"', ' {}="{}>"', " {}/={}", " {}={}/"])
+        attributes += form.format(name, _text(rng))
+    is_odd = rng.random() < wildness
+    return f"<{tag.title() if is_odd else tag}{attributes}{rng.choice(['/', ' ', ' /']) * is_odd}>"

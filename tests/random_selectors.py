@@ -1,0 +1,176 @@
+"""Seeded generators of selectors and documents, and the checks that pruning changes neither."""
+
+import re
+
+from lxml import etree
+
+import structominer as sm
+from structominer.page.html import parse_html
+from structominer.pruning import Plan
+from structominer.pruning.needs import Need
+from structominer.sources.matches import Data, element_of
+
+AXES = """child child child child descendant descendant following-sibling following-sibling
+    preceding-sibling parent ancestor self following preceding ancestor-or-self
+    descendant-or-self""".split()  # noqa: SIM905
+POSITIONS = ["1", "1", "2", "3", "last()", "position() < 3", "position() > 1", "last() - 1"]
+TESTS = [
+    *["@{name}", "not(@{name})", "@{name}='{value}'", "'{value}'=@{name}", "@{name}!='{value}'"],
+    *["contains(@{name}, '{word}')", "starts-with(@{name}, '{word}')", "has-class('{token}')"],
+    *["contains(concat(' ', normalize-space(@{name}), ' '), ' {token} ')", "@*='{value}'"],
+    *["re:test(@{name}, '{pattern}', 'i')", "@{name}[contains(., '{word}')]", "@{name} > 3"],
+    *["contains(., '{word}')", "contains(text(), '{word}')", "normalize-space()='{word}'"],
+    *["text()='{word}'", "re:test(., '{pattern}', 'i')", "not(contains(., '{word}'))", "text()"],
+    *["contains(translate(., 'PRS', 'prs'), '{word}')", "contains(translate(., 'r', ''), 'pice')"],
+    *["string-length() > 9", "name()='{tag}'", "self::{tag}", "lang('de')", "contains(., '')"],
+    *[
+        "{path}",
+        "not({path})",
+        "count({path}) = 1",
+        "{path}='{word}'",
+        "contains({path}, '{word}')",
+    ],
+    *["{test} and {test}", "{test} or {test}", "not({test})", "position() = 1 and {test}"],
+    *["({path}) = false()", ". = {path}", "count({path})", "//{tag}", "name({path}) = '{tag}'"],
+]
+CSS = [
+    *["{tag}", "{tag} {tag}", "{tag} > {tag}", "{tag} + {tag}", "{tag} ~ *", "{tag}, {tag}::text"],
+    *["[class~='{token}']", "{tag}[{name}]", "[{name}='{value}'] {tag}", "[{name}*='{word}' i]"],
+    *[
+        "{tag}:first-child",
+        "{tag}:nth-child(2n)",
+        "{tag}:last-of-type",
+        "{tag}:empty",
+        "{tag} ::text",
+    ],
+    *[
+        "{tag}:not([{name}])",
+        "{tag}:has(> {tag})",
+        "{tag}:contains('{word}')",
+        "[{name}$='{word}']",
+    ],
+    *["{tag}::attr({name})", "table > tbody > tr > td", "{tag}:only-child", "[{name}|='{word}']"],
+]
+
+
+class Selectors:
+    """Writes selectors from the names and words of a page, so that many of them match."""
+
+    def __init__(self, rng, root):
+        self.rng = rng
+        elements = [e for e in root.iter() if re.fullmatch(r"[a-z][a-z0-9-]*", str(e.tag))]
+        self.elements = elements[2:] or elements
+        pairs = [pair for element in elements for pair in element.items()]
+        self.pairs = [p for p in pairs if re.fullmatch(r"[a-z][a-z-]*", p[0])] or [("id", "a")]
+        texts = [*(e.text or "" for e in elements), *(value for _, value in self.pairs)]
+        self.words = re.findall(r"\w+", " ".join(text[:60] for text in texts)) or ["a"]
+
+    def fill(self, template, depth=0):
+        rng = self.rng
+        name, value = rng.choice(self.pairs)
+        value = re.sub(r"['\\\x00-\x1f\ufffe\uffff]", "", value[:200])
+        word = rng.choice(re.findall(r"\w+", value) * ("@" in template) or self.words)
+        patterns = [word, f"{word}|{rng.choice(self.words)}", f"^(?:{word}s?)", rf"\b{word}\W*\d"]
+        parts = {
+            "name": lambda: name,
+            "value": lambda: value,
+            "word": lambda: word,
+            "token": lambda: rng.choice(value.split() or [word]),
+            "pattern": lambda: rng.choice([*patterns, r"\d\d\d\d", rf"[a-z]{word}|\d[./-]\d"]),
+            "tag": lambda: rng.choice(self.elements).tag,
+            "path": lambda: self.steps(depth + 1),
+            "test": lambda: f"({self.test(depth + 1)})",
+        }
+        return re.sub(r"\{(\w+)\}", lambda hole: parts[hole[1]](), template)
+
+    def test(self, depth):
+        return self.fill(self.rng.choice(TESTS if depth < 2 else TESTS[:20]), depth)
+
+    def step(self, axis, depth):
+        rng = self.rng
+        test = rng.choice([*["{tag}"] * 9, "*", "*", "*", "text()", "node()", "comment()"])
+        text = f"{axis}::{self.fill(test)}"
+        for _ in range(rng.choice([0, 0, 1, 1, 2]) if depth < 2 else 0):
+            text += f"[{rng.choice(POSITIONS) if rng.random() < 0.35 else self.test(depth)}]"
+        return text
+
+    def steps(self, depth):
+        axes = AXES if len(self.elements) < 200 else [a for a in AXES if a[-3:] != "ing"]
+        steps = [self.step(self.rng.choice(axes), depth) for _ in range(self.rng.choice([1, 1, 2]))]
+        return self.rng.choice(["/", "/", "/", "//"]).join(steps)
+
+    def xpath(self):
+        rng = self.rng
+        path = "//" + self.step("child", 0)
+        if rng.random() < 0.1:
+            element = rng.choice(self.elements)
+            copied = element.getroottree().getpath(element).replace("table/tr", "table/tbody/tr")
+            path = copied if re.fullmatch(r"[\w/\[\]-]+", copied, re.ASCII) else path
+        if rng.random() < 0.5:
+            path += "/" + self.steps(0)
+        endings = ["/text()", "/@{name}", "/..", "//text()", " | //{tag}", "/@*/..", "/tbody/tr/.."]
+        path += self.fill(rng.choice([""] * 10 + endings))
+        wrappers = [
+            "(%s)[1]",
+            "(%s)[2]/*",
+            "count(%s)",
+            "string(%s)",
+            "boolean(%s)",
+            "(%s)[last()]",
+        ]
+        return rng.choice(["%s"] * 20 + wrappers) % path
+
+    def source(self):
+        if self.rng.random() < 0.25:
+            return sm.CSS(self.fill(self.rng.choice(CSS)))
+        return sm.XPath(self.xpath())
+
+    def field(self, source, depth=0):
+        rng = self.rng
+        kind = rng.choice([sm.TextField, sm.TextField, sm.HTMLField, sm.URLField, sm.DecimalField])
+        roll = rng.random()
+        if roll < 0.5:
+            return kind(source, optional=rng.random() < 0.5)
+        if roll < 0.75 or depth == 2:
+            return sm.ListField(source, item=kind(optional=rng.random() < 0.5))
+        sources = [rng.choice([sm.XPath(self.steps(1)), self.source()]) for _ in range(2)]
+        structure = {f"child{i}": self.field(s, depth + 1) for i, s in enumerate(sources)}
+        return rng.choice([sm.StructuredField, sm.StructuredListField])(source, structure=structure)
+
+    def document(self):
+        fields = {}
+        for index in range(self.rng.choice([1, 1, 2, 4])):
+            sources = [self.source() for _ in range(self.rng.choice([1, 1, 1, 2]))]
+            fields[f"field{index}"] = self.field(sources)
+        return type("Generated", (sm.Document,), fields)
+
+
+def described(match):
+    """All that a field can learn from a match."""
+    if isinstance(match, Data | tuple):
+        return getattr(match, "value", match)
+    element = element_of(match)
+    lineage = [] if element is None else [element, *element.iterancestors()]
+    own = match if isinstance(match, str) else etree.tostring(match, method="html", with_tail=False)
+    return own, [(str(node.tag), node.items()) for node in lineage]
+
+
+def check_source(source, markup):
+    """Asserts that the source finds the same on a view. Says whether there was a view."""
+    view = Plan([Need("field", tuple(source.needs()), False)]).prune(markup)
+    if isinstance(view, str):
+        return False
+    pages = [sm.page.Page(None, None, False, parse_html(part)) for part in (markup, view)]
+    expected, found = ([described(m) for m in source.find(p.root, p)] for p in pages)
+    assert found == expected, (source, markup[:3000], view[:3000])
+    return True
+
+
+def outcome(document_class, page):
+    document = document_class(page, url="https://example.org/a/", strict=False)
+    return document.to_dict(), [(e.path, e.source, e.raw, e.reason) for e in document.errors]
+
+
+def check_document(document_class, markup):
+    tree = sm.parse(markup, url="https://example.org/a/")
+    assert outcome(document_class, markup) == outcome(document_class, tree), markup[:3000]
