@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -33,6 +34,12 @@ def race(
                 tool(item)
             best[name] = min(best[name], (time.process_time() - start) * 1000 / len(inputs))
     return best
+
+
+def installed_environment() -> dict[str, str]:
+    """An environment in which child processes cache their bytecode, as an installed package has."""
+    cache = Path(tempfile.gettempdir(), "structominer-bytecode")
+    return {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(cache)}
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

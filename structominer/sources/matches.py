@@ -120,7 +120,7 @@ def text_of(match: Match, page: Page) -> str:
 def value_attribute(element: Element) -> str:
     """The value of an element that shows no text and holds one in an attribute."""
     name = _VALUE_ATTRIBUTES.get(str(element.tag), "content")
-    return MachineText(collapse(element.get(name, "")))
+    return MachineText(collapse(element.get(name) or ""))
 
 
 def is_blank(match: Match) -> bool:
