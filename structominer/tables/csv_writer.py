@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import csv
-import datetime
-import json
 import re
-from collections.abc import Iterable, Mapping
-from decimal import Decimal
+from collections.abc import Iterable
 from typing import IO
+
+from structominer.plain import jsonable, to_json
 
 # Spreadsheets skip leading space, and East Asian ones take the full-width signs too.
 _FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\u200b\ufeff]*+[-=+@＝＋－＠]")
 _SIGNED_NUMBER = re.compile(r"[-+][$€£]?[.,]?[0-9][0-9.,' ]*+(?:[eE][-+]?[0-9]++)?[%€]?|-")
 # A spreadsheet that splits on semicolons or tabs starts a cell there, whatever the quoting.
-_FORMULA_INSIDE = re.compile(r"""(?<=[;\t\r\n])(?=[ "]*+(?:[=@]|[-+][^\s;(|!]*+[(|!]))""")
+_FORMULA_INSIDE = re.compile(
+    r"""(?<=[;\t\r\n])(?="*+(?:[=@]|[-+](?![0-9.,%]*+(?:[;\s]|$))|[-+] [^;\t\r\n(|]*+[(|]))"""
+)
 
 
 class SafeCSVWriter:
@@ -32,17 +33,10 @@ class SafeCSVWriter:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, str):
-        return _as_text(value)
-    if value is None or isinstance(value, int | float | Decimal):
-        return value
-    if isinstance(value, Mapping | list | tuple):
-        return _as_text(json.dumps(value, ensure_ascii=False, default=_spell))
-    return _as_text(_spell(value))
-
-
-def _spell(value: object) -> str:
-    return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
+    value = jsonable(value)
+    if isinstance(value, list | dict):
+        value = to_json(value)
+    return _as_text(value) if isinstance(value, str) else value
 
 
 def _as_text(text: str) -> str:

@@ -1,0 +1,171 @@
+"""The source for a table's cells, and the rows and headers that it reads."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from structominer.errors import ConversionError, SchemaError
+from structominer.page import Page
+from structominer.sources.base import Source
+from structominer.sources.matches import Found, MachineText, Match
+from structominer.values.text import Element
+from structominer.xpath.syntax import SELF, Expr, Path
+
+_SPACING = re.compile(r"[\s_]+")
+_DECORATION = re.compile(r"\[\w{1,3}\]|[-.:*†‡↑↓▲▼⇅]")
+_NAMES_SHOWN = 40
+
+
+class Header:
+    """The names of a table's columns.
+
+    Args:
+        titles: For each position, what the header's rows say above it.
+        columns: The positions in use, which leaves out margins and spacers.
+    """
+
+    def __init__(self, titles: Sequence[Sequence[str]], columns: Sequence[int]) -> None:
+        self.columns = columns
+        self._titles = titles
+        self._full = [" ".join(above) or _unnamed(at) for at, above in enumerate(titles)]
+        self._numbered, self.names = _tell_apart(self._full)
+        self._positions: dict[str | int, int | None] = {}
+
+    def position(self, key: str | int) -> int | None:
+        """Where a column stands. Raises `ConversionError` if the name fits several."""
+        try:
+            return self._positions[key]
+        except KeyError:
+            found = self.candidates(key)
+        if len(found) > 1:
+            choices = " or ".join(f"Column({self._numbered[at]!r})" for at in found[:4])
+            raise ConversionError(f"{len(found)} columns are called {key!r}", f"use {choices}")
+        position = self._positions[key] = found[0] if found else None
+        return position
+
+    def candidates(self, key: str | int) -> list[int]:
+        """The columns that a name or index fits best."""
+        if isinstance(key, int):
+            return [key % len(self.names)] if -len(self.names) <= key < len(self.names) else []
+        lowest = [above[-1] if above else "" for above in self._titles]
+        for fold in (str, _fold, _fold_loosely):
+            wanted = fold(key)
+            for names in (self._full, self._numbered, lowest):
+                if found := [at for at, name in enumerate(names) if name and fold(name) == wanted]:
+                    return found
+        return []
+
+    def name_at(self, position: int) -> str:
+        return self.names[position] if position < len(self.names) else _unnamed(position)
+
+    def listing(self) -> str:
+        more = ", ..." if len(self.columns) > _NAMES_SHOWN else ""
+        return ", ".join(repr(self.names[at]) for at in self.columns[:_NAMES_SHOWN]) + more
+
+
+def _unnamed(position: int) -> str:
+    return f"column {position}"
+
+
+def _fold(name: str) -> str:
+    return _SPACING.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+def _fold_loosely(name: str) -> str:
+    return _DECORATION.sub("", _fold(name)) or name
+
+
+def _tell_apart(names: list[str]) -> tuple[list[str], list[str]]:
+    """Equal names as `x (1)` and `x (2)`, for choosing one; and as `x` and `x (2)`, for keys."""
+    counts, taken = Counter(names), set(names)
+    last_number: dict[str, int] = defaultdict(int)
+    numbered, keys = [], []
+    for name in names:
+        unique, is_first = name, name not in last_number
+        while counts[name] > 1 and unique in taken:
+            last_number[name] += 1
+            unique = f"{name} ({last_number[name]})"
+        numbered.append(unique)
+        keys.append(name if is_first else unique)
+    return numbered, keys
+
+
+class TableRow(Found):
+    """A row below a header. Selectors search its `tr`."""
+
+    __slots__ = ("_element", "cells", "header", "index", "overflows", "values")
+
+    def __init__(
+        self,
+        header: Header,
+        index: int,
+        values: Sequence[Any],
+        cells: Sequence[Element | None] | None,
+        element: Element | None,
+        overflows: bool,
+    ) -> None:
+        self.header = header
+        self.index = index
+        self.values = values
+        self.cells = cells
+        self.overflows = overflows
+        self._element = element
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, map(str, self.values)))
+
+    @property
+    def element(self) -> Element | None:
+        return self._element
+
+    def is_blank(self) -> bool:
+        return False
+
+
+class Column(Source):
+    """A cell of a table's row: by its header, whatever the case and spacing, or by its index.
+
+    Under a header of several rows, give the joined name (`"Rebounds Off"`) or, if no other column
+    shares it, the last part.
+    """
+
+    def __init__(self, key: str | int) -> None:
+        if not (type(key) is int or (isinstance(key, str) and key.strip())):
+            raise SchemaError(f"a Column takes a header or an index, not {key!r}")
+        self.key = key
+
+    def find(self, scope: Match, page: Page) -> Sequence[Match]:
+        if type(scope) is not TableRow:
+            raise ConversionError(
+                "a Column reads a table's row, and there is none here",
+                "use it in the structure of a TableField or of records()",
+            )
+        if scope.overflows:
+            raise ConversionError(
+                "the row has more cells than the header, so they may have shifted",
+                "quote values that hold the delimiter, or name the extra column",
+            )
+        at = scope.header.position(self.key)
+        if at is None or at >= len(scope.values):
+            return ()
+        cells = scope.cells
+        if cells and at < len(cells) and (cell := cells[at]) is not None:
+            return (cell,)
+        value = scope.values[at]
+        return (value if isinstance(value, str) else MachineText(value),)
+
+    def needs(self) -> Sequence[Expr]:
+        return (Path((SELF,)),)
+
+    def hint(self, scope: Match, page: Page) -> str | None:
+        if isinstance(scope, TableRow) and not scope.header.candidates(self.key):
+            return f"there is no such column; the table has {scope.header.listing()}"
+        return "if this cell may be empty, pass optional=True"
+
+    def __repr__(self) -> str:
+        return f"Column({self.key!r})"

@@ -1,0 +1,107 @@
+"""The rows below a table's header, each complete in itself."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from structominer.errors import SchemaError
+from structominer.sources.column import Header, TableRow
+from structominer.tables.grid import Row, Table
+from structominer.tables.headers import HeaderSearch
+from structominer.values.text import Element
+
+ROWS_SEARCHED = 30
+
+
+class Body:
+    """A table's `header`, and its rows of data, which can be read once.
+
+    Args:
+        names: The columns that will be asked for.
+        header_rows: How many rows the header has, if that is known.
+    """
+
+    def __init__(
+        self, table: Table, names: Sequence[str] = (), header_rows: int | None = None
+    ) -> None:
+        self._rest = filter(_has_text, table.rows)
+        first = list(itertools.islice(self._rest, ROWS_SEARCHED))
+        self.header, heading = Header([], []), range(0)
+        if first:
+            search = HeaderSearch(first)
+            if table.starts_with_header:
+                self.header, heading = search.header_of(range(1)), range(1)
+            else:
+                self.header, heading = search.find(names, header_rows)
+        self._heading = first[heading.start : heading.stop]
+        self._first = first[heading.stop :]
+
+    def __iter__(self) -> Iterator[TableRow]:
+        header, heading = self.header, [row.values for row in self._heading]
+        is_ragged = bool(self._heading) and not self._heading[0].elements
+        length = max(map(len, heading), default=0)
+        spanning = _Spanning(self._heading)
+        for row in itertools.chain(self._first, self._rest):
+            values, cells = row.values, row.elements
+            if row.spans and self._is_divider(row):
+                continue
+            if values in heading and (row.is_heading or len(header.columns) > 1):
+                continue  # Long tables repeat their header.
+            if spanning.cells or row.spans:
+                values, cells = spanning.fill(row)
+            overflows = len(values) > length and is_ragged and any(map(_is_filled, values[length:]))
+            yield TableRow(header, row.index, values, cells, row.element, overflows)
+
+    def _is_divider(self, row: Row) -> bool:
+        """Whether one cell covers the row, as the name of a section or a footnote does."""
+        first, last = self.header.columns[0], self.header.columns[-1]
+        span = row.spans.get(first) if row.spans else None
+        return span is not None and first < last < first + span.columns
+
+
+class _Spanning:
+    """The cells that reach down into later rows."""
+
+    def __init__(self, heading: Iterable[Row]) -> None:
+        self.cells: dict[int, tuple[int, Any, Element | None]] = {}
+        for row in heading:
+            self._note(row)
+
+    def fill(self, row: Row) -> tuple[list[Any], list[Element | None]]:
+        """The row's values and elements, with those from above repeated."""
+        self.cells = {at: cell for at, cell in self.cells.items() if cell[0] >= row.index}
+        width = max(len(row.values), max(self.cells, default=0) + 1)
+        values = row.values + [""] * (width - len(row.values))
+        elements = list(row.elements or ())
+        elements += [None] * (width - len(elements))
+        for column, (_, value, element) in self.cells.items():
+            if values[column] == "":
+                values[column], elements[column] = value, element
+        self._note(row)
+        return values, elements
+
+    def _note(self, row: Row) -> None:
+        for column, span in (row.spans or {}).items():
+            if span.rows > 1:
+                element = (
+                    row.elements[column] if row.elements and column < len(row.elements) else None
+                )
+                self.cells[column] = (row.index + span.rows - 1, row.values[column], element)
+
+
+def _is_filled(value: object) -> bool:
+    return not isinstance(value, str) or bool(value.strip())
+
+
+def _has_text(row: Row) -> bool:
+    return any(map(_is_filled, row.values))
+
+
+def check_header_rows(header_rows: int | None) -> int | None:
+    if header_rows is not None and not (
+        type(header_rows) is int and 0 <= header_rows < ROWS_SEARCHED
+    ):
+        raise SchemaError(f"header_rows= is a count below {ROWS_SEARCHED}, not {header_rows!r}")
+    return header_rows

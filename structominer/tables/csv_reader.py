@@ -1,0 +1,127 @@
+"""Reads CSV in any common dialect and encoding, in constant memory."""
+
+from __future__ import annotations
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from typing import IO, Any
+
+from structominer.errors import PageError
+from structominer.tables.files import TableInput, name_of, open_seekable
+from structominer.tables.grid import Container, Row, Table
+from structominer.tables.stream import EventStream
+
+_ENCODINGS = """utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254
+    cp1255 cp1256 cp932 cp949 gb18030 big5""".split()  # noqa: SIM905
+_DELIMITERS = ",;\t|"
+_SAMPLE_SIZE = 16 * 1024
+_SAMPLE_LINES = 40
+_WORD_BEYOND_ASCII = re.compile(rb"[A-Za-z]{0,16}+[\x80-\xff][0-9@-\xff]*+.?", re.DOTALL)
+_ONE_COLUMN_OF_NUMBERS = re.compile(r"[^,;\t|\r\n]++(?:[\r\n]++-?[0-9.]++(?:,[0-9]++)?)*+\s*")
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t\r\n]*', re.IGNORECASE)
+
+
+def parse_csv(
+    source: TableInput, name: str | None = None, *, encoding: str | None = None, **dialect: Any
+) -> EventStream:
+    """The events of a CSV file: a path, bytes or an open file.
+
+    The encoding and the dialect are detected. `encoding` and the options of `csv.reader`, such as
+    `delimiter`, take precedence.
+    """
+    name = name or name_of(source)
+    return EventStream([Container(name, [Table(name, _rows(source, encoding, dialect))])])
+
+
+def _rows(source: TableInput, encoding: str | None, dialect: dict[str, Any]) -> Iterator[Row]:
+    index = 0
+    with ExitStack() as stack:
+        try:
+            for values in _reader(_lines(source, encoding, stack), dialect):
+                yield Row(index, values)
+                index += 1
+        except UnicodeError as error:
+            raise PageError(f"the file does not decode ({error}); name its encoding") from None
+        except csv.Error as error:
+            raise PageError(f"row {index + 1} is not valid CSV: {error}; {_fix(error)}") from None
+
+
+def _fix(error: csv.Error) -> str:
+    if "field limit" in str(error):
+        return "close its open quote, or raise csv.field_size_limit()"
+    return "repair its quotes, or pass quoting=csv.QUOTE_NONE if they are plain text"
+
+
+def _lines(source: TableInput, encoding: str | None, stack: ExitStack) -> Iterable[str]:
+    if hasattr(source, "read") and isinstance(source.read(0), str):
+        return source  # type: ignore[return-value]
+    file = stack.enter_context(open_seekable(source))
+    try:
+        text = io.TextIOWrapper(file, encoding or _detect_encoding(file), newline="")
+    except LookupError:
+        raise PageError(f"there is no encoding {encoding!r}") from None
+    stack.callback(lambda: text.closed or text.detach())  # The file may be the caller's.
+    return text
+
+
+def _detect_encoding(file: IO[bytes]) -> str:
+    sample = _telling_bytes(file)
+    if not sample:
+        return "utf-8"
+    import chardet
+
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS)
+    # A few accents fit several code pages about equally, and this one is by far the commonest.
+    best = max(guesses, key=lambda it: it["confidence"] * (1 + (it["encoding"] == "Windows-1252")))
+    if best["encoding"] is None:
+        raise PageError("the file is binary data, not CSV; a workbook needs parse_xlsx")
+    return best["encoding"]
+
+
+def _telling_bytes(file: IO[bytes]) -> bytes:
+    """The bytes that bear on the encoding, however late in the file they come."""
+    start, sample = file.tell(), b""
+    while len(sample) < _SAMPLE_SIZE and (chunk := file.read(_SAMPLE_SIZE)):
+        if b"\0" in chunk:
+            sample += chunk
+        elif not chunk.isascii():
+            sample += b"".join(_WORD_BEYOND_ASCII.findall(chunk + file.readline(_SAMPLE_SIZE)))
+    file.seek(start)
+    return sample
+
+
+def _reader(lines: Iterable[str], given: dict[str, Any]) -> Iterator[list[str]]:
+    lines = iter(lines)
+    head = list(itertools.islice(lines, _SAMPLE_LINES))
+    if head:
+        head[0] = head[0].removeprefix("\ufeff")
+        if separator := _SEPARATOR_LINE.fullmatch(head[0]):
+            given = {"delimiter": separator[1], **given}
+            del head[0]
+    sample = "".join(head)[:_SAMPLE_SIZE]
+    if not sample.strip() and len(head) < _SAMPLE_LINES:
+        raise PageError("the file is empty")
+    detected = {} if given.keys() & {"delimiter", "dialect"} else _detect_dialect(sample)
+    return csv.reader(itertools.chain(head, lines), **{"strict": True, **detected, **given})
+
+
+def _detect_dialect(sample: str) -> dict[str, Any]:
+    if _ONE_COLUMN_OF_NUMBERS.fullmatch(sample):
+        return {"delimiter": ";"}
+    from clevercsv import Detector
+
+    found = Detector().detect(sample, delimiters=_DELIMITERS)
+    if found is None:
+        raise PageError("cannot tell which character separates the columns; name the delimiter")
+    delimiter = found.delimiter or ","
+    return {
+        "delimiter": delimiter,
+        # A sample without quotes says nothing about the rows after it.
+        "quotechar": "'" if found.quotechar == "'" else '"',
+        "escapechar": "\\" if found.escapechar == "\\" and '\\"' in sample else None,
+        "skipinitialspace": 0 < sample.count(delimiter) == sample.count(delimiter + " "),
+    }

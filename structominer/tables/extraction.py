@@ -1,0 +1,128 @@
+"""From an event stream to records."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from lxml import etree
+
+from structominer.errors import ConversionError, ExtractionError, FieldError, PageError
+from structominer.fields.definition import Setting
+from structominer.fields.records import Structure
+from structominer.fields.run import Run
+from structominer.meta import Meta, check_locale
+from structominer.page import Page
+from structominer.sources.column import Header, TableRow
+from structominer.sources.matches import Match
+from structominer.tables.body import Body, check_header_rows
+from structominer.tables.events import ParseEvent
+from structominer.tables.grid import Table
+from structominer.tables.row_fields import RowField, plain_record
+from structominer.tables.stream import tables_in
+from structominer.values.text import collapse
+
+OnError = Callable[[ExtractionError], object]
+
+
+def records(
+    stream: Iterable[ParseEvent],
+    structure: Structure | None = None,
+    *,
+    table: int | str | None = None,
+    header_rows: int | None = None,
+    locale: str | None = None,
+    on_error: OnError | None = None,
+) -> Iterator[dict[str, Any]]:
+    """A dict for each row below the header, in each table of the stream.
+
+    Args:
+        structure: Fields by name, or a Document class. Without it, the values are the cells' text
+            and the keys are the headers. With it, tables with none of its columns are skipped.
+        table: Read only the table of this name or index.
+        header_rows: How many rows the header has, in case it is found wrongly. 0 means none.
+        locale: How numbers and dates are written, for fields that do not say.
+        on_error: Gets the error of each row that fails, which is then left out.
+
+    Raises:
+        ExtractionError: A column is missing, or a row failed and there is no `on_error`.
+    """
+    check_header_rows(header_rows)
+    tables = tables_in(stream) if table is None else select_table(tables_in(stream), table)
+    if structure is None:
+        return (plain_record(row) for one in tables for row in Body(one, (), header_rows))
+    field = _StreamedRow(structure)._compiled(Setting("row", meta=Meta(check_locale(locale))))
+    return _typed(tables, field, header_rows, on_error)
+
+
+def select_table(tables: Iterable[Table], *keys: int | str) -> Iterator[Table]:
+    """The first table whose index or name is among the keys."""
+    names = [collapse(key).casefold() for key in keys if isinstance(key, str)]
+    seen = []
+    for table in tables:
+        if table.index in keys or (table.name and collapse(table.name).casefold() in names):
+            yield table
+            return
+        seen.append(table.label)
+    raise PageError(f"there is no table {keys[0]!r}; there are: {'; '.join(seen) or 'none'}")
+
+
+class _StreamedRow(RowField):
+    """Made for one call of `records`, so it can know the row that processors ask about."""
+
+    def _prepare(self, setting: Setting) -> None:
+        super()._prepare(setting)
+        self._current: list[TableRow] = []
+
+    def _locate(self, scope: Match, page: Page) -> Match | None:
+        return self._current[0]
+
+
+def _typed(
+    tables: Iterable[Table], field: _StreamedRow, header_rows: int | None, on_error: OnError | None
+) -> Iterator[dict[str, Any]]:
+    widest_other: tuple[Table, Header] | None = None
+    found = False
+    for table in tables:
+        body = Body(table, field._names, header_rows)
+        header = body.header
+        if field._has_none_in(header):
+            if len(header.columns) > (len(widest_other[1].columns) if widest_other else 0):
+                widest_other = table, header
+        elif header.columns:
+            found = True
+            _check(field, table, header)
+            yield from _typed_rows(table, body, field, on_error)
+    if not found:
+        if widest_other:
+            _check(field, *widest_other)
+        raise PageError("there is no table with any text in it")
+
+
+def _check(field: RowField, table: Table, header: Header) -> None:
+    try:
+        field._check(header)
+    except ConversionError as error:
+        hint = f"{error.hint}; table= picks one table" if table.index else error.hint
+        failure = FieldError("header", f"table {table.label}", None, error.reason, hint)
+        raise ExtractionError([failure], {}) from None
+
+
+def _typed_rows(
+    table: Table, body: Body, field: _StreamedRow, on_error: OnError | None
+) -> Iterator[dict[str, Any]]:
+    run = Run(table.page or Page(None, None, False, etree.Element("html")), {})
+    for row in body:
+        field._current[:] = (row,)
+        record = field._build("", "", row, run, (None, field, f"row {row.index + 1}", None))
+        run.entries.clear()
+        if not run.errors:
+            yield record
+            continue
+        error = ExtractionError(run.errors[:], record or {})
+        run.errors.clear()
+        if table.name:
+            error.add_note(f"in the table {table.name!r}")
+        if on_error is None:
+            raise error
+        on_error(error)

@@ -1,0 +1,198 @@
+"""Finds which of a table's first rows are its header, and what they call each column."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from structominer.sources.column import Header
+from structominer.tables.grid import Row
+from structominer.values.text import collapse
+
+_FIGURE = re.compile(r"[-−+(]?[$€£¥]? ?[.,]?\d[-\d.,:/' T]*(?:[%€)]|[eE][-+]?\d+)?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_ROWS_COMPARED = 5
+
+
+class _Line:
+    """A row that is not blank, as the search sees it."""
+
+    def __init__(self, row: Row) -> None:
+        self.row = row
+        self.texts = {
+            column: text
+            for column, value in enumerate(row.values)
+            if (text := collapse(str(value)))
+        }
+        self.widths = {column: span.columns for column, span in (row.spans or {}).items()}
+        self.first = min(self.texts, default=0)
+        self.last = max(self.texts, default=0)
+
+    @cached_property
+    def figures(self) -> set[int]:
+        """The columns that hold a number or a date."""
+        return {column for column, text in self.texts.items() if _FIGURE.fullmatch(text)}
+
+    @property
+    def groups(self) -> list[int]:
+        """The columns where a text starts that spans several."""
+        return [column for column in self.texts if self.widths.get(column, 1) > 1]
+
+
+class HeaderSearch:
+    """Looks through the first rows of a table, none of them blank."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.lines = [_Line(row) for row in rows]
+        self.fullest = max(len(line.texts) for line in self.lines)
+        self.width = max(line.last for line in self.lines) + 1
+        self.left_edge = min(line.first for line in self.lines)
+        # A table that is all `th` says nothing by it.
+        self.is_marked = not all(row.is_heading for row in rows)
+
+    def find(self, names: Sequence[str], height: int | None) -> tuple[Header, range]:
+        """The header, and the rows that it is made of. Those before them are titles.
+
+        `names` are the columns that will be asked for, and `height` the number of header rows.
+        """
+        if height == 0:
+            return self.header_of(range(0)), range(0)
+        start = next((at for at in range(len(self.lines)) if not self._is_preamble(at)), 0)
+        rows = self._rows_from(start, height)
+        if not height and not names and self._is_data(start):
+            rows = range(start, start)
+        header = self.header_of(rows)
+        if names and not self._is_heading(start) and _count(header, names) < len(names):
+            rows = self._fitting_best(rows, names, height)
+            header = self.header_of(rows)
+        return header, rows
+
+    def header_of(self, rows: range) -> Header:
+        titles: list[list[str]] = [[] for _ in range(self.width)]
+        for at in rows:
+            line = self.lines[at]
+            for column, text in line.texts.items():
+                for above in titles[column : column + line.widths.get(column, 1)]:
+                    if above[-1:] != [text]:
+                        above.append(text)
+        used = {column for line in self.lines[rows.start :] for column in line.texts}
+        return Header(titles, sorted(used))
+
+    def _fitting_best(self, usual: range, names: Sequence[str], height: int | None) -> range:
+        """The rows that hold most of the names. A lone cell that equals a name is no header."""
+        best, most = usual, _count(self.header_of(usual), names)
+        filled = len(self.lines[usual.start].texts)
+        for at, line in enumerate(self.lines):
+            rows = self._rows_from(at, height)
+            count = _count(self.header_of(rows), names)
+            if count > most and (count > 1 or at < usual.start or len(line.texts) > filled):
+                best, most = rows, count
+        return best
+
+    def _is_heading(self, at: int) -> bool:
+        return self.is_marked and at < len(self.lines) and self.lines[at].row.is_heading
+
+    def _is_preamble(self, at: int) -> bool:
+        if len(self.lines[at].texts) == 1:
+            return self.fullest > 1 and self._is_title(at)
+        return not (self._is_heading(at) or self._has_subheader(at)) and self._is_note(at)
+
+    def _is_title(self, at: int) -> bool:
+        """Whether a row's only text is about the table, rather than about some of its columns."""
+        line = self.lines[at]
+        if line.groups:
+            return line.first == self.left_edge or not self._has_subheader(at)
+        if self._is_heading(at) and len(line.row.values) >= self.width:
+            return self._is_heading(at + 1)
+        has_blank_corner = self.fullest == 2 and line.first == self.width - 1
+        return not has_blank_corner
+
+    def _is_note(self, at: int) -> bool:
+        """Whether a short row, such as `Exported: | May`, stands above a wider row of names."""
+        line, size = self.lines[at], len(self.lines[at].texts)
+        below = next((n for n in range(at, len(self.lines)) if len(self.lines[n].texts) > size), 0)
+        wider = self.lines[below]
+        if not below or wider.last <= line.last:
+            return False
+        if any(not _YEAR.fullmatch(wider.texts[column]) for column in wider.figures):
+            return False
+        is_set_apart = wider.row.index - line.row.index > below - at
+        is_labelled = line.texts[line.first].endswith(":")
+        if wider.figures:
+            return is_labelled
+        is_stated = is_set_apart or is_labelled or self._is_heading(below)
+        return is_stated or bool(line.figures or self._figures_below(below))
+
+    def _figures_below(self, at: int) -> set[int]:
+        following = self.lines[at + 1 : at + 1 + _ROWS_COMPARED]
+        return {column for line in following for column in line.figures}
+
+    def _is_data(self, at: int) -> bool:
+        """Whether the row is so like those after it that the table has no header."""
+        line = self.lines[at]
+        if self._is_heading(at) or line.groups or at + 1 == len(self.lines):
+            return False
+        if all(_is_labelled_row(one.row) for one in self.lines[at : at + 2]):
+            return True
+        columns = self._figures_below(at) & line.texts.keys()
+        if not columns or not columns <= line.figures or line.first > self.lines[at + 1].first:
+            return False
+        following = self.lines[at + 1].texts
+        return not all(
+            _YEAR.fullmatch(line.texts[column]) and not _YEAR.fullmatch(following.get(column, ""))
+            for column in columns
+        )
+
+    def _rows_from(self, start: int, height: int | None) -> range:
+        if height:
+            for at in range(start, min(start + height, len(self.lines)) - 1):
+                self._restore_merges(at)
+            return range(start, min(start + height, len(self.lines)))
+        last = start
+        while self._has_subheader(last):
+            last += 1
+        return range(start, last + 1)
+
+    def _has_subheader(self, at: int) -> bool:
+        """Whether the header goes on in the next row."""
+        if at + 1 == len(self.lines):
+            return False
+        line, below = self.lines[at : at + 2]
+        if self._is_heading(at + 1):
+            is_section = list(below.texts) == [self.left_edge] and self.fullest > 1
+            return (self._is_heading(at) or bool(line.groups)) and not is_section
+        if below.figures and not all(_YEAR.fullmatch(below.texts[at]) for at in below.figures):
+            return False
+        if len(line.texts) > 1 and self._figures_below(at + 1):
+            self._restore_merges(at)
+        # Names under each group, and nothing under the names that need no more.
+        alone = line.texts.keys() - line.groups
+        if not line.groups or alone & below.texts.keys():
+            return False
+        is_split = all({column, column + 1} <= below.texts.keys() for column in line.groups)
+        return is_split and (bool(alone) or not self._is_heading(at))
+
+    def _restore_merges(self, at: int) -> None:
+        """CSV loses merged cells, and leaves `Rebounds,,` above `Off,Def,Total`."""
+        line, below = self.lines[at : at + 2]
+        if line.widths or line.row.elements:
+            return
+        widths = {}
+        for column in line.texts.keys() & below.texts.keys():
+            end = column + 1
+            while end in below.texts and end not in line.texts:
+                end += 1
+            widths[column] = end - column
+        if 1 not in widths.values():
+            line.widths = widths
+
+
+def _count(header: Header, names: Sequence[str]) -> int:
+    return sum(bool(header.candidates(name)) for name in names)
+
+
+def _is_labelled_row(row: Row) -> bool:
+    """Whether it is a `th` and then a `td`, as in a list of properties."""
+    tags = [cell.tag for cell in row.elements or () if cell is not None]
+    return tags == ["th", "td"]

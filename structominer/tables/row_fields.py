@@ -1,0 +1,108 @@
+"""The fields that make a record of a table's row."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from structominer.errors import ConversionError
+from structominer.fields.base import Field
+from structominer.fields.definition import MISSING, Setting
+from structominer.fields.records import Structure, StructuredField
+from structominer.fields.run import Place, Run
+from structominer.page import Page
+from structominer.sources.column import Column, Header, TableRow
+from structominer.sources.matches import Match
+
+
+class RowField(StructuredField):
+    """A row, typed by its children. A child with no source reads the column of its own name."""
+
+    def __init__(self, structure: Structure) -> None:
+        super().__init__(structure=structure)
+        _name_columns(self)
+
+    def _prepare(self, setting: Setting) -> None:
+        super()._prepare(setting)
+        self._readers = list(_column_readers(self))
+        self._names = [key for reader in self._readers for key in _keys(reader) if type(key) is str]
+
+    def _pick(self, scope: Match, page: Page) -> tuple[Match | None, str]:
+        return scope, "row"
+
+    def _has_none_in(self, header: Header) -> bool:
+        """Whether the header is that of some other table."""
+        return bool(self._names) and not any(map(header.candidates, self._names))
+
+    def _check(self, header: Header) -> None:
+        """Raise once for the table what would otherwise fail in every row."""
+        lacking = []
+        is_other_table = self._has_none_in(header)
+        for field in self._readers:
+            keys = _keys(field)
+            may_lack = field._default is not MISSING or field._error_handlers
+            if (may_lack or len(keys) < len(field._sources)) and not is_other_table:
+                continue
+            if all(header.position(key) is None for key in keys):
+                lacking.append(" or ".join(map(repr, keys)))
+        if lacking:
+            raise ConversionError(
+                f"the table has no column {', '.join(lacking)}; it has {header.listing()}",
+                "name one of those, or pass optional=True",
+            )
+
+
+class TextRowField(Field[dict[str, Any]]):
+    """A row as it stands, under the names of its columns."""
+
+    _names = ()
+
+    def _pick(self, scope: Match, page: Page) -> tuple[Match | None, str]:
+        return scope, "row"
+
+    def _build(self, text: str, raw: str, match: Match, run: Run, place: Place) -> Any:
+        assert isinstance(match, TableRow)
+        return self._postprocess(plain_record(match), None, run, place)
+
+    def _has_none_in(self, header: Header) -> bool:
+        return False
+
+    def _check(self, header: Header) -> None:
+        """Any header will do."""
+
+
+def plain_record(row: TableRow) -> dict[str, Any]:
+    """A row's values by name. A column without a name appears where it has a value."""
+    header = row.header
+    values = [value.strip() if isinstance(value, str) else value for value in row.values]
+    values += [""] * (len(header.names) - len(values))
+    record = {header.names[at]: values[at] for at in header.columns}
+    if len(values) > len(record):
+        for at, value in enumerate(values):
+            if value != "":
+                record[header.name_at(at)] = value
+    return record
+
+
+def _name_columns(record: StructuredField) -> None:
+    for name, child in record._parts.items():
+        if _shares_the_row(child):
+            _name_columns(child)
+        elif not child._declared_sources:
+            child._declared_sources = (Column(name),)
+
+
+def _column_readers(record: StructuredField) -> Iterator[Field[Any]]:
+    for child in record._parts.values():
+        if _shares_the_row(child):
+            yield from _column_readers(child)
+        elif _keys(child):
+            yield child
+
+
+def _shares_the_row(field: Field[Any]) -> bool:
+    return type(field) is StructuredField and not field._declared_sources
+
+
+def _keys(field: Field[Any]) -> list[str | int]:
+    return [source.key for source in field._sources if isinstance(source, Column)]

@@ -1,0 +1,252 @@
+import datetime
+import io
+from decimal import Decimal
+
+import openpyxl
+import pytest
+
+from structominer import (
+    DateField,
+    DecimalField,
+    Document,
+    ExtractionError,
+    IntField,
+    PageError,
+    SchemaError,
+    StructuredField,
+    TextField,
+    URLField,
+)
+from structominer.sources.column import Column
+from structominer.tables import (
+    events,
+    filter_stream,
+    parse_csv,
+    parse_html,
+    parse_xlsx,
+    pass_event,
+    promote_first_row,
+    property_check,
+    records,
+)
+
+CLEAN = "Town,Rain mm,Day\nGenève,61,2024-04-01\nBath,48,2024-04-02\n"
+TYPED = {"town": TextField(), "rain": IntField(Column("RAINMM")), "day": DateField()}
+SPANNING = """<table>
+<tr><{0} colspan=4>Season totals
+<tr><{0} rowspan=2>Team<{0} rowspan=2>Player<{0} colspan=2>Rebounds
+<tr><{0}>Off<{0}>Def
+<tr><td rowspan=2>Owls<td>Ann<td>3<td>5
+<tr><td>Bo<td>1<td>2
+<tr><td colspan=4>Provisional
+</table>"""
+SPANNED = [
+    {"Team": "Owls", "Player": "Ann", "Rebounds Off": "3", "Rebounds Def": "5"},
+    {"Team": "Owls", "Player": "Bo", "Rebounds Off": "1", "Rebounds Def": "2"},
+]
+
+
+def from_csv(text, *args, **options):
+    return list(records(parse_csv(text.encode()), *args, **options))
+
+
+def from_html(rows, *args, **options):
+    return list(records(parse_html(f"<table>{rows}</table>"), *args, **options))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.replace(",", ";").encode("cp1252"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace(",", " , ").encode(),
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.replace("\n", "\n\n,,\n").encode(),
+        CLEAN.replace("\n", ",,\n").encode(),
+        "".join(f",{line}\n" for line in CLEAN.splitlines()).encode(),
+        f"Rainfall\n{CLEAN}".encode(),
+        f"Rainfall,,\n,,\n{CLEAN}".encode(),
+        f",Rainfall,\n{CLEAN}".encode(),
+        f"Rainfall, by town\n{CLEAN}".encode(),
+        f"Report\nExported,2024-05-01\nBy:,Ann\n\n{CLEAN}".encode(),
+        (CLEAN + CLEAN.splitlines()[0]).encode(),
+    ],
+)
+def test_a_table_saved_another_way_gives_the_same_records(data):
+    assert list(records(parse_csv(data))) == [
+        {"Town": "Genève", "Rain mm": "61", "Day": "2024-04-01"},
+        {"Town": "Bath", "Rain mm": "48", "Day": "2024-04-02"},
+    ]
+    assert list(records(parse_csv(data), TYPED)) == [
+        {"town": "Genève", "rain": 61, "day": datetime.date(2024, 4, 1)},
+        {"town": "Bath", "rain": 48, "day": datetime.date(2024, 4, 2)},
+    ]
+
+
+@pytest.mark.parametrize("tag", ["th", "td"])
+@pytest.mark.parametrize("through", [lambda stream: stream, list])
+def test_spanning_headers_and_values(tag, through):
+    assert list(records(through(parse_html(SPANNING.format(tag))))) == SPANNED
+
+
+def test_spans_in_a_workbook_and_what_csv_leaves_of_them():
+    rows = ["Season totals", "Team,Player,Rebounds,", ",,Off,Def", "Owls,Ann,3,5", "Owls,Bo,1,2"]
+    assert from_csv("\n".join(rows)) == SPANNED
+    workbook = openpyxl.Workbook()
+    for row in rows:
+        workbook.active.append(row.split(","))
+    for merge in ["A1:D1", "A2:A3", "B2:B3", "C2:D2", "A4:A5"]:
+        workbook.active.merge_cells(merge)
+    workbook.save(file := io.BytesIO())
+    assert list(records(parse_xlsx(file))) == SPANNED
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("n,n,n (2),N\n1,2,3,4", {"n": "1", "n (3)": "2", "n (2)": "3", "N": "4"}),
+        ("Land,2019,2020\nFiji,5,6", {"Land": "Fiji", "2019": "5", "2020": "6"}),
+        (",2019,2020\nFiji,5,6", {"column 0": "Fiji", "2019": "5", "2020": "6"}),
+        (",n\nFiji,5", {"column 0": "Fiji", "n": "5"}),
+        ("a,b,\nx,y,z", {"a": "x", "b": "y", "column 2": "z"}),
+        ("a,b,c\nx\n1,2,3", {"a": "x", "b": "", "c": ""}),
+        ("Flour;1,20\nSalt;0,80", {"column 0": "Flour", "column 1": "1,20"}),
+        ("name\nAnn\nBo", {"name": "Ann"}),
+    ],
+)
+def test_csv_headers(text, first):
+    assert from_csv(text)[0] == first
+
+
+@pytest.mark.parametrize(
+    ("rows", "first"),
+    [
+        ("<tr><th>a<th>b<tr><th>x<th>y<tr><th>z<th>w", {"a": "x", "b": "y"}),
+        ("<tr><th>a<th>b<tr><th colspan=2>Part one<tr><td>x<td>y", {"a": "x", "b": "y"}),
+        ("<tr><th>a<th><tr><td>x<td>y", {"a": "x", "column 1": "y"}),
+        ("<tr><th colspan=2>a<th>b<tr><td>x<td>y<td>z", {"a": "x", "a (2)": "y", "b": "z"}),
+        ("<tr><th rowspan=2>Fare<th>Adult<tr><td>8", {"Fare": "Fare", "Adult": "8"}),
+        ("<tr><th>Size<td>M<tr><th>Fit<td>Slim", {"column 0": "Size", "column 1": "M"}),
+        ("<thead><tr><td>a<td>b<tr><td><td>kg</thead><tr><td>x<td>1", {"a": "x", "b kg": "1"}),
+        (
+            "<tr><th><th colspan=2>R<tr><th>P<th>O<th>D<tr><td>x<td>1<td>2",
+            {"P": "x", "R O": "1", "R D": "2"},
+        ),
+        ("<tr><th>a<th colspan=1000>b<tr><td>x<td>y", {"a": "x", "b": "y"}),
+    ],
+)
+def test_html_headers(rows, first):
+    assert from_html(rows)[0] == first
+
+
+def test_header_rows_overrules_the_search():
+    assert len(from_csv("a,b\nx,y", header_rows=0)) == 2
+    assert from_csv("Size,36\nChest,80", header_rows=1) == [{"Size": "Chest", "36": "80"}]
+    assert from_csv("a,b\nm,kg\n1,2", header_rows=2) == [{"a m": "1", "b kg": "2"}]
+    with pytest.raises(SchemaError):
+        from_csv("a", header_rows=-1)
+
+
+def test_the_names_asked_for_find_a_header_below_wide_notes():
+    text = "By,Ann\nFor,Bo\nitem,kind\nrope,blue\n"
+    assert from_csv(text, {"item": TextField(), "kind": TextField()}) == [
+        {"item": "rope", "kind": "blue"}
+    ]
+
+
+def test_a_value_is_never_taken_for_the_missing_header():
+    with pytest.raises(ExtractionError, match="no column 'Total'; it has 'item', 'n'"):
+        from_csv("item,n\nrope,1\nTotal,1\nVAT,2", {"total": TextField(Column("Total"))})
+
+
+@pytest.mark.parametrize("key", ["rebounds  OFF", "Rebounds_off", "off", 2, -2])
+def test_ways_to_name_a_column(key):
+    rows = records(parse_html(SPANNING.format("th")), {"n": IntField(Column(key))})
+    assert list(rows) == [{"n": 3}, {"n": 1}]
+
+
+def test_columns_of_one_name_must_be_told_apart():
+    with pytest.raises(ExtractionError, match=r"Column\('n \(1\)'\) or Column\('n \(2\)'\)"):
+        from_csv("n,n\n1,2", {"n": IntField()})
+    both = {"a": IntField(Column("n (1)")), "b": IntField(Column("n (2)"))}
+    assert from_csv("n,n\n1,2", both) == [{"a": 1, "b": 2}]
+
+
+def test_errors_name_row_and_column():
+    with pytest.raises(ExtractionError) as raised:
+        from_csv("Title\n\nname,Points\nAnn,1\nBo,n/a", {"points": IntField(Column("Points"))})
+    (error,) = raised.value.errors
+    assert (error.path, error.source, error.raw) == ("row 5.points", "Column('Points')", "n/a")
+
+
+def test_on_error_lets_the_other_rows_through():
+    errors = []
+    rows = from_csv("a,n\nx,1\ny,\nz,1,500\nw,4", {"n": IntField()}, on_error=errors.append)
+    assert rows == [{"n": 1}, {"n": 4}]
+    assert "blank" in str(errors[0])
+    assert "more cells than the header" in str(errors[1])
+
+
+def test_optional_and_fallback_columns():
+    structure = {"n": IntField([Column("Pts"), Column("Points")]), "age": IntField(optional=True)}
+    assert from_csv("name,Points\nAnn,3", structure) == [{"n": 3, "age": None}]
+
+
+def test_locale_applies_to_text_but_not_to_a_workbook_number():
+    workbook = openpyxl.Workbook()
+    for row in ["price"], [1.299], ["1.299"]:
+        workbook.active.append(row)
+    workbook.save(file := io.BytesIO())
+    rows = records(parse_xlsx(file), {"price": DecimalField()}, locale="de")
+    assert [row["price"] for row in rows] == [Decimal("1.299"), 1299]
+
+
+def test_a_document_class_is_a_structure():
+    class Reading(Document):
+        town = TextField()
+        weather = StructuredField(structure={"rain_mm": IntField()})
+
+        @town.postprocessor
+        def _shout(value):
+            return value.upper()
+
+    assert from_csv(CLEAN, Reading)[1] == {"town": "BATH", "weather": {"rain_mm": 48}}
+
+
+def test_filters_leave_markup_within_reach():
+    page = (
+        '<table lang="de"><tr><th>Item<th>Price<th>n'
+        '<tr><td><a href="/p">Tent</a><td>$229<sup>99</sup><td>1.200</table>'
+    )
+    stream = filter_stream(
+        promote_first_row(parse_html(page, url="https://example.org/")),
+        property_check(value="Tent"),
+        lambda cell: events.Cell.from_event(cell, value="Big tent"),
+        pass_event,
+    )
+    structure = {
+        "item": TextField(),
+        "link": URLField(".//a"),
+        "price": DecimalField(),
+        "n": DecimalField(post=lambda value, field: (value, field.element.tag)),
+    }
+    assert list(records(stream, structure)) == [
+        {
+            "item": "Big tent",
+            "link": "https://example.org/p",
+            "price": Decimal("229.99"),
+            "n": (1200, "td"),
+        }
+    ]
+
+
+def test_choosing_among_tables():
+    page = "".join(
+        f"<table><caption>{name}</caption><tr><th>{column}<tr><td>{n}</table>"
+        for name, column, n in [("East", "n", 1), ("Menu", "link", 2), ("West", "n", 3)]
+    )
+    assert list(records(parse_html(page), {"n": IntField()})) == [{"n": 1}, {"n": 3}]
+    assert list(records(parse_html(page), table="west")) == [{"n": "3"}]
+    assert list(records(list(parse_html(page)), table=1)) == [{"link": "2"}]
+    with pytest.raises(PageError, match="0: East; 1: Menu; 2: West"):
+        list(records(parse_html(page), table="North"))

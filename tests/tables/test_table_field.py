@@ -1,0 +1,69 @@
+import pytest
+from helpers import document, failure, read
+
+from structominer import IntField, TextField, URLField, parse
+from structominer.fields.table import TableField
+from structominer.sources.column import Column
+
+FILLER = "<div><p>Some <b>other</b> text.</p></div>" * 400
+PAGE = f"""<html lang="de"><base href="https://example.org/">{FILLER}
+<table><tr><td>Home<td>About</table>
+<table hidden><tr><th>Player<th>Points<tr><td>Template<td>0</table>
+<h2>Owls</h2><div id="stats"><table>
+<tr><th>Player<th>Points
+<tr><td><a href="/ann">Ann</a><td>1.200
+<tr><td><a href="/bo">Bo</a><td>7
+</table></div>{FILLER}"""
+POINTS = {"player": TextField(), "points": IntField()}
+ROWS = [{"player": "Ann", "points": 1200}, {"player": "Bo", "points": 7}]
+
+
+@pytest.mark.parametrize("source", ["//table", "//div[@id='stats']", None])
+def test_reads_the_first_visible_table_that_has_the_columns(source):
+    assert read(TableField(source, structure=POINTS), PAGE) == ROWS
+
+
+def test_without_a_structure():
+    assert read(TableField(css="#stats"), PAGE)[0] == {"Player": "Ann", "Points": "1.200"}
+
+
+def test_selectors_start_at_the_row_whether_or_not_the_page_is_pruned():
+    structure = {
+        "link": URLField("td[1]/a"),
+        "team": TextField("ancestor::table/../preceding-sibling::h2[1]"),
+        "points": IntField(Column("Points")),
+    }
+    stats = document(rows=TableField(css="#stats table", structure=structure))
+    assert stats(PAGE) == stats(parse(PAGE))
+    assert stats(PAGE)["rows"][1] == {"link": "https://example.org/bo", "team": "Owls", "points": 7}
+
+
+def test_field_access_leads_to_the_cell():
+    doc = document(rows=TableField("//table", structure=POINTS))(PAGE)
+    assert doc("rows")(1)("points").element.text.strip() == "7"
+    assert doc("rows")(1).element.tag == "tr"
+
+
+def test_a_bad_cell_names_row_and_column():
+    error = failure(TableField("//table", structure=POINTS), PAGE.replace(">7", ">n/a"))
+    assert error.path.endswith("[1].points")
+    assert (error.source, error.raw) == ("Column('points')", "n/a")
+
+
+def test_a_missing_column_is_one_error_that_lists_the_others():
+    error = failure(TableField("//table", structure={**POINTS, "age": IntField()}), PAGE)
+    assert error.reason == "the table has no column 'age'; it has 'Player', 'Points'"
+
+
+def test_a_missing_table():
+    assert "no table" in failure(TableField("//main"), PAGE).reason
+    assert not read(TableField("//table", structure={"age": IntField()}, optional=True), PAGE)
+
+
+def test_a_table_past_the_limit_fails_only_its_field():
+    page = "<table><tr>" + "<td colspan=1000>x" * 20
+    assert "limit" in failure(TableField("//table"), page).reason
+
+
+def test_column_outside_a_table():
+    assert "TableField" in failure(TextField(Column("Points")), PAGE).hint
