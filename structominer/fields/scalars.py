@@ -108,8 +108,15 @@ class URLField(SingleField[str, Absent]):
 
 
 def _link_attribute(element: Element) -> str | None:
+    """The element's own link, or else the only one inside it, as in a cell or a heading."""
     link = element.get("href")
-    return element.get("src") if link is None else link
+    if link is None:
+        link = element.get("src")
+    if link is not None or not len(element):
+        return link
+    links = {a.get("href") for a in element.iter("a")} - {None}
+    links = links or {image.get("src") for image in element.iter("img")} - {None}
+    return links.pop() if len(links) == 1 else None
 
 
 class HTMLField(SingleField[str, Absent]):

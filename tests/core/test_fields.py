@@ -61,6 +61,7 @@ SPECS = "<table><tr><th>Width</th><td>4</td></tr><tr></tr><tr><th>Depth</th><td>
         (BoolField("//input"), "<input type=checkbox value=1>", False),
         (BoolField("//button/@disabled", default=False), "<button disabled=''>x</button>", True),
         (URLField("//img"), "<img src='../c.png'>", "https://example.org/c.png"),
+        (URLField("//p"), "<p><img src=i> <a href=/x>X</a></p>", "https://example.org/x"),
         (URLField("//p"), "<p>https://example.net/x</p>", "https://example.net/x"),
         (
             URLField("//a"),
@@ -115,6 +116,7 @@ def test_value(field, page, expected):
         (IntField("//p", optional=True), "<p>many</p>", "many"),
         (IntField(["//p", "//b"]), "<p>many</p><b>1</b>", "many"),
         (BoolField("//p"), "<p>Perhaps</p>", "true= and false="),
+        (URLField("//p"), "<p><a href=/x>X</a> <a href=/y>Y</a></p>", "not a URL"),
         (URLField("//p"), "<p>Home</p>", "not a URL"),
         (URLField("//a"), "<a href='//[x'>x</a>", "not a URL"),
         (ElementField("//p/text()"), "<p>x</p>", "not an element"),
