@@ -29,10 +29,17 @@ from structominer.sources.selectors import CSS, XPath
 _LAZY = {
     "DateField": "fields.dates",
     "DateTimeField": "fields.dates",
+    "TableField": "fields.table",
+    "Column": "sources.column",
+    "fetch_url": "fetch",
+    "FetchError": "fetch",
 }
 
 if TYPE_CHECKING:
+    from structominer.fetch import FetchError, fetch_url
     from structominer.fields.dates import DateField, DateTimeField
+    from structominer.fields.table import TableField
+    from structominer.sources.column import Column
 else:
 
     def __getattr__(name):
@@ -50,6 +57,7 @@ __all__ = [
     "CSS",
     "BoolField",
     "BoundField",
+    "Column",
     "ConversionError",
     "DateField",
     "DateTimeField",
@@ -58,6 +66,7 @@ __all__ = [
     "Document",
     "ElementField",
     "ExtractionError",
+    "FetchError",
     "Field",
     "FieldError",
     "FloatField",
@@ -73,8 +82,10 @@ __all__ = [
     "StructuredDictField",
     "StructuredField",
     "StructuredListField",
+    "TableField",
     "TextField",
     "URLField",
     "XPath",
+    "fetch_url",
     "parse",
 ]
