@@ -1,0 +1,16 @@
+/* Matches in the order in which the learner prefers them: longest, then leftmost in a, then in b. */
+#ifndef LCS_HEAP_H
+#define LCS_HEAP_H
+
+#include "api.h"
+
+/* Whoever fills the heap sees to it that `items` has room. */
+typedef struct {
+    lcs_match *items;
+    int32_t count;
+} Heap;
+
+void heap_push(Heap *heap, lcs_match match);
+lcs_match heap_pop(Heap *heap);
+
+#endif

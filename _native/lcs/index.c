@@ -1,0 +1,42 @@
+#include "index.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Enough bits to leave at least half of the slots free. */
+static int bits_for(int32_t entries)
+{
+    int bits = 1;
+    while ((INT32_C(1) << bits) < 2 * entries)
+        bits++;
+    return bits;
+}
+
+bool index_init(Index *index, int32_t text_length)
+{
+    index->slots = calloc((size_t)1 << bits_for(text_length), sizeof *index->slots);
+    index->next = calloc((size_t)text_length + 1, sizeof *index->next);
+    return index->slots && index->next;
+}
+
+void index_free(Index *index)
+{
+    free(index->slots);
+    free(index->next);
+}
+
+void index_fill(Index *index, const Text *text, int32_t start, int32_t end, Window gram,
+                int32_t step)
+{
+    int32_t entries = (end - start - gram.length) / step + 1;
+    index->bits = bits_for(entries);
+    index->start = start;
+    index->step = step;
+    memset(index->slots, 0, sizeof *index->slots << index->bits);
+    for (int32_t entry = entries; entry; entry--) {
+        uint64_t hash = text_hash(text, index_position(index, entry), gram);
+        Slot *slot = index_slot(index, hash);
+        index->next[entry] = slot->first;
+        *slot = (Slot){index_check(hash), entry};
+    }
+}

@@ -1,0 +1,39 @@
+/* A text whose every substring can be hashed in constant time. */
+#ifndef LCS_TEXT_H
+#define LCS_TEXT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    const uint32_t *chars;
+    uint64_t *prefix_hashes;
+} Text;
+
+/* A substring length, with the factor that hashing at that length needs. */
+typedef struct {
+    int32_t length;
+    uint64_t power;
+} Window;
+
+bool text_init(Text *text, const uint32_t *chars, int32_t length);
+void text_free(Text *text);
+Window text_window(int32_t length);
+
+/* Hashes only propose matches. Each is confirmed on the characters, so a collision costs time
+ * and never changes the result. */
+static inline uint64_t text_hash(const Text *text, int32_t start, Window window)
+{
+    return text->prefix_hashes[start + window.length] - text->prefix_hashes[start] * window.power;
+}
+
+/* How many characters agree from `a` and `b` onward, up to `limit`. */
+int32_t agreement_after(const uint32_t *a, const uint32_t *b, int32_t limit);
+
+/* How many characters agree just before `a` and `b`, up to `limit`. */
+int32_t agreement_before(const uint32_t *a, const uint32_t *b, int32_t limit);
+
+static inline int32_t smaller(int32_t x, int32_t y) { return x < y ? x : y; }
+static inline int32_t larger(int32_t x, int32_t y) { return x > y ? x : y; }
+
+#endif

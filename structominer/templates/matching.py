@@ -1,0 +1,108 @@
+"""Fitting a text to the literals of a template, from left to right and without backtracking.
+
+A literal found early leaves the most room for the rest, so the first place where each one stands
+is the right one.
+"""
+
+from collections.abc import Callable, Sequence
+from os.path import commonprefix
+
+from structominer.errors import NoMatch
+
+CutTest = Callable[[str, int], bool]
+
+_SHOWN = 40
+# `str.find` studies all of a long needle before it looks, and the start is nearly always enough.
+_PROBE = 24
+
+
+def fill_holes(literals: Sequence[str], text: str, may_cut: CutTest | None = None) -> list[str]:
+    """The shortest text for each hole that lets the rest match.
+
+    There is one hole between each two literals. `may_cut(text, index)` limits where holes begin
+    and end.
+    """
+    first, last = literals[0], literals[-1]
+    if not text.startswith(first):
+        raise _departure(first, text, 0, "the text does not start with")
+    at, limit = len(first), len(text) - len(last)
+    if len(literals) == 1:
+        if at < len(text):
+            raise NoMatch(f"the template has no hole for {_head(text, at)}, after {_tail(first)}")
+        return []
+    values = []
+    for literal in literals[1:-1]:
+        start = text.find(literal[:_PROBE], at)
+        if start >= 0 and not text.startswith(literal, start):
+            start = text.find(literal, start + 1)
+        if may_cut and start >= 0:
+            start = _first_clean_place(literal, text, start, may_cut)
+        if start < 0:
+            raise _absence(literal, text, at, len(values) + 1)
+        values.append(text[at:start])
+        at = start + len(literal)
+    if limit < at or not text.endswith(last):
+        raise _wrong_ending(last, text, at)
+    for edge in (len(first), limit):
+        if may_cut and not may_cut(text, edge):
+            raise _cut(text, edge)
+    values.append(text[at:limit])
+    return values
+
+
+def _first_clean_place(literal: str, text: str, first: int, may_cut: CutTest) -> int:
+    start = first
+    while not (may_cut(text, start) and may_cut(text, start + len(literal))):
+        start = text.find(literal, start + 1)
+        if start < 0:
+            raise _cut(text, first + len(literal) if may_cut(text, first) else first)
+    return start
+
+
+def _absence(literal: str, text: str, at: int, hole: int) -> NoMatch:
+    problem = f"after hole {hole}, the text does not have"
+    start = text.find(literal[:_PROBE], at)
+    return _departure(literal, text, at if start < 0 else start, problem)
+
+
+def _departure(literal: str, text: str, at: int, problem: str) -> NoMatch:
+    """The error for a literal that is not at `at`. A long one is shown where it differs."""
+    agreed = len(commonprefix([literal, text[at : at + len(literal)]]))
+    skipped = agreed - _SHOWN // 4 if agreed > _SHOWN // 2 else 0
+    wanted = "..." * bool(skipped) + _head(literal, skipped)
+    return NoMatch(f"{problem} {wanted}; {_place(text, at + skipped)}")
+
+
+def _wrong_ending(literal: str, text: str, at: int) -> NoMatch:
+    agreed = len(commonprefix([literal[::-1], text[at:][: -len(literal) - 1 : -1]]))
+    skipped = agreed - _SHOWN // 4 if agreed > _SHOWN // 2 else 0
+    wanted, found = literal[: len(literal) - skipped], text[at : len(text) - skipped]
+    more = "..." * bool(skipped)
+    return NoMatch(
+        f"the text does not end with {_tail(wanted)}{more}; "
+        f"after the other literals it ends with {_tail(found)}{more}"
+    )
+
+
+def _cut(text: str, at: int) -> NoMatch:
+    return NoMatch(
+        f"the template fits only by cutting a word or number between {_tail(text[:at])} "
+        f"and {_head(text, at)}"
+    )
+
+
+def _place(text: str, at: int) -> str:
+    line, column = line_and_column(text, at)
+    return f"at line {line}, column {column} it has {_head(text, at)}"
+
+
+def line_and_column(text: str, at: int) -> tuple[int, int]:
+    return text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+
+
+def _head(text: str, start: int) -> str:
+    return repr(text[start : start + _SHOWN]) + "..." * (len(text) > start + _SHOWN)
+
+
+def _tail(text: str) -> str:
+    return "..." * (len(text) > _SHOWN) + repr(text[-_SHOWN:])

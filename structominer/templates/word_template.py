@@ -1,0 +1,125 @@
+"""Templates whose holes hold whole words and numbers: the kind that fields use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
+from string import Formatter
+from typing import Self
+
+from structominer.errors import NoMatch, SchemaError
+from structominer.templates.matching import fill_holes
+from structominer.templates.template import Template, check_names
+from structominer.templates.words import is_seam, is_spaced_word_character, is_word_edge
+
+Names = tuple[str | None, ...]
+
+
+class WordTemplate:
+    """Literals with a hole between each two, which never cuts a word or a number."""
+
+    def __init__(self, literals: Iterable[str]) -> None:
+        self.literals = tuple(literals)
+        if not all(self.literals[1:-1]):
+            raise SchemaError("two holes stand side by side; put the text that parts them between")
+
+    @classmethod
+    def from_template(cls, template: Template) -> Self:
+        """Widen the holes of a learned template."""
+        return cls(_widened(template.literals, template.hole_shapes()))
+
+    @classmethod
+    def from_samples(cls, samples: Sequence[str], tolerance: int = 0) -> Self:
+        """Learn a template, and widen its holes until they cut no word in any sample."""
+        template = Template(tolerance)
+        for sample in samples:
+            template.learn(sample)
+        literals, before = cls.from_template(template).literals, None
+        while literals != before:
+            before = literals
+            for sample in samples:
+                try:
+                    fill_holes(literals, sample, is_word_edge)
+                except NoMatch:
+                    literals = _widened(literals, fill_holes(literals, sample))
+        return cls(literals)
+
+    @classmethod
+    def from_written(cls, text: str) -> tuple[Self, Names]:
+        """Read `By {author} on {}`, as in `str.format`. Returns the names of the holes too."""
+        literals, names = [""], []
+        try:
+            for literal, name, spec, conversion in Formatter().parse(text):
+                literals[-1] += literal
+                if spec or conversion:
+                    raise ValueError(f"the hole {name!r} has more than a name")
+                if name is not None:
+                    literals.append("")
+                    names.append(name.strip() or None)
+        except ValueError as error:
+            raise SchemaError(
+                f"bad template {text!r}: {error}; a hole is {{name}} or {{}}, "
+                "and a brace that is text is doubled"
+            ) from None
+        return cls(literals), check_names(names, literals)
+
+    def as_written(self, names: Iterable[str | None]) -> str:
+        """The text that `from_written` reads."""
+        holes = [f"{{{name or ''}}}" for name in check_names(names, self.literals)]
+        escaped = [text.replace("{", "{{").replace("}", "}}") for text in self.literals]
+        return _interleaved(escaped, holes)
+
+    def extract(self, text: str) -> tuple[str, ...]:
+        """What the text has in each hole. Raises `NoMatch` if it does not fit."""
+        try:
+            return tuple(fill_holes(self.literals, text, is_word_edge))
+        except NoMatch:
+            # The literals themselves may ask for a finer cut: `{hours}h`, `{start}-{end}`.
+            return tuple(fill_holes(self.literals, text, is_seam))
+
+
+class Hole:
+    """A preprocessor that keeps the one named hole of a written template.
+
+    `DecimalField(css=".price", pre=Hole("Now {price}, was {}"))`
+    """
+
+    def __init__(self, template: str) -> None:
+        self._written = template
+        self._template, names = WordTemplate.from_written(" ".join(template.split()))
+        named = [index for index, name in enumerate(names) if name is not None]
+        if len(named) != 1:
+            raise SchemaError(f"{self!r} needs one hole with a name; write the others as {{}}")
+        self._index = named[0]
+
+    def __call__(self, text: str) -> str | None:
+        return self._template.extract(text)[self._index].strip() or None
+
+    def __repr__(self) -> str:
+        return f"Hole({self._written!r})"
+
+
+def _widened(literals: Sequence[str], values: Sequence[str]) -> tuple[str, ...]:
+    """The literals without the parts of words that they share with the values between them."""
+    text = _interleaved(literals, values)
+    kept, at = [], 0
+    for index, (literal, value) in enumerate(zip_longest(literals, values, fillvalue="")):
+        start, end = at, at + len(literal)
+        at = end + len(value)
+        after_hole, before_hole = index > 0, index < len(values)
+        # A letter or digit against a hole goes even if this value leaves it whole: `item|s`.
+        if after_hole and literal:
+            start += is_spaced_word_character(literal[0])
+            while start < end and not is_word_edge(text, start):
+                start += 1
+        if before_hole and literal:
+            end -= is_spaced_word_character(literal[-1])
+            while start < end and not is_word_edge(text, end):
+                end -= 1
+        if start < end or not (after_hole and before_hole):
+            kept.append(text[start:end])
+    return tuple(kept)
+
+
+def _interleaved(literals: Sequence[str], values: Sequence[str]) -> str:
+    return "".join(chain.from_iterable(zip_longest(literals, values, fillvalue="")))

@@ -1,0 +1,61 @@
+"""Where a text can be cut without leaving part of a word or number."""
+
+import re
+import unicodedata
+
+_NUMBER = re.compile(
+    r"""(?: (?<![\w%)\]-]) [-−–] [$¢-¥₠-₿]? )?         # a sign, unlike the hyphen in 3-1
+        (?: (?<![\w.]) \. )?
+        \d (?: \d | [.,'’٫٬] (?=\d) | (?<!\d{4}) [ \xa0\u2009\u202f] (?=\d{3}(?!\d)) | [¼-¾⅐-⅞] )*""",
+    re.VERBOSE,
+)
+# How far _NUMBER must see on each side of a place to tell whether it is inside a number.
+_REACH = 6
+_JOINED_WORD = re.compile(r"(?<=[^\W\d])[-‐‑'’][^\W\d]|(?<=[^\W\d][-‐‑'’])[^\W\d]")
+# Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+    "\U00020000-\U0003ffff]"
+)
+DIGIT, LETTER, UNSPACED_LETTER = "0", "a", "字"
+
+
+def kind(character: str) -> str:
+    """`DIGIT`, `LETTER` or `UNSPACED_LETTER` for what words are made of, else the character."""
+    if character.isdecimal():
+        return DIGIT
+    if character.isalnum() or _is_mark(character):
+        return UNSPACED_LETTER if _UNSPACED.match(character) else LETTER
+    return character
+
+
+def is_spaced_word_character(character: str) -> bool:
+    return kind(character) in (DIGIT, LETTER)
+
+
+def is_seam(text: str, index: int) -> bool:
+    """Whether a cut before `index` leaves numbers and runs of letters whole, as in `12|kg`."""
+    if not 0 < index < len(text):
+        return True
+    before, after = text[index - 1], text[index]
+    if _is_mark(after) or kind(before) == kind(after) == LETTER:
+        return False
+    nearby = _NUMBER.finditer(text, max(0, index - _REACH), index + _REACH)
+    return not any(number.start() < index < number.end() for number in nearby)
+
+
+def is_word_edge(text: str, index: int) -> bool:
+    """Whether a cut before `index` leaves every word whole, even `B52`, `O'Neil` and `e-mail`."""
+    if not 0 < index < len(text):
+        return True
+    kinds = {kind(text[index - 1]), kind(text[index])}
+    if kinds <= {DIGIT, LETTER} or kinds == {UNSPACED_LETTER}:
+        return False
+    return is_seam(text, index) and not _JOINED_WORD.match(text, index)
+
+
+def _is_mark(character: str) -> bool:
+    """Whether the character belongs to the one before it: an accent, a vowel sign or a joiner."""
+    return not character.isascii() and (
+        unicodedata.category(character)[0] == "M" or character in "\u200c\u200d"
+    )
