@@ -1,0 +1,100 @@
+"""The functions that find a page's date."""
+
+from __future__ import annotations
+
+import re
+from datetime import date
+
+from structominer.dates.evidence import Finding
+from structominer.dates.finder import Search
+from structominer.dates.query import Bound, Query
+from structominer.errors import ConversionError
+from structominer.fetch import download, is_url
+from structominer.page import Page, PageInput, load_page
+from structominer.values.dates import parse_date, read_iso
+
+_SHOWS_TIME = re.compile("%[-:]?[HIMSfpzZTRXcs]")
+
+
+def find_date(
+    htmlobject: PageInput,
+    extensive_search: bool = True,
+    original_date: bool = False,
+    outputformat: str = "%Y-%m-%d",
+    url: str | None = None,
+    verbose: bool = False,
+    min_date: date | str | None = None,
+    max_date: date | str | None = None,
+    deferred_url_extractor: bool = False,
+) -> str | None:
+    """The day on which a page was last updated or published, or `None` if it states none.
+
+    Args:
+        htmlobject: Markup, bytes, a Path, a tree, a response, or an http(s) URL to download.
+        extensive_search: Read free text too, and not only the header and marked-up dates.
+        original_date: Give the publication, even if the page states an update.
+        outputformat: `strftime` codes for the answer.
+        url: The page's address, which may hold its date.
+        verbose: Log the evidence.
+        min_date: Ignore dates before this one.
+        max_date: Ignore dates after this one.
+        deferred_url_extractor: Use the address only if the page itself has no date.
+    """
+    if "%" not in outputformat:
+        raise ValueError(f"outputformat takes codes such as '%Y-%m-%d', not {outputformat!r}")
+    query = Query(extensive_search, deferred_url_extractor, *_bounds(min_date, max_date))
+    search = Search(_page(htmlobject, url), query)
+    finding = search.published() if original_date else search.latest()
+    if verbose:
+        _log(finding)
+    if finding.day is None:
+        return None
+    moment = _SHOWS_TIME.search(outputformat) and search.moment_of(finding)
+    return (moment or finding.day).strftime(outputformat)
+
+
+def explain_date(
+    htmlobject: PageInput,
+    *,
+    extensive_search: bool = True,
+    original_date: bool = False,
+    url: str | None = None,
+    min_date: date | str | None = None,
+    max_date: date | str | None = None,
+    deferred_url_extractor: bool = False,
+) -> Finding:
+    """The day that `find_date` gives, with the candidates that it weighed and its reason."""
+    query = Query(extensive_search, deferred_url_extractor, *_bounds(min_date, max_date))
+    search = Search(_page(htmlobject, url), query)
+    return search.published() if original_date else search.latest()
+
+
+def _page(htmlobject: PageInput, url: str | None) -> Page:
+    if isinstance(htmlobject, str) and is_url(htmlobject):
+        return download(htmlobject).page(url)
+    return load_page(htmlobject, url)
+
+
+def _bounds(earliest: date | str | None, latest: date | str | None) -> tuple[Bound, Bound]:
+    first, last = _bound("min_date", earliest), _bound("max_date", latest)
+    if first and last and first.toordinal() > last.toordinal():
+        raise ValueError(f"min_date ({first}) is after max_date ({last})")
+    return first, last
+
+
+def _bound(name: str, value: date | str | None) -> Bound:
+    if not isinstance(value, str):
+        return value
+    try:
+        return (len(value) > 10 and read_iso(value)) or parse_date(value)
+    except ConversionError as error:
+        raise ValueError(f"{name}={value!r}: {error.reason}; write it as YYYY-MM-DD") from None
+
+
+def _log(finding: Finding) -> None:
+    import logging
+
+    # Asked for by the caller, so it passes the logger's level, and shows with no logging set up.
+    logger = logging.getLogger("structominer.dates")
+    record = logger.makeRecord(logger.name, logging.INFO, __file__, 0, "%s", (finding,), None)
+    (logger if logger.hasHandlers() else logging.StreamHandler()).handle(record)

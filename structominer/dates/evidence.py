@@ -1,0 +1,99 @@
+"""What the collectors find, and what the finder concludes from it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import Literal, NamedTuple, TypeAlias
+
+from structominer.dates.weights import WEIGHTS
+from structominer.errors import ConversionError
+from structominer.values.dates import parse_datetime
+from structominer.values.locales import LocaleHint
+from structominer.values.text import Element
+
+Kind: TypeAlias = Literal["meta", "json-ld", "url", "markup", "text", "script"]
+Label: TypeAlias = Literal["published", "updated"] | None
+
+
+class Reading(NamedTuple):
+    """A date as read from the page: several `days` if it is ambiguous, and a stamp's `moment`."""
+
+    days: tuple[date, ...]
+    text: str
+    moment: datetime | None = None
+
+
+@dataclass(slots=True)
+class Candidate:
+    """One date on the page, with the reasons for and against it."""
+
+    reading: Reading
+    kind: Kind
+    label: Label
+    origin: str | Element
+    reasons: list[str]
+    day: date
+    """The publisher's day, which for a stamp in UTC may not be the one written."""
+
+    @property
+    def weight(self) -> float:
+        return sum(map(WEIGHTS.__getitem__, self.reasons))
+
+    @property
+    def is_utc(self) -> bool:
+        """Whether this is a stamp in UTC. One at midnight sharp is only a day."""
+        moment = self.reading.moment
+        return bool(moment and moment.utcoffset() == timedelta() and moment.time() != time())
+
+    @property
+    def place(self) -> str:
+        """Where it stood: a key in the header, or the last steps of an element's path."""
+        if isinstance(self.origin, str):
+            return self.origin
+        lineage = [self.origin, *self.origin.iterancestors()][:3]
+        return " > ".join(map(_selector, reversed(lineage)))
+
+    def moment(self, locale: LocaleHint = None) -> datetime | None:
+        """The day and time, if a time is stated. Midnight sharp in a stamp stands for none."""
+        if moment := self.reading.moment:
+            return moment if moment.time() != time() else None
+        try:
+            return parse_datetime(self.reading.text, locale)
+        except ConversionError:
+            return None
+
+    def __str__(self) -> str:
+        reasons = ", ".join(f"{reason} {WEIGHTS[reason]:+g}" for reason in self.reasons)
+        return (
+            f"{self.day} {self.label or 'unlabelled'} {self.weight:+g}: "
+            f"{self.reading.text!r} in {self.place} ({reasons})"
+        )
+
+
+def candidates_for(
+    reading: Reading, kind: Kind, label: Label, origin: str | Element, *reasons: str
+) -> list[Candidate]:
+    """A candidate for each day that a reading can mean."""
+    return [Candidate(reading, kind, label, origin, [*reasons], day) for day in reading.days]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """The day chosen, if any, with the evidence. Print it for a report."""
+
+    day: date | None
+    reason: str
+    candidates: list[Candidate]
+    is_update: bool = False
+    """Whether the page calls the day an update, and nothing else."""
+
+    def __str__(self) -> str:
+        ranked = sorted(self.candidates, key=lambda candidate: -candidate.weight)
+        return "\n  ".join([f"{self.day or 'No date'}: {self.reason}", *map(str, ranked)])
+
+
+def _selector(element: Element) -> str:
+    # A page's names end up in terminals and logs.
+    name = ".".join([str(element.tag), *element.get("class", "").split()[:2]])
+    return "".join(filter(str.isprintable, name))

@@ -1,0 +1,166 @@
+"""Searches a page in stages, the cheapest first, until the evidence is decisive."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from structominer.dates import views
+from structominer.dates.address import from_address, month_in_address
+from structominer.dates.body import Body
+from structominer.dates.evidence import Candidate, Finding
+from structominer.dates.header import Header
+from structominer.dates.headline import find_headline, find_title_elsewhere
+from structominer.dates.layout import Layout
+from structominer.dates.leftovers import from_scripts, from_title
+from structominer.dates.query import Query
+from structominer.dates.scoring import Verdict, best_day, is_sure_update, move_to_local_days
+from structominer.dates.weights import (
+    CLEAR_LEAD,
+    DECISIVE,
+    ENOUGH,
+    ENOUGH_AT_LAST,
+    ENOUGH_FOR_UPDATE,
+)
+from structominer.page import Page
+from structominer.values.text import Element
+
+
+class Search:
+    """One search of one page. Each question takes it only as far as it must go."""
+
+    def __init__(self, page: Page, query: Query) -> None:
+        self._page = page.full
+        self._query = query
+        self._header = Header(self._page.pruned(views.HEADER), query.locale)
+        self._from_address = self._accepted(
+            found for address in self._header.addresses for found in from_address(address)
+        )[:1]
+        self._stated = self._accepted(self._header.candidates())
+        if not query.defers_url:
+            self._stated += self._from_address
+        self._stages = self._read_body()
+        self._candidates = self._stated
+
+    def published(self) -> Finding:
+        verdict = self._search(for_update=False)
+        if self._query.reads_text and not (verdict and verdict.score >= ENOUGH):
+            self._candidates = self._last_resorts()
+            verdict = best_day(self._candidates, for_update=False)
+        if verdict and verdict.score >= (ENOUGH_AT_LAST if self._query.reads_text else ENOUGH):
+            return self._finding(verdict, for_update=False)
+        if self._query.defers_url and self._from_address:
+            self._candidates = self._candidates + self._from_address
+            return Finding(self._from_address[0].day, "only the address has one", self._candidates)
+        return Finding(None, "no date on the page is credible enough", self._candidates)
+
+    def updated(self) -> Finding:
+        """The latest update, which cannot come before the publication."""
+        verdict = self._search(for_update=True)
+        first = best_day([c for c in self._candidates if c.label == "published"], for_update=False)
+        if not verdict or verdict.score < ENOUGH_FOR_UPDATE:
+            return Finding(None, "the page states no update", self._candidates)
+        if first and first.score >= DECISIVE and first.day > verdict.day:
+            return Finding(None, "the update is earlier than the publication", self._candidates)
+        return self._finding(verdict, for_update=True)
+
+    def latest(self) -> Finding:
+        """The latest update, or else the publication, or else the server's own stamp."""
+        if (finding := self.updated()).day or (finding := self.published()).day:
+            return finding
+        for candidate in self._stated:
+            if "server stamp" in candidate.reasons:
+                return Finding(candidate.day, "only the server has one", self._candidates, True)
+        return finding
+
+    def moment_of(self, finding: Finding) -> datetime | None:
+        """The time that the best witness of the day states. One with an offset is preferred."""
+        while True:
+            witnesses = [
+                (bool(moment.tzinfo), candidate.weight, -index, moment)
+                for index, candidate in enumerate(self._candidates)
+                if candidate.day == finding.day
+                and (candidate.label == "updated") == finding.is_update
+                and candidate.weight >= ENOUGH
+                and (moment := candidate.moment(self._header.locale))
+            ]
+            if witnesses:
+                return max(witnesses)[-1]
+            if not self._advance():
+                return None
+
+    def _search(self, for_update: bool) -> Verdict | None:
+        while True:
+            move_to_local_days(self._candidates)
+            verdict = best_day(self._candidates, for_update)
+            if (verdict and self._is_decisive(verdict, for_update)) or not self._advance():
+                return verdict
+
+    def _advance(self) -> bool:
+        shown = next(self._stages, None)
+        if shown is not None:
+            self._candidates = self._stated + shown
+        return shown is not None
+
+    def _is_decisive(self, verdict: Verdict, for_update: bool) -> bool:
+        if verdict.score < DECISIVE or verdict.lead < CLEAR_LEAD:
+            return False
+        witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight >= ENOUGH]
+        # An address may hold the day of a print issue, and a stamp in UTC another day's evening.
+        return any(c.kind != "url" for c in witnesses) and any(not c.is_utc for c in witnesses)
+
+    def _finding(self, verdict: Verdict, for_update: bool) -> Finding:
+        witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight > 0]
+        if not verdict.lead and all(len(c.reading.days) > 1 for c in witnesses):
+            reason = f"{witnesses[0].reading.text!r} is ambiguous"
+            return Finding(None, reason, self._candidates)
+        kinds = ", ".join(dict.fromkeys(c.kind for c in witnesses))
+        reason = (
+            f"it scores {verdict.score:.3g} from {kinds}, {verdict.lead:.3g} ahead of any other"
+        )
+        is_update = for_update or all(map(is_sure_update, witnesses))
+        return Finding(verdict.day, reason, self._candidates, is_update)
+
+    def _read_body(self) -> Iterator[list[Candidate]]:
+        """All that the body shows so far, after each step."""
+        for plan in (views.MARKUP, views.TEXT)[: 1 + self._query.reads_text]:
+            body = _body_of(self._page.pruned(plan))
+            headline = find_headline(body, self._header.titles, self._header.site_name)
+            yield from self._collect(body, headline, marked_only=plan is views.MARKUP)
+
+    def _collect(
+        self, body: Element, headline: Element | None, marked_only: bool
+    ) -> Iterator[list[Candidate]]:
+        url = next(iter(self._header.addresses), None)
+        month = None if self._query.defers_url or not url else month_in_address(url)
+        spots = Body(body, Layout(body, headline, url), marked_only=marked_only)
+        shown: list[Candidate] = []
+        for batch in spots.collect(self._header.locale, self._query.accepts):
+            for candidate in batch:
+                if month and candidate.label != "updated":
+                    side = "in" if (candidate.day.year, candidate.day.month) == month else "outside"
+                    candidate.reasons.append(f"{side} the address's month")
+            shown = shown + [c for c in batch if c.kind != "text" or not marked_only]
+            yield shown
+
+    def _last_resorts(self) -> list[Candidate]:
+        """All the evidence, from the full tree, where the headline need not be a heading."""
+        header, body = self._header, _body_of(self._page)
+        candidates = self._candidates
+        headline = find_title_elsewhere(body, header.titles)
+        if headline is not None:
+            *_, shown = self._collect(body, headline, marked_only=False)
+            candidates = candidates + shown
+        candidates = candidates + self._accepted(from_scripts(self._page.root, header.locale))
+        for title in header.titles[:1]:
+            candidates += self._accepted(from_title(title, header.locale))
+        move_to_local_days(candidates)
+        return candidates
+
+    def _accepted(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+        return list(filter(self._query.accepts, candidates))
+
+
+def _body_of(page: Page) -> Element:
+    body = page.root.find("body")
+    return page.root if body is None else body

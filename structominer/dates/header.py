@@ -1,0 +1,151 @@
+"""Collects the dates that a page states for programs: in meta tags and JSON-LD."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from html import unescape
+from typing import Any
+
+from structominer.dates.evidence import Candidate, Label, candidates_for
+from structominer.dates.reading import read_stamp
+from structominer.dates.vocabulary import STANDARD_KEYS, meaning_of_key
+from structominer.embedded.json_ld import read_json_ld
+from structominer.page import Page
+from structominer.values.locales import LocaleHint
+from structominer.values.text import Element
+
+_KEY_ATTRIBUTES = frozenset({"property", "name", "itemprop", "http-equiv"})
+_OTHER_KEYS = frozenset(
+    {"og:url", "twitter:url", "og:title", "og:site_name", "og:locale", "content-language"}
+)
+_HOST = re.compile(r"(?:https?:)?//([^/:?#]+)", re.IGNORECASE)
+_DOMAINS_OF_NO_COUNTRY = frozenset(
+    {"ai", "cc", "co", "fm", "gg", "io", "me", "sh", "to", "tv", "ws"}
+)
+_PROPERTIES: dict[str, Label] = {
+    "datePublished": "published",
+    "dateCreated": "published",
+    "uploadDate": "published",
+    "datePosted": "published",
+    "dateModified": "updated",
+}
+_ARTICLE = re.compile(r"article|posting|report|recipe|^news|^blog$|howto|question", re.IGNORECASE)
+_PAGE = re.compile(r"page|creativework|review|episode", re.IGNORECASE)
+_NOT_THE_PAGE = re.compile(
+    r"comment|answer|image|website|organi[sz]ation|person|event|book|movie|product", re.IGNORECASE
+)
+
+
+class Header:
+    """What a page says of itself outside its text."""
+
+    def __init__(self, page: Page, locale: str | None) -> None:
+        self._page = page
+        self._locale = locale
+        self._values: dict[str, str] = {}
+        self._stamps: list[tuple[str, str, bool]] = []
+        for element in page.root.iter("meta", "link", "title"):
+            if element.tag == "meta":
+                self._note(element)
+            elif element.tag == "title":
+                self._values.setdefault("<title>", element.text or "")
+            elif element.get("rel", "").lower() == "canonical":
+                self._values.setdefault("<canonical>", element.get("href", ""))
+        self.addresses = [page.url] if page.url else []
+        self.addresses += self._stated("<canonical>", "og:url", "twitter:url")
+
+    @property
+    def titles(self) -> list[str]:
+        return self._stated("<title>", "og:title")
+
+    @property
+    def site_name(self) -> str:
+        """The site's name and its host."""
+        return " ".join([*self._stated("og:site_name"), self._host()])
+
+    def locale(self) -> str | None:
+        """The page's locale. Bare English takes the territory of a country's domain."""
+        if self._locale:
+            return self._locale
+        names = [self._page.language(), *self._stated("og:locale", "content-language"), "en"]
+        name = next(filter(None, names))
+        country = self._host().rpartition(".")[2]
+        if name.lower() != "en" or len(country) != 2 or country in _DOMAINS_OF_NO_COUNTRY:
+            return name if any(names[:-1]) else None
+        return f"en_{'gb' if country == 'uk' else country}"
+
+    def candidates(self) -> Iterator[Candidate]:
+        for key, value, is_from_server in self._stamps:
+            yield from _from_meta(key, value, is_from_server, self.locale)
+        for node in _top_nodes(self._page.shared(read_json_ld)):
+            yield from _from_json_ld(node, self.locale)
+
+    def _note(self, meta: Element) -> None:
+        for attribute, key in meta.items():
+            if attribute not in _KEY_ATTRIBUTES:
+                continue
+            key = key.lower()
+            if key in _OTHER_KEYS:
+                self._values.setdefault(key, meta.get("content", ""))
+            # Microdata in the body may be about any item, so it is weighed by its place.
+            elif meaning_of_key(key)[0] and (attribute != "itemprop" or _is_top_level(meta)):
+                value = meta.get("content") or meta.get("value", "")
+                self._stamps.append((key, value, attribute == "http-equiv"))
+
+    def _stated(self, *keys: str) -> list[str]:
+        return [value for key in keys if (value := self._values.get(key))]
+
+    def _host(self) -> str:
+        found = self.addresses and _HOST.match(self.addresses[0])
+        return found[1].lower() if found else ""
+
+
+def _is_top_level(element: Element) -> bool:
+    parent = element.getparent()
+    return parent is not None and parent.tag in ("head", "body")
+
+
+def _from_meta(key: str, value: str, is_from_server: bool, locale: LocaleHint) -> list[Candidate]:
+    if not (reading := read_stamp(value, locale)):
+        return []
+    label = meaning_of_key(key)[1]
+    if key in STANDARD_KEYS:
+        reasons = ["standard meta tag"]
+    elif is_from_server and label == "updated":
+        reasons = ["server stamp"]
+    else:
+        reasons = ["named meta tag" if label and key != "last-modified" else "generic meta tag"]
+    if "creat" in key:
+        reasons.append("creation, not publication")
+    return candidates_for(reading, "meta", label, f"meta {key!r}", *reasons)
+
+
+def _from_json_ld(node: dict[str, Any], locale: LocaleHint) -> Iterator[Candidate]:
+    if _PROPERTIES.keys().isdisjoint(node):
+        return
+    types = str(node.get("@type", ""))
+    if _ARTICLE.search(types):
+        reason = "article in JSON-LD"
+    elif _NOT_THE_PAGE.search(types):
+        return
+    else:
+        reason = "page in JSON-LD" if _PAGE.search(types) else "other item in JSON-LD"
+    for key, label in _PROPERTIES.items():
+        value = node.get(key)
+        value = value[0] if isinstance(value, list) and value else value
+        value = value.get("@value") if isinstance(value, dict) else value
+        if isinstance(value, str | int) and (reading := read_stamp(unescape(str(value)), locale)):
+            extra = ["creation, not publication"] if key == "dateCreated" else []
+            yield from candidates_for(reading, "json-ld", label, f"JSON-LD {key}", reason, *extra)
+
+
+def _top_nodes(data: Any) -> Iterator[dict[str, Any]]:
+    """The nodes that describe the page itself, and not its comments, images or lists."""
+    waiting = [data]
+    for item in waiting:
+        if isinstance(item, list):
+            waiting += item
+        elif isinstance(item, dict):
+            yield item
+            waiting += (item.get(key) for key in ("@graph", "mainEntity", "mainEntityOfPage"))

@@ -1,0 +1,65 @@
+"""Finds the element where a page's own content starts."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from itertools import islice
+
+from structominer.values.text import Element
+
+_NOT_WORD = re.compile(r"\W+")
+_SITE_NAME = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand", re.IGNORECASE)
+_HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
+_HEADINGS_TRIED = 40
+# A heading scores its level's bonus, and a point for each letter that it shares with the title.
+_LEVELS = (("h1", 12), ("h2", 0), ("h3", 0))
+_PLAUSIBLE, _SURE = 10, 30
+
+
+def find_headline(body: Element, titles: list[str], site_name: str) -> Element | None:
+    """The heading that best fits the page's titles, or else the first paragraph of its text."""
+    title, site = "\n".join(map(_letters, titles)), _letters(site_name)
+    best, best_score = None, _PLAUSIBLE - 1
+    for level, bonus in _LEVELS:
+        for heading in islice(body.iter(level), _HEADINGS_TRIED):
+            text = _letters("".join(heading.itertext()) if len(heading) else heading.text or "")
+            if not text or text in site:
+                continue
+            score = bonus + (len(text) if text[:30] in title or text[-30:] in title else 0)
+            if score > best_score and not _names_the_site(heading):
+                best, best_score = heading, score
+                if score >= _SURE:
+                    return best
+    return _first_paragraph(body) if best is None else best
+
+
+def find_title_elsewhere(body: Element, titles: list[str]) -> Element | None:
+    """The element that repeats the start of the page's title, on a page that has no heading for it."""
+    starts = [_letters(title) for title in titles]
+    for element in body.iter("div", "span", "p", "td", "b", "strong", "h4", "h5", "font"):
+        text = _letters(element.text) if element.text else ""
+        if any(len(text) > max(len(start) * 0.4, 7) and start.startswith(text) for start in starts):
+            return element
+    return None
+
+
+def _first_paragraph(body: Element) -> Element | None:
+    parents = Counter(paragraph.getparent() for paragraph in body.iter("p"))
+    for parent, _ in parents.most_common(1):
+        return None if parent is None else parent.find("p")
+    return None
+
+
+def _names_the_site(heading: Element) -> bool:
+    for node in (heading, heading.getparent(), heading.find("a")):
+        if node is not None and (
+            _SITE_NAME.search(f"{node.get('class')} {node.get('id')}")
+            or _HOME.fullmatch(node.get("href", ""))
+        ):
+            return True
+    return False
+
+
+def _letters(text: str) -> str:
+    return _NOT_WORD.sub("", text.strip()[:300]).lower()

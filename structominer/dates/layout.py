@@ -1,0 +1,65 @@
+"""Where an element stands: how near the headline, and in what part of the page."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from structominer.dates.vocabulary import REGIONS, own_roles
+from structominer.values.text import Element
+
+_ARCHIVE_LINK = re.compile(r"/\d{4}/[\d/]+$")
+_SPARED_INSIDE_ARTICLE = frozenset({"in a footer", "in a sidebar", "in a header"})
+
+
+class Place(NamedTuple):
+    """An element's way up to the first ancestor that it shares with the headline."""
+
+    rise: int
+    """The steps from the headline up to that ancestor."""
+    depth: int
+    """The steps from the element up to it."""
+    regions: frozenset[str]
+    """What the elements on the way are."""
+
+
+class Layout:
+    """The places of a page's elements, seen from its headline."""
+
+    def __init__(self, body: Element, headline: Element | None, url: str | None) -> None:
+        lineage = [] if headline is None else [headline, *headline.iterancestors()]
+        self.lineage = lineage[: lineage.index(body) + 1] if body in lineage else [body]
+        self.article_rise = next(
+            (rise for rise, node in enumerate(self.lineage) if node.tag in ("article", "main")), 0
+        )
+        self._url = (url or "").rstrip("/")
+        self._places = {node: Place(rise, 0, frozenset()) for rise, node in enumerate(self.lineage)}
+
+    def place(self, element: Element) -> Place:
+        way_up = []
+        node: Element | None = element
+        while node is not None and node not in self._places:
+            way_up.append(node)
+            node = node.getparent()
+        place = self._places[self.lineage[-1] if node is None else node]
+        rise, depth, regions = place
+        for node in reversed(way_up):
+            depth += 1
+            if found := self._regions(node, rise):
+                regions |= found
+            place = self._places[node] = Place(rise, depth, regions)
+        return place
+
+    def _regions(self, element: Element, rise: int) -> frozenset[str]:
+        if element.tag == "a" and self._leads_elsewhere(element):
+            return frozenset({"in a link to another page"})
+        regions = own_roles(element) & REGIONS
+        if regions and rise <= self.article_rise and self.lineage[rise].tag != "main":
+            return regions - _SPARED_INSIDE_ARTICLE
+        return regions
+
+    def _leads_elsewhere(self, link: Element) -> bool:
+        target = link.get("href", "").partition("#")[0].partition("?")[0].rstrip("/")
+        if not target or "bookmark" in link.get("rel", "") or _ARCHIVE_LINK.search(target):
+            return False
+        return not self._url.endswith(target.rpartition("/")[2])

@@ -1,0 +1,49 @@
+"""Dates in stamps and lines of text, read as a DateField reads them but without its errors."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from structominer.dates.evidence import Reading
+from structominer.errors import ConversionError
+from structominer.values.clock import DATE_MARK, read_moment
+from structominer.values.date_formats import from_unix_time
+from structominer.values.date_mentions import Mention, find_mentions, normalize
+from structominer.values.date_readings import possible_days
+from structominer.values.dates import read_iso
+from structominer.values.locales import LocaleHint
+
+_UNIX_TIME = re.compile(r"1\d{9}(?:\d{3})?")
+_LONGEST_STAMP = 80
+
+
+def read_stamp(text: str, locale: LocaleHint) -> Reading | None:
+    """The date in an attribute or a JSON value."""
+    text = text.strip()
+    if moment := read_iso(text):
+        return Reading((moment.date(),), text, moment)
+    if _UNIX_TIME.fullmatch(text):
+        moment = from_unix_time(text)
+        return Reading((moment.date(),), text, moment)
+    if len(text) > _LONGEST_STAMP:
+        return None
+    text = normalize(text)
+    for mention, days in read_line(text, locale):
+        try:
+            rest = text[: mention.start] + DATE_MARK + text[mention.end :]
+            moment = read_moment(days[0], rest, locale) if len(days) == 1 else None
+        except ConversionError:
+            moment = None
+        return Reading(days, text, moment)
+    return None
+
+
+def read_line(text: str, locale: LocaleHint) -> Iterator[tuple[Mention, tuple[date, ...]]]:
+    """Each date in a normalized text, with the days that it can mean."""
+    for mention in find_mentions(text, locale):
+        try:
+            yield mention, tuple(possible_days(text, mention, locale))
+        except ConversionError:
+            continue

@@ -1,0 +1,96 @@
+"""Weighs the candidates against each other."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from structominer.dates.evidence import Candidate
+from structominer.dates.weights import (
+    AGREEMENT,
+    DECISIVE,
+    DOUBTFUL_UPDATE,
+    ENOUGH,
+    UPDATE_AS_PUBLICATION,
+)
+
+
+def move_to_local_days(candidates: list[Candidate]) -> None:
+    """Let each stamp in UTC give way to a credible local day that it could fall on."""
+    stamps = [c for c in candidates if c.is_utc and c.weight > 0]
+    if not stamps:
+        return
+    local = [c for c in candidates if not c.is_utc and c.weight >= ENOUGH]
+    for stamp in stamps:
+        moment = stamp.reading.moment
+        assert moment is not None
+        days = {(moment + timedelta(hours=hours)).date() for hours in (-10, 0, 13)}
+        witnesses = [c for c in local if c.day in days and _same_event(stamp, c)]
+        if witnesses:
+            day = max(witnesses, key=lambda c: (c.weight, c.day == stamp.day)).day
+            if day != stamp.day:
+                stamp.day = day
+                stamp.reasons.append("moved to the local day")
+
+
+def _same_event(stamp: Candidate, other: Candidate) -> bool:
+    if other.label and stamp.label and other.label != stamp.label:
+        return False
+    if other.day == stamp.day:
+        return True
+    ours, theirs = stamp.reading.moment, other.moment()
+    if ours is None or theirs is None:
+        return True
+    if theirs.tzinfo:
+        return abs(ours - theirs) < timedelta(minutes=2)
+    minutes = (theirs - ours.replace(tzinfo=None, second=0)).total_seconds() // 60
+    return minutes % 15 == 0 and -600 <= minutes <= 840
+
+
+class Verdict(NamedTuple):
+    day: date
+    score: float
+    lead: float
+    """How far the score is ahead of the next day's."""
+
+
+def best_day(candidates: list[Candidate], for_update: bool) -> Verdict | None:
+    """A day scores its best weight, plus a share of the best of each other kind that agrees."""
+    best: dict[date, dict[str, float]] = defaultdict(dict)
+    for candidate in candidates:
+        weight = _as_update(candidate) if for_update else _as_publication(candidate)
+        if weight > 0:
+            kinds = best[candidate.day]
+            kinds[candidate.kind] = max(weight, kinds.get(candidate.kind, 0))
+    if not best:
+        return None
+    scores = {
+        day: (1 - AGREEMENT) * max(kinds.values()) + AGREEMENT * sum(kinds.values())
+        for day, kinds in best.items()
+    }
+    # Of equals, a publication is the earliest and an update the latest.
+    first, *others = sorted(sorted(scores, reverse=for_update), key=lambda day: -scores[day])
+    return Verdict(first, scores[first], scores[first] - (scores[others[0]] if others else 0))
+
+
+def is_sure_update(candidate: Candidate) -> bool:
+    """Whether more than a class calls the date an update."""
+    reasons = candidate.reasons
+    is_doubtful = "labelled by class" in reasons and "labelled in words" not in reasons
+    return candidate.label == "updated" and not is_doubtful
+
+
+def _as_update(candidate: Candidate) -> float:
+    return candidate.weight if candidate.label == "updated" else 0
+
+
+def _as_publication(candidate: Candidate) -> float:
+    weight = candidate.weight
+    if candidate.label != "updated":
+        return weight
+    if "server stamp" in candidate.reasons:
+        return 0
+    if not is_sure_update(candidate):
+        return min(weight + DOUBTFUL_UPDATE, DECISIVE - 1)
+    return min(weight, ENOUGH + UPDATE_AS_PUBLICATION * weight)

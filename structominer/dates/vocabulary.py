@@ -1,0 +1,136 @@
+"""The words that tell what a date is: in prose, in keys, and in the names of elements."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from structominer.dates.evidence import Label
+from structominer.values.text import Element
+
+_PUBLISHED = r"""publi[sckeé]|posted|written|created|released|filed|submitted|issued|\bdate ?:
+|veröffentl|erstellt|geschrieben|verfasst|gepostet|erschienen|eingestellt|\bdatum\b|publiziert
+|(?:mitteilung|meldung|artikel|beitrag|nachricht) vom|mis en ligne|posté|écrit|créé|rédigé|paru le
+|escrit|postado|creado|criado|\bfecha ?:|pubblicat|scritto|geplaatst|skrevet|skriven|julkaistu
+|dodano|zveřejněn|vydáno|objavljen|közzét|megjelent|yayı[nm]|diterbitkan|diposting|đăng
+|публик|публік|размещен|δημοσι|نشر|انتشار|פורסם|प्रकाशित|প্রকাশ|เผยแพร่
+|公開|投稿|掲載|配信|发布|發布|發佈|发表|發表|입력|등록|작성|게시"""
+_UPDATED = r"""updat|modif|edited|revis|last (?:change|review)|aktualis|geändert|änderung
+|bearbeitet|\bstand\b|mise? à jour|\bmàj\b|actuali[sz]|atualiz|editado|aggiorna|bijgewerkt|gewijzigd
+|uppdater|opdater|oppdater|päivitetty|aktualiz|ažurir|frissít|módosít|güncelle|diperbarui|cập nhật
+|обновл|оновл|измен|редакт|ενημερώ|ενημέρω|تحديث|روزرسانی|עודכן|अपडेट|আপডেট|更新|修改|수정|업데이트"""
+_OTHER = r"""\bborn\b|\bdied\b|retrieved|accessed|archived|expire|deadline|\buntil\b|\bsince\b
+|joined|registered|founded|\btoday\b|\bvalid|\bstarts?\b|\bends?\b|\bwhen ?:|geboren|abgerufen|\bbis\b
+|\bseit\b|\bab\b|angemeldet|registriert|anmeld|\bheute\b|termin|frist|beginn|consulté|jusqu|depuis
+|aujourd|\bhoy\b|\bhasta\b|\bhoje\b|\boggi\b|сегодня|сьогодні"""
+_PROSE = re.compile(
+    f"(?P<updated>{_UPDATED})|(?P<published>{_PUBLISHED})|(?P<other>{_OTHER})".replace("\n", "")
+)
+
+_KEY_UPDATED = re.compile(r"modif|updat|lastmod|moddate|mod[_-]|revis|edited|changed")
+_KEY_PUBLISHED = re.compile(r"pub|issued|creat|release|posted|post[_-]?date|upload")
+_KEY_DATE = re.compile(r"(?<!vali)date|time|datum|published$|issued$|created$|modified$|updated$")
+_KEY_OTHER = re.compile(
+    r"expir|valid|start|end(?:[_-]?(?:date|time)|$)|event|cache|copyright|birth|death|comment"
+    r"|current|server|build|generat|render|request|image|video|zone|embargo|until|unpub|access"
+)
+STANDARD_KEYS = frozenset(
+    {"article:published_time", "article:modified_time", "datepublished", "datemodified"}
+)
+
+# What the words in a class or id say of an element, by the reason that they give.
+ROLES = {
+    "date": r"(?<!vali)(?<!candi)(?<!up)date|datum|fecha|^time$|timestamp|pubtime|posttime|^zeit$"
+    r"|^published|^posted|^created$|^updated?$|modified|lastmod",
+    "byline": r"byline|meta|author|autor|submitted|info$|^details?$|credit|^stand$",
+    "published": r"^published|^pub(?:lish(?:ing)?|lication)?(?:date|time)?$|^posted|^created$",
+    "updated": r"^(?:last)?updated?$|modif|lastmod|^edited$",
+    "in comments": r"comment(?!ary)|kommentar|comentari|^repl(?:y|ies)$|disqus|pingback|trackback",
+    "in related content": r"related|recommend|teaser|popular|trending|similar|recent|latest|^more$"
+    r"|promo|carousel|slider|ticker|^prev(?:ious)?$|^next$|verwandt|weitere|relacionad|suggest|ranking|^most",
+    "in a sidebar": r"sidebar|^aside$|^side$|^rail$|seitenleiste|^secondary$",
+    "in navigation": r"^nav(?:i|bar|igation)?$|menu",
+    "in a header": r"^header$|masthead|topbar|^top$|^kopf$",
+    "in a footer": r"footer|^colophon$|copyright",
+    "in a caption or quotation": r"caption|^tweet$|^citation$|^footnotes?$",
+    "in a calendar or event": r"calendar|kalender|^events?$|^termine?$|veranstaltung|^archives$",
+    "the page's clock": r"^today|^clock$|currentdate|currenttime|^heute$|weather|cookie|consent",
+}
+MARKING_WORDS = (
+    "date|datum|fecha|time|zeit|published|posted|created|modified|lastmod"
+    "|byline|meta|author|autor|submitted|info|detail|credit|stand"
+)
+"""Every name with the role of a date or a byline holds one of these."""
+TAG_ROLES = {
+    "time": "date",
+    "address": "byline",
+    "aside": "in a sidebar",
+    "nav": "in navigation",
+    "footer": "in a footer",
+    "figcaption": "in a caption or quotation",
+    "blockquote": "in a caption or quotation",
+    "header": "in a header",
+    "article": "in another article",
+}
+WHOLES = frozenset({"html", "body", "article", "main"})
+REGIONS = frozenset({*ROLES, *TAG_ROLES.values()} - {"date", "byline", "published", "updated"})
+_ROLE_PATTERNS = [(role, re.compile(pattern)) for role, pattern in ROLES.items()]
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Classes that describe a post's topics or state, and utility classes, say nothing of its role.
+_SAYS_NO_ROLE = re.compile(
+    r"(?:category|tag|status|has|no|with|is|text|bg|fa|icon)-|.*(?:color|icon)", re.IGNORECASE
+)
+
+
+def label_in_prose(before: str) -> str | None:
+    """What the last telling word before a date calls it: published, updated or other."""
+    label = None
+    for word in _PROSE.finditer(before.lower()):
+        label = word.lastgroup
+    return label
+
+
+@lru_cache(maxsize=4096)
+def meaning_of_key(key: str) -> tuple[bool, Label]:
+    """Whether a lower-case key names a date of the page, and which one."""
+    if _KEY_OTHER.search(key) or not (_KEY_DATE.search(key) or key in ("lastmod", "revised")):
+        return False, None
+    if _KEY_UPDATED.search(key):
+        return True, "updated"
+    return True, "published" if _KEY_PUBLISHED.search(key) else None
+
+
+def own_roles(element: Element) -> frozenset[str]:
+    """What an element's tag, class and id say that it is."""
+    return _roles(element.tag, element.get("class", "")[:500], element.get("id", "")[:100])
+
+
+def roles_around(element: Element) -> frozenset[str]:
+    """The roles of an element, its parent and its grandparent, short of the whole article."""
+    roles: frozenset[str] = frozenset()
+    node: Element | None = element
+    for _ in range(3):
+        if node is None or node.tag in WHOLES:
+            break
+        roles |= own_roles(node)
+        node = node.getparent()
+    return roles
+
+
+@lru_cache(maxsize=8192)
+def _roles(tag: str, classes: str, name: str) -> frozenset[str]:
+    by_tag = frozenset([TAG_ROLES[tag]] if tag in TAG_ROLES else ())
+    return by_tag.union(*map(_roles_of_name, classes.split()), _roles_of_name(name))
+
+
+@lru_cache(maxsize=16384)
+def _roles_of_name(name: str) -> frozenset[str]:
+    if _SAYS_NO_ROLE.match(name):
+        return frozenset()
+    words = _WORD.findall(name.replace("urrent-", "urrent").replace("top-bar", "topbar"))
+    return frozenset().union(*map(_roles_of_word, words))
+
+
+@lru_cache(maxsize=16384)
+def _roles_of_word(word: str) -> frozenset[str]:
+    return frozenset(role for role, pattern in _ROLE_PATTERNS if pattern.search(word.lower()))

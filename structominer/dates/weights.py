@@ -1,0 +1,78 @@
+"""What each kind of evidence is worth. A candidate's weight is the sum of its reasons."""
+
+WEIGHTS: dict[str, float] = {
+    # What it is
+    "standard meta tag": 9,
+    "named meta tag": 6.5,
+    "generic meta tag": 4.5,
+    "server stamp": 3,
+    "article in JSON-LD": 9,
+    "page in JSON-LD": 7,
+    "other item in JSON-LD": 3,
+    "creation, not publication": -2,
+    "day in the address": 6,
+    "stamp in an attribute": 3.5,
+    "in an element for dates": 3,
+    "in a byline": 2.5,
+    "alone on a line": 2,
+    "on a short line": 1.5,
+    "opens or closes a paragraph": 0.5,
+    "inside a sentence": -2.5,
+    "in the title": 2.5,
+    "named in a script": 3.5,
+    # What it is called
+    "labelled by microdata": 3,
+    "labelled by class": 1,
+    "labelled in words": 2.5,
+    "labelled as something else": -4,
+    # Where it stands
+    "nearest to the headline": 1.5,
+    "right below the headline": 1.5,
+    "close below the headline": 1,
+    "far below the headline": -0.5,
+    "right above the headline": 1,
+    "close above the headline": 0,
+    "far above the headline": -1,
+    "in the headline's block": 1,
+    "above the article": -2,
+    "below the article": -1,
+    "one of a list": -2.5,
+    "in another article": -2,
+    "in a link to another page": -1.5,
+    "in comments": -6,
+    "in related content": -4,
+    "in a sidebar": -2.5,
+    "in navigation": -3,
+    "in a header": -4,
+    "in a footer": -1,
+    "in a caption or quotation": -3,
+    "in a calendar or event": -2.5,
+    "the page's clock": -6,
+    "alone in that part, beside the headline": 2,
+    # How it fits the rest
+    "in the address's month": 1.5,
+    "outside the address's month": -1.5,
+    "moved to the local day": 0,
+}
+
+ENOUGH = 3.0
+"""The least score that makes a day the answer."""
+
+ENOUGH_AT_LAST = 2.0
+"""The same, once all of the page has been searched."""
+
+ENOUGH_FOR_UPDATE = 3.5
+
+DECISIVE = 6.5
+"""A day with this score ends the search, unless it is known only in UTC or has a close rival."""
+
+CLEAR_LEAD = 2.5
+
+AGREEMENT = 0.4
+"""The share of its weight that a candidate adds to a stronger one of another kind."""
+
+UPDATE_AS_PUBLICATION = 0.1
+"""When the publication is sought, an update is just enough, plus this share of its weight."""
+
+DOUBTFUL_UPDATE = -2.0
+"""What an update loses then if only a class calls it one: many themes call every date so."""
