@@ -14,6 +14,7 @@ from structominer.fields.run import Place, Run
 from structominer.meta import Meta, read_meta
 from structominer.page import Page, PageInput, load_page
 from structominer.pruning import Plan, Report
+from structominer.pruning.view import ViewTooShort
 from structominer.values.text import Element
 
 T = TypeVar("T")
@@ -42,7 +43,7 @@ class Document(Mapping[str, Any]):
         super().__init_subclass__(**kwargs)
         cls._meta = read_meta(cls)
         cls._fields = compile_fields(cls, cls._meta, root=Document)
-        cls._plan = Plan(field._need() for field in cls._fields.values())
+        cls._plan = Plan((field._need() for field in cls._fields.values()), shorten=True)
 
     def __init__(
         self,
@@ -52,16 +53,20 @@ class Document(Mapping[str, Any]):
         strict: bool = True,
     ) -> None:
         loaded = load_page(page, url, encoding, self._meta.format, self._meta.max_size)
-        loaded = loaded.pruned(self._plan)
-        run = Run(loaded, self)
+        run = Run(loaded.pruned(self._plan), self)
         self._page: Page | None = loaded
         self._url = loaded.url
         self._errors = run.errors
         self._entries: dict[Place, list[tuple[Place, Any]]] = run.entries
         self._values: dict[str, Any] = {}
-        root = loaded.root
+        root = run.page.root
         for name, field in self._fields.items():
-            self._values[name] = field._value(root, run, (None, field, name, None))
+            try:
+                self._values[name] = field._value(root, run, (None, field, name, None))
+            except ViewTooShort:
+                run.page = loaded.pruned(self._plan.unshortened)
+                root = run.page.root
+                self._values[name] = field._value(root, run, (None, field, name, None))
         if strict and run.errors:
             raise ExtractionError(run.errors, self)
 

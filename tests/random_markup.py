@@ -11,7 +11,17 @@ WORDS = ["price", "Price", "sku", "a", "b-c", "größe", "Вес", "12", "2019",
 DISGUISED = [
     *["pr&#105;ce", "&#x70;rice", "&#80rice", "gr&ouml;&szlig;e", "gr&oumlße", "&fjlig;ord", "ſKu"],
     *["pri<b></b>ce", "pri<!---->ce", "pri</q>ce", "a&#32;price", "a&Tab;sku", "&#1042;ес", "ВЕС"],
-    *["PRİCE", "pr&imath;ce", "&amp;price", "&ltprice", "pri\xadce", "2&#48;19", "1<i>2</i>"],
+    *[
+        "PRİCE",
+        "pr&imath;ce",
+        "&amp;price",
+        "&ltprice",
+        "pri\xadce",
+        "2&#48;19",
+        "٢٠١٩",
+        "display&colon;none",
+        "1<i>2</i>",
+    ],
 ]
 ODDITIES = [
     *["<!-- c -->", "<!-->", "<!--->", "<!--", "-->", "--!>", "<!--!>", "<!x>", "<?y?>", "</>"],
@@ -64,7 +74,13 @@ OPENINGS = [
 
 def soup(rng, pieces=40):
     """A page in UTF-8, now and then invalid, whose tags are mostly but not always well nested."""
-    out, open_tags, wildness = [rng.choice(OPENINGS)], [], rng.choice([0.02, 0.1, 0.3])
+    wildness = rng.choice([0.02, 0.1, 0.3])
+    page = "".join([rng.choice(OPENINGS), *_content(rng, pieces, wildness)]).encode()
+    return damaged(rng, page) if rng.random() < wildness else page
+
+
+def _content(rng, pieces, wildness):
+    out, open_tags = [], []
     for _ in range(rng.randrange(pieces)):
         roll = rng.random()
         if rng.random() < wildness:
@@ -78,8 +94,16 @@ def soup(rng, pieces=40):
             out.append(f"</{open_tags.pop()}>")
         else:
             out.append(_text(rng))
-    page = "".join(out).encode()
-    return damaged(rng, page) if rng.random() < wildness else page
+    return out
+
+
+def deep_soup(rng):
+    """A page that nests past the parser's limit, with soup at the levels that matter."""
+    out = ["<body>"]
+    for levels in rng.choice([(1015, 10, 500, 500, 20), (1000, 600, 600, 600), (2030, 10, 5)]):
+        out += [rng.choice(["<div>", "<section>", "<b>"]) * levels, *_content(rng, 30, 0.01)]
+        out.append(rng.choice(["", "", "</div>" * 5, "</section>" * 20]))
+    return "".join(out).encode()
 
 
 def damaged(rng, page):

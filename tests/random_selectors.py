@@ -20,7 +20,14 @@ TESTS = [
     *["contains(concat(' ', normalize-space(@{name}), ' '), ' {token} ')", "@*='{value}'"],
     *["re:test(@{name}, '{pattern}', 'i')", "@{name}[contains(., '{word}')]", "@{name} > 3"],
     *["contains(., '{word}')", "contains(text(), '{word}')", "normalize-space()='{word}'"],
-    *["text()='{word}'", "re:test(., '{pattern}', 'i')", "not(contains(., '{word}'))", "text()"],
+    *[
+        "not(self::{tag} or parent::{tag})",
+        "not(ancestor::{tag})",
+        "text()='{word}'",
+        "re:test(., '{pattern}', 'i')",
+        "not(contains(., '{word}'))",
+        "text()",
+    ],
     *["contains(translate(., 'PRS', 'prs'), '{word}')", "contains(translate(., 'r', ''), 'pice')"],
     *["string-length() > 9", "name()='{tag}'", "self::{tag}", "lang('de')", "contains(., '')"],
     *[
@@ -76,7 +83,9 @@ class Selectors:
             "value": lambda: value,
             "word": lambda: word,
             "token": lambda: rng.choice(value.split() or [word]),
-            "pattern": lambda: rng.choice([*patterns, r"\d\d\d\d", rf"[a-z]{word}|\d[./-]\d"]),
+            "pattern": lambda: rng.choice(
+                [*patterns, r"\d{4}", r"[0-2]+\d|b-c|y[:;]n", rf"[a-z]{word}|\d[./-]\d"]
+            ),
             "tag": lambda: rng.choice(self.elements).tag,
             "path": lambda: self.steps(depth + 1),
             "test": lambda: f"({self.test(depth + 1)})",
@@ -157,12 +166,13 @@ def described(match):
 
 def check_source(source, markup):
     """Asserts that the source finds the same on a view. Says whether there was a view."""
-    view = Plan([Need("field", tuple(source.needs()), False)]).prune(markup)
+    view = Plan([Need("field", tuple(source.needs()))]).prune(markup)
     if isinstance(view, str):
         return False
-    pages = [sm.page.Page(None, None, False, parse_html(part)) for part in (markup, view)]
+    roots = parse_html(markup), parse_html(view.markup, view.flattened)
+    pages = [sm.page.Page(None, None, False, root) for root in roots]
     expected, found = ([described(m) for m in source.find(p.root, p)] for p in pages)
-    assert found == expected, (source, markup[:3000], view[:3000])
+    assert found == expected, (source, markup[:3000], view.markup[:3000])
     return True
 
 

@@ -30,6 +30,9 @@ struct tag_rule {
 /* A hash table. An empty slot is the rule for every tag that has none of its own. */
 struct dialect {
     struct tag_rule rules[256];
+    uint32_t parser_depth; /* About where the parser stops. */
+    uint32_t outer_levels; /* How a deeper page is flattened. */
+    uint32_t inner_levels;
 };
 
 /* Each operation makes one set of elements, from the sets of earlier operations. */
@@ -38,9 +41,11 @@ enum operation_kind {
     OP_ELEMENTS,
     OP_NAMED,        /* Elements whose tag is `name`. */
     OP_ATTRIBUTE,    /* Those of `from` with attribute `name`, holding one of `words` if given. */
-    OP_TEXT,         /* Elements at or below `from` whose own text may end the `automaton`'s word. */
+    OP_TEXT,         /* Elements at or below `from` in whose own text a word of `automaton` ends. */
+    OP_OWN_TEXT,     /* The same, but the text of elements outside `from` is not read. */
     OP_UNION,
     OP_INTERSECTION,
+    OP_DIFFERENCE,
     /* Axes: the elements of `among` that lie along the axis, within `limit` of one of `from`. */
     OP_CHILD,
     OP_DESCENDANT,
@@ -52,11 +57,13 @@ enum operation_kind {
     OP_PRECEDING
 };
 
-/* Bit i of a state says that the text so far may end with the word's first i + 1 letters. */
+/* Each letter of each word has a bit, set in a state if the text so far may end with that letter
+   and those before it. */
 struct automaton {
     uint64_t advance[256];
     uint64_t stay[256];
     uint64_t by_reference; /* The letters that a reference to a non-ASCII character may spell. */
+    uint64_t initial;
     uint64_t complete;
 };
 
@@ -71,11 +78,19 @@ struct operation {
     const struct automaton *automaton;
 };
 
+/* The sets to keep. */
+struct keep {
+    uint32_t shells; /* With attributes alone. */
+    uint32_t texts;  /* Also with their own text and comments, and each child as a shell. */
+    uint32_t subtrees;
+};
+
 struct plan {
     const struct operation *operations;
     uint32_t count;
-    uint32_t shells;   /* The set to keep with attributes alone. */
-    uint32_t subtrees; /* The set to keep in full. */
+    struct keep keep;
+    const struct keep *shortlists; /* Of these, at most 64, only the first members are kept. */
+    uint32_t shortlist_count;
 };
 
 enum outcome { PRUNED, NEEDS_WHOLE_PAGE, UNCLEAR_MARKUP, OUT_OF_MEMORY };
@@ -84,6 +99,8 @@ struct view {
     enum outcome outcome;
     char *markup;
     size_t size;
+    uint64_t shortened; /* A bit for each shortlist that lost members. */
+    int flattened;      /* Whether the page is too deep for the parser. */
 };
 
 /* `name` must outlive the dialect. */

@@ -2,8 +2,7 @@
 #include "tokens.h"
 
 enum {
-    MAX_DEPTH = 2000, /* Short of where the parser stops. */
-    MAX_NAME = 96,    /* Short of where the parser cuts a name. */
+    MAX_NAME = 96, /* Short of where the parser cuts a name. */
     STRUCTURAL = TAG_HTML | TAG_HEAD | TAG_BODY
 };
 
@@ -12,7 +11,9 @@ struct builder {
     uint32_t open; /* The innermost open element. Its ancestors are the parser's stack. */
     uint32_t depth;
     size_t ignored_tags; /* Each html, head or body tag that is ignored cancels one such end tag. */
-    bool after_body;     /* The body stays open here, since what follows it is moved into it. */
+    /* How many nodes there were when the body ended. It stays open here, since what follows it is
+       moved into it. */
+    size_t after_body;
     enum outcome outcome;
 };
 
@@ -40,11 +41,11 @@ HOT uint32_t offset(const struct builder *b, const byte *at) {
 }
 
 HOT bool add_element(struct builder *b, const struct tag *tag, uint8_t rule, bool childless) {
-    if (b->depth >= MAX_DEPTH) return fail(b, UNCLEAR_MARKUP);
+    if (b->depth >= b->outline->depth) b->outline->depth = b->depth + 1;
     if (!RESERVE(b->outline->nodes, 1)) return fail(b, OUT_OF_MEMORY);
     uint32_t index = (uint32_t)b->outline->nodes.count++, content = offset(b, tag->end);
     *node_at(b, index) = (struct node){tag->key, offset(b, tag->start), content, content, b->open,
-                                       index, (uint8_t)tag->length, rule, childless};
+                                       index, (uint8_t)tag->length, rule, childless, false};
     b->open = childless ? b->open : index;
     b->depth += !childless;
     return true;
@@ -110,7 +111,8 @@ static bool end_structure(struct builder *b, const struct tag *tag, unsigned fla
         while (flags & TAG_HEAD && b->depth > 1) close_element(b, tag->start);
     } else if (flags & TAG_HTML || (flags & TAG_BODY && !b->after_body)) {
         while (b->open != outline->body) close_element(b, tag->start);
-        b->after_body = true;
+        if (!b->after_body) b->after_body = outline->nodes.count;
+        return true;
     }
     return add_stray(b, tag, false);
 }
@@ -196,9 +198,8 @@ static bool end_outer_element(struct builder *b, const struct tag *tag) {
     if (rule->flags & STRUCTURAL) return end_structure(b, tag, rule->flags);
     uint32_t index = b->open;
     for (; index != DOCUMENT_NODE && !is_named(b, index, tag); index = node_at(b, index)->parent)
-        if (rule_of(b, index)->rank > rule->rank) return true;
-    if (index != DOCUMENT_NODE)
-        while (b->open >= index) close_element(b, tag->start);
+        if (rule_of(b, index)->rank > rule->rank) return add_stray(b, tag, false);
+    while (index != DOCUMENT_NODE && b->open >= index) close_element(b, tag->start);
     return true;
 }
 
@@ -243,6 +244,7 @@ enum outcome read_outline(struct outline *outline) {
         if (!at) return b.outcome;
     }
     if (!outline->body) return UNCLEAR_MARKUP;
+    outline->has_late_elements = b.after_body && b.after_body < outline->nodes.count;
     while (b.open != DOCUMENT_NODE) close_element(&b, end);
     close_element(&b, end);
     return PRUNED;

@@ -7,6 +7,9 @@
 /* Nodes are numbered in document order. */
 enum { DOCUMENT_NODE, ROOT_NODE };
 
+/* A page within so many levels of the parser's limit may or may not be too deep for it. */
+enum { DEPTH_MARGIN = 4 };
+
 struct node {
     uint64_t key;
     uint32_t start;   /* Its start tag, which is empty if the element is implied. */
@@ -17,6 +20,7 @@ struct node {
     uint8_t name_length;
     uint8_t rule;
     bool childless;   /* Void, or written as `<name/>`. */
+    bool rearranged;  /* By flattening, so that its markup no longer gives its content. */
 };
 
 struct attribute {
@@ -28,10 +32,10 @@ struct text_run {
     uint32_t node, start, end;
 };
 
-/* An html, head or body tag whose effect depends on the others, which a view does not hold. */
+/* A tag that the parser ignores because of others, which a view may not hold. */
 struct stray_tag {
     uint32_t start, end;
-    bool closed_element;
+    bool closed_element; /* Before it was ignored. */
 };
 
 struct outline {
@@ -40,6 +44,8 @@ struct outline {
     uint64_t wanted_attributes; /* The `attribute_bit` of each. */
     bool wants_text;
     uint32_t head, body;        /* 0 for none. */
+    uint32_t depth;             /* Of the deepest element. */
+    bool has_late_elements;     /* After the end of the body. */
     LIST(struct node) nodes;
     LIST(struct attribute) attributes;
     LIST(struct text_run) runs;
@@ -49,3 +55,6 @@ struct outline {
 /* Fills in the lists. Free them with `free_outline`, whatever the outcome. */
 enum outcome read_outline(struct outline *outline);
 void free_outline(struct outline *outline);
+
+/* Gives a page that is too deep the shape that it is parsed in. */
+enum outcome flatten_outline(struct outline *outline);

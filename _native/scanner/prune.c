@@ -2,6 +2,8 @@
 #include "names.h"
 #include "sets.h"
 
+enum { SELECTION_SETS = 3 };
+
 /* Exact for names of up to eight bytes. Longer ones may find more. */
 static void match_name(const struct task *task) {
     const byte *name = (const byte *)task->operation->name;
@@ -25,12 +27,16 @@ static void run_operation(const struct task *task) {
     case OP_ELEMENTS: add_range(task->result, ROOT_NODE, task->count); break;
     case OP_NAMED: match_name(task); break;
     case OP_ATTRIBUTE: match_attribute(task); break;
-    case OP_TEXT: match_text(task); break;
+    case OP_TEXT:
+    case OP_OWN_TEXT: match_text(task); break;
     case OP_UNION:
         for (size_t i = 0; i < words; i++) task->result[i] = task->from[i] | task->among[i];
         break;
     case OP_INTERSECTION:
         for (size_t i = 0; i < words; i++) task->result[i] = task->from[i] & task->among[i];
+        break;
+    case OP_DIFFERENCE:
+        for (size_t i = 0; i < words; i++) task->result[i] = task->from[i] & ~task->among[i];
         break;
     default: follow_axis(task); break;
     }
@@ -38,10 +44,9 @@ static void run_operation(const struct task *task) {
 
 static struct view run_plan(const struct plan *plan, const struct outline *outline) {
     size_t words = words_for(outline->nodes.count);
-    /* One more set holds a copy of the shells, which the writer adds to. */
-    word *sets = calloc((size_t)plan->count + 1, words * sizeof *sets);
+    word *sets = calloc((size_t)plan->count + SELECTION_SETS, words * sizeof *sets);
     uint32_t *scratch = malloc((outline->nodes.count + outline->attributes.count + 1) * sizeof *scratch);
-    struct view view = {OUT_OF_MEMORY, NULL, 0};
+    struct view view = {.outcome = OUT_OF_MEMORY};
     if (sets && scratch) {
         for (uint32_t i = 0; i < plan->count; i++) {
             const struct operation *operation = &plan->operations[i];
@@ -49,9 +54,11 @@ static struct view run_plan(const struct plan *plan, const struct outline *outli
                                          sets + operation->among * words, sets + i * words,
                                          (uint32_t)outline->nodes.count, scratch});
         }
-        word *shells = sets + plan->count * words;
-        memcpy(shells, sets + plan->shells * words, words * sizeof *sets);
-        view = write_view(outline, shells, sets + plan->subtrees * words);
+        word *spare = sets + plan->count * words;
+        struct selection selection = {outline, spare, spare + words, spare + 2 * words};
+        uint64_t shortened = select_elements(&selection, plan, sets);
+        view = write_view(&selection);
+        view.shortened = shortened;
     }
     free(scratch);
     free(sets);
@@ -61,7 +68,7 @@ static struct view run_plan(const struct plan *plan, const struct outline *outli
 static void note_wants(const struct plan *plan, struct outline *outline) {
     for (uint32_t i = 0; i < plan->count; i++) {
         const struct operation *operation = &plan->operations[i];
-        outline->wants_text |= operation->kind == OP_TEXT;
+        outline->wants_text |= operation->kind == OP_TEXT || operation->kind == OP_OWN_TEXT;
         if (operation->kind != OP_ATTRIBUTE) continue;
         const byte *name = (const byte *)operation->name;
         size_t length = strlen(operation->name);
@@ -71,14 +78,17 @@ static void note_wants(const struct plan *plan, struct outline *outline) {
 
 struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
                   size_t size) {
-    struct view view = {UNCLEAR_MARKUP, NULL, 0};
+    struct view view = {.outcome = UNCLEAR_MARKUP};
     /* Offsets have 32 bits, and a NUL byte is removed before parsing, which joins its neighbours. */
     if (size > INT32_MAX || memchr(page, 0, size)) return view;
     struct outline outline = {
         .dialect = dialect, .page = (const byte *)page, .end = (const byte *)page + size};
     note_wants(plan, &outline);
     view.outcome = read_outline(&outline);
+    bool too_deep = outline.depth + DEPTH_MARGIN > dialect->parser_depth;
+    if (view.outcome == PRUNED && too_deep) view.outcome = flatten_outline(&outline);
     if (view.outcome == PRUNED) view = run_plan(plan, &outline);
+    view.flattened = too_deep;
     free_outline(&outline);
     return view;
 }

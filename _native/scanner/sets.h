@@ -47,4 +47,15 @@ void follow_axis(const struct task *task);
 void match_attribute(const struct task *task);
 void match_text(const struct task *task);
 
-struct view write_view(const struct outline *outline, word *shells, const word *subtrees);
+/* What a view holds. */
+struct selection {
+    const struct outline *outline;
+    word *shown;  /* Every element in the view. */
+    word *texts;  /* Those with their own text. */
+    word *copied; /* Those in a subtree that is kept whole. */
+};
+
+/* Fills in an empty selection from the plan's `sets`. Gives a view's `shortened` bits. */
+uint64_t select_elements(const struct selection *selection, const struct plan *plan, const word *sets);
+
+struct view write_view(const struct selection *selection);

@@ -3,7 +3,7 @@
 #include "sets.h"
 
 HOT uint64_t after_byte(const struct automaton *word, uint64_t state, byte c) {
-    return ((state << 1 | 1) & word->advance[c]) | (state & word->stay[c]);
+    return ((state << 1 | word->initial) & word->advance[c]) | (state & word->stay[c]);
 }
 
 /* A reference is read both as it is written, as in a script, and as what it may stand for. */
@@ -12,7 +12,7 @@ static uint64_t after_reference(const struct automaton *word, uint64_t state, co
     const byte *at = *cursor;
     int meaning = read_reference(cursor, end);
     if (*cursor == at) return ++*cursor, 0;
-    uint64_t decoded = state | ((state << 1 | 1) & word->by_reference);
+    uint64_t decoded = state | ((state << 1 | word->initial) & word->by_reference);
     if (meaning >= 0) decoded = after_byte(word, state, (byte)meaning);
     if (starts_with(at, end, "&fjlig;")) {
         uint64_t half = after_byte(word, state, 'f');
@@ -40,12 +40,13 @@ void match_text(const struct task *task) {
     const struct outline *outline = task->outline;
     const struct automaton *word = task->operation->automaton;
     const struct text_run *run = outline->runs.items;
+    bool own_only = task->operation->kind == OP_OWN_TEXT;
     size_t left = outline->runs.count;
     for (uint32_t top = 0; (top = next_member(task->from, top, task->count)) < task->count;) {
         const struct node *node = &outline->nodes.items[top];
         uint64_t unfinished = 0;
         for (; left && run->start < node->end; run++, left--) {
-            if (run->node < top) continue;
+            if (run->node < top || (own_only && !has(task->from, run->node))) continue;
             uint64_t state = read_run(word, unfinished, outline->page + run->start, outline->page + run->end);
             add_if(task->result, run->node, (state & word->complete) != 0);
             unfinished |= state & ~word->complete;

@@ -39,60 +39,72 @@ static void write_end_tag(struct writer *w, const struct node *node) {
     if (!node->childless && !ends_page) write_bare_tag(w, "</", node);
 }
 
-static void copy_content(struct writer *w, const struct node *node) {
-    uint32_t at = node->content;
+static void copy_content(struct writer *w, uint32_t at, uint32_t end) {
     for (; w->next_stray < w->outline->strays.count; w->next_stray++) {
         const struct stray_tag *stray = &w->outline->strays.items[w->next_stray];
-        if (stray->start >= node->end) break;
+        if (stray->start >= end) break;
         if (stray->start < at) continue;
         if (stray->closed_element) w->outcome = UNCLEAR_MARKUP;
         copy_span(w, at, stray->start);
         write_bytes(w, "</>", 3); /* Ignored, but it keeps `&am` and `p;` apart. */
         at = stray->end;
     }
-    copy_span(w, at, node->end);
+    copy_span(w, at, end);
 }
 
 /* Copies an element's content, and closes the descendants that were closed along with it. */
-static void write_content(struct writer *w, uint32_t top) {
+static void write_subtree(struct writer *w, uint32_t top) {
     const struct node *nodes = w->outline->nodes.items;
-    copy_content(w, &nodes[top]);
+    copy_content(w, nodes[top].content, nodes[top].end);
     for (uint32_t inner = nodes[top].last; inner != top; inner = nodes[inner].parent)
         if (nodes[inner].end == nodes[top].end) write_end_tag(w, &nodes[inner]);
 }
 
-static void add_ancestors(const struct outline *outline, word *set) {
-    const struct node *nodes = outline->nodes.items;
-    FOR_EACH(member, set, (uint32_t)outline->nodes.count)
-        for (uint32_t node = nodes[member].parent; !has(set, node); node = nodes[node].parent)
-            add(set, node);
+/* Copies what an element holds from `at` to its child `next`, or to its end if that is no child. */
+static void write_own_text(struct writer *w, uint32_t owner, uint32_t at, uint32_t next) {
+    const struct node *nodes = w->outline->nodes.items;
+    copy_content(w, at, next <= nodes[owner].last ? nodes[next].start : nodes[owner].end);
 }
 
-struct view write_view(const struct outline *outline, word *shells, const word *subtrees) {
-    if (has(subtrees, DOCUMENT_NODE) || has(subtrees, ROOT_NODE) || has(subtrees, outline->body))
-        return (struct view){NEEDS_WHOLE_PAGE, NULL, 0};
-    const struct node *nodes = outline->nodes.items;
-    uint32_t count = (uint32_t)outline->nodes.count, open = DOCUMENT_NODE;
-    for (size_t i = 0; i < words_for(count); i++) shells[i] |= subtrees[i];
-    add(shells, outline->head);
-    add(shells, outline->body);
-    add_ancestors(outline, shells);
+/* Closes an element, and goes on with its parent's text if that is kept. Gives the parent. */
+static uint32_t leave(struct writer *w, const word *texts, uint32_t index) {
+    const struct node *node = &w->outline->nodes.items[index];
+    bool text_follows = has(texts, node->parent);
+    bool starts_with_end_tag = text_follows && node->end < w->outline->nodes.items[node->parent].end &&
+                               starts_with(w->outline->page + node->end, w->outline->end, "</");
+    if (!starts_with_end_tag) write_end_tag(w, node);
+    if (text_follows) write_own_text(w, node->parent, node->end, node->last + 1);
+    return node->parent;
+}
 
-    struct writer w = {.outline = outline};
-    if (!RESERVE(w.markup, 8192)) return (struct view){OUT_OF_MEMORY, NULL, 0};
-    for (uint32_t node = ROOT_NODE; (node = next_member(shells, node, count)) < count; node++) {
-        for (; open != nodes[node].parent; open = nodes[open].parent) write_end_tag(&w, &nodes[open]);
-        write_start_tag(&w, &nodes[node]);
+static void write_elements(struct writer *w, const struct selection *selection) {
+    const struct node *nodes = w->outline->nodes.items;
+    uint32_t count = (uint32_t)w->outline->nodes.count, open = DOCUMENT_NODE;
+    for (uint32_t node = ROOT_NODE; (node = next_member(selection->shown, node, count)) < count; node++) {
+        while (open != nodes[node].parent) open = leave(w, selection->texts, open);
+        write_start_tag(w, &nodes[node]);
         open = node;
-        if (has(subtrees, node)) {
-            write_content(&w, node);
+        bool is_copied = has(selection->copied, node), has_text = has(selection->texts, node);
+        if (nodes[node].rearranged && (is_copied || has_text)) w->outcome = UNCLEAR_MARKUP;
+        if (w->outcome != PRUNED) return;
+        if (is_copied) {
+            write_subtree(w, node);
             node = nodes[node].last;
+        } else if (has_text) {
+            write_own_text(w, node, nodes[node].content, node + 1);
         }
     }
-    for (; open != DOCUMENT_NODE; open = nodes[open].parent) write_end_tag(&w, &nodes[open]);
-    if (w.outcome == PRUNED) return (struct view){PRUNED, w.markup.items, w.markup.count};
+    while (open != DOCUMENT_NODE) open = leave(w, selection->texts, open);
+}
+
+struct view write_view(const struct selection *selection) {
+    if (has(selection->copied, selection->outline->body)) return (struct view){.outcome = NEEDS_WHOLE_PAGE};
+    struct writer w = {.outline = selection->outline};
+    if (!RESERVE(w.markup, 8192)) return (struct view){.outcome = OUT_OF_MEMORY};
+    write_elements(&w, selection);
+    if (w.outcome == PRUNED) return (struct view){.markup = w.markup.items, .size = w.markup.count};
     free(w.markup.items);
-    return (struct view){w.outcome, NULL, 0};
+    return (struct view){.outcome = w.outcome};
 }
 
 void release(char *markup) { free(markup); }

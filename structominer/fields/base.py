@@ -12,6 +12,7 @@ from structominer.fields.run import Place, Run
 from structominer.page import Page
 from structominer.pruning.needs import Need
 from structominer.sources.matches import MachineText, Match, element_of, is_visible, text_of
+from structominer.sources.selectors import Selector
 from structominer.values.text import Element
 
 T_co = TypeVar("T_co", covariant=True)
@@ -179,4 +180,5 @@ class Field(Definition, Generic[T_co]):
         stated = [source.needs() for source in self._sources]
         selectors = None if None in stated else tuple(e for exprs in stated for e in exprs or ())
         children = tuple(part._need() for part in self._parts.values())
-        return Need(self._name, selectors, self._takes_first_match, children)
+        plain = tuple(source.expr for source in self._sources if isinstance(source, Selector))
+        return Need(self._name, selectors, plain if self._takes_first_match else (), children)

@@ -88,8 +88,8 @@ class TableField(ListField[dict[str, Any]]):
 
     def _need(self) -> Need:
         need = super()._need()
-        rows = Need("rows", (_ROWS,), False, need.children)
-        return need._replace(children=(Need("table", tuple(_ITSELF), False), rows))
+        rows = Need("rows", (_ROWS,), (), need.children)
+        return need._replace(children=(Need("table", tuple(_ITSELF)), rows))
 
 
 def _tables_at(match: Match) -> Iterator[Element]:

@@ -7,17 +7,11 @@ from typing import Any
 
 from lxml import etree
 
+from structominer.pruning.dialect import INNER_LEVELS, OUTER_LEVELS, RAW_TEXT, VOID
 from structominer.values.text import BLOCK_TAGS
 
-# Together well under libxml2's 2,048 levels.
-_OUTER_LEVELS = 1024
-_INNER_LEVELS = 512
-
-_RAW_TEXT = frozenset({"script", "style", "xmp", "iframe", "noembed", "noframes", "plaintext"})
-_NO_END_TAG = frozenset(
-    {"area", "base", "basefont", "br", "col", "frame", "hr", "img", "input", "isindex", "link"}
-    | {"meta", "param", "plaintext"}
-)
+_RAW_TEXT = frozenset(RAW_TEXT) - {"textarea", "title"}  # In those two, references are read.
+_NO_END_TAG = frozenset({*VOID, "plaintext"})
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", '"': "&quot;", "\r": "&#13;"})
 
 
@@ -66,14 +60,14 @@ class _Flattener:
         element = self.open.pop()
         end_tag = "" if tag in _NO_END_TAG else f"</{tag}>"
         cut = element.first_tall_child
-        if cut is not None and len(self.open) > _OUTER_LEVELS:
+        if cut is not None and len(self.open) > OUTER_LEVELS:
             self.pieces[cut] = end_tag + self.pieces[cut]
             self.pieces.append(" " if tag in BLOCK_TAGS else "")
         else:
             self.pieces.append(end_tag)
         parent = self.open[-1]
         parent.height = max(parent.height, element.height + 1)
-        if element.height >= _INNER_LEVELS and parent.first_tall_child is None:
+        if element.height >= INNER_LEVELS and parent.first_tall_child is None:
             parent.first_tall_child = element.piece
 
     def close(self) -> bytes:

@@ -22,15 +22,18 @@ class _Parsers(threading.local):
 _parsers = _Parsers()
 
 
-def parse_html(markup: bytes) -> Element:
-    """The root of the HTML in UTF-8, with all of its content inside."""
+def parse_html(markup: bytes, too_deep: bool = False) -> Element:
+    """The root of the HTML in UTF-8, with all of its content inside.
+
+    A part of a page that is `too_deep` is rewritten as that page is, since this leaves traces.
+    """
     markup = valid_utf8(markup).replace(b"\0", b"")
     parser = _parsers.html
-    root: Element | None = etree.fromstring(markup or b" ", parser)
+    root: Element | None = None if too_deep else etree.fromstring(markup or b" ", parser)
+    if too_deep or (root is not None and _stopped_at_depth_limit(parser)):
+        root = etree.fromstring(flatten(markup), parser)
     if root is None:
         return etree.fromstring(b"<html></html>", parser)
-    if _stopped_at_depth_limit(parser):
-        root = etree.fromstring(flatten(markup), parser)
     gather_body(root)
     return root
 

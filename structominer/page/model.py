@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from structominer.page.html import parse_html
 from structominer.page.xml import parse_xml
 from structominer.pruning import Plan
+from structominer.pruning.view import View
 from structominer.values.text import Element
 from structominer.values.urls import resolve_url
 from structominer.xpath.compiler import Anchor
@@ -16,13 +17,14 @@ from structominer.xpath.compiler import Anchor
 T = TypeVar("T")
 
 _ADDRESS = re.compile(rb"https?://[^\s<]++|[^\n<]{1,1024}\.(?:html?|xml|gz)")
+_NO_SELECTORS: frozenset[str] = frozenset()
 _XML_NAMESPACE = "{http://www.w3.org/XML/1998/namespace}"
 
 
 class Page:
     """One page: its markup in UTF-8 (`None` if it came as a tree), its URL and its tree."""
 
-    __slots__ = ("_root", "_shared", "anchor", "is_xml", "markup", "url")
+    __slots__ = ("_root", "_shared", "anchor", "is_xml", "markup", "shortened", "url")
 
     def __init__(
         self, markup: bytes | None, url: str | None, is_xml: bool, root: Element | None = None
@@ -31,6 +33,8 @@ class Page:
         self.url = url
         self.is_xml = is_xml
         self.anchor: Anchor = "page" if root is None or root.getparent() is None else "fragment"
+        self.shortened = _NO_SELECTORS
+        """The selectors, as XPath, of whose matches the tree has only the first few."""
         self._root = root
         self._shared: dict[object, Any] = {}
 
@@ -51,8 +55,8 @@ class Page:
         """A page whose tree has what the plan keeps, and perhaps more."""
         if self._root is not None or self.markup is None or self.is_xml:
             return self
-        kept = plan.prune(self.markup)
-        return self if isinstance(kept, str) else _View(self, parse_html(kept))
+        view = plan.prune(self.markup)
+        return self if isinstance(view, str) else _PrunedPage(self, view)
 
     @property
     def text(self) -> str | None:
@@ -92,13 +96,14 @@ class Page:
         return None
 
 
-class _View(Page):
+class _PrunedPage(Page):
     """A page with all of its markup, but a part of its tree."""
 
     __slots__ = ("_full",)
 
-    def __init__(self, full: Page, root: Element) -> None:
-        super().__init__(full.markup, full.url, False, root)
+    def __init__(self, full: Page, view: View) -> None:
+        super().__init__(full.markup, full.url, False, parse_html(view.markup, view.flattened))
+        self.shortened = view.shortened
         self._full = full
 
     @property

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from structominer.pruning.sets import ElementSet
-from structominer.xpath.syntax import Call, Expr, Literal, Operation, Step, walk
+from structominer.xpath.syntax import Call, Expr, Literal, Operation, Path, Step, walk
 
 ELEMENT, TEXT, TEXT_OR_COMMENT = "element", "text", "text or comment"
 DOWNWARD = frozenset({"self", "child", "descendant", "descendant-or-self", "attribute"})
@@ -37,7 +38,7 @@ _LEAF_TO_ELEMENT = {
 }
 _LEAF_TO_LEAF = dict.fromkeys(_SIBLINGS, "self") | _FAR
 _COUNTABLE_AXES = frozenset({"child", "ancestor", "following", *_SIBLINGS})
-_LONGEST_EXACT_NAME = 8
+_EXACT_NAME = re.compile(r"[a-z0-9]{1,8}")  # The scanner finds these elements and no others.
 _LARGEST_LIMIT = 2**30
 
 
@@ -74,10 +75,9 @@ def moves(kind: str, step: Step) -> list[Move]:
 
 def limit_of(step: Step) -> int:
     """How many elements along its axis a step may look, if the scanner can count them; else 0."""
-    is_exact = step.test == "*" or (
-        step.test.isalnum() and len(step.test.encode()) <= _LONGEST_EXACT_NAME
-    )
-    if not (is_exact and step.predicates and step.axis in _COUNTABLE_AXES):
+    if not (step.predicates and step.axis in _COUNTABLE_AXES):
+        return 0
+    if step.test != "*" and not _EXACT_NAME.fullmatch(step.test):
         return 0
     first = step.predicates[0]
     if any(isinstance(part, Call) and part.name == "last" for part in walk(first)):
@@ -85,6 +85,18 @@ def limit_of(step: Step) -> int:
     if isinstance(first, Literal):
         first = Operation("=", (Call("position", ()), first))
     return _highest_position(first)
+
+
+def is_exact(test: Expr) -> bool:
+    """Whether a test asks only for names in a node's lineage, which the scanner knows for sure."""
+    match test:
+        case Path(
+            (Step("self" | "parent" | "ancestor" | "ancestor-or-self", name, ()),), False, None
+        ):
+            return _EXACT_NAME.fullmatch(name) is not None
+        case Operation("or" | "|", parts):
+            return all(map(is_exact, parts))
+    return False
 
 
 def _highest_position(test: Expr) -> int:

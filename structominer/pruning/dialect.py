@@ -7,6 +7,11 @@ from lxml import etree
 TESTED_LIBXML2 = ((2, 14),)
 PARSER_IS_TESTED = etree.LIBXML_VERSION[:2] in TESTED_LIBXML2
 
+PARSER_DEPTH = 2048
+# A deeper page keeps the shape of so many levels, which together are well within the limit.
+OUTER_LEVELS = 1024
+INNER_LEVELS = 512
+
 
 def _names(text: str) -> tuple[str, ...]:
     return tuple(text.split())

@@ -13,6 +13,6 @@ class Need(NamedTuple):
     name: str
     selectors: tuple[Expr, ...] | None
     """Relative to the parent's matches. `None` claims the whole page."""
-    first_match: bool
-    """Whether only the first visible match that is not blank counts."""
+    first_match: tuple[Expr, ...] = ()
+    """Those of the selectors that run through `Selector.find`, if one good match is enough."""
     children: tuple[Need, ...] = ()

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from structominer.pruning.needs import Need
+from structominer.pruning.view import View
 from structominer.xpath.parser import parse_xpath
 
 if TYPE_CHECKING:
@@ -37,24 +38,30 @@ class Report(NamedTuple):
 class Plan:
     """Prunes pages for some needs. It is worked out on first use, and threads can share it."""
 
-    def __init__(self, needs: Iterable[Need]) -> None:
+    def __init__(self, needs: Iterable[Need], shorten: bool = False) -> None:
         self.needs = tuple(needs)
+        self.shorten = shorten
+        """Whether to keep only the first few matches where one is enough."""
 
     @classmethod
     def for_xpaths(cls, *xpaths: str) -> Plan:
         """The plan that keeps the subtree of each match, and each ancestor with its attributes."""
-        return cls(Need(xpath, (parse_xpath(xpath),), first_match=False) for xpath in xpaths)
+        return cls(Need(xpath, (parse_xpath(xpath),)) for xpath in xpaths)
 
-    def __reduce__(self) -> tuple[type[Plan], tuple[tuple[Need, ...]]]:
-        return Plan, (self.needs,)
+    def __reduce__(self) -> tuple[type[Plan], tuple[tuple[Need, ...], bool]]:
+        return Plan, (self.needs, self.shorten)
+
+    @cached_property
+    def unshortened(self) -> Plan:
+        return Plan(self.needs)
 
     @cached_property
     def _program(self) -> Program | str:
         from structominer.pruning.compiler import compile_needs
 
-        return compile_needs(self.needs)
+        return compile_needs(self.needs, shorten=self.shorten)
 
-    def prune(self, markup: bytes) -> bytes | str:
+    def prune(self, markup: bytes) -> View | str:
         """The part of the HTML in UTF-8 to parse, or else the reason for parsing all of it."""
         if len(markup) < SMALLEST_PAGE:
             return "it is too small to gain from pruning"
@@ -64,11 +71,13 @@ class Plan:
     def report(self, markup: bytes) -> Report:
         """What `prune` keeps, or which fields stop it."""
         view = self.prune(markup)
-        if isinstance(view, bytes):
-            return Report(view.decode("utf-8", "replace"), len(view) / len(markup), {}, None)
+        if isinstance(view, View):
+            return Report(
+                view.markup.decode("utf-8", "replace"), len(view.markup) / len(markup), {}, None
+            )
         causes = {}
-        if isinstance(Plan(()).prune(markup), bytes):
-            alone = {need.name: Plan([need]).prune(markup) for need in self.needs}
+        if isinstance(Plan(()).prune(markup), View):
+            alone = {need.name: Plan([need], self.shorten).prune(markup) for need in self.needs}
             causes = {name: reason for name, reason in alone.items() if isinstance(reason, str)}
         reason = "; ".join(f"for {name}, {reason}" for name, reason in causes.items()) or view
         return Report(markup.decode("utf-8", "replace"), 1.0, causes, reason)

@@ -18,6 +18,7 @@ from structominer.pruning.axes import (
     TEXT,
     Move,
     Nodes,
+    is_exact,
     limit_of,
     moves,
 )
@@ -45,9 +46,30 @@ from structominer.xpath.syntax import (
 Onward: TypeAlias = Callable[[Nodes], ElementSet]
 """Plans whatever comes after some nodes, and gives those of them that are live."""
 
-_READ_NO_TEXT = frozenset({"boolean", "not", "count", "name", "local-name", "namespace-uri"})
+_READ_NO_TEXT = frozenset(
+    {"and", "or", "boolean", "not", "count", "name", "local-name", "namespace-uri"}
+)
 _READ_CONTEXT_TEXT = frozenset({"string", "normalize-space", "string-length", "number"})
 _COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
+
+
+class Keep:
+    """The sets to keep: as shells, with their own text too, or as whole subtrees."""
+
+    def __init__(self) -> None:
+        self.shells: set[ElementSet] = set()
+        self.texts: set[ElementSet] = set()
+        self.subtrees: set[ElementSet] = set()
+
+    def add(self, nodes: Nodes, *, text: bool) -> None:
+        """Keep the nodes. Of elements, the text too if asked."""
+        if nodes.kind == ELEMENT:
+            (self.subtrees if text else self.shells).add(nodes.elements)
+        else:
+            (self.shells if nodes.kind.startswith("@") else self.texts).add(nodes.elements)
+
+    def joined(self, sets: Sets) -> tuple[ElementSet, ...]:
+        return tuple(sets.union(*kept) for kept in (self.shells, self.texts, self.subtrees))
 
 
 class Planner:
@@ -55,35 +77,33 @@ class Planner:
 
     def __init__(self) -> None:
         self.sets = Sets()
-        self.shells: set[ElementSet] = set()
-        self.subtrees: set[ElementSet] = set()
+        self.keep = Keep()
         self.unsure = EMPTY
         """Elements whose arrangement may change before the selector runs. They pass every step."""
 
-    def read(self, expr: Expr, context: Nodes, *, text: bool) -> list[Nodes]:
-        """Keep what the expression's value depends on. Gives the nodes that it may select."""
+    def select(self, expr: Expr, context: Nodes) -> list[Nodes]:
+        """The nodes that an expression may give. All else that its value depends on is kept."""
         selected: list[Nodes] = []
 
-        def keep(nodes: Nodes) -> ElementSet:
+        def note(nodes: Nodes) -> ElementSet:
             selected.append(nodes)
-            self._keep(nodes, text=text)
             return nodes.elements
 
         match expr:
             case Path() | Filter() | Operation("|", _) | Call("id" | "re:match", _):
-                self._follow(expr, context, keep, keeping=True)
+                self._follow(expr, context, note, keeping=True)
             case Call(name, ()) if name in _READ_CONTEXT_TEXT:
-                self._keep(context, text=True)
+                self.keep.add(context, text=True)
             case Call(name, parts) | Operation(name, parts):
                 if name.startswith("re:") and not isinstance(parts[1], Literal):
                     raise WholePageNeeded(f"the pattern of {name}() comes from the page")
                 for part in parts:
-                    self.read(part, context, text=name not in (*_READ_NO_TEXT, "and", "or"))
+                    self._read(part, context, text=name not in _READ_NO_TEXT)
         return selected
 
-    def _keep(self, nodes: Nodes, *, text: bool) -> None:
-        whole = text if nodes.kind == ELEMENT else not nodes.kind.startswith("@")
-        (self.subtrees if whole else self.shells).add(nodes.elements)
+    def _read(self, expr: Expr, context: Nodes, *, text: bool) -> None:
+        for nodes in self.select(expr, context):
+            self.keep.add(nodes, text=text)
 
     def _follow(self, expr: Expr, context: Nodes, onward: Onward, *, keeping: bool) -> ElementSet:
         """The live part of the context, for an expression that gives nodes."""
@@ -136,7 +156,7 @@ class Planner:
         for move in moves(context.kind, step):
             reached = self._move(context.elements, move, step, limit)
             if limit:
-                self.shells.add(reached.elements)
+                self.keep.add(reached, text=False)
             candidates = self._narrow_by_all(reached, step.predicates)
             live = self._take_steps(
                 rest, onward, keeping, candidates, at_any_depth=step == ANY_DEPTH
@@ -146,7 +166,7 @@ class Planner:
             if keeping and not counts:
                 self._read_tests(Nodes(live, move.kind), step.predicates)
             if keeping and any(later.axis not in DOWNWARD for later in rest[:1]):
-                self._keep(Nodes(live, move.kind), text=False)
+                self.keep.add(Nodes(live, move.kind), text=False)
         if keeping and counts:
             for move in moves(context.kind, step):
                 self._read_tests(self._move(live_context, move, step, limit), step.predicates)
@@ -164,11 +184,11 @@ class Planner:
         """Keep the nodes that positions are counted among, and what the tests read."""
         for test in tests:
             if is_positional(test):
-                self._keep(nodes, text=False)
+                self.keep.add(nodes, text=False)
             # A node that is no candidate fails on any view, whatever is kept of it.
             nodes = self._narrow_by_all(nodes, (test,))
             if not reads_attributes_alone(test):
-                self.read(test, nodes, text=False)
+                self._read(test, nodes, text=False)
 
     def _narrow_by_all(self, nodes: Nodes, tests: tuple[Expr, ...]) -> Nodes:
         for test in tests:
@@ -184,13 +204,17 @@ class Planner:
                 return self._narrow_by_all(nodes, parts).elements
             case Operation("or", parts):
                 return self.sets.union(*(self._narrow(nodes, part) for part in parts))
+            case Call("not", (part,)) if is_exact(part) and not self.unsure:
+                return self.sets.difference(nodes.elements, self._narrow(nodes, part))
             case Operation(operator, (Path() as path, Literal())) if operator in _COMPARISONS:
                 return self._narrow(nodes, path)
             case Operation("=", (Call("name", ()), Literal(str(name)))) if nodes.kind == ELEMENT:
                 named = self.sets.named(name) if name else EVERYTHING
                 return self.sets.intersection(nodes.elements, named)
             case Call("has-class", (Literal(name), *_)) if nodes.kind == ELEMENT:
-                return self._search(Search(test, (f" {name} ",)), nodes._replace(kind="@class"))
+                return self._search(
+                    Search(test, (tuple(f" {name} "),)), nodes._replace(kind="@class")
+                )
             case Path() | Filter() | Operation("|", _):
                 return self._follow(test, nodes, lambda found: found.elements, keeping=False)
         return nodes.elements
@@ -204,9 +228,10 @@ class Planner:
         words = search.text_words()
         if not words or self.unsure or nodes.kind not in (ELEMENT, TEXT):
             return nodes.elements
-        holders = self.sets.union(*(self.sets.with_text(nodes.elements, word) for word in words))
-        axis = "ancestor-or-self" if nodes.kind == ELEMENT else "self"
-        return self.sets.along(axis, holders, nodes.elements)
+        holders = self.sets.with_text(nodes.elements, words, own=nodes.kind == TEXT)
+        if nodes.kind == TEXT:
+            return holders
+        return self.sets.along("ancestor-or-self", holders, nodes.elements)
 
 
 def reads_attributes_alone(test: Expr) -> bool:

@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from functools import cache
-from typing import Any
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from typing import Any, TypeAlias
 
 from structominer.pruning import dialect
 from structominer.pruning._scanner import ffi, lib
 from structominer.pruning.sets import EMPTY, ElementSet, Operation
-from structominer.pruning.words import spellings
+from structominer.pruning.view import View
+from structominer.pruning.words import Letters, spellings
+
+MOST_SHORTLISTS = 64
+
+Kept: TypeAlias = tuple[ElementSet, ...]
+"""The sets of a `struct keep`."""
 
 _INVISIBLE = "\xad\u200b\ufeff".encode()
 """Fields drop these from text, so a word that they interrupt must still be found."""
@@ -24,20 +31,26 @@ class Program:
     """Never changes once it is made, so threads can share it."""
 
     def __init__(
-        self, operations: list[Operation], shells: ElementSet, subtrees: ElementSet
+        self, operations: list[Operation], keep: Kept, shortlists: Mapping[str, Kept]
     ) -> None:
         self._dialect, names = _native_dialect()
         self._pointed_to: list[Any] = [names]
-        used = {EMPTY, shells, subtrees}
+        self._shortlists = tuple(shortlists)
+        used = {EMPTY, *keep}.union(*shortlists.values())
         for index in reversed(range(len(operations))):
             if index in used:
                 used |= {operations[index].source, operations[index].among}
         places = {index: place for place, index in enumerate(sorted(used))}
         natives = [self._native(operations[index], places) for index in places]
-        array = self._new("struct operation[]", natives)
-        self._plan = self._new(
-            "struct plan *", (array, len(places), places[shells], places[subtrees])
-        )
+        all_kept, *first_kept = ([places[s] for s in kept] for kept in (keep, *shortlists.values()))
+        plan = {
+            "operations": self._new("struct operation[]", natives),
+            "count": len(natives),
+            "keep": all_kept,
+            "shortlists": self._new("struct keep[]", first_kept),
+            "shortlist_count": len(first_kept),
+        }
+        self._plan = self._new("struct plan *", plan)
 
     def _new(self, ctype: str, value: Any) -> Any:
         self._pointed_to.append(ffi.new(ctype, value))
@@ -52,37 +65,49 @@ class Program:
             "name": self._new("char[]", operation.name.encode()),
             "whole_words": operation.whole_words,
         }
-        if operation.kind == "TEXT":
-            native["automaton"] = self._new("struct automaton *", _automaton(*operation.words))
+        if operation.text_words:
+            native["automaton"] = self._new("struct automaton *", _automaton(operation.text_words))
         elif operation.words:
             native["words"] = self._new("char[]", " ".join(operation.words).encode())
         return native
 
-    def run(self, markup: bytes) -> bytes | str:
-        """The markup of the view, or else the reason why the whole page must be parsed."""
+    def run(self, markup: bytes) -> View | str:
+        """The view, or else the reason why the whole page must be parsed."""
         view = lib.prune(self._dialect, self._plan, markup, len(markup))
         if view.outcome:
             return _WHY_NOT_PRUNED[view.outcome]
         try:
-            return ffi.unpack(view.markup, view.size)  # type: ignore[return-value]
+            kept: Any = ffi.unpack(view.markup, view.size)
         finally:
             lib.release(view.markup)
+        return View(kept, _chosen(self._shortlists, view.shortened), view.flattened)
 
 
-def _automaton(word: str) -> dict[str, Any]:
+@lru_cache(maxsize=256)
+def _chosen(names: tuple[str, ...], bits: int) -> frozenset[str]:
+    return frozenset(name for index, name in enumerate(names) if bits >> index & 1)
+
+
+def _automaton(words: tuple[Letters, ...]) -> dict[str, Any]:
     """A letter's last byte advances the state, and its other bytes leave it as it is."""
-    advance, stay, by_reference = [0] * 256, [0] * 256, 0
-    for index, letter in enumerate(word):
-        bit = 1 << index
-        for *leading, last in (spelling.encode() for spelling in spellings(letter)):
-            advance[last] |= bit
-            by_reference |= bit if leading else 0
-            for byte in leading:
-                stay[byte] |= bit >> 1
-    complete = 1 << len(word) - 1
+    advance, stay = [0] * 256, [0] * 256
+    by_reference = initial = complete = 0
+    bit = 1
+    for word in words:
+        initial |= bit
+        for place in word:
+            for letter in spellings(place):
+                *leading, last = letter.encode()
+                advance[last] |= bit
+                by_reference |= bit if leading or not letter.isalnum() else 0
+                for byte in leading:
+                    stay[byte] |= bit >> 1
+            bit <<= 1
+        complete |= bit >> 1
     for byte in _INVISIBLE:
-        stay[byte] = complete - 1
-    return {"advance": advance, "stay": stay, "by_reference": by_reference, "complete": complete}
+        stay[byte] = bit - 1
+    masks = {"by_reference": by_reference, "initial": initial, "complete": complete}
+    return {"advance": advance, "stay": stay, **masks}
 
 
 @cache
@@ -104,7 +129,9 @@ def _native_dialect() -> tuple[Any, list[Any]]:
     tags = sorted(
         {*dialect.CLOSED_BY, *dialect.RANKS}.union(*flagged.values(), *dialect.CLOSED_BY.values())
     )
-    native, names = ffi.new("struct dialect *"), [ffi.new("char[]", tag.encode()) for tag in tags]
+    levels = dialect.PARSER_DEPTH, dialect.OUTER_LEVELS, dialect.INNER_LEVELS
+    native = ffi.new("struct dialect *", ([], *levels))
+    names = [ffi.new("char[]", tag.encode()) for tag in tags]
     for tag, name in zip(tags, names, strict=True):
         flags = sum(flag for flag, members in flagged.items() if tag in members)
         closes = sum(bit for open_tag, bit in bits.items() if tag in dialect.CLOSED_BY[open_tag])

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple, NewType
 
+from structominer.pruning.words import Letters
+
 ElementSet = NewType("ElementSet", int)
 """The index of the operation that makes the set."""
 
@@ -11,6 +13,7 @@ EMPTY, DOCUMENT, ELEMENTS, EVERYTHING, ROOT = map(ElementSet, range(5))
 
 _LONGEST_NAME = 90  # The parser cuts names that are a little longer.
 _MOST_OPERATIONS = 5000
+_LETTERS_A_PASS = 64
 
 
 class WholePageNeeded(Exception):
@@ -27,6 +30,7 @@ class Operation(NamedTuple):
     name: str = ""
     words: tuple[str, ...] = ()
     whole_words: bool = False
+    text_words: tuple[Letters, ...] = ()
 
 
 class Sets:
@@ -62,6 +66,9 @@ class Sets:
             return second
         return self._add(Operation("INTERSECTION", min(first, second), max(first, second)))
 
+    def difference(self, source: ElementSet, exact: ElementSet) -> ElementSet:
+        return source if exact == EMPTY else self._add(Operation("DIFFERENCE", source, exact))
+
     def _is_within(self, inner: ElementSet, outer: ElementSet) -> bool:
         operation = self.operations[inner]
         return (
@@ -85,9 +92,17 @@ class Sets:
             source = earlier.source
         return self._add(Operation("ATTRIBUTE", source, EMPTY, 0, name, words, whole_words))
 
-    def with_text(self, source: ElementSet, word: str) -> ElementSet:
-        """The elements at or below the source in whose own text the word ends."""
-        return EMPTY if source == EMPTY else self._add(Operation("TEXT", source, words=(word,)))
+    def with_text(self, source: ElementSet, words: tuple[Letters, ...], *, own: bool) -> ElementSet:
+        """The elements in whose own text a word ends: those of the source, or also below it."""
+        if source == EMPTY:
+            return EMPTY
+        passes: list[tuple[Letters, ...]] = [()]
+        for word in words:
+            if sum(map(len, passes[-1])) + len(word) > _LETTERS_A_PASS:
+                passes.append(())
+            passes[-1] += (word,)
+        kind = "OWN_TEXT" if own else "TEXT"
+        return self.union(*(self._add(Operation(kind, source, text_words=p)) for p in passes))
 
     def along(
         self, axis: str, source: ElementSet, among: ElementSet = EVERYTHING, limit: int = 0

@@ -4,56 +4,73 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from typing import NamedTuple
+from itertools import groupby
+from typing import NamedTuple, TypeAlias
 
 from structominer.xpath.syntax import SELF, Call, Expr, Literal, Operation, Path
 
 _ITSELF = Path((SELF,))
-_ATTRIBUTE_WORD = re.compile(r"[!#-%(-;=?-~]+")  # ASCII, without what pages write as a reference.
-_TEXT_WORD = re.compile(r"[^\W_\U00010000-\U0010ffff]{1,60}")
+# Neither holds a space, or the characters that pages must write as references.
+_ATTRIBUTE_WORD = re.compile(r"[!#-%(-;=?-~]+")
+_TEXT_LETTERS = re.compile(r"(?:[!#-%'-;=?-~]|[^\W\U00010000-\U0010ffff])+")
+_LONGEST_WORD = 32
+_ANY_DIGIT = r"\d"
+_FOLDED_TO_ASCII = {"i": "İı", "k": "\N{KELVIN SIGN}", "s": "ſ"}
+_PLAIN_CLASS = re.compile(r"\[(?!\^)(?:[!-\[\]-~]|\\[!-/:-@\[\]^])+")
 _ONE_GROUP = re.compile(r"(?:\^|\\b)?\((?:\?:)?(?!\?)([^()]*)\)(?:\$|\\b)?")
 _PATTERN_PART = re.compile(
     r"""(?P<bar>\|)
-      | (?: \\(?P<escaped>[^A-Za-z0-9]) | (?P<plain>[^\\^$.?*+()\[\]{}])
-          | \\[bBdDsSwW] | [.^$] | \[\^?+\]?+(?:\\.|[^\]\\])*+\] )
-        (?P<repeat>(?:[?*+]|\{\d+,?\d*\})[?+]?)?
+      | (?P<atom> \\[^A-Za-z0-9] | [^\\?*+()\[\]{}] | \\[bBdDsSwW] | \[\^?+\]?+(?:\\.|[^\]\\])*+\] )
+        (?: (?P<repeat>[?*+]|\{(?P<least>[0-9]{1,2})(?:,[0-9]*)?\}) [?+]? )?
       | (?P<unknown>.)""",
     re.VERBOSE | re.DOTALL,
 )
+
+Letters: TypeAlias = tuple[str, ...]
+"""For each place in a text, the characters that may stand there: `""` if they are not known."""
 
 
 class Search(NamedTuple):
     """The string value of one of `nodes` must hold one of `texts`."""
 
     nodes: Expr
-    texts: tuple[str, ...]
+    texts: tuple[Letters, ...]
 
     def attribute_words(self) -> tuple[tuple[str, ...], bool]:
         """One word from each text, or none at all; and whether each stands between spaces."""
-        found = [max(_ATTRIBUTE_WORD.findall(text), key=len, default="") for text in self.texts]
-        whole = all(f" {word} " in text for word, text in zip(found, self.texts, strict=True))
+        texts = ["".join(c if len(c) == 1 else "\0" for c in text) for text in self.texts]
+        found = [max(_ATTRIBUTE_WORD.findall(text), key=len, default="") for text in texts]
+        whole = all(f" {word} " in text for word, text in zip(found, texts, strict=True))
         return (tuple(map(str.lower, found)), whole) if all(found) else ((), False)
 
-    def text_words(self) -> tuple[str, ...]:
+    def text_words(self) -> tuple[Letters, ...]:
         """One word from each text, or none at all."""
-        found = [max(_TEXT_WORD.findall(text), key=len, default="") for text in self.texts]
+        found = [_longest_word(text) for text in self.texts]
         return tuple(found) if all(found) else ()
+
+
+def _longest_word(text: Letters) -> Letters:
+    runs = groupby(text, lambda place: _TEXT_LETTERS.fullmatch(place) is not None)
+    return max((tuple(run) for is_word, run in runs if is_word), key=len, default=())[
+        :_LONGEST_WORD
+    ]
 
 
 def search_in(test: Expr) -> Search | None:
     """The search that must succeed if the test is true, if the test is known to imply one."""
     match test:
         case Call("contains" | "starts-with", (subject, Literal(str(text)))):
-            texts: tuple[str, ...] = (text,)
+            texts: tuple[Letters, ...] = (tuple(text),)
         case Call("re:test", (subject, Literal(str(pattern)), *_)):
             texts = required_texts(pattern)
         case Operation("=", (subject, Literal(str(text))) | (Literal(str(text)), subject)):
-            texts = (f" {text} ",)
+            texts = (tuple(f" {text} "),)
         case _:
             return None
     nodes = _nodes_behind(subject)
     # A test that blank text passes is passed by no node at all, too.
-    return Search(nodes, texts) if nodes and texts and all(map(str.strip, texts)) else None
+    needs_text = texts and all(any(map(str.strip, text)) for text in texts)
+    return Search(nodes, texts) if nodes and needs_text else None
 
 
 def _nodes_behind(string: Expr) -> Expr | None:
@@ -71,32 +88,50 @@ def _nodes_behind(string: Expr) -> Expr | None:
     return None
 
 
-def required_texts(pattern: str) -> tuple[str, ...]:
-    """For each branch of a simple regular expression, the longest text in all of its matches."""
+def required_texts(pattern: str) -> tuple[Letters, ...]:
+    """What each branch of a regular expression matches, or nothing if it is too complex."""
     pattern = pattern.removeprefix("(?i)")
     if group := _ONE_GROUP.fullmatch(pattern):
         pattern = group[1]
-    branches = [[""]]
+    branches: list[list[str]] = [[]]
     for part in _PATTERN_PART.finditer(pattern):
-        letter = part["escaped"] or part["plain"]
         if part["unknown"]:
             return ()
         if part["bar"]:
-            branches.append([""])
-        elif letter and not part["repeat"]:
-            branches[-1][-1] += letter
-        else:
-            branches[-1].append("")
-    return tuple(max(texts, key=len) for texts in branches)
+            branches.append([])
+            continue
+        repeat = part["repeat"]
+        places = [_matched_by(part["atom"])] * int(part["least"] or repeat in (None, "+"))
+        is_fixed = repeat in (None, f"{{{part['least']}}}")
+        branches[-1] += places if is_fixed else [*places, "", *places]
+    return tuple(map(tuple, branches))
 
 
-def spellings(letter: str) -> str:
-    """The letter in every case that `re.IGNORECASE` knows."""
-    if letter.isascii():
-        return letter + letter.swapcase() + {"i": "İı", "k": "K", "s": "ſ"}.get(letter.lower(), "")
-    return letter + "".join(re.findall(letter, _cased_letters(), re.IGNORECASE))
+def _matched_by(atom: str) -> str:
+    if _PLAIN_CLASS.fullmatch(atom):
+        return "".join(re.findall(atom, "".join(map(chr, range(128)))))
+    if atom == _ANY_DIGIT:
+        return atom
+    if atom in (".", "^", "$") or atom.startswith("["):
+        return ""
+    return "" if len(atom) == 2 and atom[1].isalpha() and atom[1].isascii() else atom[-1]
+
+
+def spellings(place: str) -> str:
+    """The characters that may stand at a place, in every case that `re.IGNORECASE` knows."""
+    if place == _ANY_DIGIT:
+        return _digits()
+    if place.isascii():
+        others = (other for letter, other in _FOLDED_TO_ASCII.items() if letter in place.lower())
+        return place + place.swapcase() + "".join(others)
+    return place + "".join(re.findall(place, _cased_letters(), re.IGNORECASE))
 
 
 @cache
 def _cased_letters() -> str:
     return "".join(c for c in map(chr, range(0x10000)) if c.lower() != c.upper())
+
+
+@cache
+def _digits() -> str:
+    return "".join(filter(str.isdecimal, map(chr, range(0x20000))))

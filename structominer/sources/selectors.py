@@ -12,6 +12,7 @@ from lxml import etree
 
 from structominer.errors import ConversionError, SchemaError
 from structominer.page import Page
+from structominer.pruning.view import FirstMatches
 from structominer.sources.base import Source
 from structominer.sources.matches import Data, Match, element_of
 from structominer.values.text import Element
@@ -33,6 +34,7 @@ class Selector(Source):
         self.selector = selector
         self.namespaces = dict(namespaces or {})
         self.expr = self._parse(xml=False)
+        self._xpath = str(self.expr)
         self.is_scope = self.expr == _ITSELF
         self._names_tbody = names_tbody(self.expr)
         self._compiled: dict[tuple[Anchor, bool], etree.XPath] = {}
@@ -62,7 +64,10 @@ class Selector(Source):
                 result = xpath(scope)
         except (etree.XPathError, TypeError, ValueError) as error:
             raise ConversionError(f"the selector cannot run here: {error}") from None
-        return result if type(result) is list else _computed(result)
+        if type(result) is not list:
+            return _computed(result)
+        is_cut_short = self._xpath in page.shortened and anchor == "page"
+        return FirstMatches(result) if is_cut_short else result
 
     def needs(self) -> Sequence[Expr]:
         return (self.expr,)

@@ -1,0 +1,43 @@
+"""What is kept of one page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class View(NamedTuple):
+    markup: bytes
+    shortened: frozenset[str]
+    """The selectors, as XPath, of whose matches only the first few are kept."""
+    flattened: bool
+    """Whether the page is too deep to be parsed as it is."""
+
+
+class ViewTooShort(Exception):
+    """A field looked past the matches that were kept for it. It runs again on a longer view."""
+
+
+class FirstMatches(Sequence[T]):
+    """The first matches of a selector. Whatever reads on to their end gets `ViewTooShort`."""
+
+    __slots__ = ("_matches",)
+
+    def __init__(self, matches: list[T]) -> None:
+        if not matches:
+            raise ViewTooShort
+        self._matches = matches
+
+    def __len__(self) -> int:
+        return len(self._matches) + 1
+
+    def __iter__(self) -> Iterator[T]:
+        yield from self._matches
+        raise ViewTooShort
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, int) and 0 <= index < len(self._matches):
+            return self._matches[index]
+        raise ViewTooShort
