@@ -21,7 +21,7 @@ from structominer.fields.processors import Processor
 from structominer.fields.run import Place, Run
 from structominer.fields.scalars import TextField
 from structominer.page import Page
-from structominer.sources.matches import Data, Match
+from structominer.sources.matches import Match
 from structominer.values.text import Element
 
 T_co = TypeVar("T_co", covariant=True)
@@ -68,9 +68,7 @@ class Collection(Container[T_co]):
         """The matches of the first source that finds more than blanks."""
         blanks: Sequence[Match] = ()
         for source in self._sources:
-            matches = source.find(scope, page)
-            if len(matches) == 1 and isinstance(matches[0], Data):
-                matches = matches[0].members()
+            matches = source.find_all(scope, page)
             if len(self._sources) == 1 or any(self._has_item(match, page) for match in matches):
                 return matches
             blanks = blanks or matches

@@ -14,7 +14,7 @@ from structominer.fields.localized import LocalizedField
 from structominer.fields.single import Absent, SingleOptions
 from structominer.page import Page
 from structominer.sources.base import Source
-from structominer.sources.matches import MachineText, Match, text_of
+from structominer.sources.matches import Found, MachineText, Match, text_of
 from structominer.values.dates import parse_date, parse_datetime
 from structominer.values.text import Element, is_rendered, visible_text
 
@@ -45,7 +45,7 @@ class CalendarField(LocalizedField[T_co, Absent]):
             return super()._implied_source(setting)
         from structominer.sources.dates import Published
 
-        return Published()
+        return Published(locale=self._locale or setting.meta.locale)
 
     def _read(self, match: Match, page: Page) -> str:
         if not isinstance(match, etree._Element):
@@ -82,6 +82,9 @@ class DateTimeField(CalendarField[datetime, Absent]):
     """A day and a time, with the offset if the page gives one. It takes `DateField`'s options."""
 
     _parse = staticmethod(parse_datetime)
+
+    def _read(self, match: Match, page: Page) -> str:
+        return match.timed_text if isinstance(match, Found) else super()._read(match, page)
 
 
 def _stamp(element: Element) -> str:

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 
 from structominer.page import Page
-from structominer.sources.matches import Found, Match
+from structominer.sources.matches import Data, Found, Match
 from structominer.xpath.syntax import SELF, Expr, Path
 
 
@@ -19,6 +19,13 @@ class Source(ABC):
 
         Raises `ConversionError` if the scope cannot be searched.
         """
+
+    def find_all(self, scope: Match, page: Page) -> Sequence[Match]:
+        """What a list or dict makes its items from."""
+        matches = self.find(scope, page)
+        if len(matches) == 1 and isinstance(matches[0], Data):
+            return matches[0].members()
+        return matches
 
     def needs(self) -> Sequence[Expr] | None:
         """Selectors, relative to the scope, for all that `find` reads; `None` is the whole page."""

@@ -37,6 +37,11 @@ class Found:
         raise NotImplementedError
 
     @property
+    def timed_text(self) -> str:
+        """What a `DateTimeField` converts. A stamp in UTC may fall on another day than `text`."""
+        return self.text
+
+    @property
     def element(self) -> Element | None:
         """The element that this stands in, if selectors can go on from there."""
         return None
