@@ -33,13 +33,58 @@ _LAZY = {
     "Column": "sources.column",
     "fetch_url": "fetch",
     "FetchError": "fetch",
+    "Template": "templates.template",
+    "HTMLTemplate": "templates.template",
+    "Hole": "templates.word_template",
+    "find_date": "dates",
+    "explain_date": "dates",
+    "Published": "sources.dates",
+    "Modified": "sources.dates",
+    "events": "tables",
+    "filter_stream": "tables",
+    "parse_csv": "tables",
+    "parse_html": "tables",
+    "parse_xlsx": "tables",
+    "promote_first_row": "tables",
+    "records": "tables",
+    "ignore_error": "tables",
+    "pass_event": "tables",
+    "type_check": "tables",
+    "and_check": "tables",
+    "or_check": "tables",
+    "not_check": "tables",
+    "property_check": "tables",
+    "block_event": "tables",
+    "raise_error": "tables",
 }
 
 if TYPE_CHECKING:
+    from structominer.dates import explain_date, find_date
     from structominer.fetch import FetchError, fetch_url
     from structominer.fields.dates import DateField, DateTimeField
     from structominer.fields.table import TableField
     from structominer.sources.column import Column
+    from structominer.sources.dates import Modified, Published
+    from structominer.tables import (
+        and_check,
+        block_event,
+        events,
+        filter_stream,
+        ignore_error,
+        not_check,
+        or_check,
+        parse_csv,
+        parse_html,
+        parse_xlsx,
+        pass_event,
+        promote_first_row,
+        property_check,
+        raise_error,
+        records,
+        type_check,
+    )
+    from structominer.templates.template import HTMLTemplate, Template
+    from structominer.templates.word_template import Hole
 else:
 
     def __getattr__(name):
@@ -71,11 +116,15 @@ __all__ = [
     "FieldError",
     "FloatField",
     "HTMLField",
+    "HTMLTemplate",
+    "Hole",
     "IntField",
     "LearningError",
     "ListField",
+    "Modified",
     "NoMatch",
     "PageError",
+    "Published",
     "SchemaError",
     "Source",
     "StructominerError",
@@ -83,9 +132,28 @@ __all__ = [
     "StructuredField",
     "StructuredListField",
     "TableField",
+    "Template",
     "TextField",
     "URLField",
     "XPath",
+    "and_check",
+    "block_event",
+    "events",
+    "explain_date",
     "fetch_url",
+    "filter_stream",
+    "find_date",
+    "ignore_error",
+    "not_check",
+    "or_check",
     "parse",
+    "parse_csv",
+    "parse_html",
+    "parse_xlsx",
+    "pass_event",
+    "promote_first_row",
+    "property_check",
+    "raise_error",
+    "records",
+    "type_check",
 ]

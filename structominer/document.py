@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, TypeVar, overload
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
 from structominer.declaration import compile_fields
 from structominer.errors import ExtractionError, FieldError, PageError
@@ -16,6 +17,10 @@ from structominer.page import Page, PageInput, load_page
 from structominer.pruning import Plan, Report
 from structominer.pruning.view import ViewTooShort
 from structominer.values.text import Element
+
+if TYPE_CHECKING:
+    from structominer.batch import Batch
+    from structominer.explaining import Explanation
 
 T = TypeVar("T")
 
@@ -70,6 +75,28 @@ class Document(Mapping[str, Any]):
         if strict and run.errors:
             raise ExtractionError(run.errors, self)
 
+    @classmethod
+    def extract_many(
+        cls,
+        inputs: Iterable[Any] | os.PathLike[str],
+        *,
+        jobs: int = 1,
+        url: str | None = None,
+        encoding: str | None = None,
+        strict: bool = True,
+    ) -> Batch:
+        """A lazy `Result` for each page, in order. A `Path` may be a folder or a WARC file."""
+        from structominer.batch import Batch
+
+        return Batch(cls, inputs, jobs=jobs, url=url, encoding=encoding, strict=strict)
+
+    @classmethod
+    def json_schema(cls) -> dict[str, Any]:
+        """The JSON Schema of what `to_json` writes."""
+        from structominer.export.json_schema import json_schema
+
+        return json_schema(cls)
+
     @property
     def url(self) -> str | None:
         """The page's address, if known."""
@@ -96,6 +123,18 @@ class Document(Mapping[str, Any]):
         if page.markup is None or page.is_xml:
             return Report(page.text or "", 1.0, {}, "trees and XML are not pruned")
         return self._plan.report(page.markup)
+
+    def explain(self) -> Explanation:
+        """How each value came about: print it, or show it in a notebook."""
+        from structominer.explaining import explain_document
+
+        return explain_document(self)
+
+    def to_model(self, model: type[T]) -> T:
+        """The values in a dataclass or a pydantic model."""
+        from structominer.export.models import to_model
+
+        return to_model(self, model)
 
     def to_dict(self) -> dict[str, Any]:
         """The values as nested dicts and lists of their own."""
