@@ -101,9 +101,14 @@ def deep_soup(rng):
     """A page that nests past the parser's limit, with soup at the levels that matter."""
     out = ["<body>"]
     for levels in rng.choice([(1015, 10, 500, 500, 20), (1000, 600, 600, 600), (2030, 10, 5)]):
-        out += [rng.choice(["<div>", "<section>", "<b>"]) * levels, *_content(rng, 30, 0.01)]
+        out += [_nested(rng, levels), *_content(rng, 30, 0.01)]
         out.append(rng.choice(["", "", "</div>" * 5, "</section>" * 20]))
     return "".join(out).encode()
+
+
+def _nested(rng, levels):
+    tags = rng.choice([["<div>"], ["<section>"], ["<b>"], ["<div>", "<li>"], ["<ul>", "<li>"]])
+    return "".join(tags) * (levels // len(tags))
 
 
 def damaged(rng, page):

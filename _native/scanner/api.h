@@ -32,6 +32,7 @@ struct dialect {
     struct tag_rule rules[256];
     uint32_t parser_depth; /* About where the parser stops. */
     uint32_t outer_levels; /* How a deeper page is flattened. */
+    uint32_t spare_levels;
     uint32_t inner_levels;
 };
 
@@ -91,6 +92,7 @@ struct plan {
     struct keep keep;
     const struct keep *shortlists; /* Of these, at most 64, only the first members are kept. */
     uint32_t shortlist_count;
+    uint32_t hidden;               /* The set of elements that a field may well pass over. */
 };
 
 enum outcome { PRUNED, NEEDS_WHOLE_PAGE, UNCLEAR_MARKUP, OUT_OF_MEMORY };

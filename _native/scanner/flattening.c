@@ -4,7 +4,7 @@
 struct level {
     uint32_t depth, height;
     uint32_t tall_child; /* The first, before which the element is closed; or 0. */
-    uint32_t anchor;     /* Its ancestor at the last of the outer levels. */
+    uint32_t anchor;     /* The ancestor, or itself, that takes in what is moved up; or 0. */
 };
 
 static void measure(const struct outline *outline, struct level *levels) {
@@ -13,13 +13,15 @@ static void measure(const struct outline *outline, struct level *levels) {
     for (uint32_t i = ROOT_NODE; i < outline->nodes.count; i++) {
         const struct level *parent = &levels[nodes[i].parent];
         levels[i].depth = parent->depth + 1;
-        levels[i].anchor = levels[i].depth == dialect->outer_levels ? i : parent->anchor;
+        uint32_t spare = dialect->rules[nodes[i].rule].bit ? dialect->spare_levels : 0;
+        bool is_anchor = !parent->anchor && levels[i].depth >= dialect->outer_levels + spare;
+        levels[i].anchor = is_anchor ? i : parent->anchor;
     }
     for (uint32_t i = (uint32_t)outline->nodes.count - 1; i > DOCUMENT_NODE; i--) {
         struct level *parent = &levels[nodes[i].parent];
         if (levels[i].height >= parent->height) parent->height = levels[i].height + 1;
-        if (levels[i].height >= dialect->inner_levels && parent->depth > dialect->outer_levels)
-            parent->tall_child = i;
+        bool can_be_cut = parent->anchor && parent->anchor != nodes[i].parent;
+        if (can_be_cut && levels[i].height >= dialect->inner_levels) parent->tall_child = i;
     }
 }
 

@@ -1,8 +1,12 @@
 /* Turns the sets that a plan keeps into the elements of a view. */
 #include "sets.h"
 
-/* A shortlist keeps members until it has this many, and this much markup. */
-enum { ENOUGH_MEMBERS = 2, ENOUGH_BYTES = 400, MOST_SHORTLISTS = 64, MOST_ROUNDS = 8 };
+enum {
+    ENOUGH_MEMBERS = 2, /* A shortlist ends once it has so many that look visible and filled. */
+    MOST_GLANCES = 32,
+    MOST_SHORTLISTS = 64,
+    MOST_ROUNDS = 8
+};
 
 struct kept_sets {
     const word *shells, *texts, *subtrees;
@@ -61,12 +65,26 @@ static void keep_up_to(const struct selection *s, const struct kept_sets *sets, 
     }
 }
 
-static uint32_t keep_first_members(const struct selection *s, const struct kept_sets *sets) {
+static bool holds_text(const struct selection *s, uint32_t at, uint32_t end) {
+    const byte *stop = s->outline->page + end, *text = skip_spaces(s->outline->page + at, stop);
+    return text < stop && *text != '<' && *text != '&';
+}
+
+/* A guess, from how the text starts. A wrong one costs only time. */
+static bool looks_filled(const struct selection *s, const struct kept_sets *sets, uint32_t member) {
+    const struct node *nodes = s->outline->nodes.items;
+    if (has(sets->shells, member) || nodes[member].childless) return true;
+    uint32_t last = has(sets->subtrees, member) ? nodes[member].last : member;
+    for (uint32_t node = member; node <= last && node - member < MOST_GLANCES; node++)
+        if (holds_text(s, nodes[node].content, nodes[node].end)) return true;
+    return false;
+}
+
+static uint32_t keep_first_members(const struct selection *s, const struct kept_sets *sets,
+                                   const word *hidden) {
     uint32_t next = next_kept(s, sets, 0, NULL);
-    for (size_t members = 0, bytes = 0;
-         next < node_count(s) && (members < ENOUGH_MEMBERS || bytes < ENOUGH_BYTES); members++) {
-        const struct node *node = &s->outline->nodes.items[next];
-        bytes += (has(sets->shells, next) ? node->content : node->end) - node->start;
+    for (int promising = 0; next < node_count(s) && promising < ENOUGH_MEMBERS;) {
+        promising += !has(hidden, next) && looks_filled(s, sets, next);
         keep_up_to(s, sets, &next, next);
     }
     return next;
@@ -95,7 +113,7 @@ uint64_t select_elements(const struct selection *s, const struct plan *plan, con
 
     for (uint32_t i = 0; i < plan->shortlist_count; i++) {
         lists[i] = sets_of(s, &plan->shortlists[i], sets);
-        next[i] = keep_first_members(s, &lists[i]);
+        next[i] = keep_first_members(s, &lists[i], sets + plan->hidden * words_for(node_count(s)));
     }
     for (int round = 0, changed = true; changed; round++) {
         changed = false;

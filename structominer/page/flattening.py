@@ -7,7 +7,7 @@ from typing import Any
 
 from lxml import etree
 
-from structominer.pruning.dialect import INNER_LEVELS, OUTER_LEVELS, RAW_TEXT, VOID
+from structominer.pruning.dialect import CLOSED_BY, INNER_LEVELS, OUTER_LEVELS, RAW_TEXT, SPARE_LEVELS, VOID
 from structominer.values.text import BLOCK_TAGS
 
 _RAW_TEXT = frozenset(RAW_TEXT) - {"textarea", "title"}  # In those two, references are read.
@@ -28,11 +28,18 @@ def flatten(markup: bytes) -> bytes:
     return flat
 
 
-class _OpenElement:
-    __slots__ = ("first_tall_child", "height", "piece", "tag")
+def _can_anchor(tag: str, depth: int) -> bool:
+    """If it can be helped, the anchor is no element that its new children would close."""
+    return depth >= OUTER_LEVELS + (SPARE_LEVELS if tag in CLOSED_BY else 0)
 
-    def __init__(self, tag: str, piece: int) -> None:
+
+class _OpenElement:
+    __slots__ = ("first_tall_child", "height", "is_anchored", "piece", "tag")
+
+    def __init__(self, tag: str, piece: int, is_anchored: bool) -> None:
         self.tag = tag
+        self.is_anchored = is_anchored
+        """Whether it is inside the element that takes in what is moved up."""
         self.piece = piece
         self.height = 0
         self.first_tall_child: int | None = None
@@ -43,11 +50,13 @@ class _Flattener:
 
     def __init__(self) -> None:
         self.pieces: list[str] = []
-        self.open = [_OpenElement("", 0)]
+        self.open = [_OpenElement("", 0, False)]
 
     def start(self, tag: str, attrib: Mapping[str, str]) -> None:
         attributes = "".join(f' {k}="{v.translate(_ESCAPES)}"' for k, v in attrib.items())
-        self.open.append(_OpenElement(tag, len(self.pieces)))
+        parent = self.open[-1]
+        is_anchored = parent.is_anchored or _can_anchor(parent.tag, len(self.open) - 1)
+        self.open.append(_OpenElement(tag, len(self.pieces), is_anchored))
         self.pieces.append(f"<{tag}{attributes}>")
 
     def data(self, data: str) -> None:
@@ -60,7 +69,7 @@ class _Flattener:
         element = self.open.pop()
         end_tag = "" if tag in _NO_END_TAG else f"</{tag}>"
         cut = element.first_tall_child
-        if cut is not None and len(self.open) > OUTER_LEVELS:
+        if cut is not None and element.is_anchored:
             self.pieces[cut] = end_tag + self.pieces[cut]
             self.pieces.append(" " if tag in BLOCK_TAGS else "")
         else:

@@ -11,7 +11,7 @@ from structominer.pruning.dialect import PARSER_IS_TESTED
 from structominer.pruning.needs import Need
 from structominer.pruning.planner import Keep, Planner
 from structominer.pruning.program import MOST_SHORTLISTS, Program
-from structominer.pruning.sets import EMPTY, ROOT, ElementSet, WholePageNeeded
+from structominer.pruning.sets import ELEMENTS, EMPTY, ROOT, ElementSet, Sets, WholePageNeeded
 from structominer.xpath.compiler import Anchor, anchored, fuse_descendant_steps, names_tbody
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Call, Expr, Path, transform, walk
@@ -36,14 +36,22 @@ def compile_needs(needs: Iterable[Need], *, shorten: bool) -> Program | str:
             _plan(planner, need, ROOT, "page", shortlists)
         kept = planner.keep.joined(planner.sets)
         first_kept = {name: keep.joined(planner.sets) for name, keep in shortlists.items()}
+        hidden = _hidden(planner.sets) if shortlists else EMPTY
     except WholePageNeeded as error:
         return str(error)
     except RecursionError:
         return "a selector is too long to plan"
-    program = Program(planner.sets.operations, kept, first_kept)
+    program = Program(planner.sets.operations, kept, first_kept, hidden)
     # What needs all of an empty page needs all of any page, and is spared the scan.
     outcome = program.run(_EMPTY_PAGE)
     return outcome if isinstance(outcome, str) else program
+
+
+def _hidden(sets: Sets) -> ElementSet:
+    """A guess at the hidden elements, which decides only how many first matches are kept."""
+    by_style = sets.with_attribute(ELEMENTS, "style", ("none",))
+    hiding = sets.union(by_style, sets.with_attribute(ELEMENTS, "hidden"), sets.named("template"))
+    return sets.along("descendant-or-self", hiding)
 
 
 def _plan(

@@ -10,6 +10,7 @@ PARSER_IS_TESTED = etree.LIBXML_VERSION[:2] in TESTED_LIBXML2
 PARSER_DEPTH = 2048
 # A deeper page keeps the shape of so many levels, which together are well within the limit.
 OUTER_LEVELS = 1024
+SPARE_LEVELS = 64
 INNER_LEVELS = 512
 
 

@@ -31,12 +31,12 @@ class Program:
     """Never changes once it is made, so threads can share it."""
 
     def __init__(
-        self, operations: list[Operation], keep: Kept, shortlists: Mapping[str, Kept]
+        self, operations: list[Operation], keep: Kept, shortlists: Mapping[str, Kept], hidden: ElementSet
     ) -> None:
         self._dialect, names = _native_dialect()
         self._pointed_to: list[Any] = [names]
         self._shortlists = tuple(shortlists)
-        used = {EMPTY, *keep}.union(*shortlists.values())
+        used = {EMPTY, hidden, *keep}.union(*shortlists.values())
         for index in reversed(range(len(operations))):
             if index in used:
                 used |= {operations[index].source, operations[index].among}
@@ -49,6 +49,7 @@ class Program:
             "keep": all_kept,
             "shortlists": self._new("struct keep[]", first_kept),
             "shortlist_count": len(first_kept),
+            "hidden": places[hidden],
         }
         self._plan = self._new("struct plan *", plan)
 
@@ -129,7 +130,7 @@ def _native_dialect() -> tuple[Any, list[Any]]:
     tags = sorted(
         {*dialect.CLOSED_BY, *dialect.RANKS}.union(*flagged.values(), *dialect.CLOSED_BY.values())
     )
-    levels = dialect.PARSER_DEPTH, dialect.OUTER_LEVELS, dialect.INNER_LEVELS
+    levels = dialect.PARSER_DEPTH, dialect.OUTER_LEVELS, dialect.SPARE_LEVELS, dialect.INNER_LEVELS
     native = ffi.new("struct dialect *", ([], *levels))
     names = [ffi.new("char[]", tag.encode()) for tag in tags]
     for tag, name in zip(tags, names, strict=True):
