@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Unpack
 
 from lxml import etree
@@ -11,6 +11,7 @@ from structominer.errors import ConversionError, PageError
 from structominer.fields.definition import MISSING, Options, Sources
 from structominer.fields.lists import ListField
 from structominer.fields.records import Structure
+from structominer.fields.run import Place, Run
 from structominer.page import Page
 from structominer.pruning.needs import Need
 from structominer.sources.base import Parent
@@ -49,14 +50,31 @@ class TableField(ListField[dict[str, Any]]):
         super().__init__(source, item=row, min_items=min_items, **options)
         self._header_rows = check_header_rows(header_rows)
 
+    def _extract(self, scope: Match, run: Run, place: Place) -> Any:
+        if self._processors or self._min_items or self._default is not MISSING:
+            return super()._extract(scope, run, place)
+        # No row can be dropped, so none need be kept, which spares the garbage collector.
+        item = self._parts["item"]
+        rows = enumerate(self._rows(scope, run.page))
+        try:
+            return [item._extract(row, run, (place, item, at, at)) for at, row in rows]
+        except ConversionError as error:
+            return self._recover(error, None, None, run, place)
+
     def _matches(self, scope: Match, page: Page) -> Sequence[Match]:
+        return list(self._rows(scope, page))
+
+    def _rows(self, scope: Match, page: Page) -> Iterator[Match]:
+        try:
+            yield from self._body(scope, page)
+        except PageError as error:
+            raise ConversionError(str(error)) from None
+
+    def _body(self, scope: Match, page: Page) -> Iterable[Match]:
         row = self._parts["item"]
         misfits = []
         for element in self._tables(scope, page):
-            try:
-                body = Body(read_table(element, page), row._names, self._header_rows)
-            except PageError as error:
-                raise ConversionError(str(error)) from None
+            body = Body(read_table(element, page), row._names, self._header_rows)
             is_other_table = row._has_none_in(body.header)
             if not body.header.columns or (is_other_table and self._default is not MISSING):
                 continue
@@ -65,7 +83,7 @@ class TableField(ListField[dict[str, Any]]):
             except ConversionError as error:
                 misfits.append((is_other_table, error))
             else:
-                return list(body)
+                return body
         if misfits:
             raise min(misfits, key=lambda misfit: misfit[0])[1]
         if self._default is MISSING:

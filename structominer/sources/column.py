@@ -33,6 +33,8 @@ class Header:
         self._titles = titles
         self._full = [" ".join(above) or _unnamed(at) for at, above in enumerate(titles)]
         self._numbered, self.names = _tell_apart(self._full)
+        self.memo: dict[object, Any] = {}
+        """What readers have worked out about this table, each under its own key."""
         self._positions: dict[str | int, int | None] = {}
 
     def position(self, key: str | int) -> int | None:
@@ -153,8 +155,7 @@ class Column(Source):
         at = scope.header.position(self.key)
         if at is None or at >= len(scope.values):
             return ()
-        cells = scope.cells
-        if cells and at < len(cells) and (cell := cells[at]) is not None:
+        if scope.cells is not None and (cell := scope.cells[at]) is not None:
             return (cell,)
         value = scope.values[at]
         return (value if isinstance(value, str) else MachineText(value),)

@@ -6,13 +6,15 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from structominer.errors import SchemaError
+from structominer.errors import PageError, SchemaError
 from structominer.sources.column import Header, TableRow
-from structominer.tables.grid import Row, Table
+from structominer.tables.grid import MAX_EMPTY_CELLS, Row, Table, check_width
 from structominer.tables.headers import HeaderSearch
 from structominer.values.text import Element
 
 ROWS_SEARCHED = 30
+
+_CELLS_A_ROW_MAY_LACK = 200
 
 
 class Body:
@@ -30,6 +32,7 @@ class Body:
         first = list(itertools.islice(self._rest, ROWS_SEARCHED))
         self.header, heading = Header([], []), range(0)
         if first:
+            check_width(max(len(row.values) for row in first))
             search = HeaderSearch(first)
             if table.starts_with_header:
                 self.header, heading = search.header_of(range(1)), range(1)
@@ -40,9 +43,11 @@ class Body:
 
     def __iter__(self) -> Iterator[TableRow]:
         header, heading = self.header, [row.values for row in self._heading]
-        is_ragged = bool(self._heading) and not self._heading[0].elements
+        is_ragged = bool(self._heading) and self._heading[0].elements is None
         length = max(map(len, heading), default=0)
         spanning = _Spanning(self._heading)
+        # Each record has every column, so a vast header above tiny rows would multiply a file.
+        very_short, lacking = len(header.names) - _CELLS_A_ROW_MAY_LACK, 0
         for row in itertools.chain(self._first, self._rest):
             values, cells = row.values, row.elements
             if row.spans and self._is_divider(row):
@@ -51,7 +56,12 @@ class Body:
                 continue  # Long tables repeat their header.
             if spanning.cells or row.spans:
                 values, cells = spanning.fill(row)
-            overflows = len(values) > length and is_ragged and any(map(_is_filled, values[length:]))
+            if (
+                len(values) < very_short
+                and (lacking := lacking + very_short - len(values)) > MAX_EMPTY_CELLS
+            ):
+                raise PageError(f"the rows lack more than the limit of {MAX_EMPTY_CELLS:,} cells")
+            overflows = len(values) > length and is_ragged and _has_text(Row(0, values[length:]))
             yield TableRow(header, row.index, values, cells, row.element, overflows)
 
     def _is_divider(self, row: Row) -> bool:
@@ -67,36 +77,29 @@ class _Spanning:
     def __init__(self, heading: Iterable[Row]) -> None:
         self.cells: dict[int, tuple[int, Any, Element | None]] = {}
         for row in heading:
-            self._note(row)
+            self.fill(row)
 
     def fill(self, row: Row) -> tuple[list[Any], list[Element | None]]:
         """The row's values and elements, with those from above repeated."""
         self.cells = {at: cell for at, cell in self.cells.items() if cell[0] >= row.index}
         width = max(len(row.values), max(self.cells, default=0) + 1)
         values = row.values + [""] * (width - len(row.values))
-        elements = list(row.elements or ())
+        elements = [] if row.elements is None else list(row.elements)
         elements += [None] * (width - len(elements))
         for column, (_, value, element) in self.cells.items():
             if values[column] == "":
                 values[column], elements[column] = value, element
-        self._note(row)
-        return values, elements
-
-    def _note(self, row: Row) -> None:
         for column, span in (row.spans or {}).items():
             if span.rows > 1:
-                element = (
-                    row.elements[column] if row.elements and column < len(row.elements) else None
-                )
-                self.cells[column] = (row.index + span.rows - 1, row.values[column], element)
-
-
-def _is_filled(value: object) -> bool:
-    return not isinstance(value, str) or bool(value.strip())
+                self.cells[column] = (row.index + span.rows - 1, values[column], elements[column])
+        return values, elements
 
 
 def _has_text(row: Row) -> bool:
-    return any(map(_is_filled, row.values))
+    for value in row.values:  # noqa: SIM110 (twice as fast, and this runs for every row)
+        if not isinstance(value, str) or value.strip():
+            return True
+    return False
 
 
 def check_header_rows(header_rows: int | None) -> int | None:

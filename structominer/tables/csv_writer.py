@@ -14,7 +14,10 @@ _FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\u200b\ufeff]*+[-=+@＝＋－＠]")
 _SIGNED_NUMBER = re.compile(r"[-+][$€£]?[.,]?[0-9][0-9.,' ]*+(?:[eE][-+]?[0-9]++)?[%€]?|-")
 # A spreadsheet that splits on semicolons or tabs starts a cell there, whatever the quoting.
 _FORMULA_INSIDE = re.compile(
-    r"""(?<=[;\t\r\n])(?="*+(?:[=@]|[-+](?![0-9.,%]*+(?:[;\s]|$))|[-+] [^;\t\r\n(|]*+[(|]))"""
+    r"""(?<=[;\t\r\n])
+        (?=[ "]*+[=＝] | "*+[@＠＋－]
+          | "*+[-+](?![0-9.,%]*+(?:[;\s]|$)) | "*+[-+]\ [^;\t\r\n(|]*+[(|])""",
+    re.VERBOSE,
 )
 
 

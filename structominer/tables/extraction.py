@@ -114,7 +114,7 @@ def _typed_rows(
     run = Run(table.page or Page(None, None, False, etree.Element("html")), {})
     for row in body:
         field._current[:] = (row,)
-        record = field._build("", "", row, run, (None, field, f"row {row.index + 1}", None))
+        record = field._extract(row, run, (None, field, f"row {row.index + 1}", None))
         run.entries.clear()
         if not run.errors:
             yield record

@@ -6,12 +6,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from structominer.errors import PageError
 from structominer.page import Page
 from structominer.values.text import Element
 
 MAX_COLUMNS = 16_384
 MAX_EMPTY_CELLS = 5_000_000
 """How many cells spans, or the gaps of a worksheet, may add to those that a file spells out."""
+
+
+def check_width(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise PageError(f"the table is wider than the limit of {MAX_COLUMNS:,} columns")
 
 
 class Span(NamedTuple):
@@ -27,6 +33,7 @@ class Row:
     values: list[Any]
     spans: Mapping[int, Span] | None = None
     elements: Sequence[Element | None] | None = None
+    """Each value's cell. For a plain row this is the `tr` itself, which has no truth value."""
     is_heading: bool = False
     element: Element | None = None
 

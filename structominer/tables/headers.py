@@ -20,11 +20,8 @@ class _Line:
 
     def __init__(self, row: Row) -> None:
         self.row = row
-        self.texts = {
-            column: text
-            for column, value in enumerate(row.values)
-            if (text := collapse(str(value)))
-        }
+        texts = map(str.strip, map(str, row.values))
+        self.texts = {column: text for column, text in enumerate(texts) if text}
         self.widths = {column: span.columns for column, span in (row.spans or {}).items()}
         self.first = min(self.texts, default=0)
         self.last = max(self.texts, default=0)
@@ -73,9 +70,10 @@ class HeaderSearch:
         for at in rows:
             line = self.lines[at]
             for column, text in line.texts.items():
+                title = collapse(text)
                 for above in titles[column : column + line.widths.get(column, 1)]:
-                    if above[-1:] != [text]:
-                        above.append(text)
+                    if above[-1:] != [title]:
+                        above.append(title)
         used = {column for line in self.lines[rows.start :] for column in line.texts}
         return Header(titles, sorted(used))
 
@@ -176,7 +174,7 @@ class HeaderSearch:
     def _restore_merges(self, at: int) -> None:
         """CSV loses merged cells, and leaves `Rebounds,,` above `Off,Def,Total`."""
         line, below = self.lines[at : at + 2]
-        if line.widths or line.row.elements:
+        if line.widths or line.row.elements is not None:
             return
         widths = {}
         for column in line.texts.keys() & below.texts.keys():
@@ -194,5 +192,5 @@ def _count(header: Header, names: Sequence[str]) -> int:
 
 def _is_labelled_row(row: Row) -> bool:
     """Whether it is a `th` and then a `td`, as in a list of properties."""
-    tags = [cell.tag for cell in row.elements or () if cell is not None]
-    return tags == ["th", "td"]
+    cells = () if row.elements is None else row.elements
+    return [cell.tag for cell in cells if cell is not None] == ["th", "td"]

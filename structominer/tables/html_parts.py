@@ -6,64 +6,63 @@ after it. A browser does neither, so parts are taken in document order, wherever
 
 from __future__ import annotations
 
+import copy
 import itertools
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, cast
 
-from structominer.values.text import (
-    BLOCK_TAGS,
-    Element,
-    collapse,
-    gather_text,
-    hides_itself,
-    visible_text,
-)
+from structominer.page import Page
+from structominer.tables.grid import Row
+from structominer.values.text import Element, hides_itself, visible_text
 
 _GROUPS = ("thead", "tbody", "tfoot")
 _CELLS = ("td", "th")
 _PARTS = ("table", "tr", *_CELLS, *_GROUPS)
 
 
-@dataclass(slots=True)
-class MarkupRow:
-    element: Element | None
-    cells: list[Element] = field(default_factory=list)
-    values: list[str] = field(default_factory=list)
-    has_spans: bool = False
+class RowGroup(NamedTuple):
+    """Rows as the markup has them, before spans move their cells. Those with spans have `{}`."""
 
-    @property
-    def is_heading(self) -> bool:
-        """Whether it has text, and all of it is in `th` cells."""
-        for cell, value in zip(reversed(self.cells), reversed(self.values), strict=True):
-            if value and cell.tag != "th":
-                return False
-        return any(self.values)
-
-
-@dataclass(slots=True)
-class RowGroup:
     tag: object
-    rows: list[MarkupRow] = field(default_factory=list)
+    rows: Iterable[Row]
+    size: int
+    has_spans: bool
 
 
-def row_groups(table: Element) -> list[RowGroup]:
-    """The table's row groups as they are shown: its head first and its foot last."""
+def is_all_th(cells: Sequence[Element], values: Sequence[str]) -> bool:
+    """Whether a row has text, and all of it is in `th` cells."""
+    for at in range(len(values) - 1, -1, -1):
+        if values[at] and cells[at].tag != "th":
+            return False
+    return any(values)
+
+
+def row_groups(table: Element, page: Page) -> list[RowGroup]:
     reader = _Reader(table)
-    reader.read()
-    groups = [group for group in reader.groups if group.rows]
-    head = next((group for group in groups if group.tag == "thead"), None)
-    foot = next((group for group in groups if group.tag == "tfoot"), None)
-    return sorted(groups, key=lambda group: (group is not head) + (group is foot))
+    if reader.swallowed:
+        reader = _Reader(copy.deepcopy(table))
+        reader.table.set("lang", page.language(table) or "")
+        reader.table.extend(reversed(reader.swallowed))
+    groups = []
+    for tag, rows in reader.groups:
+        for row in rows:
+            cells = cast("list[Element]", row.elements)
+            row.values = list(map(visible_text, cells))
+            row.is_heading = is_all_th(cells, row.values)
+        groups.append(RowGroup(tag, rows, len(rows), any(row.spans is not None for row in rows)))
+    return groups
 
 
 class _Reader:
     def __init__(self, table: Element) -> None:
         self.table = table
-        self.groups = [RowGroup(table.tag)]
+        self.groups: list[tuple[object, list[Row]]] = [(table.tag, [])]
         self.group_element = table
         self.group_is_shown = True
-        self.swallowed: set[Element] = set()
+        self.swallowed: list[Element] = []
+        self._read()
 
-    def read(self) -> None:
+    def _read(self) -> None:
         parts = self.table.iterdescendants(_PARTS)
         row, row_element = None, None
         for part in parts:
@@ -77,8 +76,9 @@ class _Reader:
                 if names := part.keys():
                     if hides_itself(part):
                         continue
-                    row.has_spans = row.has_spans or "colspan" in names or "rowspan" in names
-                row.cells.append(part)
+                    if "colspan" in names or "rowspan" in names:
+                        row.spans = {}
+                cast("list[Element]", row.elements).append(part)
             elif tag == "tr":
                 row, row_element = self._start_row(part), part
             elif tag == "table":
@@ -87,30 +87,29 @@ class _Reader:
             else:
                 self._start_group(part, self._adopt(part) and not hides_itself(part))
                 row = None
-        self._read_values()
 
     def _start_group(self, element: Element, shown: bool) -> None:
-        self.groups.append(RowGroup(element.tag))
+        self.groups.append((element.tag, []))
         self.group_element, self.group_is_shown = element, shown
 
-    def _start_row(self, element: Element) -> MarkupRow:
+    def _start_row(self, element: Element) -> Row:
         parent = element.getparent()
         if parent is self.table and self.group_element is not parent:
             self._start_group(self.table, shown=True)
         shown = parent is self.group_element or self._adopt(element)
         return self._add_row(element, shown and not hides_itself(element))
 
-    def _add_row(self, element: Element | None, shown: bool) -> MarkupRow:
-        row = MarkupRow(element, [], [])
+    def _add_row(self, element: Element | None, shown: bool) -> Row:
+        row = Row(0, [], elements=[], element=element)
         if shown and self.group_is_shown:
-            self.groups[-1].rows.append(row)
+            self.groups[-1][1].append(row)
         return row
 
     def _adopt(self, stray: Element) -> bool:
-        """Take a part out of the cell that swallowed it, if any. Returns whether it is shown."""
+        """Note whether a cell has swallowed the part. Returns whether the part is shown."""
         for holder in stray.iterancestors():
             if holder.tag in _CELLS:
-                self.swallowed.add(stray)
+                self.swallowed.append(stray)
             if holder.tag in _PARTS or holder is self.table:
                 break
             if holder.tag in ("template", "noscript"):
@@ -119,16 +118,3 @@ class _Reader:
 
     def _is_outside_rows(self, cell: Element) -> bool:
         return cell.getparent() in (self.table, self.group_element)
-
-    def _read_values(self) -> None:
-        read = self._text_without_swallowed if self.swallowed else visible_text
-        for group in self.groups:
-            for row in group.rows:
-                row.values = list(map(read, row.cells))
-
-    def _text_without_swallowed(self, cell: Element) -> str:
-        def mark(child: Element) -> tuple[str, str | None]:
-            edge = " " if child.tag in BLOCK_TAGS else ""
-            return edge, None if child in self.swallowed else edge
-
-        return collapse(gather_text(cell, mark))

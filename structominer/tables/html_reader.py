@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import cast
 
 from structominer.errors import PageError
 from structominer.page import Page, PageInput, load_page
 from structominer.tables.files import name_of
-from structominer.tables.grid import MAX_COLUMNS, MAX_EMPTY_CELLS, Container, Row, Span, Table
-from structominer.tables.html_parts import MarkupRow, RowGroup, row_groups
+from structominer.tables.grid import MAX_EMPTY_CELLS, Container, Row, Span, Table, check_width
+from structominer.tables.html_parts import RowGroup, row_groups
+from structominer.tables.html_plain import plain_row_groups
 from structominer.tables.stream import EventStream
 from structominer.values.text import Element, is_hidden, visible_text
 
 MAX_NESTING = 32
 
+_ONE_CELL = Span(1, 1)
 _MAX_COLSPAN = 1000
 _LEADING_DIGITS = re.compile(r"\s*\+?0*([0-9]{1,9})")
 
@@ -50,46 +54,53 @@ def read_table(element: Element, page: Page) -> Table:
     """The table that an element is. Raises `PageError` if its spans expand past the limits."""
     caption = element.find("caption")
     name = (None if caption is None else visible_text(caption)) or element.get("id")
+    groups = [one for one in plain_row_groups(element) or row_groups(element, page) if one.size]
+    head = next((group for group in groups if group.tag == "thead"), None)
+    foot = next((group for group in groups if group.tag == "tfoot"), None)
+    groups.sort(key=lambda group: (group is not head) + (group is foot))
     layout = _Layout()
-    rows: list[Row] = []
-    for group in row_groups(element):
-        layout.add_group(group, rows)
-    return Table(name, rows, page)
+    return Table(name, itertools.chain.from_iterable(list(map(layout.place, groups))), page)
 
 
 class _Layout:
     """Gives cells their columns, and counts the empty ones that spans add."""
 
     def __init__(self) -> None:
+        self.height = 0
         self.empty_cells = 0
 
-    def add_group(self, group: RowGroup, rows: list[Row]) -> None:
-        covered_for: list[int] = []  # For each column, how many more rows a span covers.
-        for left, markup in zip(range(len(group.rows), 0, -1), group.rows, strict=True):
-            is_heading = group.tag == "thead" or markup.is_heading
-            row = Row(len(rows), markup.values, None, markup.cells, is_heading, markup.element)
-            if covered_for or markup.has_spans:
-                self._spread(markup, row, covered_for, left)
-            if len(row.values) > MAX_COLUMNS:
-                raise _too_wide()
-            rows.append(row)
+    def place(self, group: RowGroup) -> Iterable[Row]:
+        rows = self._rows(group, self.height)
+        self.height += group.size
+        # Spans are laid out now, so that a table past the limits is refused before its first row.
+        return list(rows) if group.has_spans else rows
 
-    def _spread(self, markup: MarkupRow, row: Row, covered_for: list[int], rows_left: int) -> None:
+    def _rows(self, group: RowGroup, start: int) -> Iterator[Row]:
+        covered_for: list[int] = []  # For each column, how many more rows a span covers.
+        is_head = group.tag == "thead"
+        for index, row in enumerate(group.rows, start):
+            row.index = index
+            row.is_heading |= is_head
+            if covered_for or row.spans is not None:
+                self._spread(row, covered_for, start + group.size - index)
+            yield row
+
+    def _spread(self, row: Row, covered_for: list[int], rows_left: int) -> None:
+        cells = cast("Sequence[Element]", row.elements)
         values: list[str] = []
         elements: list[Element | None] = []
         spans = {}
-        for cell, value in zip(markup.cells, markup.values, strict=True):
+        for cell, value in zip(cells, row.values, strict=True):
             column = len(values)
             while column < len(covered_for) and covered_for[column]:
                 column += 1
-            span = _span(cell, rows_left) if markup.has_spans else Span(1, 1)
+            span = _ONE_CELL if row.spans is None else _span(cell, rows_left)
             end = column + span.columns
-            if end > MAX_COLUMNS:
-                raise _too_wide()
+            check_width(end)
             values += [""] * (end - len(values))
             elements += [None] * (end - len(elements))
             values[column], elements[column] = value, cell
-            if span != (1, 1):
+            if span != _ONE_CELL:
                 spans[column] = span
                 self._count(span.rows * span.columns - 1)
             if span.rows > 1:
@@ -106,10 +117,6 @@ class _Layout:
         self.empty_cells += empty_cells
         if self.empty_cells > MAX_EMPTY_CELLS:
             raise PageError(f"the spans add more than the limit of {MAX_EMPTY_CELLS:,} cells")
-
-
-def _too_wide() -> PageError:
-    return PageError(f"the table is wider than the limit of {MAX_COLUMNS:,} columns")
 
 
 def _span(cell: Element, rows_left: int) -> Span:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from lxml import etree
+
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
 from structominer.fields.definition import MISSING, Setting
@@ -13,6 +15,8 @@ from structominer.fields.run import Place, Run
 from structominer.page import Page
 from structominer.sources.column import Column, Header, TableRow
 from structominer.sources.matches import Match
+from structominer.tables.row_steps import plan_steps
+from structominer.values.text import collapse
 
 
 class RowField(StructuredField):
@@ -29,6 +33,32 @@ class RowField(StructuredField):
 
     def _pick(self, scope: Match, page: Page) -> tuple[Match | None, str]:
         return scope, "row"
+
+    def _extract(self, scope: Match, run: Run, place: Place) -> Any:
+        assert isinstance(scope, TableRow)
+        header, texts, cells = scope.header, scope.values, scope.cells
+        steps = header.memo.get(self)
+        if steps is None:
+            steps = header.memo[self] = plan_steps(self._parts, scope, run.page)
+        if not isinstance(cells, etree._Element):
+            texts = [collapse(value) if type(value) is str else "" for value in texts]
+        width = 0 if scope.overflows else len(texts)
+        errors_before = len(run.errors)
+        record: dict[str, Any] = {}
+        for name, child, at, parse, locale in steps:
+            # Bare text that converts needs no more. For all else, errors too, the field runs.
+            if at < width and (text := texts[at]):
+                if parse is None:
+                    record[name] = text
+                    continue
+                if cells is None or (cell := cells[at]) is None or not len(cell):
+                    try:
+                        record[name] = parse(text, locale)
+                        continue
+                    except ConversionError:
+                        pass
+            record[name] = child._value(scope, run, (place, child, name, None))
+        return self._finish(record, errors_before, run, place)
 
     def _has_none_in(self, header: Header) -> bool:
         """Whether the header is that of some other table."""

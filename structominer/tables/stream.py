@@ -127,8 +127,9 @@ def _row(index: int, cells: list[Cell], origin: Row | None) -> Row:
     if origin is None:
         return Row(index, values, spans)
     # A cell's markup still speaks for it as long as no filter has changed its value.
-    elements = origin.elements and [
-        element if value == original else None
-        for value, original, element in zip(values, origin.values, origin.elements, strict=False)
-    ]
+    elements = None
+    if origin.elements is not None:
+        pairs = zip(values, origin.values, origin.elements, strict=False)
+        elements = [element if value == original else None for value, original, element in pairs]
+        elements += [None] * (len(values) - len(elements))
     return Row(origin.index, values, spans, elements, origin.is_heading, origin.element)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from structominer.errors import PageError
+from structominer.extras import require
 from structominer.sources.matches import MachineText
 from structominer.tables.files import TableInput, open_seekable
 from structominer.tables.grid import Container, Row, Span, Table
@@ -22,12 +23,7 @@ def parse_xlsx(source: TableInput) -> EventStream:
 
     Values are text, as in the other formats: numbers in full, and dates in ISO 8601.
     """
-    try:
-        import python_calamine  # noqa: F401
-    except ImportError:
-        raise ImportError(
-            "reading workbooks needs an extra: pip install 'structominer[xlsx]'"
-        ) from None
+    require("xlsx", "python_calamine")
     return EventStream(_sheets(source))
 
 

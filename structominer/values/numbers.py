@@ -1,13 +1,15 @@
 """Text to `int`, `float` and `Decimal`.
 
-The commonest spellings are read here. `number_reading` has the rest, and loads on first use.
+Bare numbers and prices are read here. The modules for all the rest load on first use.
 """
 
 from __future__ import annotations
 
 import math
 import re
+from collections.abc import Callable
 from decimal import Decimal
+from functools import cache
 
 from structominer.errors import ConversionError
 from structominer.values.locales import LocaleHint
@@ -21,7 +23,10 @@ def parse_int(text: str, locale: LocaleHint = None, *, machine: bool = False) ->
     """The one whole number in a text."""
     if text.isdecimal() and len(text) < _SHORT:
         return int(text)
-    number = _read(text, locale, machine, whole=True)
+    literal = _reader()(text, locale, machine, True)
+    if literal.isdecimal():
+        return int(literal)
+    number = Decimal(literal)
     whole = int(number)
     if whole != number:
         raise ConversionError(f"{number} is not a whole number", "use FloatField or DecimalField")
@@ -32,10 +37,12 @@ def parse_float(text: str, locale: LocaleHint = None, *, machine: bool = False) 
     """The one number in a text, or the only one with a currency sign."""
     if plain := _plain.fullmatch(text):
         return float(plain[1] or text)
-    number = _read(text, locale, machine, whole=False)
-    value = float(number)
-    if math.isinf(value) or (number and not value):
-        raise ConversionError(f"{number:.3e} is out of a float's range", "use DecimalField")
+    literal = _reader()(text, locale, machine, False)
+    value = float(literal)
+    if math.isinf(value) or (not value and Decimal(literal)):
+        raise ConversionError(
+            f"{Decimal(literal):.3e} is out of a float's range", "use DecimalField"
+        )
     return value
 
 
@@ -43,10 +50,11 @@ def parse_decimal(text: str, locale: LocaleHint = None, *, machine: bool = False
     """The one number in a text, or the only one with a currency sign, with every digit kept."""
     if plain := _plain.fullmatch(text):
         return Decimal(plain[1] or text)
-    return _read(text, locale, machine, whole=False)
+    return Decimal(_reader()(text, locale, machine, False))
 
 
-def _read(text: str, locale: LocaleHint, machine: bool, whole: bool) -> Decimal:
-    from structominer.values.number_reading import read_number
+@cache
+def _reader() -> Callable[[str, LocaleHint, bool, bool], str]:
+    from structominer.values.number_shapes import literal
 
-    return read_number(text, locale, machine, whole)
+    return literal

@@ -268,5 +268,5 @@ def test_bad_workbook(data):
 
 def test_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "python_calamine", None)
-    with pytest.raises(ImportError, match=r"pip install 'structominer\[xlsx\]'"):
+    with pytest.raises(ImportError, match=r"pip install .*\[xlsx\]"):
         parse_xlsx(b"")

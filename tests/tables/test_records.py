@@ -1,9 +1,12 @@
+import contextlib
 import datetime
 import io
 from decimal import Decimal
 
 import openpyxl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from structominer import (
     DateField,
@@ -250,3 +253,30 @@ def test_choosing_among_tables():
     assert list(records(list(parse_html(page)), table=1)) == [{"link": "2"}]
     with pytest.raises(PageError, match="0: East; 1: Menu; 2: West"):
         list(records(parse_html(page), table="North"))
+
+
+CELLS = st.sampled_from(["", "", "a", "b", "n:", "1", "2020"])
+TAGS = st.sampled_from(
+    ["<td>", "<td>", "<th>", "<th colspan=2>", "<td colspan=3>", "<td rowspan=2>"]
+)
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.lists(st.tuples(TAGS, CELLS), max_size=4), max_size=5),
+    st.sampled_from([None, None, 0, 1, 2]),
+)
+def test_any_table_keeps_its_last_row_and_gives_no_other_error(rows, header_rows):
+    rows = [*rows, *[[("<td>", str(n))] * 4 for n in (7, 8, 9)]]
+    markup = "".join("<tr>" + "".join(map("".join, row)) for row in rows)
+    text = "\n".join(",".join(value for _, value in row) for row in rows)
+    for read, data in (from_html, markup), (from_csv, text):
+        assert "9" in read(data, header_rows=header_rows)[-1].values()
+        with contextlib.suppress(ExtractionError):
+            read(data, {"a": TextField(), "b": IntField()}, header_rows=header_rows)
+
+
+def test_a_vast_header_over_tiny_rows_is_refused():
+    data = (",".join(f"c{n}" for n in range(10_000)) + "\nx" * 1_000).encode()
+    with pytest.raises(PageError, match="limit"):
+        list(records(parse_csv(data, delimiter=","), {"c0": TextField()}))

@@ -2,11 +2,12 @@ from decimal import Decimal, localcontext
 
 import pytest
 from babel.numbers import format_decimal
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from structominer.errors import ConversionError
 from structominer.values.locales import load_locale
+from structominer.values.number_reading import read_number
 from structominer.values.numbers import parse_decimal, parse_float, parse_int
 
 # fmt: off
@@ -148,6 +149,31 @@ def test_junk_is_no_locale(name):
 )
 def test_reads_what_a_locale_writes(number, locale):
     assert parse_decimal(format_decimal(number, locale=locale), locale) == number
+
+
+AROUND = st.lists(
+    st.sampled_from([*" .,:-−+()$€£%kKMBm½²⁹\n", "Rs", "kr", "USD", "KWD", "left", "million"]),
+    max_size=3,
+).map("".join)
+
+
+@settings(max_examples=500)
+@given(
+    AROUND,
+    st.from_regex(r"[0-2]{1,4}([.,][0-2]{3}){0,2}([.,][0-2]{1,2})?", fullmatch=True),
+    AROUND,
+    st.sampled_from([None, "en", "de"]),
+)
+def test_quick_paths_agree_with_the_full_reader(before, digits, after, locale):
+    def outcome(parse, *options):
+        try:
+            return parse(before + digits + after, locale, *options)
+        except ConversionError as error:
+            return error.reason
+
+    assert str(outcome(parse_decimal)) == str(outcome(read_number, False, False))
+    whole, number = outcome(parse_int), outcome(read_number, False, True)
+    assert whole == number or whole == f"{number} is not a whole number"
 
 
 @given(st.text("0123456789.,' -−+()$€kMe½²⁹万/\n") | st.text(), st.booleans())

@@ -76,10 +76,7 @@ def _read(path: Path, file: IO[bytes], encoding: str | None, delimiter: str | No
     start = file.read(1024)
     file.seek(-len(start), io.SEEK_CUR)
     if start.startswith(_WORKBOOK_STARTS) or path.suffix.lower() == ".xlsx":
-        try:
-            return parse_xlsx(file)
-        except ImportError as error:
-            raise click.ClickException(str(error)) from None
+        return parse_xlsx(file)
     if path.name.lower().endswith((".html.gz", ".htm.gz")):
         return parse_html(path, encoding=encoding)
     is_markup = start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
