@@ -178,7 +178,7 @@ def check_source(source, markup):
 
 def outcome(document_class, page):
     document = document_class(page, url="https://example.org/a/", strict=False)
-    return document.to_dict(), [(e.path, e.source, e.raw, e.reason) for e in document.errors]
+    return document.to_dict(), [(e.path, e.source, e.raw, e.reason, e.hint) for e in document.errors]
 
 
 def check_document(document_class, markup):

@@ -29,7 +29,7 @@ struct tag_rule {
 
 /* A hash table. An empty slot is the rule for every tag that has none of its own. */
 struct dialect {
-    struct tag_rule rules[256];
+    struct tag_rule rules[1024];
     uint32_t parser_depth; /* About where the parser stops. */
     uint32_t outer_levels; /* How a deeper page is flattened. */
     uint32_t spare_levels;
@@ -90,6 +90,7 @@ struct plan {
     const struct operation *operations;
     uint32_t count;
     struct keep keep;
+    uint32_t dressed; /* The set that has its attributes even where it is only an ancestor. */
     const struct keep *shortlists; /* Of these, at most 64, only the first members are kept. */
     uint32_t shortlist_count;
     uint32_t hidden;               /* The set of elements that a field may well pass over. */
@@ -102,6 +103,7 @@ struct view {
     char *markup;
     size_t size;
     uint64_t shortened; /* A bit for each shortlist that lost members. */
+    uint64_t absent;    /* A bit for each that has none. */
     int flattened;      /* Whether the page is too deep for the parser. */
 };
 

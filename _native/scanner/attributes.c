@@ -77,21 +77,11 @@ HOT bool may_hold(const struct search *search, const byte *start, const byte *en
     return false;
 }
 
-/* Lists in the scratch space the attributes of that name on the elements of `from`. */
-static size_t list_candidates(const struct task *task) {
-    const byte *name = (const byte *)task->operation->name;
-    size_t length = strlen(task->operation->name), found = 0;
-    uint32_t key = attribute_key(name, length, name + length), *listed = task->scratch;
-    const struct attribute *attributes = task->outline->attributes.items;
-    for (size_t i = 0, count = task->outline->attributes.count; i < count; i++) {
-        listed[found] = (uint32_t)i;
-        found += (attributes[i].key == key) & has(task->from, attributes[i].node);
-    }
-    return found;
-}
-
 void match_attribute(const struct task *task) {
     const struct outline *outline = task->outline;
+    const byte *name = (const byte *)task->operation->name;
+    size_t length = strlen(task->operation->name);
+    uint32_t key = attribute_key(name, length, name + length);
     struct search search;
     search.words = (const byte *)task->operation->words;
     if (search.words) {
@@ -100,8 +90,10 @@ void match_attribute(const struct task *task) {
         search.whole_words = task->operation->whole_words;
         note_openings(&search);
     }
-    for (size_t i = 0, count = list_candidates(task); i < count; i++) {
-        const struct attribute *attribute = &outline->attributes.items[task->scratch[i]];
+    for (uint32_t number = outline->last_attributes[attribute_bucket(key)]; number;) {
+        const struct attribute *attribute = &outline->attributes.items[number - 1];
+        number = attribute->previous;
+        if (attribute->key != key || !has(task->from, attribute->node)) continue;
         const byte *start = outline->page + attribute->start, *end = outline->page + attribute->end;
         if (!search.words || may_hold(&search, start, end, outline->end))
             add(task->result, attribute->node);

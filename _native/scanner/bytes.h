@@ -66,11 +66,10 @@ HOT const byte *find_byte(const byte *at, const byte *end, byte wanted) {
 #if VECTORS
     /* Most searches end within a few bytes, sooner than a call would. */
     if (end - at >= 64) {
-        for (int half = 0; half < 2; half++, at += 32) {
-            unsigned hits = top_bits(equal(load(at), wanted)) |
-                            top_bits(equal(load(at + 16), wanted)) << 16;
-            if (hits) return at + lowest_bit(hits);
-        }
+        uint64_t hits = 0;
+        for (int i = 0; i < 64; i += 16) hits |= (uint64_t)top_bits(equal(load(at + i), wanted)) << i;
+        if (hits) return at + lowest_bit(hits);
+        at += 64;
     }
 #endif
     const byte *found = memchr(at, wanted, (size_t)(end - at));

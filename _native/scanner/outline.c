@@ -40,12 +40,12 @@ HOT uint32_t offset(const struct builder *b, const byte *at) {
     return (uint32_t)(at - b->outline->page);
 }
 
-HOT bool add_element(struct builder *b, const struct tag *tag, uint8_t rule, bool childless) {
+HOT bool add_element(struct builder *b, const struct tag *tag, unsigned rule, bool childless) {
     if (b->depth >= b->outline->depth) b->outline->depth = b->depth + 1;
     if (!RESERVE(b->outline->nodes, 1)) return fail(b, OUT_OF_MEMORY);
     uint32_t index = (uint32_t)b->outline->nodes.count++, content = offset(b, tag->end);
     *node_at(b, index) = (struct node){tag->key, offset(b, tag->start), content, content, b->open,
-                                       index, (uint8_t)tag->length, rule, childless, false};
+                                       index, (unsigned)tag->length, rule, childless, false};
     b->open = childless ? b->open : index;
     b->depth += !childless;
     return true;
@@ -85,21 +85,23 @@ static bool add_stray(struct builder *b, const struct tag *tag, bool closed_elem
     return true;
 }
 
-static bool start_structure(struct builder *b, const struct tag *tag, uint8_t rule,
-                            bool self_closed, bool closed_element) {
+static const byte *start_structure(struct builder *b, struct tag tag, unsigned rule, bool closed_element) {
     struct outline *outline = b->outline;
     unsigned flags = outline->dialect->rules[rule].flags;
-    if (self_closed || b->after_body) return fail(b, UNCLEAR_MARKUP);
-    if (flags & TAG_HTML ? b->depth > 0 : flags & TAG_HEAD ? b->depth != 1 : outline->body != 0) {
+    bool is_ignored = flags & TAG_HTML ? b->depth > 0 : flags & TAG_HEAD ? b->depth != 1 : outline->body != 0;
+    enum tag_ending ending = read_attributes(outline, &tag.end, !is_ignored);
+    if (ending == TAG_OUT_OF_MEMORY) return fail(b, OUT_OF_MEMORY), NULL;
+    if (ending != TAG_OPEN || b->after_body) return fail(b, UNCLEAR_MARKUP), NULL;
+    if (is_ignored) {
         b->ignored_tags++;
-        return add_stray(b, tag, closed_element);
+        return add_stray(b, &tag, closed_element) ? tag.end : NULL;
     }
     if (!(flags & TAG_HTML)) {
         uint32_t *place = flags & TAG_HEAD ? &outline->head : &outline->body;
-        if (*place || b->depth != 1) return fail(b, UNCLEAR_MARKUP);
+        if (*place || b->depth != 1) return fail(b, UNCLEAR_MARKUP), NULL;
         *place = (uint32_t)outline->nodes.count;
     }
-    return add_element(b, tag, rule, false);
+    return add_element(b, &tag, rule, false) ? tag.end : NULL;
 }
 
 static bool end_structure(struct builder *b, const struct tag *tag, unsigned flags) {
@@ -154,22 +156,16 @@ HOT const byte *start_tag(struct builder *b, const byte *at) {
     struct outline *outline = b->outline;
     struct tag tag = read_name(at, at + 1, outline->end);
     if (tag.length >= MAX_NAME) return fail(b, UNCLEAR_MARKUP), NULL;
-    uint8_t slot = rule_slot(outline->dialect, tag.key, tag.name, tag.length);
+    unsigned slot = rule_slot(outline->dialect, tag.key, tag.name, tag.length);
     const struct tag_rule *rule = &outline->dialect->rules[slot];
     uint32_t was_open = b->open;
     while (rule->closes & rule_of(b, b->open)->bit) close_element(b, at);
     if (!outline->body && !imply_parents(b, rule->flags, at)) return NULL;
+    if (rule->flags & STRUCTURAL) return start_structure(b, tag, slot, b->open != was_open);
 
-    size_t attribute_count = outline->attributes.count, node_count = outline->nodes.count;
-    enum tag_ending ending = read_attributes(outline, &tag.end, outline->wanted_attributes);
+    enum tag_ending ending = read_attributes(outline, &tag.end, true);
     if (ending == TAG_OUT_OF_MEMORY) return fail(b, OUT_OF_MEMORY), NULL;
-    if (ending == TAG_CUT_OFF || rule->flags & STRUCTURAL) {
-        bool self_closed = ending == TAG_SELF_CLOSED;
-        if (ending != TAG_CUT_OFF && !start_structure(b, &tag, slot, self_closed, b->open != was_open))
-            return NULL;
-        if (outline->nodes.count == node_count) outline->attributes.count = attribute_count;
-        return tag.end;
-    }
+    if (ending == TAG_CUT_OFF) return tag.end;
     bool childless = (ending == TAG_SELF_CLOSED) | (rule->flags & TAG_VOID);
     if (!add_element(b, &tag, slot, childless)) return NULL;
     if (!(rule->flags & TAG_RAW_TEXT) || childless) return tag.end;
@@ -203,15 +199,23 @@ static bool end_outer_element(struct builder *b, const struct tag *tag) {
     return true;
 }
 
-HOT const byte *end_tag(struct builder *b, const byte *at) {
-    struct outline *outline = b->outline;
-    struct tag tag = read_name(at, at + 2, outline->end);
-    enum tag_ending ending = read_attributes(outline, &tag.end, 0);
-    if (ending == TAG_OUT_OF_MEMORY) return fail(b, OUT_OF_MEMORY), NULL;
-    if (ending == TAG_CUT_OFF) return tag.end;
+static const byte *any_end_tag(struct builder *b, const byte *at) {
+    struct tag tag = read_name(at, at + 2, b->outline->end);
+    if (read_attributes(b->outline, &tag.end, false) == TAG_CUT_OFF) return tag.end;
     if (b->depth > 2 && is_named(b, b->open, &tag)) close_element(b, at);
     else if (!end_outer_element(b, &tag)) return NULL;
     return tag.end;
+}
+
+/* Nearly every end tag is the innermost element's, so its length need not be searched for. */
+HOT const byte *end_tag(struct builder *b, const byte *at, const byte *end) {
+    const struct node *open = node_at(b, b->open);
+    size_t length = open->name_length;
+    if (b->depth <= 2 || length > 8 || end - at < 11 || at[2 + length] != '>' ||
+        tag_key(at + 2, length, end) != open->key)
+        return any_end_tag(b, at);
+    close_element(b, at);
+    return at + length + 3;
 }
 
 /* Reads whatever starts with the `<` at `at`. */
@@ -219,7 +223,7 @@ HOT const byte *read_markup(struct builder *b, const byte *at, const byte *end) 
     /* Nothing that could matter fits into the last two bytes, but they may be text. */
     if (end - at > 2) {
         if (is_letter(at[1])) return start_tag(b, at);
-        if (at[1] == '/' && is_letter(at[2])) return end_tag(b, at);
+        if (at[1] == '/' && is_letter(at[2])) return end_tag(b, at, end);
         if (at[1] == '/' || at[1] == '!' || at[1] == '?') return skip_comment(at, end);
     } else if (!b->outline->body) {
         return fail(b, UNCLEAR_MARKUP), NULL;

@@ -17,14 +17,15 @@ struct node {
     uint32_t end;     /* Where the token that closes it starts. */
     uint32_t parent;
     uint32_t last;    /* Its last descendant, or itself. */
-    uint8_t name_length;
-    uint8_t rule;
-    bool childless;   /* Void, or written as `<name/>`. */
-    bool rearranged;  /* By flattening, so that its markup no longer gives its content. */
+    unsigned name_length : 8;
+    unsigned rule : 16;
+    unsigned childless : 1;  /* Void, or written as `<name/>`. */
+    unsigned rearranged : 1; /* By flattening, so that its markup no longer gives its content. */
 };
 
 struct attribute {
     uint32_t key, node, start, end;
+    uint32_t previous; /* In its bucket, counted from 1. */
 };
 
 /* Text with no tag or comment inside it. */
@@ -41,7 +42,8 @@ struct stray_tag {
 struct outline {
     const struct dialect *dialect;
     const byte *page, *end;
-    uint64_t wanted_attributes; /* The `attribute_bit` of each. */
+    uint64_t wanted_attributes; /* A bit for the `attribute_bucket` of each. */
+    uint32_t last_attributes[64]; /* Of each bucket, counted from 1. */
     bool wants_text;
     uint32_t head, body;        /* 0 for none. */
     uint32_t depth;             /* Of the deepest element. */

@@ -2,7 +2,7 @@
 #include "names.h"
 #include "sets.h"
 
-enum { SELECTION_SETS = 3 };
+enum { SELECTION_SETS = 4 };
 
 /* Exact for names of up to eight bytes. Longer ones may find more. */
 static void match_name(const struct task *task) {
@@ -45,7 +45,7 @@ static void run_operation(const struct task *task) {
 static struct view run_plan(const struct plan *plan, const struct outline *outline) {
     size_t words = words_for(outline->nodes.count);
     word *sets = calloc((size_t)plan->count + SELECTION_SETS, words * sizeof *sets);
-    uint32_t *scratch = malloc((outline->nodes.count + outline->attributes.count + 1) * sizeof *scratch);
+    uint32_t *scratch = malloc((outline->nodes.count + 1) * sizeof *scratch);
     struct view view = {.outcome = OUT_OF_MEMORY};
     if (sets && scratch) {
         for (uint32_t i = 0; i < plan->count; i++) {
@@ -55,10 +55,9 @@ static struct view run_plan(const struct plan *plan, const struct outline *outli
                                          (uint32_t)outline->nodes.count, scratch});
         }
         word *spare = sets + plan->count * words;
-        struct selection selection = {outline, spare, spare + words, spare + 2 * words};
-        uint64_t shortened = select_elements(&selection, plan, sets);
-        view = write_view(&selection);
-        view.shortened = shortened;
+        struct selection selection = {outline, spare, spare + words, spare + 2 * words, spare + 3 * words};
+        select_elements(&selection, plan, sets, &view);
+        view.outcome = write_view(&selection, &view);
     }
     free(scratch);
     free(sets);
@@ -72,7 +71,7 @@ static void note_wants(const struct plan *plan, struct outline *outline) {
         if (operation->kind != OP_ATTRIBUTE) continue;
         const byte *name = (const byte *)operation->name;
         size_t length = strlen(operation->name);
-        outline->wanted_attributes |= attribute_bit(attribute_key(name, length, name + length));
+        outline->wanted_attributes |= UINT64_C(1) << attribute_bucket(attribute_key(name, length, name + length));
     }
 }
 

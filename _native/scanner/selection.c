@@ -28,6 +28,7 @@ static void keep(const struct selection *s, const struct kept_sets *sets, uint32
     const struct node *nodes = s->outline->nodes.items;
     if (has(s->copied, node)) return;
     show(s, node);
+    add(s->dressed, node);
     /* Text outside the body decides where the body starts, so it comes with all around it. */
     bool is_outer = node <= ROOT_NODE || node == s->outline->head;
     if (has(sets->subtrees, node) || (is_outer && has(sets->texts, node))) {
@@ -103,7 +104,9 @@ static struct kept_sets sets_of(const struct selection *s, const struct keep *ke
                               sets + keep->subtrees * words};
 }
 
-uint64_t select_elements(const struct selection *s, const struct plan *plan, const word *sets) {
+void select_elements(const struct selection *s, const struct plan *plan, const word *sets, struct view *view) {
+    size_t words = words_for(node_count(s));
+    memcpy(s->dressed, sets + plan->dressed * words, words * sizeof *sets);
     add(s->shown, DOCUMENT_NODE);
     show(s, s->outline->head);
     show(s, s->outline->body);
@@ -113,7 +116,7 @@ uint64_t select_elements(const struct selection *s, const struct plan *plan, con
 
     for (uint32_t i = 0; i < plan->shortlist_count; i++) {
         lists[i] = sets_of(s, &plan->shortlists[i], sets);
-        next[i] = keep_first_members(s, &lists[i], sets + plan->hidden * words_for(node_count(s)));
+        next[i] = keep_first_members(s, &lists[i], sets + plan->hidden * words);
     }
     for (int round = 0, changed = true; changed; round++) {
         changed = false;
@@ -122,8 +125,8 @@ uint64_t select_elements(const struct selection *s, const struct plan *plan, con
             changed |= close_gaps(s, &lists[i], &next[i]);
         }
     }
-    uint64_t shortened = 0;
-    for (uint32_t i = 0; i < plan->shortlist_count; i++)
-        shortened |= (uint64_t)(next[i] < node_count(s)) << i;
-    return shortened;
+    for (uint32_t i = 0; i < plan->shortlist_count; i++) {
+        view->shortened |= (uint64_t)(next[i] < node_count(s)) << i;
+        view->absent |= (uint64_t)(next_kept(s, &lists[i], 0, NULL) == node_count(s)) << i;
+    }
 }

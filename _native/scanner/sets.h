@@ -40,7 +40,7 @@ struct task {
     const word *from, *among;
     word *result;
     uint32_t count;    /* Of nodes. */
-    uint32_t *scratch; /* A number for each node and each attribute, and one more. */
+    uint32_t *scratch; /* A number for each node, and one more. */
 };
 
 void follow_axis(const struct task *task);
@@ -51,11 +51,13 @@ void match_text(const struct task *task);
 struct selection {
     const struct outline *outline;
     word *shown;  /* Every element in the view. */
+    word *dressed; /* Those with their attributes. */
     word *texts;  /* Those with their own text. */
     word *copied; /* Those in a subtree that is kept whole. */
 };
 
-/* Fills in an empty selection from the plan's `sets`. Gives a view's `shortened` bits. */
-uint64_t select_elements(const struct selection *selection, const struct plan *plan, const word *sets);
+/* Fills in an empty selection from the plan's `sets`, and the view's bits for the shortlists. */
+void select_elements(const struct selection *selection, const struct plan *plan, const word *sets, struct view *view);
 
-struct view write_view(const struct selection *selection);
+/* Fills in the view's markup. */
+enum outcome write_view(const struct selection *selection, struct view *view);

@@ -21,9 +21,21 @@ HOT const byte *read_value(const byte *at, const byte *end, struct span *value) 
     return value->end = at;
 }
 
-/* Moves `*cursor` from a tag's name past its `>`. Lists its `wanted` attributes for the next node. */
-HOT enum tag_ending read_attributes(struct outline *outline, const byte **cursor, uint64_t wanted) {
-    const byte *at = *cursor, *page = outline->page, *end = outline->end;
+HOT bool list_attribute(struct outline *outline, uint32_t key, struct span value) {
+    if (!RESERVE(outline->attributes, 1)) return false;
+    /* Written even if it is not wanted, since a branch here could not be predicted. */
+    uint32_t count = (uint32_t)outline->attributes.count, *last = &outline->last_attributes[attribute_bucket(key)];
+    outline->attributes.items[count] = (struct attribute){
+        key, (uint32_t)outline->nodes.count, (uint32_t)(value.start - outline->page),
+        (uint32_t)(value.end - outline->page), *last};
+    *last = count + 1;
+    outline->attributes.count += outline->wanted_attributes >> attribute_bucket(key) & 1;
+    return true;
+}
+
+/* Moves `*cursor` from a tag's name past its `>`. Attributes are `listed` for the next node. */
+HOT enum tag_ending read_attributes(struct outline *outline, const byte **cursor, bool listed) {
+    const byte *at = *cursor, *end = outline->end;
     while (at < end) {
         if (*at == '>') {
             *cursor = at + 1;
@@ -45,12 +57,7 @@ HOT enum tag_ending read_attributes(struct outline *outline, const byte **cursor
         struct span value = {name, at};
         if (at == end || *at != '=') at = skip_spaces(at, end);
         if (at < end && *at == '=') at = read_value(at + 1, end, &value);
-        if (!RESERVE(outline->attributes, 1)) return TAG_OUT_OF_MEMORY;
-        /* Written in any case, since a branch here could not be predicted. */
-        outline->attributes.items[outline->attributes.count] =
-            (struct attribute){key, (uint32_t)outline->nodes.count, (uint32_t)(value.start - page),
-                               (uint32_t)(value.end - page)};
-        outline->attributes.count += (wanted & attribute_bit(key)) != 0;
+        if (listed && !list_attribute(outline, key, value)) return TAG_OUT_OF_MEMORY;
     }
     *cursor = end;
     return TAG_CUT_OFF;

@@ -25,12 +25,13 @@ static void write_bare_tag(struct writer *w, const char *opening, const struct n
     write_bytes(w, opening, strlen(opening));
     if (node->name_length <= sizeof node->key) write_bytes(w, &node->key, node->name_length);
     else copy_span(w, node->start + 1, node->start + 1 + node->name_length);
+    if (node->childless) write_bytes(w, "/", 1);
     write_bytes(w, ">", 1);
 }
 
-static void write_start_tag(struct writer *w, const struct node *node) {
-    if (node->start == node->content) write_bare_tag(w, "<", node);
-    else copy_span(w, node->start, node->content);
+static void write_start_tag(struct writer *w, const struct node *node, bool is_dressed) {
+    if (is_dressed && node->start < node->content) copy_span(w, node->start, node->content);
+    else write_bare_tag(w, "<", node);
 }
 
 static void write_end_tag(struct writer *w, const struct node *node) {
@@ -82,7 +83,7 @@ static void write_elements(struct writer *w, const struct selection *selection) 
     uint32_t count = (uint32_t)w->outline->nodes.count, open = DOCUMENT_NODE;
     for (uint32_t node = ROOT_NODE; (node = next_member(selection->shown, node, count)) < count; node++) {
         while (open != nodes[node].parent) open = leave(w, selection->texts, open);
-        write_start_tag(w, &nodes[node]);
+        write_start_tag(w, &nodes[node], has(selection->dressed, node));
         open = node;
         bool is_copied = has(selection->copied, node), has_text = has(selection->texts, node);
         if (nodes[node].rearranged && (is_copied || has_text)) w->outcome = UNCLEAR_MARKUP;
@@ -97,14 +98,14 @@ static void write_elements(struct writer *w, const struct selection *selection) 
     while (open != DOCUMENT_NODE) open = leave(w, selection->texts, open);
 }
 
-struct view write_view(const struct selection *selection) {
-    if (has(selection->copied, selection->outline->body)) return (struct view){.outcome = NEEDS_WHOLE_PAGE};
+enum outcome write_view(const struct selection *selection, struct view *view) {
+    if (has(selection->copied, selection->outline->body)) return NEEDS_WHOLE_PAGE;
     struct writer w = {.outline = selection->outline};
-    if (!RESERVE(w.markup, 8192)) return (struct view){.outcome = OUT_OF_MEMORY};
+    if (!RESERVE(w.markup, 8192)) return OUT_OF_MEMORY;
     write_elements(&w, selection);
-    if (w.outcome == PRUNED) return (struct view){.markup = w.markup.items, .size = w.markup.count};
-    free(w.markup.items);
-    return (struct view){.outcome = w.outcome};
+    if (w.outcome == PRUNED) view->markup = w.markup.items, view->size = w.markup.count;
+    else free(w.markup.items);
+    return w.outcome;
 }
 
 void release(char *markup) { free(markup); }

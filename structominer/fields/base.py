@@ -11,6 +11,7 @@ from structominer.fields.definition import MISSING, Definition
 from structominer.fields.run import Place, Run
 from structominer.page import Page
 from structominer.pruning.needs import Need
+from structominer.sources.base import Parent
 from structominer.sources.matches import MachineText, Match, element_of, is_visible, text_of
 from structominer.sources.selectors import Selector
 from structominer.values.text import Element
@@ -181,4 +182,6 @@ class Field(Definition, Generic[T_co]):
         selectors = None if None in stated else tuple(e for exprs in stated for e in exprs or ())
         children = tuple(part._need() for part in self._parts.values())
         plain = tuple(source.expr for source in self._sources if isinstance(source, Selector))
-        return Need(self._name, selectors, plain if self._takes_first_match else (), children)
+        first_match = plain if self._takes_first_match else ()
+        bare = all(isinstance(source, Selector | Parent) for source in self._sources)
+        return Need(self._name, selectors, first_match, children, bare_ancestors=bare)

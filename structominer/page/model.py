@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from structominer.page.html import parse_html
@@ -17,7 +17,7 @@ from structominer.xpath.compiler import Anchor
 T = TypeVar("T")
 
 _ADDRESS = re.compile(rb"https?://[^\s<]++|[^\n<]{1,1024}\.(?:html?|xml|gz)")
-_NO_SELECTORS: frozenset[str] = frozenset()
+_NO_SELECTORS: Mapping[str, bool] = {}
 _XML_NAMESPACE = "{http://www.w3.org/XML/1998/namespace}"
 
 
@@ -34,7 +34,7 @@ class Page:
         self.is_xml = is_xml
         self.anchor: Anchor = "page" if root is None or root.getparent() is None else "fragment"
         self.shortened = _NO_SELECTORS
-        """The selectors, as XPath, of whose matches the tree has only the first few."""
+        """See `View.shortened`."""
         self._root = root
         self._shared: dict[object, Any] = {}
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from lxml import etree
 
@@ -11,12 +11,13 @@ from structominer.pruning.dialect import PARSER_IS_TESTED
 from structominer.pruning.needs import Need
 from structominer.pruning.planner import Keep, Planner
 from structominer.pruning.program import MOST_SHORTLISTS, Program
-from structominer.pruning.sets import ELEMENTS, EMPTY, ROOT, ElementSet, Sets, WholePageNeeded
+from structominer.pruning.sets import ELEMENTS, EMPTY, ROOT, ElementSet, WholePageNeeded
 from structominer.xpath.compiler import Anchor, anchored, fuse_descendant_steps, names_tbody
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Call, Expr, Path, transform, walk
 
-_ALWAYS = Need("base", (parse_xpath("//base/@href"),))
+_BASE_URL = Need("base", (parse_xpath("//base/@href"),), bare_ancestors=True)
+_INHERITED_ATTRIBUTES = ("hidden", "style", "lang", "xml:lang")
 _EMPTY_PAGE = b"<head></head><body></body>"
 
 
@@ -24,57 +25,82 @@ def compile_needs(needs: Iterable[Need], *, shorten: bool) -> Program | str:
     """The program, or else the reason why every page must be parsed whole."""
     if not PARSER_IS_TESTED:
         return f"pruning is not tested with libxml2 {'.'.join(map(str, etree.LIBXML_VERSION))}"
-    planner = Planner()
-    shortlists: dict[str, Keep] = {}
+    compiler = _Compiler(MOST_SHORTLISTS if shorten else 0)
     try:
-        for need in (_ALWAYS, *needs):
-            if shorten:
-                room = MOST_SHORTLISTS - len(shortlists)
-                shortlists |= {
-                    str(e): Keep() for e in need.first_match[:room] if str(e) not in shortlists
-                }
-            _plan(planner, need, ROOT, "page", shortlists)
-        kept = planner.keep.joined(planner.sets)
-        first_kept = {name: keep.joined(planner.sets) for name, keep in shortlists.items()}
-        hidden = _hidden(planner.sets) if shortlists else EMPTY
+        for need in (_BASE_URL, *needs):
+            compiler.add(need, ROOT, "page")
+        program = compiler.program()
     except WholePageNeeded as error:
         return str(error)
     except RecursionError:
         return "a selector is too long to plan"
-    program = Program(planner.sets.operations, kept, first_kept, hidden)
     # What needs all of an empty page needs all of any page, and is spared the scan.
     outcome = program.run(_EMPTY_PAGE)
     return outcome if isinstance(outcome, str) else program
 
 
-def _hidden(sets: Sets) -> ElementSet:
-    """A guess at the hidden elements, which decides only how many first matches are kept."""
-    by_style = sets.with_attribute(ELEMENTS, "style", ("none",))
-    hiding = sets.union(by_style, sets.with_attribute(ELEMENTS, "hidden"), sets.named("template"))
-    return sets.along("descendant-or-self", hiding)
+class _Compiler:
+    def __init__(self, most_shortlists: int) -> None:
+        self.planner = Planner()
+        self.sets = self.planner.sets
+        self.shortlists: dict[str, Keep] = {}
+        self.most_shortlists = most_shortlists
 
+    def add(self, need: Need, scope: ElementSet, anchor: Anchor) -> None:
+        if need.selectors is None:
+            raise WholePageNeeded("the field may read any part of the tree")
+        read = EMPTY
+        for selector in need.selectors:
+            found = self._select(selector, scope, anchor)
+            may_shorten = bool(found) and anchor == "page" and selector in need.first_match
+            keep = self._shortlist(selector) if may_shorten else self.planner.keep
+            for nodes in found:
+                keep.add(nodes, text=True)
+                read = self.sets.union(read, nodes.elements)
+        if not _has_bare_ancestors(need):
+            self.planner.dressed.add(self.sets.along("ancestor", read))
+        # A source that is no selector may find its matches anywhere in what it reads.
+        matches = self.sets.along("descendant-or-self", read)
+        for child in need.children:
+            if not _stays_inside(child):
+                self.add(child, matches, "record")
 
-def _plan(
-    planner: Planner, need: Need, scope: ElementSet, anchor: Anchor, shortlists: Mapping[str, Keep]
-) -> None:
-    if need.selectors is None:
-        raise WholePageNeeded("the field may read any part of the tree")
-    sets, read = planner.sets, []
-    for selector in need.selectors:
-        planner.unsure = EMPTY
+    def _select(self, selector: Expr, scope: ElementSet, anchor: Anchor) -> list[Nodes]:
+        self.planner.unsure = EMPTY
         if names_tbody(selector):
-            planner.unsure = sets.along("descendant-or-self", sets.named("table"))
-            planner.keep.subtrees.add(planner.unsure)
+            self.planner.unsure = self.sets.along("descendant-or-self", self.sets.named("table"))
+            self.planner.keep.subtrees.add(self.planner.unsure)
         expr = transform(anchored(selector, anchor), fuse_descendant_steps)
-        keep = shortlists.get(str(selector)) if selector in need.first_match else None
-        for nodes in planner.select(expr, Nodes(scope)):
-            (keep or planner.keep).add(nodes, text=True)
-            read.append(nodes.elements)
-    # A source that is no selector may find its matches anywhere in what it reads.
-    matches = sets.along("descendant-or-self", sets.union(*read))
-    for child in need.children:
-        if not _stays_inside(child):
-            _plan(planner, child, matches, "record", {})
+        return self.planner.select(expr, Nodes(scope))
+
+    def _shortlist(self, selector: Expr) -> Keep:
+        if len(self.shortlists) < self.most_shortlists:
+            self.shortlists.setdefault(str(selector), Keep())
+        return self.shortlists.get(str(selector), self.planner.keep)
+
+    def program(self) -> Program:
+        sets = self.sets
+        inheriting = (sets.with_attribute(ELEMENTS, name) for name in _INHERITED_ATTRIBUTES)
+        return Program(
+            sets.operations,
+            keep=self.planner.keep.joined(sets),
+            shortlists={name: keep.joined(sets) for name, keep in self.shortlists.items()},
+            dressed=sets.union(ROOT, *inheriting, *self.planner.dressed),
+            hidden=self._hidden() if self.shortlists else EMPTY,
+        )
+
+    def _hidden(self) -> ElementSet:
+        """A guess at the hidden elements, which decides only how many first matches are kept."""
+        sets = self.sets
+        by_style = sets.with_attribute(ELEMENTS, "style", ("none",))
+        hiding = sets.union(
+            by_style, sets.with_attribute(ELEMENTS, "hidden"), sets.named("template")
+        )
+        return sets.along("descendant-or-self", hiding)
+
+
+def _has_bare_ancestors(need: Need) -> bool:
+    return need.bare_ancestors and all(map(_has_bare_ancestors, need.children))
 
 
 def _stays_inside(need: Need) -> bool:

@@ -16,3 +16,5 @@ class Need(NamedTuple):
     first_match: tuple[Expr, ...] = ()
     """Those of the selectors that run through `Selector.find`, if one good match is enough."""
     children: tuple[Need, ...] = ()
+    bare_ancestors: bool = False
+    """Whether, of the ancestors' attributes, only those for language and visibility are read."""

@@ -73,11 +73,13 @@ class Keep:
 
 
 class Planner:
-    """Gathers what to keep. Every kept element comes with its attributes and its ancestors."""
+    """Gathers what to keep. Every kept element comes with its attributes and its bare ancestors."""
 
     def __init__(self) -> None:
         self.sets = Sets()
         self.keep = Keep()
+        self.dressed: set[ElementSet] = set()
+        """Elements whose attributes matter if they are in a view, even as mere ancestors."""
         self.unsure = EMPTY
         """Elements whose arrangement may change before the selector runs. They pass every step."""
 
@@ -193,6 +195,8 @@ class Planner:
     def _narrow_by_all(self, nodes: Nodes, tests: tuple[Expr, ...]) -> Nodes:
         for test in tests:
             nodes = Nodes(self.sets.union(self._narrow(nodes, test), self.unsure), nodes.kind)
+            if not isinstance(test, Literal):
+                self.dressed.add(nodes.elements)
         return nodes
 
     def _narrow(self, nodes: Nodes, test: Expr) -> ElementSet:
@@ -201,7 +205,8 @@ class Planner:
             return self._follow(search.nodes, nodes, partial(self._search, search), keeping=False)
         match test:
             case Operation("and", parts) | Call("boolean", parts):
-                return self._narrow_by_all(nodes, parts).elements
+                for part in parts:
+                    nodes = Nodes(self._narrow(nodes, part), nodes.kind)
             case Operation("or", parts):
                 return self.sets.union(*(self._narrow(nodes, part) for part in parts))
             case Call("not", (part,)) if is_exact(part) and not self.unsure:

@@ -31,12 +31,18 @@ class Program:
     """Never changes once it is made, so threads can share it."""
 
     def __init__(
-        self, operations: list[Operation], keep: Kept, shortlists: Mapping[str, Kept], hidden: ElementSet
+        self,
+        operations: list[Operation],
+        *,
+        keep: Kept,
+        shortlists: Mapping[str, Kept],
+        dressed: ElementSet,
+        hidden: ElementSet,
     ) -> None:
         self._dialect, names = _native_dialect()
         self._pointed_to: list[Any] = [names]
         self._shortlists = tuple(shortlists)
-        used = {EMPTY, hidden, *keep}.union(*shortlists.values())
+        used = {EMPTY, dressed, hidden, *keep}.union(*shortlists.values())
         for index in reversed(range(len(operations))):
             if index in used:
                 used |= {operations[index].source, operations[index].among}
@@ -49,6 +55,7 @@ class Program:
             "keep": all_kept,
             "shortlists": self._new("struct keep[]", first_kept),
             "shortlist_count": len(first_kept),
+            "dressed": places[dressed],
             "hidden": places[hidden],
         }
         self._plan = self._new("struct plan *", plan)
@@ -81,12 +88,15 @@ class Program:
             kept: Any = ffi.unpack(view.markup, view.size)
         finally:
             lib.release(view.markup)
-        return View(kept, _chosen(self._shortlists, view.shortened), view.flattened)
+        return View(
+            kept, view.flattened, _partly_kept(self._shortlists, view.shortened, view.absent)
+        )
 
 
-@lru_cache(maxsize=256)
-def _chosen(names: tuple[str, ...], bits: int) -> frozenset[str]:
-    return frozenset(name for index, name in enumerate(names) if bits >> index & 1)
+@lru_cache(maxsize=1024)
+def _partly_kept(selectors: tuple[str, ...], shortened: int, absent: int) -> Mapping[str, bool]:
+    noted = (pair for pair in enumerate(selectors) if (shortened | absent) >> pair[0] & 1)
+    return {selector: bool(shortened >> index & 1) for index, selector in noted}
 
 
 def _automaton(words: tuple[Letters, ...]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -10,10 +10,10 @@ T = TypeVar("T")
 
 class View(NamedTuple):
     markup: bytes
-    shortened: frozenset[str]
-    """The selectors, as XPath, of whose matches only the first few are kept."""
     flattened: bool
     """Whether the page is too deep to be parsed as it is."""
+    shortened: Mapping[str, bool]
+    """By a selector's XPath: true if only its first few matches are kept, false if it has none."""
 
 
 class ViewTooShort(Exception):

@@ -55,6 +55,9 @@ class Selector(Source):
         if not isinstance(scope, etree._Element):
             scope = _searchable(scope)
         anchor = page.anchor if scope is page.root else "record"
+        is_cut_short = page.shortened.get(self._xpath) if anchor == "page" else None
+        if is_cut_short is False:
+            return ()
         xpath = self._compiled.get((anchor, page.is_xml)) or self._compile(anchor, xml=page.is_xml)
         result: Any
         try:
@@ -66,7 +69,6 @@ class Selector(Source):
             raise ConversionError(f"the selector cannot run here: {error}") from None
         if type(result) is not list:
             return _computed(result)
-        is_cut_short = self._xpath in page.shortened and anchor == "page"
         return FirstMatches(result) if is_cut_short else result
 
     def needs(self) -> Sequence[Expr]:
