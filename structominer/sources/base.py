@@ -53,8 +53,7 @@ class Parent(Source):
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
         if self.name is None or not isinstance(scope, Found):
             return (scope,)
-        part = scope.part(self.name)
-        return () if part is None else (part,)
+        return scope.parts(self.name)
 
     def needs(self) -> Sequence[Expr]:
         return (Path((SELF,)),)

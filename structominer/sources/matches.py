@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from lxml import etree
@@ -49,6 +50,11 @@ class Found:
     def part(self, name: str) -> Match | None:
         """What a record made from this match hands to its child `name`, which has no source."""
         return self
+
+    def parts(self, name: str) -> Sequence[Match]:
+        """As `part`, for matches in which one name may have several values."""
+        part = self.part(name)
+        return () if part is None else (part,)
 
     def is_blank(self) -> bool:
         return not self.text

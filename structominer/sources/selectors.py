@@ -53,7 +53,7 @@ class Selector(Source):
         if self.is_scope:
             return (scope,)
         if not isinstance(scope, etree._Element):
-            scope = _searchable(scope)
+            scope = searchable(scope)
         anchor = page.anchor if scope is page.root else "record"
         is_cut_short = page.shortened.get(self._xpath) if anchor == "page" else None
         if is_cut_short is False:
@@ -121,7 +121,8 @@ def xpath_source(text: str) -> XPath:
         raise SchemaError(f"{xpath_error}; did you mean css={text!r}?") from None
 
 
-def _searchable(scope: Match) -> Element:
+def searchable(scope: Match) -> Element:
+    """The element in which a source that reads the tree is to search."""
     element = None if isinstance(scope, str) else element_of(scope)
     if element is None:
         raise ConversionError(
