@@ -1,30 +1,54 @@
-"""The pages that command-line arguments name: files, folders, `.gz` files and `-`."""
+"""The pages that command-line arguments name: files, folders, archives, URLs and `-`."""
 
 from __future__ import annotations
 
+import io
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
 
+import click
+
+from structominer.batch.entries import Entry, Failure, File, Reading, SkipCount, Skipped
+from structominer.batch.finding import entry_for, find_pages
+from structominer.cli.messages import describe, printable
 from structominer.errors import PageError
+from structominer.page import Page
 
-_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".xml", ".rss", ".atom")
+_STDIN = "<stdin>"
 
 
-def page_inputs(arguments: Iterable[str]) -> Iterator[tuple[str, Path | BinaryIO]]:
-    """Each page's name, and an input that a Document takes. Folders are read in name order."""
+def find_entries(arguments: Iterable[str], reading: Reading) -> Iterator[Entry | Skipped]:
+    """What the arguments name, in order. Whatever cannot be found is an entry that fails."""
     for argument in arguments:
-        if argument == "-":
-            yield "<stdin>", sys.stdin.buffer
-        elif Path(argument).is_dir():
-            pages = sorted(filter(_is_page, Path(argument).rglob("*")))
-            if not pages:
-                raise PageError(f"{argument}: the folder has no {', '.join(_PAGE_SUFFIXES)} file")
-            yield from ((str(page), page) for page in pages)
+        if argument != "-":
+            yield from find_pages(argument)
+        elif isinstance(stream := sys.stdin.buffer, io.BufferedReader) and _is_archive(stream):
+            from structominer.batch.warc import read_archive
+
+            yield from read_archive(stream, _STDIN)
         else:
-            yield argument, Path(argument)
+            yield entry_for(stream, _STDIN, None, reading)
 
 
-def _is_page(path: Path) -> bool:
-    return path.name.lower().removesuffix(".gz").endswith(_PAGE_SUFFIXES) and path.is_file()
+def _is_archive(stream: io.BufferedReader) -> bool:
+    return stream.peek().startswith(b"WARC/")
+
+
+def page_inputs(
+    arguments: Iterable[str], url: str | None = None, encoding: str | None = None
+) -> Iterator[tuple[str, Path | Page]]:
+    """Each page's name, and an input that a Document takes. It stops at what cannot be found.
+
+    A file comes as its path. `url` and `encoding` are for the other pages, which come decoded.
+    """
+    reading, skipped = Reading(url, encoding), SkipCount()
+    for found in find_entries(arguments, reading):
+        if isinstance(found, Skipped):
+            skipped.add(found)
+        elif isinstance(found, Failure):
+            raise PageError(f"{found.source}: {describe(found.content)}")
+        else:
+            yield found.source, Path(found.source) if type(found) is File else found.load(reading)
+    for line in skipped.lines():
+        click.echo(printable(line), err=True)

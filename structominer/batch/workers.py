@@ -1,0 +1,133 @@
+"""A pool of worker processes that run one job."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from concurrent.futures import Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any
+
+import cloudpickle
+
+from structominer.batch.entries import Entry
+from structominer.batch.job import Job, Outcome
+from structominer.errors import PageError, SchemaError
+
+_SECONDS_BETWEEN_CHECKS = 0.5
+
+_job: Job | bytes
+"""In a worker: its job, pickled until it is first needed."""
+
+
+class Workers:
+    """Processes that start at the first task, and again at the first after `stop`."""
+
+    def __init__(self, job: Job, count: int) -> None:
+        self._job = job
+        self._count = count
+        self._pool: ProcessPoolExecutor | None = None
+
+    def submit(self, entries: list[Entry]) -> Future[tuple[bytes, float]]:
+        self._pool = self._pool or self._start()
+        try:
+            return self._pool.submit(_run, entries)
+        except BrokenProcessPool as error:
+            failed: Future[tuple[bytes, float]] = Future()
+            failed.set_exception(error)
+            return failed
+
+    def collect(self, task: Future[tuple[bytes, float]]) -> tuple[list[Outcome], float]:
+        """A task's outcomes and seconds. Raises `BrokenProcessPool` if any worker has died."""
+        while not task.done() and not wait([task], _SECONDS_BETWEEN_CHECKS).done:
+            # The executor waits for ever on a worker that died in the middle of its answer.
+            if not all(process.is_alive() for process in self._processes()):
+                raise BrokenProcessPool
+        outcomes, seconds = task.result()
+        return pickle.loads(outcomes), seconds
+
+    def stop(self) -> None:
+        """End the processes now, whatever they are doing."""
+        if self._pool is not None:
+            for process in self._processes():
+                process.kill()
+            # With no writer left, a half-written answer ends rather than blocks.
+            self._pool._result_queue._writer.close()  # type: ignore[attr-defined]
+            self._pool._call_queue._reader.close()  # type: ignore[attr-defined]
+            self.close()
+
+    def close(self) -> None:
+        """Let idle processes end by themselves."""
+        if self._pool is not None:
+            self._pool.shutdown()
+            self._pool = None
+
+    def _processes(self) -> list[Any]:
+        return list(self._pool._processes.values()) if self._pool else []
+
+    def _start(self) -> ProcessPoolExecutor:
+        job: Job | bytes
+        context: Any
+        if sys.platform == "linux" and threading.active_count() == 1:
+            context, job = multiprocessing.get_context("fork"), self._job
+        else:
+            # Unlike "spawn", it does not run the user's script again in each worker.
+            from loky.backend import get_context
+
+            context, job = get_context("loky"), _pickled(self._job)
+        return ProcessPoolExecutor(self._count, context, _begin, (job, os.getpid()))
+
+
+def _pickled(job: Job) -> bytes:
+    """The job, with the whole of any class whose module another process could not import."""
+    module = sys.modules.get(job.document.__module__)
+    package = job.document.__module__.partition(".")[0]
+    if module and not any(finder.find_spec(package, None) for finder in sys.meta_path):
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(job))
+    except Exception as error:
+        raise SchemaError(
+            f"{job.document.__name__} cannot be sent to other processes ({error}); "
+            "define it in a module that can be imported, or pass jobs=1"
+        ) from error
+
+
+def _begin(job: Job | bytes, parent: int) -> None:
+    global _job
+    _job = job
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(_SECONDS_BETWEEN_CHECKS)
+    os._exit(1)
+
+
+def _run(entries: list[Entry]) -> tuple[bytes, float]:
+    global _job
+    job = _job = pickle.loads(_job) if isinstance(_job, bytes) else _job
+    start = time.perf_counter()
+    outcomes = [job.run(entry) for entry in entries]
+    seconds = time.perf_counter() - start
+    try:
+        return cloudpickle.dumps(outcomes), seconds
+    except Exception:
+        return cloudpickle.dumps([_sendable(outcome) for outcome in outcomes]), seconds
+
+
+def _sendable(outcome: Outcome) -> Outcome:
+    try:
+        cloudpickle.dumps(outcome)
+    except Exception as error:
+        reason = f"a value cannot leave its worker process ({error}); use plain data or jobs=1"
+        return None, [*outcome[1], PageError(reason)]
+    return outcome

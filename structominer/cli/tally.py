@@ -1,0 +1,103 @@
+"""Tells the user how a batch goes: errors, progress, and a summary at the end."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import IO, Any
+
+import click
+
+from structominer.batch.entries import Entry, SkipCount
+from structominer.cli.messages import describe, printable
+from structominer.cli.progress import Progress
+from structominer.errors import FieldError, StructominerError
+from structominer.export.formats import utf8
+from structominer.plain import to_json
+
+_INDEX = re.compile(r"""\[(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\]]*+)\]""")
+_WHOLE_PAGE = "(the page)"
+_ERRORS_SHOWN_FOR_A_PAGE = 20
+
+
+class Tally:
+    """Counts pages, and writes their errors to standard error or, as JSON Lines, to a file."""
+
+    def __init__(self, error_file: IO[bytes] | None, progress: Progress | None) -> None:
+        self.pages = self.written = self.failed = 0
+        self.skipped = SkipCount()
+        self._error_file = error_file
+        self._progress = progress
+        self._failures: Counter[str] = Counter()
+        self._first_reasons: dict[str, str] = {}
+
+    def add(self, entry: Entry, was_written: bool, errors: list[StructominerError]) -> None:
+        self.pages += 1
+        self.written += was_written
+        if errors:
+            self.failed += 1
+            self._count(errors)
+            self._report(entry, errors)
+        if self._progress:
+            self._progress.show(self.pages, self.failed)
+
+    def _count(self, errors: list[StructominerError]) -> None:
+        reasons = {_field_of(error): _reason(error) for error in reversed(errors)}
+        for field, reason in reversed(reasons.items()):
+            self._failures[field] += 1
+            self._first_reasons.setdefault(field, reason)
+
+    def _report(self, entry: Entry, errors: list[StructominerError]) -> None:
+        if self._error_file:
+            lines = [to_json(_record(entry, error)) + "\n" for error in errors]
+            self._error_file.write(utf8("".join(lines)))
+            return
+        name = entry.source
+        if entry.archive is not None:
+            name = f"{entry.archive}: {name}"
+        lines = [describe(error) for error in errors[:_ERRORS_SHOWN_FOR_A_PAGE]]
+        if len(errors) > len(lines):
+            lines.append(f"and {len(errors) - len(lines):,} more; --errors FILE keeps them all")
+        self.say(*(f"{name}: {line}" for line in lines))
+
+    def say(self, *lines: str) -> None:
+        """Write lines to standard error, where the progress bar was."""
+        if self._progress:
+            self._progress.clear()
+        if lines:
+            click.echo(printable("\n".join(lines)), err=True)
+
+    def summarise(self) -> None:
+        """Say what was skipped, and on how many pages each field failed."""
+        self.say(*self.skipped.lines())
+        if self.failed and (self.pages > 1 or self._error_file):
+            counts, width = self._failures.most_common(), max(map(len, self._failures))
+            digits = len(f"{counts[0][1]:,}")
+            self.say(
+                f"{self.failed:,} of {self.pages:,} page{'s' * (self.pages > 1)} failed:",
+                *(
+                    f"  {field:<{width}}  {count:>{digits},}  {self._first_reasons[field]:.100}"
+                    for field, count in counts
+                ),
+            )
+
+
+def _field_of(error: StructominerError) -> str:
+    return _INDEX.sub("[]", error.path) if isinstance(error, FieldError) else _WHOLE_PAGE
+
+
+def _reason(error: StructominerError) -> str:
+    return error.reason if isinstance(error, FieldError) else str(error)
+
+
+def _record(entry: Entry, error: StructominerError) -> dict[str, Any]:
+    field = error if isinstance(error, FieldError) else None
+    return {
+        "source": entry.source,
+        "archive": entry.archive,
+        "field": field and field.path,
+        "selector": field and field.source,
+        "text": field and field.raw,
+        "reason": _reason(error),
+        "fix": field and field.hint,
+    }

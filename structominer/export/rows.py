@@ -1,0 +1,111 @@
+"""How a page's values become the rows of a table."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from structominer.document import Document
+from structominer.errors import FieldError, SchemaError
+from structominer.fields.definition import unknown_name
+
+if TYPE_CHECKING:
+    from structominer.export.shapes import Shape
+
+SOURCE = "_source"
+Row = dict[str, Any]
+
+
+class Layout:
+    """One row for each page, or for each item of one list with the page's other fields repeated.
+
+    Args:
+        rows: The name of that list. Its records' children take its place among the columns.
+        with_source: Put the page's path or URL in a first column.
+    """
+
+    def __init__(
+        self, document: type[Document], rows: str | None = None, with_source: bool = False
+    ) -> None:
+        self._document = document
+        self._list = rows
+        self._with_source = with_source
+        if with_source and SOURCE in document._fields:
+            raise SchemaError(f"rename the field {SOURCE!r}: that column is for the page's source")
+        if rows is not None:
+            if rows not in document._fields:
+                raise SchemaError(unknown_name(rows, document._fields, document.__name__))
+            self._item = self._item_shape(rows)
+            self._taken = {SOURCE, *document._fields} - {rows}
+
+    def _item_shape(self, name: str) -> Shape:
+        from structominer.export.shapes import UNKNOWN
+
+        shape = self._fields.parts[name]
+        if shape.kind is not list and not shape.is_guess:
+            raise SchemaError(f"rows come from a list, and the field {name!r} is not one")
+        item = shape.parts["item"] if shape.kind is list else UNKNOWN
+        return item._replace(is_guess=item.is_guess or shape.is_guess)
+
+    @cached_property
+    def _fields(self) -> Shape:
+        from structominer.export.field_shapes import shape_of_document
+
+        return shape_of_document(self._document)
+
+    def shape(self, samples: list[Mapping[str, Any]]) -> Shape:
+        """The record that each row is. Some pages' values show what the fields leave open."""
+        from structominer.export.shapes import Record, Shape, settled
+
+        columns = {SOURCE: Shape(str)} if self._with_source else {}
+        for name, part in self._fields.parts.items():
+            values = [sample[name] for sample in samples]
+            if name != self._list:
+                columns[name] = settled(part, values)
+                continue
+            items = [item for one in values if isinstance(one, list | tuple) for item in one]
+            item = settled(self._item, items)
+            if item.kind is Record and self._spreads:
+                columns |= {self._column(key): child for key, child in item.parts.items()}
+            else:
+                columns[name] = item
+        return Shape(Record, columns)
+
+    @property
+    def needs_samples(self) -> bool:
+        """Whether values can change the columns' types."""
+        return self._fields.has_guess
+
+    @cached_property
+    def _spreads(self) -> bool:
+        """Whether the items' keys are known well enough to be columns."""
+        from structominer.export.shapes import Record
+
+        return self._item.kind is Record
+
+    def rows(self, values: Row, source: str) -> list[Row]:
+        """The rows of one page."""
+        row = {SOURCE: source, **values} if self._with_source else values
+        if self._list is None:
+            return [row]
+        items = row[self._list]
+        if not isinstance(items, list | tuple | None):
+            reason = f"rows come from a list, and this is a {type(items).__name__}"
+            raise FieldError(self._list, "its postprocessor", None, reason)
+        names = list(row)
+        at = names.index(self._list)
+        before, after = ({name: row[name] for name in one} for one in (names[:at], names[at + 1 :]))
+        return [{**before, **self._cells(item), **after} for item in items or ()]
+
+    def _cells(self, item: Any) -> Row:
+        if self._spreads:
+            from structominer.export.shapes import basic
+
+            record = dict.fromkeys(self._item.parts) if item is None else basic(item)
+            if isinstance(record, Mapping):
+                return {self._column(str(key)): value for key, value in record.items()}
+        return {self._list or "": item}
+
+    def _column(self, child: str) -> str:
+        return f"{self._list}.{child}" if child in self._taken else child

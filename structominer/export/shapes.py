@@ -1,0 +1,158 @@
+"""The type of a value, as told by a Python annotation or by values themselves."""
+
+from __future__ import annotations
+
+import dataclasses
+import types
+import typing
+from collections.abc import Iterable, Mapping, Sequence, Set
+from datetime import date, datetime
+from decimal import Decimal
+from enum import Enum
+from typing import Any, NamedTuple
+
+from structominer.fields.definition import MISSING
+from structominer.plain import jsonable
+
+SCALARS = (str, bool, int, float, Decimal, datetime, date)
+"""Subclasses come before their bases."""
+_MOST_NAMES_IN_A_RECORD = 64
+
+
+class Record:
+    """The kind of a dict whose keys are known."""
+
+
+class Shape(NamedTuple):
+    kind: type = object
+    """One of `SCALARS`, `list`, `dict` or `Record`; `object` is anything."""
+    parts: Mapping[str, Shape] = {}
+    """A record's children, a list's `item`, or a dict's `key` and `item`."""
+    nullable: bool = False
+    is_guess: bool = False
+    """Whether the user's code may return another kind."""
+    default: Any = MISSING
+
+    @property
+    def has_guess(self) -> bool:
+        return self.is_guess or any(part.has_guess for part in self.parts.values())
+
+
+UNKNOWN = Shape(is_guess=True)
+
+
+def shape_of_hint(hint: Any, within: tuple[Any, ...] = ()) -> Shape:
+    """The shape of an annotation."""
+    origin, arguments = typing.get_origin(hint) or hint, typing.get_args(hint)
+    if origin in (typing.Union, types.UnionType):
+        others = [one for one in arguments if one is not type(None)]
+        shape = shape_of_hint(others[0], within) if len(others) == 1 else Shape()
+        return shape._replace(nullable=len(others) < len(arguments))
+    if origin is typing.Literal:
+        return shape_of_values(arguments, UNKNOWN)._replace(nullable=None in arguments)
+    if origin in SCALARS:
+        return Shape(origin)
+    if not isinstance(origin, type) or origin in within:
+        return UNKNOWN
+    if dataclasses.is_dataclass(origin) or typing.is_typeddict(origin):
+        return _shape_of_class(origin, (*within, origin))
+    parts = [shape_of_hint(one, within) for one in arguments if one is not ...]
+    if issubclass(origin, Mapping) and len(parts) == 2:
+        return Shape(dict, {"key": parts[0], "item": parts[1]})
+    if origin in (list, tuple, set, frozenset, Sequence, Set):
+        is_uniform = parts and all(part == parts[0] for part in parts)
+        return Shape(list, {"item": parts[0] if is_uniform else UNKNOWN})
+    return UNKNOWN
+
+
+def _shape_of_class(cls: type, within: tuple[Any, ...]) -> Shape:
+    hints = hints_of(cls)
+    if dataclasses.is_dataclass(cls):
+        hints = {field.name: hints.get(field.name) for field in dataclasses.fields(cls)}
+    parts = {name: shape_of_hint(hint, within) for name, hint in hints.items()}
+    return Shape(Record, parts, is_guess=not parts or bool(getattr(cls, "__optional_keys__", ())))
+
+
+def hints_of(annotated: Any) -> dict[str, Any]:
+    """A function's or class's annotations, or none if their names cannot be found."""
+    try:
+        return typing.get_type_hints(annotated)
+    except (NameError, TypeError, AttributeError):
+        return {}
+
+
+def basic(value: Any) -> Any:
+    """The value as one of `SCALARS`, a list, a mapping or `None`. Its parts stay as they are."""
+    if isinstance(value, Enum):
+        return basic(value.value)
+    if value is None or isinstance(value, (*SCALARS, list, Mapping)):
+        return value
+    if isinstance(value, tuple):
+        return list(value)
+    if isinstance(value, Set):
+        return sorted(value, key=lambda member: repr(jsonable(member)))
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return jsonable(value)
+
+
+def kind_of(value: Any) -> type:
+    """The kind of a value that is `basic`. Every mapping is a `dict`."""
+    return next((kind for kind in (*SCALARS, list) if isinstance(value, kind)), dict)
+
+
+def settled(shape: Shape, values: Iterable[Any]) -> Shape:
+    """The shape, with each guess replaced by what the values show."""
+    if shape.is_guess:
+        return shape_of_values(values, shape)
+    if not shape.has_guess:
+        return shape
+    held = [one for one in _basics(values) if kind_of(one) is _python_kind(shape)]
+    parts = {name: settled(part, _parts(shape, held, name)) for name, part in shape.parts.items()}
+    return shape._replace(parts=parts)
+
+
+def shape_of_values(values: Iterable[Any], expected: Shape) -> Shape:
+    """The narrowest shape that holds the values. Where they are silent, it is as expected."""
+    values = _basics(values)
+    kinds = set(map(kind_of, values))
+    if int in kinds and kinds - {int} in ({float}, {Decimal}):
+        kinds.remove(int)
+    if len(kinds) != 1:
+        return Shape() if kinds else expected
+    shape = Shape(kinds.pop())
+    if shape.kind is _python_kind(expected):
+        shape = Shape(expected.kind, expected.parts)
+    names: Iterable[str] = {list: ["item"], dict: ["key", "item"]}.get(shape.kind, ())
+    if _python_kind(shape) is dict and expected.kind is not dict:
+        keys = dict.fromkeys(key for value in values for key in value)
+        is_regular = shape.kind is Record or all(len(value) == len(keys) for value in values)
+        is_named = 0 < len(keys) <= _MOST_NAMES_IN_A_RECORD and all(type(k) is str for k in keys)
+        if shape.kind is Record or (is_regular and is_named):
+            shape, names = shape._replace(kind=Record), keys or shape.parts
+    parts = {
+        name: shape_of_values(_parts(shape, values, name), shape.parts.get(name, UNKNOWN))
+        for name in names
+    }
+    return shape._replace(parts=parts)
+
+
+def _basics(values: Iterable[Any]) -> list[Any]:
+    held = []
+    for value in values:
+        try:
+            held.append(basic(value))
+        except TypeError:  # It has no form at all, which its own page is told.
+            continue
+    return [value for value in held if value is not None]
+
+
+def _python_kind(shape: Shape) -> type:
+    return dict if shape.kind is Record else shape.kind
+
+
+def _parts(shape: Shape, values: list[Any], name: str) -> Iterable[Any]:
+    if shape.kind is Record:
+        return (value.get(name) for value in values)
+    takes_values = shape.kind is dict and name == "item"
+    return (part for value in values for part in (value.values() if takes_values else value))
