@@ -6,6 +6,7 @@ import io
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
@@ -35,20 +36,20 @@ def _is_archive(stream: io.BufferedReader) -> bool:
     return stream.peek().startswith(b"WARC/")
 
 
-def page_inputs(
-    arguments: Iterable[str], url: str | None = None, encoding: str | None = None
-) -> Iterator[tuple[str, Path | Page]]:
-    """Each page's name, and an input that a Document takes. It stops at what cannot be found.
+def page_inputs(arguments: Iterable[str]) -> Iterator[tuple[str, Path | BinaryIO | Page]]:
+    """Each page's name, and an input that a Document takes. It stops at what cannot be found."""
+    for argument in arguments:
+        yield from [(_STDIN, sys.stdin.buffer)] if argument == "-" else _pages_at(argument)
 
-    A file comes as its path. `url` and `encoding` are for the other pages, which come decoded.
-    """
-    reading, skipped = Reading(url, encoding), SkipCount()
-    for found in find_entries(arguments, reading):
+
+def _pages_at(location: str) -> Iterator[tuple[str, Path | BinaryIO | Page]]:
+    skipped = SkipCount()
+    for found in find_pages(location):
         if isinstance(found, Skipped):
             skipped.add(found)
         elif isinstance(found, Failure):
             raise PageError(f"{found.source}: {describe(found.content)}")
         else:
-            yield found.source, Path(found.source) if type(found) is File else found.load(reading)
+            yield found.source, Path(found.source) if type(found) is File else found.load(Reading())
     for line in skipped.lines():
         click.echo(printable(line), err=True)

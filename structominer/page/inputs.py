@@ -80,15 +80,22 @@ def load_page(
 
 def read_file(path: str | os.PathLike[str], max_size: int = MAX_SIZE) -> bytes:
     """A file's bytes, unpacked if its name ends in `.gz`. Reading stops at the size limit."""
-    if not os.fspath(path).lower().endswith(".gz"):
-        _check_size(os.stat(path).st_size, max_size)  # noqa: PTH116
-        with open(path, "rb") as file:  # noqa: PTH123
-            return _read_limited(file, max_size)
+    with open(path, "rb") as file:  # noqa: PTH123
+        name = os.fspath(path)
+        if not name.lower().endswith(".gz"):
+            _check_size(os.fstat(file.fileno()).st_size, max_size)
+        return read_stream(file, name, max_size)
+
+
+def read_stream(file: IO[bytes], name: str, max_size: int = MAX_SIZE) -> bytes:
+    """As `read_file`, for a file of that name that is already open."""
+    if not name.lower().endswith(".gz"):
+        return _read_limited(file, max_size)
     import gzip
     import zlib
 
     try:
-        with gzip.open(path) as packed:
+        with gzip.open(file) as packed:
             return _read_limited(packed, max_size)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise PageError(f"the gzip file is damaged: {error}") from None
