@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from structominer.dates.evidence import Candidate
+from structominer.dates.headline import first_paragraph
 from structominer.dates.layout import Layout, Place
 from structominer.dates.lines import from_spot
 from structominer.dates.spots import Spot, find_spots
-from structominer.dates.vocabulary import roles_around
 from structominer.values.locales import LocaleHint
 from structominer.values.text import Element
 
@@ -17,7 +17,6 @@ _MOST_SPOTS = 200
 _CLOSE = 2
 _LONGEST_LIST_ITEM = 100
 _PLAUSIBLE = 1
-_MARKED = frozenset({"date", "byline"})
 # Dates in these parts are never the page's own, however near the headline.
 _NEVER_SPARED = frozenset({"in a header", "the page's clock"})
 
@@ -25,12 +24,9 @@ _NEVER_SPARED = frozenset({"in a header", "the page's clock"})
 class Body:
     """The spots of a body that may hold its date, nearest to the headline first."""
 
-    def __init__(self, body: Element, layout: Layout, *, marked_only: bool) -> None:
-        self._layout = layout
-        spots = find_spots(body, layout.lineage)
-        if marked_only:
-            spots = [s for s in spots if s.part == "attributes" or roles_around(s.holder) & _MARKED]
-        self._spots = spots[:_MOST_SPOTS]
+    def __init__(self, body: Element, headline: Element | None, url: str | None) -> None:
+        self._layout = Layout(body, first_paragraph(body) if headline is None else headline, url)
+        self._spots = find_spots(body, self._layout.lineage)[:_MOST_SPOTS]
         self._texts: dict[object, set[str]] = defaultdict(set)
         for spot in self._spots:
             self._texts[_shape(spot)].add(spot.text.strip())
@@ -46,7 +42,7 @@ class Body:
             if is_close and spot.distance > _CLOSE:
                 yield found
                 found, is_close = [], False
-            for candidate in filter(accepts, from_spot(spot, roles_around(spot.holder), locale)):
+            for candidate in filter(accepts, from_spot(spot, locale)):
                 candidate.reasons += self._reasons(spot)
                 here = (spot.distance, candidate.reading.days)
                 if not nearest and candidate.label != "updated" and candidate.weight > _PLAUSIBLE:
@@ -97,5 +93,4 @@ def _shape(spot: Spot) -> object:
     parent, classes = element.getparent(), element.get("class")
     if parent is None or (element.tag == "p" and not classes):
         return element
-    depth = sum(1 for _ in parent.iterancestors())
-    return spot.part, element.tag, classes, parent.tag, depth
+    return spot.is_stamp, element.tag, classes, parent.tag, parent.get("class", "")[:4]

@@ -47,6 +47,14 @@ class Candidate:
         return bool(moment and moment.utcoffset() == timedelta() and moment.time() != time())
 
     @property
+    def is_free_text(self) -> bool:
+        """Whether it is in running text, and not on a line that the markup sets apart."""
+        if self.kind != "text" or isinstance(self.origin, str):
+            return False
+        is_plain = self.origin.tag in ("p", "body") and not self.origin.get("class")
+        return is_plain or not self.reasons[0].endswith(" line")
+
+    @property
     def place(self) -> str:
         """Where it stood: a key in the header, or the last steps of an element's path."""
         if isinstance(self.origin, str):

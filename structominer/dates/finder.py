@@ -11,7 +11,6 @@ from structominer.dates.body import Body
 from structominer.dates.evidence import Candidate, Finding
 from structominer.dates.header import Header
 from structominer.dates.headline import find_headline, find_title_elsewhere
-from structominer.dates.layout import Layout
 from structominer.dates.leftovers import from_scripts, from_title
 from structominer.dates.query import Query
 from structominer.dates.scoring import Verdict, best_day, is_sure_update, move_to_local_days
@@ -39,7 +38,7 @@ class Search:
         self._stated = self._accepted(self._header.candidates())
         if not query.defers_url:
             self._stated += self._from_address
-        self._stages = self._read_body()
+        self._stages = _read_body(self._page, self._header, query)
         self._candidates = self._stated
 
     def published(self) -> Finding:
@@ -99,7 +98,7 @@ class Search:
     def _advance(self) -> bool:
         shown = next(self._stages, None)
         if shown is not None:
-            self._candidates = self._stated + shown
+            self._candidates = self._candidates + shown
         return shown is not None
 
     def _is_decisive(self, verdict: Verdict, for_update: bool) -> bool:
@@ -107,7 +106,10 @@ class Search:
             return False
         witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight >= ENOUGH]
         # An address may hold the day of a print issue, and a stamp in UTC another day's evening.
-        return any(c.kind != "url" for c in witnesses) and any(not c.is_utc for c in witnesses)
+        return any(c.kind != "url" for c in witnesses) and any(map(self._is_local, witnesses))
+
+    def _is_local(self, candidate: Candidate) -> bool:
+        return not candidate.is_utc or self._header.is_local_day(candidate)
 
     def _finding(self, verdict: Verdict, for_update: bool) -> Finding:
         witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight > 0]
@@ -121,44 +123,42 @@ class Search:
         is_update = for_update or all(map(is_sure_update, witnesses))
         return Finding(verdict.day, reason, self._candidates, is_update)
 
-    def _read_body(self) -> Iterator[list[Candidate]]:
-        """All that the body shows so far, after each step."""
-        for plan in (views.MARKUP, views.TEXT)[: 1 + self._query.reads_text]:
-            body = _body_of(self._page.pruned(plan))
-            headline = find_headline(body, self._header.titles, self._header.site_name)
-            yield from self._collect(body, headline, marked_only=plan is views.MARKUP)
-
-    def _collect(
-        self, body: Element, headline: Element | None, marked_only: bool
-    ) -> Iterator[list[Candidate]]:
-        url = next(iter(self._header.addresses), None)
-        month = None if self._query.defers_url or not url else month_in_address(url)
-        spots = Body(body, Layout(body, headline, url), marked_only=marked_only)
-        shown: list[Candidate] = []
-        for batch in spots.collect(self._header.locale, self._query.accepts):
-            for candidate in batch:
-                if month and candidate.label != "updated":
-                    side = "in" if (candidate.day.year, candidate.day.month) == month else "outside"
-                    candidate.reasons.append(f"{side} the address's month")
-            shown = shown + [c for c in batch if c.kind != "text" or not marked_only]
-            yield shown
-
     def _last_resorts(self) -> list[Candidate]:
-        """All the evidence, from the full tree, where the headline need not be a heading."""
-        header, body = self._header, _body_of(self._page)
-        candidates = self._candidates
-        headline = find_title_elsewhere(body, header.titles)
-        if headline is not None:
-            *_, shown = self._collect(body, headline, marked_only=False)
-            candidates = candidates + shown
-        candidates = candidates + self._accepted(from_scripts(self._page.root, header.locale))
+        """The evidence with that of scripts, the title, and a headline that is not a heading."""
+        header, locale = self._header, self._header.locale
+        found = self._accepted(from_scripts(self._page.pruned(views.SCRIPTS).root, locale))
         for title in header.titles[:1]:
-            candidates += self._accepted(from_title(title, header.locale))
+            found += self._accepted(from_title(title, locale))
+        if len(self._candidates) > len(self._stated):
+            body = _body_of(self._page)
+            if (headline := find_title_elsewhere(body, header.titles)) is not None:
+                for batch in _collect(body, headline, header, self._query):
+                    found += batch
+        candidates = self._candidates + found
         move_to_local_days(candidates)
         return candidates
 
     def _accepted(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         return list(filter(self._query.accepts, candidates))
+
+
+def _read_body(page: Page, header: Header, query: Query) -> Iterator[list[Candidate]]:
+    body = _body_of(page.pruned(views.BODY))
+    headline = find_headline(body, header.titles, header.site_name)
+    yield from _collect(body, headline, header, query)
+
+
+def _collect(
+    body: Element, headline: Element | None, header: Header, query: Query
+) -> Iterator[list[Candidate]]:
+    url = next(iter(header.addresses), None)
+    month = month_in_address(url) if url and not query.defers_url else None
+    for batch in Body(body, headline, url).collect(header.locale, query.accepts):
+        for candidate in batch:
+            if month and candidate.label != "updated":
+                side = "in" if (candidate.day.year, candidate.day.month) == month else "outside"
+                candidate.reasons.append(f"{side} the address's month")
+        yield batch
 
 
 def _body_of(page: Page) -> Element:

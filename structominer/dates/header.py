@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from datetime import timedelta
 from html import unescape
+from itertools import islice
 from typing import Any
 
 from structominer.dates.evidence import Candidate, Label, candidates_for
@@ -12,17 +14,28 @@ from structominer.dates.reading import read_stamp
 from structominer.dates.vocabulary import STANDARD_KEYS, meaning_of_key
 from structominer.embedded.json_ld import read_json_ld
 from structominer.page import Page
+from structominer.values.dates import read_iso
 from structominer.values.locales import LocaleHint
 from structominer.values.text import Element
 
-_KEY_ATTRIBUTES = frozenset({"property", "name", "itemprop", "http-equiv"})
-_OTHER_KEYS = frozenset(
+KEY_ATTRIBUTES = frozenset({"property", "name", "itemprop", "http-equiv"})
+OTHER_KEYS = frozenset(
     {"og:url", "twitter:url", "og:title", "og:site_name", "og:locale", "content-language"}
 )
 _HOST = re.compile(r"(?:https?:)?//([^/:?#]+)", re.IGNORECASE)
 _DOMAINS_OF_NO_COUNTRY = frozenset(
     {"ai", "cc", "co", "fm", "gg", "io", "me", "sh", "to", "tv", "ws"}
 )
+_TIMES_TRIED = 10
+# The offsets from UTC, in hours, of the places that publish in a language.
+_HOURS_BY_LANGUAGE = {
+    language: hours
+    for hours, languages in {
+        (0, 3): "de it nl pl cs sk hu sv da no nb fi ro bg el hr sl sr bs sq uk tr ca et lv lt",
+        (0, 9): "ja ko zh id th vi hi bn fa ar he",
+    }.items()
+    for language in languages.split()
+}
 _PROPERTIES: dict[str, Label] = {
     "datePublished": "published",
     "dateCreated": "published",
@@ -81,12 +94,23 @@ class Header:
         for node in _top_nodes(self._page.shared(read_json_ld)):
             yield from _from_json_ld(node, self.locale)
 
+    def is_local_day(self, stamp: Candidate) -> bool:
+        """Whether a stamp in UTC has the publisher's day, by another stamp or by the language."""
+        moment = stamp.reading.moment
+        assert moment is not None
+        for element in islice(self._page.root.iter("time"), _TIMES_TRIED):
+            other = read_iso(element.get("datetime", ""))
+            if other and other.utcoffset() and abs(other - moment) < timedelta(minutes=1):
+                return other.date() == stamp.day
+        west, east = _HOURS_BY_LANGUAGE.get((self.locale() or "")[:2].lower(), (-12, 14))
+        return -west <= moment.hour < 24 - east
+
     def _note(self, meta: Element) -> None:
         for attribute, key in meta.items():
-            if attribute not in _KEY_ATTRIBUTES:
+            if attribute not in KEY_ATTRIBUTES:
                 continue
             key = key.lower()
-            if key in _OTHER_KEYS:
+            if key in OTHER_KEYS:
                 self._values.setdefault(key, meta.get("content", ""))
             # Microdata in the body may be about any item, so it is weighed by its place.
             elif meaning_of_key(key)[0] and (attribute != "itemprop" or _is_top_level(meta)):

@@ -13,12 +13,13 @@ _SITE_NAME = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand", re.IGNOR
 _HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
 _HEADINGS_TRIED = 40
 # A heading scores its level's bonus, and a point for each letter that it shares with the title.
-_LEVELS = (("h1", 12), ("h2", 0), ("h3", 0))
+_LEVELS = (("h1", 12), ("h2", 0))
 _PLAUSIBLE, _SURE = 10, 30
+_SHARE_OF_TITLE = 0.4
 
 
 def find_headline(body: Element, titles: list[str], site_name: str) -> Element | None:
-    """The heading that best fits the page's titles, or else the first paragraph of its text."""
+    """The heading that best fits the page's titles, if any is plausible."""
     title, site = "\n".join(map(_letters, titles)), _letters(site_name)
     best, best_score = None, _PLAUSIBLE - 1
     for level, bonus in _LEVELS:
@@ -31,20 +32,27 @@ def find_headline(body: Element, titles: list[str], site_name: str) -> Element |
                 best, best_score = heading, score
                 if score >= _SURE:
                     return best
-    return _first_paragraph(body) if best is None else best
+    return best
 
 
 def find_title_elsewhere(body: Element, titles: list[str]) -> Element | None:
-    """The element that repeats the start of the page's title, on a page that has no heading for it."""
+    """The element, other than a main heading, that repeats the start of the page's title."""
     starts = [_letters(title) for title in titles]
-    for element in body.iter("div", "span", "p", "td", "b", "strong", "h4", "h5", "font"):
-        text = _letters(element.text) if element.text else ""
-        if any(len(text) > max(len(start) * 0.4, 7) and start.startswith(text) for start in starts):
+    initials = {title.strip()[:1].lower() for title in titles}
+    for element in body.iter("div", "span", "p", "td", "b", "strong", "h3", "h4", "h5", "font"):
+        text = (element.text or "").strip()
+        if len(text) < _PLAUSIBLE or text[0].lower() not in initials:
+            continue
+        text = _letters(text)
+        if any(
+            len(text) > len(start) * _SHARE_OF_TITLE and start.startswith(text) for start in starts
+        ):
             return element
     return None
 
 
-def _first_paragraph(body: Element) -> Element | None:
+def first_paragraph(body: Element) -> Element | None:
+    """The start of the longest run of paragraphs, which stands in for a missing headline."""
     parents = Counter(paragraph.getparent() for paragraph in body.iter("p"))
     for parent, _ in parents.most_common(1):
         return None if parent is None else parent.find("p")

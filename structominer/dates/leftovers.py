@@ -12,8 +12,8 @@ from structominer.values.date_mentions import normalize
 from structominer.values.locales import LocaleHint
 from structominer.values.text import Element
 
-_STAMP = re.compile(r"""(?:["']|\\")(\d{4}-\d\d-\d\d[^"'\\]{0,25})["'\\]""")
-_KEY_BEFORE = re.compile(r"""(\w{4,40})\\?["']? ?[:=] ?$""")
+_STAMP = re.compile(r"""(20\d\d-\d\d-\d\d[^"'\\]{0,25})["'\\]""")
+_KEY_BEFORE = re.compile(r"""\b(\w{4,40})\\?["']? ?[:=] ?\\?["']$""")
 _TITLE_PARTS = re.compile(r" [-|:·•] |[()]")
 
 

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from structominer.dates.evidence import Candidate, Kind, Label, Reading, candidates_for
 from structominer.dates.reading import read_line, read_stamp
 from structominer.dates.spots import NOT_PROSE, Spot
-from structominer.dates.vocabulary import label_in_prose, meaning_of_key, own_roles
+from structominer.dates.vocabulary import label_in_prose, meaning_of_key, own_roles, roles_around
 from structominer.values.date_mentions import normalize
 from structominer.values.locales import LocaleHint
-from structominer.values.text import Element
+from structominer.values.text import BLOCK_TAGS, Element
 
-INLINE_TAGS = frozenset({"span", "a", "time", "b", "strong", "em", "i", "small", "abbr", "font"})
-LABELLED_BLOCKS = frozenset({"dd", "td", "div"})
-"""The element before one of these may be its label."""
+SELF_CONTAINED = frozenset({"p", "li"})
+"""No text outside these elements belongs to a date in them."""
+WRAPPERS = frozenset({"span", "a", "time", "b", "strong"})
+"""A label may stand before one of these, and its date in a child."""
 
 _SHORT_LINE, _BYLINE, _LABEL_REACH, _PART_OF_DATE = 70, 140, 45, 20
-_TEXT_READ = 5000
+_MOST_PARTS = 8
 _WORD_BEFORE = re.compile(r"\b[a-zäöü]{2,} $")
 _WORDS_AFTER = re.compile(r" [a-zäöü]{3,} \w")
 _DATELINE_START = re.compile(r"(?:^|[,(|/-] ?|, den )$")
@@ -27,27 +29,29 @@ _UP_TO_A_DATE = re.compile(r".*\d{4}")
 _DIGIT = re.compile(r"\d")
 
 
-def from_spot(spot: Spot, roles: frozenset[str], locale: LocaleHint) -> list[Candidate]:
-    """The candidates at a spot, given the `roles_around` its holder."""
-    if spot.part == "text":
-        return list(_from_text(spot, roles, locale))
+def from_spot(spot: Spot, locale: LocaleHint) -> list[Candidate]:
+    if not spot.is_stamp:
+        return list(_from_text(spot, locale))
     element = spot.holder
     if not (reading := read_stamp(spot.text, locale)):
         return []
-    own_words = _DIGIT.split("".join(element.itertext())[:100], maxsplit=1)[0]
+    own_words = _DIGIT.split(_shallow_text(element).lstrip()[:100], maxsplit=1)[0]
     label, reasons = _label(element, " ".join((_text_before(element) + own_words).split()))
-    is_for_dates = "date" in roles or label or element.get("datetime") or element.get("itemprop")
+    is_for_dates = label or element.get("datetime") or "date" in roles_around(element)
     form = "stamp in an attribute" if is_for_dates else "on a short line"
     return candidates_for(reading, "markup", label, element, form, *reasons)
 
 
-def _from_text(spot: Spot, roles: frozenset[str], locale: LocaleHint) -> Iterator[Candidate]:
-    holder, text, lead = spot.holder, normalize(spot.text[:_TEXT_READ]), ""
+def _from_text(spot: Spot, locale: LocaleHint) -> Iterator[Candidate]:
+    holder, text, lead = spot.holder, normalize(_ends_of(spot.text.strip())), ""
     if dates := list(read_line(text, locale)):
         lead = _text_before(holder) if spot.after is None else _leaf_text(spot.after)
     elif len(text) < _PART_OF_DATE:
         text = _joined_text(holder)
         dates = list(read_line(text, locale))
+    if not dates:
+        return
+    roles = roles_around(holder)
     start = 0
     for index, (mention, days) in enumerate(dates):
         before = text[start : mention.start]
@@ -66,6 +70,16 @@ def _from_text(spot: Spot, roles: frozenset[str], locale: LocaleHint) -> Iterato
         shown = text[clock.start() if clock else mention.start : min(end, mention.end + 30)]
         yield from candidates_for(Reading(days, shown), kind, label, holder, form, *reasons)
         start = mention.end
+
+
+def _ends_of(text: str) -> str:
+    """A text without its middle, if it is long. A date there is not the page's."""
+    if len(text) > 2 * _BYLINE:
+        text = " ".join(text.split())
+    if len(text) <= 2 * _BYLINE:
+        return text
+    start, end = text[:_SHORT_LINE].rpartition(" ")[0], text[-_SHORT_LINE:].partition(" ")[2]
+    return f"{start} {'…' * _BYLINE} {end}"
 
 
 def _form(roles: frozenset[str], before: str, after: str) -> str:
@@ -116,22 +130,23 @@ def _label_in_markup(element: Element) -> tuple[Label, list[str]]:
 
 def _text_before(element: Element) -> str:
     """The nearest text before an element: on its line, or in the cell or term that labels it."""
-    if element.tag in LABELLED_BLOCKS:
-        previous = next(element.itersiblings("*", preceding=True), None)
-        text = "" if previous is None or previous.tag in NOT_PROSE else previous.text or ""
-        return text if len(text.strip()) < 25 else ""
-    for _ in range(2):
-        parent = element.getparent()
-        if parent is None or element.tag not in INLINE_TAGS:
-            break
-        previous = element.getprevious()
-        text = (
-            parent.text or "" if previous is None else _leaf_text(previous) + (previous.tail or "")
-        )
-        if text.strip():
-            return text[-200:]
-        element = parent
-    return ""
+    parent = element.getparent()
+    if parent is None or element.tag in SELF_CONTAINED:
+        return ""
+    text = _text_between(parent, element).strip()
+    if not text and parent.tag in WRAPPERS and (outer := parent.getparent()) is not None:
+        text = _text_between(outer, parent).strip()
+    return "" if element.tag in BLOCK_TAGS and len(text) > _PART_OF_DATE else text[-200:]
+
+
+def _text_between(parent: Element, child: Element) -> str:
+    """The parent's text before a child, back to and including the previous element's own."""
+    text = ""
+    for previous in islice(child.itersiblings(preceding=True), 4):
+        text = (previous.tail or "") + text
+        if isinstance(previous.tag, str):
+            return _leaf_text(previous) + text
+    return (parent.text or "") + text
 
 
 def _leaf_text(node: Element) -> str:
@@ -139,14 +154,16 @@ def _leaf_text(node: Element) -> str:
     return (node.text or "")[-200:] if is_leaf else ""
 
 
+def _shallow_text(element: Element) -> str:
+    """The text of an element and its first children, without their descendants."""
+    children = islice(element, _MOST_PARTS)
+    return " ".join([element.text or "", *(f"{_leaf_text(c)} {c.tail or ''}" for c in children)])
+
+
 def _joined_text(holder: Element) -> str:
-    """The text of a date that is split over elements."""
-    parent = holder.getparent()
-    if parent is not None and not len(holder):
-        if holder.tag not in INLINE_TAGS and "date" not in parent.get("class", "").lower():
-            return ""
-        holder = parent
-    if sum(1 for _ in zip(holder.iter(), range(12), strict=False)) == 12:
-        return ""
-    text = " ".join(holder.itertext())
-    return normalize(text) if len(text) < 400 else ""
+    """The text of a date whose day and month stand in children, or in the elements before."""
+    text = _shallow_text(holder)
+    if not len(holder) and holder.tag not in SELF_CONTAINED:
+        for previous in islice(holder.itersiblings("*", preceding=True), 2):
+            text = f"{_leaf_text(previous)} {previous.tail or ''} {text}"
+    return normalize(text[:1000])

@@ -29,6 +29,8 @@ class Query(NamedTuple):
         An archive may state an earlier publication for programs, and is believed.
         """
         day = candidate.day
+        if not self.reads_text and candidate.is_free_text:
+            return False
         if _compare(candidate, self.latest or date.today() + timedelta(days=1)) > 0:
             return False
         if self.earliest:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from operator import attrgetter
 
 from structominer.values.text import Element
 
@@ -17,75 +18,78 @@ STAMP_ATTRIBUTES = (
     "data-seconds",
     "data-published",
 )
-MAY_HOLD_DATE = r"19\d\d|20\d\d|25\d\d|\d[./-]\d\d?[./-]\d\d|\d年|[٢۲२২๒２]"
+_DIGIT = "[0-9]"
+MAY_HOLD_DATE = (
+    f"[12][095]{_DIGIT}{_DIGIT}|{_DIGIT}[./-]{_DIGIT}{_DIGIT}[./-]{_DIGIT}{_DIGIT}"
+    f"|{_DIGIT}[./-]{_DIGIT}[./-]{_DIGIT}{_DIGIT}|{_DIGIT}年|٢٠|۲۰|२०|২০|２０"
+)
+"""A year, or a short date, in a form that the pruner can search for."""
 NOT_PROSE = frozenset({"script", "style", "title", "textarea", "code", "option", "iframe"})
 BREAKS = frozenset({"p", "h1", "h2", "h3", "nav"})
 """Distance from the headline is counted in these elements."""
 
 _TELLING_ATTRIBUTES = frozenset({*STAMP_ATTRIBUTES, "content", "title"})
-_may_hold_date = re.compile(MAY_HOLD_DATE).search
+_CLASS_OF_DATE = re.compile("date|time|publi", re.IGNORECASE)
+_has_digit = re.compile("[0-9٢۲२২２]").search
+_may_hold_date = re.compile(f"(?=[0-9٢۲२২２])(?:{MAY_HOLD_DATE})").search
 
 
-class Spot(NamedTuple):
-    """An element's attributes, its text, or the tail of its child `after`."""
+@dataclass(slots=True)
+class Spot:
+    """An element's stamp, its text, or the tail of its child `after`."""
 
     distance: int
     """The paragraphs and headings between here and the headline."""
     is_below: bool
     holder: Element
-    part: Literal["attributes", "text"]
     text: str
+    is_stamp: bool = False
     after: Element | None = None
 
 
 def find_spots(body: Element, lineage: list[Element]) -> list[Spot]:
     """The spots in order of distance. `lineage` is the headline and its ancestors."""
-    found: list[tuple[int, bool, Element, Literal["attributes", "text"], str, Element | None]] = []
-    headline, breaks, headline_at, is_below = lineage[0], 0, 0, False
+    spots = []
+    headline, ancestors = lineage[0], set(lineage)
+    breaks, headline_at, is_below = 0, 0, False
     for node in body.iter():
-        tag = node.tag
         if node is headline:
             headline_at, is_below = breaks, True
-        elif tag in BREAKS:
+        elif node.tag in BREAKS:
             breaks += 1
         if not _TELLING_ATTRIBUTES.isdisjoint(node.keys()) and (stamp := _stamp(node)):
-            found.append((breaks, is_below, node, "attributes", stamp, None))
-        text = node.text
-        if text and tag not in NOT_PROSE and _may_hold_date(text) and isinstance(tag, str):
-            found.append((breaks, is_below, node, "text", text, None))
-        text = node.tail
-        if text and _may_hold_date(text) and node is not body:
+            spots.append(Spot(breaks, is_below, node, stamp, True))
+        if (text := node.text) and _has_digit(text) and _is_prose(node, text):
+            spots.append(Spot(breaks, is_below, node, text))
+        if (text := node.tail) and _has_digit(text) and node is not body:
             parent = node.getparent()
-            if parent is not None and parent.tag not in NOT_PROSE:
-                found.append((breaks, is_below or node in lineage, parent, "text", text, node))
-    # Below the headline, the paragraph that a date stands in is not between them.
-    spots = [
-        Spot(
-            max(at - headline_at - _in_break(holder), 0) if below else headline_at - at,
-            below,
-            holder,
-            *rest,
-        )
-        for at, below, holder, *rest in found
-    ]
-    return sorted(spots, key=lambda spot: spot.distance)
+            if parent is not None and _is_prose(parent, text):
+                spots.append(Spot(breaks, is_below or node in ancestors, parent, text, False, node))
+    for spot in spots:
+        spot.distance = abs(spot.distance - headline_at)
+        # The paragraph that a date stands in is not between it and the headline.
+        if spot.is_below and spot.distance and _is_in_break(spot.holder):
+            spot.distance -= 1
+    return sorted(spots, key=attrgetter("distance"))
 
 
-def _in_break(element: Element) -> bool:
-    return element.tag in BREAKS or next(element.iterancestors(*BREAKS), None) is not None
+def _is_prose(holder: Element, text: str) -> bool:
+    tag = holder.tag
+    return isinstance(tag, str) and tag not in NOT_PROSE and _may_hold_date(text) is not None
+
+
+def _is_in_break(element: Element) -> bool:
+    parent = element.getparent()
+    return element.tag in BREAKS or (parent is not None and parent.tag in BREAKS)
 
 
 def _stamp(element: Element) -> str | None:
     get = element.get
-    if element.tag == "a" and not get("class"):
-        return None
-    for name in STAMP_ATTRIBUTES:
-        if value := get(name):
-            return value
-    key = (get("itemprop") or ("" if element.tag == "meta" else get("property")) or "").lower()
-    if "date" in key or "created" in key:
+    for name in element.keys():  # noqa: SIM118
+        if name in STAMP_ATTRIBUTES and (value := get(name)):
+            return get("datetime") or value
+    key = get("itemprop") or ("" if element.tag == "meta" else get("property", ""))
+    if "date" in key.lower():
         return get("content") or get("title")
-    names = get("class", "").lower()
-    if element.tag in ("abbr", "time") or "date" in names or "time" in names:
-        return get("content") or get("title")
-    return None
+    title = get("title")
+    return title if title and _CLASS_OF_DATE.search(get("class", "")) else None

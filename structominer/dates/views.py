@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from structominer.dates.lines import INLINE_TAGS, LABELLED_BLOCKS
-from structominer.dates.spots import BREAKS, MAY_HOLD_DATE, NOT_PROSE, STAMP_ATTRIBUTES
-from structominer.dates.vocabulary import MARKING_WORDS
+from structominer.dates.header import KEY_ATTRIBUTES, OTHER_KEYS
+from structominer.dates.lines import SELF_CONTAINED, WRAPPERS
+from structominer.dates.spots import BREAKS, MAY_HOLD_DATE, STAMP_ATTRIBUTES
+from structominer.dates.vocabulary import DATE_KEY_WORDS
 from structominer.embedded.json_ld import JSON_LD_SCRIPTS
 from structominer.pruning import Plan
 
@@ -19,34 +20,32 @@ def _is_one_of(tags: Iterable[str]) -> str:
     return " or ".join(f"self::{tag}" for tag in sorted(tags))
 
 
-def _with_context(holders: str) -> list[str]:
-    """Elements that may hold a date, with the line or the label that each may have."""
-    inline = f"[{_is_one_of(INLINE_TAGS)}]"
-    return [
-        holders,
-        f"({holders}){inline}/..",
-        f"({holders}){inline}/parent::*{inline}/..",
-        f"({holders})/parent::*[re:test(@class, 'date', 'i')]",
-        f"({holders})[{_is_one_of(LABELLED_BLOCKS)}]/preceding-sibling::*[1]/text()",
-    ]
-
-
-_OUTLINE = ["//h1", "//h2", "//h3", *(f"boolean(//{tag})" for tag in sorted(BREAKS))]
+_KEY_WORDS = "|".join([*DATE_KEY_WORDS, *sorted(OTHER_KEYS)])
+_OWN_TEXT = "[not(self::script or self::style)]/text()"
 _STAMPED = (
-    f"//*[{' or '.join(f'@{name}' for name in STAMP_ATTRIBUTES)}"
-    " or (@content or @title) and (self::abbr or self::time or re:test(@class, 'date|time', 'i')"
-    " or re:test(@itemprop, 'date|created', 'i') or re:test(@property, 'date|created', 'i'))]"
+    f"//*[{' or '.join(f'@{name}' for name in STAMP_ATTRIBUTES)} or re:test(@itemprop, 'date', 'i')"
+    " or re:test(@property, 'date', 'i') or @title and re:test(@class, 'date|time|publi', 'i')]"
 )
-_MARKED = (
-    f"//*[self::time or self::address or re:test(@class, '{MARKING_WORDS}', 'i')"
-    f" or re:test(@id, '{MARKING_WORDS}', 'i')][not(self::html or self::body or self::article or self::main)]"
-)
-_DATED = f"[text()[re:test(., '{MAY_HOLD_DATE}')]][not({_is_one_of(NOT_PROSE)})]"
+_HOLDERS = f"({_STAMPED} | //*{_OWN_TEXT}[re:test(., '{MAY_HOLD_DATE}')]/..)"
+_WITH_NEIGHBOURS = f"{_HOLDERS}[not({_is_one_of(SELF_CONTAINED)})]"
+_WRAPPERS = f"{_WITH_NEIGHBOURS}/parent::*[{_is_one_of(WRAPPERS)}]"
 
 HEADER = Plan.for_xpaths(
-    "//meta", "//title", "//link[re:test(@rel, 'canonical', 'i')]", JSON_LD_SCRIPTS
+    *(f"//meta[re:test(@{name}, '{_KEY_WORDS}', 'i')]" for name in sorted(KEY_ATTRIBUTES)),
+    "//title",
+    "//link[re:test(@rel, 'canonical', 'i')]",
+    "//time/@datetime",
+    JSON_LD_SCRIPTS,
 )
-MARKUP = Plan.for_xpaths(
-    *_OUTLINE, *_with_context(f"{_STAMPED} | ({_MARKED} | {_MARKED}/* | {_MARKED}/*/*){_DATED}")
+BODY = Plan.for_xpaths(
+    "//h1",
+    "//h2",
+    *(f"boolean(//{tag})" for tag in sorted(BREAKS)),
+    f"{_HOLDERS}/text()",
+    f"{_HOLDERS}/*{_OWN_TEXT}",
+    f"{_WITH_NEIGHBOURS}/../text()",
+    f"{_WITH_NEIGHBOURS}/preceding-sibling::*[position() <= 2]{_OWN_TEXT}",
+    f"{_WRAPPERS}/../text()",
+    f"{_WRAPPERS}/preceding-sibling::*[1]{_OWN_TEXT}",
 )
-TEXT = Plan.for_xpaths(*_OUTLINE, *_with_context(f"{_STAMPED} | //*{_DATED}"))
+SCRIPTS = Plan.for_xpaths("//script")

@@ -20,16 +20,27 @@ _UPDATED = r"""updat|modif|edited|revis|last (?:change|review)|aktualis|geänder
 |uppdater|opdater|oppdater|päivitetty|aktualiz|ažurir|frissít|módosít|güncelle|diperbarui|cập nhật
 |обновл|оновл|измен|редакт|ενημερώ|ενημέρω|تحديث|روزرسانی|עודכן|अपडेट|আপডেট|更新|修改|수정|업데이트"""
 _OTHER = r"""\bborn\b|\bdied\b|retrieved|accessed|archived|expire|deadline|\buntil\b|\bsince\b
-|joined|registered|founded|\btoday\b|\bvalid|\bstarts?\b|\bends?\b|\bwhen ?:|geboren|abgerufen|\bbis\b
-|\bseit\b|\bab\b|angemeldet|registriert|anmeld|\bheute\b|termin|frist|beginn|consulté|jusqu|depuis
-|aujourd|\bhoy\b|\bhasta\b|\bhoje\b|\boggi\b|сегодня|сьогодні"""
+|joined|registered|founded|\btoday\b|\bvalid|\bstarts?\b|\bends?\b|\bwhen ?:|geboren|abgerufen
+|\bbis\b|\bseit\b|\bab\b|angemeldet|registriert|anmeld|\bheute\b|termin|frist|beginn|consulté|jusqu
+|depuis|aujourd|\bhoy\b|\bhasta\b|\bhoje\b|\boggi\b|сегодня|сьогодні"""
 _PROSE = re.compile(
     f"(?P<updated>{_UPDATED})|(?P<published>{_PUBLISHED})|(?P<other>{_OTHER})".replace("\n", "")
 )
 
 _KEY_UPDATED = re.compile(r"modif|updat|lastmod|moddate|mod[_-]|revis|edited|changed")
 _KEY_PUBLISHED = re.compile(r"pub|issued|creat|release|posted|post[_-]?date|upload")
-_KEY_DATE = re.compile(r"(?<!vali)date|time|datum|published$|issued$|created$|modified$|updated$")
+DATE_KEY_WORDS = (
+    "date",
+    "time",
+    "datum",
+    "published",
+    "issued",
+    "created",
+    "modified",
+    "lastmod",
+    "revised",
+)
+_KEY_DATE = re.compile("|".join(DATE_KEY_WORDS))
 _KEY_OTHER = re.compile(
     r"expir|valid|start|end(?:[_-]?(?:date|time)|$)|event|cache|copyright|birth|death|comment"
     r"|current|server|build|generat|render|request|image|video|zone|embargo|until|unpub|access"
@@ -56,11 +67,6 @@ ROLES = {
     "in a calendar or event": r"calendar|kalender|^events?$|^termine?$|veranstaltung|^archives$",
     "the page's clock": r"^today|^clock$|currentdate|currenttime|^heute$|weather|cookie|consent",
 }
-MARKING_WORDS = (
-    "date|datum|fecha|time|zeit|published|posted|created|modified|lastmod"
-    "|byline|meta|author|autor|submitted|info|detail|credit|stand"
-)
-"""Every name with the role of a date or a byline holds one of these."""
 TAG_ROLES = {
     "time": "date",
     "address": "byline",
@@ -72,7 +78,7 @@ TAG_ROLES = {
     "header": "in a header",
     "article": "in another article",
 }
-WHOLES = frozenset({"html", "body", "article", "main"})
+_WHOLES = frozenset({"html", "body", "article", "main"})
 REGIONS = frozenset({*ROLES, *TAG_ROLES.values()} - {"date", "byline", "published", "updated"})
 _ROLE_PATTERNS = [(role, re.compile(pattern)) for role, pattern in ROLES.items()]
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -93,7 +99,7 @@ def label_in_prose(before: str) -> str | None:
 @lru_cache(maxsize=4096)
 def meaning_of_key(key: str) -> tuple[bool, Label]:
     """Whether a lower-case key names a date of the page, and which one."""
-    if _KEY_OTHER.search(key) or not (_KEY_DATE.search(key) or key in ("lastmod", "revised")):
+    if _KEY_OTHER.search(key) or not _KEY_DATE.search(key):
         return False, None
     if _KEY_UPDATED.search(key):
         return True, "updated"
@@ -102,7 +108,7 @@ def meaning_of_key(key: str) -> tuple[bool, Label]:
 
 def own_roles(element: Element) -> frozenset[str]:
     """What an element's tag, class and id say that it is."""
-    return _roles(element.tag, element.get("class", "")[:500], element.get("id", "")[:100])
+    return _roles(str(element.tag), element.get("class", "")[:500], element.get("id", "")[:100])
 
 
 def roles_around(element: Element) -> frozenset[str]:
@@ -110,7 +116,7 @@ def roles_around(element: Element) -> frozenset[str]:
     roles: frozenset[str] = frozenset()
     node: Element | None = element
     for _ in range(3):
-        if node is None or node.tag in WHOLES:
+        if node is None or node.tag in _WHOLES:
             break
         roles |= own_roles(node)
         node = node.getparent()
