@@ -1,0 +1,83 @@
+"""Scores a learner on the corpora, for `learning.py` and the corpus tests.
+
+A site's first pages train (three, or one for recipes) and the rest test. Each attribute is learned
+alone, as text: as a list if any training page has several values. Whitespace is ignored. A third of
+the sites, chosen by a hash of their names, were set aside while the learner was tuned.
+"""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from harness import load_corpus
+
+from structominer import LearningError
+from structominer.learning import learn
+
+TRAINING_PAGES = {"swde": 3, "books": 3, "recipes": 1}
+
+Row = dict[str, Any]
+Examples = list[tuple[bytes, Any]]
+Learner = Callable[[str, Examples, list[bytes]], Callable[[bytes], Any]]
+
+
+class Answer(NamedTuple):
+    file: str
+    name: str
+    given: Any
+    labels: list[str]
+
+    @property
+    def is_right(self) -> bool:
+        labels = ["".join(label.split()) for label in self.labels]
+        if isinstance(self.given, list):
+            return bool(labels) and ["".join(item.split()) for item in self.given] == labels
+        return self.given is not None and "".join(self.given.split()) in labels
+
+
+def load_sites(corpus: str) -> dict[str, list[Row]]:
+    sites = defaultdict(list)
+    for row in load_corpus(corpus):
+        sites[row["site"]].append(row)
+    return dict(sites)
+
+
+def set_aside(sites: dict[str, list[Row]]) -> set[str]:
+    return set(sorted(sites, key=lambda site: zlib.crc32(site.encode()))[: round(len(sites) / 3)])
+
+
+def examples_for(name: str, rows: list[Row]) -> Examples:
+    labels = [row["values"].get(name, []) for row in rows]
+    is_list = any(len(values) > 1 for values in labels)
+    values = [found if is_list else next(iter(found), None) for found in labels]
+    return [(row["page"], value) for row, value in zip(rows, values, strict=True)]
+
+
+def structominer(name: str, examples: Examples, unlabelled: list[bytes]) -> Callable[[bytes], Any]:
+    try:
+        cls = learn([(page, {name: value}) for page, value in examples], unlabelled=unlabelled)
+    except LearningError:
+        return lambda page: None
+    return lambda page: cls(page, strict=False)[name]
+
+
+def answers(
+    rows: list[Row], training: int, learner: Learner = structominer, unlabelled: int = 0
+) -> Iterator[Answer]:
+    """A site's answers. The learner also sees the first `unlabelled` test pages, without labels."""
+    train, test = rows[:training], rows[training:]
+    for name in dict.fromkeys(name for row in train for name in row["values"]):
+        extract = learner(name, examples_for(name, train), [r["page"] for r in test[:unlabelled]])
+        for row in test:
+            if name in row["values"]:
+                yield Answer(row["file"], name, extract(row["page"]), row["values"][name])
+
+
+def score(found: list[Answer]) -> tuple[float, float, float]:
+    """Precision, recall and F1."""
+    counts: Counter[str] = Counter()
+    for answer in found:
+        counts.update(right=answer.is_right, given=bool(answer.given), wanted=bool(answer.labels))
+    right, given, wanted = counts["right"], counts["given"], counts["wanted"]
+    return right / max(given, 1), right / max(wanted, 1), 2 * right / max(given + wanted, 1)

@@ -1,0 +1,67 @@
+"""Step 4's weights: how much each trait of a source counts against its lasting. Lower is better."""
+
+# What names an element.
+ITEMPROP = 1.0
+ID = 1.6
+ROLE_ATTRIBUTE = 1.8
+CLASS = 2.0
+MAIN_HEADING = 1.8
+TELLING_TAG = 3.2
+NAME_STEM = 3.0
+"""What is left of `price-1234` or `Price_amount__x7Kq2` without the part that changes."""
+NUMBERED_NAME = 1.0
+STYLE_CLASS = 4.5
+LAYOUT_ATTRIBUTE = 4.8
+TAG = 5.0
+
+# The way to it.
+STEP = 0.3
+ANCHOR = 0.6
+POSITION = 2.0
+SIBLING = 4.5
+FROM_ROOT = 6.0
+
+# Labels.
+LABEL = 1.5
+HEADING = 3.0
+PLAIN_WORDS = 5.0
+"""Text that may be a label, but may as well be another value."""
+
+# Data for programs.
+SCHEMA_ORG = 0.2
+MINOR_ITEM = 1.2
+META_TAG = 2.2
+SCRIPT_JSON = 4.0
+COLUMN = 0.5
+
+# Where the value stands.
+WRAPPER = 0.05
+TEXT_NODE = 0.4
+AROUND_LINK = 1.0
+BESIDE_OTHER_TEXT = 0.5
+HIDDEN = 1.0
+SIDE_MATTER = 1.5
+ATTRIBUTE = 2.5
+AKIN_NAME = -1.5
+"""The label, class or property says what the field's own name says."""
+
+# How it is read.
+LOCALE = 0.5
+HOLE = 2.0
+OPEN_END = 0.7
+BARE_SPACE = 3.0
+SPLIT = 2.5
+
+# What running it shows.
+OTHER_VALUES = 2.2
+"""It matches other values too, one of which it would give on a page that lacks the right one."""
+REPEATED = 0.2
+RESPACED = 0.1
+FINDS_NOTHING = 3.0
+FAILS = 6.0
+NEVER_CHANGES = 1.0
+
+MOST_FOR_A_PART = 6.5
+"""Sources are joined only if each is this good, or any examples at all could be made to fit."""
+GOOD = 5.0
+"""With a candidate this good, slower searches are not begun."""

@@ -1,0 +1,152 @@
+"""What the user shows: pages, values, and the kind of field that the values ask for."""
+
+from __future__ import annotations
+
+import math
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from structominer.errors import LearningError, PageError
+from structominer.learning.text_map import TextMap, squeeze
+from structominer.page import Page, PageInput, load_page
+from structominer.sources.matches import Match
+from structominer.values.text import Element
+
+# A bool is an int and a datetime is a date, so they come first.
+_KINDS = (str, bool, int, float, Decimal, datetime, date)
+
+
+class Sample(NamedTuple):
+    """One value to learn, and the part of a page to find it in."""
+
+    number: int
+    """Which example it comes from, counted from 1."""
+    page: Page
+    scope: Match
+    value: Any
+    siblings: tuple[Element, ...] = ()
+    """The elements after the scope that belong to the same record, as a `dd` does to its `dt`."""
+
+    @property
+    def text_map(self) -> TextMap:
+        return self.page.shared(TextMap)
+
+    @property
+    def is_whole_page(self) -> bool:
+        return self.scope is self.page.root
+
+
+class Task(NamedTuple):
+    """One field to learn."""
+
+    path: str
+    name: str
+    samples: Sequence[Sample]
+    unlabelled: Sequence[Sample] = ()
+
+    @property
+    def shown(self) -> list[Sample]:
+        """The samples that have a value."""
+        return [sample for sample in self.samples if not is_absent(sample.value)]
+
+    def child(self, name: str) -> Task:
+        """The task for one key of the dicts that these samples hold."""
+        samples = [sample._replace(value=sample.value.get(name)) for sample in self.shown]
+        return Task(f"{self.path}.{name}", name, samples, self.unlabelled)
+
+
+def read_examples(examples: Iterable[tuple[PageInput, Any]]) -> list[Sample]:
+    """A sample for each (page, value) pair."""
+    samples = []
+    for number, example in enumerate(examples, 1):
+        if not isinstance(example, tuple | list) or len(example) != 2:
+            raise LearningError(
+                f"example {number} is not a pair: write [(page, {{'title': '...'}}), ...]"
+            )
+        page = _read_page(example[0], f"example {number}")
+        samples.append(Sample(number, page, page.root, example[1]))
+    if not samples:
+        raise LearningError("there are no examples: give at least one (page, values) pair")
+    return samples
+
+
+def read_unlabelled(inputs: Iterable[PageInput]) -> list[Sample]:
+    if isinstance(inputs, str | bytes):
+        raise LearningError("unlabelled= is a list of pages, not one page")
+    pages = [_read_page(page, f"unlabelled page {n}") for n, page in enumerate(inputs, 1)]
+    return [Sample(0, page, page.root, None) for page in pages]
+
+
+def _read_page(page: PageInput, title: str) -> Page:
+    try:
+        loaded = load_page(page).full
+        loaded.root  # noqa: B018 (malformed XML shows only now)
+    except PageError as error:
+        raise PageError(f"{title}: {error}") from None
+    return loaded
+
+
+def is_absent(value: Any) -> bool:
+    return value is None or (isinstance(value, list | tuple) and not value)
+
+
+def kind_of(path: str, values: Sequence[Any]) -> type:
+    """The one type of some values: `list`, `dict` or that of a single value."""
+    kinds = {_kind_of(path, value) for value in values}
+    if kinds <= {int, float, Decimal}:
+        return next(kind for kind in (Decimal, float, int) if kind in kinds)
+    if len(kinds) > 1:
+        names = " and ".join(sorted(kind.__name__ for kind in kinds))
+        raise LearningError(f"{path}: the examples contradict each other, as they give {names}")
+    return kinds.pop()
+
+
+def _kind_of(path: str, value: Any) -> type:
+    if isinstance(value, list | tuple):
+        return list
+    if isinstance(value, Mapping):
+        return dict
+    if isinstance(value, str) and not squeeze(value):
+        raise LearningError(f"{path}: a value is blank; None says that a page has no such value")
+    is_number = isinstance(value, float | Decimal)
+    kind = next((kind for kind in _KINDS if isinstance(value, kind)), None)
+    if kind is None or (is_number and not math.isfinite(value)):
+        raise LearningError(
+            f"{path}: cannot learn {value!r}; give text, a number, a bool, a date, "
+            "or a list or dict of those"
+        )
+    return kind
+
+
+def keys_of(path: str, records: Iterable[Mapping[Any, Any]]) -> list[str]:
+    """Every key of some dicts, in the order that they first appear."""
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    if not keys:
+        raise LearningError(f"{path}: the dicts are empty; name at least one field")
+    for key in keys:
+        if not isinstance(key, str) or not key:
+            raise LearningError(f"{path}: a field's name is text, not {key!r}")
+    return keys
+
+
+def agrees(found: Any, wanted: Any) -> bool:
+    """Whether a field gave the example's value. Spacing does not count: it is hard to copy."""
+    if is_absent(wanted) or is_absent(found):
+        return is_absent(wanted) and is_absent(found)
+    if isinstance(wanted, list | tuple):
+        same_length = isinstance(found, list | tuple) and len(found) == len(wanted)
+        return same_length and all(map(agrees, found, wanted))
+    if isinstance(wanted, Mapping):
+        return isinstance(found, Mapping) and all(agrees(found[k], wanted.get(k)) for k in found)
+    if isinstance(wanted, str):
+        return isinstance(found, str) and (found == wanted or _plain(found) == _plain(wanted))
+    if isinstance(wanted, float) and isinstance(found, Decimal):
+        return float(found) == wanted
+    return bool(found == wanted)
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", squeeze(text))

@@ -1,0 +1,97 @@
+"""Says why a field cannot be learned."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from itertools import combinations, islice
+from typing import Any
+
+from structominer.errors import FieldError, LearningError
+from structominer.learning.examples import Sample, Task, agrees, is_absent, kind_of
+from structominer.learning.places import find_places
+from structominer.learning.records import leaves
+from structominer.learning.trials import Candidate, outcome, runnable
+from structominer.sources.matches import element_of
+from structominer.values.text import collapse
+
+_SHOWN = 100
+_MOST_CHECKED = 200
+
+
+def check_consistent(task: Task) -> None:
+    """Raise if one page is shown twice with different values."""
+    for one, other in combinations(task.samples, 2):
+        is_same = (
+            one.page.markup == other.page.markup if one.page.markup else one.scope is other.scope
+        )
+        if is_same and one.page.url == other.page.url and not agrees(one.value, other.value):
+            raise LearningError(
+                f"{task.path}: examples {one.number} and {other.number} contradict each other: "
+                f"they give {_shown(one.value)} and {_shown(other.value)} for the same page"
+            )
+
+
+def missing_value(task: Task) -> LearningError | None:
+    """The error for the first value that is nowhere in its sample."""
+    values = ((sample, value) for sample in task.shown for value in leaves(sample.value))
+    for sample, value in islice(values, _MOST_CHECKED):
+        if not find_places(sample, value, kind_of(task.path, [value])):
+            where = "on the page" if sample.is_whole_page else "in its record"
+            nearest = _nearest_text(sample, value)
+            return LearningError(
+                f"{task.path}: {_shown(value)} is not {where} of example {sample.number}; "
+                + (f"the nearest text is {_shown(nearest)}" if nearest else "it has no text")
+            )
+    return None
+
+
+def misfit(task: Task, search: Callable[[Task], list[Candidate]]) -> LearningError:
+    """The error for values that are on their pages, but that no one field gives."""
+    first = task.shown[0]
+    alone = search(task._replace(samples=[first], unlabelled=())) if len(task.samples) > 1 else []
+    for candidate in alone:
+        for sample in task.samples:
+            if not agrees(found := outcome(runnable(candidate.field), sample), sample.value):
+                return LearningError(
+                    f"{task.path}: the examples contradict each other, or their pages differ too "
+                    f"much: {' or '.join(map(repr, candidate.sources))} gives "
+                    f"{_shown(first.value)} in example {first.number}, but in example "
+                    f"{sample.number} it gives {_shown(found)}, not {_shown(sample.value)}"
+                )
+    advice = (
+        "give every item of the list, in the page's order"
+        if isinstance(first.value, list | tuple)
+        else "give the whole text that holds it, or an example that reads one way only"
+    )
+    return LearningError(
+        f"{task.path}: no source gives exactly {_shown(first.value)} in example {first.number}; "
+        + advice
+    )
+
+
+def _nearest_text(sample: Sample, value: Any) -> str | None:
+    wanted = str(value)[:_SHOWN].casefold()
+    texts = {text[: 2 * _SHOWN].casefold(): text for text in _texts(sample)}
+    for cutoff in (0.8, 0.5, 0):
+        if nearest := get_close_matches(wanted, texts, n=1, cutoff=cutoff):
+            return texts[nearest[0]]
+        if holding := [folded for folded in texts if wanted in folded]:
+            return texts[min(holding, key=len)]
+    return None
+
+
+def _texts(sample: Sample) -> Iterable[str]:
+    text_map = sample.text_map
+    scope = element_of(sample.scope)
+    pieces = text_map.spans.get(scope, range(0)) if scope is not None else range(0)
+    return (collapse(text_map.pieces[at].text) for at in pieces[:5000])
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, FieldError):
+        return f"an error ({value.reason})"
+    if is_absent(value):
+        return "nothing"
+    text = repr(value) if isinstance(value, str | list | tuple | dict) else str(value)
+    return text if len(text) <= _SHOWN else text[:_SHOWN] + "..."

@@ -1,0 +1,80 @@
+"""Writes the template for a value that is only part of a text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import product, takewhile
+from typing import Any, NamedTuple
+
+from structominer.learning import costs
+from structominer.learning.spellings import spans_of
+from structominer.templates.word_template import Hole, WordTemplate
+
+_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+(?:['’-][^\W\d]+)*|.", re.DOTALL)
+_WHOLE_LABEL = re.compile(r"[^\W\d][^:：]{0,39}[:：] ?\W?")
+_MOST_TOKENS = 12
+
+
+class Side(NamedTuple):
+    """The fixed text on one side of the hole, and whether anything may lie beyond it."""
+
+    cost: float
+    literal: str
+    is_open: bool
+
+
+def propose_holes(
+    name: str, texts: Sequence[str], values: Sequence[Any], kind: type, *, trusting: bool
+) -> Iterator[tuple[float, Hole]]:
+    """Templates that may cut each value from its text.
+
+    With `trusting`, there is evidence enough that words which all the texts share are fixed.
+    """
+    spans = [spans_of(text, value, kind) for text, value in zip(texts, values, strict=True)]
+    if not all(spans):
+        return
+    name = name if name.isidentifier() else "value"
+    for chosen in dict.fromkeys(tuple(found[at] for found in spans) for at in (0, -1)):
+        befores = [text[:start] for text, (start, _) in zip(texts, chosen, strict=True)]
+        afters = [text[end:] for text, (_, end) in zip(texts, chosen, strict=True)]
+        for left, right in product(_sides(befores, -1, trusting), _sides(afters, 1, trusting)):
+            literals = [""] * left.is_open + [left.literal, right.literal] + [""] * right.is_open
+            names = [None] * left.is_open + [name] + [None] * right.is_open
+            hole = Hole(WordTemplate(literals).as_written(names))
+            yield costs.HOLE + left.cost + right.cost, hole
+
+
+def _sides(texts: Sequence[str], direction: int, trusting: bool) -> list[Side]:
+    """The choices for the text before the value (direction -1) or after it (1)."""
+    if not any(texts):
+        return [Side(0, "", False)]
+    if direction < 0 and len(set(texts)) == 1 and _WHOLE_LABEL.fullmatch(texts[0]):
+        return [Side(0, texts[0], False)]
+    outwards = [_TOKEN.findall(text)[::direction] for text in texts]
+    columns = takewhile(lambda column: len(set(column)) == 1, zip(*outwards, strict=False))
+    shared = [column[0] for column in columns][:_MOST_TOKENS]
+    fixed = list(takewhile(lambda token: not token[0].isdigit(), shared))
+    # What follows a bar is the site's name.
+    trusting = trusting or (direction > 0 and fixed.count("|") == 1)
+    choices = {
+        "".join(shared[::direction]): costs.BARE_SPACE + 1,
+        "".join(_delimiter(fixed)[::direction]): 1 if trusting else 0,
+        "".join(fixed[::direction]): 0 if trusting or fixed == _delimiter(fixed) else 1,
+    }
+    sides = []
+    for literal, cost in choices.items():
+        is_open = any(text != literal for text in texts)
+        if literal:
+            cost += costs.OPEN_END * is_open + costs.BARE_SPACE * literal.isspace()
+            sides.append(Side(cost, literal, is_open))
+    return sides
+
+
+def _delimiter(tokens: list[str]) -> list[str]:
+    """The least that marks the value's edge: punctuation, or else one word and its spacing."""
+    marks = list(takewhile(lambda token: not token[0].isalnum(), tokens))
+    if "".join(marks).strip(" :：$€£"):
+        return marks
+    beyond = takewhile(lambda token: not token[0].isalnum(), tokens[len(marks) + 1 :])
+    return tokens[: len(marks) + 1 + len(list(beyond))]

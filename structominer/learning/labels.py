@@ -1,0 +1,187 @@
+"""Step 2, by wording: sources that find a place from the label or heading beside it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from structominer.learning import costs
+from structominer.learning.names import kinship
+from structominer.learning.places import Place
+from structominer.learning.routes import XML_SPACE, Route, Router
+from structominer.learning.text_map import Piece
+from structominer.sources.matches import element_of
+from structominer.values.text import Element, collapse
+from structominer.xpath.syntax import quote
+
+_HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6", "caption", "legend", "summary"})
+_LABEL_TAGS = frozenset({"th", "dt", "label"})
+_EMPHASIS = frozenset({"b", "strong"})
+_LABEL_CLASS = re.compile(r"label|lbl|\bkey\b|\bterm\b", re.IGNORECASE)
+_OWN_LABEL = re.compile(r"([^\W\d][^:：]{0,39}[:：])[^:：]{0,3}")
+_XML_SPACES = re.compile(f"[{XML_SPACE}]+")
+_LONGEST_LABEL = 45
+_NEAR = 4
+_FAR = 40
+
+
+class Caption(NamedTuple):
+    """A text that may name the value."""
+
+    cost: float
+    text: str
+    piece: Piece | None
+    """`None` if it opens the value's own text."""
+    distance: int
+    """In pieces: 1 for the text just before the value, -1 for the text just after it."""
+
+
+def captions(router: Router, place: Place) -> Iterator[Caption]:
+    """The texts near a place that may be its label."""
+    text_map, name = router.sample.text_map, router.describer.field_name
+    scope = element_of(router.sample.scope)
+    if scope not in text_map.spans or place.element not in text_map.spans:
+        return
+    within, pieces = text_map.spans[scope], place.pieces or text_map.spans[place.element]
+    if pieces and not place.attribute:
+        opening = collapse(text_map.pieces[pieces.start].text)
+        if own := _OWN_LABEL.match(opening if place.before is None else place.before):
+            yield Caption(costs.LABEL + kinship(name, own[1]), own[1], None, 0)
+    passed = 0.0
+    for at in range(pieces.start - 1, max(pieces.start - _FAR, within.start) - 1, -1):
+        piece, distance = text_map.pieces[at], pieces.start - at
+        text = collapse(piece.text)
+        if not _may_be_label(text):
+            passed += 0.8 * any(map(str.isalnum, text))
+            continue
+        cost, gain = _label_cost(piece, text), kinship(name, text)
+        if distance <= _NEAR or (gain and cost < costs.PLAIN_WORDS):
+            cost = min(cost, costs.HEADING) if gain else cost
+            yield Caption(cost + gain + min(passed, 3), text, piece, distance)
+        passed += 2 if cost == costs.LABEL else 0.8
+    if pieces.stop < within.stop:
+        piece = text_map.pieces[pieces.stop]
+        if _may_be_label(text := collapse(piece.text)) and (gain := kinship(name, text)):
+            yield Caption(costs.HEADING + 1 + gain, text, piece, -1)
+
+
+def _may_be_label(text: str) -> bool:
+    letters, digits = sum(map(str.isalpha, text)), sum(map(str.isdigit, text))
+    return len(text) <= _LONGEST_LABEL and letters > digits and (digits <= 2 or text[-1] in ":：")
+
+
+def _label_cost(piece: Piece, text: str) -> float:
+    around = [piece.parent, *islice(piece.parent.iterancestors(), 2)]
+    tags = {element.tag for element in around}
+    is_own = piece.previous is None
+    if text[-1] in ":：" or (is_own and (piece.parent.tail or "").lstrip().startswith(":")):
+        return costs.LABEL
+    if tags & _LABEL_TAGS or any(_LABEL_CLASS.search(e.get("class", "")) for e in around[:2]):
+        return costs.LABEL
+    cell = next((element for element in around if element.tag == "td"), None)
+    if cell is not None and cell.getprevious() is None and cell.getnext() is not None:
+        return costs.LABEL + 0.7
+    if "a" in tags or not (tags & _HEADINGS or (is_own and piece.parent.tag in _EMPHASIS)):
+        return costs.PLAIN_WORDS
+    return costs.HEADING
+
+
+def caption_routes(router: Router, place: Place, caption: Caption) -> Iterator[Route]:
+    """XPaths from the caption to the place."""
+    if caption.piece is None:
+        node = "text()" if place.piece else router.describer.tag(place.element).xpath
+        test = f"starts-with(normalize-space(), {quote(caption.text)})"
+        yield Route(caption.cost + place.cost + 0.3, None, f"{router.anywhere}{node}[{test}]")
+        return
+    to_label, to_value = router.lineage(caption.piece.parent), router.lineage(place.element)
+    shared = sum(a is b for a, b in zip(to_label, to_value, strict=False))
+    if not shared or (shared == len(to_value) and place.piece is None):
+        return
+    label_path, value_path = to_label[shared:], to_value[shared:]
+    for start in _starts(router, caption, label_path, to_label[shared - 1]):
+        if not value_path:
+            yield from _to_sibling_text(router, start, caption, label_path, place)
+            continue
+        for route in _to_sibling(router, start, caption, label_path, value_path[0]):
+            for onward in router.down(route, value_path[1:]):
+                yield from router.endings(onward, place)
+
+
+def _starts(
+    router: Router, caption: Caption, path: list[Element], parent: Element
+) -> Iterator[Route]:
+    """Routes to the node that holds the label and is a sibling of the one that holds the value."""
+    assert caption.piece is not None
+    written = _XML_SPACES.sub(" ", caption.piece.text).strip(" ")
+    if not written.replace("\xa0", " ").isprintable():
+        return
+    tests = [(0.3, f"normalize-space()={quote(written)}")]
+    if len(stem := re.sub(r"(?:\(s\)|s)?\W*$", "", written)) > 3:
+        tests.append((1.0, f"starts-with(normalize-space(), {quote(stem)})"))
+    spans = router.sample.text_map.spans
+    # The outermost element that holds nothing but the label, or else its text node.
+    alone = next((at for at, element in enumerate(path) if len(spans[element]) == 1), None)
+    if alone is None:
+        holder = router.describer.tag(caption.piece.parent if path else parent).xpath
+        node, climb = f"{holder}/text()", len(path)
+    else:
+        node, climb = router.describer.tag(path[alone]).xpath, alone
+    for cost, test in tests:
+        xpath = f"{router.anywhere}{node}[{test}]{'/..' * climb}"
+        yield Route(caption.cost + cost + climb * costs.STEP, None, xpath)
+
+
+def _to_sibling(
+    router: Router, start: Route, caption: Caption, label_path: list[Element], target: Element
+) -> Iterator[Route]:
+    assert caption.piece is not None
+    forwards = caption.distance > 0
+    axis = "following-sibling" if forwards else "preceding-sibling"
+    label = label_path[0] if label_path else caption.piece.previous
+    between = []
+    for node in target.itersiblings(preceding=forwards):
+        if node is label and (forwards or label_path):
+            break
+        between.append(node)
+    tag = router.describer.tag(target).xpath
+    position = 1 + sum(node.tag == target.tag for node in between)
+    cost = start.cost + (position > 1) * costs.POSITION
+    if not any(isinstance(node.tag, str) for node in between) and not router.many:
+        # Only the very next element, lest a label without a value take the next label's.
+        yield Route(cost - 0.05, None, f"{start.xpath}/{axis}::*[1][self::{tag}]")
+    yield Route(cost, None, f"{start.xpath}/{axis}::{tag}[{position}]")
+    if router.many and forwards:
+        yield Route(start.cost + 0.1, None, f"{start.xpath}/{axis}::{tag}")
+        yield from _section(router, start, label_path, tag)
+
+
+def _section(router: Router, start: Route, label_path: list[Element], tag: str) -> Iterator[Route]:
+    """Every sibling up to the next label of the same kind, so across lesser headings."""
+    if label_path and not start.xpath.endswith(("/..", "text()")) and "/text()" not in start.xpath:
+        label_tag = router.describer.tag(label_path[0]).xpath
+        test = start.xpath.removeprefix(router.anywhere + label_tag)
+        if label_tag != tag:
+            xpath = (
+                f"{start.xpath}/following-sibling::{tag}[preceding-sibling::{label_tag}[1]{test}]"
+            )
+            yield Route(start.cost - 0.1, None, xpath)
+
+
+def _to_sibling_text(
+    router: Router, start: Route, caption: Caption, label_path: list[Element], place: Place
+) -> Iterator[Route]:
+    assert place.piece is not None
+    text_map = router.sample.text_map
+    at, distance = place.pieces.start, caption.distance
+    between = text_map.pieces[at - distance + 1 : at] if distance > 0 else []
+    position = 1 + sum(piece.parent is place.element for piece in between)
+    axis = "following-sibling" if distance > 0 else "preceding-sibling"
+    cost = start.cost + place.cost + (position > 1) * costs.POSITION * 0.6
+    if label_path and place.piece.previous is label_path[0]:
+        yield Route(cost - 0.05, None, f"{start.xpath}/{axis}::node()[1][self::text()]")
+    texts = f"{start.xpath}/{axis}::text()"
+    yield Route(cost, None, f"{texts}[normalize-space()][{position}]")
+    if router.many:
+        yield Route(cost, None, texts)

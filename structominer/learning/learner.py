@@ -1,0 +1,124 @@
+"""Leads each field through the steps: find places, propose sources, try them, rank."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from structominer.document import Document
+from structominer.errors import LearningError
+from structominer.learning import costs, failures, joining, lists, singles
+from structominer.learning.classes import check_names, learned_class
+from structominer.learning.examples import Task, keys_of, kind_of, read_examples, read_unlabelled
+from structominer.learning.records import RecordLearner, leaves
+from structominer.learning.trials import Candidate, rank
+from structominer.page import PageInput
+
+
+def learn(
+    examples: Iterable[tuple[PageInput, Mapping[str, Any]]],
+    name: str = "Learned",
+    *,
+    unlabelled: Iterable[PageInput] = (),
+) -> type[Document]:
+    """A Document class that gives each example's values on its page.
+
+    Args:
+        examples: Pairs of a page and the values wanted from it. A value's type chooses the field.
+            `None` says that the page has no such value; a name left out says nothing.
+        name: The name of the class.
+        unlabelled: More pages of the site, which show which sources hold up.
+
+    Raises:
+        LearningError: A value is not on its page, or no field gives every example's value.
+    """
+    samples, others = read_examples(examples), read_unlabelled(unlabelled)
+    for sample in samples:
+        if not isinstance(sample.value, Mapping):
+            raise LearningError(f"example {sample.number}: the values are a dict, by field name")
+    keys = keys_of("the examples", (sample.value for sample in samples))
+    check_names(name, keys)
+    fields = {}
+    for key in keys:
+        labelled = [s._replace(value=s.value[key]) for s in samples if key in s.value]
+        task = Task(key, key, labelled, others)
+        failures.check_consistent(task)
+        fields[key] = _best(task).field
+    return learned_class(name, fields)
+
+
+def propose_fields(
+    name: str,
+    examples: Iterable[tuple[PageInput, Any]],
+    *,
+    limit: int = 5,
+    unlabelled: Iterable[PageInput] = (),
+) -> list[Candidate]:
+    """The best fields for one name, from pairs of a page and its value. There is at least one."""
+    task = Task(name, name, read_examples(examples), read_unlabelled(unlabelled))
+    failures.check_consistent(task)
+    return _ranked(task, max(limit, 1))
+
+
+def _best(task: Task) -> Candidate:
+    return _ranked(task, 1)[0]
+
+
+def _ranked(task: Task, limit: int) -> list[Candidate]:
+    if not any(True for sample in task.shown for _ in leaves(sample.value)):
+        raise LearningError(f"{task.path}: no example has a value; add a page that shows one")
+    if candidates := _search(task, limit):
+        return candidates
+    raise failures.missing_value(task) or failures.misfit(task, partial(_search, limit=1))
+
+
+def _search(task: Task, limit: int) -> list[Candidate]:
+    values = [sample.value for sample in task.shown]
+    kind = kind_of(task.path, values)
+    if kind is dict:
+        return _search_records(task, limit, many=False)
+    if kind is not list:
+        return _search_single(task, limit, kind)
+    kind = kind_of(task.path, [item for value in values for item in value])
+    if kind in (dict, list):
+        return _search_records(task, limit, many=True)
+    return _search_list(task, limit, kind)
+
+
+def _search_single(task: Task, limit: int, kind: type) -> list[Candidate]:
+    propose, attempt = partial(singles.propose, kind=kind), partial(singles.attempt, kind=kind)
+    found = rank(task, propose(task), attempt, limit)
+    if not _is_good(found) and len(task.shown) > 1:
+        found += filter(None, [joining.alternatives(task, propose, attempt)])
+    return _cheapest(found, limit)
+
+
+def _search_list(task: Task, limit: int, kind: type) -> list[Candidate]:
+    propose, attempt = partial(lists.propose, kind=kind), partial(lists.attempt, kind=kind)
+    proposals = propose(task)
+    found = rank(task, proposals, attempt, limit)
+    if not _is_good(found):
+        found += rank(task, lists.propose_narrower(task, proposals, kind), attempt, limit)
+    if not found and len(task.shown) > 1:
+        found += filter(None, [joining.alternatives(task, propose, attempt)])
+    if not found and kind is str:
+        found += list(lists.split_candidates(task, limit))
+        found = found or list(filter(None, [joining.union(task, attempt)]))
+    return _cheapest(found, limit)
+
+
+def _search_records(task: Task, limit: int, *, many: bool) -> list[Candidate]:
+    learner = RecordLearner(task, _best, many=many)
+    found = learner.candidates(limit)
+    if not found and learner.failure:
+        raise failures.missing_value(task) or learner.failure
+    return found
+
+
+def _is_good(found: list[Candidate]) -> bool:
+    return bool(found) and found[0].cost <= costs.GOOD
+
+
+def _cheapest(found: list[Candidate], limit: int) -> list[Candidate]:
+    return sorted(found, key=lambda candidate: candidate.cost)[:limit]

@@ -1,0 +1,108 @@
+"""Learns a list of single values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+from operator import methodcaller
+from typing import Any
+
+from structominer.errors import ConversionError
+from structominer.fields.base import Field
+from structominer.fields.lists import ListField
+from structominer.fields.scalars import TextField
+from structominer.learning import costs, singles
+from structominer.learning.examples import Sample, Task
+from structominer.learning.narrowing import narrowed
+from structominer.learning.proposals import Proposal, for_value, in_order
+from structominer.learning.readings import propose_readings
+from structominer.learning.spellings import field_types, may_hold, spans_of
+from structominer.learning.trials import Candidate, cheapest, check, matches_of, rank, runnable
+from structominer.sources.base import Source
+from structominer.sources.matches import Match
+
+_SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", ",", "/")
+_MOST_TO_NARROW = 12
+
+
+def longest(task: Task) -> Sample:
+    return max(task.shown, key=lambda sample: len(sample.value))
+
+
+def propose(task: Task, kind: type) -> list[Proposal]:
+    """A source for the list leads to each item, and the longest item is the least ambiguous."""
+    sample = longest(task)
+    items = dict.fromkeys([max(sample.value, key=lambda item: len(str(item))), sample.value[0]])
+    return in_order(
+        p for item in items for p in for_value(sample, task.name, item, kind, many=True)
+    )
+
+
+def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | None:
+    values = [item for sample in task.shown for item in sample.value]
+    for field_type in field_types(kind, values):
+        reader = runnable(ListField(sources, item=field_type()))
+        texts: list[str] = []
+        for sample in task.shown:
+            found = [text for _, text in read_items(reader, sample)]
+            if len(found) != len(sample.value) or not all(map(may_hold, found, sample.value)):
+                break
+            texts += found
+        else:
+            readings = propose_readings(task, texts, values, kind, field_type)
+            fields = (
+                (c, ListField(sources, item=field_type(**options))) for c, options in readings
+            )
+            if candidate := cheapest(fields, task):
+                return candidate
+    return None
+
+
+def read_items(reader: Field[Any], sample: Sample) -> list[tuple[Match, str]]:
+    """The matches of a runnable list that are not blank, with their texts."""
+    read = reader._parts["item"]._read
+    try:
+        return [(m, text) for m in matches_of(reader, sample) if (text := read(m, sample.page))]
+    except ConversionError:
+        return []
+
+
+def propose_narrower(task: Task, proposals: Sequence[Proposal], kind: type) -> list[Proposal]:
+    """For selectors that match the items and more, such as group headings: ones that do not."""
+    sample = longest(task)
+    reader_type = field_types(kind, sample.value)[-1]
+
+    def narrow(proposal: Proposal) -> list[Proposal]:
+        reader = runnable(ListField(proposal.source(), item=reader_type()))
+        wanted: list[Match] = []
+        unwanted: list[Match] = []
+        for match, text in read_items(reader, sample):
+            is_next = len(wanted) < len(sample.value)
+            is_item = is_next and spans_of(text, sample.value[len(wanted)], kind)
+            (wanted if is_item else unwanted).append(match)
+        return (
+            list(narrowed(proposal, wanted, unwanted)) if len(wanted) == len(sample.value) else []
+        )
+
+    found = filter(None, map(narrow, proposals[: _MOST_TO_NARROW * 4]))
+    return in_order(proposal for group in islice(found, _MOST_TO_NARROW) for proposal in group)
+
+
+def split_candidates(task: Task, limit: int) -> Iterator[Candidate]:
+    """Fields that split one text, such as `Drama, Comedy`, into the list."""
+    sample = longest(task)
+    for separator in _SEPARATORS if len(sample.value) > 1 else ():
+        if re.sub(r"\s", "", separator.join(sample.value)) not in sample.text_map.text:
+            continue
+        samples = [s._replace(value=separator.join(s.value or ()) or None) for s in task.samples]
+        joined = task._replace(samples=samples)
+        attempt_single = partial(singles.attempt, kind=str)
+        for single in rank(joined, singles.propose(joined, str), attempt_single, limit):
+            default: dict[str, Any] = {"default": []} if len(task.shown) < len(samples) else {}
+            cuts = [processor.function for processor in single.field._processors]
+            split = methodcaller("split", separator)
+            field = TextField(single.sources, pre=cuts, post=split, **default)
+            if candidate := check(field, task, single.cost + costs.SPLIT):
+                yield candidate

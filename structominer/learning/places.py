@@ -1,0 +1,167 @@
+"""Step 1: finds where a value stands on a page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import date
+from itertools import islice, takewhile
+from typing import Any, NamedTuple
+
+from structominer.learning import costs
+from structominer.learning.examples import Sample, agrees
+from structominer.learning.names import is_side_matter
+from structominer.learning.spellings import clues, converts, is_url, plain_readers, spans_of
+from structominer.learning.text_map import Piece, squeeze
+from structominer.page import Page
+from structominer.sources.matches import element_of, is_visible
+from structominer.values.text import Element, collapse, hides_itself
+from structominer.values.urls import resolve_url
+
+_MOST_OCCURRENCES = 300
+_MOST_WRAPPERS = 4
+_LONGEST_SURROUNDINGS = 250
+_LINKS = ("href", "src")
+_FOR_PROGRAMS = frozenset({"content", "datetime", *_LINKS})
+_NEVER_VALUES = frozenset({"style", "id", "name", "type", "rel", "width", "height", "d", "for"})
+
+
+class Place(NamedTuple):
+    """An element, one of its text nodes or one of its attributes."""
+
+    element: Element
+    cost: float = 0
+    piece: Piece | None = None
+    attribute: str | None = None
+    pieces: range = range(0)
+    """The text that the value touches."""
+    before: str | None = None
+    """If the value is only part of the place's text, what comes first."""
+
+
+def find_places(sample: Sample, value: Any, kind: type, *, attributes: bool = True) -> list[Place]:
+    """Every place within the sample's scope, the likeliest first."""
+    scope = element_of(sample.scope)
+    if scope is None:
+        return []
+    roots = (scope, *sample.siblings)
+    places = list(_in_text(sample, roots, value, kind))
+    if attributes or not places:
+        places += _in_attributes(sample, roots, value, kind)
+    unique = {(p.element, p.piece, p.attribute): p for p in reversed(places)}
+    weighed = [p._replace(cost=p.cost + _setting_cost(p, sample)) for p in unique.values()]
+    return sorted(reversed(weighed), key=lambda p: p.cost + costs.HOLE * (p.before is not None))
+
+
+def _setting_cost(place: Place, sample: Sample) -> float:
+    around = takewhile(lambda e: e is not sample.scope, place.element.iterancestors())
+    is_aside = any(map(is_side_matter, around))
+    return costs.SIDE_MATTER * is_aside + costs.HIDDEN * (
+        not is_visible(place.element, sample.page)
+    )
+
+
+def _in_text(sample: Sample, roots: tuple[Element, ...], value: Any, kind: type) -> Iterator[Place]:
+    spans = sample.text_map.spans
+    if roots[0] not in spans:
+        return
+    within = range(spans[roots[0]].start, spans[roots[-1]].stop)
+    found = [p for clue in clues(value) for p in sample.text_map.occurrences(clue, within)]
+    if kind is str and not found:
+        found = list(_around_hidden_text(sample, value, within))
+    # Where a short value occurs very often, the shortest texts are the likeliest to be it.
+    for pieces in sorted(dict.fromkeys(found), key=sample.text_map.length)[:_MOST_OCCURRENCES]:
+        yield from _places_at(sample, pieces, within, value, kind)
+
+
+def _around_hidden_text(sample: Sample, value: str, within: range) -> Iterator[range]:
+    """A hidden element amid a value breaks it up in the text map, though not for a reader."""
+    text_map = sample.text_map
+    for pieces in text_map.occurrences(squeeze(value.split()[0]), within):
+        for holder in islice(text_map.holders(pieces), 2):
+            if any(map(hides_itself, holder.iterdescendants("*"))):
+                yield text_map.spans[holder]
+
+
+def _places_at(
+    sample: Sample, pieces: range, within: range, value: Any, kind: type
+) -> Iterator[Place]:
+    """The text node, and the elements around it, that are the value or hold it."""
+    text_map = sample.text_map
+    longest = len(str(value)) + _LONGEST_SURROUNDINGS
+    piece = text_map.pieces[pieces.start]
+    is_found = False
+    if (
+        len(pieces) == 1
+        and text_map.spans[piece.parent] != pieces
+        and len(piece.text) < longest * 9
+    ):
+        place = Place(piece.parent, costs.TEXT_NODE, piece, pieces=pieces)
+        for fitted in _fit(place, collapse(piece.text), value, kind):
+            is_found = True
+            yield fitted
+    cost = costs.BESIDE_OTHER_TEXT * is_found
+    inner = pieces
+    for holder in islice(text_map.holders(pieces), _MOST_WRAPPERS):
+        span = text_map.spans[holder]
+        if span.start < within.start or span.stop > within.stop or text_map.length(span) > longest:
+            return
+        if is_found and inner != pieces and span != inner:
+            return
+        text = plain_readers(kind)[0]._read(holder, sample.page)
+        for fitted in _fit(Place(holder, cost, pieces=pieces), text, value, kind):
+            is_found, inner = True, span
+            yield fitted
+        # On another page, what holds one link may hold several.
+        cost += costs.AROUND_LINK if holder.tag == "a" and kind is str else costs.WRAPPER
+
+
+def _fit(place: Place, text: str, value: Any, kind: type) -> Iterator[Place]:
+    if converts(text, value, kind):
+        yield place
+    elif spans := spans_of(text, value, kind):
+        yield place._replace(before=text[: spans[0][0]])
+
+
+def _in_attributes(
+    sample: Sample, roots: tuple[Element, ...], value: Any, kind: type
+) -> Iterator[Place]:
+    marks = clues(value)
+    if is_url(value):
+        marks = [value.rstrip("/").rpartition("/")[2].partition("?")[0]]
+    if sample.is_whole_page:
+        attributes = sample.page.shared(_page_attributes)
+    else:
+        attributes = [found for root in roots for found in _attributes(root)]
+    hits = [hit for mark in marks for hit in attributes if mark in hit[0]]
+    for _, element, name in hits[:_MOST_OCCURRENCES]:
+        text = collapse(element.get(name, ""))
+        if name in _LINKS and is_url(value) and _leads_to(sample.page, text, value):
+            yield Place(element)
+        place = Place(element, costs.ATTRIBUTE * (name not in _FOR_PROGRAMS), attribute=name)
+        if name == "class" or name in _LINKS:
+            place = place._replace(cost=costs.ATTRIBUTE * (not is_url(value)))
+        if kind is str or _is_plain(text, name, kind):
+            yield from _fit(place, text, value, kind)
+
+
+def _is_plain(text: str, name: str, kind: type) -> bool:
+    """Whether a number or date in an attribute is meant as one, unlike those in most addresses."""
+    return name not in (*_LINKS, "srcset") and len(text) < (60 if issubclass(kind, date) else 30)
+
+
+def _leads_to(page: Page, link: str, url: str) -> bool:
+    try:
+        return agrees(resolve_url(link, page.base_url()), url)
+    except ValueError:
+        return False
+
+
+def _page_attributes(page: Page) -> list[tuple[str, Element, str]]:
+    return list(_attributes(page.root))
+
+
+def _attributes(root: Element) -> Iterator[tuple[str, Element, str]]:
+    for element in root.iter("*"):
+        for name, text in element.items():
+            if name not in _NEVER_VALUES and not name.startswith("on"):
+                yield "".join(text.split()), element, name

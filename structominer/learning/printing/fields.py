@@ -1,0 +1,173 @@
+"""Writes a field as the call that makes it."""
+
+from __future__ import annotations
+
+import inspect
+import keyword
+import unicodedata
+from collections.abc import Iterator, Mapping
+from types import FunctionType
+from typing import Any
+
+from structominer.errors import SchemaError
+from structominer.fields.base import Field
+from structominer.fields.collections import Collection
+from structominer.fields.definition import MISSING
+from structominer.fields.processors import Processor
+from structominer.fields.scalars import BoolField, TextField
+from structominer.fields.template import TemplateField
+from structominer.learning.printing.functions import Unprintable
+from structominer.learning.printing.layout import Expression, Group, String, call, listed, quoted
+from structominer.learning.printing.module import Module
+from structominer.meta import Meta
+from structominer.sources.base import Source
+from structominer.sources.selectors import CSS, Selector, XPath, xpath_source
+from structominer.values.booleans import FALSE_WORDS, TRUE_WORDS
+
+Entry = tuple[str, Expression]
+
+_KEYWORDS = {"preprocessor": "pre=", "postprocessor": "post="}
+_COMMON = frozenset({"self", "source", "css", "optional", "default", "pre", "post"})
+
+
+def is_plain_name(name: str) -> bool:
+    """Whether Python reads the name, written bare, as exactly that name."""
+    is_normal = unicodedata.normalize("NFKC", name) == name and not name.startswith("__")
+    return name.isidentifier() and not keyword.iskeyword(name) and is_normal
+
+
+def decorated(field: Field[Any]) -> list[Processor]:
+    """The processors that are written under the class's fields, and not as `pre=` or `post=`."""
+    found: list[Processor] = []
+    for processor in field._processors:
+        function = processor.function
+        holder = (
+            function.__qualname__.rpartition(".")[0] if isinstance(function, FunctionType) else ""
+        )
+        is_in_class = holder and not holder.endswith("<locals>") and function.__name__ != "<lambda>"
+        follows_one = any(earlier.kind == processor.kind for earlier in found)
+        if is_in_class or follows_one or processor.kind not in _KEYWORDS:
+            found.append(processor)
+    return [p for p in found if p.kind != "preprocessor" or not isinstance(field, Collection)]
+
+
+class FieldWriter:
+    def __init__(self, module: Module, meta: Meta) -> None:
+        self.module = module
+        self.meta = meta
+
+    def expression(self, field: Field[Any]) -> Group:
+        entries = [*self._sources(field), *self._options(field), *self._common_options(field)]
+        return call(self.module.name_of(type(field)), *entries)
+
+    def _sources(self, field: Field[Any]) -> Iterator[Entry]:
+        sources = field._declared_sources
+        if len(sources) > 1:
+            yield "", listed([self._source(source) for source in sources])
+        elif sources and type(css := sources[0]) is CSS and not self._own_namespaces(css):
+            yield "css=", String(css.selector)
+        elif sources:
+            yield "", self._source(sources[0])
+
+    def _source(self, source: Source) -> Expression:
+        if isinstance(source, Selector) and (namespaces := self._own_namespaces(source)):
+            entries = ("", String(source.selector)), ("", self.module.expression(namespaces))
+            return call(self.module.name_of(type(source)), *entries)
+        if type(source) is XPath and _reads_as_xpath(source.selector):
+            return String(source.selector)
+        return self.module.expression(source)
+
+    def _own_namespaces(self, source: Selector) -> dict[str, str]:
+        shared = self.meta.namespaces or {}
+        return {name: uri for name, uri in source.namespaces.items() if shared.get(name) != uri}
+
+    def _common_options(self, field: Field[Any]) -> Iterator[Entry]:
+        if field._default is None:
+            yield "optional=", "True"
+        elif field._default is not MISSING:
+            yield "default=", self.module.expression(field._default)
+        apart = decorated(field)
+        for kind, prefix in _KEYWORDS.items():
+            chosen = [p for p in field._processors_of(kind) if p not in apart]  # type: ignore[arg-type]
+            if chosen and not (kind == "preprocessor" and isinstance(field, Collection)):
+                functions = [self.module.expression(processor.function) for processor in chosen]
+                yield prefix, functions[0] if len(functions) == 1 else listed(functions)
+
+    def _options(self, field: Field[Any]) -> Iterator[Entry]:
+        """The field's own keywords, from the attributes of the same names."""
+        for name, default in _parameters(type(field)).items():
+            if name in ("item", "key", "structure"):
+                yield from self._children(field, name)
+            elif (value := self._option(field, name, default)) != default:
+                yield f"{name}=", self.module.expression(value)
+
+    def _option(self, field: Field[Any], name: str, default: object) -> object:
+        state = vars(field)
+        if isinstance(field, BoolField) and name in ("true", "false"):
+            usual = TRUE_WORDS - field._false if name == "true" else FALSE_WORDS - field._true
+            return None if state[f"_{name}"] == usual else sorted(state[f"_{name}"])
+        if isinstance(field, TemplateField) and name in (options := _template_options(field)):
+            return options[name]
+        value = state.get(f"_{name}", state.get(name, default))
+        if value is inspect.Parameter.empty:
+            raise Unprintable(f"a {type(field).__name__} does not keep its {name}= as an attribute")
+        return default if name == "locale" and value == self.meta.locale else value
+
+    def _children(self, field: Field[Any], name: str) -> Iterator[Entry]:
+        if name == "structure":
+            record = field._parts["item"] if isinstance(field, Collection) else field
+            if record._parts:
+                yield "structure=", self._structure(record._parts)
+        elif name not in field._parts:
+            yield f"{name}=", String(vars(field)["_key_name"])
+        elif name == "key" or not _is_default_item(field._parts[name]):
+            yield f"{name}=", self.expression(field._parts[name])
+
+    def _structure(self, children: Mapping[str, Field[Any]]) -> Group:
+        is_tall = len(children) > 1
+        if all(map(is_plain_name, children)):
+            entries = [(f"{name}=", self.expression(child)) for name, child in children.items()]
+            return Group(f"{self.module.name_of(dict)}(", entries, ")", is_tall)
+        entries = [
+            (f"{quoted(name)}: ", self.expression(child)) for name, child in children.items()
+        ]
+        return Group("{", entries, "}", is_tall)
+
+
+def _parameters(field_type: type) -> dict[str, object]:
+    """The keywords of a field type with their defaults, and those of the bases it passes on to."""
+    found: dict[str, object] = {}
+    for base in field_type.__mro__:
+        if "__init__" in vars(base):
+            parameters = inspect.signature(vars(base)["__init__"]).parameters.values()
+            found = {p.name: p.default for p in parameters if p.kind in _NAMED} | found
+            passes_on = any(p.kind == p.VAR_KEYWORD for p in parameters)
+            if not passes_on or base.__module__.startswith("structominer."):
+                break
+    return {name: default for name, default in found.items() if name not in _COMMON}
+
+
+_NAMED = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+
+
+def _template_options(field: TemplateField) -> dict[str, object]:
+    written = None if field._samples else field._template.as_written(field._names)
+    return {
+        "template": written,
+        "samples": list(field._samples) or None,
+        "names": None if written else field._names,
+        "markup": field._reads_markup,
+    }
+
+
+def _is_default_item(item: Field[Any]) -> bool:
+    is_bare = not item._declared_sources and item._default is MISSING
+    return type(item) is TextField and is_bare and len(decorated(item)) == len(item._processors)
+
+
+def _reads_as_xpath(text: str) -> bool:
+    try:
+        xpath_source(text)
+    except SchemaError:
+        return False
+    return True

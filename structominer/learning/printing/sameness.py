@@ -1,0 +1,71 @@
+"""Tells whether two definitions are the same in every part."""
+
+from __future__ import annotations
+
+import copyreg
+from collections.abc import Mapping
+from types import CodeType, FunctionType
+from typing import Any
+
+from structominer.fields.definition import Definition
+from structominer.sources.base import Source
+
+# Marks that tell copies apart, and processors, which are compared by kind.
+_IGNORED = frozenset({"_lineage", "_processors", "_siblings"})
+
+
+class Comparison:
+    def __init__(self) -> None:
+        self._seen: dict[tuple[int, int], object] = {}
+
+    def same(self, one: Any, other: Any) -> bool:
+        if one is other or (id(one), id(other)) in self._seen:
+            return True
+        if type(one) is not type(other) or isinstance(one, type):
+            return False
+        # Kept alive, since a freed object's id may be given to another.
+        self._seen[id(one), id(other)] = one, other
+        if isinstance(one, str | bytes | int | set | frozenset):
+            return bool(one == other)
+        if isinstance(one, float):
+            return repr(one) == repr(other)
+        ours, theirs = _parts(one), _parts(other)
+        return ours is not None and theirs is not None and self._same_parts(ours, theirs)
+
+    def _same_parts(self, ours: list[Any], theirs: list[Any]) -> bool:
+        return len(ours) == len(theirs) and all(map(self.same, ours, theirs))
+
+
+def _parts(value: Any) -> list[Any] | None:
+    if isinstance(value, list | tuple):
+        return list(value)
+    if isinstance(value, Mapping):
+        return list(value.items())
+    if isinstance(value, Definition):
+        return sorted(item for item in vars(value).items() if item[0] not in _IGNORED)
+    if isinstance(value, Source) and type(value).__module__.startswith("structominer."):
+        return [repr(value), sorted(getattr(value, "namespaces", {}).items())]
+    if isinstance(value, FunctionType):
+        return [value.__code__, value.__defaults__, value.__kwdefaults__]
+    if isinstance(value, CodeType):
+        return [value.co_code, value.co_names, value.co_varnames, _constants(value)]
+    try:
+        return _reduced(value)
+    except TypeError:
+        return None
+
+
+def _reduced(value: Any) -> list[Any]:
+    """What pickle would store."""
+    reducer = copyreg.dispatch_table.get(type(value))
+    parts = reducer(value) if reducer else value.__reduce_ex__(4)
+    if isinstance(parts, str):
+        raise TypeError
+    return [*parts[:3], *(list(members or ()) for members in parts[3:5])]
+
+
+def _constants(code: CodeType) -> list[Any]:
+    """A docstring, which comes first, changes with its indentation."""
+    first, *rest = code.co_consts or (None,)
+    is_doc = isinstance(first, str) and code.co_name.isidentifier()
+    return [first.split() if is_doc else first, *rest]

@@ -1,0 +1,70 @@
+"""Step 2: proposes the sources that may lead to a value, the most lasting first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from structominer.learning import costs
+from structominer.learning.examples import Sample
+from structominer.learning.labels import caption_routes, captions
+from structominer.learning.places import Place, find_places
+from structominer.learning.routes import Route, Router
+from structominer.sources.base import Source
+from structominer.sources.column import Column, TableRow
+from structominer.sources.selectors import CSS, XPath
+
+_MOST_PLACES = 24
+
+
+class Proposal(NamedTuple):
+    """A source that is not made yet, since most are never tried."""
+
+    cost: float
+    make: Callable[..., Source]
+    arguments: tuple[Any, ...]
+    needs_hole: bool = False
+    xpath: str | None = None
+
+    @property
+    def least_cost(self) -> float:
+        """The least that a field with this source can cost."""
+        return self.cost + costs.HOLE * self.needs_hole
+
+    def source(self) -> Source:
+        return self.make(*self.arguments)
+
+
+def in_order(proposals: Iterable[Proposal]) -> list[Proposal]:
+    """Each proposal once, the cheapest first."""
+    unique: dict[object, Proposal] = {}
+    for proposal in sorted(proposals, key=lambda proposal: proposal.least_cost):
+        unique.setdefault((proposal.make, proposal.arguments), proposal)
+    return list(unique.values())
+
+
+def for_value(sample: Sample, name: str, value: Any, kind: type, *, many: bool) -> list[Proposal]:
+    """The sources for a single value or, with `many`, for a list that it is an item of."""
+    router = Router(sample, name, value, many=many)
+    places = find_places(sample, value, kind)[:_MOST_PLACES]
+    return [proposal for place in places for proposal in for_place(router, place)]
+
+
+def for_place(router: Router, place: Place) -> Iterator[Proposal]:
+    is_part = place.before is not None
+    for route in router.routes(place):
+        yield from_route(route, is_part)
+    for caption in captions(router, place):
+        for route in caption_routes(router, place, caption):
+            yield from_route(route, is_part or caption.piece is None)
+    if isinstance(row := router.sample.scope, TableRow):
+        around = router.lineage(place.element)
+        for at, cell in enumerate(row.cells or ()):
+            if cell in around and at < len(row.header.names):
+                yield Proposal(costs.COLUMN, Column, (row.header.names[at],))
+
+
+def from_route(route: Route, needs_hole: bool = False) -> Proposal:
+    if route.css is None:
+        return Proposal(route.cost, XPath, (route.xpath,), needs_hole, route.xpath)
+    return Proposal(route.cost, CSS, (route.css,), needs_hole, route.xpath)

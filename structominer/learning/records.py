@@ -1,0 +1,179 @@
+"""Learns records and nested lists: first what holds each one, then the fields within it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice, takewhile
+from typing import Any
+
+from structominer.errors import LearningError
+from structominer.fields.base import Field
+from structominer.fields.lists import ListField, StructuredListField
+from structominer.fields.records import StructuredField
+from structominer.fields.table import TableField
+from structominer.learning import costs
+from structominer.learning.examples import Sample, Task, is_absent, keys_of, kind_of
+from structominer.learning.narrowing import narrowed
+from structominer.learning.places import Place, find_places
+from structominer.learning.proposals import Proposal, for_place, in_order
+from structominer.learning.routes import Router
+from structominer.learning.spellings import may_hold
+from structominer.learning.trials import Candidate, check, matches_of, rank, runnable
+from structominer.sources.base import Source
+from structominer.sources.matches import Data, Match, element_of, is_blank, text_of
+from structominer.sources.selectors import XPath
+from structominer.values.text import Element
+
+Learn = Callable[[Task], Candidate]
+
+_MOST_PLACES = 4
+_MOST_LEVELS = 8
+_MOST_ARRANGEMENTS = 16
+_MOST_TO_NARROW = 30
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    """The single values within a value, in order."""
+    if isinstance(value, Mapping | list | tuple):
+        for child in value.values() if isinstance(value, Mapping) else value:
+            yield from leaves(child)
+    elif value is not None:
+        yield value
+
+
+class RecordLearner:
+    """Learns one field whose value is a dict or, with `many`, a list of dicts or of lists."""
+
+    def __init__(self, task: Task, learn: Learn, *, many: bool) -> None:
+        self.task = task
+        self.learn = learn
+        self.many = many
+        self.failure: LearningError | None = None
+        """Why a child could not be learned in the likeliest holders."""
+        self._items: dict[tuple[object, ...], Candidate | None] = {}
+        self._sample = max(task.shown, key=lambda sample: len(self._records(sample)))
+
+    def candidates(self, limit: int) -> list[Candidate]:
+        holders = self._holders()
+        proposals = self._propose(holders, many=self.many)
+        found = rank(self.task, proposals, self._attempt, limit)
+        if self.many:
+            tables = [holder for holder in holders if holder.tag == "table"]
+            found += rank(self.task, self._propose(tables, many=False), self._attempt_table, limit)
+            found = found or rank(self.task, self._narrower(proposals), self._attempt, limit)
+        else:
+            found += rank(self.task, [Proposal(costs.FROM_ROOT, XPath, (".",))], self._attempt, 1)
+        return sorted(found, key=lambda candidate: candidate.cost)[:limit]
+
+    def _records(self, sample: Sample) -> Sequence[Any]:
+        return () if is_absent(sample.value) else sample.value if self.many else [sample.value]
+
+    def _holders(self) -> list[Element]:
+        """The elements around the first record's first values."""
+        sample, holders = self._sample, []
+        inside = Router(sample, self.task.name, "", many=True).lineage
+        for value in islice(leaves(self._records(sample)), 2):
+            for place in find_places(sample, value, kind_of(self.task.path, [value]))[
+                :_MOST_PLACES
+            ]:
+                lineage = [e for e in inside(place.element) if e is not sample.scope]
+                holders += lineage[::-1][:_MOST_LEVELS]
+        return list(dict.fromkeys(holders))
+
+    def _propose(self, holders: Sequence[Element], *, many: bool) -> list[Proposal]:
+        router = Router(self._sample, self.task.name, "", many=many)
+        return in_order(
+            p for holder in holders for p in for_place(router, Place(holder)) if p.xpath
+        )
+
+    def _narrower(self, proposals: Sequence[Proposal]) -> list[Proposal]:
+        """Selectors that leave out what stands among the records, such as a header or an advert."""
+        sample, narrower = self._sample, []
+        for proposal in proposals[:_MOST_TO_NARROW]:
+            wanted: list[Match] = []
+            unwanted: list[Match] = []
+            for match in matches_of(runnable(ListField(proposal.source())), sample):
+                record = sample.value[len(wanted) : len(wanted) + 1]
+                text = text_of(match, sample.page)
+                is_record = record and all(may_hold(text, value) for value in leaves(record))
+                (wanted if is_record else unwanted).append(match)
+            if len(wanted) == len(sample.value):
+                narrower += narrowed(proposal, wanted, unwanted)
+        return in_order(narrower)
+
+    def _attempt(self, task: Task, sources: Sequence[Source]) -> Candidate | None:
+        if not (item := self._item(runnable(ListField(sources)), is_table=False)):
+            return None
+        field: Field[Any]
+        if not self.many:
+            optional = len(task.shown) < len(task.samples)
+            field = StructuredField(sources, structure=item.field._parts, optional=optional)
+        elif isinstance(item.field, StructuredField):
+            field = StructuredListField(sources, structure=item.field._parts)
+        else:
+            field = ListField(sources, item=item.field)
+        return check(field, task, item.cost)
+
+    def _attempt_table(self, task: Task, sources: Sequence[Source]) -> Candidate | None:
+        item = self._item(runnable(TableField(sources)), is_table=True)
+        if not item or not isinstance(item.field, StructuredField):
+            return None
+        optional = len(task.shown) < len(task.samples)
+        field = TableField(sources, structure=item.field._parts, optional=optional)
+        return check(field, task, item.cost)
+
+    def _item(self, reader: Field[Any], *, is_table: bool) -> Candidate | None:
+        """The field that reads each match, if the matches are as many as the records."""
+        samples: list[Sample] = []
+        for sample in self.task.samples:
+            matches, records = self._scopes(reader, sample), self._records(sample)
+            if len(matches) != len(records):
+                return None
+            ends = {element_of(match) for match in matches}
+            for match, record in zip(matches, records, strict=True):
+                siblings = _siblings(match, ends) if self.many else ()
+                samples.append(sample._replace(scope=match, value=record, siblings=siblings))
+        key = (is_table, *(_identity(sample.scope) for sample in samples))
+        if key not in self._items and len(self._items) < _MOST_ARRANGEMENTS:
+            others = [
+                s._replace(scope=m) for s in self.task.unlabelled for m in self._scopes(reader, s)
+            ]
+            self._items[key] = self._learn_item(
+                self.task._replace(samples=samples, unlabelled=others)
+            )
+        return self._items.get(key)
+
+    def _scopes(self, reader: Field[Any], sample: Sample) -> list[Match]:
+        matches = [match for match in matches_of(reader, sample) if not _is_empty(match)]
+        return matches if self.many else matches[:1]
+
+    def _learn_item(self, task: Task) -> Candidate | None:
+        try:
+            if kind_of(task.path, [sample.value for sample in task.shown]) is list:
+                return self.learn(task)
+            keys = keys_of(task.path, (sample.value for sample in task.shown))
+            children = {key: self.learn(task.child(key)) for key in keys}
+        except LearningError as error:
+            self.failure = self.failure or error
+            return None
+        field = StructuredField(structure={key: child.field for key, child in children.items()})
+        return Candidate(sum(max(c.cost, 0) for c in children.values()) / len(children), field)
+
+
+def _is_empty(match: Match) -> bool:
+    element = element_of(match)
+    has_link = element is not None and element.xpath("boolean(.//@src | .//@href | .//@content)")
+    return is_blank(match) and not has_link
+
+
+def _siblings(match: Match, ends: set[Element | None]) -> tuple[Element, ...]:
+    """What follows a record's element, up to the next record's."""
+    element = element_of(match)
+    if element is not match or element is None:
+        return ()
+    return tuple(takewhile(lambda sibling: sibling not in ends, element.itersiblings("*")))
+
+
+def _identity(match: Match) -> object:
+    """What stays the same when another source finds the same match."""
+    return id(match.value) if isinstance(match, Data) else element_of(match)

@@ -1,0 +1,188 @@
+"""Step 2, by structure: selectors that lead to a place through ids, classes and positions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from structominer.learning import costs
+from structominer.learning.examples import Sample
+from structominer.learning.names import kinship
+from structominer.learning.places import Place
+from structominer.learning.steps import Describer, Step
+from structominer.sources.matches import element_of
+from structominer.values.text import Element
+from structominer.xpath.syntax import quote
+
+_MOST_ANCHORS = 5
+_LONGEST_PATH = 6
+XML_SPACE = " \t\r\n"
+
+
+class Route(NamedTuple):
+    """A selector, in both languages if CSS can say it."""
+
+    cost: float
+    css: str | None
+    xpath: str
+
+    def child(self, step: Step, cost: float) -> Route:
+        css = self.css and step.css and f"{self.css} > {step.css}"
+        return Route(self.cost + cost, css, f"{self.xpath}/{step.xpath}".removeprefix("./"))
+
+    def descendant(self, step: Step, cost: float) -> Route:
+        css = self.css and step.css and f"{self.css} {step.css}"
+        return Route(self.cost + cost, css, f"{self.xpath}//{step.xpath}")
+
+
+class Router:
+    """Finds routes within one sample's scope. Those for a list must reach the other items too."""
+
+    def __init__(self, sample: Sample, field_name: str, value: object, *, many: bool) -> None:
+        self.sample = sample
+        self.scope = element_of(sample.scope)
+        self.many = many
+        self.describer = Describer(field_name, value, sample.page.is_xml)
+        self.anywhere = "//" if sample.is_whole_page else ".//"
+
+    def routes(self, place: Place) -> Iterator[Route]:
+        for route in self._to_element(place.element):
+            yield from self.endings(route, place)
+
+    def _to_element(self, element: Element) -> Iterator[Route]:
+        lineage = self.lineage(element)
+        top = lineage[0]
+        if top is not self.scope:
+            yield from self._to_sibling(top, lineage[1:])
+            return
+        below = lineage[1:]
+        if not self.sample.is_whole_page:
+            yield from self.down(Route(costs.CLASS, None, "."), below)
+        elif not self.many:
+            start = Route(costs.FROM_ROOT, None, "." if self.sample.page.anchor != "page" else "/*")
+            yield self._counted(start, below)
+        if not below:
+            return
+        for step in self._tests(element):
+            yield self._start(step)
+        anchors = [at for at in range(len(below) - 1) if self.describer.named(below[at])]
+        for rank, at in enumerate(reversed(anchors)):
+            for step in self.describer.named(below[at])[:2]:
+                if rank < _MOST_ANCHORS or step.cost < costs.CLASS:
+                    start = self._start(step._replace(cost=step.cost + costs.ANCHOR + 0.05 * rank))
+                    yield from self.down(start, below[at + 1 :])
+        if len(below) > 1:
+            yield from self.down(self._start(self.describer.tag(below[-2])), below[-1:])
+
+    def _to_sibling(self, sibling: Element, below: Sequence[Element]) -> Iterator[Route]:
+        """Counting every sibling keeps a record that lacks the value from taking the next one's."""
+        position = self.sample.siblings.index(sibling) + 1
+        for step in self._tests(sibling):
+            xpath = f"following-sibling::*[{position}][self::{step.xpath}]"
+            yield from self.down(Route(costs.SIBLING + step.cost / 10, None, xpath), below)
+
+    def lineage(self, element: Element) -> list[Element]:
+        """The elements from the scope, or one of its siblings, down to this one."""
+        tops = (self.scope, *self.sample.siblings)
+        inside = list(takewhile(lambda e: e not in tops, (element, *element.iterancestors())))
+        top = inside[-1].getparent() if inside else element
+        return ([] if top is None else [top]) + inside[::-1]
+
+    def _start(self, step: Step) -> Route:
+        return Route(step.cost, step.css, self.anywhere + step.xpath)
+
+    def _tests(self, element: Element) -> list[Step]:
+        return list(dict.fromkeys([*self.describer.named(element), self.describer.tag(element)]))
+
+    def down(self, start: Route, path: Sequence[Element]) -> Iterator[Route]:
+        """The ways on from a route's end, down a path of children."""
+        if not path:
+            yield start
+            return
+        for step in self._tests(path[-1]):
+            # A telling name makes up for a weak start, and a weak one costs the more the deeper.
+            weakness = max(step.cost - costs.CLASS, 0) / 3
+            gain = min(step.cost - start.cost + costs.ANCHOR, 0) / 2
+            cost = gain + weakness * (0.3 + 0.15 * min(len(path), _LONGEST_PATH))
+            yield start.descendant(step, cost + 0.05)
+            if len(path) == 1:
+                yield start.child(step, cost + 0.1)
+        if len(path) > 1:
+            for at in range(max(len(path) - 3, 0), len(path) - 1):
+                via = start.descendant(self.describer.tag(path[at]), 2 * costs.STEP)
+                yield self._plain(via, path[at + 1 :])
+        if len(path) <= _LONGEST_PATH:
+            yield self._plain(start._replace(cost=start.cost + costs.STEP), path)
+            yield from self._partly_counted(start, path)
+        if not self.many:
+            yield self._counted(start, path)
+
+    def _plain(self, route: Route, path: Sequence[Element]) -> Route:
+        for element in path:
+            route = route.child(self.describer.tag(element), costs.STEP)
+        return route
+
+    def _counted(self, route: Route, path: Sequence[Element]) -> Route:
+        """The path with a position wherever there is a choice."""
+        for element in path:
+            positions = self._positions(element)
+            route = route.child(*(positions or [(self.describer.tag(element), costs.STEP)])[0])
+        return route
+
+    def _partly_counted(self, start: Route, path: Sequence[Element]) -> Iterator[Route]:
+        """The path with one position, as for a column of a table or the second of two lists."""
+        for at, element in enumerate(path):
+            if positions := self._positions(element):
+                lead = self._plain(start, path[:at])
+                for step, cost in positions:
+                    yield self._plain(lead.child(step, cost), path[at + 1 :])
+
+    def _positions(self, element: Element) -> list[tuple[Step, float]]:
+        before = sum(1 for _ in element.itersiblings(element.tag, preceding=True))
+        is_last = next(element.itersiblings(element.tag), None) is None
+        if is_last and not before:
+            return []
+        _, css, xpath = self.describer.tag(element)
+        nth = f":nth-of-type({before + 1})" if before else ":first-of-type"
+        cost = costs.POSITION + 0.1 * min(before, 10)
+        steps = [(Step(0, css and css + nth, f"{xpath}[{before + 1}]"), cost)]
+        if is_last:
+            last = Step(0, css and f"{css}:last-of-type", f"{xpath}[last()]")
+            steps.append((last, costs.POSITION + 0.25))
+        return steps
+
+    def endings(self, route: Route, place: Place) -> Iterator[Route]:
+        """A route to the place's element, taken on to its attribute or text node."""
+        route = route._replace(cost=route.cost + place.cost)
+        if name := place.attribute:
+            gain = kinship(self.describer.field_name, name) if name.startswith("data-") else 0
+            if re.fullmatch(r"[A-Za-z][\w-]*", name, re.ASCII):
+                yield _ended(route, f"::attr({name})", f"@{name}", gain)
+            else:
+                yield _ended(route, None, f"@*[name()={quote(name)}]", gain)
+        elif place.piece is None:
+            yield route
+        else:
+            yield from self._to_text_node(route, place)
+
+    def _to_text_node(self, route: Route, place: Place) -> Iterator[Route]:
+        assert place.piece is not None
+        nodes = [(None, place.element.text), *((node, node.tail) for node in place.element)]
+        owners = [node for node, text in nodes if (text or "").strip(XML_SPACE)]
+        position = owners.index(place.piece.previous) + 1
+        if position == 1 or self.many:
+            yield _ended(route, "::text", "text()", 0)
+        if len(owners) > 1:
+            cost = costs.POSITION * (0.3 if position == 1 else 0.6 + 0.1 * min(position, 10))
+            yield _ended(route, None, f"text()[normalize-space()][{position}]", cost)
+            if position == len(owners):
+                yield _ended(
+                    route, None, "text()[normalize-space()][last()]", costs.POSITION * 0.85
+                )
+
+
+def _ended(route: Route, css: str | None, xpath: str, cost: float) -> Route:
+    ended = f"{route.xpath}/{xpath}".removeprefix("./")
+    return Route(route.cost + cost, route.css and css and route.css + css, ended)

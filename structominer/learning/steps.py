@@ -1,0 +1,124 @@
+"""The ways to describe one element in a selector."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lxml import etree
+
+from structominer.learning import costs
+from structominer.learning.names import is_style, kinship, lasting_part, words_of
+from structominer.values.text import Element
+from structominer.xpath.syntax import quote
+
+is_identifier = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*").fullmatch
+_PLAIN_VALUE = re.compile(r"[\w #:./%-]{1,60}", re.ASCII)
+_ROLES = ("data-testid", "data-test", "data-test-id", "data-qa", "data-cy", "property", "name")
+_MINOR_ROLES = ("rel", "role", "data-label", "data-th", "data-stat", "data-field", "headers")
+_LAYOUT = ("width", "size", "color", "bgcolor", "colspan", "align")
+_TELLING_TAGS = frozenset({"title", "time", "address", "main", "article", "cite", "ins", "h2"})
+_MOST_STEPS = 3
+
+
+class Step(NamedTuple):
+    """One element's test, in both languages. CSS cannot say everything."""
+
+    cost: float
+    css: str | None
+    xpath: str
+
+
+def tag_step(element: Element, is_xml: bool) -> Step:
+    """The element's tag, and nothing else."""
+    tag = str(element.tag)
+    name = etree.QName(tag).localname if tag.startswith("{") else tag
+    if element.prefix or not is_identifier(name):
+        written = f"{element.prefix}:{name}" if element.prefix else name
+        return Step(costs.CLASS, None, f"*[name()={quote(written)}]")
+    if is_xml:
+        return Step(costs.CLASS, None, name)
+    cost = costs.TELLING_TAG if name in _TELLING_TAGS else costs.TAG
+    return Step(costs.MAIN_HEADING if name == "h1" else cost, name, name)
+
+
+class Describer:
+    """Describes elements for one field. `value` keeps names made from the value out."""
+
+    def __init__(self, field_name: str, value: object, is_xml: bool) -> None:
+        self.field_name = field_name
+        self.is_xml = is_xml
+        self._value_words = set(words_of(str(value)[:200])) - set(words_of(field_name))
+        self._steps: dict[Element, list[Step]] = {}
+
+    def tag(self, element: Element) -> Step:
+        step = tag_step(element, self.is_xml)
+        if step.cost == costs.TAG:
+            return step
+        return step._replace(cost=step.cost + kinship(self.field_name, step.xpath))
+
+    def named(self, element: Element) -> list[Step]:
+        """The best few tests that say more than a common tag does."""
+        if element not in self._steps:
+            steps = [*self._by_attributes(element), self.tag(element)]
+            telling = [step for step in steps if step.cost < costs.TAG]
+            self._steps[element] = sorted(telling, key=lambda step: step.cost)[:_MOST_STEPS]
+        return self._steps[element]
+
+    def _by_attributes(self, element: Element) -> Iterator[Step]:
+        if element.tag in ("html", "body"):
+            return
+        tag = tag_step(element, self.is_xml)
+        for name, text in element.items():
+            if name == "class":
+                yield from self._by_classes(text.split(), tag)
+            elif name == "id":
+                yield from self._by_name("id", text, costs.ID, tag)
+            elif not _PLAIN_VALUE.fullmatch(text):
+                continue
+            elif name in _LAYOUT:
+                yield _with_attribute(tag, costs.LAYOUT_ATTRIBUTE, name, text)
+            elif name in ("itemprop", *_ROLES, *_MINOR_ROLES) and lasting_part(text) == text:
+                cost = costs.ITEMPROP if name == "itemprop" else costs.ROLE_ATTRIBUTE
+                cost = costs.TELLING_TAG if name in _MINOR_ROLES else cost
+                if not self._is_made_from_value(text):
+                    yield _with_attribute(tag, cost + kinship(self.field_name, text), name, text)
+
+    def _by_classes(self, names: list[str], tag: Step) -> Iterator[Step]:
+        # The more classes an element has, the likelier each is to be a style or a state.
+        cost = costs.CLASS + 0.1 * min(len(names) - 1, 10)
+        steps = sorted(step for name in names for step in self._by_name("class", name, cost, tag))
+        yield from steps
+        whole = [step for step in steps if step.css and step.css.startswith(".")][:2]
+        if len(whole) == 2:
+            first, second = whole
+            both = first.xpath + second.xpath.removeprefix(tag.xpath)
+            yield Step(second.cost + 0.05, f"{first.css}{second.css}", both)
+
+    def _by_name(self, attribute: str, name: str, cost: float, tag: Step) -> Iterator[Step]:
+        stem = lasting_part(name)
+        if not is_identifier(stem) or self._is_made_from_value(stem):
+            return
+        gain = kinship(self.field_name, stem)
+        if stem != name:
+            sign, test = ("^=", "starts-with") if attribute == "id" else ("*=", "contains")
+            css = tag.css and f'{tag.css}[{attribute}{sign}"{stem}"]'
+            yield Step(costs.NAME_STEM + gain, css, f'{tag.xpath}[{test}(@{attribute}, "{stem}")]')
+            return
+        if attribute == "class" and is_style(name) and not gain:
+            cost = costs.STYLE_CLASS
+        elif any(map(str.isdigit, name)) and not gain:
+            cost += costs.NUMBERED_NAME
+        sign, test = ("#", f'@id="{name}"') if attribute == "id" else (".", f'has-class("{name}")')
+        yield Step(cost + gain, tag.css and sign + name, f"{tag.xpath}[{test}]")
+
+    def _is_made_from_value(self, name: str) -> bool:
+        """As `author-jane-doe` and `in-stock` are."""
+        words = self._value_words
+        return bool(words) and words <= set(words_of(name))
+
+
+def _with_attribute(tag: Step, cost: float, name: str, text: str) -> Step:
+    css = tag.css and f'{"" if name == "itemprop" else tag.css}[{name}="{text}"]'
+    return Step(cost, css, f'{tag.xpath}[@{name}="{text}"]')

@@ -1,0 +1,119 @@
+"""Step 3: runs real fields on the examples. The learner extracts nothing by itself."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from structominer.errors import ConversionError, FieldError
+from structominer.fields.base import Field
+from structominer.fields.definition import MISSING, Setting
+from structominer.fields.run import Run
+from structominer.learning import costs
+from structominer.learning.examples import Sample, Task, agrees, is_absent
+from structominer.learning.proposals import Proposal
+from structominer.sources.base import Source
+from structominer.sources.matches import Match
+
+_MOST_TRIALS = 400
+_MOST_RIVALS = 20
+
+
+class Candidate(NamedTuple):
+    """A field that gives every example's value. The lower its cost, the likelier it is to last."""
+
+    cost: float
+    field: Field[Any]
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return self.field._declared_sources
+
+
+Attempt = Callable[[Task, Sequence[Source]], Candidate | None]
+"""Makes the best field that some sources allow. Its cost leaves out that of the sources."""
+
+
+def runnable(field: Field[Any]) -> Field[Any]:
+    return field._compiled(Setting("value"))
+
+
+def outcome(field: Field[Any], sample: Sample) -> Any:
+    """What a runnable field gives: a value, `None` if it finds nothing, or a `FieldError`."""
+    run = Run(sample.page, {})
+    value = field._extract(sample.scope, run, (None, field, field._name, None))
+    return run.errors[0] if run.errors else None if value is MISSING else value
+
+
+def matches_of(field: Field[Any], sample: Sample) -> Sequence[Match]:
+    """What a runnable list would make its items from."""
+    try:
+        return field._matches(sample.scope, sample.page)
+    except ConversionError:
+        return ()
+
+
+def check(field: Field[Any], task: Task, cost: float) -> Candidate | None:
+    """The field as a candidate, if it gives every example's value."""
+    compiled = runnable(field)
+    is_respaced = False
+    for sample in task.samples:
+        found = outcome(compiled, sample)
+        if not agrees(found, sample.value):
+            return None
+        is_respaced |= found != sample.value and not is_absent(found)
+    return Candidate(cost + costs.RESPACED * is_respaced + _unlabelled_cost(compiled, task), field)
+
+
+def cheapest(fields: Iterable[tuple[float, Field[Any]]], task: Task) -> Candidate | None:
+    """The best candidate among fields that come in order of cost."""
+    best = None
+    for cost, field in fields:
+        if best and best.cost <= cost + costs.RESPACED:
+            break
+        if (candidate := check(field, task, cost)) and (not best or candidate.cost < best.cost):
+            best = candidate
+    return best
+
+
+def _unlabelled_cost(field: Field[Any], task: Task) -> float:
+    """A source is brittle if other pages of the site lack it, and is template if they all agree."""
+    if not task.unlabelled:
+        return 0
+    outcomes = [outcome(field, sample) for sample in task.unlabelled]
+    failing = sum(isinstance(found, FieldError) for found in outcomes) / len(outcomes)
+    lacking = sum(map(is_absent, outcomes)) / len(outcomes)
+    is_constant = all(agrees(found, task.shown[0].value) for found in outcomes)
+    return costs.FAILS * failing + costs.FINDS_NOTHING * lacking + costs.NEVER_CHANGES * is_constant
+
+
+def rivalry_cost(reader: Field[Any], task: Task) -> float:
+    """The cost of a single value's source matching more than that value."""
+    cost = 0.0
+    for sample in (*task.shown, *task.unlabelled):
+        for source in reader._sources:
+            try:
+                matches = source.find(sample.scope, sample.page)
+                read = (reader._read(match, sample.page) for match in matches)
+                texts = list(islice(filter(None, read), _MOST_RIVALS)) if len(matches) > 1 else []
+            except ConversionError:
+                continue
+            if len(set(texts)) > 1:
+                return costs.OTHER_VALUES + 0.05 * len(texts)
+            cost = max(cost, costs.REPEATED * (len(texts) > 1))
+    return cost
+
+
+def rank(
+    task: Task, proposals: Iterable[Proposal], attempt: Attempt, limit: int
+) -> list[Candidate]:
+    """Step 4: the best candidates. Trials stop once no later proposal can be among them."""
+    best: list[Candidate] = []
+    for proposal in islice(proposals, _MOST_TRIALS):
+        if len(best) == limit and best[-1].cost <= proposal.least_cost + 1e-9:
+            break
+        if candidate := attempt(task, [proposal.source()]):
+            best.append(candidate._replace(cost=candidate.cost + proposal.cost))
+            best = sorted(best, key=lambda candidate: round(candidate.cost, 6))[:limit]
+    return best
