@@ -4,6 +4,7 @@
 #include "sets.h"
 
 struct search {
+    uint32_t key;
     const byte *words;
     size_t length; /* Of the first word. */
     bool whole_words, several;
@@ -27,7 +28,10 @@ static void note_openings(struct search *search) {
 /* Whether the parsed value may differ from its bytes in a way that makes or breaks a word. */
 static bool may_hide_word(const byte *at, const byte *end) {
     const byte *after = at;
-    if (*at >= 0x80) return true;
+    /* Dotted and dotless i, long s and the Kelvin sign have ASCII letters for their other case. */
+    if (*at >= 0x80)
+        return starts_with(at, end, "\xC4\xB0") || starts_with(at, end, "\xC4\xB1") ||
+               starts_with(at, end, "\xC5\xBF") || starts_with(at, end, "\xE2\x84\xAA");
     int meaning = read_reference(&after, end);
     /* In an attribute, a name without a semicolon is either text or not ASCII. */
     if (meaning == ANY_CHARACTER) return at[1] == '#' || after[-1] == ';';
@@ -77,12 +81,40 @@ HOT bool may_hold(const struct search *search, const byte *start, const byte *en
     return false;
 }
 
-void match_attribute(const struct task *task) {
+HOT void try_attribute(const struct task *task, const struct search *search, const struct attribute *attribute) {
+    if (attribute->key != search->key) return;
     const struct outline *outline = task->outline;
+    const byte *start = outline->page + attribute->start, *end = outline->page + attribute->end;
+    if (!search->words || may_hold(search, start, end, outline->end)) add(task->result, attribute->node);
+}
+
+static void search_by_element(const struct task *task, const struct search *search) {
+    const struct node *nodes = task->outline->nodes.items;
+    FOR_EACH(node, task->from, task->count)
+        for (uint32_t i = node ? nodes[node - 1].attributes_end : 0; i < nodes[node].attributes_end; i++)
+            try_attribute(task, search, &task->outline->attributes.items[i]);
+}
+
+static void search_by_name(const struct task *task, const struct search *search) {
+    for (uint32_t number = task->outline->last_attributes[attribute_bucket(search->key)]; number;) {
+        const struct attribute *attribute = &task->outline->attributes.items[number - 1];
+        number = attribute->previous;
+        if (has(task->from, attribute->node)) try_attribute(task, search, attribute);
+    }
+}
+
+static bool is_sparse(const struct task *task) {
+    uint32_t allowed = task->count / 8;
+    FOR_EACH(node, task->from, task->count)
+        if (!allowed--) return false;
+    return true;
+}
+
+void match_attribute(const struct task *task) {
     const byte *name = (const byte *)task->operation->name;
     size_t length = strlen(task->operation->name);
-    uint32_t key = attribute_key(name, length, name + length);
     struct search search;
+    search.key = attribute_key(name, length, name + length);
     search.words = (const byte *)task->operation->words;
     if (search.words) {
         search.length = word_length(search.words);
@@ -90,12 +122,6 @@ void match_attribute(const struct task *task) {
         search.whole_words = task->operation->whole_words;
         note_openings(&search);
     }
-    for (uint32_t number = outline->last_attributes[attribute_bucket(key)]; number;) {
-        const struct attribute *attribute = &outline->attributes.items[number - 1];
-        number = attribute->previous;
-        if (attribute->key != key || !has(task->from, attribute->node)) continue;
-        const byte *start = outline->page + attribute->start, *end = outline->page + attribute->end;
-        if (!search.words || may_hold(&search, start, end, outline->end))
-            add(task->result, attribute->node);
-    }
+    if (!has(task->from, ROOT_NODE) && is_sparse(task)) search_by_element(task, &search);
+    else search_by_name(task, &search);
 }

@@ -35,6 +35,19 @@ HOT block at_most(block b, byte c) { return _mm_cmpeq_epi8(_mm_min_epu8(b, sprea
 HOT block either(block a, block b) { return _mm_or_si128(a, b); }
 HOT block both(block a, block b) { return _mm_and_si128(a, b); }
 HOT unsigned top_bits(block b) { return (unsigned)_mm_movemask_epi8(b); }
+
+/* A bit for each of 64 bytes that is `wanted`. */
+HOT uint64_t bits_of_64(const byte *at, byte wanted) {
+    uint64_t bits = 0;
+    for (int i = 0; i < 64; i += 16) bits |= (uint64_t)top_bits(equal(load(at + i), wanted)) << i;
+    return bits;
+}
+
+/* A bit for each of 16 bytes that is a control character, a space, `/`, `>` or `also`. */
+HOT unsigned name_end_bits(const byte *at, byte also) {
+    block b = load(at);
+    return top_bits(either(either(at_most(b, ' '), equal(b, '/')), either(equal(b, '>'), equal(b, also))));
+}
 #else
 #define VECTORS 0
 #endif
@@ -66,8 +79,7 @@ HOT const byte *find_byte(const byte *at, const byte *end, byte wanted) {
 #if VECTORS
     /* Most searches end within a few bytes, sooner than a call would. */
     if (end - at >= 64) {
-        uint64_t hits = 0;
-        for (int i = 0; i < 64; i += 16) hits |= (uint64_t)top_bits(equal(load(at + i), wanted)) << i;
+        uint64_t hits = bits_of_64(at, wanted);
         if (hits) return at + lowest_bit(hits);
         at += 64;
     }
@@ -80,9 +92,7 @@ HOT const byte *find_byte(const byte *at, const byte *end, byte wanted) {
 HOT const byte *find_name_end(const byte *at, const byte *end, byte also) {
 #if VECTORS
     for (; end - at >= 16; at += 16) {
-        block b = load(at);
-        unsigned hits = top_bits(either(either(at_most(b, ' '), equal(b, '/')),
-                                        either(equal(b, '>'), equal(b, also))));
+        unsigned hits = name_end_bits(at, also);
         if (hits) {
             at += lowest_bit(hits);
             if (*at >= ' ') return at;

@@ -44,8 +44,17 @@ HOT bool add_element(struct builder *b, const struct tag *tag, unsigned rule, bo
     if (b->depth >= b->outline->depth) b->outline->depth = b->depth + 1;
     if (!RESERVE(b->outline->nodes, 1)) return fail(b, OUT_OF_MEMORY);
     uint32_t index = (uint32_t)b->outline->nodes.count++, content = offset(b, tag->end);
-    *node_at(b, index) = (struct node){tag->key, offset(b, tag->start), content, content, b->open,
-                                       index, (unsigned)tag->length, rule, childless, false};
+    struct node *node = node_at(b, index);
+    node->key = tag->key;
+    node->start = offset(b, tag->start);
+    node->content = node->end = content;
+    node->parent = b->open;
+    node->last = index;
+    node->attributes_end = (uint32_t)b->outline->attributes.count;
+    node->rule = (uint16_t)rule;
+    node->name_length = (uint8_t)tag->length;
+    node->childless = childless;
+    node->rearranged = false;
     b->open = childless ? b->open : index;
     b->depth += !childless;
     return true;
@@ -239,7 +248,7 @@ enum outcome read_outline(struct outline *outline) {
     struct builder b = {.outline = outline};
     /* The document has the rule of a tag without a name, which nothing closes. */
     outline->nodes.items[outline->nodes.count++] =
-        (struct node){.rule = rule_slot(outline->dialect, 0, at, 0)};
+        (struct node){.rule = (uint16_t)rule_slot(outline->dialect, 0, at, 0)};
     while (at < end) {
         const byte *markup = find_byte(at, end, '<');
         if (!add_text(&b, at, markup)) return b.outcome;

@@ -17,10 +17,11 @@ struct node {
     uint32_t end;     /* Where the token that closes it starts. */
     uint32_t parent;
     uint32_t last;    /* Its last descendant, or itself. */
-    unsigned name_length : 8;
-    unsigned rule : 16;
-    unsigned childless : 1;  /* Void, or written as `<name/>`. */
-    unsigned rearranged : 1; /* By flattening, so that its markup no longer gives its content. */
+    uint32_t attributes_end; /* Its attributes start where the previous node's end. */
+    uint16_t rule;
+    uint8_t name_length;
+    bool childless;   /* Void, or written as `<name/>`. */
+    bool rearranged;  /* By flattening, so that its markup no longer gives its content. */
 };
 
 struct attribute {

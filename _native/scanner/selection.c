@@ -2,7 +2,6 @@
 #include "sets.h"
 
 enum {
-    ENOUGH_MEMBERS = 2, /* A shortlist ends once it has so many that look visible and filled. */
     MOST_GLANCES = 32,
     MOST_SHORTLISTS = 64,
     MOST_ROUNDS = 8
@@ -81,11 +80,12 @@ static bool looks_filled(const struct selection *s, const struct kept_sets *sets
     return false;
 }
 
+/* Keeps the members up to the first that looks visible and filled. Gives the next. */
 static uint32_t keep_first_members(const struct selection *s, const struct kept_sets *sets,
                                    const word *hidden) {
     uint32_t next = next_kept(s, sets, 0, NULL);
-    for (int promising = 0; next < node_count(s) && promising < ENOUGH_MEMBERS;) {
-        promising += !has(hidden, next) && looks_filled(s, sets, next);
+    for (bool is_promising = false; next < node_count(s) && !is_promising;) {
+        is_promising = !has(hidden, next) && looks_filled(s, sets, next);
         keep_up_to(s, sets, &next, next);
     }
     return next;

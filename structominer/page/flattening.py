@@ -7,7 +7,14 @@ from typing import Any
 
 from lxml import etree
 
-from structominer.pruning.dialect import CLOSED_BY, INNER_LEVELS, OUTER_LEVELS, RAW_TEXT, SPARE_LEVELS, VOID
+from structominer.pruning.dialect import (
+    CLOSED_BY,
+    INNER_LEVELS,
+    OUTER_LEVELS,
+    RAW_TEXT,
+    SPARE_LEVELS,
+    VOID,
+)
 from structominer.values.text import BLOCK_TAGS
 
 _RAW_TEXT = frozenset(RAW_TEXT) - {"textarea", "title"}  # In those two, references are read.
