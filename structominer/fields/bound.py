@@ -10,6 +10,7 @@ from structominer.sources.matches import Match, element_of
 from structominer.values.text import Element
 
 if TYPE_CHECKING:
+    from structominer.explaining import Explanation
     from structominer.fields.base import Field
     from structominer.fields.run import Place
 
@@ -66,6 +67,12 @@ class BoundField(Generic[T]):
         """The element that the value came from, in the full tree. For a list, its first match."""
         match = None if self._page is None else match_at(self._place, self._page.full)
         return None if match is None else element_of(match)
+
+    def explain(self) -> Explanation:
+        """How the value came about: its sources, element and raw text, and each step after."""
+        from structominer.explaining import explain_field
+
+        return explain_field(self)
 
     def __getitem__(self, key: Any) -> Any:
         return self(key).value

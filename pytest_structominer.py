@@ -1,0 +1,51 @@
+"""The pytest entry point. It loads structominer only on meeting a folder of saved pages."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+# `pages.Product` is ours by its spelling; `example.com` and `Newtonsoft.Json` are not.
+_MODULE_AND_CLASS = re.compile(r"(?:[a-z_]\w*\.)+_?[A-Z]\w*")
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("structominer").addoption(
+        "--structominer-update",
+        action="store_true",
+        help="record what the pages in fixtures/<module>.<Class>/ give as their expected values",
+    )
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    folder = file_path.parent
+    if folder.parent.name != "fixtures" or "." not in folder.name:
+        return None
+    if not (_MODULE_AND_CLASS.fullmatch(folder.name) or _has_snapshot(file_path)):
+        return None
+    from structominer.testing.plugin import collect
+
+    return collect(file_path, parent)
+
+
+def _has_snapshot(page: Path) -> bool:
+    snapshot = page.with_name(page.name.removesuffix(".gz")).with_suffix(".json")
+    return snapshot.is_file() and b'"structominer-snapshot"' in snapshot.read_bytes()
+
+
+def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
+    """List the expected values that an update replaced. They travel as properties of the tests."""
+    if not config.getoption("structominer_update"):
+        return
+    changes = sorted(
+        f"{report.nodeid}{change}"
+        for report in terminalreporter.stats.get("passed", ())
+        for name, change in report.user_properties
+        if name == "structominer"
+    )
+    if changes:
+        terminalreporter.section("changed expected values")
+        terminalreporter.line("\n".join(changes))

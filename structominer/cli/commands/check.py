@@ -1,0 +1,97 @@
+"""`structominer check`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+import click
+
+from structominer.batch import find_pages
+from structominer.batch.entries import Failure, Skipped
+from structominer.batch.job import reading_for
+from structominer.cli.messages import describe, printable
+from structominer.document import Document
+from structominer.errors import PageError
+from structominer.explaining.wording import counted
+from structominer.loading import load_class
+from structominer.testing.drift import Movement, Profile, compare
+from structominer.testing.drift.profile import PAGE
+from structominer.testing.storage import StorageError
+
+
+@click.command("check")
+@click.argument("document", metavar="CLASS")
+@click.argument("inputs", metavar="PAGES...", nargs=-1, required=True)
+@click.option(
+    "--baseline",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The JSON file that says how the fields behaved before.",
+)
+@click.option("--update", is_flag=True, help="Record the baseline from these pages.")
+@click.option("--url", help="The address that links are resolved against.")
+@click.option("--encoding", help="The charset that the pages were served with.")
+def command(
+    document: str,
+    inputs: tuple[str, ...],
+    baseline: Path,
+    update: bool,
+    url: str | None,
+    encoding: str | None,
+) -> None:
+    """Name the fields that behave differently than they did, and exit with 1 if any do.
+
+    PAGES are files, folders, globs, WARC files or URLs.
+    """
+    cls = load_class(document)
+    if not baseline.exists() and not update:
+        raise StorageError(f"there is no baseline {baseline}; record one with --update")
+    # Loaded for an update too, so that a mistyped name does not overwrite some other file.
+    before = Profile.load(baseline) if baseline.exists() else None
+    now = _profile(cls, inputs, url, encoding)
+    movements = [] if before is None else compare(before, now)
+    _print_movements(movements)
+    pages = counted(now.pages, "page")
+    if update:
+        now.save(baseline)
+        print(f"Recorded {counted(len(cls._fields), 'field')} on {pages} in {baseline}")
+        _warn_of_idle_fields(now)
+    elif movements:
+        paths = dict.fromkeys(movement.path for movement in movements)
+        print(printable(f"{counted(len(paths), 'field')} moved on {pages}: {', '.join(paths)}"))
+        sys.exit(1)
+    else:
+        print(f"No field moved on {pages}")
+
+
+def _profile(
+    cls: type[Document], inputs: tuple[str, ...], url: str | None, encoding: str | None
+) -> Profile:
+    profile, reading = Profile(), reading_for(cls, url, encoding)
+    for entry in find_pages(*inputs):
+        if isinstance(entry, Skipped):
+            continue
+        try:
+            profile.add(cls(entry.load(reading), strict=False))
+        except (PageError, OSError) as error:
+            message = f"{printable(entry.source)}: {describe(error)}"
+            if isinstance(entry, Failure) or isinstance(error, FileNotFoundError):
+                raise click.ClickException(message) from None
+            click.echo(message, err=True)
+            profile.add_unreadable()
+    if profile.fields[PAGE].failed == profile.pages:
+        raise PageError("no page could be read")
+    return profile
+
+
+def _print_movements(movements: list[Movement]) -> None:
+    width = max((len(movement.path) for movement in movements), default=0)
+    for path, measure, before, now in movements:
+        print(printable(f"{path:<{width}}  {measure}: {before} -> {now}"))
+
+
+def _warn_of_idle_fields(profile: Profile) -> None:
+    for path, behaviour in profile.fields.items():
+        if path != PAGE and not behaviour.filled:
+            click.echo(printable(f"{path} has a value on none of these pages"), err=True)

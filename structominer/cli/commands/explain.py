@@ -1,0 +1,63 @@
+"""`structominer explain`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from structominer.cli.messages import printable
+from structominer.cli.one_page import read_page
+from structominer.explaining import explain_document
+from structominer.explaining.text import ITEMS_SHOWN, render_text
+from structominer.loading import load_class
+
+
+@click.command("explain")
+@click.argument("document", metavar="CLASS")
+@click.argument("page")
+@click.argument("paths", metavar="[FIELD]...", nargs=-1)
+@click.option(
+    "--html",
+    "report",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write a report that shows each match on the page, in place of the text.",
+)
+@click.option(
+    "--items",
+    type=click.IntRange(0),
+    default=ITEMS_SHOWN,
+    show_default=True,
+    help="How many items of a list to print.",
+)
+@click.option("--url", help="The address that links are resolved against.")
+@click.option("--encoding", help="The charset that the page was served with.")
+def command(
+    document: str,
+    page: str,
+    paths: tuple[str, ...],
+    report: Path | None,
+    items: int,
+    url: str | None,
+    encoding: str | None,
+) -> None:
+    """Show how each value on a page came about.
+
+    PAGE is a file, a URL, or - for standard input. A FIELD is a name or a path, such as
+    reviews[2].stars.
+    """
+    cls = load_class(document)
+    if report is not None and report.resolve() == Path(page).resolve():
+        raise click.UsageError("the report would overwrite the page; give --html another name")
+    explanation = explain_document(cls(read_page(cls, page, url, encoding), strict=False))
+    try:
+        if paths:
+            explanation = replace(explanation, children=[explanation[path] for path in paths])
+    except KeyError as error:
+        raise click.UsageError(printable(error.args[0])) from None
+    if report is None:
+        print(render_text(explanation, items))
+    else:
+        report.write_text(explanation.to_html(), encoding="utf-8")
+        print(f"Wrote {report}")

@@ -1,0 +1,99 @@
+"""`structominer fixture`."""
+
+from __future__ import annotations
+
+import re
+import sys
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import click
+
+from structominer.fetch import download, is_url
+from structominer.loading import load_class
+from structominer.page import load_page
+from structominer.page.inputs import read_file
+from structominer.testing.fixtures import Fixture, folder_name, saved_pages, snapshot_path
+from structominer.testing.snapshots import Snapshot
+from structominer.testing.storage import StorageError
+
+_LONGEST_NAME = 60
+
+
+@click.group("fixture")
+def command() -> None:
+    """Keep pages for pytest to test a class on."""
+
+
+@command.command()
+@click.argument("document", metavar="CLASS")
+@click.argument("page", metavar="FILE_OR_URL")
+@click.option("--name", help="What to call the fixture, in place of the page's own name.")
+@click.option("--url", help="The address that links are resolved against.")
+@click.option("--encoding", help="The charset that the page was served with.")
+@click.option(
+    "--root",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".",
+    help="The folder that holds fixtures/, such as tests.",
+)
+@click.option("--force", is_flag=True, help="Replace a fixture of the same name.")
+def add(
+    document: str,
+    page: str,
+    name: str | None,
+    url: str | None,
+    encoding: str | None,
+    root: Path,
+    force: bool,
+) -> None:
+    """Save a page, with the values that it gives now as the expected ones."""
+    cls = load_class(document)
+    if is_url(page):
+        body, final_url, content_type = download(page, max_size=cls._meta.max_size)
+        url, stem = url or final_url, _name_from_url(page)
+        encoding = encoding or (content_type if "/" in (content_type or "") else None)
+    else:
+        body, stem = read_file(page, cls._meta.max_size), snapshot_path(Path(page)).stem
+    origin = Snapshot(url and _without_password(url), encoding)
+    loaded = load_page(body, origin.url, encoding, cls._meta.format, cls._meta.max_size)
+    folder = root / "fixtures" / folder_name(document, cls, root)
+    fixture = Fixture(cls, folder / f"{_safe(name or stem)}.{'xml' if loaded.is_xml else 'html'}")
+    fixture.snapshot = origin
+    fixture.document = cls(loaded, strict=False)
+    _make_room(fixture.page, force)
+    fixture.page.write_bytes(body)
+    fixture.record(cls._fields)
+    print(f"Saved {fixture.page} and {snapshot_path(fixture.page).name}")
+    failures = list(filter(None, map(fixture.failure, cls._fields)))
+    if failures:
+        click.echo("\n".join(["These fields failed, and are not recorded:", *failures]), err=True)
+        sys.exit(1)
+
+
+def _name_from_url(url: str) -> str:
+    parts = urlsplit(url.strip())
+    last = unquote(parts.path.rstrip("/").rpartition("/")[2])
+    return re.sub(r"\.[A-Za-z]{3,5}$", "", last) or parts.hostname or ""
+
+
+def _safe(name: str) -> str:
+    """A name that is one file's on every system."""
+    name = re.sub(r"\.(html?|xml)$", "", name)
+    return re.sub(r"[^\w-]+", "-", name)[:_LONGEST_NAME].strip("-") or "page"
+
+
+def _without_password(url: str) -> str:
+    """Snapshots are committed, and every resolved link would repeat it."""
+    return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)
+
+
+def _make_room(page: Path, force: bool) -> None:
+    snapshot = snapshot_path(page)
+    taken = [one for one in saved_pages(page.parent) if snapshot_path(one) == snapshot]
+    if (taken or snapshot.exists()) and not force:
+        existing = taken[0] if taken else snapshot
+        raise StorageError(f"{existing} exists; choose another --name, or replace it with --force")
+    for other in set(taken) - {page}:
+        other.unlink()
+    page.parent.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,144 @@
+"""Saved pages in `fixtures/<module>.<Class>/`, each with a snapshot beside it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from structominer.batch.folders import could_be_page
+from structominer.document import Document
+from structominer.errors import SchemaError
+from structominer.explaining import explain_field
+from structominer.explaining.text import render_text
+from structominer.explaining.wording import shown
+from structominer.loading import load_class
+from structominer.testing.differences import ABSENT, Difference, describe, differences
+from structominer.testing.snapshots import Snapshot, as_stored
+from structominer.testing.storage import StorageError
+
+UPDATE = "pytest --structominer-update"
+
+
+class Fixture:
+    """One saved page of a class. Its snapshot and its document are each read once."""
+
+    def __init__(self, cls: type[Document], page: Path) -> None:
+        self.cls = cls
+        self.page = page
+
+    @cached_property
+    def snapshot(self) -> Snapshot | None:
+        path = snapshot_path(self.page)
+        return Snapshot.load(path) if path.exists() else None
+
+    @cached_property
+    def document(self) -> Document:
+        snapshot = self.snapshot or Snapshot()
+        return self.cls(self.page, snapshot.url, snapshot.encoding, strict=False)
+
+    def problem(self, name: str) -> str | None:
+        """Why a field does not give its expected value, or `None` if it does."""
+        if self.snapshot is None:
+            return f"{self.page.name} has no snapshot; to make one, run: {UPDATE}"
+        if name not in self.cls._fields:
+            return (
+                f"{self.cls.__name__} no longer has the field {name}; to forget it, run: {UPDATE}"
+            )
+        if failure := self.failure(name):
+            return failure
+        if name not in self.snapshot.values:
+            return f"the snapshot has no value for {name}; to record one, run: {UPDATE}"
+        if not (found := self.changes(name)):
+            return None
+        return f"{describe(found, self.document)}\nIf that is right, run: {UPDATE}"
+
+    def failure(self, name: str) -> str | None:
+        """Why a field has no value that a snapshot could keep, or `None` if it has one."""
+        if failed(self.document, name):
+            return self._describe_errors(name)
+        try:
+            as_stored(self.document[name])
+        except TypeError as error:
+            return f"{name}: {error}"
+        return None
+
+    def _describe_errors(self, name: str) -> str:
+        explanation = explain_field(self.document(name))
+        heading, _, rest = render_text(explanation, items=1).partition("\n")
+        known = self.snapshot.values if self.snapshot else {}
+        expected = [f"  expected {shown(known[name])}"] if name in known else []
+        return "\n".join([heading, *expected, rest])
+
+    def changes(self, name: str) -> list[Difference]:
+        """How a field's value differs from the one in the snapshot."""
+        expected = self.snapshot.values.get(name, ABSENT) if self.snapshot else ABSENT
+        return list(differences(expected, as_stored(self.document[name]), keys=(name,)))
+
+    def record(self, names: Collection[str]) -> None:
+        """Save these fields' values. One that failed keeps the value that it had, if any."""
+        before = self.snapshot or Snapshot()
+        values = {}
+        for name in self.cls._fields:
+            if name in names and self.failure(name) is None:
+                values[name] = self.document[name]
+            elif name in before.values:
+                values[name] = before.values[name]
+        replace(before, values=values).save(snapshot_path(self.page))
+
+
+def failed(document: Document, name: str) -> bool:
+    """Whether a top-level field, or anything inside it, failed."""
+    paths = (error.path for error in document._errors)
+    return any(path == name or path.startswith((f"{name}.", f"{name}[")) for path in paths)
+
+
+def snapshot_path(page: Path) -> Path:
+    return page.with_name(page.name.removesuffix(".gz")).with_suffix(".json")
+
+
+def is_page(path: Path) -> bool:
+    is_visible_file = not path.name.startswith((".", "#")) and path.is_file()
+    is_backup = path.name.endswith(("~", ".bak", ".orig"))
+    return is_visible_file and not is_backup and could_be_page(path.name, lambda: path.open("rb"))
+
+
+def saved_pages(folder: Path) -> list[Path]:
+    """The pages in a class's folder, in name order."""
+    pages: dict[Path, Path] = {}
+    for page in sorted(filter(is_page, folder.glob("*"))):
+        other = pages.setdefault(snapshot_path(page), page)
+        if other != page:
+            raise StorageError(f"{other} and {page.name} would share a snapshot; rename one")
+    return list(pages.values())
+
+
+def folder_name(address: str, cls: type[Document], root: Path) -> str:
+    """The name of a class's folder, such that `class_of` finds it again from the root."""
+    module, _, name = address.rpartition(":")
+    if module.endswith(".py"):
+        file = Path(module).resolve().with_suffix("")
+        roots = [one for one in (Path.cwd(), root.resolve()) if file.is_relative_to(one)]
+        parts = file.relative_to(roots[-1]).parts if roots else ()
+        module = ".".join(parts) if parts and "." not in "".join(parts) else cls.__module__
+    return f"{module}.{name}"
+
+
+def class_of(folder: Path, root: Path) -> type[Document]:
+    """The class that a folder is named for. Its module is looked for from `fixtures/` upwards."""
+    module, _, name = folder.name.rpartition(".")
+    file = module.replace(".", os.sep) + ".py"
+    above = [one for one in folder.resolve().parents[1:] if one.is_relative_to(root.resolve())]
+    places = [*(above or [folder.resolve().parents[1]]), root]
+    home = next((place for place in places if (place / file).is_file()), None)
+    if home is None:
+        return load_class(f"{module}:{name}", root)
+    try:
+        return load_class(f"{file}:{name}", home)
+    except SchemaError as error:
+        if "." not in module or not isinstance(error.__cause__, ImportError):
+            raise
+    # A package with no __init__.py may import its own modules by their full names.
+    return load_class(f"{module}:{name}", home)

@@ -1,0 +1,83 @@
+import gzip
+from pathlib import Path
+
+import pytest
+
+from structominer.loading import load_class
+from structominer.testing.fixtures import Fixture, class_of
+from structominer.testing.snapshots import Snapshot
+
+PAGES = """
+from structominer import Document, TextField, URLField
+class Shop(Document):
+    name = TextField(css="h1")
+    link = URLField(css="a")
+"""
+PAGE = "<h1>Чайник</h1><a href='next'>more</a>"
+FOLDER = Path("fixtures/pages.Shop")
+
+
+@pytest.fixture
+def add(cli):
+    Path("pages.py").write_text(PAGES)
+    Path("kettle.html").write_text(PAGE, encoding="utf-8")
+    return lambda *arguments: cli("fixture", "add", "pages.py:Shop", *arguments)
+
+
+def test_a_download_keeps_its_bytes_url_and_encoding(add, cli, server):
+    server.pages["/p/tea%20pot.php?id=1"] = ("text/html; charset=koi8-r", PAGE.encode("koi8-r"))
+    assert add(f"{server.url}/p/tea%20pot.php?id=1").exit_code == 0
+    page = FOLDER / "tea-pot.html"
+    assert page.read_bytes() == PAGE.encode("koi8-r")
+    fixture = Fixture(load_class("pages.py:Shop"), page)
+    assert fixture.snapshot.values == {"name": "Чайник", "link": f"{server.url}/p/next"}
+    assert fixture.problem("name") is fixture.problem("link") is None
+    assert "name: 'Чайник'" in cli("explain", "pages.py:Shop", page).output
+
+
+def test_a_failed_download_saves_nothing(add, server):
+    result = add(f"{server.url}/gone")
+    assert (result.exit_code, "404" in result.stderr, FOLDER.exists()) == (1, True, False)
+
+
+def test_a_password_stays_out_of_the_snapshot(add):
+    add("kettle.html", "--url", "https://me:secret@shop.example/p/1")
+    assert b"secret" not in (FOLDER / "kettle.json").read_bytes()
+    assert Snapshot.load(FOLDER / "kettle.json").url == "https://shop.example/p/1"
+
+
+def test_a_packed_page_is_saved_unpacked(add):
+    Path("pot.html.gz").write_bytes(gzip.compress(PAGE.encode()))
+    add("pot.html.gz")
+    assert (FOLDER / "pot.html").read_bytes() == PAGE.encode()
+
+
+def test_a_name_cannot_leave_the_folder(add):
+    add("kettle.html", "--name", "../../up")
+    assert sorted(path.name for path in FOLDER.iterdir()) == ["up.html", "up.json"]
+
+
+def test_a_fixture_is_replaced_only_by_force(add):
+    add("kettle.html")
+    Path("kettle.html").write_text(PAGE.replace("Чайник", "Pot"))
+    assert "--force" in add("kettle.html").stderr
+    assert Snapshot.load(FOLDER / "kettle.json").values["name"] == "Чайник"
+    assert add("kettle.html", "--force").exit_code == 0
+    assert Snapshot.load(FOLDER / "kettle.json").values["name"] == "Pot"
+
+
+def test_a_failed_field_is_reported_and_not_recorded(add):
+    Path("kettle.html").write_text("<h1>Pot</h1>")
+    result = add("kettle.html")
+    assert result.exit_code == 1
+    assert "link: failed" in result.stderr
+    assert Snapshot.load(FOLDER / "kettle.json").values == {"name": "Pot"}
+
+
+@pytest.mark.parametrize("root", [".", "tests", "shop"])
+def test_the_folder_leads_back_to_the_class(add, cli, root):
+    Path("shop").mkdir()
+    Path("pages.py").rename("shop/stores.py")
+    cli("fixture", "add", "shop/stores.py:Shop", "kettle.html", "--root", root)
+    (folder,) = Path(root, "fixtures").iterdir()
+    assert class_of(folder, Path.cwd()) is load_class("shop/stores.py:Shop")

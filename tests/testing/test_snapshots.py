@@ -1,0 +1,97 @@
+import dataclasses
+from datetime import date, datetime, time, timedelta, timezone
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from structominer.testing.differences import differences
+from structominer.testing.snapshots import Opaque, Snapshot, as_stored
+from structominer.testing.storage import StorageError
+
+STORED = Path(__file__).parent / "stored/snapshot-1.json"
+INDIA = timezone(timedelta(hours=5, minutes=30))
+
+offsets = st.integers(-720, 720).map(lambda minutes: timezone(timedelta(minutes=minutes)))
+keys = st.text(max_size=4) | st.sampled_from(["$date", "$dict"]) | st.integers() | st.dates()
+values = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.floats()
+    | st.decimals()
+    | keys
+    | st.sampled_from(['{\n  "a": 1\n  }', "\ud800", "\u2028"])
+    | st.datetimes(timezones=st.none() | offsets).map(lambda value: value.replace(fold=0)),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@given(value=values)
+def test_values_come_back_the_same_and_so_do_the_bytes(tmp_path_factory, value):
+    path = tmp_path_factory.getbasetemp() / "round-trip.json"
+    Snapshot(values={"value": value}).save(path)
+    written, loaded = path.read_bytes(), Snapshot.load(path)
+    assert repr(loaded.values["value"]) == repr(value)
+    loaded.save(path)
+    assert path.read_bytes() == written
+
+
+def test_a_snapshot_of_version_1_opens():
+    assert Snapshot.load(STORED) == Snapshot(
+        "https://shop.example/p/1",
+        "windows-1252",
+        {
+            "name": "Café",
+            "price": Decimal("44.50"),
+            "seen": datetime(2026, 3, 5, 9, 30, tzinfo=INDIA),
+            "opens": time(9),
+            "limit": float("inf"),
+            "reviews": [{"stars": 5, "day": date(2026, 3, 5), "text": None}],
+            "by_year": {2025: True},
+            "size": Opaque("Size", {"width": 2}),
+        },
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_snapshot_saved_by_an_editor_opens(tmp_path, encoding):
+    text = STORED.read_text(encoding="utf-8").replace("\n", "\r\n")
+    (tmp_path / "a.json").write_bytes(text.encode(encoding))
+    assert Snapshot.load(tmp_path / "a.json") == Snapshot.load(STORED)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("44.50", "much"), ("$decimal", "$money"), ('"windows-1252"', "5")]
+)
+def test_a_damaged_snapshot_names_its_file(tmp_path, old, new):
+    (tmp_path / "a.json").write_bytes(STORED.read_bytes().replace(old.encode(), new.encode()))
+    with pytest.raises(StorageError, match=r"a\.json"):
+        Snapshot.load(tmp_path / "a.json")
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (1, True),
+        (1, 1.0),
+        (Decimal("2.5"), "2.5"),
+        (Decimal("2.5"), 2.5),
+        (date(2026, 1, 1), "2026-01-01"),
+        (datetime(2026, 1, 1, 5, 30, tzinfo=INDIA), datetime.fromisoformat("2026-01-01T00:00Z")),
+        ({1: "a"}, {"1": "a"}),
+        ({"a": None}, {}),
+        ([], None),
+    ],
+)
+def test_a_change_of_type_or_offset_is_a_difference(one, other):
+    assert list(differences(as_stored(one), as_stored(other)))
+
+
+def test_objects_of_the_users_own_are_compared_by_their_content():
+    size = dataclasses.make_dataclass("Size", ["width"])
+    assert as_stored(size(2)) == as_stored(size(2)) != as_stored(size(3))
+    with pytest.raises(TypeError, match="no JSON form"):
+        as_stored(object())
