@@ -21,8 +21,7 @@ from price_parser import Price
 from sfdata_stream_parser import events as peer_events
 from sfdata_stream_parser.parser.csv import parse_csv as peer_parse_csv
 
-from structominer import Document, FloatField, IntField, TextField
-from structominer.fields.table import TableField
+from structominer import Document, FloatField, IntField, TableField, TextField
 from structominer.tables import events, parse_csv, parse_html, parse_xlsx, records
 from structominer.values.numbers import parse_decimal
 

@@ -74,7 +74,8 @@ class TableField(ListField[dict[str, Any]]):
         row = self._parts["item"]
         misfits = []
         for element in self._tables(scope, page):
-            body = Body(read_table(element, page), row._names, self._header_rows)
+            table = read_table(element, page)
+            body = Body(table, row._names, self._header_rows, typed=isinstance(row, RowField))
             is_other_table = row._has_none_in(body.header)
             if not body.header.columns or (is_other_table and self._default is not MISSING):
                 continue

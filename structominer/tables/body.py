@@ -23,11 +23,13 @@ class Body:
     Args:
         names: The columns that will be asked for.
         header_rows: How many rows the header has, if that is known.
+        typed: Leave out rows that are one cell across all columns, and so have no fields.
     """
 
     def __init__(
-        self, table: Table, names: Sequence[str] = (), header_rows: int | None = None
+        self, table: Table, names: Sequence[str], header_rows: int | None, typed: bool = False
     ) -> None:
+        self._typed = typed
         self._rest = filter(_has_text, table.rows)
         first = list(itertools.islice(self._rest, ROWS_SEARCHED))
         self.header, heading = Header([], []), range(0)
@@ -50,7 +52,7 @@ class Body:
         very_short, lacking = len(header.names) - _CELLS_A_ROW_MAY_LACK, 0
         for row in itertools.chain(self._first, self._rest):
             values, cells = row.values, row.elements
-            if row.spans and self._is_divider(row):
+            if row.spans and self._typed and self._is_divider(row):
                 continue
             if values in heading and (row.is_heading or len(header.columns) > 1):
                 continue  # Long tables repeat their header.

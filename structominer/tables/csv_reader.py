@@ -11,17 +11,16 @@ from contextlib import ExitStack
 from typing import IO, Any
 
 from structominer.errors import PageError
+from structominer.tables.csv_dialect import detect_dialect
 from structominer.tables.files import TableInput, name_of, open_seekable
 from structominer.tables.grid import Container, Row, Table
 from structominer.tables.stream import EventStream
 
 _ENCODINGS = """utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254
     cp1255 cp1256 cp932 cp949 gb18030 big5""".split()  # noqa: SIM905
-_DELIMITERS = ",;\t|"
 _SAMPLE_SIZE = 16 * 1024
 _SAMPLE_LINES = 40
 _WORD_BEYOND_ASCII = re.compile(rb"[A-Za-z]{0,16}+[\x80-\xff][0-9@-\xff]*+.?", re.DOTALL)
-_ONE_COLUMN_OF_NUMBERS = re.compile(r"[^,;\t|\r\n]++(?:[\r\n]++-?[0-9.]++(?:,[0-9]++)?)*+\s*")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t\r\n]*', re.IGNORECASE)
 
 
@@ -105,23 +104,5 @@ def _reader(lines: Iterable[str], given: dict[str, Any]) -> Iterator[list[str]]:
     sample = "".join(head)[:_SAMPLE_SIZE]
     if not sample.strip() and len(head) < _SAMPLE_LINES:
         raise PageError("the file is empty")
-    detected = {} if given.keys() & {"delimiter", "dialect"} else _detect_dialect(sample)
+    detected = {} if given.keys() & {"delimiter", "dialect"} else detect_dialect(sample)
     return csv.reader(itertools.chain(head, lines), **{"strict": True, **detected, **given})
-
-
-def _detect_dialect(sample: str) -> dict[str, Any]:
-    if _ONE_COLUMN_OF_NUMBERS.fullmatch(sample):
-        return {"delimiter": ";"}
-    from clevercsv import Detector
-
-    found = Detector().detect(sample, delimiters=_DELIMITERS)
-    if found is None:
-        raise PageError("cannot tell which character separates the columns; name the delimiter")
-    delimiter = found.delimiter or ","
-    return {
-        "delimiter": delimiter,
-        # A sample without quotes says nothing about the rows after it.
-        "quotechar": "'" if found.quotechar == "'" else '"',
-        "escapechar": "\\" if found.escapechar == "\\" and '\\"' in sample else None,
-        "skipinitialspace": 0 < sample.count(delimiter) == sample.count(delimiter + " "),
-    }

@@ -32,6 +32,13 @@ class _Line:
         return {column for column, text in self.texts.items() if _FIGURE.fullmatch(text)}
 
     @property
+    def is_property(self) -> bool:
+        """Whether it is a label and its value: a `th` and a `td`, or a text with a colon."""
+        cells = () if self.row.elements is None else self.row.elements
+        tags = [cell.tag for cell in cells if cell is not None]
+        return tags == ["th", "td"] or (len(self.texts) == 2 and self.texts[self.first][-1] == ":")
+
+    @property
     def groups(self) -> list[int]:
         """The columns where a text starts that spans several."""
         return [column for column in self.texts if self.widths.get(column, 1) > 1]
@@ -131,7 +138,7 @@ class HeaderSearch:
         line = self.lines[at]
         if self._is_heading(at) or line.groups or at + 1 == len(self.lines):
             return False
-        if all(_is_labelled_row(one.row) for one in self.lines[at : at + 2]):
+        if all(one.is_property for one in self.lines[at : at + 2]):
             return True
         columns = self._figures_below(at) & line.texts.keys()
         if not columns or not columns <= line.figures or line.first > self.lines[at + 1].first:
@@ -188,9 +195,3 @@ class HeaderSearch:
 
 def _count(header: Header, names: Sequence[str]) -> int:
     return sum(bool(header.candidates(name)) for name in names)
-
-
-def _is_labelled_row(row: Row) -> bool:
-    """Whether it is a `th` and then a `td`, as in a list of properties."""
-    cells = () if row.elements is None else row.elements
-    return [cell.tag for cell in cells if cell is not None] == ["th", "td"]

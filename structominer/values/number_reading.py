@@ -23,6 +23,7 @@ MAX_DIGITS = 1000
 _NARROW = "select a smaller element, or cut the text with pre="
 _REPAIR = "rewrite the text with pre="
 _LITERAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
+_SPREADSHEET_ERROR = re.compile(rf"\s*(?:#¡?{LETTER}+/0|Err:[0-9])")
 _LOWERED = str.maketrans(RAISED_DIGITS + "⁻⁺−", "0123456789-+-", "^")
 _RANGE = re.compile(r"\s*(?:[-−~…]+|\.{2,3}|to|and|or|bis|und|à|a|et|tot|till|до|至|到)\s*", re.I)
 _BETWEEN_PIECES = re.compile(r"\s*[.,·']?\s*")
@@ -44,6 +45,8 @@ def read_number(text: str, locale: LocaleHint, machine: bool, whole: bool) -> De
         if literal := _LITERAL.fullmatch(text.strip()):
             sign, units, decimals, exponent = literal.groups()
             return _decimal(sign, units, decimals, _exponent(exponent))
+    if _SPREADSHEET_ERROR.match(text):
+        raise ConversionError("the text is a spreadsheet's error", "map it to None with pre=")
     text = normalise(text)
     mentions = find_mentions(text)
     if not mentions:
@@ -147,8 +150,13 @@ def _groups(mention: Mention, locale: LocaleHint, whole: bool) -> bool:
     digits = mention.digits
     if mention.parts["exponent"] or mention.parts["power"]:
         return False
+    # A page's `lang` is often its theme's default, and does not give the yen or rupiah decimals.
+    if mention.currency in words.WITHOUT_CENTS and callable(locale) and not mention.magnitudes:
+        return True
     groups = locale_groups(digits[-4], locale)
-    if groups is None:
+    if whole and groups is False and callable(locale) and digits.endswith("000"):
+        groups, whole = None, False
+    if groups is None and not (mention.magnitudes and mention.currency in words.WITHOUT_CENTS):
         groups = currency_groups(digits, mention.currency, mention.currency_leads)
     if groups is None and not whole:
         raise ConversionError(

@@ -15,7 +15,7 @@ from structominer.values.number_reading import read_number
 from structominer.values.number_separators import locale_groups
 
 _USUAL = re.compile(
-    r"""(\D{0,24}+)
+    r"""([^\d\#]{0,24}+)
         (?: ([0-9]{1,18}+ (?:[.,][0-9]{1,2}+)?+)
           | ([1-9][0-9]{0,2}+ [.,] [0-9]{3})
           | ([1-9][0-9]{0,2}+ (?:,[0-9]{3}){1,5}+ (?:\.[0-9]{1,2})?)
@@ -38,9 +38,8 @@ def literal(text: str, locale: LocaleHint, machine: bool, whole: bool) -> str:
             if dots:
                 return sign + dots.replace(".", "").replace(",", ".")
             mark = two_ways[-4]
-            if (groups := locale_groups(mark, locale)) is not None:
-                return sign + two_ways.replace(mark, "" if groups else ".")
-            if mark == "," and _comma_groups(before, after, whole):
+            groups = locale_groups(mark, locale)
+            if groups or (groups is None and mark == "," and _comma_groups(before, after, whole)):
                 return sign + two_ways.replace(mark, "")
     return str(read_number(text, locale, machine, whole))
 

@@ -110,6 +110,9 @@ def test_other_code_pages(encoding, towns):
         ("a,b\n<meta charset=koi8-r>,é\n", [["a", "b"], ["<meta charset=koi8-r>", "é"]]),
         ("a;b\n\n1;2\n", [["a", "b"], [], ["1", "2"]]),
         ("a,tags\n1,x;y;z\n2,p;q;r\n", [["a", "tags"], ["1", "x;y;z"], ["2", "p;q;r"]]),
+        ("a;b\n" + "x;y,z\n" * 30 + "\0;1\n", [["a", "b"], *[["x", "y,z"]] * 30, ["\0", "1"]]),
+        ("a,tags\n1,x|y|z\n2,p|q|r\n", [["a", "tags"], ["1", "x|y|z"], ["2", "p|q|r"]]),
+        ("A, B\na;b\nLee, Ann;1\n", [["A, B"], ["a", "b"], ["Lee, Ann", "1"]]),
         ("price\n1,5\n2,25\n", [["price"], ["1,5"], ["2,25"]]),
     ],
 )

@@ -89,7 +89,9 @@ def test_a_table_saved_another_way_gives_the_same_records(data):
 @pytest.mark.parametrize("tag", ["th", "td"])
 @pytest.mark.parametrize("through", [lambda stream: stream, list])
 def test_spanning_headers_and_values(tag, through):
-    assert list(records(through(parse_html(SPANNING.format(tag))))) == SPANNED
+    *rows, note = records(through(parse_html(SPANNING.format(tag))))
+    assert rows == SPANNED
+    assert list(note.values()) == ["Provisional", "", "", ""]
 
 
 def test_spans_in_a_workbook_and_what_csv_leaves_of_them():
@@ -114,6 +116,7 @@ def test_spans_in_a_workbook_and_what_csv_leaves_of_them():
         ("a,b,\nx,y,z", {"a": "x", "b": "y", "column 2": "z"}),
         ("a,b,c\nx\n1,2,3", {"a": "x", "b": "", "c": ""}),
         ("Flour;1,20\nSalt;0,80", {"column 0": "Flour", "column 1": "1,20"}),
+        ("Genre:,Drama\nRated:,PG", {"column 0": "Genre:", "column 1": "Drama"}),
         ("name\nAnn\nBo", {"name": "Ann"}),
     ],
 )
@@ -125,7 +128,7 @@ def test_csv_headers(text, first):
     ("rows", "first"),
     [
         ("<tr><th>a<th>b<tr><th>x<th>y<tr><th>z<th>w", {"a": "x", "b": "y"}),
-        ("<tr><th>a<th>b<tr><th colspan=2>Part one<tr><td>x<td>y", {"a": "x", "b": "y"}),
+        ("<tr><th>a<th>b<tr><th colspan=2>Part one<tr><td>x<td>y", {"a": "Part one", "b": ""}),
         ("<tr><th>a<th><tr><td>x<td>y", {"a": "x", "column 1": "y"}),
         ("<tr><th colspan=2>a<th>b<tr><td>x<td>y<td>z", {"a": "x", "a (2)": "y", "b": "z"}),
         ("<tr><th rowspan=2>Fare<th>Adult<tr><td>8", {"Fare": "Fare", "Adult": "8"}),

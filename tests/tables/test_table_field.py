@@ -1,9 +1,10 @@
+from pathlib import Path
+
 import pytest
 from helpers import document, failure, read
 
-from structominer import IntField, TextField, URLField, parse
-from structominer.fields.table import TableField
-from structominer.sources.column import Column
+from structominer import Column, IntField, TableField, TextField, URLField, parse
+from structominer.loading import load_class
 
 FILLER = "<div><p>Some <b>other</b> text.</p></div>" * 400
 PAGE = f"""<html lang="de"><base href="https://example.org/">{FILLER}
@@ -67,3 +68,14 @@ def test_a_table_past_the_limit_fails_only_its_field():
 
 def test_column_outside_a_table():
     assert "TableField" in failure(TextField(Column("Points")), PAGE).hint
+
+
+def test_the_league_example():
+    examples = Path(__file__).parents[2] / "examples"
+    league = load_class(f"{examples / 'league.py'}:League")
+    players = league(examples / "pages/league.html", url="https://example.org/")["players"]
+    assert [list(player.values()) for player in players] == [
+        ["Gulls", "Ada Okafor", "https://example.org/players/okafor", 1204, 88, 301, 0.512],
+        ["Gulls", "Måns Lindqvist", "https://example.org/players/lindqvist", 987, 41, 190, 0.447],
+        ["Terns", "Inés Reyes", "https://example.org/players/reyes", 12, 3, 9, None],
+    ]

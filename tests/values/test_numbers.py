@@ -59,6 +59,7 @@ ERRORS = {
     "raised": ["10⁶", "229⁹⁹", "$3.45⁹"],
     "minus": ["2010-", "¥1,000-", "温度-5"],
     "digits": ["1e999999999", "1e" + "9" * 5000, "9" * 5000, "1e-5000"],
+    "spreadsheet": ["#DIV/0!", "#¡DIV/0!", "Err:502"],
     "name": ["A4 100"],
 }
 # fmt: on
@@ -116,6 +117,12 @@ def test_locale_settles_what_reads_two_ways(text, locale, value):
     assert str(parse_decimal(text, locale)) == str(parse_decimal(text, lambda: locale)) == value
 
 
+def test_a_page_language_that_cannot_be_right_is_not_believed():
+    assert parse_decimal("Rp 15.000", lambda: "en") == 15000
+    with pytest.raises(ConversionError, match="ambiguous"):
+        parse_int("1.000 Bewertungen", lambda: "en")
+
+
 def test_locale_is_looked_up_only_in_doubt():
     assert parse_decimal("1.299,50 €", lambda: pytest.fail("looked up")) == Decimal("1299.50")
 
@@ -162,7 +169,7 @@ AROUND = st.lists(
     AROUND,
     st.from_regex(r"[0-2]{1,4}([.,][0-2]{3}){0,2}([.,][0-2]{1,2})?", fullmatch=True),
     AROUND,
-    st.sampled_from([None, "en", "de"]),
+    st.sampled_from([None, "en", "de", lambda: "de"]),
 )
 def test_quick_paths_agree_with_the_full_reader(before, digits, after, locale):
     def outcome(parse, *options):
