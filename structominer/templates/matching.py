@@ -5,7 +5,8 @@ is the right one.
 """
 
 from collections.abc import Callable, Sequence
-from os.path import commonprefix
+from itertools import compress, count
+from operator import ne
 
 from structominer.errors import NoMatch
 
@@ -30,7 +31,7 @@ def fill_holes(literals: Sequence[str], text: str, may_cut: CutTest | None = Non
         if at < len(text):
             raise NoMatch(f"the template has no hole for {_head(text, at)}, after {_tail(first)}")
         return []
-    values = []
+    values: list[str] = []
     for literal in literals[1:-1]:
         start = text.find(literal[:_PROBE], at)
         if start >= 0 and not text.startswith(literal, start):
@@ -67,21 +68,26 @@ def _absence(literal: str, text: str, at: int, hole: int) -> NoMatch:
 
 def _departure(literal: str, text: str, at: int, problem: str) -> NoMatch:
     """The error for a literal that is not at `at`. A long one is shown where it differs."""
-    agreed = len(commonprefix([literal, text[at : at + len(literal)]]))
-    skipped = agreed - _SHOWN // 4 if agreed > _SHOWN // 2 else 0
+    skipped = _dull_start(literal, text[at : at + len(literal)])
     wanted = "..." * bool(skipped) + _head(literal, skipped)
     return NoMatch(f"{problem} {wanted}; {_place(text, at + skipped)}")
 
 
 def _wrong_ending(literal: str, text: str, at: int) -> NoMatch:
-    agreed = len(commonprefix([literal[::-1], text[at:][: -len(literal) - 1 : -1]]))
-    skipped = agreed - _SHOWN // 4 if agreed > _SHOWN // 2 else 0
+    skipped = _dull_start(literal[::-1], text[at:][: -len(literal) - 1 : -1])
     wanted, found = literal[: len(literal) - skipped], text[at : len(text) - skipped]
     more = "..." * bool(skipped)
     return NoMatch(
         f"the text does not end with {_tail(wanted)}{more}; "
         f"after the other literals it ends with {_tail(found)}{more}"
     )
+
+
+def _dull_start(literal: str, found: str) -> int:
+    """How much to leave out of both, so that a short excerpt shows where they differ."""
+    differences = compress(count(), map(ne, literal, found))
+    agreed = next(differences, len(found))
+    return agreed - _SHOWN // 4 if agreed > _SHOWN // 2 else 0
 
 
 def _cut(text: str, at: int) -> NoMatch:

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import chain, zip_longest
 from string import Formatter
 from typing import Self
 
-from structominer.errors import NoMatch, SchemaError
+from structominer.errors import ConversionError, NoMatch, SchemaError
 from structominer.templates.matching import fill_holes
 from structominer.templates.template import Template, check_names
 from structominer.templates.words import is_seam, is_spaced_word_character, is_word_edge
+from structominer.values.text import collapse
 
 Names = tuple[str | None, ...]
+
+
+class Misfit(NoMatch, ConversionError):
+    """A `NoMatch` that a field reports with what to change."""
 
 
 class WordTemplate:
@@ -69,13 +75,27 @@ class WordTemplate:
         escaped = [text.replace("{", "{{").replace("}", "}}") for text in self.literals]
         return _interleaved(escaped, holes)
 
+    def collapsed(self) -> Self:
+        """This template for visible text, whose whitespace is collapsed."""
+        return type(self)(collapse(f"|{literal}|")[1:-1] for literal in self.literals).stripped()
+
+    def stripped(self) -> Self:
+        """This template for text with no byte order mark, and no whitespace at its ends."""
+        literals = list(self.literals)
+        literals[0] = literals[0].removeprefix("\ufeff").lstrip()
+        literals[-1] = literals[-1].rstrip()
+        return type(self)(literals)
+
     def extract(self, text: str) -> tuple[str, ...]:
         """What the text has in each hole. Raises `NoMatch` if it does not fit."""
-        try:
+        with suppress(NoMatch):
             return tuple(fill_holes(self.literals, text, is_word_edge))
-        except NoMatch:
+        try:
             # The literals themselves may ask for a finer cut: `{hours}h`, `{start}-{end}`.
             return tuple(fill_holes(self.literals, text, is_seam))
+        except NoMatch as error:
+            hint = "correct the template, or add this text to its samples"
+            raise Misfit(str(error), hint) from None
 
 
 class Hole:
@@ -86,7 +106,7 @@ class Hole:
 
     def __init__(self, template: str) -> None:
         self._written = template
-        self._template, names = WordTemplate.from_written(" ".join(template.split()))
+        self._template, names = WordTemplate.from_written(collapse(template))
         named = [index for index, name in enumerate(names) if name is not None]
         if len(named) != 1:
             raise SchemaError(f"{self!r} needs one hole with a name; write the others as {{}}")

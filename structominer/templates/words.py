@@ -6,7 +6,10 @@ import unicodedata
 _NUMBER = re.compile(
     r"""(?: (?<![\w%)\]-]) [-−–] [$¢-¥₠-₿]? )?         # a sign, unlike the hyphen in 3-1
         (?: (?<![\w.]) \. )?
-        \d (?: \d | [.,'’٫٬] (?=\d) | (?<!\d{4}) [ \xa0\u2009\u202f] (?=\d{3}(?!\d)) | [¼-¾⅐-⅞] )*""",
+        \d (?: [\d¼-¾⅐-⅞]
+             | [.,'’٫٬] (?=\d)
+             | (?<!\d{4}) [ \xa0\u2009\u202f] (?=\d{3}(?!\d))  # 1 299
+           )*""",
     re.VERBOSE,
 )
 # How far _NUMBER must see on each side of a place to tell whether it is inside a number.

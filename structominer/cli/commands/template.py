@@ -1,0 +1,106 @@
+"""`structominer template`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+import click
+
+from structominer.cli.inputs import page_inputs
+from structominer.cli.messages import describe, printable
+from structominer.errors import NoMatch, PageError
+from structominer.plain import to_json
+from structominer.templates import HTMLTemplate, Template, WordTemplate
+from structominer.templates.samples import plain_newlines, read_sample
+from structominer.templates.template import check_names
+
+_saved = click.argument("saved", metavar="TEMPLATE", type=click.Path(dir_okay=False))
+_inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+_encoding = click.option("--encoding", help="The charset of the files.")
+_words = click.option(
+    "--words", is_flag=True, help="Widen the holes to whole words and numbers, as fields do."
+)
+
+
+@click.group("template")
+def command() -> None:
+    """Learn what files have in common, and extract what differs.
+
+    An INPUT is a file, a folder of pages, a .gz file, or - for standard input.
+    """
+
+
+@command.command()
+@_inputs
+@click.option(
+    "-o", "--output", required=True, type=click.Path(dir_okay=False), help="The file to write."
+)
+@click.option(
+    "--tolerance",
+    type=click.IntRange(min=0),
+    default=0,
+    help="Take common text of this length or less for chance.",
+)
+@click.option("--html", is_flag=True, help="Ignore scripts, styles and noscripts.")
+@_encoding
+def learn(
+    inputs: tuple[str, ...], output: str, tolerance: int, html: bool, encoding: str | None
+) -> None:
+    """Learn a template from samples, and save it."""
+    template = (HTMLTemplate if html else Template)(tolerance)
+    for name, page in page_inputs(inputs):
+        if isinstance(page, Path) and page.resolve() == Path(output).resolve():
+            raise PageError(f"{name} is both a sample and the output; write to another file")
+        try:
+            template.learn(plain_newlines(read_sample(page, encoding)))
+        except PageError as error:
+            raise PageError(f"{name}: {error}") from None
+    template.save(output)
+    click.echo(printable(f"{output}: {template.num_holes()} holes, {template.version} samples"))
+
+
+@command.command()
+@_saved
+@_words
+@click.option("--color/--no-color", default=None, help="By default, only a terminal gets colour.")
+def show(saved: str, words: bool, color: bool | None) -> None:
+    """Print a template, with its holes numbered and in colour."""
+    template = Template.load(saved)
+    first, *rest = (WordTemplate.from_template(template) if words else template).literals
+    shown = printable(first) + "".join(
+        click.style(f"{{{{{number}}}}}", fg="black", bg="yellow") + printable(literal)
+        for number, literal in enumerate(rest, 1)
+    )
+    # A template may hold lone surrogates, which no terminal can take.
+    shown = shown.encode(errors="backslashreplace").decode()
+    click.echo(shown.removesuffix("\n"), color=color)
+
+
+@command.command()
+@_saved
+@_inputs
+@click.option("--names", help="Names for the holes, with commas between. An empty one is skipped.")
+@_words
+@_encoding
+def extract(
+    saved: str, inputs: tuple[str, ...], names: str | None, words: bool, encoding: str | None
+) -> None:
+    """Write what each file has in the holes, as one line of JSON."""
+    template = Template.load(saved)
+    fitted = WordTemplate.from_template(template) if words else template
+    keys = None
+    if names is not None:
+        keys = check_names([name.strip() or None for name in names.split(",")], fitted.literals)
+    failed = False
+    for name, page in page_inputs(inputs):
+        try:
+            text = plain_newlines(read_sample(page, encoding), template.literals)
+            values = fitted.extract(template.clean(text) if words else text)
+        except (NoMatch, PageError, OSError) as error:
+            click.echo(f"{printable(name)}: {describe(error)}", err=True)
+            failed = True
+            continue
+        record = keys and {key: value for key, value in zip(keys, values, strict=True) if key}
+        print(to_json(values if record is None else record))
+    sys.exit(failed)

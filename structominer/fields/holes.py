@@ -1,0 +1,95 @@
+"""What the holes of a template or pattern hand to the children of its record."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from html import escape, unescape
+from typing import Any
+
+from structominer.errors import SchemaError
+from structominer.fields.base import Field
+from structominer.fields.definition import unknown_name
+from structominer.fields.records import Structure, fields_of
+from structominer.fields.scalars import HTMLField, URLField
+from structominer.page import Page
+from structominer.sources.matches import Found, MachineText, Match, text_of
+from structominer.templates.markup import decode_attribute, parse_fragment
+from structominer.values.text import Element, collapse
+
+
+class Piece(Found):
+    """A text that was cut from an element, whose language it keeps."""
+
+    __slots__ = ("_element", "_text")
+
+    def __init__(self, text: str, element: Element | None) -> None:
+        self._text = text
+        self._element = element
+
+    @property
+    def text(self) -> str:
+        return self._text
+
+    @property
+    def element(self) -> Element | None:
+        return self._element
+
+
+class Holes(Piece):
+    """The scope of a record's children: each gets its hole, unless it has a source of its own."""
+
+    __slots__ = ("_hole",)
+
+    def __init__(
+        self, text: str, element: Element | None, hole: Callable[[str], Match | None]
+    ) -> None:
+        super().__init__(text, element)
+        self._hole = hole
+
+    def part(self, name: str) -> Match | None:
+        return self._hole(name)
+
+
+class _AttributeValue(str):
+    """Like lxml's, it knows its attribute, which says whether it is written for programs."""
+
+    attrname: str
+
+
+def children_for(
+    holes: Mapping[str, Field[Any]], structure: Structure | None, may_have_more: bool = False
+) -> dict[str, Field[Any]]:
+    """The declared children over the default one of each hole, in the order of the holes."""
+    declared = {} if structure is None else fields_of(structure)
+    for name, child in declared.items():
+        if not (may_have_more or name in holes or getattr(child, "_declared_sources", True)):
+            raise SchemaError(unknown_name(name, holes, "structure= must name holes: the template"))
+    return {**holes, **declared}
+
+
+def reads_markup(field: Field[Any]) -> bool:
+    return isinstance(field, HTMLField) or getattr(field, "_reads_markup", False)
+
+
+def text_hole(text: str, child: Field[Any], element: Element | None) -> Match:
+    """A hole of plain text, as the child reads it."""
+    if reads_markup(child):
+        return escape(text, quote=False)
+    return Piece(text if isinstance(text, MachineText) else collapse(text), element)
+
+
+def markup_hole(
+    markup: str, attribute: str | None, child: Field[Any], element: Element | None, page: Page
+) -> Match:
+    """A hole of markup, which the child reads as it would the same markup in the tree."""
+    if reads_markup(child):
+        return markup
+    if attribute is not None:
+        value = _AttributeValue(decode_attribute(markup))
+        value.attrname = attribute
+        return Piece(text_of(value, page), element)
+    if "<" in markup:
+        return Piece(child._read(parse_fragment(markup), page), element)
+    if isinstance(child, URLField):
+        return Piece(MachineText(decode_attribute(markup).strip()), element)
+    return Piece(collapse(unescape(markup)), element)

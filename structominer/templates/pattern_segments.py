@@ -1,0 +1,148 @@
+"""Turns a pattern's literals and holes into one regex for each stretch between wildcards.
+
+No regex holds a wildcard, so there is nothing for wildcards to backtrack over. The regexes match
+text whose whitespace is collapsed.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from structominer.templates.markup import TAG, element_ends
+from structominer.templates.pattern_syntax import Slot, pattern_error
+
+Token = str | Slot
+"""A hole, a space, a bracket of a tag, or the text between those."""
+
+_TOKEN = re.compile(r"\s+|<|/?>|(?:[^\s<>/]|/(?!>))+")
+_OPENING_TAG = re.compile(r"<([A-Za-z][\w:-]*+)")
+_SPACE, _OPTIONAL_SPACE = " ", " ?"
+
+
+class Segment(NamedTuple):
+    regex: re.Pattern[str]
+    groups: dict[str, Slot]
+    """The capturing holes, by the name of their group."""
+
+
+class Layout(NamedTuple):
+    """Segments with a wildcard between each two, and perhaps one before and one after them all."""
+
+    leading: Slot | None
+    first: Segment
+    rest: list[tuple[Slot, Segment]]
+    trailing: Slot | None
+    element: str | None
+    """The name of the tag, if the pattern is one whole element."""
+
+
+def lay_out(text: str, parts: Sequence[Token]) -> Layout:
+    tokens = _trimmed(_tokens(text, parts))
+    wildcards: list[Slot] = []
+    stretches: list[list[Token]] = [[]]
+    for token in _spaced(tokens):
+        if isinstance(token, Slot) and token.regex is None:
+            wildcards.append(token)
+            stretches.append([])
+        else:
+            stretches[-1].append(token)
+    if not any(stretches):
+        raise pattern_error(text, 0, "there is nothing to look for; add the text around the holes")
+    for wildcard, stretch in zip(wildcards[1:], stretches[1:], strict=False):
+        if not stretch:
+            problem = "two wildcards stand side by side; put text between, or give one a /regex/"
+            raise pattern_error(text, wildcard.position, problem)
+    leading = None if stretches[0] else wildcards.pop(0)
+    trailing = None if stretches[-1] else wildcards.pop()
+    first, *rest = (_segment(text, stretch) for stretch in stretches if stretch)
+    element = _sole_element("".join(t if isinstance(t, str) else "{}" for t in tokens))
+    return Layout(leading, first, list(zip(wildcards, rest, strict=True)), trailing, element)
+
+
+def _tokens(text: str, parts: Sequence[Token]) -> list[Token]:
+    tokens: list[Token] = []
+    names = set()
+    for part in parts:
+        if isinstance(part, str):
+            tokens += (token.strip() or _SPACE for token in _TOKEN.findall(part))
+            continue
+        if part.name is not None and part.name in names:
+            raise pattern_error(text, part.position, f"a second hole is named {part.name!r}")
+        names.add(part.name)
+        if _skips(part) and tokens[-1:] == [_SPACE] and len(tokens) > 1 and _skips(tokens[-2]):
+            tokens.pop()
+        if not (_skips(part) and tokens and _skips(tokens[-1])):
+            tokens.append(part)
+    return tokens
+
+
+def _trimmed(tokens: list[Token]) -> list[Token]:
+    """Without what says nothing at either end: spaces and `re.ignore`."""
+    telling = [i for i, token in enumerate(tokens) if token != _SPACE and not _skips(token)]
+    return tokens[telling[0] : telling[-1] + 1] if telling else []
+
+
+def _spaced(tokens: list[Token]) -> list[Token]:
+    """The tokens with literals as regexes, and with a space wherever one may or must stand."""
+    spaced: list[Token] = []
+    before, has_space = None, False
+    for token in tokens:
+        if token == _SPACE:
+            has_space = True
+            continue
+        if before is not None and (space := _space_between(before, token, has_space)):
+            spaced.append(space)
+        spaced.append(re.escape(token) if isinstance(token, str) else token)
+        before, has_space = token, False
+    return spaced
+
+
+def _space_between(before: Token, after: Token, has_space: bool) -> str:
+    at_tag = _is_tag(before, (">", "/>")) or _is_tag(after, ("<", ">", "/>"))
+    if has_space and not (at_tag or _is_sign(before, -1, after) or _is_sign(after, 0, before)):
+        return _SPACE
+    # Captures are trimmed, and a regex that starts with a literal is found far more quickly.
+    return _OPTIONAL_SPACE if (has_space or at_tag) and not _is_wildcard(before) else ""
+
+
+def _is_sign(token: Token, facing: int, neighbour: Token) -> bool:
+    """Whether the token faces its neighbour with punctuation that parts them without a space.
+
+    A lone sign cannot: the space is all that tells `{{a}} - {{b}}` from the hyphen in a name.
+    """
+    if not isinstance(token, str) or token[facing].isalnum():
+        return False
+    return len(token) > 1 or token in "\"'" or not _is_wildcard(neighbour)
+
+
+def _is_tag(token: Token, brackets: tuple[str, ...]) -> bool:
+    return token.regex == TAG if isinstance(token, Slot) else token in brackets
+
+
+def _is_wildcard(token: Token) -> bool:
+    return isinstance(token, Slot) and token.regex is None
+
+
+def _skips(token: Token) -> bool:
+    return isinstance(token, Slot) and token.regex is None and not token.captures
+
+
+def _segment(text: str, stretch: list[Token]) -> Segment:
+    slots = {f"_at{token.position}": token for token in stretch if isinstance(token, Slot)}
+    source = "".join(
+        t if isinstance(t, str) else f"(?P<_at{t.position}>{t.regex})" for t in stretch
+    )
+    try:
+        regex = re.compile(source)
+    except re.error as error:
+        position = max(slot.position for slot in slots.values())
+        raise pattern_error(text, position, f"bad regular expression: {error.msg}") from None
+    return Segment(regex, {group: slot for group, slot in slots.items() if slot.captures})
+
+
+def _sole_element(outline: str) -> str | None:
+    opening = _OPENING_TAG.match(outline)
+    is_whole = opening and element_ends(outline, opening[1]).get(0) == len(outline)
+    return opening[1] if opening and is_whole else None
