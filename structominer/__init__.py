@@ -56,15 +56,37 @@ _LAZY = {
     "property_check": "tables",
     "block_event": "tables",
     "raise_error": "tables",
+    "Batch": "batch",
+    "Result": "batch",
+    "find_pages": "batch",
+    "MissingExtra": "extras",
+    "learn": "learning",
+    "to_source": "learning",
+    "Pattern": "templates.pattern",
+    "TemplateField": "fields.template",
+    "PatternField": "fields.pattern",
+    "MetaTag": "sources.meta_tag",
+    "SchemaOrg": "sources.schema_org",
+    "JSON": "sources.json",
+    "Label": "sources.label",
 }
 
 if TYPE_CHECKING:
+    from structominer.batch import Batch, Result, find_pages
     from structominer.dates import explain_date, find_date
+    from structominer.extras import MissingExtra
     from structominer.fetch import FetchError, fetch_url
     from structominer.fields.dates import DateField, DateTimeField
+    from structominer.fields.pattern import PatternField
     from structominer.fields.table import TableField
+    from structominer.fields.template import TemplateField
+    from structominer.learning import learn, to_source
     from structominer.sources.column import Column
     from structominer.sources.dates import Modified, Published
+    from structominer.sources.json import JSON
+    from structominer.sources.label import Label
+    from structominer.sources.meta_tag import MetaTag
+    from structominer.sources.schema_org import SchemaOrg
     from structominer.tables import (
         and_check,
         block_event,
@@ -83,6 +105,7 @@ if TYPE_CHECKING:
         records,
         type_check,
     )
+    from structominer.templates.pattern import Pattern
     from structominer.templates.template import HTMLTemplate, Template
     from structominer.templates.word_template import Hole
 else:
@@ -100,6 +123,8 @@ def __dir__() -> list[str]:
 
 __all__ = [
     "CSS",
+    "JSON",
+    "Batch",
     "BoolField",
     "BoundField",
     "Column",
@@ -119,13 +144,20 @@ __all__ = [
     "HTMLTemplate",
     "Hole",
     "IntField",
+    "Label",
     "LearningError",
     "ListField",
+    "MetaTag",
+    "MissingExtra",
     "Modified",
     "NoMatch",
     "PageError",
+    "Pattern",
+    "PatternField",
     "Published",
+    "Result",
     "SchemaError",
+    "SchemaOrg",
     "Source",
     "StructominerError",
     "StructuredDictField",
@@ -133,6 +165,7 @@ __all__ = [
     "StructuredListField",
     "TableField",
     "Template",
+    "TemplateField",
     "TextField",
     "URLField",
     "XPath",
@@ -143,7 +176,9 @@ __all__ = [
     "fetch_url",
     "filter_stream",
     "find_date",
+    "find_pages",
     "ignore_error",
+    "learn",
     "not_check",
     "or_check",
     "parse",
@@ -155,5 +190,6 @@ __all__ = [
     "property_check",
     "raise_error",
     "records",
+    "to_source",
     "type_check",
 ]
