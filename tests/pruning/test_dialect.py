@@ -1,0 +1,60 @@
+"""The tables that the scanner follows, derived again from the installed parser."""
+
+from itertools import product
+
+from lxml import etree
+
+from structominer.pruning import dialect
+
+TAGS = """a abbr acronym address applet area article aside audio b base basefont bdi bdo bgsound big
+    blink blockquote br button canvas caption center cite code col colgroup data datalist dd del
+    details dfn dialog dir div dl dt em embed fieldset figcaption figure font footer form frame
+    frameset h1 h2 h3 h4 h5 h6 header hgroup hr i iframe image img input ins isindex kbd keygen
+    label legend li link listing main map mark marquee math menu menuitem meta meter nav nobr
+    noembed noframes noscript object ol optgroup option output p param picture plaintext pre
+    progress q rb rp rt rtc ruby s samp script search section select slot small source span strike
+    strong style sub summary sup svg table tbody td template textarea tfoot th thead time title tr
+    track tt u ul var video wbr xmp my-own""".split()  # noqa: SIM905
+CONTAINERS = [tag for tag in TAGS if tag not in (*dialect.VOID, *dialect.RAW_TEXT)]
+PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True)
+
+
+def probed(markup):
+    return etree.fromstring(markup.encode(), PARSER).find(".//*[@id]")
+
+
+def test_void_elements():
+    assert {tag for tag in TAGS if not probed(f"<body><{tag} id=1>text").text} == {*dialect.VOID}
+
+
+def test_raw_text_elements():
+    found = {tag for tag in TAGS if probed(f"<body><{tag} id=1><q>").text}
+    assert found == {*dialect.RAW_TEXT}
+
+
+def test_what_a_first_tag_implies():
+    parents = {tag: probed(f"<{tag} id=1>").getparent().tag for tag in TAGS}
+    assert {tag for tag in TAGS if parents[tag] == "head"} == {*dialect.IMPLY_HEAD}
+    assert {tag for tag in TAGS if parents[tag] == "html"} == {*dialect.FRAMES}
+
+
+def test_start_tags_that_close_an_element():
+    found = {}
+    for open_tag, tag in product(["head", "body", *CONTAINERS], ["html", "head", "body", *TAGS]):
+        before = "<html>" if open_tag in ("head", "body") else "<body>"
+        if not len(probed(f"{before}<{open_tag} id=1><{tag}><!---->")):
+            found.setdefault(open_tag, set()).add(tag)
+    assert found == {tag: set(closers) for tag, closers in dialect.CLOSED_BY.items()}
+
+
+def test_end_tags_that_are_ignored():
+    for outer, inner in product(CONTAINERS, repeat=2):
+        if outer != inner:
+            element = probed(f"<body><{outer} id=1><x-gap><{inner}></{outer}>text")
+            is_outranked = dialect.RANKS.get(inner, 0) > dialect.RANKS.get(outer, 0)
+            assert (element.tail is None) == is_outranked, (outer, inner)
+
+
+def test_depth_limit():
+    assert probed("<div>" * (dialect.PARSER_DEPTH - 5) + "<p id=1>") is not None
+    assert probed("<div>" * (dialect.PARSER_DEPTH - 1) + "<p id=1>") is None

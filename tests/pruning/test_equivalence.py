@@ -1,0 +1,85 @@
+"""Pruning changes nothing, on generated pages and selectors. CI also runs this under sanitizers."""
+
+import contextlib
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from random_markup import DISGUISED, ODDITIES, RARE_TAGS, TAGS, deep_soup, soup
+from random_selectors import Selectors, check_document, check_source
+
+from structominer import PageError, XPath
+from structominer.page.html import parse_html
+
+SHAPES = [
+    XPath(xpath)
+    for xpath in [
+        *["//head", "//body/*", "//body/*/*", "//*[@id]", "//*/@class", "//td | //p | //li"],
+        *["//body/text()", "//body//*/text()", "//div/comment() | //p/text() | //b", "count(//*)"],
+        *["//*[has-class('price')]/@id", "//text()[re:test(., 'price|größe|вес', 'i')]"],
+    ]
+]
+PIECES = [
+    *(form.format(tag) for tag in {*TAGS, *RARE_TAGS} for form in ("<{}>", "</{}>", "<{} id=a>")),
+    *ODDITIES,
+    *DISGUISED,
+    *["<p ", "<b class=", "price", " "],
+]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_views_of_tag_soup(seed):
+    rng = random.Random(seed)
+    pages = [soup(rng, rng.choice([8, 20, 60])) for _ in range(300)]
+    pruned = [check_source(source, page) for page in pages for source in rng.sample(SHAPES, 2)]
+    assert sum(pruned) > len(pruned) / 2
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_generated_selectors(seed):
+    rng = random.Random(seed)
+    pages = [soup(rng, 80) for _ in range(8)]
+    selectors = Selectors(rng, parse_html(b"".join(pages)))
+    sources = [selectors.source() for _ in range(60)]
+    pruned = [check_source(source, page) for source in sources for page in pages]
+    assert sum(pruned) > len(pruned) / 4
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_generated_documents(seed):
+    rng = random.Random(seed)
+    pages = [b"<!---->" + soup(rng, 80) for _ in range(6)]
+    selectors = Selectors(rng, parse_html(b"".join(pages)))
+    for document in (selectors.document() for _ in range(25)):
+        for page in pages:
+            with contextlib.suppress(PageError):
+                check_document(document, page)
+
+
+def test_pages_past_the_depth_limit():
+    rng = random.Random(0)
+    sources = map(XPath, ["//p", "//li/../@class", "//*[@lang]/following-sibling::*[1]/@id"])
+    pruned = [check_source(source, deep_soup(rng)) for source in sources for _ in range(12)]
+    assert sum(pruned) > len(pruned) / 3
+
+
+def test_pages_cut_off_at_every_byte():
+    page = (
+        "<title>a</title><body><p class=\"price\" id='a' hidden>gr&ouml;&#xdf;e<!-- c --><br/>"
+        f'<script><!--<script></script>--></script><b class="{"wide " * 20}price">вес</b ></p>'
+    ).encode()
+    pruned = [check_source(source, page[:end]) for end in range(len(page)) for source in SHAPES]
+    assert sum(pruned) > len(pruned) / 2
+
+
+@given(st.lists(st.sampled_from(sorted(PIECES)) | st.text(max_size=3), max_size=25))
+def test_any_run_of_pieces(pieces):
+    for source in SHAPES:
+        check_source(source, "".join(pieces).encode())
+
+
+@given(st.binary(max_size=200))
+def test_any_bytes(junk):
+    for source in SHAPES:
+        check_source(source, b"<p id=1 class=" + junk)

@@ -1,0 +1,100 @@
+"""What plans keep, and what they drop."""
+
+import pytest
+from helpers import document
+from random_selectors import check_source
+
+from structominer import CSS, ElementField, ListField, StructuredListField, TextField, XPath
+from structominer.pruning import Plan, compiler
+
+PAGE = b"""<html lang=en><head><title>Shop</title><script>var Weight</script></head><body>
+<nav class=menu><a href=/home>Home</a></nav>
+<div id=main data-big=wrapper>
+  <h1 class="name big">Kettle</h1><span class=names>Others</span>
+  <ul><li>one</li><li>two</li><li>three</li></ul>
+  <table><tr><th>Size</th><td>large</td></tr><tr><th>We&#105;ght</th><td>1 kg</td><td>2 lb</td></tr></table>
+  <p>Since 1999 <b>bold</b> tail</p>
+</div><footer>Imprint</footer></body></html>"""
+TEXTS = ["Shop", "var", "Home", "Kettle", "Others", "one", "two", "three", "Size", "large", "ght"]
+TEXTS += ["1 kg", "2 lb", "Since", "bold", "tail", "Imprint"]
+
+
+def kept_texts(field):
+    kept = document(value=field)(PAGE).pruning().kept.replace("Weight", "")
+    return [text for text in TEXTS if text in kept]
+
+
+@pytest.mark.parametrize(
+    ("source", "texts"),
+    [
+        (CSS("h1"), ["Kettle"]),
+        (CSS(".name"), ["Kettle"]),
+        (CSS("#main > span"), ["Others"]),
+        (CSS("[class^=name]"), ["Kettle", "Others"]),
+        (CSS("h1 + span, footer"), ["Others", "Imprint"]),
+        (CSS("nav a::attr(href)"), []),
+        (CSS("p::text"), ["Since", "tail"]),
+        (CSS("#missing li"), []),
+        (XPath("//li[2]"), ["one", "two"]),
+        (XPath("count(//li)"), []),
+        (XPath("//*[re:test(@class, 'MENU|big', 'i')]"), ["Home", "Kettle"]),
+        (XPath("//th[contains(., 'Weight')]/following-sibling::td[1]"), ["ght", "1 kg"]),
+        (XPath("//tr[th='Size']/td"), ["Size", "large"]),
+        (XPath("//*[not(self::script)][contains(text(), 'Weight')]"), ["ght"]),
+        (XPath(r"//text()[re:test(., '\d{4}')]"), ["Since", "tail"]),
+        (XPath("//b/.."), ["Since", "bold", "tail"]),
+        (XPath("//table/tbody/tr[1]/td"), ["Size", "large", "ght", "1 kg", "2 lb"]),
+    ],
+)
+def test_text_that_no_selector_reads_is_dropped(source, texts):
+    assert kept_texts(ListField(source)) == texts
+    assert check_source(source, PAGE)
+
+
+def test_a_single_value_keeps_one_match():
+    assert kept_texts(TextField(css="li")) == ["one"]
+
+
+def test_children_may_look_outside_their_record():
+    structure = {"own": TextField("."), "next": TextField("following-sibling::span")}
+    assert kept_texts(StructuredListField(css="h1", structure=structure)) == ["Kettle", "Others"]
+
+
+def test_ancestors_keep_their_attributes_for_other_readers():
+    assert b"data-big" in Plan.for_xpaths("//h1").prune(PAGE).markup
+    assert "data-big" not in document(name=TextField("//h1"))(PAGE).pruning().kept
+
+
+@pytest.mark.parametrize(
+    ("field", "reason"),
+    [
+        (TextField("//body"), "the whole body"),
+        (TextField("//*[contains(., 'Kettle')]"), "the whole body"),
+        (TextField("id('main')"), "may select anything"),
+        (ElementField(css="h1"), "any part of the tree"),
+    ],
+)
+def test_the_report_names_the_field_that_needs_the_whole_page(field, reason):
+    report = document(name=TextField(css="h1"), greedy=field)(PAGE).pruning()
+    assert list(report.whole_page) == ["greedy"]
+    assert reason in report.whole_page["greedy"]
+    assert (report.kept, report.share) == (PAGE.decode(), 1)
+    assert str(report).startswith("kept the whole page: for greedy, ")
+
+
+def test_the_report_blames_no_field_for_the_markup():
+    report = document(name=TextField(css="h1"))("<frameset><h1>a</h1>").pruning()
+    assert report.whole_page == {}
+    assert "irregular" in report.reason
+
+
+def test_an_untested_parser_gets_the_whole_page(monkeypatch):
+    monkeypatch.setattr(compiler, "PARSER_IS_TESTED", False)
+    assert "not tested with libxml2" in Plan.for_xpaths("//h1").prune(PAGE)
+
+
+@pytest.mark.parametrize(
+    "xpath", ["//li" + "/../li" * 600, "//li" + "/following-sibling::node()/.." * 40]
+)
+def test_a_selector_too_long_to_plan_gets_the_whole_page(xpath):
+    assert "to plan" in Plan.for_xpaths(xpath).prune(PAGE)

@@ -1,0 +1,102 @@
+"""What a user of documents could notice, and must not."""
+
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+
+import pytest
+from helpers import document, failure, read
+
+from structominer import CSS, DecimalField, Document, ListField, TextField, URLField, parse
+
+FILLER = "<div class=filler><i>filler</i></div>" * 5
+
+
+def pruned_value(field, page, **options):
+    doc = document(value=field)(page, **options)
+    assert "filler" not in doc.pruning().kept
+    return doc["value"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1251", "koi8-r", "shift_jis", None])
+def test_every_encoding(encoding):
+    page = f'<meta charset="{encoding}">{FILLER}<dt>Вес</dt><dd>2 кг</dd>'
+    field = TextField("//dt[. = 'Вес']/following-sibling::dd[1]")
+    assert pruned_value(field, page.encode(encoding) if encoding else page) == "2 кг"
+
+
+def test_a_page_cut_off_in_a_meta_tag():
+    assert read(TextField(css="title"), b"<title>Shop</title><meta") == "Shop"
+
+
+def test_what_fields_read_around_a_match():
+    page = f"""<div style="display: none"><b>1</b></div>{FILLER}<template><b>2</b></template>
+        <div lang=de><p><b>1.234</b></p></div><a href=x>link</a><base href="https://example.org/">"""
+    assert pruned_value(DecimalField(css="b"), page) == Decimal(1234)
+    assert pruned_value(URLField(css="a"), page) == "https://example.org/x"
+
+
+def test_content_after_the_end_of_the_page():
+    page = f"<p>a</p>{FILLER}</body><p>b</p></html><p>c</p>"
+    assert pruned_value(ListField(css="body > p"), page) == ["a", "b", "c"]
+
+
+def test_a_page_past_the_depth_limit():
+    page = FILLER + "<li><div>" * 1500 + "<p>deep</p>"
+    assert pruned_value(TextField(css="p"), page) == "deep"
+
+
+def test_a_first_match_that_only_looks_filled_leads_on_to_later_ones():
+    page = f"<p><script>x</script></p>{FILLER}<p><style>y</style></p><p>real</p><h1>other</h1>"
+    seen = []
+    cls = document(
+        before=TextField(css="h1", post=lambda value: seen.append(value) or value),
+        value=TextField([CSS("p"), CSS("h1")], post=lambda value: seen.append(value) or value),
+    )
+    assert dict(cls(page)) == {"before": "other", "value": "real"}
+    assert seen == ["other", "real"]
+
+
+def test_a_later_match_that_is_kept_for_another_field_does_not_jump_the_queue():
+    page = "<p><script>x</script></p><p>second</p><div><p>third</p></div>"
+    assert document(first=TextField(css="p"), box=TextField(css="div"))(page)["first"] == "second"
+
+
+def test_the_reason_for_a_missing_value_is_that_of_the_whole_page():
+    page = "<p class=PRICE>no match</p><p class=price> </p>"
+    assert failure(TextField(css=".price"), page).reason == "missing: every match is blank"
+
+
+def test_more_fields_than_shortlists():
+    page = "".join(f"<p id=p{n}>{n}</p><p id=p{n}>later</p>" for n in range(100))
+    cls = document(**{f"p{n}": TextField(css=f"#p{n}") for n in range(100)})
+    assert list(cls(page).values()) == [str(n) for n in range(100)]
+
+
+class Named(Document):
+    name = TextField(css="h1")
+
+
+def test_elements_and_the_tree_are_those_of_the_whole_page():
+    doc = Named(f"<h1>Kettle</h1>{FILLER}")
+    assert doc.pruning().share < 0.5
+    assert doc("name").element.getnext().get("class") == "filler"
+    assert doc("name").element.getroottree().getroot() is doc.tree
+
+
+def test_trees_and_xml_are_not_pruned():
+    for page in (parse("<h1>a</h1>"), "<?xml version='1.0'?><doc><h1>a</h1></doc>"):
+        assert str(Named(page).pruning()) == "kept the whole page: trees and XML are not pruned"
+
+
+def test_a_plan_pickles_after_use():
+    page = f"<h1>Kettle</h1>{FILLER}".encode()
+    view = Named._plan.prune(page)
+    assert pickle.loads(pickle.dumps(Named._plan)).prune(page) == view
+
+
+def test_threads_share_a_plan():
+    cls = document(name=TextField(css="h1"))
+    with ThreadPoolExecutor(4) as pool:
+        found = pool.map(lambda n: cls(f"{FILLER * 50}<h1>{n}</h1>")["name"], range(200))
+    assert list(found) == [str(n) for n in range(200)]
