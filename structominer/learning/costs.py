@@ -24,14 +24,14 @@ FROM_ROOT = 6.0
 # Labels.
 LABEL = 1.5
 HEADING = 3.0
-PLAIN_WORDS = 5.0
+PLAIN_WORDS = 5.5
 """Text that may be a label, but may as well be another value."""
 
 # Data for programs.
 SCHEMA_ORG = 0.2
 MINOR_ITEM = 1.2
 META_TAG = 2.2
-SCRIPT_JSON = 4.0
+SCRIPT_JSON = 4.5
 COLUMN = 0.5
 
 # Where the value stands.

@@ -9,7 +9,7 @@ from typing import Any
 
 from structominer.errors import FieldError, LearningError
 from structominer.learning.examples import Sample, Task, agrees, is_absent, kind_of
-from structominer.learning.places import find_places
+from structominer.learning.proposals import for_value
 from structominer.learning.records import leaves
 from structominer.learning.trials import Candidate, outcome, runnable
 from structominer.sources.matches import element_of
@@ -36,7 +36,7 @@ def missing_value(task: Task) -> LearningError | None:
     """The error for the first value that is nowhere in its sample."""
     values = ((sample, value) for sample in task.shown for value in leaves(sample.value))
     for sample, value in islice(values, _MOST_CHECKED):
-        if not find_places(sample, value, kind_of(task.path, [value])):
+        if not for_value(sample, task.name, value, kind_of(task.path, [value]), many=False):
             where = "on the page" if sample.is_whole_page else "in its record"
             nearest = _nearest_text(sample, value)
             return LearningError(

@@ -21,6 +21,7 @@ _LABEL_TAGS = frozenset({"th", "dt", "label"})
 _EMPHASIS = frozenset({"b", "strong"})
 _LABEL_CLASS = re.compile(r"label|lbl|\bkey\b|\bterm\b", re.IGNORECASE)
 _OWN_LABEL = re.compile(r"([^\W\d][^:：]{0,39}[:：])[^:：]{0,3}")
+_NOUN = re.compile(r"([A-Za-z]{3,}?)s?(:\s*)")
 _XML_SPACES = re.compile(f"[{XML_SPACE}]+")
 _LONGEST_LABEL = 45
 _NEAR = 4
@@ -84,7 +85,7 @@ def _label_cost(piece: Piece, text: str) -> float:
     if cell is not None and cell.getprevious() is None and cell.getnext() is not None:
         return costs.LABEL + 0.7
     if "a" in tags or not (tags & _HEADINGS or (is_own and piece.parent.tag in _EMPHASIS)):
-        return costs.PLAIN_WORDS
+        return costs.PLAIN_WORDS + costs.POSITION * any(map(str.isdigit, text))
     return costs.HEADING
 
 
@@ -100,7 +101,7 @@ def caption_routes(router: Router, place: Place, caption: Caption) -> Iterator[R
     if not shared or (shared == len(to_value) and place.piece is None):
         return
     label_path, value_path = to_label[shared:], to_value[shared:]
-    for start in _starts(router, caption, label_path, to_label[shared - 1]):
+    for start in _starts(router, caption, label_path, to_label[shared - 1], place):
         if not value_path:
             yield from _to_sibling_text(router, start, caption, label_path, place)
             continue
@@ -110,7 +111,7 @@ def caption_routes(router: Router, place: Place, caption: Caption) -> Iterator[R
 
 
 def _starts(
-    router: Router, caption: Caption, path: list[Element], parent: Element
+    router: Router, caption: Caption, path: list[Element], parent: Element, place: Place
 ) -> Iterator[Route]:
     """Routes to the node that holds the label and is a sibling of the one that holds the value."""
     assert caption.piece is not None
@@ -118,6 +119,9 @@ def _starts(
     if not written.replace("\xa0", " ").isprintable():
         return
     tests = [(0.3, f"normalize-space()={quote(written)}")]
+    if (router.many or place.is_link) and (noun := _NOUN.fullmatch(written)):
+        forms = (f"normalize-space()={quote(noun[1] + s + noun[2])}" for s in ("", "s"))
+        tests.append((0.25, " or ".join(forms)))
     if len(stem := re.sub(r"(?:\(s\)|s)?\W*$", "", written)) > 3:
         tests.append((1.0, f"starts-with(normalize-space(), {quote(stem)})"))
     spans = router.sample.text_map.spans

@@ -37,19 +37,25 @@ class Place(NamedTuple):
     before: str | None = None
     """If the value is only part of the place's text, what comes first."""
 
+    @property
+    def is_link(self) -> bool:
+        """Whether the value is a link's text. Other pages may have several such links there."""
+        parent = self.element.getparent()
+        return self.element.tag == "a" or (parent is not None and parent.tag == "a")
 
-def find_places(sample: Sample, value: Any, kind: type, *, attributes: bool = True) -> list[Place]:
+
+def find_places(sample: Sample, value: Any, kind: type) -> list[Place]:
     """Every place within the sample's scope, the likeliest first."""
     scope = element_of(sample.scope)
     if scope is None:
         return []
     roots = (scope, *sample.siblings)
-    places = list(_in_text(sample, roots, value, kind))
-    if attributes or not places:
-        places += _in_attributes(sample, roots, value, kind)
-    unique = {(p.element, p.piece, p.attribute): p for p in reversed(places)}
+    places = [*_in_text(sample, roots, value, kind), *_in_attributes(sample, roots, value, kind)]
+    unique: dict[object, Place] = {}
+    for place in places:
+        unique.setdefault((place.element, place.piece, place.attribute), place)
     weighed = [p._replace(cost=p.cost + _setting_cost(p, sample)) for p in unique.values()]
-    return sorted(reversed(weighed), key=lambda p: p.cost + costs.HOLE * (p.before is not None))
+    return sorted(weighed, key=lambda p: p.cost + costs.HOLE * (p.before is not None))
 
 
 def _setting_cost(place: Place, sample: Sample) -> float:

@@ -6,12 +6,16 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from structominer.learning import costs
+from structominer.learning.data import value_paths
 from structominer.learning.examples import Sample
 from structominer.learning.labels import caption_routes, captions
+from structominer.learning.names import kinship
 from structominer.learning.places import Place, find_places
 from structominer.learning.routes import Route, Router
 from structominer.sources.base import Source
 from structominer.sources.column import Column, TableRow
+from structominer.sources.label import Label
+from structominer.sources.meta_tag import MetaTag
 from structominer.sources.selectors import CSS, XPath
 
 _MOST_PLACES = 24
@@ -47,14 +51,26 @@ def for_value(sample: Sample, name: str, value: Any, kind: type, *, many: bool) 
     """The sources for a single value or, with `many`, for a list that it is an item of."""
     router = Router(sample, name, value, many=many)
     places = find_places(sample, value, kind)[:_MOST_PLACES]
-    return [proposal for place in places for proposal in for_place(router, place)]
+    in_data = [Proposal(*path) for path in value_paths(sample, name, value, kind, many=many)]
+    return in_data + [proposal for place in places for proposal in for_place(router, place)]
 
 
 def for_place(router: Router, place: Place) -> Iterator[Proposal]:
     is_part = place.before is not None
+    element = place.element
+    name = (element.get("property") or element.get("name", "")).strip()
+    if name and element.tag == "meta" and place.attribute == "content":
+        cost = costs.META_TAG + kinship(router.describer.field_name, name)
+        yield Proposal(cost, MetaTag, (name,), is_part)
+        return
     for route in router.routes(place):
         yield from_route(route, is_part)
     for caption in captions(router, place):
+        if caption.distance in (0, 1, 2) and not place.attribute:
+            cost = caption.cost + max(
+                place.cost - costs.TEXT_NODE, costs.AROUND_LINK * place.is_link
+            )
+            yield Proposal(cost, Label, (caption.text.rstrip(":： "),))
         for route in caption_routes(router, place, caption):
             yield from_route(route, is_part or caption.piece is None)
     if isinstance(row := router.sample.scope, TableRow):

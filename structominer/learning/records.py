@@ -12,6 +12,7 @@ from structominer.fields.lists import ListField, StructuredListField
 from structominer.fields.records import StructuredField
 from structominer.fields.table import TableField
 from structominer.learning import costs
+from structominer.learning.data import holder_paths
 from structominer.learning.examples import Sample, Task, is_absent, keys_of, kind_of
 from structominer.learning.narrowing import narrowed
 from structominer.learning.places import Place, find_places
@@ -22,6 +23,7 @@ from structominer.learning.trials import Candidate, check, matches_of, rank, run
 from structominer.sources.base import Source
 from structominer.sources.matches import Data, Match, element_of, is_blank, text_of
 from structominer.sources.selectors import XPath
+from structominer.sources.things import Thing
 from structominer.values.text import Element
 
 Learn = Callable[[Task], Candidate]
@@ -55,7 +57,7 @@ class RecordLearner:
 
     def candidates(self, limit: int) -> list[Candidate]:
         holders = self._holders()
-        proposals = self._propose(holders, many=self.many)
+        proposals = in_order([*self._propose(holders, many=self.many), *self._in_data()])
         found = rank(self.task, proposals, self._attempt, limit)
         if self.many:
             tables = [holder for holder in holders if holder.tag == "table"]
@@ -80,6 +82,12 @@ class RecordLearner:
                 holders += lineage[::-1][:_MOST_LEVELS]
         return list(dict.fromkeys(holders))
 
+    def _in_data(self) -> list[Proposal]:
+        value = next(leaves(self._records(self._sample)), None)
+        kind = kind_of(self.task.path, [value])
+        paths = holder_paths(self._sample, self.task.name, value, kind, self.many)
+        return [Proposal(*path) for path in paths]
+
     def _propose(self, holders: Sequence[Element], *, many: bool) -> list[Proposal]:
         router = Router(self._sample, self.task.name, "", many=many)
         return in_order(
@@ -89,7 +97,7 @@ class RecordLearner:
     def _narrower(self, proposals: Sequence[Proposal]) -> list[Proposal]:
         """Selectors that leave out what stands among the records, such as a header or an advert."""
         sample, narrower = self._sample, []
-        for proposal in proposals[:_MOST_TO_NARROW]:
+        for proposal in islice((p for p in proposals if p.xpath), _MOST_TO_NARROW):
             wanted: list[Match] = []
             unwanted: list[Match] = []
             for match in matches_of(runnable(ListField(proposal.source())), sample):
@@ -176,4 +184,6 @@ def _siblings(match: Match, ends: set[Element | None]) -> tuple[Element, ...]:
 
 def _identity(match: Match) -> object:
     """What stays the same when another source finds the same match."""
+    if isinstance(match, Thing):
+        return match.descriptions[0]
     return id(match.value) if isinstance(match, Data) else element_of(match)

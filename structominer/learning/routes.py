@@ -110,6 +110,8 @@ class Router:
             if len(path) == 1:
                 yield start.child(step, cost + 0.1)
         if len(path) > 1:
+            for step, cost in self._positions(path[-1]):
+                yield start.descendant(step, cost + 3 * costs.STEP)
             for at in range(max(len(path) - 3, 0), len(path) - 1):
                 via = start.descendant(self.describer.tag(path[at]), 2 * costs.STEP)
                 yield self._plain(via, path[at + 1 :])

@@ -11,7 +11,9 @@ WIDTH = 88
 INDENT = "    "
 # The formatter joins the parts of a string that fit its line, which may be this long.
 _LONGEST_STRING_LINE = 100
-_STRING_PART = re.compile(r".{1,56}(?:(?<=[ ])|(?=/)|$)|.{1,56}", re.DOTALL)
+_STRING_PART = re.compile(
+    r".{1,72}(?:$|(?<=[|,] )|(?<=[^/ ])(?=/))|.{1,72}(?<= )|.{1,72}", re.DOTALL
+)
 
 
 class String(NamedTuple):

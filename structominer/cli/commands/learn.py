@@ -1,0 +1,81 @@
+"""`structominer learn`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from structominer.cli.inputs import page_inputs
+from structominer.cli.messages import printable
+from structominer.document import Document
+from structominer.page import Page, load_page
+
+
+@click.command("learn")
+@click.argument("page", required=False)
+@click.argument("values", metavar="[NAME=VALUE]...", nargs=-1)
+@click.option("-e", "--examples", type=Path, help="A JSON Lines file of examples.")
+@click.option("-u", "--unlabelled", metavar="INPUT", multiple=True, help="More pages of the site.")
+@click.option("-o", "--output", type=Path, help="Save the class in this file too.")
+@click.option("-f", "--force", is_flag=True, help="Replace the output file if it exists.")
+@click.option("--name", default="Learned", show_default=True, help="The name of the class.")
+@click.option("--url", help="The address that links are resolved against.")
+@click.option("--encoding", help="The charset that the pages were served with.")
+def command(
+    page: str | None,
+    values: tuple[str, ...],
+    examples: Path | None,
+    unlabelled: tuple[str, ...],
+    output: Path | None,
+    force: bool,
+    name: str,
+    url: str | None,
+    encoding: str | None,
+) -> None:
+    """Learn a class from a page and the values wanted from it.
+
+    A value such as 12, 19.99 or 2024-03-05 is a number or a date; NAME:text=1984 keeps it text.
+    A name given twice is a list. Each line of an examples file is like
+    {"page": "kettle.html", "values": {"title": "Kettle", "price": 19.99}}.
+    """
+    from structominer.learning import learn, to_source
+    from structominer.learning.notation import read_assignments, read_examples_file
+
+    if page and not values and page.lower().endswith((".jsonl", ".ndjson")) and not examples:
+        page, examples = None, Path(page)
+    if not (values or examples) or (page and not values):
+        raise click.UsageError("give a PAGE and NAME=VALUE pairs, or --examples FILE")
+    if output and output.exists() and not force:
+        raise click.ClickException(f"{output} exists; pass --force to replace it")
+    shown: list[tuple[str, Page, dict[str, Any]]] = []
+    if page:
+        if Path(page).is_dir():
+            raise click.UsageError(f"{page} is a folder; name the one page that has these values")
+        shown += [(*found, read_assignments(values)) for found in _pages([page], url, encoding)]
+    for path, own_url, wanted in read_examples_file(examples) if examples else ():
+        shown.append((str(path), load_page(path, own_url or url, encoding), wanted))
+    others = _pages(unlabelled, url, encoding)
+    cls = learn([one[1:] for one in shown], name, unlabelled=[loaded for _, loaded in others])
+    source = to_source(cls)
+    if output:
+        output.write_text(source, encoding="utf-8")
+    click.echo(source, nl=False)
+    click.echo()
+    for title, loaded in [*(one[:2] for one in shown), *others]:
+        click.echo(_as_comment(title, cls(loaded, strict=False)))
+
+
+def _pages(names: Iterable[str], url: str | None, encoding: str | None) -> list[tuple[str, Page]]:
+    return [(name, load_page(page, url, encoding)) for name, page in page_inputs(names)]
+
+
+def _as_comment(title: str, document: Document) -> str:
+    """What the class extracts, as a comment, so that all the output is still Python."""
+    lines = [
+        f"{title}: {document.to_json()}",
+        *(f"  {e.path}: {e.reason}" for e in document.errors),
+    ]
+    return "\n".join(f"# {line}" for line in printable("\n".join(lines)).splitlines())

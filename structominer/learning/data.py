@@ -1,0 +1,184 @@
+"""Step 2, by meaning: paths to a value in schema.org items and in the JSON of scripts."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from structominer.embedded.catalog import Catalog
+from structominer.embedded.items import Item
+from structominer.embedded.json_ld import blocks_in
+from structominer.embedded.types import key_of, short_name
+from structominer.learning import costs
+from structominer.learning.examples import Sample
+from structominer.learning.names import kinship, lasting_part
+from structominer.learning.spellings import converts, may_hold, spans_of
+from structominer.learning.steps import is_identifier
+from structominer.page import Page
+from structominer.sources.base import Source
+from structominer.sources.json import JSON
+from structominer.sources.matches import Data, text_of
+from structominer.sources.schema_org import SchemaOrg
+from structominer.sources.things import Thing
+
+Keys = tuple[str | int, ...]
+
+_DEEPEST_ITEM = 3
+_DEEPEST_JSON = 14
+_LONGEST_SURROUNDINGS = 80
+_AROUND_THE_SUBJECT = ("WebPage", "WebSite", "BreadcrumbList", "MediaObject", "WebPageElement")
+_PLAIN_KEY = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+
+
+class Entry(NamedTuple):
+    """A text in some data, and the way to it."""
+
+    cost: float
+    holder: tuple[str, str | None]
+    """What the path starts from: `("type", "Recipe")`, or an option of `JSON` and its value."""
+    keys: Keys
+    text: str
+
+
+class DataPath(NamedTuple):
+    cost: float
+    make: Callable[..., Source]
+    arguments: tuple[Any, ...]
+    needs_hole: bool
+
+
+def value_paths(sample: Sample, name: str, value: Any, kind: type, *, many: bool) -> list[DataPath]:
+    """The sources for a value or, with `many`, for a list that it is an item of."""
+    return [
+        path
+        for entry, needs_hole in _entries_of(sample, value, kind)
+        for path in _paths(entry, entry.keys, name, many, needs_hole)
+    ]
+
+
+def holder_paths(sample: Sample, name: str, value: Any, kind: type, many: bool) -> list[DataPath]:
+    """The sources for the objects that hold a value."""
+    return [
+        path
+        for entry, _ in _entries_of(sample, value, kind)
+        for length in range(len(entry.keys))
+        if length or entry.holder[1]
+        for path in _paths(entry, entry.keys[:length], name, many, needs_hole=False)
+    ]
+
+
+def _paths(entry: Entry, keys: Keys, name: str, many: bool, needs_hole: bool) -> Iterator[DataPath]:
+    names = [key for key in keys if isinstance(key, str)]
+    cost = entry.cost + costs.STEP * len(names[1:])
+    # "name" is what `author.name` is, and not what a field called `name` or `title` asks for.
+    telling = names[:-1] if names[1:] and names[-1] == "name" else names
+    cost += kinship(name, " ".join(telling[-2:]))
+    option, argument = entry.holder
+    if option == "type":
+        yield DataPath(cost, SchemaOrg, (argument, ".".join(names)), needs_hole)
+        return
+    indexes = [at for at, key in enumerate(keys) if isinstance(key, int)]
+    spreads = dict.fromkeys([tuple(indexes[-1:]), tuple(indexes)]) if many else [()]
+    for spread in spreads:
+        positions = costs.POSITION * (len(indexes) - len(spread))
+        yield DataPath(
+            cost + positions, _json, (_jmespath(keys, spread), *entry.holder), needs_hole
+        )
+
+
+def _json(path: str, option: str, argument: str | None) -> Source:
+    return JSON(path, **{option: argument})
+
+
+def _jmespath(keys: Keys, spread: Sequence[int]) -> str:
+    steps = []
+    for at, key in enumerate(keys):
+        if isinstance(key, str):
+            steps.append("." + (key if _PLAIN_KEY.fullmatch(key) else json.dumps(key)))
+        else:
+            steps.append(f"[{key}]" if at not in spread else "[]" if spread[1:] else "[*]")
+    return "".join(steps).removeprefix(".") or "@"
+
+
+def _entries_of(sample: Sample, value: Any, kind: type) -> Iterator[tuple[Entry, bool]]:
+    """The entries that are the value or hold it, and whether it is only part of each."""
+    longest = len(str(value)) + _LONGEST_SURROUNDINGS
+    for entry in _entries(sample, value):
+        if len(entry.text) <= longest and may_hold(entry.text, value):
+            if converts(entry.text, value, kind):
+                yield entry, False
+            elif spans_of(entry.text, value, kind):
+                yield entry, True
+
+
+def _entries(sample: Sample, value: Any) -> Iterator[Entry]:
+    scope, page = sample.scope, sample.page
+    if isinstance(scope, Thing):
+        yield from _in_thing(scope, page, partial(Entry, costs.SCHEMA_ORG, ("type", None)))
+    elif isinstance(scope, Data):
+        yield from _in_json(scope.value, partial(Entry, costs.SCHEMA_ORG, ("css", None)))
+    elif sample.is_whole_page:
+        yield from page.shared(_in_items)
+        yield from _in_scripts(page, value)
+
+
+def _in_items(page: Page) -> list[Entry]:
+    items = [i for i in page.shared(Catalog).items if i.parent is None or i.role == "mainentity"]
+    firsts = {short_name(i.type_names[0]): i for i in reversed(items) if i.type_names}
+    subject = max(firsts.values(), key=_prominence, default=None)
+    entries: list[Entry] = []
+    for type_name, item in reversed(firsts.items()):
+        if _PLAIN_KEY.fullmatch(type_name):
+            is_about_site = item.is_a(*_AROUND_THE_SUBJECT, "Organization", "Person")
+            cost = costs.SCHEMA_ORG + costs.MINOR_ITEM * (item is not subject) * (1 + is_about_site)
+            thing = Thing(page.shared(Catalog).main(type_name) or [item])
+            entries += _in_thing(thing, page, partial(Entry, cost, ("type", type_name)))
+    return entries
+
+
+def _prominence(item: Item) -> tuple[bool, int]:
+    """What a page is about is what it says most of."""
+    return not item.is_a(*_AROUND_THE_SUBJECT), len(list(item.names()))
+
+
+def _in_thing(
+    thing: Thing, page: Page, entry: Callable[[Keys, str], Entry], keys: Keys = ()
+) -> Iterator[Entry]:
+    names = dict.fromkeys(name for item in thing.descriptions for name in item.names())
+    for name in filter(_PLAIN_KEY.fullmatch, names):
+        for match in thing.at((key_of(name),), every=True):
+            if not isinstance(match, Thing):
+                yield entry((*keys, name), text_of(match, page))
+            elif len(keys) < _DEEPEST_ITEM - 1:
+                yield from _in_thing(match, page, entry, (*keys, name))
+
+
+def _in_scripts(page: Page, value: Any) -> Iterator[Entry]:
+    # Anything else may be escaped in the script.
+    word = max(re.findall("[A-Za-z0-9]+", value), key=len, default="") if type(value) is str else ""
+    for script in page.root.iter("script"):
+        text, identifier = script.text or "", script.get("id", "")
+        if word not in text or "ld+json" in script.get("type", "").lower():
+            continue
+        for block in blocks_in(text, page):
+            if block.variable and lasting_part(block.variable) == block.variable:
+                holder = "variable", block.variable
+            elif is_identifier(identifier) and lasting_part(identifier) == identifier:
+                holder = "css", f"#{identifier}"
+            elif script.get("type") == "application/json":
+                holder = "css", 'script[type="application/json"]'
+            else:
+                continue
+            yield from _in_json(block.value, partial(Entry, costs.SCRIPT_JSON, holder))
+
+
+def _in_json(data: Any, entry: Callable[[Keys, str], Entry], keys: Keys = ()) -> Iterator[Entry]:
+    if not isinstance(data, dict | list):
+        yield entry(keys, Data(data).text)
+    elif len(keys) < _DEEPEST_JSON:
+        for key, child in data.items() if isinstance(data, dict) else enumerate(data):
+            if not (isinstance(key, str) and re.search(r"\d{3}", key)):
+                yield from _in_json(child, entry, (*keys, key))
