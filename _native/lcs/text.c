@@ -3,20 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define HASH_BASE UINT64_C(0x9E3779B97F4A7C15)
-
 /* Characters compared in one step: a memcmp of fixed size compiles to a few wide loads. */
 enum { BLOCK = 8 };
 
 bool text_init(Text *text, const uint32_t *chars, int32_t length)
 {
-    uint64_t *hashes = malloc(((size_t)length + 1) * sizeof *hashes);
+    uint64_t *hashes = malloc(((size_t)length / HASH_STRIDE + 1) * sizeof *hashes);
     *text = (Text){chars, hashes};
     if (!hashes)
         return false;
     hashes[0] = 0;
-    for (int32_t i = 0; i < length; i++)
-        hashes[i + 1] = (hashes[i] + chars[i]) * HASH_BASE;
+    for (int32_t i = 0; i < length / HASH_STRIDE; i++)
+        hashes[i + 1] = extend_hash(hashes[i], chars + i * HASH_STRIDE, HASH_STRIDE);
     return true;
 }
 

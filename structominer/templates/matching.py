@@ -13,8 +13,8 @@ from structominer.errors import NoMatch
 CutTest = Callable[[str, int], bool]
 
 _SHOWN = 40
-# `str.find` studies all of a long needle before it looks, and the start is nearly always enough.
-_PROBE = 24
+# `str.find` studies all of a longer needle before it looks, and the start is usually enough.
+_PROBE = 5
 
 
 def fill_holes(literals: Sequence[str], text: str, may_cut: CutTest | None = None) -> list[str]:
@@ -34,7 +34,7 @@ def fill_holes(literals: Sequence[str], text: str, may_cut: CutTest | None = Non
     values: list[str] = []
     for literal in literals[1:-1]:
         start = text.find(literal[:_PROBE], at)
-        if start >= 0 and not text.startswith(literal, start):
+        if start >= 0 and text[start : start + len(literal)] != literal:
             start = text.find(literal, start + 1)
         if may_cut and start >= 0:
             start = _first_clean_place(literal, text, start, may_cut)
@@ -62,7 +62,7 @@ def _first_clean_place(literal: str, text: str, first: int, may_cut: CutTest) ->
 
 def _absence(literal: str, text: str, at: int, hole: int) -> NoMatch:
     problem = f"after hole {hole}, the text does not have"
-    start = text.find(literal[:_PROBE], at)
+    start = text.find(literal[: _SHOWN // 2], at)
     return _departure(literal, text, at if start < 0 else start, problem)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from structominer.errors import ConversionError, SchemaError
 from structominer.templates.markup import element_ends
-from structominer.templates.pattern_segments import Segment, lay_out
+from structominer.templates.pattern_segments import Layout, lay_out
 from structominer.templates.pattern_syntax import Slot, read_pattern
 
 
@@ -67,50 +67,69 @@ class Pattern:
         """The captures of each match, before any pipe runs."""
         if not isinstance(html, str):
             raise TypeError(f"a pattern reads str, not {type(html).__name__}; decode it first")
-        layout, markup = self._layout, " ".join(html.split())
-        ends = element_ends(markup, layout.element) if layout.element and layout.rest else {}
-        finder = _Finder(markup)
-        at = 0
-        while at < len(markup) and (found := finder.find(layout.first, at)):
-            start = found.start()
-            spans = [(layout.leading, at, start), *_groups(layout.first, found)]
-            for wildcard, segment in layout.rest:
-                previous_end = found.end()
-                if not (found := finder.find(segment, previous_end)):
-                    return  # It would not be found after a later start either.
-                spans += [(wildcard, previous_end, found.start()), *_groups(segment, found)]
-            if found.end() > ends.get(start, len(markup)):
-                at = start + 1  # The element lacks a part, and must not borrow its neighbour's.
-                continue
-            at = max(found.end(), start + 1)
-            if layout.trailing:
-                following = None if layout.leading else finder.find(layout.first, at)
-                at = following.start() if following else len(markup)
-                spans.append((layout.trailing, found.end(), at))
-            yield [Capture(slot, markup, *span) for slot, *span in spans if slot and slot.captures]
+        return _Scanner(self._layout, " ".join(html.split())).matches()
 
     def __repr__(self) -> str:
         return f"Pattern({self.text!r})"
 
 
-class _Finder:
-    """Remembers where each segment stands next, so that no stretch is searched twice."""
+class _Scanner:
+    """One pass of a pattern over markup. Each segment's search only ever moves right."""
 
-    def __init__(self, markup: str) -> None:
+    def __init__(self, layout: Layout, markup: str) -> None:
+        self._layout = layout
         self._markup = markup
-        self._last: dict[int, tuple[int, re.Match[str]]] = {}
+        self._ahead: list[re.Match[str] | None] = [None] * len(layout.rest)
+        """Where each later segment was last found, so that no stretch is searched twice."""
+        self._ends: dict[int, int] | None = None
 
-    def find(self, segment: Segment, at: int) -> re.Match[str] | None:
-        last = self._last.get(id(segment))
-        if last and last[0] <= at <= last[1].start():
-            return last[1]
-        if found := segment.regex.search(self._markup, at):
-            self._last[id(segment)] = at, found
-        return found
+    def matches(self) -> Iterator[list[Capture]]:
+        leading, first, _, trailing, _ = self._layout
+        markup, at = self._markup, 0
+        while at < len(markup) and (opening := first.regex.search(markup, at)):
+            start = opening.start()
+            captures = [Capture(leading, markup, at, start)] if leading else []
+            end = self._follow(opening, captures)
+            if end is None:
+                return  # The missing segment would not be found after a later start either.
+            if self._overruns_element(start, end):
+                at = start + 1
+                continue
+            at = max(end, start + 1)
+            if trailing:
+                following = None if leading else first.regex.search(markup, at)
+                at = following.start() if following else len(markup)
+                captures.append(Capture(trailing, markup, end, at))
+            yield captures
 
+    def _follow(self, opening: re.Match[str], captures: list[Capture]) -> int | None:
+        """Find the other segments and add what they capture. Returns where the match ends."""
+        markup, ahead, end = self._markup, self._ahead, opening.end()
+        for group, slot in self._layout.first.groups:
+            captures.append(Capture(slot, markup, *opening.span(group)))
+        for index, (wildcard, (regex, groups)) in enumerate(self._layout.rest):
+            found = ahead[index]
+            if found is None or not found.pos <= end <= found.start():
+                found = ahead[index] = regex.search(markup, end)
+                if found is None:
+                    return None
+            if wildcard.captures:
+                captures.append(Capture(wildcard, markup, end, found.start()))
+            for group, slot in groups:
+                captures.append(Capture(slot, markup, *found.span(group)))
+            end = found.end()
+        return end
 
-def _groups(segment: Segment, found: re.Match[str]) -> list[tuple[Slot, int, int]]:
-    return [(slot, *found.span(group)) for group, slot in segment.groups.items()]
+    def _overruns_element(self, start: int, end: int) -> bool:
+        """Whether a pattern for one element has borrowed a part from the element's neighbour."""
+        name = self._layout.element
+        if name is None:
+            return False
+        if self._ends is None:
+            if self._markup[start:end].lower().count(f"</{name.lower()}") < 2:
+                return False
+            self._ends = element_ends(self._markup, name)
+        return end > self._ends.get(start, end)
 
 
 def _record(captures: list[Capture]) -> dict[str, Any]:

@@ -23,8 +23,8 @@ _SPACE, _OPTIONAL_SPACE = " ", " ?"
 
 class Segment(NamedTuple):
     regex: re.Pattern[str]
-    groups: dict[str, Slot]
-    """The capturing holes, by the name of their group."""
+    groups: list[tuple[str, Slot]]
+    """The capturing holes, each with the name of its group."""
 
 
 class Layout(NamedTuple):
@@ -139,7 +139,7 @@ def _segment(text: str, stretch: list[Token]) -> Segment:
     except re.error as error:
         position = max(slot.position for slot in slots.values())
         raise pattern_error(text, position, f"bad regular expression: {error.msg}") from None
-    return Segment(regex, {group: slot for group, slot in slots.items() if slot.captures})
+    return Segment(regex, [(group, slot) for group, slot in slots.items() if slot.captures])
 
 
 def _sole_element(outline: str) -> str | None:

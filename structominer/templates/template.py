@@ -15,7 +15,7 @@ from structominer.templates.samples import plain_newlines, read_sample
 from structominer.templates.storage import Stored, read_template, write_template
 from structominer.templates.words import kind
 
-_SHAPE_EDGE = 8
+_SHAPE_EDGE = 10
 # Comments are matched too, since a tag inside one opens nothing.
 _IGNORED_OR_COMMENT = re.compile(
     r"""<(?: !--(?:[^-]++|-(?!->))*+

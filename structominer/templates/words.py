@@ -12,9 +12,12 @@ _NUMBER = re.compile(
            )*""",
     re.VERBOSE,
 )
-# How far _NUMBER must see on each side of a place to tell whether it is inside a number.
-_REACH = 6
-_JOINED_WORD = re.compile(r"(?<=[^\W\d])[-‐‑'’][^\W\d]|(?<=[^\W\d][-‐‑'’])[^\W\d]")
+_DATE_OR_TIME = re.compile(r"(?<!\d)(?:\d{1,4}([-/])\d\d?\1\d{1,4}|\d\d?(?::\d\d){1,2})(?!\d)")
+# How far those two must see on each side of a place to tell whether it is inside a match.
+_REACH = 10
+_JOINED_WORD = re.compile(
+    r"(?<=[^\W\d])[-‐‑'’][^\W\d]|(?<=[^\W\d][-‐‑'’])[^\W\d]|(?<=\w)_|(?<=_)\w"
+)
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
 _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
@@ -43,18 +46,26 @@ def is_seam(text: str, index: int) -> bool:
     before, after = text[index - 1], text[index]
     if _is_mark(after) or kind(before) == kind(after) == LETTER:
         return False
-    nearby = _NUMBER.finditer(text, max(0, index - _REACH), index + _REACH)
-    return not any(number.start() < index < number.end() for number in nearby)
+    return not _is_inside(_NUMBER, text, index)
 
 
 def is_word_edge(text: str, index: int) -> bool:
-    """Whether a cut before `index` leaves every word whole, even `B52`, `O'Neil` and `e-mail`."""
+    """Whether a cut before `index` leaves every word whole, even `B52`, `O'Neil` and `12:30`."""
     if not 0 < index < len(text):
         return True
     kinds = {kind(text[index - 1]), kind(text[index])}
     if kinds <= {DIGIT, LETTER} or kinds == {UNSPACED_LETTER}:
         return False
-    return is_seam(text, index) and not _JOINED_WORD.match(text, index)
+    if _JOINED_WORD.match(text, index) or _is_inside(_DATE_OR_TIME, text, index):
+        return False
+    return is_seam(text, index)
+
+
+def _is_inside(shape: re.Pattern[str], text: str, index: int) -> bool:
+    for found in shape.finditer(text, max(0, index - _REACH), index + _REACH):
+        if found.end() > index:
+            return found.start() < index
+    return False
 
 
 def _is_mark(character: str) -> bool:

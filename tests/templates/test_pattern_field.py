@@ -8,11 +8,11 @@ from structominer import (
     Document,
     IntField,
     ListField,
+    PatternField,
     SchemaError,
     URLField,
     parse,
 )
-from structominer.fields.template import PatternField
 from structominer.templates import Pattern
 
 MENU = """<div><div lang="de"><ul>

@@ -16,11 +16,11 @@ from structominer import (
     ListField,
     NoMatch,
     SchemaError,
+    TemplateField,
     TextField,
     URLField,
     parse,
 )
-from structominer.fields.template import TemplateField
 from structominer.templates import Hole, HTMLTemplate, Template, WordTemplate
 
 
@@ -45,6 +45,9 @@ def learned(samples, kind=Template):
         (["by O'Neil", "by O'Hara"], "by Smith", ["Smith"]),
         (["by Jean-Luc", "by Jean-Paul"], "by Ann", ["Ann"]),
         (["SKU B00123", "SKU B00456"], "SKU X9", ["X9"]),
+        (["user ann_1", "user ann_2"], "user bob", ["bob"]),
+        (["On 2024-03-05 at 12:30", "On 2024-03-17 at 12:45"], "On 1/2/99 at 9", ["1/2/99", "9"]),
+        (["Rated 4/5", "Rated 3/5"], "Rated 4.5/5", ["4.5"]),
         (["Score 3-1", "Score 2-0"], "Score 10-12", ["10", "12"]),
         (["red,up", "gold,it"], "1,299,x", ["1,299", "x"]),
         (["价格100元", "价格250元"], "价格75元", ["75"]),
