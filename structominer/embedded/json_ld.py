@@ -2,26 +2,45 @@
 
 from __future__ import annotations
 
-import json
-from decimal import Decimal
+import html
+import re
 from typing import Any
 
+from structominer.embedded.scripts import Block, read_script
 from structominer.page import Page
+from structominer.values.text import Element
 
 JSON_LD_SCRIPTS = r"//script[re:test(@type, 'ld\+json', 'i')]"
 
-_DECODER = json.JSONDecoder(strict=False, parse_float=Decimal)
+_ESCAPED_WHOLE = re.compile(r"[\s\[]*+\{\s*+&(?:quot|#0?34|#x22);")
 
 
 def read_json_ld(page: Page) -> list[Any]:
     """The value of each block that can be read. Call it as `page.shared(read_json_ld)`."""
-    blocks = []
-    for script in page.root.iter("script"):
-        if "ld+json" in script.get("type", "").lower():
-            text = script.text or ""
-            starts = [start for start in map(text.find, ("{", "[{")) if start >= 0]
-            try:
-                blocks.append(_DECODER.raw_decode(text, min(starts))[0])
-            except (ValueError, RecursionError):
-                continue
-    return blocks
+    scripts = page.shared(json_ld_scripts).values()
+    return [block.value for blocks in scripts for block in blocks if not block.problem]
+
+
+def json_ld_scripts(page: Page) -> dict[Element, list[Block]]:
+    """The blocks of each JSON-LD script, broken ones included."""
+    return {
+        script: blocks_in(_json_text(script.text or ""), page)
+        for script in page.root.iter("script")
+        if "ld+json" in script.get("type", "").lower()
+    }
+
+
+def blocks_in(text: str, page: Page) -> list[Block]:
+    """The data in a text, read once a page."""
+    known = page.shared(_known_texts)
+    if text not in known:
+        known[text] = read_script(text)
+    return known[text]
+
+
+def _json_text(text: str) -> str:
+    return html.unescape(text) if _ESCAPED_WHOLE.match(text) else text
+
+
+def _known_texts(page: Page) -> dict[str, list[Block]]:
+    return {}

@@ -1,0 +1,141 @@
+"""The items of a page's JSON-LD, with `@id` links resolved."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from structominer.embedded.items import Item, Value
+from structominer.embedded.json_ld import json_ld_scripts
+from structominer.embedded.types import key_of
+from structominer.page import Page
+from structominer.values.text import Element
+
+# Without its semicolon, `&copy=1` is part of an address.
+_ENTITY = re.compile(r"&#?\w{1,32};")
+_LINK_KEYS = frozenset({"@id", "@type", "@context"})
+_MOST_NAMESAKES = 20
+
+
+class Node(Item):
+    """A JSON-LD object."""
+
+    __slots__ = ("_graph", "_properties", "data")
+
+    def __init__(
+        self, data: dict[str, Any], graph: Graph, script: Element, parent: Item | None, role: str
+    ) -> None:
+        written = data.get("@type") or data.get("type")
+        names = written if isinstance(written, list) else [written]
+        super().__init__([name for name in names if isinstance(name, str)], script, parent, role)
+        self.data = data
+        self._graph = graph
+        self._properties: dict[str, Any] | None = None
+
+    @property
+    def is_link(self) -> bool:
+        return "@id" in self.data and self.data.keys() <= _LINK_KEYS
+
+    def names(self) -> Iterable[str]:
+        return [name for name in self.data if not name.startswith("@")]
+
+    def get(self, key: str) -> list[Value]:
+        if self._properties is None:
+            self._properties = {key_of(name): value for name, value in self.data.items()}
+        written = self._properties.get(key)
+        return [] if written is None else [self._graph.value_of(one) for one in _spread(written)]
+
+    def text(self, key: str) -> str:
+        values = self.get(key)
+        return "" if not values or isinstance(values[0], Item) else str(values[0]).strip()
+
+    def has_content(self, value: Value) -> bool:
+        return not isinstance(value, str) or bool(value.strip())
+
+    def as_data(self) -> Any:
+        return self.data
+
+    def absorb(self, other: Node) -> bool:
+        """Take in another description under the same `@id`, unless it is of something else."""
+        if self.types and other.types and not (other.is_a(*self.types) or self.is_a(*other.types)):
+            return False
+        names = self.data.get("name"), other.data.get("name")
+        if all(names) and names[0] != names[1]:
+            return False
+        self.data = self.data | {k: v for k, v in other.data.items() if k not in self.data}
+        self.type_names = [*dict.fromkeys([*self.type_names, *other.type_names])]
+        self.types |= other.types
+        if other.parent is None:
+            self.parent, self.role = None, ""
+        return True
+
+
+class Graph:
+    """Every node of a page, in the order written. Build it with `page.shared(Graph)`."""
+
+    def __init__(self, page: Page) -> None:
+        self.nodes: list[Node] = []
+        self.links: list[Node] = []
+        self._by_data: dict[int, Node] = {}
+        self._by_id: dict[str, list[Node]] = {}
+        for script, blocks in page.shared(json_ld_scripts).items():
+            for block in blocks:
+                self._add_block(block.value, script)
+
+    def value_of(self, written: Any) -> Value:
+        if isinstance(written, dict):
+            return self.resolve(self._by_data[id(written)])
+        if isinstance(written, str) and "&" in written:
+            return _ENTITY.sub(lambda entity: html.unescape(entity[0]), written)
+        return written
+
+    def resolve(self, node: Node) -> Node:
+        """The node that a link stands for. Any other stands for itself."""
+        targets = self._by_id.get(str(node.data["@id"]), ()) if node.is_link else ()
+        fitting = [target for target in targets if target.types & node.types] or targets
+        return next((target for target in fitting if target is not node.parent), None) or next(
+            iter(fitting), node
+        )
+
+    def _add_block(self, value: Any, script: Element) -> None:
+        waiting: list[tuple[Any, Node | None, str]] = [(v, None, "") for v in _spread(value)[::-1]]
+        while waiting:
+            data, parent, role = waiting.pop()
+            if not isinstance(data, dict):
+                continue
+            node = self._by_data[id(data)] = self._add(Node(data, self, script, parent, role))
+            for name, written in reversed(data.items()):
+                if isinstance(written, dict | list) and name != "@context":
+                    place = (parent, role) if name == "@graph" else (node, key_of(name))
+                    waiting += [(one, *place) for one in reversed(_spread(written))]
+
+    def _add(self, node: Node) -> Node:
+        if node.is_link:
+            self.links.append(node)
+            return node
+        if identifier := node.data.get("@id"):
+            namesakes = self._by_id.setdefault(str(identifier), [])
+            for namesake in namesakes[:_MOST_NAMESAKES]:
+                if namesake.absorb(node):
+                    return namesake
+            namesakes.append(node)
+        self.nodes.append(node)
+        return node
+
+
+def _spread(written: Any) -> list[Any]:
+    """The values of a property, out of any arrays and value objects."""
+    if not isinstance(written, dict | list):
+        return [written]
+    values, waiting = [], [written]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, list):
+            waiting += reversed(value)
+        elif isinstance(value, dict) and (wrapper := value.keys() & ("@value", "@list", "@set")):
+            waiting.append(value[min(wrapper)])
+        elif value is not None:
+            values.append(value)
+    return values

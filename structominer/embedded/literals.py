@@ -1,0 +1,141 @@
+"""Reads JSON as pages write it: strict, slightly broken, or as a JavaScript literal."""
+
+from __future__ import annotations
+
+import json
+import re
+from decimal import Decimal
+from typing import Any
+
+from structominer.errors import ConversionError
+
+ExactNumber = type("float", (Decimal,), {"__slots__": ()})
+"""A JSON fraction, digit for digit. JMESPath's functions know a number by its type's name."""
+
+STRING = r""" "(?:[^"\\]++|\\.)*+"? | '(?:[^'\\]++|\\.)*+'? | `(?:[^`\\]++|\\.)*+`? """
+COMMENT = r"//[^\n]*+ | /\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+REGEX = r"(?<=[=(,:]) \s*+ /(?![*/]) (?:[^/\\\[\n]++ | \\. | \[(?:[^\]\\\n]++|\\.)*+\]?)*+ /?"
+
+_FLAGS = re.VERBOSE | re.DOTALL
+_DECODER = json.JSONDecoder(strict=False, parse_float=ExactNumber, parse_constant=lambda _: None)
+_TO_BRACKET = re.compile(
+    rf"(?: [^\"'`/\[\]{{}}\s]++ | {STRING} | {COMMENT} | {REGEX} | \s++ | / )*+ ([\[\]{{}}])",
+    _FLAGS,
+)
+_WRAPPING = re.compile(
+    rf"(?: [\s,;\ufeff]++ | <!--(?:[^{{\[]*?-->)? | --> | <!\[CDATA\[ | \]\]> | {COMMENT} )*+",
+    _FLAGS,
+)
+_TOKEN = re.compile(rf"(?P<string>{STRING}) | (?P<comment>{COMMENT}) | {REGEX}", _FLAGS)
+_ESCAPE = re.compile(
+    r"\\(?:u\{(0?[\da-f]{1,5})\}|[xu]((?<=x)[\da-f]{2}|[\da-f]{4})|(.))", re.I | re.S
+)
+_ESCAPED = dict(zip("bfnrtv0\n", [*"\b\f\n\r\t\v\0", ""], strict=True))
+_QUOTED = "\ue000"
+_JSON_STRING = re.compile(rf'"({_QUOTED})?((?:[^"\\]++|\\.)*+)"(:?)', re.DOTALL)
+_CONSTANTS = {"!0": "true", "!1": "false"}
+_NEAR_THE_START = 2000
+
+
+def starts_as_data(text: str) -> bool:
+    """Whether the text opens with an object or an array, and not with other code."""
+    return text.startswith(("{", "["), _skip_wrapping(text, 0))
+
+
+def read_values(text: str) -> list[Any]:
+    """The objects and arrays that a text starts with, without comments or CDATA around them."""
+    values: list[Any] = []
+    position = _skip_wrapping(text, 0)
+    while text.startswith(("{", "["), position):
+        try:
+            value, position = read_literal(text, position)
+        except ConversionError:
+            if values:
+                break
+            raise
+        values.append(value)
+        position = _skip_wrapping(text, position)
+    return values
+
+
+def read_literal(text: str, start: int) -> tuple[Any, int]:
+    """The object or array that opens at `start`, and where it ends."""
+    # A failure costs `json` a pass over all that came before, so later literals are cut out first.
+    if start < _NEAR_THE_START:
+        try:
+            return _DECODER.raw_decode(text, start)
+        except (ValueError, ArithmeticError, RecursionError):
+            pass
+    end = end_of_literal(text, start)
+    try:
+        return _decode(text[start:end]), end
+    except RecursionError:
+        raise ConversionError("the JSON is nested too deeply to read") from None
+    except (ValueError, ArithmeticError) as error:
+        raise ConversionError(f"the JSON is broken: {_describe(error)}") from None
+
+
+def end_of_literal(text: str, start: int) -> int:
+    """The position after the bracket that closes the one at `start`, or else the text's end."""
+    depth, position = 0, start
+    while bracket := _TO_BRACKET.match(text, position):
+        position = bracket.end()
+        depth += 1 if bracket[1] in "[{" else -1
+        if not depth:
+            return position
+    return len(text)
+
+
+def string_value(literal: str) -> str:
+    """What a quoted JavaScript string stands for."""
+    body = literal[1:-1]
+    if "\\" not in body:
+        return body
+    # The round trip joins the halves of surrogate pairs.
+    halves = _ESCAPE.sub(_unescape, body)
+    return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    if code := escape[1] or escape[2]:
+        return chr(int(code, 16))
+    return _ESCAPED.get(escape[3], escape[3])
+
+
+def _skip_wrapping(text: str, position: int) -> int:
+    wrapping = _WRAPPING.match(text, position)
+    return wrapping.end() if wrapping else position
+
+
+def _decode(literal: str) -> Any:
+    try:
+        return _DECODER.decode(literal)
+    except json.JSONDecodeError:
+        return _DECODER.decode(_as_json(literal))
+
+
+def _as_json(literal: str) -> str:
+    """A JavaScript literal as JSON, with `null` for what only running the code would tell."""
+    import chompjs
+
+    # chompjs gives code as a string, `undefined` as "undefined", so true strings get a mark.
+    translated = chompjs.parse_js_object(_TOKEN.sub(_mark, literal), loader=str)
+    return _JSON_STRING.sub(_unmark, translated)
+
+
+def _mark(token: re.Match[str]) -> str:
+    string = token["string"]
+    if string is None or (string[0] == "`" and "${" in string):
+        return " " if token["comment"] else "null"
+    return json.dumps(_QUOTED + string_value(string), ensure_ascii=False)
+
+
+def _unmark(string: re.Match[str]) -> str:
+    quoted, body, colon = string.groups()
+    return f'"{body}"{colon}' if quoted or colon else _CONSTANTS.get(body.strip(), "null")
+
+
+def _describe(error: Exception) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return "it is cut short, or holds a number too long to read"
+    return f"it cannot be read near {error.doc[max(error.pos - 20, 0) : error.pos + 20]!r}"

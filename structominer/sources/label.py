@@ -1,0 +1,95 @@
+"""The source for the value beside a label."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from structominer.page import Page
+from structominer.sources.base import Source
+from structominer.sources.hints import listing
+from structominer.sources.labels.marks import REACH, OutOfView, Text, marks_of, texts_in
+from structominer.sources.labels.neighbours import read_mark
+from structominer.sources.labels.pieces import OPENS_WITH_LABEL, is_label_with_colon, short_text
+from structominer.sources.labels.wording import Wording
+from structominer.sources.matches import Match
+from structominer.sources.selectors import searchable
+from structominer.values.text import UNRENDERED_TAGS, Element, is_hidden
+from structominer.xpath.parser import parse_xpath
+from structominer.xpath.syntax import Expr, quote
+
+
+class Label(Source):
+    """The value beside or below a label. Letter case, spacing and a final colon do not count."""
+
+    def __init__(self, label: str) -> None:
+        self.label = label
+        self._wording = Wording(label)
+
+    def find(self, scope: Match, page: Page) -> Sequence[Match]:
+        return [values[0] for values in self._values(scope, page) if values]
+
+    def find_all(self, scope: Match, page: Page) -> Sequence[Match]:
+        return [value for values in self._values(scope, page) for value in values]
+
+    def _values(self, scope: Match, page: Page) -> list[list[Element]]:
+        try:
+            return self._surest(searchable(scope), page)
+        except OutOfView:
+            return self._surest(page.full.root, page.full)
+
+    def _surest(self, scope: Element, page: Page) -> list[list[Element]]:
+        """The values at each place that looks most like a label. An empty one counts too."""
+        is_page = scope is page.root
+        texts = page.shared(_page_texts) if is_page else texts_in(scope)
+        by_rank: dict[tuple[bool, int], list[list[Element]]] = {}
+        for mark in marks_of(self._wording, texts, scope, is_page and page.full is not page):
+            if reading := read_mark(mark):
+                is_visible = not is_hidden(mark.parent)
+                for value in reading.values:
+                    if value.getparent() is None:
+                        _inherit(value, page.language(mark.parent), is_visible)
+                by_rank.setdefault((is_visible, reading.strength), []).append(reading.values)
+        return by_rank[max(by_rank)] if by_rank else []
+
+    def needs(self) -> Sequence[Expr]:
+        word = quote(self._wording.word_pattern)
+        text = f"//text()[re:test(., {word}, 'i')][not(parent::script or parent::style)]"
+        near = f"{text}/ancestor::*[position() <= {REACH}]"
+        return parse_xpath(near), parse_xpath(f"{near}[self::td or self::th]/ancestor::table[1]")
+
+    def hint(self, scope: Match, page: Page) -> str | None:
+        if self._values(scope, page):
+            return "the label is there, with no value that surely belongs to it"
+        labels = listing(
+            _labels(page.full.root if scope is page.root else searchable(scope)), self.label
+        )
+        return f"the labels here are {labels}" if labels else "no label is here"
+
+    def __repr__(self) -> str:
+        return f"Label({self.label!r})"
+
+
+def _page_texts(page: Page) -> list[Text]:
+    return texts_in(page.root)
+
+
+def _inherit(copy: Element, language: str | None, is_visible: bool) -> None:
+    """Give a value that was copied out of the tree what its ancestors said of it."""
+    if language and language.isprintable():
+        copy.set("lang", language)
+    if not is_visible:
+        copy.set("hidden", "")
+
+
+def _labels(scope: Element) -> Iterator[str]:
+    """The texts that look like labels."""
+    for text, node, is_tail in texts_in(scope):
+        if not is_tail and (not isinstance(node.tag, str) or node.tag in UNRENDERED_TAGS):
+            continue
+        if not is_tail and (node.tag in ("th", "dt", "label") or is_label_with_colon(node)):
+            label = short_text(node)
+        else:
+            opening = OPENS_WITH_LABEL.match(text)
+            label = opening and short_text(opening[0])
+        if label := (label or "").rstrip(":： "):
+            yield label

@@ -1,0 +1,1 @@
+"""How `Label` finds a label, and the value that belongs to it."""

@@ -1,0 +1,149 @@
+"""Reads the value that follows a label on its line, or on the lines below it."""
+
+from __future__ import annotations
+
+import copy
+import re
+from collections.abc import Iterable
+
+from lxml import etree
+
+from structominer.page.body import _join as join_text
+from structominer.sources.labels.pieces import (
+    COLONS,
+    OPENS_WITH_LABEL,
+    Piece,
+    has_text,
+    is_all_emphasised,
+    is_block,
+    opens_with_marked_label,
+    short_text,
+    style_of,
+)
+from structominer.values.text import Element
+
+_COLON = re.compile(r"\A[\s\u200e\u200f]*+[:：]?[\s\u200e\u200f]*+")
+_DASH = re.compile(r"\A\s*+[-–—=](?:\s++|\Z)")
+_WORD_AND_COLON = re.compile(r"[^\W\d_](?::(?:\s|\Z)|：)")
+_VALUE_ATTRIBUTES = ("content", "datetime", "value")
+_TRAILING = " \t\r\n\xa0|•·,;"
+_NEXT_LABEL = r"(?:{})[^\W\d_][^:：|•·,;\n]{{0,30}}(?::(?:\s|$)|：)"
+_AFTER_MARKED_LABEL = re.compile(_NEXT_LABEL.format(r"[|•·]\s{0,40}"))
+_AFTER_PLAIN_LABEL = re.compile(_NEXT_LABEL.format(r"(?:[|•·,;\n]|\s\s|\s[-–/]\s)\s{0,40}"))
+
+
+class Lines:
+    """The pieces after one label.
+
+    Args:
+        label: The label's element, or `None` if it is part of a text.
+        has_colon: Whether a colon follows the label, as one then follows the next.
+    """
+
+    def __init__(self, pieces: Iterable[Piece], label: Element | None, has_colon: bool) -> None:
+        self._pieces = iter(pieces)
+        self._style = None if has_colon or label is None else style_of(label)
+        self._separator = _COLON if has_colon else _DASH
+        self._is_plain = label is None
+        self._next_label = _AFTER_PLAIN_LABEL if label is None else _AFTER_MARKED_LABEL
+        self.block: Element | None = None
+        """The block that ended the last line, if one did."""
+
+    def read(self) -> list[Piece]:
+        """The rest of the line or, if there is none, the lines down to a gap or the next label."""
+        line = self._line()
+        if line and isinstance(line[0], str):
+            line[0] = self._separator.sub("", line[0])
+        if value := _trimmed(line):
+            return [] if self._is_plain and _hides_label(value) else value
+        value = []
+        while self.block is not None and self.block.tag == "br":
+            line_break, line = self.block, self._line()
+            if not shows(line) or _opens_with_label(line):
+                self.block = None if value or shows(line) else self.block
+                break
+            value += [line_break, *line] if value else line
+        return _trimmed(value)
+
+    def _line(self) -> list[Piece]:
+        line: list[Piece] = []
+        self.block = None
+        for piece in self._pieces:
+            if isinstance(piece, str):
+                if cut := self._next_label.search(piece):
+                    return [*line, piece[: cut.start()]]
+                opens = OPENS_WITH_LABEL.match if self._is_plain else OPENS_WITH_LABEL.fullmatch
+                if line and opens(piece.rstrip()):
+                    break
+            elif is_block(piece):
+                self.block = piece
+                break
+            elif self._is_label(piece):
+                break
+            line.append(piece)
+        return line
+
+    def _is_label(self, element: Element) -> bool:
+        if not has_text(element):
+            return False
+        return opens_with_marked_label(element) or style_of(element) == self._style
+
+
+def as_element(value: list[Piece]) -> Element:
+    """The value's one element, or else a copy of its pieces in an element of their own."""
+    if len(value) == 1 and not isinstance(value[0], str):
+        return value[0]
+    holder = etree.Element("span")
+    for piece in value:
+        if not isinstance(piece, str):
+            holder.append(copy.copy(piece))
+            holder[-1].tail = None
+        elif len(holder):
+            holder[-1].tail = join_text(holder[-1].tail, piece)
+        else:
+            holder.text = join_text(holder.text, piece)
+    return holder
+
+
+def shows(pieces: list[Piece]) -> bool:
+    return any(has_text(p) or (not isinstance(p, str) and _holds_value(p)) for p in pieces)
+
+
+def _holds_value(element: Element) -> bool:
+    """Whether an element with no text has something for a field to read."""
+    return any(
+        inner.tag == "img"
+        or inner.get("type") == "checkbox"
+        or (inner.get("type") != "hidden" and any(map(inner.get, _VALUE_ATTRIBUTES)))
+        for inner in element.iter(etree.Element)
+    )
+
+
+def _hides_label(value: list[Piece]) -> bool:
+    """In `Colour: dark red Screen size: 5`, nothing tells where the value ends."""
+    return any(isinstance(piece, str) and _WORD_AND_COLON.search(piece) for piece in value)
+
+
+def _opens_with_label(line: list[Piece]) -> bool:
+    first = next(filter(has_text, line), "")
+    if not isinstance(first, str):
+        return is_all_emphasised(first) and first.tag != "a"
+    return OPENS_WITH_LABEL.match(first) is not None
+
+
+def _trimmed(pieces: list[Piece]) -> list[Piece]:
+    """Without the colon, the separators and the empty elements at either end."""
+    start = next((i for i, piece in enumerate(pieces) if not _is_filler(piece)), len(pieces))
+    end = next((i for i in range(len(pieces), start, -1) if not _is_filler(pieces[i - 1])), start)
+    kept = pieces[start:end]
+    if kept and isinstance(kept[0], str):
+        kept[0] = kept[0].lstrip()
+    if kept and isinstance(kept[-1], str):
+        kept[-1] = kept[-1].rstrip(_TRAILING)
+    return kept
+
+
+def _is_filler(piece: Piece) -> bool:
+    if isinstance(piece, str):
+        return not has_text(piece.strip(_TRAILING))
+    return short_text(piece, 1) in ("|", "•", "·", *COLONS) or not shows([piece])

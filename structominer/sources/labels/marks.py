@@ -1,0 +1,200 @@
+"""Finds the places where a label is written, and how far around them the page may be read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice, takewhile
+from typing import NamedTuple
+
+from structominer.sources.labels.pieces import (
+    COLONS,
+    Piece,
+    has_text,
+    is_block,
+    is_emphasised,
+    pieces_after,
+    pieces_before,
+    pieces_of,
+    short_text,
+)
+from structominer.sources.labels.wording import Wording
+from structominer.values.text import UNRENDERED_TAGS, Element, is_rendered
+
+REACH = 4
+"""How many elements around a label's text the pruner keeps. With a cell among them, its table."""
+
+CELLS = ("td", "th")
+
+_NO_LABELS_INSIDE = frozenset({*UNRENDERED_TAGS, "head", "select", "textarea"})
+_PLACEHOLDERS = frozenset({"span", "div", "p", "dd", "b", "strong", "em", "input", "time"})
+_DECORATION = re.compile(r"icon|\bfa\b|tip|clear|sep|dot|spacer", re.IGNORECASE)
+_SEPARATOR = re.compile(r"(?:[|•·,;(\n]|\s\s|[.!?]\s|\s[-–/]\s)\s*+\Z")
+_LONGEST_LINE = 50
+
+
+class OutOfView(Exception):
+    """Reading a label takes more of the page than the pruner has kept."""
+
+
+class Text(NamedTuple):
+    """A text node: the tail of `node`, or else its opening text."""
+
+    text: str
+    node: Element
+    is_tail: bool
+
+
+@dataclass(slots=True)
+class Surroundings:
+    """The way up from a label's text, which ends at the scope."""
+
+    holder: Element
+    scope: Element
+    is_pruned: bool
+
+    def above(self, element: Element) -> Element | None:
+        """The parent of an element around the text, all of whose content may then be read."""
+        if element is self.scope:
+            return None
+        if self.is_pruned and element is self._edge():
+            raise OutOfView
+        return element.getparent()
+
+    def _edge(self) -> Element:
+        near = [self.holder, *islice(self.holder.iterancestors(), REACH - 1)]
+        cell = next((element for element in near if element.tag in CELLS), None)
+        table = None if cell is None else next(cell.iterancestors("table"), None)
+        return near[-1] if table is None or table in near else table
+
+
+class Mark(NamedTuple):
+    """One place where the label is written."""
+
+    element: Element | None
+    """The outermost element that holds the label alone, or `None` if it is part of a text."""
+    parent: Element
+    following: Iterator[Piece]
+    has_colon: bool
+    around: Surroundings
+
+
+def texts_in(scope: Element) -> list[Text]:
+    texts = []
+    for node in scope.iter():
+        if (text := node.text) and not text.isspace():
+            texts.append(Text(text, node, False))
+        if (text := node.tail) and not text.isspace() and node is not scope:
+            texts.append(Text(text, node, True))
+    return texts
+
+
+def marks_of(
+    wording: Wording, texts: list[Text], scope: Element, is_pruned: bool
+) -> Iterator[Mark]:
+    for found in texts:
+        holder = found.node.getparent() if found.is_tail else found.node
+        if holder is None or not isinstance(holder.tag, str) or holder.tag in _NO_LABELS_INSIDE:
+            continue
+        if wording.has_word(found.text) and _can_hold_label(holder):
+            around = Surroundings(holder, scope, is_pruned)
+            if (element := _label_element(wording, around)) is not None:
+                yield from _element_mark(element, around)
+            else:
+                yield from _text_marks(wording, found, around)
+
+
+def line_before(pieces: Iterator[Piece]) -> list[Piece]:
+    """The pieces with text back to the start of the line, nearest first."""
+    on_line = takewhile(lambda piece: not is_block(piece), islice(pieces, _LONGEST_LINE))
+    return [
+        piece
+        for piece in on_line
+        if (short_text(piece) or "text").strip("•·*-–> ") and has_text(piece)
+    ]
+
+
+def _can_hold_label(holder: Element) -> bool:
+    return next(holder.iterancestors(*_NO_LABELS_INSIDE), None) is None
+
+
+def _label_element(wording: Wording, around: Surroundings) -> Element | None:
+    """The nearest element whose whole text is the label, which tags may have split."""
+    element: Element | None = around.holder
+    for _ in range(REACH - 1):
+        if element is None or (text := short_text(element, 2 * wording.length + 8)) is None:
+            break
+        if wording.is_whole(text):
+            return None if _has_own_place_for_value(element) else element
+        element = None if is_block(element) else around.above(element)
+    return None
+
+
+def _element_mark(element: Element, around: Surroundings) -> Iterator[Mark]:
+    while (parent := around.above(element)) is not None:
+        if element.tag in (*CELLS, "dt") or not _is_alone(element):
+            after = next(filter(has_text, islice(pieces_after(element), 2)), "")
+            has_colon = (short_text(element) or "").rstrip("* ").endswith(COLONS) or (
+                (after if isinstance(after, str) else short_text(after) or "")
+                .lstrip()
+                .startswith(COLONS)
+            )
+            yield Mark(element, parent, pieces_after(element), has_colon, around)
+            return
+        element = parent
+
+
+def _is_alone(element: Element) -> bool:
+    """Whether its parent holds nothing else but decoration: no text, and no place for a value."""
+    for piece in pieces_after(element):
+        if has_text(piece):
+            if short_text(piece, 1) not in (*COLONS, "*", "?"):
+                return False
+        elif not isinstance(piece, str) and _is_placeholder(piece):
+            return False
+    return all(short_text(piece, 1) in ("", "*", "•") for piece in pieces_before(element))
+
+
+def _has_own_place_for_value(element: Element) -> bool:
+    """As `<p>Colour <span></span></p>` has."""
+    if not len(element) or not is_block(element) or element.tag in CELLS or is_emphasised(element):
+        return False
+    return (
+        _is_placeholder(element[-1]) and not has_text(element[-1]) and has_text(element.text or "")
+    )
+
+
+def _is_placeholder(element: Element) -> bool:
+    return element.tag in _PLACEHOLDERS and not _DECORATION.search(element.get("class", ""))
+
+
+def _text_marks(wording: Wording, found: Text, around: Surroundings) -> Iterator[Mark]:
+    """The labels that are part of an element's own text."""
+    text, node, is_tail = found
+
+    def following(start: int) -> Iterator[Piece]:
+        rest = pieces_after(node) if is_tail else pieces_of(node)
+        return chain([text[start:]], islice(rest, 1, None))
+
+    earlier = line_before(_pieces_to(node)) if is_tail else []
+    for label in wording.in_text(text):
+        lead = text[max(label.start() - _LONGEST_LINE, 0) : label.start()]
+        if lead.strip("•·*-–> \t\r\n\xa0"):
+            starts_here = _SEPARATOR.search(lead) is not None
+        else:
+            starts_here = not earlier or any(_has_colon(piece) for piece in earlier)
+        if starts_here:
+            yield Mark(None, around.holder, following(label.end()), True, around)
+    bare = short_text(text) or ""
+    if not earlier and wording.is_whole(bare) and not bare.rstrip("* ").endswith(COLONS):
+        yield Mark(None, around.holder, following(len(text)), False, around)
+
+
+def _pieces_to(node: Element) -> Iterator[Piece]:
+    """The node and the pieces before it, nearest first."""
+    return chain([node] if is_rendered(node) else [], pieces_before(node))
+
+
+def _has_colon(piece: Piece) -> bool:
+    return any(colon in (short_text(piece) or "") for colon in COLONS)

@@ -1,0 +1,140 @@
+"""The source for schema.org data, in JSON-LD or microdata."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from structominer.embedded.catalog import CATALOG_NEEDS, Catalog, of_type, outermost, reachable
+from structominer.embedded.items import Item
+from structominer.embedded.json_ld import json_ld_scripts
+from structominer.embedded.subject import is_microdata
+from structominer.embedded.types import ANY_TYPE, key_of, short_name, with_subtypes
+from structominer.errors import SchemaError
+from structominer.page import Page
+from structominer.sources.base import Source
+from structominer.sources.hints import listing
+from structominer.sources.matches import Match
+from structominer.sources.selectors import searchable
+from structominer.sources.things import Bare, Thing
+from structominer.xpath.parser import parse_xpath
+from structominer.xpath.syntax import Expr
+
+_TYPE = re.compile(r"(?:\S*[/#:])?\w+")
+_PATH = re.compile(r"(?:@?[\w:-]+(?:\.@?[\w:-]+)*)?")
+_NEEDS = tuple(map(parse_xpath, CATALOG_NEEDS))
+_MOST_TYPES_NAMED = 30
+
+
+class SchemaOrg(Source):
+    """A property of a schema.org item, from JSON-LD or microdata.
+
+    Args:
+        type: The item's type, in any letter case. Its subtypes match too. In a record made from
+            an item, leave it out to read that item.
+        path: Names of properties, joined by dots. With none, the source finds the item itself.
+    """
+
+    def __init__(self, type: str | None = None, path: str = "") -> None:
+        if not isinstance(path, str) or not _PATH.fullmatch(path):
+            raise SchemaError(f"a path is names joined by dots, like 'offers.price', not {path!r}")
+        is_type = isinstance(type, str) and _TYPE.fullmatch(type)
+        if not is_type and (type is not None or not path):
+            raise SchemaError(
+                f"{type!r} is no type: write SchemaOrg('Product', 'offers.price') or, "
+                "in a record, SchemaOrg(path='offers.price')"
+            )
+        self.type = type
+        self.path = path
+        self._type = type or ANY_TYPE
+        self._keys = tuple(map(key_of, path.split("."))) if path else ()
+
+    def find(self, scope: Match, page: Page) -> Sequence[Match]:
+        start = self._start(scope, page)
+        return () if start is None else start.at(self._keys)
+
+    def find_all(self, scope: Match, page: Page) -> Sequence[Match]:
+        if itself := self._itself(scope):
+            return itself.at(self._keys, every=True)
+        # A page that has both formats says the same things twice.
+        json_ld: list[Match] = []
+        microdata: list[Match] = []
+        for item in _without_copies(self._listed(scope, page)):
+            found = microdata if is_microdata(item) else json_ld
+            found += Thing((item,)).at(self._keys, every=True)
+        return max(json_ld, microdata, key=len)
+
+    def _itself(self, scope: Match) -> Thing | Bare | None:
+        """The record's own item, if that is the one meant."""
+        if isinstance(scope, Thing) and (not self.type or of_type(scope.descriptions, self.type)):
+            return scope
+        return scope if isinstance(scope, Bare) else None
+
+    def _start(self, scope: Match, page: Page) -> Thing | Bare | None:
+        """The one item that a single value or record is read from."""
+        if itself := self._itself(scope):
+            return itself
+        if scope is page.root and page.anchor == "page":
+            descriptions = page.shared(Catalog).main(self._type)
+        else:
+            descriptions = self._inside(scope, page)[:1]
+        return Thing(descriptions) if descriptions else None
+
+    def _listed(self, scope: Match, page: Page) -> list[Item]:
+        if scope is not page.root or page.anchor != "page":
+            return self._inside(scope, page)
+        catalog = page.shared(Catalog)
+        return catalog.peers(self._type) if self._keys else of_type(catalog.items, self._type)
+
+    def _inside(self, scope: Match, page: Page) -> list[Item]:
+        if isinstance(scope, Thing):
+            return reachable(scope.descriptions, self._type)
+        return outermost(of_type(page.shared(Catalog).within(searchable(scope)), self._type))
+
+    def needs(self) -> Sequence[Expr]:
+        if self._keys:
+            return _NEEDS
+        # The record's children may search all of an item's element.
+        names = sorted(with_subtypes(self._type))
+        is_narrow = key_of(self._type) != ANY_TYPE and len(names) <= _MOST_TYPES_NAMED
+        test = f"[re:test(@itemtype, '{'|'.join(names)}', 'i')]" if is_narrow else ""
+        return (*_NEEDS, parse_xpath(f"/descendant::*[@itemscope]{test}"))
+
+    def hint(self, scope: Match, page: Page) -> str | None:
+        start = self._start(scope, page)
+        hint = self._about_types(scope, page) if start is None else self._about_path(start)
+        blocks = (block for blocks in page.shared(json_ld_scripts).values() for block in blocks)
+        problem = next((block.problem for block in blocks if block.problem), None)
+        return f"{hint}; in one JSON-LD block, {problem}" if hint and problem else hint
+
+    def _about_types(self, scope: Match, page: Page) -> str:
+        catalog = page.shared(Catalog)
+        if isinstance(scope, Thing):
+            return f"the record holds no {self.type}; for a property of its own, write path="
+        items = catalog.within(searchable(scope))
+        if of_type(items, self._type):
+            return f"each {self.type} here is a related item or one of a list; use a list field"
+        types = listing((short_name(name) for i in items for name in i.type_names), self._type)
+        return f"the types here are {types}" if types else "no JSON-LD or microdata item is here"
+
+    def _about_path(self, start: Thing | Bare) -> str | None:
+        steps = self.path.split(".")
+        for taken in reversed(range(len(self._keys))):
+            if reached := start.at(self._keys[:taken]):
+                where = repr(".".join(steps[:taken])) if taken else f"the {self.type or 'item'}"
+                items = [i for m in reached if isinstance(m, Thing) for i in m.descriptions]
+                names = listing((name for item in items for name in item.names()), steps[taken])
+                return f"{where} has {names or 'no properties'}"
+        return None
+
+    def __repr__(self) -> str:
+        if self.type is None:
+            return f"SchemaOrg(path={self.path!r})"
+        return f"SchemaOrg({', '.join(map(repr, filter(None, (self.type, self.path))))})"
+
+
+def _without_copies(items: list[Item]) -> list[Item]:
+    """Scripts with the same text share their data, so a block that is repeated counts once."""
+    return list(
+        {id(item if is_microdata(item) else item.as_data()): item for item in items}.values()
+    )

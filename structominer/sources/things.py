@@ -1,0 +1,84 @@
+"""A schema.org item as a match."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from lxml import etree
+
+from structominer.embedded.catalog import Descriptions
+from structominer.embedded.items import Item, Value, follow, stands_for
+from structominer.embedded.types import key_of
+from structominer.errors import ConversionError
+from structominer.sources.hints import listing
+from structominer.sources.matches import Data, Found, MachineText, Match, is_blank
+from structominer.values.text import Element, collapse
+
+_NAMED = ("Person", "Organization", "Brand", "Place", "Product", "CreativeWork", "DefinedTerm")
+
+
+class Thing(Found):
+    """An item, with every description that the page gives of it."""
+
+    __slots__ = ("descriptions",)
+
+    def __init__(self, descriptions: Descriptions) -> None:
+        self.descriptions = descriptions
+
+    def at(self, keys: Sequence[str], *, every: bool = False) -> list[Match]:
+        """The matches at the end of a path, from the first description that has any."""
+        if not keys:
+            return [self]
+        for item in self.descriptions:
+            matches = list(map(_as_match, follow(item, keys, every=every)))
+            if len(self.descriptions) == 1 or any(map(_has_content, matches)):
+                return matches
+        return []
+
+    @property
+    def text(self) -> str:
+        """An image's address, a step's text, or the name of a person, a brand or their like."""
+        item = self.descriptions[0]
+        if item.is_a("MediaObject") and (url := item.text("contenturl") or item.text("url")):
+            return MachineText(url)
+        if item.is_a("HowToStep", "HowToDirection", "Comment") and (text := item.text("text")):
+            return collapse(text)
+        is_named = item.types <= {"thing"} or item.is_a(*_NAMED)
+        if is_named and not item.is_a("HowToSection", "Review") and (name := item.text("name")):
+            return collapse(name)
+        if names := listing(item.names()):
+            raise ConversionError("found an item, not one value", f"add to the path one of {names}")
+        address = item.text("@id")
+        return MachineText(address) if address.startswith("http") and "#" not in address else ""
+
+    @property
+    def element(self) -> Element | None:
+        return next((i.element for i in self.descriptions if i.element is not None), None)
+
+    def parts(self, name: str) -> Sequence[Match]:
+        return self.at((key_of(name),))
+
+    def is_blank(self) -> bool:
+        return not any(item.names() for item in self.descriptions)
+
+
+class Bare(Data):
+    """A plain value of a property. It may stand in for an item: as its name, or its address."""
+
+    __slots__ = ()
+
+    def at(self, keys: Sequence[str], *, every: bool = False) -> list[Match]:
+        return [self] if not keys or (len(keys) == 1 and stands_for(self.value, keys[0])) else []
+
+    def parts(self, name: str) -> Sequence[Match]:
+        return self.at((key_of(name),))
+
+
+def _as_match(value: Value) -> Match:
+    if isinstance(value, Item):
+        return Thing((value,))
+    return value if isinstance(value, etree._Element | etree._ElementUnicodeResult) else Bare(value)
+
+
+def _has_content(match: Match) -> bool:
+    return not is_blank(match)

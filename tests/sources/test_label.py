@@ -1,0 +1,206 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from helpers import failure, read
+
+from structominer import (
+    BoolField,
+    DateField,
+    DecimalField,
+    ElementField,
+    HTMLField,
+    IntField,
+    ListField,
+    SchemaError,
+    StructuredField,
+    StructuredListField,
+    TextField,
+    URLField,
+)
+from structominer.sources.label import Label
+
+
+def table(*rows):
+    return "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+
+
+# Each layout holds the colour, whose value is {}, and then the size.
+LAYOUTS = [
+    table("<th>Colour</th><td>{}</td>", "<th>Size</th><td>Large</td>"),
+    table("<td>Colour</td><td>{}</td>", "<td>Size</td><td>Large</td>"),
+    table("<td>Colour:</td><td>{}</td><td>Size:</td><td>Large</td>"),
+    table("<th>Colour</th><td>{}</td><th>Size</th><td>Large</td>"),
+    table("<td>Colour</td><td>:</td><td>{}</td>", "<td>Size</td><td>:</td><td>Large</td>"),
+    table("<td><p><font><b><span>Colour</span></b></font></p></td><td>{}</td>", "<td>Size</td>"),
+    table("<td><b>Colour:</b></td><td><b>{}</b></td>", "<td><b>Size:</b></td><td><b>L</b></td>"),
+    table("<th><a href=/c>Colour</a></th><td>{}</td>", "<th>Size</th><td>Large</td>"),
+    table("<th>Colour</th><th>Size</th>", "<td>{}</td><td>Large</td>"),
+    table("<th>Size</th><th>Colour</th>", "<td>Large</td><td>{}</td>"),
+    table("<td></td><th>Colour</th><th>Size</th>", "<th>Hat</th><td>{}</td><td>Large</td>"),
+    table("<td><b>Colour</b></td><td><b>Size</b></td>", "<td>{}</td><td>Large</td>"),
+    table("<td>Colour</td><td>Size</td><td>Fit</td>", "<td>{}</td><td>Large</td><td>Slim</td>"),
+    table("<th colspan=2>Size</th><th>Colour</th>", "<td colspan=2>Large</td><td>{}</td>"),
+    table("<th>Colour</th>", "<td>{}</td>", "<th>Size</th>", "<td>Large</td>"),
+    table("<td><b>Colour:</b> {}</td><td><b>Size:</b> Large</td>"),
+    table("<td>Colour: {}</td>", "<td>Size: Large</td>"),
+    "<table><thead><tr><td>Colour<td>Size<tbody><tr><td>{}<td>Large</table>",
+    "<dl><dt>Colour</dt><dd>{}</dd><dt>Size</dt><dd>Large</dd></dl>",
+    "<dl><div><dt>Colour:</dt><dd>{}</dd></div><div><dt>Size:</dt><dd>Large</dd></div></dl>",
+    "<p><b>Colour:</b> {} <b>Size:</b> Large</p>",
+    "<p><b>Colour:</b> {} | <b>Size:</b> Large</p>",
+    "<p><b>Colour</b>: {}<br><b>Size</b>: Large</p>",
+    "<p><b>Colour</b> {}<br><b>Size</b> Large</p>",
+    "<p><b>Size</b> Large <b>Colour</b> {} <b>Fit</b> Slim</p>",
+    "<p><b>Colour:</b><br>{}<br><b>Size:</b><br>Large</p>",
+    "<p><b>Colour</b> - {}<br><b>Size</b> - Large</p>",
+    "<p>Colour: {}<br>Size: Large</p>",
+    "<p>Fit: Slim | Colour: {} | Size: Large</p>",
+    "<p>Fit: Slim, Colour: {}, Size: Large</p>",
+    "<pre>Fit: Slim\nColour: {}\nSize: Large</pre>",
+    "<p>Colour: <b>{}</b> Size: <b>Large</b></p>",
+    "<p>Size: <a href=/l>Large</a> Colour: <i>{}</i></p><p>Other</p>",
+    "<p>Colour: {}</p><p>Size: Large</p>",
+    "<p><b>Colour:</b></p><p>{}</p><p><b>Size:</b></p><p>Large</p>",
+    "<p><b>Colour:</b> {}</p><p>In stock</p><p><b>Size:</b> Large</p>",
+    "<ul><li><b>Colour:</b> {}</li><li><b>Size:</b> Large</li></ul>",
+    "<ul><li><b>Colour:</b> {}</li><li>Washable</li><li>Made here</li></ul>",
+    "<ul><li><span><span class=a-text-bold>Colour\n &rlm; : &lrm;</span> <span>{}</span></span>"
+    "<li><span><span class=a-text-bold>Size\n &rlm; : &lrm;</span> <span>Large</span></span></ul>",
+    "<ul><li><span>Colour</span><span>{}</span><li><span>Size</span><span>Large</span></ul>",
+    "<div><span class=k>Colour</span><span class=v>{}</span><span class=k>Size</span>L</div>",
+    "<div><div class=k>Colour</div><div class=v>{}</div><div class=k>Size</div><div class=v>L",
+    "<div><div>Colour</div><div>{}</div><div>Size</div><div>Large</div></div>",
+    "<div><div class=col>Colour</div><div class=col>{}</div></div><div><div class=col>Size</div>",
+    "<div><div><div><p><span><b>Colour</b></span></p></div></div><div><p>{}</p></div></div><p>Size",
+    "<div><div class=label>Colour</div><div class=label>Size</div></div>"
+    "<div><div>{}</div><div>Large</div></div>",
+    "<div class=odd><span class=k>Colour</span>{}</div><div class=even><span class=k>Size</span>L",
+    "<div>Colour <span>{}</span></div><div>Size <span>Large</span></div>",
+    "<h3>Colour</h3><p>{}</p><h3>Size</h3><p>Large</p>",
+    "<h3>Colour</h3>{}<h3>Size</h3>Large",
+    "<div><label>Colour</label> <span>{}</span></div><div><label>Size</label> <span>Large</span>",
+    "<p><b>COLOUR&nbsp;：</b><!-- note --><script>x</script>{}</p><p><b>SIZE：</b>Large</p>",
+]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_layout_gives_the_value(layout):
+    assert read(TextField(Label("Colour")), layout.format("Deep red")) == "Deep red"
+
+
+@pytest.mark.parametrize("empty", ["", " ", "&nbsp;"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_an_empty_value_is_missing(layout, empty):
+    assert read(TextField(Label("Colour"), optional=True), layout.format(empty)) is None
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<dl><dt>Colour</dt><dt>Size</dt><dd>Large</dd></dl>",
+        table("<th>Colour</th>", "<th>Size</th><td>Large</td>"),
+        table("<td>Colour:</td>", "<td>Size:</td>", "<td>Large</td>"),
+        table("<td>Colour:</td><td>Size:</td><td>Large</td>"),
+        table("<th>Colour</th><td></td><td>Other model's</td>"),
+        table("<th colspan=2>Colour</th>", "<td>Size</td><td>Large</td>"),
+        table("<th>Sort by</th><td>Colour</td><th>Size</th><td>Large</td>"),
+        table("<th rowspan=2>A</th><th>Colour</th>", "<td>x</td><td>y</td>"),
+        "<div><div class=k>Colour</div><div class=k>Size</div><div class=v>Large</div></div>",
+        "<h3>Colour</h3><h3>Size</h3><p>Large</p>",
+        "<ul><li><a href=/c>Colour</a></li><li><a href=/s>Size</a></li></ul>",
+        "<ul><li>Colour</li><li>Size</li><li>Fit</li><li>Price</li></ul>",
+        "<p>The <b>colour</b> is lovely.</p>",
+        "<p>Colour: dark red Screen size: 5</p>",
+        "<p>Trim colour: Blue</p><p><b>Colour code:</b> 5</p>",
+        "<p><b>Trim</b> colour: Blue</p>",
+        "<p><b>3</b> Colour <b>7</b> Size</p>",
+        "<div><p class=n>3</p><p class=c>Colour</p><p class=n>7</p><p class=c>Size</p></div>",
+        "<label>Colour:</label><select><option>Red<option>Blue</select>",
+        "<script>Colour: 5</script><!-- Colour: 6 --><title>Colour: 7</title><p>x",
+    ],
+)
+def test_what_is_no_value_is_not_read(page):
+    assert read(TextField(Label("Colour"), optional=True), page) is None
+
+
+@pytest.mark.parametrize(
+    "written", ["ISBN-13", "isbn 13:", "ISBN13 :", "ISBN‑13", "ISBN<i>-13</i>", "<i>ISBN</i>-13:"]
+)
+def test_spellings_of_a_label(written):
+    page = f"<p><b>ISBN-10:</b> 1</p><p><b>{written}</b> 978</p>"
+    assert read(TextField(Label("ISBN-13:")), page) == "978"
+
+
+@pytest.mark.parametrize(
+    ("label", "page", "value"),
+    [
+        ("Title", "<p><b>Title:</b> Dune: Messiah</p>", "Dune: Messiah"),
+        ("Title", "<dl><dt>Title<dd>Dune: Messiah</dl>", "Dune: Messiah"),
+        ("Opens", "<p>Opens: 10:30</p>", "10:30"),
+        ("Change", "<p><b>Change:</b> -5</p>", "-5"),
+        ("Change", "<p><b>Change:</b> - 5</p>", "- 5"),
+        ("By", "<p><b>By:</b> <a>Ann</a>, <a>Bo</a> and <b>Cy</b></p>", "Ann, Bo and Cy"),
+        ("Address", "<p><b>Address:</b><br>1 High St<br>Ely<br><br>Other</p>", "1 High St Ely"),
+        ("価格", "<p>価格：1,200円</p>", "1,200円"),
+        ("Größe", "<p><b>GRÖßE</b> 5</p>", "5"),
+        ("Price (excl. tax)", table("<th>Price (excl. tax)</th><td>5</td>"), "5"),
+        ("Height", table("<td>Height</td><td>Weight</td>", "<td>2 m</td><td>90 kg</td>"), "2 m"),
+        ("Price", "<h2>Price</h2><p>We match any.</p>" + table("<td>Price</td><td>5</td>"), "5"),
+        ("Price", "<p hidden>Price: 1</p><p>Price: 2</p>", "2"),
+        ("Price", "<div hidden><p>Price: 1</p></div>", "1"),
+        ("Name", "<label>Name</label> <input value=Ann>", "Ann"),
+    ],
+)
+def test_values(label, page, value):
+    assert read(TextField(Label(label)), page) == value
+
+
+def test_every_field_type():
+    page = """<div lang=de><p><b>Price:</b> <del>9,00 €</del> 1.234 €<br><b>Pages:</b> 320<br>
+    <b>Out:</b> <time datetime=2024-03-05>Tuesday</time><br><b>Site:</b> <a href=/x>Home</a> (new)
+    <br><b>Bound:</b> yes<br><b>Note:</b> a &lt; <i>b</i></p>
+    <dl><dt>Cover<dd><img src=c.png></dl>"""
+    assert read(DecimalField(Label("Price")), page) == Decimal(1234)
+    assert read(IntField(Label("Pages")), page) == 320
+    assert read(DateField(Label("Out")), page) == date(2024, 3, 5)
+    assert read(URLField(Label("Site")), page, url="https://a.org") == "https://a.org/x"
+    assert read(URLField(Label("Cover")), page, url="https://a.org") == "https://a.org/c.png"
+    assert read(BoolField(Label("Bound")), page) is True
+    assert read(HTMLField(Label("Note"), inner=True), page) == "a &lt; <i>b</i>"
+    assert read(ElementField(Label("Cover")), page).tag == "dd"
+
+
+def test_lists():
+    authors = ListField(Label("Author"))
+    assert read(authors, "<dl><dt>Author<dd>Ann<dd>Bo<dt>Year<dd>1999</dl>") == ["Ann", "Bo"]
+    assert read(authors, "<p>Author: Ann</p><p>Author: Bo</p>") == ["Ann", "Bo"]
+    page = table("<th>Year</th><th>Author</th>", "<td>1</td><td>Ann</td>", "<td>2</td><td>Bo</td>")
+    assert read(authors, page) == ["Ann", "Bo"]
+
+
+def test_a_record_on_a_value():
+    field = StructuredField(Label("By"), structure=dict(names=ListField(css="a")))
+    assert read(field, "<p>By: <a>Ann</a>, <a>Bo</a><br><a>Cy</a>") == {"names": ["Ann", "Bo"]}
+
+
+def test_a_label_never_reads_outside_its_record():
+    field = StructuredListField(css="div", structure=dict(n=IntField(Label("No"), optional=True)))
+    page = "<div><b>No:</b></div><div>7</div><div><b>No:</b> 8</div>"
+    assert read(field, page) == [{"n": None}, {"n": None}, {"n": 8}]
+
+
+def test_fallback():
+    assert read(TextField([Label("EAN"), Label("ISBN")]), "<p>EAN:</p><p>ISBN: 9</p>") == "9"
+
+
+def test_hints():
+    page = "<p><b>Pages:</b></p><dl><dt>ISBN-13<dd>9</dl>"
+    assert "'ISBN-13', 'Pages'" in failure(TextField(Label("ISBN")), page).hint
+    assert "the label is there" in failure(TextField(Label("Pages")), page).hint
+
+
+@pytest.mark.parametrize("label", ["", " : ", None])
+def test_a_label_needs_text(label):
+    with pytest.raises(SchemaError):
+        Label(label)

@@ -1,0 +1,345 @@
+import json
+from datetime import date, datetime
+from decimal import Decimal
+
+import pytest
+from helpers import failure, read
+
+from structominer import (
+    CSS,
+    BoolField,
+    DateField,
+    DateTimeField,
+    DecimalField,
+    FloatField,
+    IntField,
+    ListField,
+    SchemaError,
+    StructuredDictField,
+    StructuredField,
+    StructuredListField,
+    TextField,
+    URLField,
+)
+from structominer.sources.json import JSON
+from structominer.sources.schema_org import SchemaOrg
+
+PRICE = DecimalField(SchemaOrg("Product", "offers.price"), optional=True)
+NAME = TextField(SchemaOrg("Product", "name"), optional=True)
+
+
+def script(*blocks):
+    texts = (block if isinstance(block, str) else json.dumps(block) for block in blocks)
+    return "".join(f'<script type="application/ld+json">{text}</script>' for text in texts)
+
+
+def item(type_name, **properties):
+    return {"@type": type_name, **{k.replace("at_", "@"): v for k, v in properties.items()}}
+
+
+def product(name="Kettle", price=5, **properties):
+    offers = {} if price is None else {"offers": item("Offer", price=price)}
+    return item("Product", name=name, **(offers | properties))
+
+
+def marked(name, price, attributes=""):
+    return f"""<div itemscope itemtype="https://schema.org/Product" {attributes}>
+    <span itemprop=name>{name}</span><p itemprop=offers itemscope itemtype=//schema.org/Offer>
+    <span itemprop=price>{price}</span></p></div>"""
+
+
+@pytest.mark.parametrize(
+    "offers",
+    [
+        item("Offer", price=5),
+        {"price": "5.00"},
+        {"Price": {"@value": 5}},
+        [item("Offer"), item("Offer", price=""), item("Offer", price=5), item("Offer", price=6)],
+        {"@list": [[item("Offer", price=5)]]},
+        item("AggregateOffer", lowPrice=5, highPrice=9),
+        item("AggregateOffer", offers=[item("Offer", price=5)]),
+        item("Offer", priceSpecification={"price": 5}),
+        item(
+            "Offer",
+            priceSpecification=[
+                {"price": 9, "priceType": "https://schema.org/StrikethroughPrice"},
+                item("DeliveryChargeSpecification", price=2),
+                {"price": 50, "referenceQuantity": {"value": 1}},
+                {"price": 5},
+            ],
+        ),
+    ],
+)
+def test_offers(offers):
+    assert read(PRICE, script(product(offers=offers))) == 5
+
+
+@pytest.mark.parametrize(
+    "type_name",
+    ["product", "http://schema.org/Product", "schema:Product", ["Thing", "Product"], "Car"],
+)
+def test_types(type_name):
+    assert read(NAME, script(item(type_name, name="A"))) == "A"
+
+
+def test_a_supertype_does_not_match():
+    page = script(item("Article", headline="A"))
+    assert read(TextField(SchemaOrg("CreativeWork", "headline")), page) == "A"
+    assert read(TextField(SchemaOrg("NewsArticle", "headline"), optional=True), page) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"@type": "Product", "name": "A\nB"}',
+        '<!-- {"@type": "Product", "name": "A B"} -->',
+        '<!-- made by a plugin -->{"@type": "Product", "name": "A B"};',
+        '//<![CDATA[\n{"@type": "Product", "name": "A B"}\n//]]>',
+        '/*<![CDATA[*/ {"@type": "Product", "name": "A B"} /*]]>*/',
+        '<![CDATA[{"@type": "Product", "name": "A&nbsp;B"}]]>',
+        '{"@type": "Product", // what\'s sold\n "name": "A B", "sku": "it\\\'s",}',
+        "{'@type': 'Product', 'name': 'A\\x20B'}",
+        '{"@type": "WebSite"},\n{"@type": "Product", "name": "A B"}}',
+        "{&quot;@type&quot;: &quot;Product&quot;, &quot;name&quot;: &quot;A B&quot;}",
+    ],
+)
+def test_blocks_as_pages_write_them(text):
+    assert read(NAME, script(text)) == "A B"
+
+
+@pytest.mark.parametrize(
+    "broken",
+    ["", "null", '{"@type": "Product", "name": "12" pan"}', '{"a": [', "[" * 50_000, "[1, [2]]"],
+    ids=lambda text: text[:20],
+)
+def test_a_broken_block_hides_no_other(broken):
+    assert read(NAME, script(broken, product(), broken)) == "Kettle"
+
+
+def test_entities_are_decoded_but_not_in_addresses():
+    page = script(product("Tom &amp; Jerry&#039;s", url="/p?a=1&copy=2"))
+    assert read(NAME, page) == "Tom & Jerry's"
+    assert read(TextField(SchemaOrg("Product", "url")), page) == "/p?a=1&copy=2"
+
+
+def test_numbers_are_exact_and_ignore_the_locale():
+    page = "<html lang=de>" + script('{"@type": "Product", "offers": {"price": 1.100}}')
+    assert str(read(PRICE, page)) == "1.100"
+
+
+def test_links_across_blocks_and_cycles():
+    page = script(
+        {"@graph": [product(at_id="#p", offers={"@id": "#o"}, brand={"@id": "#b"})]},
+        item("Offer", at_id="#o", offers={"@id": "#o"}, itemOffered={"@id": "#p"}),
+        {"@id": "#o", "priceSpecification": {"price": 7}},
+        item("Brand", at_id="#b", name="Acme"),
+    )
+    assert read(PRICE, page) == 7
+    assert read(TextField(SchemaOrg("Product", "offers.itemOffered.brand.name")), page) == "Acme"
+    record = StructuredField(
+        SchemaOrg("Product"), structure=dict(x=TextField(SchemaOrg("Event", "name"), optional=True))
+    )
+    assert read(record, page) == {"x": None}
+
+
+def test_one_id_for_two_things_does_not_join_them():
+    page = script(product("A", None, at_id="#p"), product("B", 9, at_id="#p"))
+    assert (read(NAME, page), read(PRICE, page)) == ("A", None)
+
+
+MAIN_AMONG_RELATED = [
+    lambda main: script(main | {"isRelatedTo": [product("Cup", 9)]}),
+    lambda main: script(item("ItemList", itemListElement=[{"item": product("Cup", 9)}]), main),
+    lambda main: script(product("Cup", 9), main) + "<h1>Kettle</h1>",
+    lambda main: "<title>Kettle | Shop</title>" + script(product("Kettle lid", 9), main),
+    lambda main: script(product("Cup", 9), item("WebPage", mainEntity=main)),
+    lambda main: (
+        "<link rel=canonical href=https://a.org/k/>"
+        + script(product("Cup", 9, url="/c"), main | {"url": "/k"})
+    ),
+    lambda main: script(product("Cup", 9, at_id="#c"), main | {"isSimilarTo": {"@id": "#c"}}),
+    lambda main: marked("Cup", 9) + script(main),
+]
+
+
+@pytest.mark.parametrize("price", [5, None])
+@pytest.mark.parametrize("layout", MAIN_AMONG_RELATED)
+def test_the_main_product_and_never_a_related_one(layout, price):
+    page = layout(product(price=price))
+    assert (read(NAME, page), read(PRICE, page)) == ("Kettle", price)
+
+
+@pytest.mark.parametrize("layout", MAIN_AMONG_RELATED)
+def test_a_list_stays_with_the_main_product(layout):
+    assert read(ListField(SchemaOrg("Product", "name")), layout(product())) == ["Kettle"]
+
+
+def test_the_main_product_in_microdata():
+    assert read(PRICE, f"<div class=related-items>{marked('Cup', 9)}</div>{marked('Pot', 5)}") == 5
+    assert read(PRICE, f"{marked('Cup', 9)}<h1>Pot</h1>{marked('Pot', 5)}") == 5
+    assert read(PRICE, f"{marked('Cup', 9)}<h1>Pot</h1>{marked('Pot', '')}") is None
+
+
+def test_two_descriptions_of_one_product_complete_each_other():
+    assert read(PRICE, script(product(price=None)) + marked("Kettle", 5)) == 5
+    assert read(PRICE, script(product(price=None, sku="1"), product())) == 5
+    assert read(PRICE, script(product(price=None, sku="1"), product(sku="2"))) is None
+
+
+def test_variants():
+    group = item("ProductGroup", name="Hat", hasVariant=[product("Hat S", 5), product("Hat L", 6)])
+    assert (read(NAME, script(group)), read(PRICE, script(group))) == ("Hat", 5)
+    assert read(ListField(SchemaOrg("Product", "offers.price")), script(group)) == ["5", "6"]
+
+
+def test_a_listing():
+    page = script(item("ItemList", itemListElement=[product("A", 1), product("B", 2)]))
+    assert read(ListField(SchemaOrg("Product", "name")), page) == ["A", "B"]
+    assert "use a list field" in failure(TextField(SchemaOrg("Product", "name")), page).hint
+
+
+def test_lists_over_one_or_many():
+    images = ListField(SchemaOrg("Product", "image"), item=URLField())
+    assert read(images, script(product(image="/a")), url="http://x.org") == ["http://x.org/a"]
+    many = script(product(image=["http://x.org/a", item("ImageObject", url="http://x.org/b")]))
+    assert read(images, many) == ["http://x.org/a", "http://x.org/b"]
+    offers = item("AggregateOffer", lowPrice=1, offers=[{"price": 2}, {"price": 1}])
+    prices = ListField(SchemaOrg("Product", "offers.price"), item=IntField())
+    assert read(prices, script(product(offers=offers))) == [2, 1]
+
+
+def test_a_list_counts_repeated_markup_once():
+    page = script(product(), product()) + marked("Kettle", 5)
+    assert read(ListField(SchemaOrg("Product", "offers.price")), page) == ["5"]
+
+
+def test_items_of_equal_standing_are_all_listed():
+    questions = [item("Question", name="Why?"), item("Question", name="How?")]
+    page = script(item("FAQPage", mainEntity=questions))
+    assert read(ListField(SchemaOrg("Question", "name")), page) == ["Why?", "How?"]
+    page = script([item("Event", name="Tour", startDate=day) for day in "12"]) + "<h1>Tour</h1>"
+    assert read(ListField(SchemaOrg("Event", "startDate")), page) == ["1", "2"]
+
+
+@pytest.mark.parametrize("path", ["brand", "brand.name"])
+@pytest.mark.parametrize("brand", ["Acme", item("Brand", name="Acme"), [{"name": "Acme"}]])
+def test_a_name_stands_for_its_item(brand, path):
+    assert read(TextField(SchemaOrg("Product", path)), script(product(brand=brand))) == "Acme"
+
+
+def test_an_item_is_no_number():
+    page = script(product(offers=item("Offer", name="Pack of 3", price=5)))
+    assert "'price'" in failure(DecimalField(SchemaOrg("Product", "offers")), page).hint
+
+
+REVIEWS = [
+    script(
+        product(
+            review=[
+                item("Review", author=item("Person", name="Ann"), reviewRating={"ratingValue": 4}),
+                item("Review", author="Bo", reviewRating={"ratingValue": "5"}),
+            ]
+        )
+    ),
+    """<div itemscope itemtype=http://schema.org/Product>
+    <div itemprop=review itemscope itemtype=http://schema.org/Review>
+      <p itemprop=author itemscope itemtype=http://schema.org/Person><a itemprop=name href=/>Ann</a>
+      </p><p itemprop=reviewRating itemscope><meta itemprop=ratingValue content=4></p></div>
+    <div itemprop=review itemscope itemtype=http://schema.org/Review>
+      <p itemprop=author>Bo</p><p itemprop=reviewRating itemscope><b itemprop=ratingValue>5</b>""",
+]
+
+
+@pytest.mark.parametrize("page", REVIEWS)
+@pytest.mark.parametrize("parent", [SchemaOrg("Product", "review"), SchemaOrg("Review")])
+@pytest.mark.parametrize(
+    "stars",
+    [
+        SchemaOrg("Review", "reviewRating.ratingValue"),
+        SchemaOrg(path="reviewRating.ratingValue"),
+        JSON("reviewRating.ratingValue"),
+        JSON("to_number(reviewRating.ratingValue)"),
+    ],
+)
+def test_records(page, parent, stars):
+    field = StructuredListField(parent, structure=dict(author=TextField(), stars=IntField(stars)))
+    assert read(field, page) == [{"author": "Ann", "stars": 4}, {"author": "Bo", "stars": 5}]
+
+
+@pytest.mark.parametrize("page", REVIEWS)
+def test_a_record_holds_lists_and_dicts(page):
+    by_author = StructuredDictField(key="author", structure=dict(author=TextField()))
+    structure = dict(review=by_author, authors=ListField(SchemaOrg("Review", "author")))
+    record = read(StructuredField(SchemaOrg("Product"), structure=structure), page)
+    assert list(record["review"]) == record["authors"] == ["Ann", "Bo"]
+
+
+def test_a_bare_name_is_not_every_child_of_a_record():
+    structure = dict(name=TextField(), url=URLField(optional=True))
+    field = StructuredField(SchemaOrg("Product", "brand"), structure=structure)
+    assert read(field, script(product(brand="Acme"))) == {"name": "Acme", "url": None}
+
+
+def test_inside_a_record_of_the_tree():
+    page = f"<li>{marked('A', 1)}<li>none<li>{script(product('C', 3))}"
+    field = StructuredListField(css="li", structure=dict(price=PRICE))
+    assert [row["price"] for row in read(field, page)] == [1, None, 3]
+
+
+def test_selectors_go_on_in_a_microdata_item():
+    field = StructuredField(SchemaOrg("Product"), structure=dict(first=TextField(css="span")))
+    assert read(field, marked("A", 1)) == {"first": "A"}
+
+
+def test_microdata_values():
+    page = """<div lang=de itemscope itemtype=http://schema.org/Event><img itemprop=image src=i.png>
+    <time itemprop="startDate doorTime" datetime=2024-03-05T20:00>Dienstag</time>
+    <link itemprop=eventStatus href=http://schema.org/EventScheduled><b itemprop=size>1.200</b>
+    <b itemprop=rating content=1.200>gut</b><meta itemprop=isAccessibleForFree content=True>
+    <a itemprop=author href=/ann>Ann</a><p itemscope><b itemprop=name>Not the event's</b>"""
+
+    def value(field, path):
+        return read(field(SchemaOrg("Event", path), optional=True), page, url="http://x.org")
+
+    assert value(URLField, "image") == value(URLField, "image.url") == "http://x.org/i.png"
+    assert value(DateField, "startDate") == date(2024, 3, 5)
+    assert value(DateTimeField, "doorTime") == datetime(2024, 3, 5, 20)
+    assert value(TextField, "eventStatus") == "http://schema.org/EventScheduled"
+    assert (value(FloatField, "size"), value(FloatField, "rating")) == (1200, 1.2)
+    assert value(BoolField, "isAccessibleForFree") is True
+    assert (value(TextField, "author"), value(URLField, "author")) == ("Ann", "http://x.org/ann")
+    assert value(TextField, "name") is None
+
+
+def test_itemref_and_its_cycles():
+    page = """<div id=all><p id=p itemscope itemtype=http://schema.org/Product itemref="n o all p">
+    </p></div><div id=n><b itemprop=name>Pot</b></div>
+    <div id=o itemprop=offers itemscope itemref="o m"><b itemprop=price>5</b></div>
+    <div id=m itemprop=offers itemscope itemref=o></div>"""
+    assert (read(NAME, page), read(PRICE, page)) == ("Pot", 5)
+
+
+def test_fallback():
+    field = DecimalField([SchemaOrg("Product", "offers.price"), CSS(".price")])
+    assert read(field, script(product(price=None)) + "<p class=price>$2.50") == Decimal("2.50")
+
+
+@pytest.mark.parametrize(
+    ("source", "hint"),
+    [
+        (
+            SchemaOrg("Recipe", "name"),
+            "the types here are 'Product', 'Offer'; in one JSON-LD block",
+        ),
+        (SchemaOrg("Product", "title"), "the Product has 'name', 'offers'"),
+        (SchemaOrg("Product", "offers.cost"), "'offers' has 'price'"),
+    ],
+)
+def test_hints(source, hint):
+    assert hint in failure(TextField(source), script(product(), '{"a" 1}')).hint
+
+
+@pytest.mark.parametrize("arguments", [(), ("offers.price",), ("Product", "offers[0]"), (3, "a")])
+def test_bad_definitions(arguments):
+    with pytest.raises(SchemaError):
+        SchemaOrg(*arguments)
