@@ -61,7 +61,7 @@ class Label(Source):
         if self._values(scope, page):
             return "the label is there, with no value that surely belongs to it"
         labels = listing(
-            _labels(page.full.root if scope is page.root else searchable(scope)), self.label
+            labels_in(page.full.root if scope is page.root else searchable(scope)), self.label
         )
         return f"the labels here are {labels}" if labels else "no label is here"
 
@@ -81,7 +81,7 @@ def _inherit(copy: Element, language: str | None, is_visible: bool) -> None:
         copy.set("hidden", "")
 
 
-def _labels(scope: Element) -> Iterator[str]:
+def labels_in(scope: Element) -> Iterator[str]:
     """The texts that look like labels."""
     for text, node, is_tail in texts_in(scope):
         if not is_tail and (not isinstance(node.tag, str) or node.tag in UNRENDERED_TAGS):
