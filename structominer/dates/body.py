@@ -18,7 +18,7 @@ _CLOSE = 2
 _LONGEST_LIST_ITEM = 100
 _PLAUSIBLE = 1
 # Dates in these parts are never the page's own, however near the headline.
-_NEVER_SPARED = frozenset({"in a header", "the page's clock"})
+_NEVER_SPARED = frozenset({"in a header", "the page's clock", "in a figure or quotation"})
 
 
 class Body:
@@ -42,41 +42,48 @@ class Body:
             if is_close and spot.distance > _CLOSE:
                 yield found
                 found, is_close = [], False
-            for candidate in filter(accepts, from_spot(spot, locale)):
-                candidate.reasons += self._reasons(spot)
+            candidates = list(filter(accepts, from_spot(spot, locale)))
+            if not candidates:
+                continue
+            reasons, is_elsewhere = self._reasons(spot)
+            for candidate in candidates:
+                candidate.reasons += reasons
                 here = (spot.distance, candidate.reading.days)
-                if not nearest and candidate.label != "updated" and candidate.weight > _PLAUSIBLE:
-                    nearest = here
-                if here == nearest:
-                    candidate.reasons.append("nearest to the headline")
-                found.append(candidate)
+                if not is_elsewhere and candidate.weight > _PLAUSIBLE:
+                    nearest = nearest or (None if candidate.label == "updated" else here)
+                    if here == nearest:
+                        candidate.reasons.append("nearest to the headline")
+            found += candidates
         yield found
 
-    def _reasons(self, spot: Spot) -> list[str]:
+    def _reasons(self, spot: Spot) -> tuple[list[str], bool]:
+        """What a spot's place says, and whether that is in a part with dates of its own."""
         place = self._layout.place(spot.holder)
         is_outside = 0 < self._layout.article_rise < place.rise
+        reasons = sorted(self._regions(spot, place, is_outside))
         likes = len(self._texts[_shape(spot)]) if len(spot.text) < _LONGEST_LIST_ITEM else 1
-        regions = self._regions(spot, place, is_outside)
-        reasons = [_nearness(spot), *sorted(regions)]
-        if is_outside:
-            reasons.append("below the article" if spot.is_below else "above the article")
-        elif place.rise <= 2 and place.depth <= 4:
-            reasons.append("in the headline's block")
         if likes > 2:
             reasons.append("one of a list")
+        is_elsewhere = bool(reasons)
         # A class such as "teaser" or "caption" often only styles the byline.
-        reach = spot.is_below and "in comments" not in regions
-        if likes == 1 and regions - _NEVER_SPARED and spot.distance <= reach and not is_outside:
-            reasons.append("alone in that part, beside the headline")
-        return reasons
+        if reasons and not (spot.distance or is_outside) and _NEVER_SPARED.isdisjoint(reasons):
+            is_elsewhere = likes > 2 and len(reasons) > 1
+            reasons += [] if is_elsewhere else ["but next to the headline"]
+        if is_outside:
+            reasons.append("below the article" if spot.is_below else "above the article")
+        if not is_elsewhere:
+            reasons.append(_nearness(spot))
+            if not is_outside and place.rise <= 2 and place.depth <= 4:
+                reasons.append("in the headline's block")
+        return reasons, is_elsewhere
 
     def _regions(self, spot: Spot, place: Place, is_outside: bool) -> frozenset[str]:
         regions = place.regions
         levels_below_body = len(self._layout.lineage) - 1 - place.rise
         if spot.is_below or levels_below_body > 2 or (place.rise <= 1 and levels_below_body):
             regions -= {"in a header"}
-        if not is_outside and spot.distance <= _CLOSE:
-            regions -= {"in another article"}
+        if not is_outside and spot.distance <= 1:
+            regions -= {"in another article", "in a link to another page"}
         return regions
 
 

@@ -73,10 +73,10 @@ class Search:
         return finding
 
     def moment_of(self, finding: Finding) -> datetime | None:
-        """The time that the best witness of the day states. One with an offset is preferred."""
+        """The time that the best witness of the day states. A local offset beats UTC or none."""
         while True:
             witnesses = [
-                (bool(moment.tzinfo), candidate.weight, -index, moment)
+                (bool(moment.utcoffset()), bool(moment.tzinfo), candidate.weight, -index, moment)
                 for index, candidate in enumerate(self._candidates)
                 if candidate.day == finding.day
                 and (candidate.label == "updated") == finding.is_update
@@ -126,7 +126,7 @@ class Search:
     def _last_resorts(self) -> list[Candidate]:
         """The evidence with that of scripts, the title, and a headline that is not a heading."""
         header, locale = self._header, self._header.locale
-        found = self._accepted(from_scripts(self._page.pruned(views.SCRIPTS).root, locale))
+        found = self._accepted(from_scripts(self._page.pruned(views.SCRIPTS), locale))
         for title in header.titles[:1]:
             found += self._accepted(from_title(title, locale))
         if len(self._candidates) > len(self._stated):

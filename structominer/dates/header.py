@@ -27,15 +27,16 @@ _DOMAINS_OF_NO_COUNTRY = frozenset(
     {"ai", "cc", "co", "fm", "gg", "io", "me", "sh", "to", "tv", "ws"}
 )
 _TIMES_TRIED = 10
-# The offsets from UTC, in hours, of the places that publish in a language.
-_HOURS_BY_LANGUAGE = {
+# How many hours ahead of UTC the places that publish in a language can be.
+_HOURS_AHEAD = {
     language: hours
     for hours, languages in {
-        (0, 3): "de it nl pl cs sk hu sv da no nb fi ro bg el hr sl sr bs sq uk tr ca et lv lt",
-        (0, 9): "ja ko zh id th vi hi bn fa ar he",
+        3: "de it nl pl cs sk hu sv da no nb fi ro bg el hr sl sr bs sq uk tr ca et lv lt",
+        9: "ja ko zh id th vi hi bn fa ar he",
     }.items()
     for language in languages.split()
 }
+_SAFE_HOURS_BEHIND = 6
 _PROPERTIES: dict[str, Label] = {
     "datePublished": "published",
     "dateCreated": "published",
@@ -81,12 +82,15 @@ class Header:
         """The page's locale. Bare English takes the territory of a country's domain."""
         if self._locale:
             return self._locale
-        names = [self._page.language(), *self._stated("og:locale", "content-language"), "en"]
-        name = next(filter(None, names))
+        names = [self._page.language(), *self._stated("og:locale", "content-language")]
+        stated = [name for name in names if name]
+        for name in stated:
+            if name.lower() != "en":
+                return name
         country = self._host().rpartition(".")[2]
-        if name.lower() != "en" or len(country) != 2 or country in _DOMAINS_OF_NO_COUNTRY:
-            return name if any(names[:-1]) else None
-        return f"en_{'gb' if country == 'uk' else country}"
+        if len(country) == 2 and country not in _DOMAINS_OF_NO_COUNTRY:
+            return f"en_{'gb' if country == 'uk' else country}"
+        return stated[0] if stated else None
 
     def candidates(self) -> Iterator[Candidate]:
         for key, value, is_from_server in self._stamps:
@@ -102,8 +106,8 @@ class Header:
             other = read_iso(element.get("datetime", ""))
             if other and other.utcoffset() and abs(other - moment) < timedelta(minutes=1):
                 return other.date() == stamp.day
-        west, east = _HOURS_BY_LANGUAGE.get((self.locale() or "")[:2].lower(), (-12, 14))
-        return -west <= moment.hour < 24 - east
+        ahead = _HOURS_AHEAD.get((self.locale() or "")[:2].lower())
+        return ahead is not None and _SAFE_HOURS_BEHIND <= moment.hour < 24 - ahead
 
     def _note(self, meta: Element) -> None:
         for attribute, key in meta.items():

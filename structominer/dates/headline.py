@@ -51,11 +51,12 @@ def find_title_elsewhere(body: Element, titles: list[str]) -> Element | None:
     return None
 
 
-def first_paragraph(body: Element) -> Element | None:
+def first_paragraph(body: Element, at_least: int = 1) -> Element | None:
     """The start of the longest run of paragraphs, which stands in for a missing headline."""
     parents = Counter(paragraph.getparent() for paragraph in body.iter("p"))
-    for parent, _ in parents.most_common(1):
-        return None if parent is None else parent.find("p")
+    for parent, count in parents.most_common(1):
+        if parent is not None and count >= at_least:
+            return parent.find("p")
     return None
 
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
+from structominer.dates.headline import first_paragraph
 from structominer.dates.vocabulary import REGIONS, own_roles
 from structominer.values.text import Element
 
@@ -54,12 +56,27 @@ class Layout:
         if element.tag == "a" and self._leads_elsewhere(element):
             return frozenset({"in a link to another page"})
         regions = own_roles(element) & REGIONS
+        if regions and element in self._around_main_text:
+            return regions & {"in comments"}
+        if element.tag == "article" and not _opens_with_heading(element):
+            regions -= {"in another article"}
         if regions and rise <= self.article_rise and self.lineage[rise].tag != "main":
             return regions - _SPARED_INSIDE_ARTICLE
         return regions
+
+    @cached_property
+    def _around_main_text(self) -> frozenset[Element]:
+        """A wrapper of the page's text is no sidebar, whatever its class."""
+        start = first_paragraph(self.lineage[-1], at_least=3)
+        return frozenset(() if start is None else start.iterancestors())
 
     def _leads_elsewhere(self, link: Element) -> bool:
         target = link.get("href", "").partition("#")[0].partition("?")[0].rstrip("/")
         if not target or "bookmark" in link.get("rel", "") or _ARCHIVE_LINK.search(target):
             return False
         return not self._url.endswith(target.rpartition("/")[2])
+
+
+def _opens_with_heading(element: Element) -> bool:
+    first = next(element.iter("h1", "h2", "h3", "p"), None)
+    return first is not None and first.tag != "p"

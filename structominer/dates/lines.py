@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from itertools import islice
 
 from structominer.dates.evidence import Candidate, Kind, Label, Reading, candidates_for
 from structominer.dates.reading import read_line, read_stamp
 from structominer.dates.spots import NOT_PROSE, Spot
-from structominer.dates.vocabulary import label_in_prose, meaning_of_key, own_roles, roles_around
-from structominer.values.date_mentions import normalize
+from structominer.dates.vocabulary import (
+    label_after,
+    label_before,
+    meaning_of_key,
+    own_roles,
+    roles_around,
+)
+from structominer.values.date_mentions import Mention, normalize
+from structominer.values.date_text import is_range
 from structominer.values.locales import LocaleHint
 from structominer.values.text import BLOCK_TAGS, Element
 
@@ -20,12 +28,14 @@ WRAPPERS = frozenset({"span", "a", "time", "b", "strong"})
 """A label may stand before one of these, and its date in a child."""
 
 _SHORT_LINE, _BYLINE, _LABEL_REACH, _PART_OF_DATE = 70, 140, 45, 20
-_MOST_PARTS = 8
+_MOST_PARTS, _LONGEST_LABEL = 8, 30
 _WORD_BEFORE = re.compile(r"\b[a-zäöü]{2,} $")
 _WORDS_AFTER = re.compile(r" [a-zäöü]{3,} \w")
 _DATELINE_START = re.compile(r"(?:^|[,(|/-] ?|, den )$")
 _TIME_BEFORE = re.compile(r"\d\d?:\d\d\D{0,16}$")
 _UP_TO_A_DATE = re.compile(r".*\d{4}")
+_RANGE_GAP = re.compile(r" ?(?:-|~|to|bis|au|al) ?(?:\w{2,3}\.?, )?")
+_SHORT_SENTENCE = re.compile(r"(?!By |Von |Par |Por |Di |Door )(?:[\w'’]+,? ){3,}$")
 _DIGIT = re.compile(r"\d")
 
 
@@ -52,24 +62,31 @@ def _from_text(spot: Spot, locale: LocaleHint) -> Iterator[Candidate]:
     if not dates:
         return
     roles = roles_around(holder)
-    start = 0
+    edges = [0, *(edge for mention, _ in dates for edge in mention[:2]), len(text)]
     for index, (mention, days) in enumerate(dates):
-        before = text[start : mention.start]
-        if not index:
-            before = " ".join([*lead.split(), before])
-        end = dates[index + 1][0].start if index + 1 < len(dates) else len(text)
+        before = text[edges[2 * index] : mention.start]
+        after = text[mention.end : edges[2 * index + 3]]
         form = _form(roles, text[: mention.start], text[mention.end :])
-        if form == "inside a sentence" and len(text) > _BYLINE:
-            label, reasons = None, list[str]()
-        else:
-            label, reasons = _label(holder, before, use_markup=len(dates) == 1)
+        label, reasons = None, list[str]()
+        if _is_period(text, mention, days[0], before if index else "", after):
+            reasons = ["labelled as something else"]
+        elif form != "inside a sentence" or len(text) <= _BYLINE:
+            words = before if index else " ".join([*lead.split(), before])
+            label, reasons = _label(holder, words, after, use_markup=len(dates) == 1)
+        if form.endswith(" line") and not label and _SHORT_SENTENCE.match(before) and after == ".":
+            form = "ends a short sentence"
         kind: Kind = "markup" if form in ("in an element for dates", "in a byline") else "text"
-        clock = (
-            None if index else _TIME_BEFORE.search(text, max(mention.start - 24, 0), mention.start)
-        )
-        shown = text[clock.start() if clock else mention.start : min(end, mention.end + 30)]
+        clock = None if index else _TIME_BEFORE.search(before[-24:])
+        shown = (clock[0] if clock else "") + text[mention.start : mention.end] + after[:30]
         yield from candidates_for(Reading(days, shown), kind, label, holder, form, *reasons)
-        start = mention.end
+
+
+def _is_period(text: str, mention: Mention, day: date, since_last: str, after: str) -> bool:
+    """Whether a date is one end of a range, as of an event or a delivery."""
+    is_last = mention.end + len(after) == len(text)
+    if _RANGE_GAP.fullmatch(since_last) or (not is_last and _RANGE_GAP.fullmatch(after)):
+        return True
+    return mention.start > 0 and is_range(text, mention, day, None)
 
 
 def _ends_of(text: str) -> str:
@@ -94,16 +111,22 @@ def _form(roles: frozenset[str], before: str, after: str) -> str:
     return "opens or closes a paragraph" if opens or after in ("", ")") else "inside a sentence"
 
 
-def _label(element: Element, before: str, use_markup: bool = True) -> tuple[Label, list[str]]:
-    """What a date is called, by the words before it or else by its markup."""
-    said = label_in_prose(_UP_TO_A_DATE.sub("", before[-_LABEL_REACH:], 1)) if before else None
+def _label(
+    element: Element, before: str, after: str = "", use_markup: bool = True
+) -> tuple[Label, list[str]]:
+    """What a date is called, by the words around it or else by its markup."""
+    before = _UP_TO_A_DATE.sub("", before[-_LABEL_REACH:], 1).strip()
+    said = label_before(before) or label_after(after)
     marked, reasons = _label_in_markup(element) if use_markup else (None, [])
-    if said == "other" and not marked:
-        return None, ["labelled as something else"]
-    if said in (None, "other") or "labelled as something else" in reasons:
+    if said in ("published", "updated") and "labelled as something else" not in reasons:
+        label: Label = "updated" if said == "updated" else "published"
+        return label, ["labelled in words", *(reasons if marked == label else [])]
+    if reasons:
         return marked, reasons
-    label: Label = "updated" if said == "updated" else "published"
-    return label, ["labelled in words", *(reasons if marked == label else [])]
+    if said:
+        return None, ["labelled as something else"]
+    is_named = before.endswith(":") or (element.tag in ("td", "dd") and before[-1:].isalpha())
+    return None, ["under an unknown label"] if is_named else []
 
 
 def _label_in_markup(element: Element) -> tuple[Label, list[str]]:
@@ -136,7 +159,7 @@ def _text_before(element: Element) -> str:
     text = _text_between(parent, element).strip()
     if not text and parent.tag in WRAPPERS and (outer := parent.getparent()) is not None:
         text = _text_between(outer, parent).strip()
-    return "" if element.tag in BLOCK_TAGS and len(text) > _PART_OF_DATE else text[-200:]
+    return "" if element.tag in BLOCK_TAGS and len(text) > _LONGEST_LABEL else text[-200:]
 
 
 def _text_between(parent: Element, child: Element) -> str:

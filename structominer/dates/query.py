@@ -10,6 +10,7 @@ from structominer.dates.evidence import Candidate
 Bound: TypeAlias = date | None
 
 _FIRST_WEB_DAY = date(1995, 1, 1)
+_FIRST_ARCHIVE_YEAR = 1800
 # What an empty field becomes in a database, in any time zone.
 _PLACEHOLDERS = frozenset(
     {date(1899, 12, 30), date(1899, 12, 31), date(1900, 1, 1), date(1969, 12, 31), date(1970, 1, 1)}
@@ -38,7 +39,7 @@ class Query(NamedTuple):
         if day >= _FIRST_WEB_DAY:
             return True
         is_stated = candidate.label == "published" and candidate.kind in ("meta", "json-ld")
-        return is_stated and day not in _PLACEHOLDERS
+        return is_stated and day.year >= _FIRST_ARCHIVE_YEAR and day not in _PLACEHOLDERS
 
 
 def _compare(candidate: Candidate, bound: date) -> int:

@@ -29,6 +29,7 @@ BREAKS = frozenset({"p", "h1", "h2", "h3", "nav"})
 """Distance from the headline is counted in these elements."""
 
 _TELLING_ATTRIBUTES = frozenset({*STAMP_ATTRIBUTES, "content", "title"})
+_LONGEST_TITLE = 50
 _CLASS_OF_DATE = re.compile("date|time|publi", re.IGNORECASE)
 _has_digit = re.compile("[0-9٢۲२২２]").search
 _may_hold_date = re.compile(f"(?=[0-9٢۲२২２])(?:{MAY_HOLD_DATE})").search
@@ -91,5 +92,10 @@ def _stamp(element: Element) -> str | None:
     key = get("itemprop") or ("" if element.tag == "meta" else get("property", ""))
     if "date" in key.lower():
         return get("content") or get("title")
-    title = get("title")
-    return title if title and _CLASS_OF_DATE.search(get("class", "")) else None
+    title = get("title", "")
+    return (
+        title
+        if 0 < len(title) <= _LONGEST_TITLE
+        and (element.tag == "abbr" or _CLASS_OF_DATE.search(get("class", "")))
+        else None
+    )

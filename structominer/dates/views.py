@@ -24,7 +24,8 @@ _KEY_WORDS = "|".join([*DATE_KEY_WORDS, *sorted(OTHER_KEYS)])
 _OWN_TEXT = "[not(self::script or self::style)]/text()"
 _STAMPED = (
     f"//*[{' or '.join(f'@{name}' for name in STAMP_ATTRIBUTES)} or re:test(@itemprop, 'date', 'i')"
-    " or re:test(@property, 'date', 'i') or @title and re:test(@class, 'date|time|publi', 'i')]"
+    " or re:test(@property, 'date', 'i') "
+    " or @title and (self::abbr or re:test(@class, 'date|time|publi', 'i'))]"
 )
 _HOLDERS = f"({_STAMPED} | //*{_OWN_TEXT}[re:test(., '{MAY_HOLD_DATE}')]/..)"
 _WITH_NEIGHBOURS = f"{_HOLDERS}[not({_is_one_of(SELF_CONTAINED)})]"

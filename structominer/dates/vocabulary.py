@@ -8,12 +8,12 @@ from functools import lru_cache
 from structominer.dates.evidence import Label
 from structominer.values.text import Element
 
-_PUBLISHED = r"""publi[sckeé]|posted|written|created|released|filed|submitted|issued|\bdate ?:
+_PUBLISHED = r"""publi[sckeé]|posted|written|created|released|filed|submitted|issued|\bdated?:?$
 |veröffentl|erstellt|geschrieben|verfasst|gepostet|erschienen|eingestellt|\bdatum\b|publiziert
 |(?:mitteilung|meldung|artikel|beitrag|nachricht) vom|mis en ligne|posté|écrit|créé|rédigé|paru le
-|escrit|postado|creado|criado|\bfecha ?:|pubblicat|scritto|geplaatst|skrevet|skriven|julkaistu
+|escrit|postado|creado|criado|\bfecha:?$|\bdata:?$|pubblicat|scritto|geplaatst|skrevet|skriven|julkaistu
 |dodano|zveřejněn|vydáno|objavljen|közzét|megjelent|yayı[nm]|diterbitkan|diposting|đăng
-|публик|публік|размещен|δημοσι|نشر|انتشار|פורסם|प्रकाशित|প্রকাশ|เผยแพร่
+|дата:?$|日期|日付|时间|時間|tarih|tanggal|публик|публік|размещен|δημοσι|نشر|انتشار|פורסם|प्रकाशित|প্রকাশ|เผยแพร่
 |公開|投稿|掲載|配信|发布|發布|發佈|发表|發表|입력|등록|작성|게시"""
 _UPDATED = r"""updat|modif|edited|revis|last (?:change|review)|aktualis|geändert|änderung
 |bearbeitet|\bstand\b|mise? à jour|\bmàj\b|actuali[sz]|atualiz|editado|aggiorna|bijgewerkt|gewijzigd
@@ -21,11 +21,14 @@ _UPDATED = r"""updat|modif|edited|revis|last (?:change|review)|aktualis|geänder
 |обновл|оновл|измен|редакт|ενημερώ|ενημέρω|تحديث|روزرسانی|עודכן|अपडेट|আপডেট|更新|修改|수정|업데이트"""
 _OTHER = r"""\bborn\b|\bdied\b|retrieved|accessed|archived|expire|deadline|\buntil\b|\bsince\b
 |joined|registered|founded|\btoday\b|\bvalid|\bstarts?\b|\bends?\b|\bwhen ?:|geboren|abgerufen
-|\bbis\b|\bseit\b|\bab\b|angemeldet|registriert|anmeld|\bheute\b|termin|frist|beginn|consulté|jusqu
+|\bbis\b|\bseit\b|\bab\b|angemeldet|registriert|anmeld|generat|generiert|version|deliver|liefer|availab|\bheute\b|termin|frist|beginn|consulté|jusqu
 |depuis|aujourd|\bhoy\b|\bhasta\b|\bhoje\b|\boggi\b|сегодня|сьогодні"""
 _PROSE = re.compile(
     f"(?P<updated>{_UPDATED})|(?P<published>{_PUBLISHED})|(?P<other>{_OTHER})".replace("\n", "")
 )
+
+_OTHER_REACH = 16
+_LAST_WORD = re.compile(r"[\d:.,() -]{0,14}(?:um [\d:]+ )?(?:Uhr |tarihinde )?(\w{2,16})[.)]?")
 
 _KEY_UPDATED = re.compile(r"modif|updat|lastmod|moddate|mod[_-]|revis|edited|changed")
 _KEY_PUBLISHED = re.compile(r"pub|issued|creat|release|posted|post[_-]?date|upload")
@@ -56,14 +59,15 @@ ROLES = {
     "byline": r"byline|meta|author|autor|submitted|info$|^details?$|credit|^stand$",
     "published": r"^published|^pub(?:lish(?:ing)?|lication)?(?:date|time)?$|^posted|^created$",
     "updated": r"^(?:last)?updated?$|modif|lastmod|^edited$",
-    "in comments": r"comment(?!ary)|kommentar|comentari|^repl(?:y|ies)$|disqus|pingback|trackback",
+    "in comments": r"comment(?!ary)|^reviews$|kommentar|comentari|^repl(?:y|ies)$|disqus|pingback|trackback",
     "in related content": r"related|recommend|teaser|popular|trending|similar|recent|latest|^more$"
     r"|promo|carousel|slider|ticker|^prev(?:ious)?$|^next$|verwandt|weitere|relacionad|suggest|ranking|^most",
     "in a sidebar": r"sidebar|^aside$|^side$|^rail$|seitenleiste|^secondary$",
     "in navigation": r"^nav(?:i|bar|igation)?$|menu",
     "in a header": r"^header$|masthead|topbar|^top$|^kopf$",
     "in a footer": r"footer|^colophon$|copyright",
-    "in a caption or quotation": r"caption|^tweet$|^citation$|^footnotes?$",
+    "in a caption": r"caption",
+    "in a figure or quotation": r"^tweet$|^citation$|^footnotes?$",
     "in a calendar or event": r"calendar|kalender|^events?$|^termine?$|veranstaltung|^archives$",
     "the page's clock": r"^today|^clock$|currentdate|currenttime|^heute$|weather|cookie|consent",
 }
@@ -73,13 +77,23 @@ TAG_ROLES = {
     "aside": "in a sidebar",
     "nav": "in navigation",
     "footer": "in a footer",
-    "figcaption": "in a caption or quotation",
-    "blockquote": "in a caption or quotation",
+    "figcaption": "in a figure or quotation",
+    "blockquote": "in a figure or quotation",
     "header": "in a header",
     "article": "in another article",
 }
+_ITEM_ROLES = {
+    item: frozenset({role})
+    for role, items in {
+        "in comments": ("Comment", "UserComments", "Answer"),
+        "in another item": ("Review", "VideoObject", "ImageObject", "Event", "Book", "Movie"),
+    }.items()
+    for item in items
+}
 _WHOLES = frozenset({"html", "body", "article", "main"})
-REGIONS = frozenset({*ROLES, *TAG_ROLES.values()} - {"date", "byline", "published", "updated"})
+REGIONS = frozenset(
+    {"in another item", *ROLES, *TAG_ROLES.values()} - {"date", "byline", "published", "updated"}
+)
 _ROLE_PATTERNS = [(role, re.compile(pattern)) for role, pattern in ROLES.items()]
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Classes that describe a post's topics or state, and utility classes, say nothing of its role.
@@ -88,12 +102,20 @@ _SAYS_NO_ROLE = re.compile(
 )
 
 
-def label_in_prose(before: str) -> str | None:
+def label_before(words: str) -> str | None:
     """What the last telling word before a date calls it: published, updated or other."""
     label = None
-    for word in _PROSE.finditer(before.lower()):
-        label = word.lastgroup
+    for word in _PROSE.finditer(words.lower()):
+        if word.lastgroup != "other" or len(words) - word.end() < _OTHER_REACH:
+            label = word.lastgroup
     return label
+
+
+def label_after(words: str) -> str | None:
+    """The same, in languages that end the line with it: "3月3日 更新", "am 3.3.2020 geändert"."""
+    found = _LAST_WORD.fullmatch(words)
+    word = found and _PROSE.search(found[1].lower())
+    return word.lastgroup if word and word.lastgroup != "other" else None
 
 
 @lru_cache(maxsize=4096)
@@ -108,7 +130,10 @@ def meaning_of_key(key: str) -> tuple[bool, Label]:
 
 def own_roles(element: Element) -> frozenset[str]:
     """What an element's tag, class and id say that it is."""
-    return _roles(str(element.tag), element.get("class", "")[:500], element.get("id", "")[:100])
+    get = element.get
+    roles = _roles(str(element.tag), get("class", "")[:500], get("id", "")[:100])
+    item = get("itemtype")
+    return roles | _ITEM_ROLES.get(item.rpartition("/")[2], frozenset()) if item else roles
 
 
 def roles_around(element: Element) -> frozenset[str]:

@@ -54,14 +54,15 @@ def _split(text: str, locale: LocaleHint) -> tuple[date, str]:
     days = list(dict.fromkeys(read_day(text, mention, locale) for mention in mentions))
     if len(days) > 1:
         raise ConversionError(f"the text has several dates: {days[0]} and {days[1]}", _NARROW)
-    if _is_range(text, mentions[0], days[0], locale):
+    if is_range(text, mentions[0], days[0], locale):
         raise ConversionError("the text is a range of dates", _NARROW)
     for mention in reversed(mentions):
         text = text[: mention.start] + DATE_MARK + text[mention.end :]
     return days[0], text
 
 
-def _is_range(text: str, mention: Mention, day: date, locale: LocaleHint) -> bool:
+def is_range(text: str, mention: Mention, day: date, locale: LocaleHint) -> bool:
+    """Whether the mention is one end of a range whose other end is cut short: 3-5 May 2020."""
     if mention.readings[0].order == "YMD" and _RANGE_AFTER.match(text, mention.end):
         return True
     start = _RANGE_BEFORE.search(text, max(mention.start - 50, 0), mention.start)

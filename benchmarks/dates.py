@@ -1,0 +1,147 @@
+"""Publication dates: accuracy, precision and speed beside htmldate and turbohtml.
+
+Each tool gets the decoded page and no URL, and is asked for the original date. Accuracy is the
+share of pages with the labelled day; precision is right dates over dates given. A third of the
+sites, chosen by a hash of the host, were set aside, and no rule was tuned on their pages. The peers
+were developed on this whole corpus.
+
+Tools are warmed up on the news and recipes corpora. Each timed round then runs in a fork of the
+warm process, so that no tool has seen the pages; the best of three rounds counts.
+"""
+
+import multiprocessing
+import zlib
+from datetime import datetime, time
+from functools import partial
+from urllib.parse import urlsplit
+
+import htmldate
+from dateutil import parser as dateutil
+from harness import load_corpus, print_table, race
+from turbohtml.extract import DateExtraction, dates
+
+from structominer import DateField, DateTimeField, Document, TextField
+from structominer.dates import find_date
+from structominer.page import load_page
+from structominer.values.dates import parse_datetime
+
+
+def turbohtml(page, options=DateExtraction(original=True)):  # noqa: B008
+    found = dates(page, options)
+    return found and found.date
+
+
+TOOLS = {
+    "structominer, extensive": partial(find_date, original_date=True),
+    "structominer, fast": partial(find_date, original_date=True, extensive_search=False),
+    "htmldate, extensive": partial(htmldate.find_date, original_date=True),
+    "htmldate, fast": partial(htmldate.find_date, original_date=True, extensive_search=False),
+    "turbohtml": turbohtml,
+}
+
+
+class Timed(Document):
+    published = DateTimeField(optional=True)
+
+
+class Titled(Document):
+    title = TextField("//title", optional=True)
+
+
+class Dated(Titled):
+    published = DateField(optional=True)
+
+
+def is_set_aside(row):
+    host = urlsplit(row["url"]).hostname.removeprefix("www.")
+    return zlib.crc32(host.encode()) % 3 == 0
+
+
+def accuracy(pairs):
+    return sum(found == row["published"] for found, row in pairs) / len(pairs)
+
+
+def precision(pairs):
+    return accuracy([(found, row) for found, row in pairs if found])
+
+
+def race_tools(pages):
+    return race(TOOLS, pages, rounds=1)
+
+
+def compare_finders():
+    for row in load_corpus("news") + load_corpus("recipes"):
+        for tool in TOOLS.values():
+            tool(load_page(row["page"]).text)
+    rows = load_corpus("dates")
+    pages = [load_page(row["page"]).text for row in rows]
+    with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
+        rounds = [pool.apply(race_tools, [pages]) for _ in range(3)]
+    times = {name: min(one[name] for one in rounds) for name in TOOLS}
+    table = []
+    for name, tool in TOOLS.items():
+        pairs = list(zip(map(tool, pages), rows, strict=True))
+        parts = [[p for p in pairs if is_set_aside(p[1]) == aside] for aside in (False, True)]
+        scores = [accuracy(pairs), *map(accuracy, parts), precision(pairs)]
+        speed = times["htmldate, extensive"] / times[name]
+        table.append([name, *(f"{score:.3f}" for score in scores), times[name], speed])
+    header = ["tool", "accuracy", "tuning sites", "set aside", "precision", "ms a page", "speed"]
+    print_table(header, table)
+
+
+def is_labelled_time(found, label):
+    if found is None or (label.tzinfo and not found.tzinfo):
+        return False
+    found = found if label.tzinfo else found.replace(tzinfo=None)
+    return found.replace(second=0, microsecond=0) == label.replace(second=0, microsecond=0)
+
+
+def times_of_day():
+    """For each news page whose label has a time of day, whether `DateTimeField()` gives it."""
+    rows = [row for row in load_corpus("news") if row["published"]]
+    labels = [(datetime.fromisoformat(row["published"]), row["page"]) for row in rows]
+    return [
+        is_labelled_time(Timed(page, strict=False)["published"], label)
+        for label, page in labels
+        if label.time() != time()
+    ]
+
+
+def measure_fields():
+    right = times_of_day()
+    pages = [row["page"] for row in load_corpus("news")]
+    times = race({"alone": Titled, "dated": Dated}, pages, rounds=3)
+    print_table(
+        ["news pages", "result"],
+        [
+            ["`DateTimeField()` gives the labelled time", f"{sum(right)} of {len(right)}"],
+            ["ms for a title", times["alone"]],
+            ["ms for a title and `DateField()`", times["dated"]],
+        ],
+    )
+
+
+def measure_growth():
+    item = '<li><time datetime="2020-03-{0:02}">March {0}, 2020</time> Seen on {0}.04.2019.</li>'
+    block = "".join(item.format(day) for day in range(1, 29))
+    table = []
+    for megabytes in (1, 10):
+        page = f"<h1>Archive</h1><ul>{block * (megabytes * 10**6 // len(block))}</ul>"
+        table.append([f"{megabytes} MB", race({"ms": find_date}, [page], rounds=1)["ms"]])
+    print_table(["a page full of dates", "ms"], table)
+
+
+def compare_conversion():
+    table = []
+    for text in ("2020-06-03T16:20:00+02:00", "Wed, 03 Jun 2020 16:20 GMT", "June 3, 2020 4:20 PM"):
+        assert parse_datetime(text) == dateutil.parse(text)
+        times = race({"ours": parse_datetime, "dateutil": dateutil.parse}, [text] * 2000)
+        table.append([f"`{text}`", *(ms * 1000 for ms in times.values())])
+    print_table(["text", "structominer, µs", "dateutil, µs"], table)
+
+
+if __name__ == "__main__":
+    compare_finders()
+    measure_fields()
+    measure_growth()
+    compare_conversion()
