@@ -13,6 +13,7 @@ from structominer.errors import ConversionError, NoMatch, SchemaError
 from structominer.fields.definition import Options, Setting, Sources
 from structominer.fields.holes import Holes, Piece, children_for, markup_hole, text_hole
 from structominer.fields.numbers import NumberField
+from structominer.fields.pattern import PatternField
 from structominer.fields.records import Structure, StructuredField
 from structominer.fields.run import Place, Run
 from structominer.fields.scalars import TextField, markup_of
@@ -26,6 +27,8 @@ from structominer.templates.template import Template, check_names
 from structominer.templates.word_template import Names, WordTemplate
 from structominer.values.number_markup import number_text
 from structominer.values.text import Element, collapse
+
+__all__ = ["PatternField", "TemplateField"]
 
 _DIGITS = re.compile(r"\d(?: ?\d)*")
 

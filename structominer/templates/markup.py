@@ -30,7 +30,8 @@ def decode_attribute(value: str) -> str:
 
 def open_attribute(markup: str, at: int) -> str | None:
     """The name of the attribute whose quoted value goes on at `at`, if there is one."""
-    found = _OPEN_ATTRIBUTE.search(markup, max(0, at - _ATTRIBUTE_REACH), at)
+    start = max(0, at - _ATTRIBUTE_REACH)
+    found = _OPEN_ATTRIBUTE.search(markup, max(start, markup.rfind(">", start, at)), at)
     return found and found[1].lower()
 
 

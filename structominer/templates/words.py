@@ -23,6 +23,8 @@ _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
     "\U00020000-\U0003ffff]"
 )
+# Most cuts are beside a sign of markup or a space, and need no closer look.
+_PLAIN_CUT = re.compile(r"""(?<=[<>"=;()\n]).|[<>"=;()\n]|(?<=\D) |(?<= )\D""", re.DOTALL)
 DIGIT, LETTER, UNSPACED_LETTER = "0", "a", "字"
 
 
@@ -41,7 +43,7 @@ def is_spaced_word_character(character: str) -> bool:
 
 def is_seam(text: str, index: int) -> bool:
     """Whether a cut before `index` leaves numbers and runs of letters whole, as in `12|kg`."""
-    if not 0 < index < len(text):
+    if not 0 < index < len(text) or _PLAIN_CUT.match(text, index):
         return True
     before, after = text[index - 1], text[index]
     if _is_mark(after) or kind(before) == kind(after) == LETTER:
@@ -51,7 +53,7 @@ def is_seam(text: str, index: int) -> bool:
 
 def is_word_edge(text: str, index: int) -> bool:
     """Whether a cut before `index` leaves every word whole, even `B52`, `O'Neil` and `12:30`."""
-    if not 0 < index < len(text):
+    if not 0 < index < len(text) or _PLAIN_CUT.match(text, index):
         return True
     kinds = {kind(text[index - 1]), kind(text[index])}
     if kinds <= {DIGIT, LETTER} or kinds == {UNSPACED_LETTER}:
