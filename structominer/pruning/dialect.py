@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from lxml import etree
 
-TESTED_LIBXML2 = ((2, 14),)
-PARSER_IS_TESTED = etree.LIBXML_VERSION[:2] in TESTED_LIBXML2
+PARSER_IS_TESTED = (2, 14, 4) <= etree.LIBXML_VERSION < (2, 16)
 
 PARSER_DEPTH = 2048
 # A deeper page keeps the shape of so many levels, which together are well within the limit.
