@@ -18,10 +18,11 @@ from structominer.sources.base import Parent
 from structominer.sources.matches import Match, is_visible
 from structominer.sources.selectors import XPath
 from structominer.tables.body import Body, check_header_rows
-from structominer.tables.html_reader import read_table
+from structominer.tables.html_reader import Layout, read_table
 from structominer.tables.row_fields import RowField, TextRowField
 from structominer.values.text import Element
 
+_PARTS = ("thead", "tbody", "tfoot", "tr", "td", "th")
 _ROWS = XPath(".//tr").expr
 _ITSELF = Parent().needs()
 
@@ -72,9 +73,9 @@ class TableField(ListField[dict[str, Any]]):
 
     def _body(self, scope: Match, page: Page) -> Iterable[Match]:
         row = self._parts["item"]
-        misfits = []
+        layout, misfits = Layout(), []
         for element in self._tables(scope, page):
-            table = read_table(element, page)
+            table = read_table(element, page, layout)
             body = Body(table, row._names, self._header_rows, typed=isinstance(row, RowField))
             is_other_table = row._has_none_in(body.header)
             if not body.header.columns or (is_other_table and self._default is not MISSING):
@@ -114,9 +115,6 @@ class TableField(ListField[dict[str, Any]]):
 def _tables_at(match: Match) -> Iterator[Element]:
     if not isinstance(match, etree._Element):
         return iter(())
-    if (
-        match.tag in ("thead", "tbody", "tfoot", "tr", "td", "th")
-        and match.find(".//table") is None
-    ):
+    if match.tag in _PARTS and match.find(".//table") is None:
         raise ConversionError(f"the match is a <{match.tag}>, not a table", "select the table")
     return match.iter("table")

@@ -10,8 +10,9 @@ from typing import Any
 from structominer.errors import PageError
 
 _DELIMITERS = ",;\t|"
+_NONE = "\x1f"  # A file of one column has no delimiter, but `csv` wants one.
 _ONE_COLUMN_OF_NUMBERS = re.compile(r"[^,;\t|\r\n]++(?:[\r\n]++-?[0-9.]++(?:,[0-9]++)?)*+\s*")
-_TITLE = re.compile(r"\A(?:[^\r\n]++\r?\n){1,3}+[\r\n]++(?=[^\r\n]++\r?\n[^\r\n])")
+_TITLE = re.compile(r'\A(?:[^"\r\n]++\r?\n){1,3}+[\r\n]++(?=[^\r\n]++\r?\n[^\r\n])')
 _QUOTED = re.compile(r'"(?<![^,;\t| \r\n]")(?:[^"]++|"")*+"')
 _SINGLE_QUOTED = re.compile(r"'[^'\r\n]*+'(?![^,;\t|\r\n])")
 _OTHER_QUOTING = re.compile(r"""\\"|'(?<![^,;\t|\r\n]')""")
@@ -20,27 +21,27 @@ _OTHER_QUOTING = re.compile(r"""\\"|'(?<![^,;\t|\r\n]')""")
 def detect_dialect(sample: str) -> dict[str, Any]:
     """The options for `csv.reader` that fit the first lines of a file."""
     if _ONE_COLUMN_OF_NUMBERS.fullmatch(sample):
-        return {"delimiter": ";"}
+        return {"delimiter": _NONE}
     sample = _TITLE.sub("", sample)
     bare = _QUOTED.sub("x", sample)
     candidates = _candidates(bare)
     if len(candidates) == 1 and not _OTHER_QUOTING.search(sample):
         options = {"delimiter": candidates[0]}
     else:
-        options = _weigh(sample, candidates or list(_DELIMITERS))
+        options = _weigh(sample, candidates)
     delimiter = options["delimiter"]
     is_padded = 0 < bare.count(delimiter) == bare.count(delimiter + " ")
     return {**options, "skipinitialspace": is_padded}
 
 
-def _weigh(sample: str, delimiters: list[str]) -> dict[str, Any]:
+def _weigh(sample: str, candidates: list[str]) -> dict[str, Any]:
     from clevercsv import Detector
 
-    found = Detector().detect(sample.replace("\0", ""), delimiters=delimiters)
+    found = Detector().detect(sample.replace("\0", ""), delimiters=candidates or _DELIMITERS)
     if found is None:
         raise PageError("cannot tell which character separates the columns; name the delimiter")
     return {
-        "delimiter": found.delimiter or delimiters[0],
+        "delimiter": found.delimiter or (candidates[0] if candidates else _NONE),
         # A sample without quotes says nothing about the rows after it.
         "quotechar": "'" if found.quotechar == "'" and _is_single_quoted(sample) else '"',
         "escapechar": "\\" if found.escapechar == "\\" and '\\"' in sample else None,

@@ -12,6 +12,7 @@ from structominer.values.text import collapse
 
 _FIGURE = re.compile(r"[-−+(]?[$€£¥]? ?[.,]?\d[-\d.,:/' T]*(?:[%€)]|[eE][-+]?\d+)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_NO_VALUE = re.compile(r"\W+|n\W?a\W?|nan|null|none|tbd|unknown", re.IGNORECASE)
 _ROWS_COMPARED = 5
 
 
@@ -37,6 +38,11 @@ class _Line:
         cells = () if self.row.elements is None else self.row.elements
         tags = [cell.tag for cell in cells if cell is not None]
         return tags == ["th", "td"] or (len(self.texts) == 2 and self.texts[self.first][-1] == ":")
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether a space follows a delimiter, as it does a sentence's comma."""
+        return any(str(self.row.values[column])[0] == " " for column in self.texts)
 
     @property
     def groups(self) -> list[int]:
@@ -100,8 +106,27 @@ class HeaderSearch:
 
     def _is_preamble(self, at: int) -> bool:
         if len(self.lines[at].texts) == 1:
-            return self.fullest > 1 and self._is_title(at)
-        return not (self._is_heading(at) or self._has_subheader(at)) and self._is_note(at)
+            wide_rows = sum(len(line.texts) > 1 for line in self.lines)
+            is_table_wide = wide_rows > 1 or self._is_heading(at + 1) or len(self.lines) == 2
+            return self.fullest > 1 and is_table_wide and self._is_title(at)
+        if self._is_heading(at) or self._has_subheader(at):
+            return False
+        return self._is_note(at) or self._is_split_title(at)
+
+    def _is_split_title(self, at: int) -> bool:
+        """Whether a row as wide as the header is a title that has a comma, or a blank row below."""
+        if at + 2 >= len(self.lines):
+            return False
+        line, below, data = self.lines[at : at + 3]
+        names_figures = bool(data.figures) and data.figures <= below.texts.keys()
+        if (
+            below.figures
+            or not names_figures
+            or any(map(_NO_VALUE.fullmatch, below.texts.values()))
+        ):
+            return False
+        is_set_apart = below.row.index - line.row.index > 1 == data.row.index - below.row.index
+        return is_set_apart or (line.is_prose and not below.is_prose)
 
     def _is_title(self, at: int) -> bool:
         """Whether a row's only text is about the table, rather than about some of its columns."""
@@ -120,14 +145,24 @@ class HeaderSearch:
         wider = self.lines[below]
         if not below or wider.last <= line.last:
             return False
+        if not self._is_heading(below) and not self._stays_wider(below, line):
+            return False
         if any(not _YEAR.fullmatch(wider.texts[column]) for column in wider.figures):
             return False
         is_set_apart = wider.row.index - line.row.index > below - at
         is_labelled = line.texts[line.first].endswith(":")
         if wider.figures:
             return is_labelled
+        is_shorter = len(line.row.values) < len(wider.row.values) or 2 * size <= len(wider.texts)
         is_stated = is_set_apart or is_labelled or self._is_heading(below)
-        return is_stated or bool(line.figures or self._figures_below(below))
+        return is_stated or is_shorter or bool(line.figures or self._figures_below(below))
+
+    def _stays_wider(self, at: int, than: _Line) -> bool:
+        """Whether most rows after this one are wider too, so that it is no stray."""
+        following = self.lines[at + 1 : at + 1 + _ROWS_COMPARED]
+        length = len(than.row.values)
+        wider = sum(line.last > than.last or len(line.row.values) > length for line in following)
+        return 2 * wider > len(following)
 
     def _figures_below(self, at: int) -> set[int]:
         following = self.lines[at + 1 : at + 1 + _ROWS_COMPARED]

@@ -42,7 +42,10 @@ def row_groups(table: Element, page: Page) -> list[RowGroup]:
     if reader.swallowed:
         reader = _Reader(copy.deepcopy(table))
         reader.table.set("lang", page.language(table) or "")
-        reader.table.extend(reversed(reader.swallowed))
+        for part in reversed(reader.swallowed):
+            if part.tag in _CELLS:
+                _take_in_siblings(part)
+            reader.table.append(part)
     groups = []
     for tag, rows in reader.groups:
         for row in rows:
@@ -51,6 +54,11 @@ def row_groups(table: Element, page: Page) -> list[RowGroup]:
             row.is_heading = is_all_th(cells, row.values)
         groups.append(RowGroup(tag, rows, len(rows), any(row.spans is not None for row in rows)))
     return groups
+
+
+def _take_in_siblings(cell: Element) -> None:
+    """Where such a table grew too deep for the parser, a cell's content was moved after it."""
+    cell.extend(list(itertools.takewhile(lambda node: node.tag not in _PARTS, cell.itersiblings())))
 
 
 class _Reader:

@@ -44,13 +44,14 @@ def parse_html(
 
 def _tables(page: Page) -> Iterator[Table]:
     elements = list(page.root.iter("table"))
+    layout = Layout()
     for element in [one for one in elements if not is_hidden(one)] or elements:
         if sum(1 for _ in element.iterancestors("table")) >= MAX_NESTING:
             raise PageError(f"tables are nested more than {MAX_NESTING} deep; use a TableField")
-        yield read_table(element, page)
+        yield read_table(element, page, layout)
 
 
-def read_table(element: Element, page: Page) -> Table:
+def read_table(element: Element, page: Page, layout: Layout) -> Table:
     """The table that an element is. Raises `PageError` if its spans expand past the limits."""
     caption = element.find("caption")
     name = (None if caption is None else visible_text(caption)) or element.get("id")
@@ -58,20 +59,18 @@ def read_table(element: Element, page: Page) -> Table:
     head = next((group for group in groups if group.tag == "thead"), None)
     foot = next((group for group in groups if group.tag == "tfoot"), None)
     groups.sort(key=lambda group: (group is not head) + (group is foot))
-    layout = _Layout()
-    return Table(name, itertools.chain.from_iterable(list(map(layout.place, groups))), page)
+    starts = itertools.accumulate((group.size for group in groups), initial=0)
+    return Table(name, itertools.chain(*map(layout.place, groups, starts)), page)
 
 
-class _Layout:
-    """Gives cells their columns, and counts the empty ones that spans add."""
+class Layout:
+    """Gives cells their columns, and counts the empty ones that spans add to a page's tables."""
 
     def __init__(self) -> None:
-        self.height = 0
         self.empty_cells = 0
 
-    def place(self, group: RowGroup) -> Iterable[Row]:
-        rows = self._rows(group, self.height)
-        self.height += group.size
+    def place(self, group: RowGroup, start: int) -> Iterable[Row]:
+        rows = self._rows(group, start)
         # Spans are laid out now, so that a table past the limits is refused before its first row.
         return list(rows) if group.has_spans else rows
 

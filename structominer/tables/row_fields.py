@@ -30,9 +30,10 @@ class RowField(StructuredField):
         super()._prepare(setting)
         self._readers = list(_column_readers(self))
         self._names = [key for reader in self._readers for key in _keys(reader) if type(key) is str]
-
-    def _pick(self, scope: Match, page: Page) -> tuple[Match | None, str]:
-        return scope, "row"
+        named = [field for field in self._readers if _reads_only_names(field)]
+        self._needs_a_name = bool(named) and (
+            len(named) >= len(self._parts) or any(field._default is MISSING for field in named)
+        )
 
     def _extract(self, scope: Match, run: Run, place: Place) -> Any:
         assert isinstance(scope, TableRow)
@@ -62,7 +63,7 @@ class RowField(StructuredField):
 
     def _has_none_in(self, header: Header) -> bool:
         """Whether the header is that of some other table."""
-        return bool(self._names) and not any(map(header.candidates, self._names))
+        return self._needs_a_name and not any(map(header.candidates, self._names))
 
     def _check(self, header: Header) -> None:
         """Raise once for the table what would otherwise fail in every row."""
@@ -132,6 +133,10 @@ def _column_readers(record: StructuredField) -> Iterator[Field[Any]]:
 
 def _shares_the_row(field: Field[Any]) -> bool:
     return type(field) is StructuredField and not field._declared_sources
+
+
+def _reads_only_names(field: Field[Any]) -> bool:
+    return sum(type(key) is str for key in _keys(field)) == len(field._sources)
 
 
 def _keys(field: Field[Any]) -> list[str | int]:

@@ -15,13 +15,13 @@ from structominer.values.number_reading import read_number
 from structominer.values.number_separators import locale_groups
 
 _USUAL = re.compile(
-    r"""([^\d\#]{0,24}+)
+    r"""([^\d\#¼-¾⅐-⅞]{0,24}+)
         (?: ([0-9]{1,18}+ (?:[.,][0-9]{1,2}+)?+)
           | ([1-9][0-9]{0,2}+ [.,] [0-9]{3})
           | ([1-9][0-9]{0,2}+ (?:,[0-9]{3}){1,5}+ (?:\.[0-9]{1,2})?)
           | ([1-9][0-9]{0,2}+ (?:\.[0-9]{3}){1,5}+ (?:,[0-9]{1,2})?)
         )
-        (\D{0,24})""",
+        ([^\d¼-¾⅐-⅞]{0,24})""",
     re.VERBOSE,
 )
 

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from structominer import PageError
-from structominer.tables import events, parse_csv, parse_html, parse_xlsx, xlsx_limits
+from structominer.tables import events, parse_csv, parse_html, parse_xlsx, records, xlsx_limits
 
 READERS = {"table": parse_html, "csv": parse_csv, "xlsx": parse_xlsx}
 
@@ -185,6 +185,12 @@ def test_html_is_laid_out_as_in_a_browser(markup, rows):
     assert grid(parse_html(f"<table>{markup}</table>")) == list(map(list, rows))
 
 
+def test_unclosed_tags_in_every_row_of_a_long_table():
+    rows = [[f"x{n}", f"y{n}"] for n in range(1000)]
+    markup = "".join(f"<tr><td><div>{x}<td><em>{y}" for x, y in rows)
+    assert grid(parse_html(f"<table>{markup}")) == rows
+
+
 def test_inner_tables_follow_and_hidden_ones_are_left_out():
     page = "<table hidden><tr><td>x</table><table><tr><td>a<table><tr><td>b</table><td>c</table>"
     assert grids(parse_html(page)) == [[["a b", "c"]], [["b"]]]
@@ -200,13 +206,14 @@ def test_colspan_is_clamped():
     [
         "<tr>" + "<td colspan=1000>" * 20,
         "<tr><td colspan=1000 rowspan=0>" + "<tr>" * 6000,
+        ("<tr><td colspan=1000 rowspan=0>" + "<tr>" * 3000 + "</table><table>") * 2,
         "<tr><td><table>" * 40,
     ],
-    ids=["wide", "long", "deep"],
+    ids=["wide", "long", "many", "deep"],
 )
 def test_html_past_a_limit_is_refused(markup):
     with pytest.raises(PageError, match=r"limit|nested"):
-        list(parse_html("<table>" + markup))
+        list(records(parse_html("<table>" + markup)))
 
 
 def test_workbook_values_are_spelt_for_programs():

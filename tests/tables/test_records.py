@@ -117,6 +117,15 @@ def test_spans_in_a_workbook_and_what_csv_leaves_of_them():
         ("a,b,c\nx\n1,2,3", {"a": "x", "b": "", "c": ""}),
         ("Flour;1,20\nSalt;0,80", {"column 0": "Flour", "column 1": "1,20"}),
         ("Genre:,Drama\nRated:,PG", {"column 0": "Genre:", "column 1": "Drama"}),
+        ("Sales, all towns\nname,n\nAnn,1", {"name": "Ann", "n": "1"}),
+        ("Exported,today\n\nname,n\nAnn,1", {"name": "Ann", "n": "1"}),
+        ("name,n\n\nAnn,n/a\nBo,1", {"name": "Ann", "n": "n/a"}),
+        ("Staff,May\na,b,c\nx,y,z", {"a": "x", "b": "y", "c": "z"}),
+        (
+            "name,town\nAnn,Bath\nLee, Bo,York\nCy,Ely",
+            {"name": "Ann", "town": "Bath", "column 2": ""},
+        ),
+        ("name\nAnn\nLee, Bo\nCy", {"name": "Ann", "column 1": ""}),
         ("name\nAnn\nBo", {"name": "Ann"}),
     ],
 )
@@ -195,6 +204,7 @@ def test_on_error_lets_the_other_rows_through():
 
 def test_optional_and_fallback_columns():
     structure = {"n": IntField([Column("Pts"), Column("Points")]), "age": IntField(optional=True)}
+    assert from_csv("a,b\nx,1", {"n": IntField(Column(1)), "c": IntField(optional=True)})
     assert from_csv("name,Points\nAnn,3", structure) == [{"n": 3, "age": None}]
 
 
