@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from structominer import (
     CSS,
+    JSON,
     BoolField,
     DateField,
     DecimalField,
@@ -24,7 +25,6 @@ from structominer import (
     URLField,
 )
 from structominer.embedded.scripts import read_script
-from structominer.sources.json import JSON
 
 PAGE = """<html lang=de><script id=data type=application/json>{"props": {"items": [
   {"id": 1, "price": 1.100, "tags": ["a", "b"], "new": true, "day": "2024-03-05", "url": "/1"},

@@ -11,6 +11,7 @@ from structominer import (
     ElementField,
     HTMLField,
     IntField,
+    Label,
     ListField,
     SchemaError,
     StructuredField,
@@ -18,7 +19,6 @@ from structominer import (
     TextField,
     URLField,
 )
-from structominer.sources.label import Label
 
 
 def table(*rows):
@@ -46,6 +46,9 @@ LAYOUTS = [
     table("<td>Colour: {}</td>", "<td>Size: Large</td>"),
     "<table><thead><tr><td>Colour<td>Size<tbody><tr><td>{}<td>Large</table>",
     "<dl><dt>Colour</dt><dd>{}</dd><dt>Size</dt><dd>Large</dd></dl>",
+    "<dl><dt>Fit<dt>Colour<dd>{}<dt>Size<dd>Large</dl>",
+    "<dl><dt>Colour <div class=tooltip><h4>Colour</h4><p>As dyed</p></div><dd>{}<dt>Size</dl>",
+    table("<th>Colour<sup>1</sup></th><td>{}</td>", "<th>Size</th><td>Large</td>"),
     "<dl><div><dt>Colour:</dt><dd>{}</dd></div><div><dt>Size:</dt><dd>Large</dd></div></dl>",
     "<p><b>Colour:</b> {} <b>Size:</b> Large</p>",
     "<p><b>Colour:</b> {} | <b>Size:</b> Large</p>",
@@ -107,6 +110,8 @@ def test_an_empty_value_is_missing(layout, empty):
         table("<th>Sort by</th><td>Colour</td><th>Size</th><td>Large</td>"),
         table("<th rowspan=2>A</th><th>Colour</th>", "<td>x</td><td>y</td>"),
         "<div><div class=k>Colour</div><div class=k>Size</div><div class=v>Large</div></div>",
+        table("<th>Colour <small>of trim</small></th><td>Blue</td>"),
+        "<p><b>Colour</b> (optional)</p>",
         "<h3>Colour</h3><h3>Size</h3><p>Large</p>",
         "<ul><li><a href=/c>Colour</a></li><li><a href=/s>Size</a></li></ul>",
         "<ul><li>Colour</li><li>Size</li><li>Fit</li><li>Price</li></ul>",
@@ -149,6 +154,8 @@ def test_spellings_of_a_label(written):
         ("Price", "<h2>Price</h2><p>We match any.</p>" + table("<td>Price</td><td>5</td>"), "5"),
         ("Price", "<p hidden>Price: 1</p><p>Price: 2</p>", "2"),
         ("Price", "<div hidden><p>Price: 1</p></div>", "1"),
+        ("SKU", table("<th>Fit</th><th>Slim</th>", "<th>SKU</th><th>A1</th>"), "A1"),
+        ("Fans", "<div><p>1.2M</p><p>Fans</p></div><div><p>7</p><p>Posts</p></div>", "1.2M"),
         ("Name", "<label>Name</label> <input value=Ann>", "Ann"),
     ],
 )

@@ -6,12 +6,12 @@ from helpers import failure, read
 from structominer import (
     DecimalField,
     ListField,
+    MetaTag,
     SchemaError,
     StructuredListField,
     TextField,
     URLField,
 )
-from structominer.sources.meta_tag import MetaTag
 
 PAGE = """<html lang=de><meta itemprop=description content=Of-an-item>
 <meta name=Description content=" Tea &amp; cake "><meta property="og:image a:b" content=/1.png>

@@ -7,6 +7,7 @@ from helpers import failure, read
 
 from structominer import (
     CSS,
+    JSON,
     BoolField,
     DateField,
     DateTimeField,
@@ -15,14 +16,13 @@ from structominer import (
     IntField,
     ListField,
     SchemaError,
+    SchemaOrg,
     StructuredDictField,
     StructuredField,
     StructuredListField,
     TextField,
     URLField,
 )
-from structominer.sources.json import JSON
-from structominer.sources.schema_org import SchemaOrg
 
 PRICE = DecimalField(SchemaOrg("Product", "offers.price"), optional=True)
 NAME = TextField(SchemaOrg("Product", "name"), optional=True)

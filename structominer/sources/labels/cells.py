@@ -30,7 +30,9 @@ def beside_or_below(mark: Mark, cell: Element) -> tuple[list[Element], bool]:
     if cell not in cells:
         return [], False
     if _is_header(cells):
-        return _below(mark, cell, cells), True
+        below = _below(mark, cell, cells)
+        is_pair = cells[:-1] == [cell] and has_digit(cells[1]) and not below
+        return (cells[1:], False) if is_pair and _is_all_th(mark) else (below, True)
     if cell.tag == "td" and not _is_label(cell) and _is_first_row(mark):
         return _in_plain_first_row(mark, cell, cells)
     return _beside(mark, cell, cells), False
@@ -64,6 +66,12 @@ def _is_header(cells: list[Element]) -> bool:
     # A value may be bold too, but it has no colon and is no `th`.
     is_uniform = len({(cell.tag, ends_in_colon(cell)) for cell in span if has_text(cell)}) == 1
     return is_uniform and not (len(span) == 2 and span[1].tag == "td" and has_digit(span[1]))
+
+
+def _is_all_th(mark: Mark) -> bool:
+    """Whether values are written in `th` too, so that a row of them is no header."""
+    group = mark.around.above(mark.parent)
+    return group is not None and group.tag != "thead" and next(group.iter("td"), None) is None
 
 
 def _beside(mark: Mark, cell: Element, cells: list[Element]) -> list[Element]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice, takewhile
+from itertools import chain, filterfalse, islice, takewhile
 from typing import NamedTuple
 
 from structominer.sources.labels.pieces import (
@@ -30,6 +30,7 @@ CELLS = ("td", "th")
 _NO_LABELS_INSIDE = frozenset({*UNRENDERED_TAGS, "head", "select", "textarea"})
 _PLACEHOLDERS = frozenset({"span", "div", "p", "dd", "b", "strong", "em", "input", "time"})
 _DECORATION = re.compile(r"icon|\bfa\b|tip|clear|sep|dot|spacer", re.IGNORECASE)
+_NOTE = re.compile(r"(?<!has-)tooltip|footnote", re.IGNORECASE)
 _SEPARATOR = re.compile(r"(?:[|•·,;(\n]|\s\s|[.!?]\s|\s[-–/]\s)\s*+\Z")
 _LONGEST_LINE = 50
 
@@ -122,6 +123,8 @@ def _can_hold_label(holder: Element) -> bool:
 def _label_element(wording: Wording, around: Surroundings) -> Element | None:
     """The nearest element whose whole text is the label, which tags may have split."""
     element: Element | None = around.holder
+    if _is_label_and_notes(wording, around.holder):
+        return element
     for _ in range(REACH - 1):
         if element is None or (text := short_text(element, 2 * wording.length + 8)) is None:
             break
@@ -129,6 +132,21 @@ def _label_element(wording: Wording, around: Surroundings) -> Element | None:
             return None if _has_own_place_for_value(element) else element
         element = None if is_block(element) else around.above(element)
     return None
+
+
+def _is_label_and_notes(wording: Wording, element: Element) -> bool:
+    return (
+        any(map(_is_note, islice(element, 1)))
+        and wording.is_whole(short_text(element.text or "") or "") is not None
+        and all(_is_note(p) or not has_text(p) for p in islice(pieces_of(element), 1, None))
+    )
+
+
+def _is_note(piece: Piece) -> bool:
+    """Whether a piece is a footnote mark or a tooltip, and so neither label nor value."""
+    if isinstance(piece, str):
+        return False
+    return piece.tag in ("sup", "svg") or _NOTE.search(piece.get("class") or "") is not None
 
 
 def _element_mark(element: Element, around: Surroundings) -> Iterator[Mark]:
@@ -147,7 +165,7 @@ def _element_mark(element: Element, around: Surroundings) -> Iterator[Mark]:
 
 def _is_alone(element: Element) -> bool:
     """Whether its parent holds nothing else but decoration: no text, and no place for a value."""
-    for piece in pieces_after(element):
+    for piece in filterfalse(_is_note, pieces_after(element)):
         if has_text(piece):
             if short_text(piece, 1) not in (*COLONS, "*", "?"):
                 return False

@@ -30,6 +30,8 @@ from structominer.values.text import Element
 
 _NEARBY = 100
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_BRACKETED = re.compile(r"\([^()\d]*\):?|\[[^\]]*\]:?")
+_FIGURE = re.compile(r"[^\w\s]?\s?\d")
 _NAMING_CLASS = re.compile(r"name|title", re.IGNORECASE)
 
 
@@ -50,23 +52,59 @@ class Reading(NamedTuple):
 def read_mark(mark: Mark) -> Reading | None:
     """The label's values, or `None` if the text is no label here."""
     label = mark.element
+    reading: Reading | None
     if label is not None and label.tag in CELLS:
-        values, are_below = beside_or_below(mark, label)
-        is_pair = not are_below and (values or label.tag == "th" or mark.has_colon)
-        reading = Reading(Strength.CERTAIN if is_pair else Strength.MARKED, values)
-        reading = reading if values or is_pair else Reading(Strength.PLAIN, [])
+        reading = _read_cell(mark, label)
     elif label is not None and label.tag == "dt":
         reading = Reading(Strength.CERTAIN, _definitions(mark, label))
     elif mark.has_colon:
         reading = Reading(Strength.CERTAIN, _following(mark))
-    elif label is None:
-        reading = Reading(Strength.PLAIN, _following(mark))
-    elif _can_be_label(label):
-        strength = Strength.MARKED if is_emphasised(label) else Strength.PLAIN
-        reading = Reading(strength, _among_alike(mark, label) or _following(mark))
-    else:
+    elif (reading := _read_without_colon(mark)) is None:
         return None
     return None if any(map(_asks_for_input, reading.values[:1])) else reading
+
+
+def _read_cell(mark: Mark, cell: Element) -> Reading:
+    values, are_below = beside_or_below(mark, cell)
+    if not are_below and (values or cell.tag == "th" or mark.has_colon):
+        return Reading(Strength.CERTAIN, values)
+    return Reading(Strength.MARKED if values else Strength.PLAIN, values)
+
+
+def _read_without_colon(mark: Mark) -> Reading | None:
+    label, parent = mark.element, mark.parent
+    if parent.tag in ("th", "dt") or next(parent.iterancestors("dt"), None) is not None:
+        return None  # It is a part of a longer label.
+    if label is None:
+        values = _following(mark)
+    elif figure := _figure_above(label):
+        return Reading(Strength.PLAIN, figure)
+    elif _can_be_label(label):
+        values = _among_alike(mark, label) or _following(mark)
+    else:
+        return None
+    if any(map(_is_remark, values)):
+        return None
+    is_marked = label is not None and is_emphasised(label)
+    return Reading(Strength.MARKED if is_marked else Strength.PLAIN, values)
+
+
+def _is_remark(value: Element) -> bool:
+    """Whether it is a unit in brackets, a footnote mark or a button."""
+    is_bracketed = _BRACKETED.fullmatch(short_text(value) or "") is not None
+    return is_bracketed or any(inner.tag in ("sup", "button") for inner in opening(value))
+
+
+def _figure_above(caption: Element) -> list[Element]:
+    """The figure in a box that holds it and its caption alone."""
+    before = list(islice(filter(has_text, pieces_before(caption)), 2))
+    if len(before) != 1 or any(
+        not isinstance(p, str) or has_text(p) for p in pieces_after(caption)
+    ):
+        return []
+    figure = before[0]
+    is_figure = _FIGURE.match(short_text(figure, 30) or "")
+    return [figure] if is_figure and not isinstance(figure, str) else []
 
 
 def _definitions(mark: Mark, term: Element) -> list[Element]:
