@@ -69,6 +69,7 @@ _LAZY = {
     "SchemaOrg": "sources.schema_org",
     "JSON": "sources.json",
     "Label": "sources.label",
+    "AllOf": "sources.all_of",
 }
 
 if TYPE_CHECKING:
@@ -81,6 +82,7 @@ if TYPE_CHECKING:
     from structominer.fields.table import TableField
     from structominer.fields.template import TemplateField
     from structominer.learning import learn, to_source
+    from structominer.sources.all_of import AllOf
     from structominer.sources.column import Column
     from structominer.sources.dates import Modified, Published
     from structominer.sources.json import JSON
@@ -124,6 +126,7 @@ def __dir__() -> list[str]:
 __all__ = [
     "CSS",
     "JSON",
+    "AllOf",
     "Batch",
     "BoolField",
     "BoundField",
