@@ -13,7 +13,7 @@ from structominer.fields.records import Structure, fields_of
 from structominer.fields.scalars import HTMLField, URLField
 from structominer.page import Page
 from structominer.sources.matches import Found, MachineText, Match, text_of
-from structominer.templates.markup import decode_attribute, parse_fragment
+from structominer.templates.markup import IN_SCRIPT, decode_attribute, parse_fragment
 from structominer.values.text import Element, collapse
 
 
@@ -79,14 +79,19 @@ def text_hole(text: str, child: Field[Any], element: Element | None) -> Match:
 
 
 def markup_hole(
-    markup: str, attribute: str | None, child: Field[Any], element: Element | None, page: Page
+    markup: str, within: str | None, child: Field[Any], element: Element | None, page: Page
 ) -> Match:
-    """A hole of markup, which the child reads as it would the same markup in the tree."""
+    """A hole of markup, which the child reads as it would the same markup in the tree.
+
+    `within` is what `Surroundings` says of its place.
+    """
     if reads_markup(child):
         return markup
-    if attribute is not None:
+    if within == IN_SCRIPT:
+        return Piece(MachineText(collapse(markup)), element)
+    if within is not None:
         value = _AttributeValue(decode_attribute(markup))
-        value.attrname = attribute
+        value.attrname = within
         return Piece(text_of(value, page), element)
     if "<" in markup:
         return Piece(child._read(parse_fragment(markup), page), element)

@@ -19,7 +19,7 @@ from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.matches import Data, Match, element_of
 from structominer.sources.page_text import PageText
-from structominer.templates.markup import open_attribute
+from structominer.templates.markup import Surroundings
 from structominer.templates.pattern import Capture, Pattern
 from structominer.templates.pipes import KEEP_MARKUP
 from structominer.templates.words import is_seam
@@ -54,6 +54,8 @@ class PatternField(ListField[dict[str, Any]]):
             raise SchemaError("context= goes with a pattern given as text; a Pattern has its own")
         self._pattern = pattern if isinstance(pattern, Pattern) else Pattern(pattern, context)
         slots = self._pattern.slots
+        if not slots:
+            raise SchemaError("the pattern captures nothing; write a hole as {{name}}")
         holes: dict[str, Field[Any]] = {
             slot.name: _Piped(optional=True) if slot.pipes else TextField(default="")
             for slot in slots
@@ -63,6 +65,11 @@ class PatternField(ListField[dict[str, Any]]):
         if merges and structure is None:
             raise SchemaError("a hole without a name merges a dict; declare its keys in structure=")
         record = _Record(structure=children_for(holes, structure, may_have_more=merges))
+        if any(field._declared_sources for field in record._walk()):
+            raise SchemaError(
+                "a match of a pattern is not an element, so its children take no source; "
+                "capture each value with a hole"
+            )
         super().__init__(source, item=record, min_items=min_items, **options)
 
     def _implied_source(self, setting: Setting) -> Source:
@@ -72,22 +79,34 @@ class PatternField(ListField[dict[str, Any]]):
         """The occurrences of the pattern in the first source that has any."""
         for source in self._sources:
             occurrences = [
-                _Occurrence(captures, element_of(match))
+                occurrence
                 for match in _outermost(source.find(scope, page))
-                for captures in self._pattern.scan(_markup(match, page))
+                for occurrence in self._occurrences(match, page)
             ]
             if occurrences:
                 return occurrences
         return ()
 
+    def _occurrences(self, match: Match, page: Page) -> list[_Occurrence]:
+        is_text, element = isinstance(match, str), element_of(match)
+        found = list(self._pattern.scan(str(match) if is_text else markup_of(match, page)))
+        if not found:
+            return []
+        is_script = is_text and element is not None and element.tag == "script"
+        surroundings = Surroundings(found[0][0].markup, is_script)
+        return [_Occurrence(captures, surroundings, element) for captures in found]
+
 
 class _Occurrence(Piece):
-    __slots__ = ("captures",)
+    __slots__ = ("captures", "surroundings")
 
-    def __init__(self, captures: list[Capture], element: Element | None) -> None:
-        text = captures[0].markup[captures[0].start : captures[-1].end] if captures else ""
+    def __init__(
+        self, captures: list[Capture], surroundings: Surroundings, element: Element | None
+    ) -> None:
+        text = captures[0].markup[captures[0].start : captures[-1].end]
         super().__init__(text, element)
         self.captures = captures
+        self.surroundings = surroundings
 
 
 class _Record(StructuredField):
@@ -111,7 +130,7 @@ class _Record(StructuredField):
                 return None
             capture, value = entries[name]
             _check_whole(capture)
-            return _hole(value, capture, self._parts[name], match.element, run.page)
+            return _hole(value, capture, self._parts[name], match, run.page)
 
         return super()._build(text, raw, Holes(text, match.element, hole), run, place)
 
@@ -140,18 +159,16 @@ class _Pieces(Data):
         return self._members
 
 
-def _hole(
-    value: Any, capture: Capture, child: Field[Any], element: Element | None, page: Page
-) -> Match:
+def _hole(value: Any, capture: Capture, child: Field[Any], found: _Occurrence, page: Page) -> Match:
     if isinstance(child, _Piped) or not isinstance(value, str | list):
         return Data(value)
     if isinstance(value, list):
         item = child._parts.get("item", child)
-        return _Pieces(value, [_hole(piece, capture, item, element, page) for piece in value])
+        return _Pieces(value, [_hole(piece, capture, item, found, page) for piece in value])
     if all(pipe.function in KEEP_MARKUP for pipe in capture.slot.pipes):
-        attribute = open_attribute(capture.markup, capture.start)
-        return markup_hole(value, attribute, child, element, page)
-    return text_hole(value, child, element)
+        within = found.surroundings.at(capture.start)
+        return markup_hole(value, within, child, found.element, page)
+    return text_hole(value, child, found.element)
 
 
 def _check_whole(capture: Capture) -> None:
@@ -162,10 +179,6 @@ def _check_whole(capture: Capture) -> None:
             f"{markup[start:end]!r} is only part of a word or number in {around!r}",
             "change the pattern so that the hole takes all of it",
         )
-
-
-def _markup(match: Match, page: Page) -> str:
-    return match if isinstance(match, str) else markup_of(match, page)
 
 
 def _outermost(matches: Sequence[Match]) -> list[Match]:

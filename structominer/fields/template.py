@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from itertools import accumulate
 from typing import Any, TypeGuard, Unpack
 
 from lxml import etree
@@ -21,7 +22,7 @@ from structominer.page import Page, PageInput
 from structominer.sources.base import Source
 from structominer.sources.matches import MachineText, Match, element_of, text_of
 from structominer.sources.page_text import PageText
-from structominer.templates.markup import open_attribute
+from structominer.templates.markup import Surroundings
 from structominer.templates.samples import plain_newlines, read_sample
 from structominer.templates.template import Template, check_names
 from structominer.templates.word_template import Names, WordTemplate
@@ -82,6 +83,9 @@ class TemplateField(StructuredField):
         # With no source, only its place tells whether it reads the page or a parent's text.
         self._is_markup = self._reads_markup or isinstance(self._sources[0], PageText)
         self._template = self._fitted or self._fit(self._is_markup)
+        surroundings = Surroundings("".join(self._template.literals))
+        places = accumulate(map(len, self._template.literals[:-1]))
+        self._within = dict(zip(self._names, map(surroundings.at, places), strict=True))
 
     def _fit(self, is_markup: bool) -> WordTemplate:
         """The template, with whitespace as it will be in what the field reads."""
@@ -107,8 +111,7 @@ class TemplateField(StructuredField):
         def hole(name: str) -> Match:
             child, value = self._parts[name], values[name]
             if self._is_markup:
-                before = self._template.literals[self._names.index(name)]
-                return markup_hole(value, open_attribute(before, len(before)), child, element, page)
+                return markup_hole(value, self._within[name], child, element, page)
             if isinstance(child, NumberField) and _joins_digits(match, raw, value):
                 return Piece(self._number_hole(name, value, match), element)
             is_machine = isinstance(text, MachineText)

@@ -1,15 +1,18 @@
 """Reading pieces of HTML that were cut from a page as text."""
 
 import re
+from bisect import bisect_right
 from html import unescape
 
 from structominer.page.decoding import encode_text
 from structominer.page.html import parse_html
-from structominer.values.text import Element
+from structominer.values.text import Element, is_rendered
 
 # No part runs past a "<", so text that only looks like a tag is given up quickly.
 TAG = r"""<[A-Za-z/!?](?:[^<>"']++|"[^<"]*+"|'[^<']*+'|["'])*+>"""
+IN_SCRIPT = "<script>"
 
+_SCRIPT = re.compile(r"(?i)<script(?=[\s>])[^<>]*+>((?:[^<]++|<(?!/script))*+)")
 _ENTITY = re.compile(r"&#?\w++;")
 _OPEN_ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]++)\s*+=\s*+(?:"[^"<>]*+|'[^'<>]*+)\Z""")
 _ATTRIBUTE_REACH = 300
@@ -20,7 +23,7 @@ def parse_fragment(markup: str) -> Element:
     (body,) = parse_html(b"<body>" + encode_text(markup)).iterchildren("body")
     if len(body) != 1 or (body.text or "").strip() or (body[0].tail or "").strip():
         return body
-    return body[0] if isinstance(body[0].tag, str) else body
+    return body[0] if is_rendered(body[0]) else body
 
 
 def decode_attribute(value: str) -> str:
@@ -28,11 +31,22 @@ def decode_attribute(value: str) -> str:
     return _ENTITY.sub(lambda entity: unescape(entity[0]), value)
 
 
-def open_attribute(markup: str, at: int) -> str | None:
-    """The name of the attribute whose quoted value goes on at `at`, if there is one."""
-    start = max(0, at - _ATTRIBUTE_REACH)
-    found = _OPEN_ATTRIBUTE.search(markup, max(start, markup.rfind(">", start, at)), at)
-    return found and found[1].lower()
+class Surroundings:
+    """Tells what a place in some markup is part of, which decides how text from there is read."""
+
+    def __init__(self, markup: str, is_script: bool = False) -> None:
+        self._markup = markup
+        scripts = [(0, len(markup))] if is_script else (m.span(1) for m in _SCRIPT.finditer(markup))
+        self._script_edges = [edge for start, end in scripts for edge in (start, end + 1)]
+
+    def at(self, index: int) -> str | None:
+        """`IN_SCRIPT`, the name of the attribute whose quoted value is there, or `None`."""
+        if bisect_right(self._script_edges, index) % 2:
+            return IN_SCRIPT
+        start = max(0, index - _ATTRIBUTE_REACH)
+        start = max(start, self._markup.rfind(">", start, index))
+        found = _OPEN_ATTRIBUTE.search(self._markup, start, index)
+        return found and found[1].lower()
 
 
 def element_ends(markup: str, name: str) -> dict[int, int]:

@@ -31,6 +31,12 @@ def test_extract():
     assert named.output == '{"year": "1952"}\n'
 
 
+@pytest.mark.parametrize("ending", ["", "\n\n", "\r\n  \r\n"])
+def test_blank_lines_at_the_end_of_a_file_do_not_count(ending):
+    Path("d.html").write_bytes(f"<p>\x1bEve, 1950</p>{ending}".encode())
+    assert run("extract", "t.json", "d.html").output == '["Eve", "0"]\n'
+
+
 def test_a_file_that_does_not_fit_is_reported_and_the_rest_go_on():
     Path("other.html").write_text("<div>")
     result = run("extract", "t.json", "other.html", "missing.html", "a.html")

@@ -67,6 +67,17 @@ def test_without_a_source_it_reads_the_page_as_it_came():
     assert "only its tree" in failure(field, parse("<p>none</p>")).reason
 
 
+@pytest.mark.parametrize("source", [None, "//script", "//script/text()"])
+def test_holes_in_a_script_have_no_tags_entities_or_locale(source):
+    field = PatternField(source, pattern='add("{{a}}", {{b}})', structure={"b": DecimalField()})
+    page = '<html lang=de><script>add("<b>&copy=", 1.250)</script>'
+    assert read(field, page) == [{"a": "<b>&copy=", "b": Decimal("1.25")}]
+
+
+def test_hidden_text_stays_hidden():
+    assert read(PatternField(pattern="<p>{{a}}</p>"), "<p><i hidden>x</i></p>") == [{"a": ""}]
+
+
 def test_what_pipes_return_is_kept_or_typed():
     field = PatternField(
         pattern="""<p>{{tags|split_by(";")}} / {{sizes|split_by(";")}} /
@@ -96,6 +107,8 @@ def test_part_of_a_number_is_an_error(pattern):
         ({"pattern": Pattern("<p>{{a}}</p>"), "context": {}}, "a Pattern has its own"),
         ({"pattern": "<p>{{a}}</p>", "structure": {"b": IntField()}}, "no 'b'; it has 'a'"),
         ({"pattern": "<p>{{|f}}</p>", "context": {"f": dict}}, "declare its keys"),
+        ({"pattern": "<p>{{a}}</p>", "structure": {"b": URLField("a")}}, "take no source"),
+        ({"pattern": "<p>{a}</p>"}, "captures nothing"),
     ],
 )
 def test_a_bad_definition_is_refused(options, message):

@@ -201,6 +201,12 @@ def test_without_a_source_it_reads_the_page_as_it_came():
     assert "only its tree" in error.reason
 
 
+def test_holes_in_a_script_ignore_the_language_of_the_page():
+    template = "<html lang=de><script>kg = {a}</script>{b}"
+    field = TemplateField(template=template, structure={"a": DecimalField(), "b": DecimalField()})
+    assert read(field, template.format(a="1.250", b="1.250")) == {"a": Decimal("1.25"), "b": 1250}
+
+
 def test_hole_keeps_one_value_for_any_field():
     field = DecimalField("//p", pre=Hole("Now {price} (was {})"))
     assert read(field, "<p>Now $1,299.00 (was $1,500.00)</p>") == Decimal("1299")

@@ -95,7 +95,7 @@ def extract(
     failed = False
     for name, page in page_inputs(inputs):
         try:
-            text = plain_newlines(read_sample(page, encoding), template.literals)
+            text = _as_learned(read_sample(page, encoding), template)
             values = fitted.extract(template.clean(text) if words else text)
         except (NoMatch, PageError, OSError) as error:
             click.echo(f"{printable(name)}: {describe(error)}", err=True)
@@ -104,3 +104,9 @@ def extract(
         record = keys and {key: value for key, value in zip(keys, values, strict=True) if key}
         print(to_json(values if record is None else record))
     sys.exit(failed)
+
+
+def _as_learned(text: str, template: Template) -> str:
+    """The text with the line ends and final blank lines that the template's samples had."""
+    text, last = plain_newlines(text, template.literals), template.literals[-1]
+    return text if text.endswith(last) else text.rstrip() + last[len(last.rstrip()) :]
