@@ -58,6 +58,7 @@ CSS = [
     ],
     *["{tag}::attr({name})", "table > tbody > tr > td", "{tag}:only-child", "[{name}|='{word}']"],
 ]
+SCALARS = [sm.HTMLField, sm.URLField, sm.DecimalField, sm.BoolField, sm.DateField]
 
 
 class Selectors:
@@ -134,22 +135,38 @@ class Selectors:
             return sm.CSS(self.fill(self.rng.choice(CSS)))
         return sm.XPath(self.xpath())
 
+    def any_source(self):
+        """Now and then one of the sources that are no selectors."""
+        rng = self.rng
+        if rng.random() < 0.85:
+            return self.source()
+        label = rng.choice([word for word in self.words[:400] if word.isalpha()] or ["price"])
+        name = rng.choice(["name", "offers.price", "author", "datePublished"])
+        others = [sm.Label(label), sm.MetaTag("description"), sm.SchemaOrg("Thing", name)]
+        return rng.choice([*others, sm.Label(label), sm.JSON("name")])
+
     def field(self, source, depth=0):
         rng = self.rng
-        kind = rng.choice([sm.TextField, sm.TextField, sm.HTMLField, sm.URLField, sm.DecimalField])
+        kind = rng.choice([*SCALARS, sm.TextField, sm.TextField])
         roll = rng.random()
-        if roll < 0.5:
+        if roll < 0.45 or depth > 2:
             return kind(source, optional=rng.random() < 0.5)
-        if roll < 0.75 or depth == 2:
+        if roll < 0.65:
             return sm.ListField(source, item=kind(optional=rng.random() < 0.5))
-        sources = [rng.choice([sm.XPath(self.steps(1)), self.source()]) for _ in range(2)]
-        structure = {f"child{i}": self.field(s, depth + 1) for i, s in enumerate(sources)}
-        return rng.choice([sm.StructuredField, sm.StructuredListField])(source, structure=structure)
+        if roll < 0.68:
+            return sm.TableField(source)
+        near = [sm.XPath(self.steps(1)), sm.XPath(self.fill(".//{tag}")), self.any_source(), None]
+        first, second = (self.field(rng.choice(near), depth + 2) for _ in range(2))
+        if roll < 0.73:
+            return sm.DictField(source, key=sm.TextField(near[0], optional=True), item=first)
+        record = rng.choice([sm.StructuredField, sm.StructuredListField])
+        is_group = record is sm.StructuredField and rng.random() < 0.2
+        return record(None if is_group else source, structure={"first": first, "second": second})
 
     def document(self):
         fields = {}
         for index in range(self.rng.choice([1, 1, 2, 4])):
-            sources = [self.source() for _ in range(self.rng.choice([1, 1, 1, 2]))]
+            sources = [self.any_source() for _ in range(self.rng.choice([1, 1, 1, 2]))]
             fields[f"field{index}"] = self.field(sources)
         return type("Generated", (sm.Document,), fields)
 
@@ -178,7 +195,9 @@ def check_source(source, markup):
 
 def outcome(document_class, page):
     document = document_class(page, url="https://example.org/a/", strict=False)
-    return document.to_dict(), [(e.path, e.source, e.raw, e.reason, e.hint) for e in document.errors]
+    return document.to_dict(), [
+        (e.path, e.source, e.raw, e.reason, e.hint) for e in document.errors
+    ]
 
 
 def check_document(document_class, markup):

@@ -81,8 +81,9 @@ struct operation {
 
 /* The sets to keep. */
 struct keep {
-    uint32_t shells; /* With attributes alone. */
-    uint32_t texts;  /* Also with their own text and comments, and each child as a shell. */
+    uint32_t shells;  /* With attributes alone. */
+    uint32_t samples; /* Also with some of the text inside them, if there is any. */
+    uint32_t texts;   /* Also with their own text and comments, and each child as a shell. */
     uint32_t subtrees;
 };
 

@@ -2,13 +2,14 @@
 #include "sets.h"
 
 enum {
-    MOST_GLANCES = 32,
+    MOST_GLANCES = 256, /* At descendants, for one with text. */
+    LARGEST_SAMPLE = 1024,
     MOST_SHORTLISTS = 64,
     MOST_ROUNDS = 8
 };
 
 struct kept_sets {
-    const word *shells, *texts, *subtrees;
+    const word *shells, *samples, *texts, *subtrees;
 };
 
 static uint32_t node_count(const struct selection *s) { return (uint32_t)s->outline->nodes.count; }
@@ -19,8 +20,26 @@ static void show(const struct selection *s, uint32_t node) {
 
 static void keep_subtree(const struct selection *s, uint32_t top) {
     uint32_t stop = s->outline->nodes.items[top].last + 1;
+    show(s, top);
+    add(s->dressed, top);
     add_range(s->shown, top, stop);
     add_range(s->copied, top, stop);
+}
+
+/* Whether the element's content starts with a character that nobody takes for a space. */
+static bool starts_with_text(const struct selection *s, uint32_t index) {
+    const struct node *node = &s->outline->nodes.items[index];
+    const byte *end = s->outline->page + node->end, *at = skip_spaces(s->outline->page + node->content, end);
+    return at < end && *at > ' ' && *at != '<' && *at != '&' && *at != 0xC2 && (*at < 0xE1 || *at > 0xE3);
+}
+
+/* A small element with text at or below `top`, or else `top` itself. */
+static uint32_t sample_of(const struct selection *s, uint32_t top) {
+    const struct node *nodes = s->outline->nodes.items;
+    for (uint32_t node = top; node <= nodes[top].last && node - top < MOST_GLANCES; node++)
+        if (nodes[node].last == node && nodes[node].end - nodes[node].start < LARGEST_SAMPLE && starts_with_text(s, node))
+            return node;
+    return top;
 }
 
 static void keep(const struct selection *s, const struct kept_sets *sets, uint32_t node) {
@@ -37,10 +56,11 @@ static void keep(const struct selection *s, const struct kept_sets *sets, uint32
         for (uint32_t child = node + 1; child <= nodes[node].last; child = nodes[child].last + 1)
             add(s->shown, child);
     }
+    if (has(sets->samples, node) && !has(s->copied, node)) keep_subtree(s, sample_of(s, node));
 }
 
 static word members_at(const struct kept_sets *sets, size_t index) {
-    return sets->shells[index] | sets->texts[index] | sets->subtrees[index];
+    return sets->shells[index] | sets->samples[index] | sets->texts[index] | sets->subtrees[index];
 }
 
 /* The first member at or after `node` that is also in `among`, if that is given. */
@@ -65,18 +85,13 @@ static void keep_up_to(const struct selection *s, const struct kept_sets *sets, 
     }
 }
 
-static bool holds_text(const struct selection *s, uint32_t at, uint32_t end) {
-    const byte *stop = s->outline->page + end, *text = skip_spaces(s->outline->page + at, stop);
-    return text < stop && *text != '<' && *text != '&';
-}
-
 /* A guess, from how the text starts. A wrong one costs only time. */
 static bool looks_filled(const struct selection *s, const struct kept_sets *sets, uint32_t member) {
     const struct node *nodes = s->outline->nodes.items;
     if (has(sets->shells, member) || nodes[member].childless) return true;
-    uint32_t last = has(sets->subtrees, member) ? nodes[member].last : member;
+    uint32_t last = has(sets->texts, member) ? member : nodes[member].last;
     for (uint32_t node = member; node <= last && node - member < MOST_GLANCES; node++)
-        if (holds_text(s, nodes[node].content, nodes[node].end)) return true;
+        if (starts_with_text(s, node)) return true;
     return false;
 }
 
@@ -100,7 +115,7 @@ static bool close_gaps(const struct selection *s, const struct kept_sets *sets, 
 
 static struct kept_sets sets_of(const struct selection *s, const struct keep *keep, const word *sets) {
     size_t words = words_for(node_count(s));
-    return (struct kept_sets){sets + keep->shells * words, sets + keep->texts * words,
+    return (struct kept_sets){sets + keep->shells * words, sets + keep->samples * words, sets + keep->texts * words,
                               sets + keep->subtrees * words};
 }
 

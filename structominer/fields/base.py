@@ -34,6 +34,8 @@ class Field(Definition, Generic[T_co]):
     """
 
     _takes_first_match = True
+    _only_hands_down = False
+    """Whether only the children read a match, but for `is_blank`. Subclasses do not inherit it."""
 
     def convert(self, text: str) -> T_co:
         """The value that a text stands for. Raise `ValueError` if it stands for none."""
@@ -184,4 +186,5 @@ class Field(Definition, Generic[T_co]):
         plain = tuple(source.expr for source in self._sources if isinstance(source, Selector))
         first_match = plain if self._takes_first_match else ()
         bare = all(isinstance(source, Selector | Parent) for source in self._sources)
-        return Need(self._name, selectors, first_match, children, bare_ancestors=bare)
+        hands_down = vars(type(self)).get("_only_hands_down", False)
+        return Need(self._name, selectors, first_match, children, bare, hands_down)

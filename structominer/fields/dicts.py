@@ -31,6 +31,8 @@ class DictField(Collection[dict[Any, Item]]):
         min_items: Fewer entries than this are an error.
     """
 
+    _only_hands_down = True
+
     @overload
     def __init__(
         self: DictField[str],
@@ -119,6 +121,8 @@ class DictField(Collection[dict[Any, Item]]):
 
 class StructuredDictField(DictField[dict[str, Any]]):
     """One record for each match, under a `key` that is a field or the name of a child."""
+
+    _only_hands_down = True
 
     def __init__(
         self,

@@ -28,6 +28,8 @@ class ListField(Collection[list[Item]]):
         min_items: Fewer items than this are an error.
     """
 
+    _only_hands_down = True
+
     @overload
     def __init__(
         self: ListField[str],
@@ -79,6 +81,8 @@ class ListField(Collection[list[Item]]):
 
 class StructuredListField(ListField[dict[str, Any]]):
     """One record for each match: short for `ListField(item=StructuredField(structure=...))`."""
+
+    _only_hands_down = True
 
     def __init__(
         self,

@@ -26,6 +26,7 @@ class StructuredField(Container[dict[str, Any]]):
         structure: The children by name, or a Document class.
     """
 
+    _only_hands_down = True
     _children_have_names = True
     _reads_text = False
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from lxml import etree
 
-from structominer.pruning.axes import DOWNWARD, Nodes
+from structominer.pruning.axes import DOWNWARD, ELEMENT, Nodes
 from structominer.pruning.dialect import PARSER_IS_TESTED
 from structominer.pruning.needs import Need
 from structominer.pruning.planner import Keep, Planner
@@ -16,7 +17,7 @@ from structominer.xpath.compiler import Anchor, anchored, fuse_descendant_steps,
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Call, Expr, Path, transform, walk
 
-_BASE_URL = Need("base", (parse_xpath("//base/@href"),), bare_ancestors=True)
+_BASE_URL = Need("base", (parse_xpath("//base/@href"),), is_plain=True)
 _INHERITED_ATTRIBUTES = ("hidden", "style", "lang", "xml:lang")
 _EMPTY_PAGE = b"<head></head><body></body>"
 
@@ -25,10 +26,10 @@ def compile_needs(needs: Iterable[Need], *, shorten: bool) -> Program | str:
     """The program, or else the reason why every page must be parsed whole."""
     if not PARSER_IS_TESTED:
         return f"pruning is not tested with libxml2 {'.'.join(map(str, etree.LIBXML_VERSION))}"
-    compiler = _Compiler(MOST_SHORTLISTS if shorten else 0)
+    compiler = _Compiler()
     try:
         for need in (_BASE_URL, *needs):
-            compiler.add(need, ROOT, "page")
+            compiler.add(need, [Nodes(ROOT)], "page", shorten=shorten)
         program = compiler.program()
     except WholePageNeeded as error:
         return str(error)
@@ -40,41 +41,59 @@ def compile_needs(needs: Iterable[Need], *, shorten: bool) -> Program | str:
 
 
 class _Compiler:
-    def __init__(self, most_shortlists: int) -> None:
+    def __init__(self) -> None:
         self.planner = Planner()
         self.sets = self.planner.sets
         self.shortlists: dict[str, Keep] = {}
-        self.most_shortlists = most_shortlists
 
-    def add(self, need: Need, scope: ElementSet, anchor: Anchor) -> None:
+    def add(
+        self, need: Need, scopes: list[Nodes], anchor: Anchor, *, shorten: bool = False
+    ) -> None:
         if need.selectors is None:
             raise WholePageNeeded("the field may read any part of the tree")
-        read = EMPTY
+        is_plain = _is_all_plain(need)
+        hands_down = is_plain and need.hands_down
+        matches = []
         for selector in need.selectors:
-            found = self._select(selector, scope, anchor)
-            may_shorten = bool(found) and anchor == "page" and selector in need.first_match
+            found = [nodes for scope in scopes for nodes in self._select(selector, scope, anchor)]
+            may_shorten = shorten and found and selector in need.first_match
             keep = self._shortlist(selector) if may_shorten else self.planner.keep
             for nodes in found:
-                keep.add(nodes, text=True)
-                read = self.sets.union(read, nodes.elements)
-        if not _has_bare_ancestors(need):
+                if hands_down and nodes.kind == ELEMENT:
+                    keep.samples.add(nodes.elements)
+                else:
+                    keep.add(nodes, text=True)
+            matches += found
+        if hands_down:
+            self._hand_down(need.children, list(dict.fromkeys(matches)))
+            return
+        read = self.sets.union(*(nodes.elements for nodes in matches))
+        if not is_plain:
             self.planner.dressed.add(self.sets.along("ancestor", read))
         # A source that is no selector may find its matches anywhere in what it reads.
-        matches = self.sets.along("descendant-or-self", read)
-        for child in need.children:
-            if not _stays_inside(child):
-                self.add(child, matches, "record")
+        inside = Nodes(self.sets.along("descendant-or-self", read))
+        for child in filterfalse(_stays_inside, need.children):
+            self.add(child, [inside], "record")
 
-    def _select(self, selector: Expr, scope: ElementSet, anchor: Anchor) -> list[Nodes]:
+    def _hand_down(self, children: tuple[Need, ...], matches: list[Nodes]) -> None:
+        # In a record that is the root, `//` searches the page, root included.
+        anchor: Anchor = "page" if matches == [Nodes(ROOT)] else "record"
+        for nodes in matches:
+            if anchor == "record" and nodes.kind == ELEMENT:
+                self.planner.keep.subtrees.add(self.sets.intersection(nodes.elements, ROOT))
+        for child in children:
+            self.add(child, matches, anchor)
+
+    def _select(self, selector: Expr, scope: Nodes, anchor: Anchor) -> list[Nodes]:
         self.planner.unsure = EMPTY
         if names_tbody(selector):
             self.planner.unsure = self.sets.along("descendant-or-self", self.sets.named("table"))
             self.planner.keep.subtrees.add(self.planner.unsure)
         expr = transform(anchored(selector, anchor), fuse_descendant_steps)
-        return self.planner.select(expr, Nodes(scope))
+        return self.planner.select(expr, scope)
 
     def _shortlist(self, selector: Expr) -> Keep:
-        if len(self.shortlists) < self.most_shortlists:
+        if len(self.shortlists) < MOST_SHORTLISTS:
             self.shortlists.setdefault(str(selector), Keep())
         return self.shortlists.get(str(selector), self.planner.keep)
 
@@ -99,8 +118,8 @@ class _Compiler:
         return sets.along("descendant-or-self", hiding)
 
 
-def _has_bare_ancestors(need: Need) -> bool:
-    return need.bare_ancestors and all(map(_has_bare_ancestors, need.children))
+def _is_all_plain(need: Need) -> bool:
+    return need.is_plain and all(map(_is_all_plain, need.children))
 
 
 def _stays_inside(need: Need) -> bool:

@@ -16,5 +16,9 @@ class Need(NamedTuple):
     first_match: tuple[Expr, ...] = ()
     """Those of the selectors that run through `Selector.find`, if one good match is enough."""
     children: tuple[Need, ...] = ()
-    bare_ancestors: bool = False
-    """Whether, of the ancestors' attributes, only those for language and visibility are read."""
+    is_plain: bool = False
+    """Whether the selectors give exactly the matches, and nothing is read around those but the
+    language and visibility that they inherit."""
+    hands_down: bool = False
+    """Whether the field asks of a match only if it holds any text, and leaves the rest to its
+    children."""

@@ -54,10 +54,11 @@ _COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
 
 
 class Keep:
-    """The sets to keep: as shells, with their own text too, or as whole subtrees."""
+    """The sets to keep. See `struct keep` in the scanner's `api.h`."""
 
     def __init__(self) -> None:
         self.shells: set[ElementSet] = set()
+        self.samples: set[ElementSet] = set()
         self.texts: set[ElementSet] = set()
         self.subtrees: set[ElementSet] = set()
 
@@ -69,7 +70,8 @@ class Keep:
             (self.shells if nodes.kind.startswith("@") else self.texts).add(nodes.elements)
 
     def joined(self, sets: Sets) -> tuple[ElementSet, ...]:
-        return tuple(sets.union(*kept) for kept in (self.shells, self.texts, self.subtrees))
+        kinds = self.shells, self.samples, self.texts, self.subtrees
+        return tuple(sets.union(*kept) for kept in kinds)
 
 
 class Planner:

@@ -4,7 +4,15 @@ import pytest
 from helpers import document
 from random_selectors import check_source
 
-from structominer import CSS, ElementField, ListField, StructuredListField, TextField, XPath
+from structominer import (
+    CSS,
+    ElementField,
+    ListField,
+    StructuredField,
+    StructuredListField,
+    TextField,
+    XPath,
+)
 from structominer.pruning import Plan, compiler
 
 PAGE = b"""<html lang=en><head><title>Shop</title><script>var Weight</script></head><body>
@@ -53,6 +61,15 @@ def test_text_that_no_selector_reads_is_dropped(source, texts):
 
 def test_a_single_value_keeps_one_match():
     assert kept_texts(TextField(css="li")) == ["one"]
+
+
+def test_a_record_keeps_what_its_children_read_and_a_sample_of_its_text():
+    structure = {"stressed": TextField(css="p b")}
+    assert kept_texts(StructuredListField(css="#main", structure=structure)) == ["Kettle", "bold"]
+    assert kept_texts(StructuredField(structure={"foot": TextField("//html//footer")})) == [
+        "Shop",
+        "Imprint",
+    ]
 
 
 def test_children_may_look_outside_their_record():
