@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import inspect
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from structominer.batch.folders import could_be_page
 from structominer.document import Document
@@ -34,6 +36,10 @@ class Fixture:
         path = snapshot_path(self.page)
         return Snapshot.load(path) if path.exists() else None
 
+    @property
+    def expected(self) -> dict[str, Any]:
+        return {} if self.snapshot is None else self.snapshot.values
+
     @cached_property
     def document(self) -> Document:
         snapshot = self.snapshot or Snapshot()
@@ -49,7 +55,7 @@ class Fixture:
             )
         if failure := self.failure(name):
             return failure
-        if name not in self.snapshot.values:
+        if name not in self.expected:
             return f"the snapshot has no value for {name}; to record one, run: {UPDATE}"
         if not (found := self.changes(name)):
             return None
@@ -68,13 +74,12 @@ class Fixture:
     def _describe_errors(self, name: str) -> str:
         explanation = explain_field(self.document(name))
         heading, _, rest = render_text(explanation, items=1).partition("\n")
-        known = self.snapshot.values if self.snapshot else {}
-        expected = [f"  expected {shown(known[name])}"] if name in known else []
+        expected = [f"  expected {shown(self.expected[name])}"] if name in self.expected else []
         return "\n".join([heading, *expected, rest])
 
     def changes(self, name: str) -> list[Difference]:
         """How a field's value differs from the one in the snapshot."""
-        expected = self.snapshot.values.get(name, ABSENT) if self.snapshot else ABSENT
+        expected = self.expected.get(name, ABSENT)
         return list(differences(expected, as_stored(self.document[name]), keys=(name,)))
 
     def record(self, names: Collection[str]) -> None:
@@ -113,6 +118,22 @@ def saved_pages(folder: Path) -> list[Path]:
         if other != page:
             raise StorageError(f"{other} and {page.name} would share a snapshot; rename one")
     return list(pages.values())
+
+
+def fixtures_of(cls: type[Document], roots: Iterable[Path]) -> list[Fixture]:
+    """A class's fixtures that have snapshots, from the `fixtures/` folder in each root."""
+    folders = {f.resolve() for root in roots for f in root.glob(f"fixtures/*.{cls.__name__}/")}
+    own = [folder for folder in sorted(folders) if _is_folder_of(cls, folder)]
+    fixtures = [Fixture(cls, page) for folder in own for page in saved_pages(folder)]
+    return [fixture for fixture in fixtures if fixture.snapshot is not None]
+
+
+def _is_folder_of(cls: type[Document], folder: Path) -> bool:
+    try:
+        found = class_of(folder, Path.cwd())
+    except SchemaError:
+        return False
+    return Path(inspect.getfile(found)).samefile(inspect.getfile(cls))
 
 
 def folder_name(address: str, cls: type[Document], root: Path) -> str:

@@ -1,0 +1,113 @@
+"""`structominer repair`."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from structominer.cli.messages import printable
+from structominer.cli.one_page import read_page
+from structominer.explaining.wording import counted, one_line, shown
+from structominer.loading import load_class
+from structominer.sources.base import Source
+from structominer.testing.fixtures import fixtures_of
+from structominer.testing.repair import Repair, propose_repairs
+from structominer.testing.storage import StorageError
+
+
+@click.command("repair")
+@click.argument("document", metavar="CLASS")
+@click.argument("page", metavar="NEW_PAGE")
+@click.option(
+    "--value",
+    "values",
+    metavar="FIELD=TEXT",
+    multiple=True,
+    help="A field's value as the new page shows it. Repeat it for each item of a list.",
+)
+@click.option(
+    "--root",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The folder that holds fixtures/, if not this one, tests or the class's own.",
+)
+@click.option("--url", help="The address that links are resolved against.")
+@click.option("--encoding", help="The charset that the page was served with.")
+def command(
+    document: str,
+    page: str,
+    values: tuple[str, ...],
+    root: Path | None,
+    url: str | None,
+    encoding: str | None,
+) -> None:
+    """Propose a source for each field that is broken on a page. No file is changed.
+
+    It exits with 1 if some field is broken and it has nothing to propose.
+    """
+    cls = load_class(document)
+    roots = [root] if root else [Path(), Path("tests"), Path(inspect.getfile(cls)).parent]
+    fixtures = fixtures_of(cls, roots)
+    if not fixtures and not values:
+        raise StorageError(
+            f"{cls.__name__} has no fixture with a snapshot; save a page on which it works with "
+            "`structominer fixture add`, say where fixtures/ is with --root, or give --value"
+        )
+    repairs = propose_repairs(cls, read_page(cls, page, url, encoding), fixtures, _stated(values))
+    for repair in repairs:
+        print(printable("\n".join(_lines(repair))), end="\n\n")
+    proposed = sum(bool(repair.changes) for repair in repairs)
+    if proposed:
+        print(f"Proposed changes to {counted(proposed, 'field')}. No file was edited.")
+    else:
+        print("Nothing to propose." if repairs else "No field is broken on this page.")
+    sys.exit(any(repair.errors or not repair.changes for repair in repairs))
+
+
+def _stated(values: Sequence[str]) -> dict[str, list[str]]:
+    stated: dict[str, list[str]] = {}
+    for value in values:
+        name, _, text = value.partition("=")
+        if not text.strip():
+            raise click.UsageError(f"write --value as FIELD=TEXT, not {value!r}")
+        stated.setdefault(name.strip(), []).append(text)
+    return stated
+
+
+def _lines(repair: Repair) -> Iterator[str]:
+    name = repair.field._name
+    for path, before, after in repair.changes:
+        yield from (path, f"  - {_written(before)}", f"  + {_written(after)}")
+    if repair.changes:
+        yield from _checks(repair)
+    else:
+        yield f"{name}: no proposal"
+        if not repair.errors:
+            yield f"  gives    {shown(repair.value)}"
+    for error in repair.errors[:3]:
+        text = "" if error.raw is None else f" in {shown(error.raw, 60)}"
+        yield f"  error    {one_line(f'{error.path}: {error.reason}')}{text}"
+    yield from (f"  maybe    {candidate}" for candidate in repair.candidates)
+    if not repair.changes:
+        yield f"  needs    the new version of a fixture's page, or --value '{name}=TEXT ON THE PAGE'"
+
+
+def _checks(repair: Repair) -> Iterator[str]:
+    yield f"  gives    {shown(repair.value, 300)}"
+    if repair.confirmed_by:
+        yield f"  checked  that is the value from {repair.confirmed_by}"
+    else:
+        yield "  confirm  no fixture has that value; see that it is right for this page"
+    if failing := [name for name, passes in repair.fixtures.items() if not passes]:
+        yield f"  beware   it does not suit the old design of {', '.join(failing)}"
+    elif repair.fixtures:
+        yield f"  checked  passes on {counted(len(repair.fixtures), 'fixture')}"
+
+
+def _written(sources: Sequence[Source]) -> str:
+    if not sources:
+        return "(no source)"
+    return repr(sources[0]) if len(sources) == 1 else repr(list(sources))

@@ -1,0 +1,73 @@
+"""Mends a field from its value alone, where no old page shows where that stood."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from structominer.fields.base import Field
+from structominer.learning.examples import Sample
+from structominer.testing.differences import differences
+from structominer.testing.repair.sourcing import learn_candidates
+from structominer.testing.repair.trials import (
+    Scope,
+    run,
+    takes_every_match,
+    with_parts,
+    with_sources,
+)
+from structominer.testing.snapshots import as_stored
+
+
+def mend_to_give(field: Field[Any], scope: Scope, value: Any) -> Field[Any] | None:
+    """The field with sources that make it give the value, as a snapshot holds that."""
+    sample = Sample(1, scope.page, scope.match, _as_example(field, value))
+    for candidate in learn_candidates(field._name, [sample]):
+        mended = _grafted(field, candidate.field)
+        if gives(mended, scope, value):
+            return _with_fewest_changes(field, mended, scope, value)
+    return None
+
+
+def gives(field: Field[Any], scope: Scope, value: Any) -> bool:
+    found, errors = run(field, scope)
+    try:
+        return not errors and not any(differences(value, as_stored(found)))
+    except TypeError:  # It has no JSON form, so it is not what a snapshot holds.
+        return False
+
+
+def _as_example(field: Field[Any], value: Any) -> Any:
+    """The learner knows no dicts, but it knows lists of records."""
+    if not (takes_every_match(field) and isinstance(value, Mapping)):
+        return value
+    if "key" not in field._parts:
+        return list(value.values())
+    return [{"key": key, "item": item} for key, item in value.items()]
+
+
+def _grafted(field: Field[Any], learned: Field[Any]) -> Field[Any]:
+    """The user's field with the learned one's sources, at every depth that they share."""
+    theirs = (
+        learned._parts["item"]._parts
+        if "key" in field._parts and learned._parts
+        else learned._parts
+    )
+    parts = {
+        name: _grafted(p, theirs[name]) if name in theirs else p for name, p in field._parts.items()
+    }
+    sources = learned._declared_sources
+    return with_parts(with_sources(field, sources) if sources else field, parts)
+
+
+def _with_fewest_changes(
+    field: Field[Any], mended: Field[Any], scope: Scope, value: Any
+) -> Field[Any]:
+    """Put back each old source that does as well as the new one."""
+    for old, new in zip(field._walk(), mended._walk(), strict=True):
+        if old is not new:
+            learned = new._sources, new._declared_sources
+            new._sources, new._declared_sources = old._sources, old._declared_sources
+            if not gives(mended, scope, value):
+                new._sources, new._declared_sources = learned
+    return mended
