@@ -7,7 +7,7 @@ import itertools
 import os
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
+from pathlib import Path
 from typing import IO
 
 from structominer.batch.entries import Entry, Failure, File, Skipped
@@ -35,13 +35,17 @@ def walk(folder: str, above: tuple[str, ...] = ()) -> Iterator[Entry | Skipped]:
     for name in names:
         path = prefix + name.partition("\0")[0]
         if not name.endswith(_FOLDER):
-            opener = partial(open, path, "rb")
-            is_page = not name.endswith(_SPECIAL) and could_be_page(name, opener)
+            is_page = not name.endswith(_SPECIAL) and is_page_file(path)
             yield File(path) if is_page else Skipped(path, "not a page")
         elif name.startswith("."):
             yield Skipped(path, "hidden folder")
         else:
             yield from walk(path, (*above, real))
+
+
+def is_page_file(path: str) -> bool:
+    """Whether a folder's reader would take this file."""
+    return could_be_page(path.rpartition(os.sep)[2], lambda: Path(path).open("rb"))
 
 
 def could_be_page(name: str, opener: Callable[[], IO[bytes]]) -> bool:

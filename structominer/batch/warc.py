@@ -6,13 +6,14 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import IO, TYPE_CHECKING
 
 from structominer.batch.entries import Entry, Failure, Reading, Skipped
 from structominer.errors import PageError
 from structominer.extras import require
 from structominer.page import MAX_SIZE, Page
+from structominer.page.inputs import read_stream
 
 if TYPE_CHECKING:
     from fastwarc.warc import WarcRecord
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _PAGE_TYPE = re.compile(r"(?!image/).*(?:html|[/+]xml$)")
 _VAGUE_TYPES = ("", "application/octet-stream", "text/plain", "unk", "unknown/unknown")
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<[A-Za-z!?]")
+_CHUNK_START = re.compile(rb"[0-9A-Fa-f]++[ \t]*+[;\r\n]")
 _GZIP_START = b"\x1f\x8b"
 _PIECE = 1024 * 1024
 
@@ -28,41 +30,48 @@ class Response(Entry):
     """An archived response, with its body as the server sent it."""
 
     content_type: str | None = None
-    codings = ""
-    is_chunked = False
+    codings: Sequence[str] = ()
+    """Its content and transfer encodings, in the order that they were applied."""
 
     def load(self, reading: Reading) -> Page:
         body = self.content
-        try:
-            body = _unchunked(body) if self.is_chunked else body
-            body = _unpacked(body, self.codings, reading.max_size) if self.codings else body
-        except OSError as error:
-            # Some archivers store the decoded body under the headers that it came with.
-            if not _MARKUP.match(body):
-                raise PageError(f"the response's body cannot be decoded: {error}") from None
+        for coding in reversed(self.codings):
+            try:
+                body = _decoded(body, coding, reading.max_size + 1)
+            except (OSError, zlib.error) as error:
+                # Some archivers store the decoded body under the headers that it came with.
+                if not _MARKUP.match(body):
+                    raise PageError(f"the response is not valid {coding}: {error}") from None
         return self._decode(body, self.url, self.content_type, reading)
 
 
-def _unchunked(body: bytes) -> bytes:
-    from fastwarc.stream_io import ChunkedReader
+def _decoded(body: bytes, coding: str, limit: int) -> bytes:
+    """The body with one encoding undone, up to the limit. Like browsers, it ignores odd names."""
+    from fastwarc.stream_io import BrotliReader, ChunkedReader, ZstdReader
 
-    is_framed = re.match(rb"[0-9A-Fa-f]++[ \t]*+[;\r\n]", body)
-    return ChunkedReader(io.BytesIO(body)).read() if is_framed else body
-
-
-def _unpacked(body: bytes, codings: str, max_size: int) -> bytes:
-    """The body without its content encodings. Past the size limit, the rest is left packed."""
-    from urllib3 import HTTPResponse
-    from urllib3.exceptions import HTTPError
-
-    response = HTTPResponse(io.BytesIO(body), {"Content-Encoding": codings}, preload_content=False)
+    if coding in ("gzip", "x-gzip", "deflate"):
+        return _inflated(body, limit)
+    if coding == "chunked":
+        return ChunkedReader(io.BytesIO(body)).read() if _CHUNK_START.match(body) else body
+    if coding not in ("br", "zstd"):
+        return body
+    reader = (BrotliReader if coding == "br" else ZstdReader)(io.BytesIO(body))
     unpacked = bytearray()
-    try:
-        while len(unpacked) <= max_size and (piece := response.read(_PIECE, decode_content=True)):
-            unpacked += piece
-    except HTTPError:
-        raise OSError(f"it is not valid {codings}") from None
+    while len(unpacked) < limit and (piece := reader.read(_PIECE)):
+        unpacked += piece
     return bytes(unpacked)
+
+
+def _inflated(body: bytes, limit: int) -> bytes:
+    """FastWARC's own reader would take a cut body for a whole one."""
+    if body.startswith(_GZIP_START):
+        return read_stream(io.BytesIO(body), ".gz", limit - 1)
+    has_header = int.from_bytes(body[:2]) % 31 == 0 and body[:1] and body[0] & 15 == 8
+    inflater = zlib.decompressobj(zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
+    unpacked = inflater.decompress(body, limit)
+    if not inflater.eof and len(unpacked) < limit:
+        raise OSError("it is cut short")
+    return unpacked
 
 
 def read_archive(stream: IO[bytes], name: str) -> Iterator[Entry | Skipped]:
@@ -72,7 +81,7 @@ def read_archive(stream: IO[bytes], name: str) -> Iterator[Entry | Skipped]:
 
     count = last_start = 0
     try:
-        for record in ArchiveIterator(stream, parse_http=False):  # type: ignore[arg-type]
+        for record in ArchiveIterator(stream, parse_http=False):
             last_start = record.stream_pos
             found = _read_record(record)
             count += 1
@@ -134,21 +143,23 @@ def _header(record: WarcRecord, name: str) -> str:
     return ", ".join(headers.get_multiple(name))
 
 
+def _words(record: WarcRecord, name: str) -> list[str]:
+    return re.findall(r"[\w-]+", _header(record, name).lower())
+
+
 def _media_type(record: WarcRecord) -> str:
     return re.split("[;,]", _header(record, "Content-Type"))[0].strip().lower()
 
 
 def _response(record: WarcRecord, url: str, body: bytes) -> Entry:
-    transfer = re.findall(r"[\w-]+", _header(record, "Transfer-Encoding").lower())
+    transfer = _words(record, "Transfer-Encoding")
     stated = _header(record, "Content-Length")
     is_short = not transfer and stated.isdecimal() and len(body) < int(stated[:20])
     if is_short or "WARC-Truncated" in record.headers or "WARC-Segment-Number" in record.headers:
         return Failure(url, PageError("the crawler saved only a part of this page"))
     response = Response(url, body, url or None)
     response.content_type = _header(record, "Content-Type")
-    response.is_chunked = "chunked" in transfer
-    codings = [_header(record, "Content-Encoding"), *transfer]
-    response.codings = ", ".join(one for one in codings if one not in ("", "chunked", "identity"))
+    response.codings = [*_words(record, "Content-Encoding"), *transfer]
     return response
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import multiprocessing
 import os
 import pickle
@@ -9,20 +10,21 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
-
-import cloudpickle
 
 from structominer.batch.entries import Entry
 from structominer.batch.job import Job, Outcome
 from structominer.errors import PageError, SchemaError
 
 _SECONDS_BETWEEN_CHECKS = 0.5
+_KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 
 _job: Job | bytes
 """In a worker: its job, pickled until it is first needed."""
+_is_fork: bool
 
 
 class Workers:
@@ -36,7 +38,8 @@ class Workers:
     def submit(self, entries: list[Entry]) -> Future[tuple[bytes, float]]:
         self._pool = self._pool or self._start()
         try:
-            return self._pool.submit(_run, entries)
+            with _ctrl_c_held():
+                return self._pool.submit(_run, entries)
         except BrokenProcessPool as error:
             failed: Future[tuple[bytes, float]] = Future()
             failed.set_exception(error)
@@ -55,7 +58,9 @@ class Workers:
         """End the processes now, whatever they are doing."""
         if self._pool is not None:
             for process in self._processes():
-                process.kill()
+                with contextlib.suppress(ProcessLookupError):
+                    if process.is_alive():
+                        os.kill(process.pid, _KILL)
             # With no writer left, a half-written answer ends rather than blocks.
             self._pool._result_queue._writer.close()  # type: ignore[attr-defined]
             self._pool._call_queue._reader.close()  # type: ignore[attr-defined]
@@ -75,6 +80,10 @@ class Workers:
         context: Any
         if sys.platform == "linux" and threading.active_count() == 1:
             context, job = multiprocessing.get_context("fork"), self._job
+            if "<locals>" in job.document.__qualname__:
+                # Once pickled, the function's other classes come back as themselves, not as twins.
+                with contextlib.suppress(SchemaError):
+                    _pickled(job)
         else:
             # Unlike "spawn", it does not run the user's script again in each worker.
             from loky.backend import get_context
@@ -83,8 +92,23 @@ class Workers:
         return ProcessPoolExecutor(self._count, context, _begin, (job, os.getpid()))
 
 
+@contextlib.contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Workers that start meanwhile inherit the hold, and so are deaf from their first moment."""
+    if sys.platform == "win32":
+        yield
+        return
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
+
+
 def _pickled(job: Job) -> bytes:
     """The job, with the whole of any class whose module another process could not import."""
+    import cloudpickle
+
     module = sys.modules.get(job.document.__module__)
     package = job.document.__module__.partition(".")[0]
     if module and not any(finder.find_spec(package, None) for finder in sys.meta_path):
@@ -99,8 +123,8 @@ def _pickled(job: Job) -> bytes:
 
 
 def _begin(job: Job | bytes, parent: int) -> None:
-    global _job
-    _job = job
+    global _job, _is_fork
+    _job, _is_fork = job, isinstance(job, Job)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
@@ -119,14 +143,23 @@ def _run(entries: list[Entry]) -> tuple[bytes, float]:
     outcomes = [job.run(entry) for entry in entries]
     seconds = time.perf_counter() - start
     try:
-        return cloudpickle.dumps(outcomes), seconds
+        return _answer(outcomes), seconds
     except Exception:
-        return cloudpickle.dumps([_sendable(outcome) for outcome in outcomes]), seconds
+        return _answer([_sendable(outcome) for outcome in outcomes]), seconds
+
+
+def _answer(outcomes: object) -> bytes:
+    if _is_fork:  # A script's classes have the same names here, so names will do.
+        with contextlib.suppress(pickle.PicklingError, AttributeError):
+            return pickle.dumps(outcomes)
+    import cloudpickle
+
+    return bytes(cloudpickle.dumps(outcomes))
 
 
 def _sendable(outcome: Outcome) -> Outcome:
     try:
-        cloudpickle.dumps(outcome)
+        _answer(outcome)
     except Exception as error:
         reason = f"a value cannot leave its worker process ({error}); use plain data or jobs=1"
         return None, [*outcome[1], PageError(reason)]

@@ -16,6 +16,7 @@ from structominer.plain import jsonable
 
 SCALARS = (str, bool, int, float, Decimal, datetime, date)
 """Subclasses come before their bases."""
+_PART_NAMES: dict[type, tuple[str, ...]] = {list: ("item",), dict: ("key", "item")}
 _MOST_NAMES_IN_A_RECORD = 64
 
 
@@ -123,7 +124,7 @@ def shape_of_values(values: Iterable[Any], expected: Shape) -> Shape:
     shape = Shape(kinds.pop())
     if shape.kind is _python_kind(expected):
         shape = Shape(expected.kind, expected.parts)
-    names: Iterable[str] = {list: ["item"], dict: ["key", "item"]}.get(shape.kind, ())
+    names: Iterable[str] = _PART_NAMES.get(shape.kind, ())
     if _python_kind(shape) is dict and expected.kind is not dict:
         keys = dict.fromkeys(key for value in values for key in value)
         is_regular = shape.kind is Record or all(len(value) == len(keys) for value in values)

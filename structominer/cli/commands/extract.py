@@ -14,6 +14,7 @@ import click
 
 from structominer.batch.entries import Entry
 from structominer.batch.finding import count_pages
+from structominer.batch.folders import is_page_file
 from structominer.batch.job import Job, Outcome, reading_for
 from structominer.batch.running import run
 from structominer.cli.inputs import find_entries
@@ -66,14 +67,14 @@ def command(
 
     A page that fails gets its errors on standard error, the rest still run, and the exit code is 1.
     """
-    _check_apart(output, errors, inputs)
+    _check_apart(output, errors, (*inputs, document.rpartition(":")[0]))
     cls = load_class(document)
     writer = WRITERS[_format(format, output)](Layout(cls, rows, with_source))
     job = Job(cls, reading_for(cls, url, encoding), not partial, writer.encode)
     with stoppable() as shield, ExitStack() as files:
         out = files.enter_context(Output(output))
         error_file = None if errors is None else files.enter_context(Output(errors))
-        tally = Tally(error_file and error_file.stream, _progress(inputs, output))
+        tally = Tally(error_file.stream if error_file else None, _progress(inputs, output))
         files.callback(tally.say)
         outcomes = run(job, find_entries(inputs, job.reading), jobs, tally.skipped)
         try:
@@ -102,7 +103,9 @@ def _check_apart(output: str, errors: str | None, inputs: tuple[str, ...]) -> No
     if errors == output == "-" or len(set(files)) < len(files):
         raise click.UsageError("--output and --errors must be different files")
     for path in filter(Path.exists, files):
-        if any(Path(name).name == path.name and Path(name).resolve() == path for name in inputs):
+        # In a folder, an earlier output may be replaced, but not a page.
+        holders = path.parents if is_page_file(str(path)) else ()
+        if not {path, *holders}.isdisjoint(Path(name).resolve() for name in inputs):
             raise click.UsageError(f"{path.name} is an input; write to another file")
 
 
@@ -141,16 +144,22 @@ def _write(
 
 
 def _end(out: Output, error_file: Output | None, tally: Tally, is_complete: bool) -> None:
-    """Sum up, and keep the files. Only a run without failures removes an earlier output."""
-    tally.summarise()
+    """Keep the files, and sum up."""
     if error_file:
-        error_file.keep() if is_complete else error_file.keep_aside()
+        (error_file.keep if is_complete else error_file.keep_aside)()
+    notes = _keep(out, tally, is_complete)
+    tally.summarise()
+    tally.say(*notes)
+
+
+def _keep(out: Output, tally: Tally, is_complete: bool) -> list[str]:
+    """Only a run without failures removes an earlier output. Returns what to tell the user."""
     if not is_complete:
         draft = out.keep_aside() if tally.written else None
-        tally.say(f"stopped after {tally.pages:,} pages{f'; rows are in {draft}' if draft else ''}")
-    elif not (tally.failed and out.replaces_a_file):
+        return [f"stopped after {tally.pages:,} pages{f'; rows are in {draft}' if draft else ''}"]
+    if not (tally.failed and out.replaces_a_file):
         out.keep()
-    elif tally.written:
-        tally.say(f"the earlier output is now {out.keep_both()}")
-    else:
-        tally.say("no page was extracted, so the earlier output is left as it was")
+        return []
+    if tally.written:
+        return [f"the earlier output is now {out.keep_both()}"]
+    return ["no page was extracted, so the earlier output is left as it was"]

@@ -1,0 +1,177 @@
+"""Pages and archives on any fsspec file system, as a Dask DataFrame."""
+
+from __future__ import annotations
+
+import errno
+import itertools
+import os
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from structominer.batch.entries import Entry, Failure, SkipCount, Skipped
+from structominer.batch.finding import ARCHIVE_NAME
+from structominer.batch.folders import could_be_page
+from structominer.batch.results import Batch
+from structominer.batch.tables import Tabulator
+from structominer.batch.warc import read_archive
+from structominer.document import Document
+from structominer.errors import PageError
+from structominer.extras import require
+from structominer.page.inputs import read_stream
+
+require("dask", "dask", "fsspec", "pandas", "pyarrow")
+
+import dask.dataframe as dd  # noqa: E402
+import fsspec  # noqa: E402
+import pandas as pd  # noqa: E402
+from fsspec.implementations.local import LocalFileSystem  # noqa: E402
+
+from structominer.integrations.frames import to_frame  # noqa: E402
+
+Location = str | os.PathLike[str]
+
+_PAGES_SAMPLED = 100
+_MOST_FILES_IN_A_PARTITION = 2000
+_PARTITIONS_WANTED = 64
+_LASTING_ERRORS = (FileNotFoundError, PermissionError, IsADirectoryError)
+
+
+class _File(NamedTuple):
+    system: Any
+    path: str
+    source: str
+
+
+def extract(
+    document: type[Document],
+    locations: Location | Iterable[Location],
+    *,
+    rows: str | None = None,
+    url: str | None = None,
+    encoding: str | None = None,
+    strict: bool = True,
+    files_per_partition: int | None = None,
+    storage_options: Mapping[str, Any] | None = None,
+) -> dd.DataFrame:
+    """The rows of `document.extract_many(...).to_arrow(rows)`, to be computed by Dask.
+
+    Args:
+        locations: Files, folders, globs or WARC files, as paths or fsspec URLs.
+        files_per_partition: How many saved pages make a task. An archive is always one task.
+        storage_options: For fsspec, such as the credentials of a bucket.
+    """
+    if files_per_partition is not None and files_per_partition < 1:
+        raise ValueError(f"files_per_partition= is at least 1, not {files_per_partition!r}")
+    locations = [locations] if isinstance(locations, str | os.PathLike) else locations
+    files = [file for one in locations for file in _files(os.fspath(one), storage_options or {})]
+    if not files:
+        raise PageError("there are no locations to read")
+    size = min(len(files) // _PARTITIONS_WANTED + 1, _MOST_FILES_IN_A_PARTITION)
+    reader = _Reader(document, rows, {"url": url, "encoding": encoding, "strict": strict}, files)
+    frame: dd.DataFrame = dd.from_map(
+        reader,
+        list(_partitions(files, files_per_partition or size)),
+        meta=reader(_Partition([])),
+        label="structominer",
+        enforce_metadata=False,
+    )
+    return frame
+
+
+def _files(location: str, options: Mapping[str, Any]) -> list[_File]:
+    """The files at a location, in the order and under the names that a local batch has."""
+    system, root = fsspec.core.url_to_fs(location, **options)
+    is_local = isinstance(system, LocalFileSystem) and "://" not in location
+    is_relative = is_local and not os.path.isabs(os.path.expanduser(location))  # noqa: PTH111, PTH117
+
+    def file_at(path: str) -> _File:
+        if is_local:
+            return _File(system, path, os.path.relpath(path) if is_relative else path)
+        return _File(system, path, system.unstrip_protocol(path))
+
+    found = {root: system.info(root)} if system.exists(root) else system.glob(root, detail=True)
+    files: dict[str, _File] = {}
+    skipped = SkipCount()
+    for path in sorted(found, key=_steps):
+        if found[path]["type"] != "directory":
+            files[path] = file_at(path)
+            continue
+        for inner in sorted(system.find(path), key=_steps):
+            *folders, name = _steps(inner.removeprefix(path).lstrip("/"))
+            is_hidden = any(folder.startswith(".") for folder in folders)
+            if not is_hidden and could_be_page(name, partial(system.open, inner)):
+                files[inner] = file_at(inner)
+            else:
+                reason = "hidden folder" if is_hidden else "not a page"
+                skipped.add(Skipped(file_at(inner).source, reason))
+    skipped.log()
+    if not files:
+        raise FileNotFoundError(errno.ENOENT, "No pages or archives", location)
+    return list(files.values())
+
+
+def _steps(path: str) -> list[str]:
+    return path.split("/")
+
+
+class _Partition:
+    """Some files, as one object: Dask would search a list of them for tasks, and hash each."""
+
+    def __init__(self, files: list[_File]) -> None:
+        self.files = files
+        self._token = uuid.uuid4().hex
+
+    def __dask_tokenize__(self) -> str:
+        return self._token
+
+
+def _partitions(files: list[_File], size: int) -> Iterator[_Partition]:
+    for is_archive, run in itertools.groupby(files, _is_archive):
+        while some := list(itertools.islice(run, 1 if is_archive else size)):
+            yield _Partition(some)
+
+
+def _is_archive(file: _File) -> bool:
+    return bool(ARCHIVE_NAME.search(file.path))
+
+
+class _Reader:
+    """Turns a partition into a data frame."""
+
+    def __init__(
+        self,
+        document: type[Document],
+        rows: str | None,
+        options: dict[str, Any],
+        files: list[_File],
+    ) -> None:
+        self._document = document
+        self._options = options
+        self._token = uuid.uuid4().hex
+        self._tabulator = Tabulator(document, rows)
+        with self._batch(files) as batch:
+            self._tabulator.settle(itertools.islice(batch, _PAGES_SAMPLED))
+
+    def __call__(self, partition: _Partition) -> pd.DataFrame:
+        return to_frame(self._tabulator.table(self._batch(partition.files)))
+
+    def __dask_tokenize__(self) -> str:
+        return self._token
+
+    def _batch(self, files: list[_File]) -> Batch:
+        return Batch(self._document, self._entries(files), **self._options)
+
+    def _entries(self, files: list[_File]) -> Iterator[Entry | Skipped]:
+        """The files' pages. A failure that may pass is raised, for Dask to try the task again."""
+        for file in files:
+            try:
+                with file.system.open(file.path, "rb") as stream:
+                    if _is_archive(file):
+                        yield from read_archive(stream, file.source)
+                    else:
+                        size = self._document._meta.max_size
+                        yield Entry(file.source, read_stream(stream, file.path, size))
+            except (*_LASTING_ERRORS, PageError) as error:
+                yield Failure(file.source, error)

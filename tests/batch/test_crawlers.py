@@ -1,0 +1,97 @@
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+QUIET = [
+    "TELNETCONSOLE_ENABLED=0",
+    "ROBOTSTXT_OBEY=0",
+    "REMOTE_CONTROL_ENABLED=0",
+    "LOG_LEVEL=ERROR",
+]
+
+SPIDER = """
+import copy, pickle, scrapy
+from itemadapter import ItemAdapter
+from shop import Product
+from structominer import ElementField
+
+class Page(Product):
+    heading = ElementField(css="h1")
+
+class Edit:
+    def process_item(self, item):
+        if isinstance(item, Page):
+            adapter = ItemAdapter(item)
+            adapter["price"] *= 2
+            del adapter["stock"]
+            item["url"] = item.url
+            copy.copy(item)["url"] = "only the copy's"
+            assert pickle.loads(pickle.dumps(item)) == item
+        return item
+
+class Spider(scrapy.Spider):
+    name = "test"
+    custom_settings = {
+        "ADDONS": {"structominer.integrations.scrapy.Addon": 0},
+        "ITEM_PIPELINES": {Edit: 1},
+        "FEEDS": {
+            "all.jsonl": {"format": "jsonlines"},
+            "pages.csv": {"format": "csv", "item_classes": [Page]},
+            "pages.xml": {"format": "xml", "item_classes": [Page]},
+        },
+    }
+
+    async def start(self):
+        yield scrapy.Request(f"{self.site}/p/none")
+        yield scrapy.Request(f"{self.site}/p/1")
+
+    def parse(self, response):
+        yield Page(response)
+        yield {"nested": Product(response)}
+        yield response.follow("2", self.returns)
+
+    async def returns(self, response):
+        return Page(response)
+"""
+
+
+def crawl(spider, argument, folder, *options):
+    command = [sys.executable, "-m", "scrapy", "runspider", spider, "-a", argument, *options]
+    command += [f"--set={setting}" for setting in QUIET]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=60).stderr
+
+
+def test_a_spider_yields_documents_that_pipelines_change_and_feeds_write(site, tmp_path):
+    (tmp_path / "spider.py").write_text(SPIDER)
+    (tmp_path / "shop.py").write_bytes((Path(__file__).parents[1] / "shop.py").read_bytes())
+    log = crawl("spider.py", f"site={site}", tmp_path)
+    assert log.count("ERROR") == 1 and "price: missing" in log
+    first, nested, returned = map(json.loads, (tmp_path / "all.jsonl").read_bytes().splitlines())
+    assert first == {
+        "name": "Café 1",
+        "price": "3.00",
+        "link": f"{site}/p/x",
+        "reviews": [{"name": "Reader 0", "stars": 3}],
+        "heading": "<h1>Café 1</h1>",
+        "url": f"{site}/p/1",
+    }
+    assert (nested["nested"]["price"], returned["price"]) == ("1.50", "5.00")
+    rows = csv.DictReader((tmp_path / "pages.csv").read_text(encoding="utf-8").splitlines())
+    assert [row["url"] for row in rows] == [f"{site}/p/1", f"{site}/p/2"]
+    assert b"<stars>4</stars>" in (tmp_path / "pages.xml").read_bytes()
+
+
+def test_the_spider_example(site, tmp_path):
+    log = crawl(EXAMPLES / "spider.py", f"url={site}/kettle", tmp_path, "-O", "out.json")
+    (item,) = json.loads((tmp_path / "out.json").read_bytes())
+    assert (item["name"], item["price_with_tax"], log) == ("Copper kettle", "53.40", "")
+
+
+def test_the_httpx_example(site):
+    command = [sys.executable, EXAMPLES / "download.py", f"{site}/gone", f"{site}/kettle"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert json.loads(done.stdout)["price"] == "44.50"
+    assert "404" in done.stderr

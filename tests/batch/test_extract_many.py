@@ -1,0 +1,239 @@
+import gzip
+import io
+import itertools
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import threading
+from decimal import Decimal
+
+import httpx
+import pytest
+from helpers import document
+from shop import Product, page, save_pages
+
+import structominer
+from structominer import ElementField, FieldError, PageError, TextField
+from structominer.batch import find_pages
+
+both = pytest.mark.parametrize("jobs", [1, 2])
+
+
+@pytest.fixture(autouse=True)
+def threads(monkeypatch):
+    """Workers are forked, whatever threads other tests have left."""
+    monkeypatch.setattr(threading, "active_count", lambda: 1)
+    return lambda count: monkeypatch.setattr(threading, "active_count", lambda: count)
+
+
+def names(results):
+    return [result.values and result.values["name"] for result in results]
+
+
+@both
+def test_results_come_in_order_with_their_inputs(jobs):
+    pages = [page(number) for number in range(600)]
+    results = list(Product.extract_many(pages, jobs=jobs))
+    assert [result.values for result in results] == [Product(one).to_dict() for one in pages]
+    assert all(result.input is one for result, one in zip(results, pages, strict=True))
+    assert (results[7].source, results[7].ok) == ("<input 7>", True)
+    assert not multiprocessing.active_children()
+
+
+@both
+def test_a_bad_page_loses_no_other(jobs, tmp_path):
+    pages = [page(0), b"", "<h1>No price</h1><a href=x>x</a>", tmp_path / "gone", 5, page(1)]
+    results = list(Product.extract_many(pages, jobs=jobs))
+    assert names(results) == ["Café 0", None, None, None, None, "Café 1"]
+    empty, field, gone, number = (result.errors[0] for result in results[1:5])
+    assert isinstance(field, FieldError) and field.path == "price"
+    assert [str(empty), str(gone)] == ["the page is empty", "No such file or directory"]
+    assert "cannot read a page from int" in str(number)
+
+
+def test_without_strict_a_failed_page_keeps_its_other_values():
+    (result,) = Product.extract_many(["<h1>Pot</h1>"], strict=False)
+    assert (result.values["name"], result.values["price"], result.ok) == ("Pot", None, False)
+
+
+@both
+def test_every_kind_of_input(jobs, tmp_path):
+    packed = tmp_path / "a.html.gz"
+    packed.write_bytes(gzip.compress(page(0).encode()))
+    response = httpx.Response(
+        200,
+        content=page(1).encode("utf-16-le"),
+        headers={"Content-Type": "text/html; charset=utf-16le"},
+        request=httpx.Request("GET", "https://own.example/"),
+    )
+    pair, tree = (page(2), "https://pair.example/"), structominer.parse(page(3))
+    inputs = [packed, response, pair, tree, io.BytesIO(page(4).encode())]
+    results = list(Product.extract_many(inputs, jobs=jobs, url="https://else.example/"))
+    assert names(results) == [f"Café {number}" for number in range(5)]
+    hosts = [result.values["link"].split("/")[2].partition(".")[0] for result in results]
+    assert hosts == ["else", "own", "pair", "else", "else"]
+    assert [result.source for result in results[:3]] == [str(packed), str(response.url), pair[1]]
+
+
+@both
+def test_an_endless_iterator_is_read_only_a_little_ahead(jobs):
+    counter = itertools.count()
+    with Product.extract_many(map(page, counter), jobs=jobs) as batch:
+        assert next(counter) == 0
+        assert names(itertools.islice(batch, 3000))[-1] == "Café 3000"
+    assert next(counter) < 5000
+    assert not multiprocessing.active_children()
+
+
+@both
+def test_an_iterator_that_raises_loses_no_earlier_page(jobs):
+    def pages():
+        yield from map(page, range(40))
+        raise LookupError("the database is gone")
+
+    results = []
+    with pytest.raises(LookupError):
+        results.extend(Product.extract_many(pages(), jobs=jobs))
+    assert len(results) == 40
+
+
+@pytest.mark.parametrize(
+    ("end", "count"), [(lambda: os._exit(3), 1), (lambda: os.kill(os.getpid(), signal.SIGKILL), 2)]
+)
+def test_only_the_page_that_kills_a_worker_is_lost(end, count, threads):
+    threads(count)
+    cls = document(name=TextField(css="h1", post=lambda v: end() if v == "Café 70" else v))
+    results = list(cls.extract_many(map(page, range(200)), jobs=2))
+    assert names(results) == [None if n == 70 else f"Café {n}" for n in range(200)]
+    assert "worker process died" in str(results[70].errors[0])
+
+
+def test_a_worker_that_dies_while_it_answers_gives_no_hang():
+    def die_in_the_answer(value):
+        if value == "Café 1":
+
+            def half(connection, data):
+                os.write(connection.fileno(), b"\0\0\1\0half")
+                os._exit(1)
+
+            multiprocessing.connection.Connection._send_bytes = half
+        return value
+
+    cls = document(name=TextField(css="h1", post=die_in_the_answer))
+    assert names(cls.extract_many(map(page, range(3)), jobs=2)) == ["Café 0", None, "Café 2"]
+
+
+def test_a_value_that_cannot_travel_fails_only_its_page():
+    cls = document(name=TextField(css="h1"), first=ElementField(css="li", optional=True))
+    results = list(cls.extract_many(map(page, [0, 1, 3]), jobs=2))
+    assert names(results) == ["Café 0", None, "Café 3"]
+    assert "jobs=1" in str(results[1].errors[0])
+
+
+def test_classes_defined_in_a_function_come_back_as_themselves():
+    class Name(str):
+        pass
+
+    class Page(structominer.Document):
+        name = TextField(css="h1", post=lambda value: Name(value))
+
+    assert type(names(Page.extract_many([page(0)], jobs=2))[0]) is Name
+
+
+SCRIPT = """
+import dataclasses, threading
+from structominer import *
+{thread}
+@dataclasses.dataclass
+class Name:
+    text: str
+
+class Page(Document):
+    name = TextField(css="h1")
+    rows = StructuredListField(css="li", structure=dict(n=IntField()))
+    @name.postprocessor
+    def _wrap(value):
+        return Name(value)
+
+print("started")
+pages = [f"<h1>{{n}}</h1><li>{{n}}" + " " * 2000 for n in range(9)]
+results = list(Page.extract_many(pages, jobs=2))
+print(results[8].values == dict(name=Name("8"), rows=[dict(n=8)]))
+"""
+
+
+@pytest.mark.parametrize("thread", ["", "threading.Timer(0.5, int).start()"])
+def test_a_script_needs_no_main_guard(thread, tmp_path):
+    """With a second thread, as in a notebook, workers are not forked."""
+    (tmp_path / "script.py").write_text(SCRIPT.format(thread=thread))
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("started\nTrue\n", "")
+
+
+def test_a_class_that_cannot_travel_is_refused(threads):
+    threads(2)
+    lock = threading.Lock()
+    cls = document(name=TextField(css="h1", post=lambda value: lock and value))
+    with pytest.raises(structominer.SchemaError, match="cannot be sent"):
+        next(cls.extract_many([page(0)], jobs=2))
+
+
+@both
+def test_urls_are_fetched_only_through_find_pages(jobs, site, threads):
+    threads(2)
+    inputs = [*find_pages(f"{site}/p/4", f"{site}/gone"), f"{site}/p/4"]
+    good, gone, text = Product.extract_many(inputs, jobs=jobs)
+    assert (good.source, good.values["name"]) == (f"{site}/p/4", "Café 4")
+    assert (good.values["price"], good.values["link"]) == (Decimal("4.50"), f"{site}/p/x")
+    assert "404" in str(gone.errors[0])
+    assert "never fetched" in str(text.errors[0])
+
+
+def test_mistakes_are_refused_at_once():
+    with pytest.raises(PageError, match="find_pages"):
+        Product.extract_many("pages/")
+    with pytest.raises(ValueError, match="jobs="):
+        Product.extract_many([], jobs=-1)
+    with pytest.raises(PageError, match="klingon"):
+        Product.extract_many([], encoding="klingon")
+
+
+def test_a_folder_gives_whatever_could_be_a_page_and_names_the_rest(tmp_path, caplog):
+    files = {
+        ".git/index.html": page(0).encode(),
+        ".hidden.html": page(1).encode(),
+        "._B.HTM": b"\0\5\26\7 Mac OS X",
+        "B.HTM": page(2).encode(),
+        "a/item?id=3": page(3).encode("utf-16"),
+        "a/item.php.gz": gzip.compress(b"Warning: no locale\n" + page(4).encode()),
+        "a.txt": page(5).encode(),
+        "logo.svg": b"<svg><a href='x'/></svg>",
+        "notes.txt": b"1 < 2",
+    }
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    (tmp_path / "a/loop").symlink_to(tmp_path)
+    (tmp_path / "broken").symlink_to("nowhere")
+    os.mkfifo(tmp_path / "pipe.html")
+    found = names(Product.extract_many(tmp_path))
+    assert found == ["Café 1", "Café 2", "Café 4", "Café 3", "Café 5", None]
+    assert "skipped 4 (not a page)" in caplog.text and "skipped 1 (hidden folder)" in caplog.text
+
+
+def test_a_large_folder_is_in_name_order(tmp_path, monkeypatch):
+    monkeypatch.setattr("structominer.batch.folders._NAMES_IN_A_RUN", 7)
+    assert names(Product.extract_many(save_pages(tmp_path, 30))) == [f"Café {n}" for n in range(30)]
+
+
+def test_globs_and_empty_places(tmp_path):
+    save_pages(tmp_path / "pages", 12)
+    (tmp_path / "none").mkdir()
+    found = find_pages(f"{tmp_path}/*/*1.html", f"{tmp_path}/*.gz", tmp_path / "none")
+    results = list(Product.extract_many(found))
+    assert names(results) == ["Café 1", "Café 11", None, None]
+    assert "no file matches" in str(results[2].errors[0])
+    assert "no pages" in str(results[3].errors[0])
+    assert len(list(find_pages(f"{tmp_path}/pages/**"))) == 12

@@ -1,0 +1,225 @@
+import csv
+import gzip
+import io
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from decimal import Decimal
+from pathlib import Path
+
+import psutil
+import pyarrow.parquet as pq
+import pytest
+from click.testing import CliRunner
+from shop import page, responses, save_archive, save_pages
+
+from structominer.cli import main
+from structominer.cli.inputs import page_inputs
+
+COMMAND = [sys.executable, "-m", "structominer", "extract"]
+ODD = """
+import time
+from structominer import *
+
+class Slow(Document):
+    name = TextField(css="h1", post=lambda value: time.sleep(0.01) or value * 10_000)
+
+class Open(Document):
+    name = TextField(css="h1", post=lambda value: object() if value == "Café 1" else value)
+
+class Large(Document):
+    number = IntField(css="h1", post=lambda value: value * 2**62)
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    monkeypatch.delitem(sys.modules, "odd", raising=False)
+    save_pages(tmp_path / "pages", 3)
+    Path("bad.html").write_text("<h1>Pot</h1><p class=price>Ask<a href=x>x</a><li><b>A</b>")
+    Path("odd.py").write_text(ODD, encoding="utf-8")
+
+
+def extract(*arguments, cls="shop:Product", input=None):
+    return CliRunner().invoke(main, ["extract", cls, *arguments], input, catch_exceptions=False)
+
+
+def column(lines, name="name"):
+    return [json.loads(line)[name] for line in lines.splitlines()]
+
+
+def test_one_line_for_each_page_in_input_order():
+    Path("a.html.gz").write_bytes(gzip.compress(page(7).encode()))
+    save_archive(Path("a.warc.gz"), responses([8]))
+    result = extract("a.html.gz", "pages", "-", "a.warc.gz", "--with-source", input=page(9))
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert column(result.stdout) == [f"Café {number}" for number in (7, 0, 1, 2, 9, 8)]
+    sources = column(result.stdout, "_source")
+    assert sources[3:] == ["pages/00002.html", "<stdin>", "https://shop.example/8/"]
+    assert extract("pages/00000.html", "--url", "https://a.example/").stdout == (
+        '{"name": "Café 0", "price": "0.50", "link": "https://a.example/x", '
+        '"stock": null, "reviews": []}\n'
+    )
+
+
+def test_failures_are_told_and_summed_up_while_the_rest_run():
+    Path("pages/notes.txt").write_text("Saved in March")
+    result = extract("bad.html", "gone\x1b.html", "pages", "bad.html")
+    assert (result.exit_code, len(column(result.stdout))) == (1, 3)
+    assert "bad.html: price:" in result.stderr and "gone\\x1b.html: No such file" in result.stderr
+    assert [line.split()[:2] for line in result.stderr.splitlines()[-5:]] == [
+        ["skipped", "1"],
+        ["3", "of"],
+        ["price", "2"],
+        ["reviews[].stars", "2"],
+        ["(the", "page)"],
+    ]
+
+
+def test_errors_go_to_a_file_and_partial_rows_are_asked_for():
+    result = extract("bad.html", "gone.html", "--errors", "errors.jsonl", "--partial")
+    assert (result.exit_code, column(result.stdout, "price")) == (1, [None])
+    errors = Path("errors.jsonl").read_text()
+    assert column(errors, "field") == ["price", "reviews[0].stars", None]
+    assert column(errors, "source") == ["bad.html", "bad.html", "gone.html"]
+    assert result.stderr.startswith("2 of 2 pages failed")
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.parquet"])
+def test_jobs_change_no_byte(name):
+    save_pages(Path("pages"), 300)
+    runs = []
+    for jobs in "12":
+        result = extract("pages", "bad.html", "pages", "--with-source", "-j", jobs, "-o", name)
+        runs.append((Path(name).read_bytes(), result.stderr, result.exit_code))
+        Path(name).unlink()
+    assert runs[0] == runs[1]
+
+
+def test_csv_has_a_row_for_each_record_and_runs_no_formula():
+    Path("pages/00001.html").write_text(page(1).replace("Reader", "=1+"), encoding="utf-8")
+    rows = list(csv.reader(io.StringIO(extract("pages", "-f", "csv", "--rows", "reviews").stdout)))
+    assert rows[:2] == [
+        ["name", "price", "link", "stock", "reviews.name", "stars"],
+        ["Café 1", "1.50", "x", "", "'=1+ 0", "3"],
+    ]
+    assert len(rows) == 4
+
+
+def test_parquet_keeps_types_across_row_groups(monkeypatch):
+    monkeypatch.setattr("structominer.export.formats._ROWS_IN_A_BATCH", 1)
+    monkeypatch.setattr("structominer.export.formats._ROWS_IN_A_GROUP", 2)
+    extract("pages", "-o", "out.PARQUET")
+    file = pq.ParquetFile("out.PARQUET")
+    assert (file.num_row_groups, file.schema_arrow.field("stock").type) == (2, "int64")
+    assert file.read()["price"].to_pylist() == [Decimal("0.50"), Decimal("1.50"), Decimal("2.50")]
+
+
+def test_a_value_that_cannot_be_written_fails_only_its_page():
+    result = extract("pages", cls="odd.py:Open")
+    assert column(result.stdout) == ["Café 0", "Café 2"] and "no JSON form" in result.stderr
+    result = extract("pages", "-o", "out.parquet", cls="odd.py:Large")
+    assert pq.read_table("out.parquet")["number"].to_pylist() == [0, 2**62]
+    assert "00002.html: number: the number is too large" in result.stderr
+
+
+def test_a_failed_run_destroys_no_earlier_output():
+    (out := Path("out.jsonl")).write_text("earlier")
+    out.chmod(0o600)
+    assert extract("gone.html", "-o", out.name).exit_code == 1
+    assert extract("pages", "-o", out.name, cls="shop:Gone").exit_code == 1
+    assert out.read_text() == "earlier"
+    assert "out.jsonl.earlier" in extract("pages", "bad.html", "-o", out.name).stderr
+    assert (Path("out.jsonl.earlier").read_text(), len(column(out.read_bytes()))) == ("earlier", 3)
+    assert out.stat().st_mode & 0o777 == 0o600
+    assert not list(Path().glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-o", "out.xlsx"], "--format"),
+        (["-o", "gone/out.csv"], "gone/out.csv: No such file"),
+        (["-o", "pages"], "is a directory"),
+        (["-o", "a.jsonl", "--errors", "./a.jsonl"], "different files"),
+        (["bad.html", "--errors", "bad.html"], "is an input"),
+        (["--errors", "pages/00001.html"], "is an input"),
+        (["--rows", "name"], "not one"),
+        (["--encoding", "klingon"], "klingon"),
+        (["-j", "-1"], "--jobs"),
+    ],
+)
+def test_a_mistake_gets_a_message_before_any_work(arguments, message):
+    result = extract("pages", *arguments)
+    assert result.exit_code and message in result.stderr and not result.stdout
+
+
+def test_a_missing_extra_says_how_to_install_it(monkeypatch):
+    monkeypatch.setattr("structominer.extras.find_spec", lambda name: None)
+    save_archive(Path("a.warc"), responses([1]))
+    assert "pip install '.[arrow]'" in extract("pages", "-o", "out.parquet").stderr
+    assert "structominer[warc] @ git+" in extract("a.warc").stderr
+
+
+def test_other_commands_get_paths_and_archived_pages():
+    save_archive(Path("a.warc"), responses([8]))
+    *_, (name, path), (url, archived) = page_inputs(["pages", "a.warc"])
+    assert (name, path) == ("pages/00002.html", Path("pages/00002.html"))
+    assert url == archived.url == "https://shop.example/8/"
+
+
+def start(*arguments, **options):
+    save_pages(Path("pages"), 1000)
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    return subprocess.Popen([*COMMAND, "odd.py:Slow", "pages", *arguments], **options)
+
+
+@pytest.mark.parametrize("jobs", "12")
+def test_ctrl_c_leaves_whole_lines(jobs):
+    with start("-j", jobs, start_new_session=True, bufsize=0) as process:
+        first = process.stdout.read(10)  # The rest of this line waits for room in the pipe.
+        os.killpg(process.pid, signal.SIGINT)
+        rest, errors = process.communicate(timeout=30)
+    assert column(first + rest) and rest.endswith(b"\n")
+    assert (process.returncode, errors.split()[:2]) == (130, [b"stopped", b"after"])
+
+
+def test_a_stopped_run_keeps_the_earlier_file_and_its_own_rows():
+    Path("out.jsonl").write_text("earlier")
+    with start("-o", "out.jsonl") as process:
+        while not any(draft.stat().st_size for draft in Path().glob(".*.tmp")):
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.terminate()
+        assert b"rows are in out.jsonl.part" in process.stderr.read()
+    assert (process.returncode, Path("out.jsonl").read_text()) == (143, "earlier")
+    assert column(Path("out.jsonl.part").read_bytes())
+
+
+@pytest.mark.parametrize("end", [lambda process: process.stdout.close(), subprocess.Popen.kill])
+def test_a_closed_pipe_or_a_kill_is_quiet_and_leaves_no_worker(end):
+    with start("-j", "2") as process:
+        process.stdout.readline()
+        workers = psutil.Process(process.pid).children()
+        end(process)
+        assert process.stderr.read() == b""  # It ends when no process has it open.
+    assert len(workers) == 2
+
+
+def test_a_terminal_gets_a_progress_bar():
+    ours, theirs = pty.openpty()
+    shown = b""
+    with start("-o", "out.jsonl", stderr=theirs) as process, suppress(OSError):
+        os.close(theirs)
+        while b"left" not in shown:
+            shown += os.read(ours, 1000)
+        process.terminate()
+    os.close(ours)
+    assert b"/1,000 pages, 0 failed" in shown
