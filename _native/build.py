@@ -15,7 +15,9 @@ class BuildWithCffi(build_ext):
         ext.sources = [self._emit_glue(ext.name, folder), *sorted(map(str, folder.glob("*.c")))]
         ext.include_dirs = [str(folder)]
         ext.depends = sorted(map(str, folder.glob("*.h")))
-        if self.compiler.compiler_type != "msvc":
+        if self.compiler.compiler_type == "msvc":
+            ext.extra_compile_args = ["/std:c11"]
+        else:
             ext.extra_compile_args = ["-std=c11", "-O3", "-fvisibility=hidden"]
         try:
             super().build_extension(ext)

@@ -2,7 +2,7 @@
 
 Pairs are the first two pages of each `swde` site, on which the learner was tuned, and the last
 two, on which it was not. Each template must rebuild both of its pages before anything is timed.
-difflib applies the same rule (with `autojunk=False`) in Python; it takes minutes on whole pages,
+difflib applies the same rule (with `autojunk=False`) in Python; its time grows quadratically,
 so it gets the first 4,000 characters of three pairs, and must find the same literals.
 Growth is the time for 1 MB over the time for 100 KB, at tolerance 5. Memory is the growth of a
 new process's peak resident size while it learns, over the length of one sample (Linux only).

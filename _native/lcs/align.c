@@ -49,11 +49,16 @@ static Sampling next_sampling(Gap gap, int32_t shortest)
     return sampling_for(reach - reach / 3, reach);
 }
 
-/* What crowded a gap says little about a small part of it, or about shorter matches. */
-static void forget_crowding(Gap *part, Gap whole)
+/* What crowded a gap says little about a small part of it. In a large part, the matches that
+ * were just kept may have been the crowd, so the next band is a little wider than theirs. */
+static int32_t expected_crowding(Gap part, Gap whole)
 {
-    if (gap_size(*part) < gap_size(whole) / 4 || part->longest < part->crowded)
-        part->crowded = 0;
+    if (!whole.crowded || gap_size(part) < gap_size(whole) / 4)
+        return 0;
+    if (gap_size(part) == gap_size(whole))
+        return part.longest < part.crowded ? 0 : part.crowded;
+    int32_t range = larger(0, whole.longest - whole.crowded);
+    return larger(0, part.longest - range - range / 4 - 1);
 }
 
 /* One pass: push the gaps that remain of this one, each with a narrower range of lengths. */
@@ -72,7 +77,7 @@ static void search_gap(Aligner *aligner, Gap gap, int32_t shortest)
         }
     }
     for (int32_t part = first_part; part < aligner->gap_count; part++)
-        forget_crowding(&aligner->gaps[part], gap);
+        aligner->gaps[part].crowded = expected_crowding(aligner->gaps[part], gap);
 }
 
 static int by_position(const void *x, const void *y)

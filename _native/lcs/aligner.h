@@ -20,7 +20,7 @@
 typedef struct {
     int32_t a_start, a_end, b_start, b_end;
     int32_t longest; /* no match in here is longer */
-    int32_t crowded; /* grams of this length repeated too often to list, or 0 */
+    int32_t crowded; /* grams of this length are thought to repeat too often to list, or 0 */
 } Gap;
 
 /* Grams taken every `step` characters of a and every `step + 1` of b line up once in every

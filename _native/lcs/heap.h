@@ -1,4 +1,4 @@
-/* Matches in the order in which the learner prefers them: longest, then leftmost in a, then in b. */
+/* Matches in order of preference: the longest, then the leftmost in a, then in b. */
 #ifndef LCS_HEAP_H
 #define LCS_HEAP_H
 
