@@ -18,6 +18,7 @@ TAG = 5.0
 STEP = 0.3
 ANCHOR = 0.6
 POSITION = 2.0
+LIKENESS = 1.2
 SIBLING = 4.5
 FROM_ROOT = 6.0
 
@@ -37,8 +38,8 @@ COLUMN = 0.5
 # Where the value stands.
 WRAPPER = 0.05
 TEXT_NODE = 0.4
-AROUND_LINK = 1.0
-BESIDE_OTHER_TEXT = 0.5
+AROUND_LINK = 1.5
+AMID_OTHER_TEXT = 2.5
 HIDDEN = 1.0
 SIDE_MATTER = 1.5
 ATTRIBUTE = 2.5
@@ -61,7 +62,7 @@ FINDS_NOTHING = 3.0
 FAILS = 6.0
 NEVER_CHANGES = 1.0
 
-MOST_FOR_A_PART = 6.5
+MOST_FOR_A_PART = 6.0
 """Sources are joined only if each is this good, or any examples at all could be made to fit."""
 GOOD = 5.0
 """With a candidate this good, slower searches are not begun."""

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from structominer.embedded.catalog import Catalog
 from structominer.embedded.items import Item
 from structominer.embedded.json_ld import blocks_in
-from structominer.embedded.types import key_of, short_name
+from structominer.embedded.types import key_of, short_name, with_subtypes
 from structominer.learning import costs
 from structominer.learning.examples import Sample
 from structominer.learning.names import kinship, lasting_part
@@ -127,7 +127,7 @@ def _entries(sample: Sample, value: Any) -> Iterator[Entry]:
 
 def _in_items(page: Page) -> list[Entry]:
     items = [i for i in page.shared(Catalog).items if i.parent is None or i.role == "mainentity"]
-    firsts = {short_name(i.type_names[0]): i for i in reversed(items) if i.type_names}
+    firsts = {_narrowest_type(i): i for i in reversed(items) if i.type_names}
     subject = max(firsts.values(), key=_prominence, default=None)
     entries: list[Entry] = []
     for type_name, item in reversed(firsts.items()):
@@ -137,6 +137,10 @@ def _in_items(page: Page) -> list[Entry]:
             thing = Thing(page.shared(Catalog).main(type_name) or [item])
             entries += _in_thing(thing, page, partial(Entry, cost, ("type", type_name)))
     return entries
+
+
+def _narrowest_type(item: Item) -> str:
+    return min(map(short_name, item.type_names), key=lambda name: len(with_subtypes(name)))
 
 
 def _prominence(item: Item) -> tuple[bool, int]:

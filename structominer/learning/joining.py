@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, takewhile
+from typing import Any
 
+from structominer.fields.base import Field
 from structominer.fields.lists import ListField
 from structominer.learning import costs, lists
-from structominer.learning.examples import Task, agrees, is_absent
+from structominer.learning.examples import Sample, Task, agrees, is_absent
 from structominer.learning.proposals import Proposal, for_value, in_order
-from structominer.learning.trials import Attempt, Candidate, outcome, runnable
+from structominer.learning.trials import Attempt, Candidate, matches_of, outcome, rank, runnable
+from structominer.sources.all_of import AllOf
+from structominer.sources.label import Label
+from structominer.sources.matches import element_of
 from structominer.sources.selectors import XPath
+from structominer.values.text import Element
 
 Propose = Callable[[Task], Sequence[Proposal]]
 
@@ -50,45 +56,76 @@ def _chains(task: Task, propose: Propose, attempt: Attempt, most: int) -> Iterat
 
 def _good(proposals: Sequence[Proposal]) -> Iterator[Proposal]:
     good = takewhile(lambda proposal: proposal.least_cost <= costs.MOST_FOR_A_PART, proposals)
-    return islice(good, _MOST_TRIALS)
+    # A mere heading that only some of the pages have is their data, not their layout.
+    return islice((p for p in good if not p.is_by_wording or p.cost < costs.HEADING), _MOST_TRIALS)
 
 
-def union(task: Task, attempt: Attempt) -> Candidate | None:
-    """One XPath for a list of texts that stand in several places, each with its own route."""
+def or_unlinked(
+    task: Task, best: Candidate, proposals: Sequence[Proposal], attempt: Attempt
+) -> Candidate:
+    """For a link beside a label, adds the `Label`: sites link only the names that they know."""
+    sample = task.shown[0]
+    match = runnable(best.field)._locate(sample.scope, sample.page)
+    if getattr(match, "tag", None) != "a" or not isinstance(best.sources[0], XPath):
+        return best
+    labels = (p for p in proposals if p.make is Label and p.cost <= best.cost + costs.AROUND_LINK)
+    for label in rank(task, labels, attempt, 1):
+        if both := attempt(task, [*best.sources, *label.sources]):
+            return best._replace(field=both.field)
+    return best
+
+
+def concatenation(task: Task, attempt: Attempt) -> Candidate | None:
+    """A list of texts that stand apart, each run of them with a source of its own."""
+    for distinct in (False, True):
+        for parts in islice(_runs(task, [], 0, distinct), _MOST_TRIALS):
+            source = AllOf(*(part.source() for part in parts), distinct=distinct)
+            if parts[1:] and (candidate := attempt(task, [source])):
+                return candidate._replace(cost=candidate.cost + sum(part.cost for part in parts))
+    return None
+
+
+def _runs(task: Task, parts: list[Proposal], done: int, distinct: bool) -> Iterator[list[Proposal]]:
+    """The ways to go on from parts that give the first `done` items of the longest list."""
     sample = lists.longest(task)
-    parts: list[Proposal] = []
-    found: list[str] = []
-    while len(parts) < _MOST_PARTS and len(found) < len(sample.value):
-        missing = next((i for i in sample.value if not any(agrees(f, i) for f in found)), None)
-        if missing is None:
-            return None
-        proposals = in_order(for_value(sample, task.name, missing, str, many=True))
-        for proposal in islice((p for p in proposals if p.xpath and not p.needs_hole), 80):
-            reader = runnable(ListField(_united([*parts, proposal])))
-            more = outcome(reader, sample)
-            is_longer = isinstance(more, list) and len(more) > len(found)
-            if is_longer and all(_is_among(outcome(reader, s), s.value) for s in task.samples):
-                parts, found = [*parts, proposal], more
-                break
-        else:
-            return None
-    if len(parts) < 2 or _differ_in_position_only(parts):
-        return None
-    candidate = attempt(task, [_united(parts)])
-    return candidate and candidate._replace(cost=candidate.cost + sum(p.cost for p in parts))
+    if done == len(sample.value):
+        yield parts
+        return
+    proposals = in_order(for_value(sample, task.name, sample.value[done], str, many=True))
+    usable = (p for p in proposals if not p.needs_hole and p.cost < costs.PLAIN_WORDS + 2)
+    seen = set()
+    for proposal in islice(usable, _MOST_TRIALS * 3 if len(parts) < _MOST_PARTS else 0):
+        longer = [*parts, proposal]
+        reader = runnable(ListField(AllOf(*(p.source() for p in longer), distinct=distinct)))
+        counts = tuple(takewhile(lambda n: n >= 0, (_progress(reader, s) for s in task.samples)))
+        is_new = len(counts) == len(task.samples) and counts not in seen
+        if (
+            is_new
+            and (count := _progress(reader, sample)) > done
+            and not _picks_among_siblings(longer, sample)
+        ):
+            seen.add(counts)
+            yield from _runs(task, longer, count, distinct)
 
 
-def _united(parts: Sequence[Proposal]) -> XPath:
-    return XPath(" | ".join(str(part.xpath) for part in parts))
+def _progress(reader: Field[Any], sample: Sample) -> int:
+    """How many of the sample's first items a list gives, or -1 if it gives anything else."""
+    found, wanted = outcome(reader, sample), list(sample.value or ())
+    return len(found) if isinstance(found, list) and agrees(found, wanted[: len(found)]) else -1
 
 
-def _is_among(found: object, wanted: Sequence[str] | None) -> bool:
-    """Whether all that was found is wanted, and in that order."""
-    remaining = iter(wanted or ())
-    return isinstance(found, list) and all(any(agrees(f, w) for w in remaining) for f in found)
+def _picks_among_siblings(parts: Sequence[Proposal], sample: Sample) -> bool:
+    """`li[1]` and `li[2]` are a list that the user cut short, and would cut every page's too."""
+    rows: Counter[object] = Counter()
+    for part in parts:
+        if part.make is not Label or part.cost >= costs.PLAIN_WORDS:
+            elements = map(element_of, matches_of(runnable(ListField(part.source())), sample))
+            rows.update({_row_of(element) for element in elements if element is not None})
+    return any(count > 1 for count in rows.values())
 
 
-def _differ_in_position_only(parts: Sequence[Proposal]) -> bool:
-    """`li[1] | li[2]` is a list that the user cut short, and would cut every other page's too."""
-    paths = [re.sub(r"\[(\d+|last\(\))\]", "", str(part.xpath)) for part in parts]
-    return len(set(paths)) < len(paths)
+def _row_of(element: Element) -> object:
+    """What elements have in common if they are items of one list."""
+    around = [element, *element.iterancestors()]
+    item = next((e for e in around[:3] if e.tag == "li"), element)
+    return item.getparent(), item.tag, element.tag, element.get("class")

@@ -17,11 +17,12 @@ from structominer.values.text import Element, collapse
 from structominer.xpath.syntax import quote
 
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6", "caption", "legend", "summary"})
+_LESSER_HEADINGS = frozenset({"h3", "h4", "h5", "h6"})
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
 _EMPHASIS = frozenset({"b", "strong"})
 _LABEL_CLASS = re.compile(r"label|lbl|\bkey\b|\bterm\b", re.IGNORECASE)
-_OWN_LABEL = re.compile(r"([^\W\d][^:：]{0,39}[:：])[^:：]{0,3}")
-_NOUN = re.compile(r"([A-Za-z]{3,}?)s?(:\s*)")
+_OWN_LABEL = re.compile(r"([^\W\d][^:：]{0,39}[:：])")
+_NOUN = re.compile(r"([A-Za-z]{2,}?[^\Wsy])s?(:\s*)")
 _XML_SPACES = re.compile(f"[{XML_SPACE}]+")
 _LONGEST_LABEL = 45
 _NEAR = 4
@@ -48,7 +49,8 @@ def captions(router: Router, place: Place) -> Iterator[Caption]:
     within, pieces = text_map.spans[scope], place.pieces or text_map.spans[place.element]
     if pieces and not place.attribute:
         opening = collapse(text_map.pieces[pieces.start].text)
-        if own := _OWN_LABEL.match(opening if place.before is None else place.before):
+        own = _OWN_LABEL.match(opening if place.before is None else place.before)
+        if own and own[1].isprintable():
             yield Caption(costs.LABEL + kinship(name, own[1]), own[1], None, 0)
     passed = 0.0
     for at in range(pieces.start - 1, max(pieces.start - _FAR, within.start) - 1, -1):
@@ -60,6 +62,8 @@ def captions(router: Router, place: Place) -> Iterator[Caption]:
         cost, gain = _label_cost(piece, text), kinship(name, text)
         if distance <= _NEAR or (gain and cost < costs.PLAIN_WORDS):
             cost = min(cost, costs.HEADING) if gain else cost
+            # A lesser heading tends to name one group of a list.
+            cost += router.many and not gain and piece.parent.tag in _LESSER_HEADINGS
             yield Caption(cost + gain + min(passed, 3), text, piece, distance)
         passed += 2 if cost == costs.LABEL else 0.8
     if pieces.stop < within.stop:
@@ -70,7 +74,8 @@ def captions(router: Router, place: Place) -> Iterator[Caption]:
 
 def _may_be_label(text: str) -> bool:
     letters, digits = sum(map(str.isalpha, text)), sum(map(str.isdigit, text))
-    return len(text) <= _LONGEST_LABEL and letters > digits and (digits <= 2 or text[-1] in ":：")
+    is_short = len(text) <= _LONGEST_LABEL and text.isprintable()
+    return is_short and letters > digits and (digits <= 2 or text[-1] in ":：")
 
 
 def _label_cost(piece: Piece, text: str) -> float:
@@ -116,7 +121,7 @@ def _starts(
     """Routes to the node that holds the label and is a sibling of the one that holds the value."""
     assert caption.piece is not None
     written = _XML_SPACES.sub(" ", caption.piece.text).strip(" ")
-    if not written.replace("\xa0", " ").isprintable():
+    if re.search(r"[\x00-\x1f]", written):
         return
     tests = [(0.3, f"normalize-space()={quote(written)}")]
     if (router.many or place.is_link) and (noun := _NOUN.fullmatch(written)):

@@ -88,7 +88,9 @@ def _search(task: Task, limit: int) -> list[Candidate]:
 
 def _search_single(task: Task, limit: int, kind: type) -> list[Candidate]:
     propose, attempt = partial(singles.propose, kind=kind), partial(singles.attempt, kind=kind)
-    found = rank(task, propose(task), attempt, limit)
+    proposals = propose(task)
+    found = rank(task, proposals, attempt, limit)
+    found[:1] = [joining.or_unlinked(task, best, proposals, attempt) for best in found[:1]]
     if not _is_good(found) and len(task.shown) > 1:
         found += filter(None, [joining.alternatives(task, propose, attempt)])
     return _cheapest(found, limit)
@@ -104,7 +106,7 @@ def _search_list(task: Task, limit: int, kind: type) -> list[Candidate]:
         found += filter(None, [joining.alternatives(task, propose, attempt)])
     if not found and kind is str:
         found += list(lists.split_candidates(task, limit))
-        found = found or list(filter(None, [joining.union(task, attempt)]))
+        found = found or list(filter(None, [joining.concatenation(task, attempt)]))
     return _cheapest(found, limit)
 
 

@@ -18,7 +18,7 @@ from structominer.learning.examples import Sample, Task
 from structominer.learning.narrowing import narrowed
 from structominer.learning.proposals import Proposal, for_value, in_order
 from structominer.learning.readings import propose_readings
-from structominer.learning.spellings import field_types, may_hold, spans_of
+from structominer.learning.spellings import converts, field_types, may_hold, spans_of
 from structominer.learning.trials import Candidate, cheapest, check, matches_of, rank, runnable
 from structominer.sources.base import Source
 from structominer.sources.matches import Match
@@ -79,8 +79,8 @@ def propose_narrower(task: Task, proposals: Sequence[Proposal], kind: type) -> l
         wanted: list[Match] = []
         unwanted: list[Match] = []
         for match, text in read_items(reader, sample):
-            is_next = len(wanted) < len(sample.value)
-            is_item = is_next and spans_of(text, sample.value[len(wanted)], kind)
+            fits = spans_of if proposal.needs_hole else converts
+            is_item = any(fits(text, item, kind) for item in sample.value[len(wanted) :][:1])
             (wanted if is_item else unwanted).append(match)
         return (
             list(narrowed(proposal, wanted, unwanted)) if len(wanted) == len(sample.value) else []

@@ -15,6 +15,8 @@ from structominer.sources.matches import Match
 from structominer.sources.selectors import CSS
 from structominer.values.text import Element
 
+_MOST_TESTS = 3
+
 Trait = tuple[float, str | None, str]
 """A cost, and a test in CSS and in XPath."""
 
@@ -22,18 +24,30 @@ Trait = tuple[float, str | None, str]
 def narrowed(
     proposal: Proposal, wanted: Sequence[Match], unwanted: Sequence[Match]
 ) -> Iterator[Proposal]:
-    """The proposal with one more test, which every wanted match passes and no other does."""
+    """The proposal with more tests, which the wanted matches pass and no others do."""
     kept = [_traits(match) for match in wanted if isinstance(match, etree._Element)]
     dropped = [_traits(match) for match in unwanted if isinstance(match, etree._Element)]
     if not (proposal.xpath and kept and dropped):
         return
-    tests = list(set.intersection(*kept) - set.union(*dropped))
-    for cost, css, xpath in set.intersection(*dropped) - set.union(*kept):
-        tests.append((cost, css and f":not({css})", f"not({xpath})"))
-    for cost, css, xpath in sorted(tests, key=str):
-        whole_css = proposal.arguments[0] + css if css and proposal.make is CSS else None
-        route = Route(proposal.cost + cost, whole_css, f"{proposal.xpath}[{xpath}]")
-        yield from_route(route, proposal.needs_hole)
+    shared, seen = set.intersection(*kept), set.union(*kept)
+    # For each unwanted match, the tests that it fails and that every wanted one passes.
+    failed = [(shared - traits) | set(map(_negated, traits - seen)) for traits in dropped]
+    choices = [[test] for test in sorted(set.intersection(*failed), key=str)]
+    if not choices and all(failed):
+        choices = [sorted({min(tests, key=lambda test: test[::2]) for tests in failed}, key=str)]
+    for tests in (tests for tests in choices if len(tests) <= _MOST_TESTS):
+        in_css = [css for _, css, _ in tests if css]
+        is_css = proposal.make is CSS and len(in_css) == len(tests)
+        css = proposal.arguments[0] + "".join(in_css) if is_css else None
+        xpath = proposal.xpath + "".join(f"[{test}]" for _, _, test in tests)
+        cost = proposal.cost + sum(cost for cost, _, _ in tests)
+        yield from_route(Route(cost, css, xpath), proposal.needs_hole)
+
+
+def _negated(trait: Trait) -> Trait:
+    cost, css, xpath = trait
+    opposite = xpath[4:-1] if xpath.startswith("not(") else f"not({xpath})"
+    return cost, css and f":not({css})", opposite
 
 
 def _traits(element: Element) -> set[Trait]:
@@ -46,11 +60,10 @@ def _traits(element: Element) -> set[Trait]:
         traits.add((5 * costs.STEP, None, "text()[normalize-space()]"))
     if "".join(element.itertext()).rstrip().endswith(":"):
         traits.add((3 * costs.STEP, None, r're:test(., ":\s*$")'))
-    if next(element.itersiblings(element.tag, preceding=True), None) is None:
-        traits.add((costs.POSITION, ":first-of-type", f"not(preceding-sibling::{element.tag})"))
-    if next(element.itersiblings(element.tag), None) is None:
-        traits.add((costs.POSITION, ":last-of-type", f"not(following-sibling::{element.tag})"))
-    return traits if is_identifier(str(element.tag)) else set()
+    tag = str(element.tag)
+    if next(element.itersiblings(tag, preceding=True), None) is None:
+        traits.add((costs.POSITION, None, f"not(preceding-sibling::{tag})"))
+    return traits if is_identifier(tag) else set()
 
 
 def _classes(element: Element) -> Iterator[str]:

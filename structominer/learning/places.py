@@ -76,7 +76,7 @@ def _in_text(sample: Sample, roots: tuple[Element, ...], value: Any, kind: type)
         found = list(_around_hidden_text(sample, value, within))
     # Where a short value occurs very often, the shortest texts are the likeliest to be it.
     for pieces in sorted(dict.fromkeys(found), key=sample.text_map.length)[:_MOST_OCCURRENCES]:
-        yield from _places_at(sample, pieces, within, value, kind)
+        yield from _places_at(sample, pieces, roots[0].getparent(), value, kind)
 
 
 def _around_hidden_text(sample: Sample, value: str, within: range) -> Iterator[range]:
@@ -89,36 +89,33 @@ def _around_hidden_text(sample: Sample, value: str, within: range) -> Iterator[r
 
 
 def _places_at(
-    sample: Sample, pieces: range, within: range, value: Any, kind: type
-) -> Iterator[Place]:
+    sample: Sample, pieces: range, outside: Element | None, value: Any, kind: type
+) -> list[Place]:
     """The text node, and the elements around it, that are the value or hold it."""
     text_map = sample.text_map
     longest = len(str(value)) + _LONGEST_SURROUNDINGS
     piece = text_map.pieces[pieces.start]
-    is_found = False
-    if (
-        len(pieces) == 1
-        and text_map.spans[piece.parent] != pieces
-        and len(piece.text) < longest * 9
-    ):
+    places: list[Place] = []
+    is_text_node = len(pieces) == 1 and text_map.spans[piece.parent] != pieces
+    if is_text_node and piece.parent is not outside and text_map.length(pieces) <= longest:
         place = Place(piece.parent, costs.TEXT_NODE, piece, pieces=pieces)
-        for fitted in _fit(place, collapse(piece.text), value, kind):
-            is_found = True
-            yield fitted
-    cost = costs.BESIDE_OTHER_TEXT * is_found
-    inner = pieces
+        places += _fit(place, collapse(piece.text), value, kind)
+    cost, inner = 0.0, pieces
     for holder in islice(text_map.holders(pieces), _MOST_WRAPPERS):
         span = text_map.spans[holder]
-        if span.start < within.start or span.stop > within.stop or text_map.length(span) > longest:
-            return
-        if is_found and inner != pieces and span != inner:
-            return
+        if holder is outside or text_map.length(span) > longest:
+            break
+        if places and span != inner:
+            if inner != pieces:
+                break
+            is_whole = places[0].before is None
+            cost += costs.AMID_OTHER_TEXT if is_whole and kind is str else costs.STEP
         text = plain_readers(kind)[0]._read(holder, sample.page)
-        for fitted in _fit(Place(holder, cost, pieces=pieces), text, value, kind):
-            is_found, inner = True, span
-            yield fitted
+        places += _fit(Place(holder, cost, pieces=pieces), text, value, kind)
+        inner = span if places else pieces
         # On another page, what holds one link may hold several.
         cost += costs.AROUND_LINK if holder.tag == "a" and kind is str else costs.WRAPPER
+    return places
 
 
 def _fit(place: Place, text: str, value: Any, kind: type) -> Iterator[Place]:

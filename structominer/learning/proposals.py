@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from structominer.sources.label import Label
 from structominer.sources.meta_tag import MetaTag
 from structominer.sources.selectors import CSS, XPath
 
+_COMPARES_TEXT = re.compile(r"normalize-space\(\)[=,]")
 _MOST_PLACES = 24
 
 
@@ -35,6 +37,10 @@ class Proposal(NamedTuple):
         """The least that a field with this source can cost."""
         return self.cost + costs.HOLE * self.needs_hole
 
+    @property
+    def is_by_wording(self) -> bool:
+        return self.make is Label or bool(_COMPARES_TEXT.search(self.xpath or ""))
+
     def source(self) -> Source:
         return self.make(*self.arguments)
 
@@ -47,9 +53,11 @@ def in_order(proposals: Iterable[Proposal]) -> list[Proposal]:
     return list(unique.values())
 
 
-def for_value(sample: Sample, name: str, value: Any, kind: type, *, many: bool) -> list[Proposal]:
+def for_value(
+    sample: Sample, name: str, value: Any, kind: type, *, many: bool, likeness: str | None = None
+) -> list[Proposal]:
     """The sources for a single value or, with `many`, for a list that it is an item of."""
-    router = Router(sample, name, value, many=many)
+    router = Router(sample, name, value, many=many, likeness=likeness)
     places = find_places(sample, value, kind)[:_MOST_PLACES]
     in_data = [Proposal(*path) for path in value_paths(sample, name, value, kind, many=many)]
     return in_data + [proposal for place in places for proposal in for_place(router, place)]
@@ -66,7 +74,7 @@ def for_place(router: Router, place: Place) -> Iterator[Proposal]:
     for route in router.routes(place):
         yield from_route(route, is_part)
     for caption in captions(router, place):
-        if caption.distance in (0, 1, 2) and not place.attribute:
+        if caption.distance >= 0 and not place.attribute:
             cost = caption.cost + max(
                 place.cost - costs.TEXT_NODE, costs.AROUND_LINK * place.is_link
             )

@@ -96,7 +96,8 @@ class RecordLearner:
 
     def _narrower(self, proposals: Sequence[Proposal]) -> list[Proposal]:
         """Selectors that leave out what stands among the records, such as a header or an advert."""
-        sample, narrower = self._sample, []
+        sample = self._sample
+        narrower: list[Proposal] = []
         for proposal in islice((p for p in proposals if p.xpath), _MOST_TO_NARROW):
             wanted: list[Match] = []
             unwanted: list[Match] = []

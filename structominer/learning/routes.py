@@ -40,10 +40,19 @@ class Route(NamedTuple):
 class Router:
     """Finds routes within one sample's scope. Those for a list must reach the other items too."""
 
-    def __init__(self, sample: Sample, field_name: str, value: object, *, many: bool) -> None:
+    def __init__(
+        self,
+        sample: Sample,
+        field_name: str,
+        value: object,
+        *,
+        many: bool,
+        likeness: str | None = None,
+    ) -> None:
         self.sample = sample
         self.scope = element_of(sample.scope)
         self.many = many
+        self.likeness = likeness
         self.describer = Describer(field_name, value, sample.page.is_xml)
         self.anywhere = "//" if sample.is_whole_page else ".//"
 
@@ -142,8 +151,9 @@ class Router:
                     yield self._plain(lead.child(step, cost), path[at + 1 :])
 
     def _positions(self, element: Element) -> list[tuple[Step, float]]:
-        before = sum(1 for _ in element.itersiblings(element.tag, preceding=True))
-        is_last = next(element.itersiblings(element.tag), None) is None
+        tag = str(element.tag)
+        before = len(list(element.itersiblings(tag, preceding=True)))
+        is_last = next(element.itersiblings(tag), None) is None
         if is_last and not before:
             return []
         _, css, xpath = self.describer.tag(element)
@@ -164,10 +174,11 @@ class Router:
                 yield _ended(route, f"::attr({name})", f"@{name}", gain)
             else:
                 yield _ended(route, None, f"@*[name()={quote(name)}]", gain)
-        elif place.piece is None:
-            yield route
-        else:
-            yield from self._to_text_node(route, place)
+            return
+        yield from self._to_text_node(route, place) if place.piece else [route]
+        if self.likeness and route.xpath != ".":
+            node = f"{route.xpath}/text()" if place.piece else route.xpath
+            yield Route(route.cost + costs.LIKENESS, None, f"{node}[{self.likeness}]")
 
     def _to_text_node(self, route: Route, place: Place) -> Iterator[Route]:
         assert place.piece is not None

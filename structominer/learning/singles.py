@@ -8,6 +8,7 @@ from typing import Any
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
 from structominer.learning.examples import Task
+from structominer.learning.likeness import likeness_test
 from structominer.learning.proposals import Proposal, for_value, in_order
 from structominer.learning.readings import propose_readings
 from structominer.learning.spellings import field_types, may_hold
@@ -18,7 +19,8 @@ from structominer.sources.base import Source
 def propose(task: Task, kind: type) -> list[Proposal]:
     """What fits every example fits the first, so its sources are all that need trying."""
     sample = task.shown[0]
-    return in_order(for_value(sample, task.name, sample.value, kind, many=False))
+    likeness = likeness_test([shown.value for shown in task.shown])
+    return in_order(for_value(sample, task.name, sample.value, kind, many=False, likeness=likeness))
 
 
 def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | None:

@@ -88,6 +88,8 @@ class Describer:
     def _by_classes(self, names: list[str], tag: Step) -> Iterator[Step]:
         # The more classes an element has, the likelier each is to be a style or a state.
         cost = costs.CLASS + 0.1 * min(len(names) - 1, 10)
+        if sum(map(is_style, names)) * 2 >= len(names) > 3:
+            cost = costs.STYLE_CLASS
         steps = sorted(step for name in names for step in self._by_name("class", name, cost, tag))
         yield from steps
         whole = [step for step in steps if step.css and step.css.startswith(".")][:2]

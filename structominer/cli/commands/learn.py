@@ -17,9 +17,13 @@ from structominer.page import Page, load_page
 @click.command("learn")
 @click.argument("page", required=False)
 @click.argument("values", metavar="[NAME=VALUE]...", nargs=-1)
-@click.option("-e", "--examples", type=Path, help="A JSON Lines file of examples.")
+@click.option(
+    "-e", "--examples", type=click.Path(path_type=Path), help="A JSON Lines file of examples."
+)
 @click.option("-u", "--unlabelled", metavar="INPUT", multiple=True, help="More pages of the site.")
-@click.option("-o", "--output", type=Path, help="Save the class in this file too.")
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), help="Save the class in this file too."
+)
 @click.option("-f", "--force", is_flag=True, help="Replace the output file if it exists.")
 @click.option("--name", default="Learned", show_default=True, help="The name of the class.")
 @click.option("--url", help="The address that links are resolved against.")
@@ -45,7 +49,7 @@ def command(
     from structominer.learning.notation import read_assignments, read_examples_file
 
     if page and not values and page.lower().endswith((".jsonl", ".ndjson")) and not examples:
-        page, examples = None, Path(page)
+        examples, page = Path(page), None
     if not (values or examples) or (page and not values):
         raise click.UsageError("give a PAGE and NAME=VALUE pairs, or --examples FILE")
     if output and output.exists() and not force:

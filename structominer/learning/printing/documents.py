@@ -13,7 +13,7 @@ from structominer.errors import SchemaError
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
 from structominer.fields.processors import Processor
-from structominer.learning.printing.fields import FieldWriter, decorated, is_plain_name
+from structominer.learning.printing.fields import Entry, FieldWriter, decorated, is_plain_name
 from structominer.learning.printing.functions import Unprintable
 from structominer.learning.printing.layout import INDENT, Group, String, flat, lay_out, quoted
 from structominer.learning.printing.module import Module
@@ -101,7 +101,7 @@ def _docstring(cls: type) -> str:
 def _type_call(cls: type[Document], fields: dict[str, Group]) -> str:
     """For names such as `unit price`, which a class statement cannot hold."""
     body = Group("{", [(f"{quoted(name)}: ", field) for name, field in fields.items()], "}", True)
-    entries = [("", String(cls.__name__)), ("", "(Document,)"), ("", body)]
+    entries: list[Entry] = [("", String(cls.__name__)), ("", "(Document,)"), ("", body)]
     return lay_out(Group("type(", entries, ")"), f"{cls.__name__} = ")
 
 

@@ -22,6 +22,8 @@ from structominer.learning.printing.module import Module
 from structominer.meta import Meta
 from structominer.sources.base import Source
 from structominer.sources.selectors import CSS, Selector, XPath, xpath_source
+from structominer.templates.pattern import Pattern
+from structominer.templates.word_template import WordTemplate
 from structominer.values.booleans import FALSE_WORDS, TRUE_WORDS
 
 Entry = tuple[str, Expression]
@@ -109,6 +111,8 @@ class FieldWriter:
         if isinstance(field, TemplateField) and name in (options := _template_options(field)):
             return options[name]
         value = state.get(f"_{name}", state.get(name, default))
+        if isinstance(value, Pattern):
+            return value.text
         if value is inspect.Parameter.empty:
             raise Unprintable(f"a {type(field).__name__} does not keep its {name}= as an attribute")
         return default if name == "locale" and value == self.meta.locale else value
@@ -151,10 +155,11 @@ _NAMED = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONL
 
 
 def _template_options(field: TemplateField) -> dict[str, object]:
-    written = None if field._samples else field._template.as_written(field._names)
+    given = field._given
+    written = given.as_written(field._names) if isinstance(given, WordTemplate) else None
     return {
         "template": written,
-        "samples": list(field._samples) or None,
+        "samples": None if isinstance(given, WordTemplate) else given,
         "names": None if written else field._names,
         "markup": field._reads_markup,
     }

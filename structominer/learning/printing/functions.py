@@ -54,7 +54,7 @@ def _definition(function: FunctionType) -> tuple[str, ast.FunctionDef | ast.Lamb
 
 def _is_of(node: ast.FunctionDef | ast.Lambda, code: CodeType) -> bool:
     if isinstance(node, ast.FunctionDef):
-        first = min(part.lineno for part in (node, *node.decorator_list))
+        first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
         return node.name == code.co_name and first == code.co_firstlineno
     # One line may hold several lambdas.
     ends = {(line, column) for _, line, _, column in code.co_positions()}

@@ -19,6 +19,7 @@ import structominer
 from structominer.learning.printing.functions import Unprintable, globals_of, source_of
 from structominer.learning.printing.layout import Expression, Group, String, call, lay_out
 
+_BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")"), set: ("{", "}")}
 _MADE_BY_CALLING = (date, time, timedelta, timezone, attrgetter, itemgetter, methodcaller)
 
 
@@ -64,7 +65,7 @@ class Module:
         if isinstance(value, frozenset) or value == set():
             return self._call(type(value), [sorted(value, key=repr)] if value else [], {})
         members = sorted(value, key=repr) if isinstance(value, set) else value
-        opening, closing = {list: "[]", tuple: "()", set: "{}"}[type(value)]
+        opening, closing = _BRACKETS[type(value)]
         comma = "," if isinstance(value, tuple) and len(value) == 1 else ""
         return Group(opening, [("", self.expression(one)) for one in members], comma + closing)
 
