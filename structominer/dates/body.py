@@ -15,6 +15,8 @@ from structominer.values.text import Element
 
 _MOST_SPOTS = 200
 _CLOSE = 2
+_LIST = 3
+"""This many spots of one shape are a list, and the rest of them are not read."""
 _LONGEST_LIST_ITEM = 100
 _PLAUSIBLE = 1
 # Dates in these parts are never the page's own, however near the headline.
@@ -26,10 +28,13 @@ class Body:
 
     def __init__(self, body: Element, headline: Element | None, url: str | None) -> None:
         self._layout = Layout(body, first_paragraph(body) if headline is None else headline, url)
-        self._spots = find_spots(body, self._layout.lineage)[:_MOST_SPOTS]
-        self._texts: dict[object, set[str]] = defaultdict(set)
-        for spot in self._spots:
-            self._texts[_shape(spot)].add(spot.text.strip())
+        self._spots: list[tuple[Spot, set[str]]] = []
+        lists: dict[object, set[str]] = defaultdict(set)
+        for spot in find_spots(body, self._layout.lineage):
+            likes = lists[_shape(spot)]
+            if len(likes) < _LIST and len(self._spots) < _MOST_SPOTS:
+                likes.add(spot.text.strip())
+                self._spots.append((spot, likes))
 
     def collect(
         self, locale: LocaleHint, accepts: Callable[[Candidate], bool]
@@ -38,14 +43,14 @@ class Body:
         nearest = None
         found: list[Candidate] = []
         is_close = True
-        for spot in self._spots:
+        for spot, likes in self._spots:
             if is_close and spot.distance > _CLOSE:
                 yield found
                 found, is_close = [], False
             candidates = list(filter(accepts, from_spot(spot, locale)))
             if not candidates:
                 continue
-            reasons, is_elsewhere = self._reasons(spot)
+            reasons, is_elsewhere = self._reasons(spot, is_listed=len(likes) == _LIST)
             for candidate in candidates:
                 candidate.reasons += reasons
                 here = (spot.distance, candidate.reading.days)
@@ -56,18 +61,17 @@ class Body:
             found += candidates
         yield found
 
-    def _reasons(self, spot: Spot) -> tuple[list[str], bool]:
+    def _reasons(self, spot: Spot, is_listed: bool) -> tuple[list[str], bool]:
         """What a spot's place says, and whether that is in a part with dates of its own."""
         place = self._layout.place(spot.holder)
         is_outside = 0 < self._layout.article_rise < place.rise
         reasons = sorted(self._regions(spot, place, is_outside))
-        likes = len(self._texts[_shape(spot)]) if len(spot.text) < _LONGEST_LIST_ITEM else 1
-        if likes > 2:
+        if is_listed:
             reasons.append("one of a list")
         is_elsewhere = bool(reasons)
         # A class such as "teaser" or "caption" often only styles the byline.
         if reasons and not (spot.distance or is_outside) and _NEVER_SPARED.isdisjoint(reasons):
-            is_elsewhere = likes > 2 and len(reasons) > 1
+            is_elsewhere = is_listed and len(reasons) > 1
             reasons += [] if is_elsewhere else ["but next to the headline"]
         if is_outside:
             reasons.append("below the article" if spot.is_below else "above the article")
@@ -78,8 +82,9 @@ class Body:
         return reasons, is_elsewhere
 
     def _regions(self, spot: Spot, place: Place, is_outside: bool) -> frozenset[str]:
-        regions = place.regions
+        regions = place.regions | {"in a header"} if spot.is_above_navigation else place.regions
         levels_below_body = len(self._layout.lineage) - 1 - place.rise
+        # Only the site's own header counts, and not a post's.
         if spot.is_below or levels_below_body > 2 or (place.rise <= 1 and levels_below_body):
             regions -= {"in a header"}
         if not is_outside and spot.distance <= 1:
@@ -98,6 +103,7 @@ def _shape(spot: Spot) -> object:
     """What the spots in a list have in common."""
     element = spot.holder
     parent, classes = element.getparent(), element.get("class")
-    if parent is None or (element.tag == "p" and not classes):
-        return element
+    is_prose = len(spot.text.strip()) > _LONGEST_LIST_ITEM or (element.tag == "p" and not classes)
+    if parent is None or is_prose:
+        return id(spot)
     return spot.is_stamp, element.tag, classes, parent.tag, parent.get("class", "")[:4]

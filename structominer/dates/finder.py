@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import islice
 
 from structominer.dates import views
 from structominer.dates.address import from_address, month_in_address
@@ -13,16 +14,23 @@ from structominer.dates.header import Header
 from structominer.dates.headline import find_headline, find_title_elsewhere
 from structominer.dates.leftovers import from_scripts, from_title
 from structominer.dates.query import Query
-from structominer.dates.scoring import Verdict, best_day, is_sure_update, move_to_local_days
+from structominer.dates.scoring import (
+    Verdict,
+    best_day,
+    is_sure_update,
+    latest_update,
+    move_to_local_days,
+)
 from structominer.dates.weights import (
     CLEAR_LEAD,
     DECISIVE,
     ENOUGH,
     ENOUGH_AT_LAST,
-    ENOUGH_FOR_UPDATE,
 )
 from structominer.page import Page
 from structominer.values.text import Element
+
+_MOST_STATED = 100
 
 
 class Search:
@@ -35,7 +43,7 @@ class Search:
         self._from_address = self._accepted(
             found for address in self._header.addresses for found in from_address(address)
         )[:1]
-        self._stated = self._accepted(self._header.candidates())
+        self._stated = self._accepted(islice(self._header.candidates(), _MOST_STATED))
         if not query.defers_url:
             self._stated += self._from_address
         self._stages = _read_body(self._page, self._header, query)
@@ -54,13 +62,11 @@ class Search:
         return Finding(None, "no date on the page is credible enough", self._candidates)
 
     def updated(self) -> Finding:
-        """The latest update, which cannot come before the publication."""
-        verdict = self._search(for_update=True)
-        first = best_day([c for c in self._candidates if c.label == "published"], for_update=False)
-        if not verdict or verdict.score < ENOUGH_FOR_UPDATE:
+        """The latest update that the page states."""
+        self._search(for_update=True)
+        verdict = latest_update(self._candidates)
+        if verdict is None:
             return Finding(None, "the page states no update", self._candidates)
-        if first and first.score >= DECISIVE and first.day > verdict.day:
-            return Finding(None, "the update is earlier than the publication", self._candidates)
         return self._finding(verdict, for_update=True)
 
     def latest(self) -> Finding:
@@ -92,7 +98,7 @@ class Search:
         while True:
             move_to_local_days(self._candidates)
             verdict = best_day(self._candidates, for_update)
-            if (verdict and self._is_decisive(verdict, for_update)) or not self._advance():
+            if (verdict and self._is_decisive(verdict)) or not self._advance():
                 return verdict
 
     def _advance(self) -> bool:
@@ -101,7 +107,7 @@ class Search:
             self._candidates = self._candidates + shown
         return shown is not None
 
-    def _is_decisive(self, verdict: Verdict, for_update: bool) -> bool:
+    def _is_decisive(self, verdict: Verdict) -> bool:
         if verdict.score < DECISIVE or verdict.lead < CLEAR_LEAD:
             return False
         witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight >= ENOUGH]
@@ -117,9 +123,7 @@ class Search:
             reason = f"{witnesses[0].reading.text!r} is ambiguous"
             return Finding(None, reason, self._candidates)
         kinds = ", ".join(dict.fromkeys(c.kind for c in witnesses))
-        reason = (
-            f"it scores {verdict.score:.3g} from {kinds}, {verdict.lead:.3g} ahead of any other"
-        )
+        reason = f"it scores {verdict.score:.3g} from {kinds}, a lead of {verdict.lead:.3g}"
         is_update = for_update or all(map(is_sure_update, witnesses))
         return Finding(verdict.day, reason, self._candidates, is_update)
 
@@ -162,5 +166,9 @@ def _collect(
 
 
 def _body_of(page: Page) -> Element:
-    body = page.root.find("body")
-    return page.root if body is None else body
+    """The body of a page, or all of a fragment or an XML document."""
+    root = page.root
+    if root.tag != "html" or page.is_xml:
+        return root
+    body = root.find("body")
+    return root.makeelement("body") if body is None else body

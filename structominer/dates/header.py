@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 from structominer.dates.evidence import Candidate, Label, candidates_for
+from structominer.dates.headline import letters
 from structominer.dates.reading import read_stamp
 from structominer.dates.vocabulary import STANDARD_KEYS, meaning_of_key
 from structominer.embedded.json_ld import read_json_ld
@@ -95,8 +96,13 @@ class Header:
     def candidates(self) -> Iterator[Candidate]:
         for key, value, is_from_server in self._stamps:
             yield from _from_meta(key, value, is_from_server, self.locale)
-        for node in _top_nodes(self._page.shared(read_json_ld)):
-            yield from _from_json_ld(node, self.locale)
+        nodes = _top_nodes(self._page.shared(read_json_ld))
+        dated = [node for node in nodes if not _PROPERTIES.keys().isdisjoint(node)]
+        others = self._about_other_pages(dated)
+        for index, node in enumerate(dated):
+            for candidate in _from_json_ld(node, self.locale):
+                candidate.reasons += ["under another headline"] if index in others else []
+                yield candidate
 
     def is_local_day(self, stamp: Candidate) -> bool:
         """Whether a stamp in UTC has the publisher's day, by another stamp or by the language."""
@@ -108,6 +114,15 @@ class Header:
                 return other.date() == stamp.day
         ahead = _HOURS_AHEAD.get((self.locale() or "")[:2].lower())
         return ahead is not None and _SAFE_HOURS_BEHIND <= moment.hour < 24 - ahead
+
+    def _about_other_pages(self, nodes: list[dict[str, Any]]) -> set[int]:
+        """Of several articles, those whose headline is not in the title, if another's is."""
+        headlines = {i: str(node["headline"]) for i, node in enumerate(nodes) if "headline" in node}
+        if len(headlines) < 2:
+            return set()
+        title = letters(" ".join(self.titles))
+        others = {i for i, text in headlines.items() if letters(unescape(text))[:30] not in title}
+        return others if len(others) < len(headlines) else set()
 
     def _note(self, meta: Element) -> None:
         for attribute, key in meta.items():
@@ -150,8 +165,6 @@ def _from_meta(key: str, value: str, is_from_server: bool, locale: LocaleHint) -
 
 
 def _from_json_ld(node: dict[str, Any], locale: LocaleHint) -> Iterator[Candidate]:
-    if _PROPERTIES.keys().isdisjoint(node):
-        return
     types = str(node.get("@type", ""))
     if _ARTICLE.search(types):
         reason = "article in JSON-LD"

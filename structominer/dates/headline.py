@@ -20,11 +20,11 @@ _SHARE_OF_TITLE = 0.4
 
 def find_headline(body: Element, titles: list[str], site_name: str) -> Element | None:
     """The heading that best fits the page's titles, if any is plausible."""
-    title, site = "\n".join(map(_letters, titles)), _letters(site_name)
+    title, site = "\n".join(map(letters, titles)), letters(site_name)
     best, best_score = None, _PLAUSIBLE - 1
     for level, bonus in _LEVELS:
         for heading in islice(body.iter(level), _HEADINGS_TRIED):
-            text = _letters("".join(heading.itertext()) if len(heading) else heading.text or "")
+            text = letters("".join(heading.itertext()) if len(heading) else heading.text or "")
             if not text or text in site:
                 continue
             score = bonus + (len(text) if text[:30] in title or text[-30:] in title else 0)
@@ -37,13 +37,13 @@ def find_headline(body: Element, titles: list[str], site_name: str) -> Element |
 
 def find_title_elsewhere(body: Element, titles: list[str]) -> Element | None:
     """The element, other than a main heading, that repeats the start of the page's title."""
-    starts = [_letters(title) for title in titles]
+    starts = [letters(title) for title in titles]
     initials = {title.strip()[:1].lower() for title in titles}
     for element in body.iter("div", "span", "p", "td", "b", "strong", "h3", "h4", "h5", "font"):
         text = (element.text or "").strip()
         if len(text) < _PLAUSIBLE or text[0].lower() not in initials:
             continue
-        text = _letters(text)
+        text = letters(text)
         if any(
             len(text) > len(start) * _SHARE_OF_TITLE and start.startswith(text) for start in starts
         ):
@@ -70,5 +70,6 @@ def _names_the_site(heading: Element) -> bool:
     return False
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
+    """The start of a title, without the case and punctuation in which its copies differ."""
     return _NOT_WORD.sub("", text.strip()[:300]).lower()

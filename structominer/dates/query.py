@@ -10,6 +10,7 @@ from structominer.dates.evidence import Candidate
 Bound: TypeAlias = date | None
 
 _FIRST_WEB_DAY = date(1995, 1, 1)
+_ONE_DAY = timedelta(days=1)
 _FIRST_ARCHIVE_YEAR = 1800
 # What an empty field becomes in a database, in any time zone.
 _PLACEHOLDERS = frozenset(
@@ -32,7 +33,7 @@ class Query(NamedTuple):
         day = candidate.day
         if not self.reads_text and candidate.is_free_text:
             return False
-        if _compare(candidate, self.latest or date.today() + timedelta(days=1)) > 0:
+        if _compare(candidate, self.latest or date.today() + _ONE_DAY) > 0:
             return False
         if self.earliest:
             return _compare(candidate, self.earliest) >= 0

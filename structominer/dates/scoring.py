@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from datetime import date, timedelta
+from operator import attrgetter
 from typing import NamedTuple
 
 from structominer.dates.evidence import Candidate
@@ -12,6 +13,8 @@ from structominer.dates.weights import (
     DECISIVE,
     DOUBTFUL_UPDATE,
     ENOUGH,
+    ENOUGH_FOR_UPDATE,
+    PLAIN_UPDATE,
     UPDATE_AS_PUBLICATION,
 )
 
@@ -72,6 +75,19 @@ def best_day(candidates: list[Candidate], for_update: bool) -> Verdict | None:
     # Of equals, a publication is the earliest and an update the latest.
     first, *others = sorted(sorted(scores, reverse=for_update), key=lambda day: -scores[day])
     return Verdict(first, scores[first], scores[first] - (scores[others[0]] if others else 0))
+
+
+def latest_update(candidates: list[Candidate]) -> Verdict | None:
+    """The best update that follows the publication, or a later one that is just as plain."""
+    first = best_day([c for c in candidates if c.label == "published"], for_update=False)
+    if first and first.score >= DECISIVE:
+        candidates = [c for c in candidates if c.day >= first.day]
+    best = best_day(candidates, for_update=True)
+    if best is None or best.score < ENOUGH_FOR_UPDATE:
+        return None
+    later = [c for c in candidates if c.day > best.day and c.weight >= PLAIN_UPDATE]
+    plain = [c for c in later if is_sure_update(c) and not c.is_utc and len(c.reading.days) == 1]
+    return best_day([max(plain, key=attrgetter("day"))], for_update=True) if plain else best
 
 
 def is_sure_update(candidate: Candidate) -> bool:

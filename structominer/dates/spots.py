@@ -18,21 +18,25 @@ STAMP_ATTRIBUTES = (
     "data-seconds",
     "data-published",
 )
-_DIGIT = "[0-9]"
 MAY_HOLD_DATE = (
-    f"[12][095]{_DIGIT}{_DIGIT}|{_DIGIT}[./-]{_DIGIT}{_DIGIT}[./-]{_DIGIT}{_DIGIT}"
-    f"|{_DIGIT}[./-]{_DIGIT}[./-]{_DIGIT}{_DIGIT}|{_DIGIT}年|٢٠|۲۰|२०|২০|２０"
+    "19[0-9][0-9]|20[0-9][0-9]|25[4-9][0-9]|[0-9][./-][01][0-9][./-][0-9][0-9]"
+    "|[0-9][./-][0-9][./-][0-9][0-9]|/[23][0-9]/[0-9][0-9]|[0-9]年|٢٠|۲۰|२०|২০|２０"
 )
 """A year, or a short date, in a form that the pruner can search for."""
+CLASS_OF_DATE = "date|time|publi"
+"""With one of these in its class, an element's title may be a stamp."""
 NOT_PROSE = frozenset({"script", "style", "title", "textarea", "code", "option", "iframe"})
+PART_OF_DATE = 20
+"""A text this short may be a part of a date, whose rest is in the elements around it."""
 BREAKS = frozenset({"p", "h1", "h2", "h3", "nav"})
 """Distance from the headline is counted in these elements."""
 
 _TELLING_ATTRIBUTES = frozenset({*STAMP_ATTRIBUTES, "content", "title"})
 _LONGEST_TITLE = 50
-_CLASS_OF_DATE = re.compile("date|time|publi", re.IGNORECASE)
+_has_class_of_date = re.compile(CLASS_OF_DATE, re.IGNORECASE).search
+has_day_number = re.compile(r"\d(?<!\d\d)\d?(?!\d)").search
 _has_digit = re.compile("[0-9٢۲२২２]").search
-_may_hold_date = re.compile(f"(?=[0-9٢۲२২２])(?:{MAY_HOLD_DATE})").search
+_may_hold_date = re.compile(f"(?=[/0-9٢۲२২２])(?:{MAY_HOLD_DATE})").search
 
 
 @dataclass(slots=True)
@@ -46,18 +50,21 @@ class Spot:
     text: str
     is_stamp: bool = False
     after: Element | None = None
+    is_above_navigation: bool = False
 
 
 def find_spots(body: Element, lineage: list[Element]) -> list[Spot]:
     """The spots in order of distance. `lineage` is the headline and its ancestors."""
-    spots = []
+    spots: list[Spot] = []
     headline, ancestors = lineage[0], set(lineage)
-    breaks, headline_at, is_below = 0, 0, False
+    breaks, headline_at, above_navigation, is_below = 0, 0, 0, False
     for node in body.iter():
         if node is headline:
             headline_at, is_below = breaks, True
         elif node.tag in BREAKS:
             breaks += 1
+            if not is_below and node.tag == "nav":
+                above_navigation = len(spots)
         if not _TELLING_ATTRIBUTES.isdisjoint(node.keys()) and (stamp := _stamp(node)):
             spots.append(Spot(breaks, is_below, node, stamp, True))
         if (text := node.text) and _has_digit(text) and _is_prose(node, text):
@@ -66,6 +73,8 @@ def find_spots(body: Element, lineage: list[Element]) -> list[Spot]:
             parent = node.getparent()
             if parent is not None and _is_prose(parent, text):
                 spots.append(Spot(breaks, is_below or node in ancestors, parent, text, False, node))
+    for spot in spots[:above_navigation]:
+        spot.is_above_navigation = True
     for spot in spots:
         spot.distance = abs(spot.distance - headline_at)
         # The paragraph that a date stands in is not between it and the headline.
@@ -76,7 +85,9 @@ def find_spots(body: Element, lineage: list[Element]) -> list[Spot]:
 
 def _is_prose(holder: Element, text: str) -> bool:
     tag = holder.tag
-    return isinstance(tag, str) and tag not in NOT_PROSE and _may_hold_date(text) is not None
+    if not (isinstance(tag, str) and tag not in NOT_PROSE and _may_hold_date(text)):
+        return False
+    return has_day_number(text) is not None or len(text.strip()) < PART_OF_DATE
 
 
 def _is_in_break(element: Element) -> bool:
@@ -96,6 +107,6 @@ def _stamp(element: Element) -> str | None:
     return (
         title
         if 0 < len(title) <= _LONGEST_TITLE
-        and (element.tag == "abbr" or _CLASS_OF_DATE.search(get("class", "")))
+        and (element.tag == "abbr" or _has_class_of_date(get("class", "")))
         else None
     )

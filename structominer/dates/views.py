@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from structominer.dates.header import KEY_ATTRIBUTES, OTHER_KEYS
-from structominer.dates.lines import SELF_CONTAINED, WRAPPERS
-from structominer.dates.spots import BREAKS, MAY_HOLD_DATE, STAMP_ATTRIBUTES
+from structominer.dates.neighbours import SELF_CONTAINED, WRAPPERS
+from structominer.dates.spots import BREAKS, CLASS_OF_DATE, MAY_HOLD_DATE, STAMP_ATTRIBUTES
 from structominer.dates.vocabulary import DATE_KEY_WORDS
 from structominer.embedded.json_ld import JSON_LD_SCRIPTS
 from structominer.pruning import Plan
@@ -21,13 +21,14 @@ def _is_one_of(tags: Iterable[str]) -> str:
 
 
 _KEY_WORDS = "|".join([*DATE_KEY_WORDS, *sorted(OTHER_KEYS)])
+_IN_BODY = "/html/body/descendant-or-self::*"
 _OWN_TEXT = "[not(self::script or self::style)]/text()"
+_HAS_STAMP = " or ".join(f"@{name}" for name in STAMP_ATTRIBUTES)
 _STAMPED = (
-    f"//*[{' or '.join(f'@{name}' for name in STAMP_ATTRIBUTES)} or re:test(@itemprop, 'date', 'i')"
-    " or re:test(@property, 'date', 'i') "
-    " or @title and (self::abbr or re:test(@class, 'date|time|publi', 'i'))]"
+    f"{_IN_BODY}[{_HAS_STAMP} or re:test(@itemprop, 'date', 'i') or re:test(@property, 'date', 'i')"
+    f" or @title and (self::abbr or re:test(@class, '{CLASS_OF_DATE}', 'i'))]"
 )
-_HOLDERS = f"({_STAMPED} | //*{_OWN_TEXT}[re:test(., '{MAY_HOLD_DATE}')]/..)"
+_HOLDERS = f"({_STAMPED} | {_IN_BODY}{_OWN_TEXT}[re:test(., '{MAY_HOLD_DATE}')]/..)"
 _WITH_NEIGHBOURS = f"{_HOLDERS}[not({_is_one_of(SELF_CONTAINED)})]"
 _WRAPPERS = f"{_WITH_NEIGHBOURS}/parent::*[{_is_one_of(WRAPPERS)}]"
 

@@ -59,9 +59,11 @@ ROLES = {
     "byline": r"byline|meta|author|autor|submitted|info$|^details?$|credit|^stand$",
     "published": r"^published|^pub(?:lish(?:ing)?|lication)?(?:date|time)?$|^posted|^created$",
     "updated": r"^(?:last)?updated?$|modif|lastmod|^edited$",
-    "in comments": r"comment(?!ary)|^reviews$|kommentar|comentari|^repl(?:y|ies)$|disqus|pingback|trackback",
+    "in comments": r"comment(?!ary)|^reviews$|kommentar|comentari"
+    r"|^repl(?:y|ies)$|disqus|pingback|trackback",
     "in related content": r"related|recommend|teaser|popular|trending|similar|recent|latest|^more$"
-    r"|promo|carousel|slider|ticker|^prev(?:ious)?$|^next$|verwandt|weitere|relacionad|suggest|ranking|^most",
+    r"|promo|carousel|slider|ticker|^prev(?:ious)?$|^next$|suggest|ranking|^most"
+    r"|verwandt|weitere|relacionad",
     "in a sidebar": r"sidebar|^aside$|^side$|^rail$|seitenleiste|^secondary$",
     "in navigation": r"^nav(?:i|bar|igation)?$|menu",
     "in a header": r"^header$|masthead|topbar|^top$|^kopf$",

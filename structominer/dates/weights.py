@@ -9,6 +9,7 @@ WEIGHTS: dict[str, float] = {
     "article in JSON-LD": 9,
     "page in JSON-LD": 7,
     "other item in JSON-LD": 3,
+    "under another headline": -6,
     "creation, not publication": -2,
     "day in the address": 6,
     "stamp in an attribute": 3.5,
@@ -66,6 +67,9 @@ ENOUGH_AT_LAST = 2.0
 """The same, once all of the page has been searched."""
 
 ENOUGH_FOR_UPDATE = 3.5
+
+PLAIN_UPDATE = 5.0
+"""An update of this weight beats any earlier one."""
 
 DECISIVE = 6.5
 """A day with this score ends the search, unless it is known only in UTC or has a close rival."""

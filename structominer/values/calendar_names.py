@@ -1,10 +1,10 @@
-"""Names of months and weekdays. English is built in; other languages come from CLDR on demand."""
+"""Names of months and weekdays. Common languages are built in; Babel has the locale's own."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -17,13 +17,10 @@ if TYPE_CHECKING:
 Unit: TypeAlias = Literal["months", "days"]
 Names: TypeAlias = Mapping[str, frozenset[int]]
 
-# Read with no locale given. Any other language of CLDR is read when the locale names it.
-_COMMON_LOCALES = """af ar ar_DZ ar_MA ar_SY az be bg bn bs ca cs cy da de de_AT el es es_PE et eu
-fa fi fil fr ga gl gu he hi hr hu hy id is it ka kk kn lt lv mk ml mr ms nb nl pl pt ro ru sk sl sq
-sr sr_Latn sv sw ta te th tr uk ur"""
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _SPELLINGS_BEYOND_CLDR = {"maerz": 3, "mrz": 3, "jaenner": 1, "अक्तूबर": 10, "सितम्बर": 9}
+_NONE: frozenset[int] = frozenset()
 _IGNORED = re.compile(r"^d(?:e |['’])|[\u0300-\u036f\s.॰׳'’-]")
 
 
@@ -62,50 +59,57 @@ def only_month(name: str, months: frozenset[int]) -> int:
     return min(months)
 
 
-def _look_up(unit: Unit, key: str, hint: LocaleHint) -> frozenset[int]:
-    if key in ENGLISH[unit]:
-        return ENGLISH[unit][key]
-    locale = load_locale(hint)
-    if locale is not None and key in (own := _names_of(locale, unit)):
-        return own[key]
-    return _common_names(unit).get(key, frozenset())
-
-
-@cache
-def _names_of(locale: Locale, unit: Unit) -> Names:
-    return _index(_spellings(locale, unit, ("wide", "abbreviated")))
-
-
-@cache
-def _common_names(unit: Unit) -> Names:
-    from babel import Locale
-
-    locales = [Locale.parse(name) for name in _COMMON_LOCALES.split()]
-    full = _index(pair for locale in locales for pair in _spellings(locale, unit, ("wide",)))
-    if unit == "days":
-        # Short weekdays ("do", "on", "so") are everyday words in other languages.
-        return full
-    short = _index(pair for loc in locales for pair in _spellings(loc, unit, ("abbreviated",)))
-    cut = _index(
-        (name[:length], month)
-        for name, months in full.items()
-        for month in months
-        for length in range(4 if name.isascii() else 3, len(name))
-    )
-    both = {name: months | short.get(name, months) for name, months in full.items()}
-    names = {**cut, **_index(iter(_SPELLINGS_BEYOND_CLDR.items())), **short, **both}
-    return {name: months for name, months in names.items() if len(name) > 2 or not name.isascii()}
-
-
-def _spellings(locale: Locale, unit: Unit, widths: tuple[str, ...]) -> Iterator[tuple[str, int]]:
+def spellings(locale: Locale, unit: Unit, *widths: str) -> Iterator[tuple[str, int]]:
+    """Each of a locale's names, folded, with its number."""
     for context in ("format", "stand-alone"):
         for width in widths:
             for number, name in getattr(locale, unit)[context][width].items():
                 yield fold(name), number
 
 
-def _index(spellings: Iterator[tuple[str, int]]) -> Names:
+def _look_up(unit: Unit, key: str, hint: LocaleHint) -> frozenset[int]:
+    numbers = ENGLISH[unit].get(key) or _full_names(unit).get(key, _NONE)
+    if len(numbers) == 1:
+        return numbers
+    locale = load_locale(hint)
+    if locale is not None and key in (own := _names_of(locale, unit)):
+        return own[key]
+    # Short weekdays ("do", "on", "so") are everyday words in other languages.
+    return numbers or (_short_months().get(key, _NONE) if unit == "months" else _NONE)
+
+
+@cache
+def _names_of(locale: Locale, unit: Unit) -> Names:
+    return _index(spellings(locale, unit, "wide", "abbreviated"))
+
+
+@cache
+def _full_names(unit: Unit) -> Names:
+    from structominer.values.calendar_table import MONTHS, WEEKDAYS
+
+    return _index(_pairs(MONTHS if unit == "months" else WEEKDAYS))
+
+
+@cache
+def _short_months() -> Names:
+    """The abbreviations of CLDR, and then any start of a name."""
+    from structominer.values.calendar_table import MONTHS, SHORT_MONTHS
+
+    starts = _index(
+        (name[:length], month)
+        for name, month in _pairs(MONTHS)
+        for length in range(4 if name.isascii() else 3, len(name))
+    )
+    short = _index(pair for pair in _pairs(SHORT_MONTHS) if len(pair[0].encode()) > 2)
+    return {**starts, **_index(_SPELLINGS_BEYOND_CLDR.items()), **short}
+
+
+def _pairs(table: Mapping[int, str]) -> Iterator[tuple[str, int]]:
+    return ((name, number) for number, names in table.items() for name in names.split())
+
+
+def _index(pairs: Iterable[tuple[str, int]]) -> Names:
     names: dict[str, frozenset[int]] = {}
-    for name, number in spellings:
+    for name, number in pairs:
         names[name] = names.get(name, frozenset()) | {number}
     return names

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from datetime import date, datetime, timedelta
 
 from structominer.errors import ConversionError
@@ -14,12 +15,12 @@ DATE_MARK = "\0"
 
 _AM = (
     r"a\.? ?m\b\.?|in the morning|morgens|vormittags|du matin|de la mañana|da manhã|утра"
-    r"|π\.?μ\.?|ص\b|صباح\w*|(?-i:SA)\b|sáng|午前|上午|凌晨|早上|오전|새벽|ÖÖ|पूर्वाह्न|सुबह"
+    r"|π\.?μ\.?|ص\b|صباح\w*|(?-i:SA)\b|sáng|午前|上午|凌晨|早上|오전|새벽|ÖÖ|पूर्वाह्न|सुबह|(?<=:\d\d)a\b"
 )
 _PM = (
     r"p\.? ?m\b\.?|noon|in the (?:afternoon|evening)|abends|nachmittags|du soir|de l'après-midi"
     r"|de la tarde|da tarde|вечера|дня|μ\.?μ\.?|م\b|مساء\w*|(?-i:CH)\b|chiều|tối"
-    r"|午後|下午|傍晚|오후|저녁|ÖS|अपराह्न|शाम"
+    r"|午後|下午|傍晚|오후|저녁|ÖS|अपराह्न|शाम|下晝|شام|ب\.ظ|بعدازظهر|m\.d\.|ptg\b|(?<=:\d\d)p\b"
 )
 _NIGHT = r"at night|midnight|nachts|de la noche|da noite|ночи|晚上|晚間|晚间|밤|रात"
 HALF_DAY = f"(?i:{_AM}|{_PM})"
@@ -35,33 +36,46 @@ _WITH_SIGNS = (
 )
 _HOUR_ALONE = rf"(?= ?(?:{_PERIOD}|Uhr|uur|o'clock|h\b(?! ago)))"
 _CLOCK = re.compile(
-    rf"(?:(?=[^\0-\x7f])(?P<before>{_PERIOD}) ?)?"
+    rf"(?:(?=[^\0-\x7f]|[AP]M \d\d?:)(?P<before>{_PERIOD}) ?)?"
     r"(?<![\d:+])(?<!\d[.,])(?P<hour>\d\d?)"
     rf"(?:{_WITH_MARKS}|{_WITH_SIGNS}|{_HOUR_ALONE})"
     rf"(?: ?(?P<unit>{_UNIT}))?(?: ?(?P<after>{_PERIOD}))?"
-    rf"(?:(?P<gap>(?:[ ,(\[|]|(?:(?:on|-) )?{DATE_MARK}){{0,6}})(?P<zone>{ZONE}))?"
+    rf"(?:(?P<gap>(?:[ ,(\[|]|- (?=[A-Z]{{3}})|(?:(?:on|-) )?{DATE_MARK}){{0,6}})(?P<zone>{ZONE}))?"
 )
-_BASIC = re.compile(rf"(?<={DATE_MARK})T(\d\d)(?:(\d\d)(\d\d)?)?(?![\d:])")
-_DAY_OFFSET = re.compile(rf"(?<=^{DATE_MARK})-(?:0\d|1[0-2]):00$")
-_NOON = re.compile(r"(?<![\d ]) ?\bnoon\b|(?<=\D )noon\b", re.IGNORECASE)
-_GERMAN_ON = re.compile(rf"(?<=\bum )([\d:.]+(?: Uhr)?) am(?= {DATE_MARK})")
+# Rare spellings, made plain first: a sign of each, its pattern and its replacement.
+_REWRITES: list[tuple[str, re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
+    (f"{DATE_MARK}-", re.compile(rf"(?<=^{DATE_MARK})-(?:0\d|1[0-2]):00$"), ""),
+    (
+        f"{DATE_MARK}T",
+        re.compile(rf"(?<={DATE_MARK})T(\d\d)(?:(\d\d)(\d\d)?)?(?![\d:])"),
+        lambda basic: " " + ":".join(basic.groups("00")),
+    ),
+    ("um ", re.compile(rf"(?<=\bum )([\d:.]+(?: Uhr)?) am(?= {DATE_MARK})"), r"\1"),
+    ("oon", re.compile(r"(?<![\d ]) ?\b[Nn]oon\b|(?<=\D )[Nn]oon\b"), " 12:00"),
+    (
+        "T ",
+        re.compile(r"(?<![\dM] )\b([A-Z]{1,2}[MSD]T) (\d\d?:[\d:]+(?: ?[APap][Mm])?)$"),
+        r"\2 \1",
+    ),
+]
 _LEADS_TO_TIME = re.compile(
     rf"(?:{DATE_MARK}[ ,.|/-]*|\b(?:at|um|om|kl|klo|klokken|ore|alle|pukul|godz|las|às|à)\.? ?)$",
     re.IGNORECASE,
 )
 _RANGE_START = re.compile(r"(?<![\d:.])\d\d? ?(?:-|~|to|bis|à) ?$")
-_IS_PM = re.compile(_PM, re.IGNORECASE)
+_RANGE_END = re.compile(r"-(\d\d?)(?:[:.]\d\d)?")
+_IS_PM = re.compile(f"{_PM}|p$", re.IGNORECASE)
 _IS_NIGHT = re.compile(_NIGHT, re.IGNORECASE)
 _NARROW = "narrow the source, or cut the text with pre="
 
 
 def read_moment(day: date, text: str, locale: LocaleHint) -> datetime | None:
     """The day at the one time that the text states, or None if it states none."""
-    text = _DAY_OFFSET.sub("", text)
-    text = _BASIC.sub(lambda basic: " " + ":".join(basic.groups("00")), text)
-    text = _NOON.sub(" 12:00", _GERMAN_ON.sub(r"\1", text))
+    for sign, pattern, replacement in _REWRITES:
+        if sign in text:
+            text = pattern.sub(replacement, text)
     moments = [_moment(day, clock, locale) for clock in _CLOCK.finditer(text) if _is_time(clock)]
-    if len(set(moments)) > 1:
+    if len(moments) > 1 and len(set(moments)) > 1:
         raise ConversionError("the text has several times of day", _NARROW)
     return moments[0] if moments else None
 
@@ -116,9 +130,9 @@ def _moment(day: date, clock: re.Match[str], locale: LocaleHint) -> datetime:
 
 def _is_range(clock: re.Match[str]) -> bool:
     """Whether the time ends a range, or what looks like its offset does, as in 09:00-11:00."""
-    if _RANGE_START.search(clock.string[max(clock.start() - 10, 0) : clock.start()]):
+    if _RANGE_START.search(clock.string, max(clock.start() - 10, 0), clock.start()):
         return True
-    end = re.fullmatch(r"-(\d\d)(?::\d\d)?", clock["zone"] or "")
+    end = clock["zone"] and _RANGE_END.fullmatch(clock["zone"])
     if not end or clock["second"] or clock["gap"]:
         return False
     is_iso = clock.string[clock.start() - 1 : clock.start()] == "T"

@@ -29,9 +29,9 @@ class Mention(NamedTuple):
     month_name: str = ""
 
 
-LETTER = r"[^\s\d!-@\[-`{-~·•«»“”„…、。]"
+LETTER = r"[^\s\d!-@\[-`{-~·•«»“”„…、。،]"
 _ORDINAL = r"(?:(?i:st|nd|rd|th|er|re|ste|de|:?e|:a|o|-?го|-?е|ης|η)\b|°)?"
-_YEAR = r"\d{4}(?![\d%]|:\d\d(?!:\d\d:))"
+_YEAR = r"\d{4}(?![\d%]| B\.?C\.?E?$|:\d\d(?!:\d\d:))"
 # After a month's name, two digits are a year only where they can be nothing else.
 _SHORT_YEAR = r"(?:(?<=['’/-])\d\d(?![\d:]|,? \d{4})|\d\d(?=\.?$|(?:,| -| at)? \d\d?:\d\d))"
 _NAME = rf"{LETTER}{{1,15}}(?:[ .]{LETTER}{{1,10}})??"
@@ -39,19 +39,22 @@ _OF = r"(?i:of |day of |del? |di |d['’]|ב-?(?=\w{3})|ב-)"
 _YEAR_WORD = r"(?i:(?:del?|of|года|سنة|[พค]\.ศ\.) ?)"
 
 _START = re.compile(r"\d(?<!\d\d)(?:\d{0,3}(?=\D{1,40}\d)|\d{7}(?!\d))")
-_YEAR_FIRST = re.compile(r"(\d{4})( ?[-/.] ?)(\d\d?)\2(\d\d?)(?!\d)")
+_YEAR_FIRST = re.compile(r"(\d{4})( ?[-/.] ?|:| (?=\d\d \d\d$))(\d\d?)\2(\d\d?)(?!\d)")
 _COMPACT = re.compile(r"(?<![\w./#-])((?:19|20)\d\d)(\d\d)(\d\d)(?=T\d\d|$| \d\d:\d\d)")
 _YEAR_LAST = re.compile(
-    rf"(?<!\d[./])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?({_YEAR}|(?<! )\d\d(?![\d:]|\2\d))"
+    rf"(?<!\d[./])(?<!\b[vV])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?"
+    rf"({_YEAR}|(?<! )(?<!\d{{4}} \d\d\.\d\d\.)\d\d(?![\d:]|\2\d))"
 )
 _SIGNED = re.compile(r"(\d{1,4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?)(?: ?[日일号號]|(?!\d))")
 _VIETNAMESE = re.compile(r"(\d\d?),? (?:tháng|thg) ?(\d\d?)(?:,| năm)? (\d{4})", re.IGNORECASE)
 _DAY_NAME_YEAR = re.compile(
-    rf"(?<!\d[:.,])(\d\d?) ?{_ORDINAL}\.?[ /-]?{_OF}?({_NAME})\.?(?: ?[,،] ?|[ /-])?"
+    rf"(?<!\d[:.,])(\d\d?) ?{_ORDINAL}\.?(?:[ /-]| - (?={LETTER}+ - ))?{_OF}?({_NAME})\.?"
+    r"(?: ?[,،-] ?|[ /])?"
     rf"{_YEAR_WORD}?['’]?({_YEAR}|{_SHORT_YEAR})"
 )
 _DAY_YEAR = re.compile(
-    rf"(\d\d?) ?{_ORDINAL}(?: ?[,.،] ?|[ /-]){_YEAR_WORD}?['’]?({_YEAR}|{_SHORT_YEAR})"
+    rf"(\d\d?) ?{_ORDINAL}(?: ?[,.،] ?|[ /-]| - (?=\d{{4}}$))"
+    rf"{_YEAR_WORD}?['’]?({_YEAR}|{_SHORT_YEAR})"
 )
 _NAME_BEFORE = re.compile(rf"(?<!{LETTER})({LETTER}{{3,15}})[.,]?[ /-]?(?:the )?$")
 _YEAR_NAME_DAY = re.compile(

@@ -151,7 +151,7 @@ def _weekday_beside(
         return sign[1], frozenset(i for i, signs in enumerate(_WEEKDAY_SIGNS) if sign[1] in signs)
     before = _WORD_BEFORE.search(text, max(mention.start - 28, 0), mention.start)
     after = _WORD_AFTER.match(text, mention.end)
-    # Other languages are costly to load, so they are asked only where a weekday is likely.
+    # Other languages may need the locale, so they are asked only where a weekday is likely.
     is_foreign = is_needed or (
         fold(mention.month_name) not in ENGLISH["months"]
         if mention.month_name

@@ -74,25 +74,34 @@ _SPELLED_OUT = {
     "coordinated universal": "UTC",
     "british summer": "BST",
     "central european summer": "CEST",
+    "日本時間": "JST",
 }
 _ANY_CASE = "utc|gmt|[ecmp][sd]t|ces?t|bst|ist|jst|мск"
+_NOT_ZONES = "POST|NEXT|LAST|TEXT|EDIT|CHAT|LIST|SENT|NOT|OUT|GET|HOT|PRINT|SPORT|START|EVENT|ABOUT"
+_ABBREVIATION = (
+    f"(?!{_NOT_ZONES})[A-Z]{{2,4}}T|{'|'.join([*_HOURS, *_REGIONS])}|(?i:{_ANY_CASE})|(?<=\\d)z"
+)
 ZONE = (
-    r"(?:(?:(?i:UTC?|GMT) ?[+-] ?\d\d?|Z?[+-]\d\d)(?::?\d\d)?(?![\d:])"
+    r"(?:(?:(?i:UTC?|GMT) ?[+-] ?|Z?[+-](?=\d\d|\d\)?$|\d:\d\d))\d\d?"
+    r"(?::?\d\d|\.\d\d?)?(?![\d:])"
     r"|(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US)(?:/[A-Za-z_-]+){1,2}"
     r"|(?:[A-Z][a-z]+ ){1,3}[Tt]ime\b|(?:Eastern|Central|Mountain|Pacific)(?![ -]?\w)"
-    rf"|(?:[A-Z]{{1,3}}[SD]T|{'|'.join([*_HOURS, *_REGIONS])}|(?i:{_ANY_CASE}))\b)"
+    r"|(?:hora|heure|horário) d\w+ [A-Z]\w+|\w{2,5}(?:時間|时间)"
+    rf"|(?:{_ABBREVIATION})(?:[+-]?\d\d?(?![\d:])[A-Z]*)?\b)"
 )
-_OFFSET = re.compile(r"([+-]) ?(\d\d??):?(\d\d)?$")
+_OFFSET = re.compile(r"(?i:UTC?|GMT|Z)? ?([+-]) ?(\d\d??)(?::?(\d\d)|(\.\d+))?")
 _CUT_IT = "remove or replace it with pre="
 
 
 def in_zone(moment: datetime, zone: str, locale: LocaleHint) -> datetime:
     """A clock reading with the offset that it has in a zone, written as `ZONE` matches it."""
-    if offset := _OFFSET.search(zone):
-        sign, hours, minutes = offset.groups("0")
+    if offset := _OFFSET.fullmatch(zone):
+        sign, hours, minutes, fraction = offset.groups("0")
         if int(hours) > 14 or int(minutes) > 59:
             raise ConversionError(f"{zone!r} is not an offset from UTC", _CUT_IT)
-        return _at_offset(moment, int(sign + "1") * (int(hours) + int(minutes) / 60))
+        return _at_offset(
+            moment, int(sign + "1") * (int(hours) + int(minutes) / 60 + float(fraction))
+        )
     if "/" in zone:
         return _in_region(moment, zone)
     words = zone.lower().removesuffix(" time")

@@ -85,7 +85,7 @@ BYLINES = [
     "<p>Deadline: 3 June 2023</p><p>16 May 2023</p>",
 ]
 TEASERS = "".join(
-    f"<li><a href='/n/{day}'>More news</a> <time datetime='2023-02-{day}'>{day} Feb 2023</time></li>"
+    f"<li><a href='/n/{day}'>News</a> <time datetime='2023-02-{day}'>{day} Feb 2023</time></li>"
     for day in (10, 11, 12)
 )
 DISTRACTIONS = [
@@ -200,6 +200,42 @@ def test_an_update_in_the_text_follows_a_publication_in_the_header():
 @pytest.mark.parametrize("parts", DISTRACTIONS, ids=str)
 def test_a_distraction_is_no_update(parts):
     assert find_date(page("<p>16 May 2023</p>", **parts)) == "2023-05-16"
+
+
+def test_the_last_of_several_updates_wins():
+    byline = "<p class='date'>Updated 20 May 2023</p><p>Updated 2 June 2023</p>"
+    assert find_date(page(byline)) == "2023-06-02"
+
+
+def test_an_update_cannot_precede_the_publication():
+    head = meta("article:published_time", "2023-05-16") + meta("og:updated_time", "2023-05-10")
+    assert find_date(page(head=head)) == "2023-05-16"
+
+
+def test_of_several_articles_the_one_in_the_title_wins():
+    articles = [
+        {"@type": "NewsArticle", "headline": "Pool opens", "datePublished": "2023-02-07"},
+        {"@type": "NewsArticle", "headline": "Footbridge reopens", "datePublished": "2023-05-16"},
+    ]
+    assert published(page(head=json_ld(articles))) == "2023-05-16"
+
+
+def test_a_date_above_the_navigation_is_the_masthead():
+    markup = f"<p class='date'>3 July 2023</p><nav>News</nav><div><h1>Bridge</h1>{STORY}</div>"
+    assert published(markup) is None
+
+
+def test_a_headline_need_not_be_a_heading():
+    markup = (
+        "<title>Footbridge reopens | Courier</title><div class='header'>"
+        f"<div>Footbridge reopens</div><span>16 May 2023</span></div><div>{STORY}</div>"
+    )
+    assert published(markup) == "2023-05-16"
+
+
+def test_a_date_may_stand_apart_in_the_title():
+    assert published("<title>Bridge | 16 May 2023 | Courier</title><p>Open.</p>") == "2023-05-16"
+    assert published("<title>The flood of 16 May 2023</title><p>Wet.</p>") is None
 
 
 def test_output_formats():

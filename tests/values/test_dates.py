@@ -47,6 +47,8 @@ SPELLINGS = """
     17 Mar '20
     17/Mar/2020:10:00:00 +0000
     17 III 2020
+    17 - March - 2020
+    17 مارچ، 2020
     March 17th, 2020
     Mar. 17,2020
     the 17th of March, 2020
@@ -156,6 +158,8 @@ def test_what_settles_a_reading(text, locale, expected):
     2563-03-17 | Buddhist
     ۱۳۹۹/۰۱/۰۵ | Persian
     10.1.12.13 | no
+    v1.12.20 | no
+    3 March 1200 BC | no
     soon | no date
     """),
 )
@@ -188,6 +192,14 @@ def test_errors_name_the_cause(text, reason):
     3 June 2020 16:20 (UTC +5:45) | 16:20:00+05:45
     3 June 2020 16:20 Europe/Paris | 16:20:00+02:00
     3 June 2020 - 16:20, 4.50 stars | 16:20:00
+    2020-06-03 16:20 +3 | 16:20:00+03:00
+    2020-06-03t16:20z | 16:20:00+00:00
+    2020:06:03 16:20:05 | 16:20:05
+    3.6.2020 10.05.20 | 10:05:20
+    3 June 2020 16:20 GMT+5.5 | 16:20:00+05:30
+    June 3, 2020 4:20p - EDT | 16:20:00-04:00
+    June 3, 2020 PDT 4:20 PM | 16:20:00-07:00
+    2020.06.03 PM 4:20 | 16:20:00
     3 juin 2020 à 16h20 | 16:20:00
     3 juin 2020 à 16 h | 16:00:00
     3. Juni 2020, 16.20 Uhr MESZ | 16:20:00+02:00
@@ -212,6 +224,10 @@ def test_times_and_zones(text, expected):
     June 3, 2020 16:20 IST | several meanings
     June 3, 2020 16:20 CST | several meanings
     June 3, 2020 16:20 XYST | unknown
+    June 3, 2020 16:20 SAMT | unknown
+    June 3, 2020 16:20 MSK+2 | unknown
+    3 juin 2020 16:20 heure de Paris | unknown
+    June 3, 2020 4:20-6 pm | several times
     June 3, 2020 16:20 Lagos time | unknown
     June 3, 2020 16:20 AM | contradicts
     June 3, 2020 25:20 | not a time

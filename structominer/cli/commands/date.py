@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
 from datetime import date
-from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
 import click
 
-from structominer.cli.inputs import page_inputs
+from structominer.batch.entries import Address, Entry, Reading, SkipCount, Skipped
+from structominer.cli.inputs import find_entries
 from structominer.cli.messages import describe, printable
 from structominer.errors import ConversionError, StructominerError
-from structominer.page import PageInput
 from structominer.values.dates import parse_date
 
 
@@ -50,40 +51,47 @@ def command(
 ) -> None:
     """Find when pages were last updated or published.
 
-    An INPUT is a file, a folder or a .gz file; with none, the page is standard input. One page
+    An INPUT is a file, folder, archive or URL; with none, the page is standard input. One page
     gives its date, or nothing. Several give a line each: the name, a tab, and the date or None.
     """
     from structominer.dates import find_date
-    from structominer.fetch import download
 
     if mindate and maxdate and mindate > maxdate:
         raise click.UsageError("--mindate is after --maxdate")
-    if inputfile and (inputs or url):
-        raise click.UsageError("--inputfile goes with neither an INPUT nor --URL")
-    pages: list[tuple[str, PageInput | None]]
-    if inputfile:
-        pages = [(line.strip(), None) for line in inputfile if line.strip()]
-    else:
-        pages = [(url, None)] if url and not inputs else list(page_inputs(inputs or ["-"]))
-    is_batch = bool(inputfile) or len(pages) > 1 or any(Path(name).is_dir() for name in inputs)
-    find = partial(
-        find_date,
-        extensive_search=not fast,
-        original_date=original,
-        verbose=verbose,
-        min_date=mindate,
-        max_date=maxdate,
-    )
+    entries = _entries(inputs, url, inputfile)
+    first = list(islice(entries, 2))
+    is_batch = inputfile or len(first) > 1 or any(Path(name).is_dir() for name in inputs)
     failed = False
-    for name, page in pages:
+    for entry in chain(first, entries):
         try:
-            day = find(download(name).page()) if page is None else find(page, url=url)
+            page = entry.load(Reading(url))
+            day = find_date(
+                page, not fast, original, verbose=verbose, min_date=mindate, max_date=maxdate
+            )
         except (StructominerError, OSError) as error:
-            message = describe(error)
-            click.echo(message if name in message else f"{printable(name)}: {message}", err=True)
+            name, message = printable(entry.source), describe(error)
+            click.echo(message if name in message else f"{name}: {message}", err=True)
             day, failed = None, True
         if is_batch:
-            click.echo(f"{printable(name)}\t{day}")
+            click.echo(f"{printable(entry.source)}\t{day}")
         elif day:
             click.echo(day)
     sys.exit(failed)
+
+
+def _entries(inputs: tuple[str, ...], url: str | None, urls: TextIO | None) -> Iterator[Entry]:
+    if urls and (inputs or url):
+        raise click.UsageError("--inputfile goes with neither an INPUT nor --URL")
+    if urls:
+        yield from map(Address, filter(None, map(str.strip, urls)))
+    elif url and not inputs:
+        yield Address(url)
+    else:
+        skipped = SkipCount()
+        for found in find_entries(inputs or ["-"], Reading(url)):
+            if isinstance(found, Skipped):
+                skipped.add(found)
+            else:
+                yield found
+        for line in skipped.lines():
+            click.echo(printable(line), err=True)

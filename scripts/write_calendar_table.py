@@ -1,0 +1,42 @@
+"""Writes structominer/values/calendar_table.py from the CLDR data of the installed Babel.
+
+Loading these locales takes Babel a fifth of a second, which no program should have to wait for.
+"""
+
+import textwrap
+from pathlib import Path
+
+from babel import Locale
+
+from structominer.values.calendar_names import spellings
+
+LOCALES = """af ar ar_DZ ar_MA ar_SY az be bg bn bs ca cs cy da de de_AT el es es_PE et eu fa fi fil
+fr ga gl gu he hi hr hu hy id is it ka kk kn lt lv mk ml mr ms nb nl pl pt ro ru sk sl sq sr sr_Latn
+sv sw ta te th tr uk ur"""
+TABLES = {
+    "MONTHS": ("months", "wide", range(1, 13)),
+    "SHORT_MONTHS": ("months", "abbreviated", range(1, 13)),
+    "WEEKDAYS": ("days", "wide", range(7)),
+}
+HEADING = '''"""Folded names in common languages, written by scripts/write_calendar_table.py.
+
+From the Unicode CLDR, © Unicode, Inc., under the Unicode License v3.
+"""
+'''
+
+
+def table(name, unit, width, numbers):
+    found = {
+        pair for code in LOCALES.split() for pair in spellings(Locale.parse(code), unit, width)
+    }
+    entries = []
+    for number in numbers:
+        words = " ".join(sorted(word for word, meant in found if meant == number))
+        entries.append(f'    {number}: """\n{textwrap.fill(words, 96)}""",\n')
+    return f"\n{name} = {{\n{''.join(entries)}}}\n"
+
+
+if __name__ == "__main__":
+    source = HEADING + "".join(table(name, *how) for name, how in TABLES.items())
+    target = Path(__file__).parents[1] / "structominer/values/calendar_table.py"
+    target.write_text(source, encoding="utf-8")
