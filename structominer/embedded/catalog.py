@@ -16,8 +16,8 @@ from structominer.embedded.subject import (
     Subject,
     agree,
     can_be_subject,
+    is_accessory,
     is_microdata,
-    is_related,
 )
 from structominer.embedded.types import ANY_TYPE, key_of, with_subtypes
 from structominer.page import Page
@@ -84,7 +84,7 @@ class Catalog:
         return {item: self._subject.standing(item) for item in items}
 
     def _choose(self, items: list[Item]) -> Descriptions:
-        if not items or (len(items) == 1 and not is_related(items[0])):
+        if not items or (len(items) == 1 and not is_accessory(items[0])):
             return items
         standings = self._standings(items)
         first, *others = sorted(items, key=standings.__getitem__, reverse=True)

@@ -16,6 +16,8 @@ from structominer.values.text import Element
 # Without its semicolon, `&copy=1` is part of an address.
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _LINK_KEYS = frozenset({"@id", "@type", "@context"})
+_WRAPPERS = frozenset({"@value", "@list", "@set"})
+_CONTAINERS = (dict, list)
 _MOST_NAMESAKES = 20
 
 
@@ -28,8 +30,11 @@ class Node(Item):
         self, data: dict[str, Any], graph: Graph, script: Element, parent: Item | None, role: str
     ) -> None:
         written = data.get("@type") or data.get("type")
-        names = written if isinstance(written, list) else [written]
-        super().__init__([name for name in names if isinstance(name, str)], script, parent, role)
+        if isinstance(written, list):
+            names = tuple(name for name in written if isinstance(name, str))
+        else:
+            names = (written,) if isinstance(written, str) else ()
+        super().__init__(names, script, parent, role)
         self.data = data
         self._graph = graph
         self._properties: dict[str, Any] | None = None
@@ -44,6 +49,7 @@ class Node(Item):
     def get(self, key: str) -> list[Value]:
         if self._properties is None:
             self._properties = {key_of(name): value for name, value in self.data.items()}
+            self._properties.pop("@context", None)
         written = self._properties.get(key)
         return [] if written is None else [self._graph.value_of(one) for one in _spread(written)]
 
@@ -65,7 +71,7 @@ class Node(Item):
         if all(names) and names[0] != names[1]:
             return False
         self.data = self.data | {k: v for k, v in other.data.items() if k not in self.data}
-        self.type_names = [*dict.fromkeys([*self.type_names, *other.type_names])]
+        self.type_names = tuple(dict.fromkeys(self.type_names + other.type_names))
         self.types |= other.types
         if other.parent is None:
             self.parent, self.role = None, ""
@@ -93,23 +99,30 @@ class Graph:
 
     def resolve(self, node: Node) -> Node:
         """The node that a link stands for. Any other stands for itself."""
-        targets = self._by_id.get(str(node.data["@id"]), ()) if node.is_link else ()
+        targets = self._by_id.get(str(node.data["@id"]), []) if node.is_link else []
+        targets = targets[:_MOST_NAMESAKES]
         fitting = [target for target in targets if target.types & node.types] or targets
         return next((target for target in fitting if target is not node.parent), None) or next(
             iter(fitting), node
         )
 
     def _add_block(self, value: Any, script: Element) -> None:
-        waiting: list[tuple[Any, Node | None, str]] = [(v, None, "") for v in _spread(value)[::-1]]
+        waiting: list[tuple[Any, Node | None, str]] = [(value, None, "")]
         while waiting:
             data, parent, role = waiting.pop()
-            if not isinstance(data, dict):
-                continue
-            node = self._by_data[id(data)] = self._add(Node(data, self, script, parent, role))
-            for name, written in reversed(data.items()):
-                if isinstance(written, dict | list) and name != "@context":
-                    place = (parent, role) if name == "@graph" else (node, key_of(name))
-                    waiting += [(one, *place) for one in reversed(_spread(written))]
+            if type(data) is list:
+                waiting += [(one, parent, role) for one in data[::-1] if type(one) in _CONTAINERS]
+            elif type(data) is dict and not _WRAPPERS.isdisjoint(data):
+                waiting.append((_spread(data), parent, role))
+            elif type(data) is dict:
+                node = self._by_data[id(data)] = self._add(Node(data, self, script, parent, role))
+                for name, inner in reversed(data.items()):
+                    if type(inner) not in _CONTAINERS or name == "@context":
+                        continue
+                    is_graph = name == "@graph"
+                    waiting.append(
+                        (inner, parent, role) if is_graph else (inner, node, key_of(name))
+                    )
 
     def _add(self, node: Node) -> Node:
         if node.is_link:
@@ -134,7 +147,7 @@ def _spread(written: Any) -> list[Any]:
         value = waiting.pop()
         if isinstance(value, list):
             waiting += reversed(value)
-        elif isinstance(value, dict) and (wrapper := value.keys() & ("@value", "@list", "@set")):
+        elif isinstance(value, dict) and (wrapper := _WRAPPERS.intersection(value)):
             waiting.append(value[min(wrapper)])
         elif value is not None:
             values.append(value)

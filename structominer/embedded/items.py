@@ -22,7 +22,7 @@ class Item:
     __slots__ = ("holder", "parent", "role", "type_names", "types")
 
     def __init__(
-        self, type_names: Sequence[str], holder: Element, parent: Item | None, role: str
+        self, type_names: tuple[str, ...], holder: Element, parent: Item | None, role: str
     ) -> None:
         self.type_names = type_names
         self.types = keys_of(type_names)

@@ -30,6 +30,12 @@ def json_ld_scripts(page: Page) -> dict[Element, list[Block]]:
     }
 
 
+def first_problem(page: Page) -> str | None:
+    """Why one of the blocks cannot be read, if any."""
+    blocks = (block for blocks in page.shared(json_ld_scripts).values() for block in blocks)
+    return next((block.problem for block in blocks if block.problem), None)
+
+
 def blocks_in(text: str, page: Page) -> list[Block]:
     """The data in a text, read once a page."""
     known = page.shared(_known_texts)

@@ -23,7 +23,7 @@ _TO_BRACKET = re.compile(
     _FLAGS,
 )
 _WRAPPING = re.compile(
-    rf"(?: [\s,;\ufeff]++ | <!--(?:[^{{\[]*?-->)? | --> | <!\[CDATA\[ | \]\]> | {COMMENT} )*+",
+    rf"(?: [\s,;\ufeff]++ | <!--(?:[^{{\[<]*?-->)? | --> | <!\[CDATA\[ | \]\]> | {COMMENT} )*+",
     _FLAGS,
 )
 _TOKEN = re.compile(rf"(?P<string>{STRING}) | (?P<comment>{COMMENT}) | {REGEX}", _FLAGS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from lxml import etree
@@ -12,7 +13,8 @@ from structominer.embedded.types import key_of, short_name
 from structominer.page import Page
 from structominer.values.text import Element, visible_text
 
-_MARKED = etree.XPath("descendant-or-self::*[@itemscope or @itemprop]", regexp=False)
+_SCOPES = etree.XPath("descendant-or-self::*[@itemscope]", regexp=False)
+_MARKED = etree.XPath("descendant-or-self::*[@itemprop or @itemscope]", regexp=False)
 _VALUE_ATTRIBUTES = {
     **dict.fromkeys(("audio", "embed", "iframe", "img", "source", "track", "video"), "src"),
     **dict.fromkeys(("a", "area", "link"), "href"),
@@ -29,7 +31,7 @@ _NAMING_KEYS = frozenset(
     keywords manufacturer name publisher recipecategory recipecuisine recipeingredient
     telephone""".split()  # noqa: SIM905
 )
-_DEEPEST_DATA = 8
+_DEEPEST_DATA = 50
 
 
 class Scope(Item):
@@ -38,7 +40,7 @@ class Scope(Item):
     __slots__ = ("properties",)
 
     def __init__(self, element: Element) -> None:
-        super().__init__(element.get("itemtype", "").split(), element, None, "")
+        super().__init__(tuple(element.get("itemtype", "").split()), element, None, "")
         self.properties: dict[str, list[Scope | Element]] = {}
 
     @property
@@ -60,12 +62,16 @@ class Scope(Item):
     def has_content(self, value: Value) -> bool:
         return isinstance(value, Item) or bool(_text(value))
 
-    def as_data(self, within: tuple[Scope, ...] = ()) -> Any:
+    def as_data(self) -> Any:
+        return self._as_data(set(), _DEEPEST_DATA)
+
+    def _as_data(self, seen: set[Scope], levels: int) -> dict[str, Any]:
         data: dict[str, Any] = {"@type": next(map(short_name, self.type_names), None)}
-        if self not in within and len(within) < _DEEPEST_DATA:
+        if self not in seen and levels:
+            seen.add(self)
             for key, name in self._names().items():
                 values = [
-                    value.as_data((*within, self)) if isinstance(value, Scope) else _text(value)
+                    value._as_data(seen, levels - 1) if isinstance(value, Scope) else _text(value)
                     for value in self.get(key)
                 ]
                 data[name] = values if len(values) > 1 else values[0]
@@ -81,23 +87,27 @@ class Scope(Item):
 
 def read_microdata(page: Page) -> list[Scope]:
     """Every item, in page order. Call it as `page.shared(read_microdata)`."""
-    marked: list[Element] = _MARKED(page.root)
-    scopes = {element: Scope(element) for element in marked if "itemscope" in element.attrib}
+    scopes = {element: Scope(element) for element in _SCOPES(page.root)}
     referrers: dict[str | None, list[Scope]] = {}
     for element, scope in scopes.items():
         for identifier in set(element.get("itemref", "").split()):
             referrers.setdefault(identifier, []).append(scope)
-    for element in marked if scopes else ():
+    for element in _MARKED(page.root) if scopes else ():
         inner = scopes.get(element)
-        keys = list(dict.fromkeys(map(key_of, element.get("itemprop", "").split())))
+        keys = _keys_in(element.get("itemprop", ""))
         for owner in _owners(element, scopes, referrers):
             # Pages often leave `itemprop` off the offer inside their product.
             is_offer = not keys and inner and inner.is_a("Offer") and owner.is_a("Product")
-            for key in ["offers"] if is_offer else keys:
+            for key in ("offers",) if is_offer else keys:
                 owner.properties.setdefault(key, []).append(element if inner is None else inner)
                 if inner is not None and inner.parent is None:
                     inner.parent, inner.role = owner, key
     return list(scopes.values())
+
+
+@lru_cache(maxsize=1024)
+def _keys_in(itemprop: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(key_of, itemprop.split())))
 
 
 def _owners(
@@ -113,7 +123,7 @@ def _owners(
         if node in scopes:
             owners.append(scopes[node])
             break
-    return dict.fromkeys(owners)
+    return dict.fromkeys(owners) if referrers else owners
 
 
 def _value(marked: Scope | Element, key: str) -> Value:

@@ -33,6 +33,7 @@ _TITLE_PARTS = re.compile(r"\s[-–—·•»:]\s|\|")
 _NOT_A_WORD = re.compile(r"\W+")
 _ORIGIN = re.compile(r"(?:https?:)?//[^/?#]*")
 _FARTHEST_PARENT = 20
+_LONGEST_CAPTIONS = 5000
 
 
 class Standing(NamedTuple):
@@ -46,6 +47,8 @@ class Standing(NamedTuple):
     is_central: bool
     """Whether it is neither in a box of related items nor linked to as one."""
     is_top_level: bool
+    mention: int
+    """The length of its name, if that is a part of the page's heading or title."""
 
 
 class Subject:
@@ -56,17 +59,20 @@ class Subject:
         self._evidence: dict[Item, int] = {}
 
     def standing(self, item: Item) -> Standing:
-        is_listed = is_related(item)
+        is_listed = _is_related(item)
         # An offer or a rating is the page's if what it belongs to is.
         owner = next(filter(can_be_subject, lineage(item)), item)
         evidence = self._own_evidence(owner)
-        is_aside = _in_related_box(item) or not RELATED_ROLES.isdisjoint(self._linked_roles(owner))
+        is_boxed = _in_related_box(item)
+        is_linked = not RELATED_ROLES.isdisjoint(self._linked_roles(owner))
+        name = _words(name_of(owner))
         return Standing(
-            is_eligible=not is_listed or evidence > 0,
+            is_eligible=evidence > 0 or not (is_listed or (is_boxed and can_be_subject(owner))),
             is_unlisted=not is_listed,
             evidence=evidence,
-            is_central=not is_aside,
+            is_central=not (is_boxed or is_linked),
             is_top_level=item.parent is None or item.role == "mainentity",
+            mention=len(name) if name in self._captions else 0,
         )
 
     def _own_evidence(self, item: Item) -> int:
@@ -91,6 +97,11 @@ class Subject:
         for link in graph.links:
             roles.setdefault(graph.resolve(link), set()).add(link.role)
         return roles
+
+    @cached_property
+    def _captions(self) -> str:
+        headings, titles, _ = self._names
+        return " ".join(sorted(headings | titles))[:_LONGEST_CAPTIONS]
 
     @cached_property
     def _names(self) -> tuple[set[str], set[str], set[str]]:
@@ -128,7 +139,12 @@ def can_be_subject(item: Item) -> bool:
     return item.is_a(*_SUBJECTS) and not item.is_a(*_PARTS)
 
 
-def is_related(item: Item) -> bool:
+def is_accessory(item: Item) -> bool:
+    """Whether the item is written as one that only accompanies the page's subject."""
+    return _is_related(item) or _in_related_box(item)
+
+
+def _is_related(item: Item) -> bool:
     """Whether the item is written as a related one, or as one of a list."""
     roles = {owner.role for owner in lineage(item)}
     is_listed = "itemlistelement" in roles and not item.is_a(*_LIST_ENTRIES)

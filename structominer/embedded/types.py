@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from structominer.embedded.hierarchy import SUBTYPES
@@ -26,7 +25,8 @@ def key_of(name: str) -> str:
     return short_name(name).lower()
 
 
-def keys_of(names: Iterable[str]) -> frozenset[str]:
+@lru_cache(maxsize=4096)
+def keys_of(names: tuple[str, ...]) -> frozenset[str]:
     return frozenset(map(key_of, names))
 
 

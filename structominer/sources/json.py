@@ -21,7 +21,7 @@ from structominer.sources.things import Bare, Thing
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr
 
-_EVERY_SCRIPT = (parse_xpath("descendant-or-self::script"),)
+_SCRIPTS_OR_RECORD = (parse_xpath("//script"), parse_xpath("self::*[not(self::html)]"))
 
 
 class JSON(Source):
@@ -125,7 +125,7 @@ class JSON(Source):
         return [block for block in blocks if block.is_named(self.variable)]
 
     def needs(self) -> Sequence[Expr]:
-        return _EVERY_SCRIPT if self._selector is None else self._selector.needs()
+        return _SCRIPTS_OR_RECORD if self._selector is None else self._selector.needs()
 
     def with_namespaces(self, namespaces: Mapping[str, str]) -> Self:
         twin = type(self)(self.path, self.css, xpath=self.xpath, variable=self.variable)

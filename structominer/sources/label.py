@@ -17,6 +17,8 @@ from structominer.values.text import UNRENDERED_TAGS, Element, is_hidden
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr, quote
 
+_WHOLE_RECORD = "self::*[not(self::html)]"
+
 
 class Label(Source):
     """The value beside or below a label. Letter case, spacing and a final colon do not count."""
@@ -54,8 +56,9 @@ class Label(Source):
     def needs(self) -> Sequence[Expr]:
         word = quote(self._wording.word_pattern)
         text = f"//text()[re:test(., {word}, 'i')][not(parent::script or parent::style)]"
-        near = f"{text}/ancestor::*[position() <= {REACH}]"
-        return parse_xpath(near), parse_xpath(f"{near}[self::td or self::th]/ancestor::table[1]")
+        near = [text + "/.." * levels for levels in range(1, REACH + 1)]
+        tables = [f"{element}/self::*[self::td or self::th]/ancestor::table[1]" for element in near]
+        return tuple(map(parse_xpath, (*near, *tables, _WHOLE_RECORD)))
 
     def hint(self, scope: Match, page: Page) -> str | None:
         if self._values(scope, page):
@@ -86,7 +89,8 @@ def labels_in(scope: Element) -> Iterator[str]:
     for text, node, is_tail in texts_in(scope):
         if not is_tail and (not isinstance(node.tag, str) or node.tag in UNRENDERED_TAGS):
             continue
-        if not is_tail and (node.tag in ("th", "dt", "label") or is_label_with_colon(node)):
+        is_inner = not is_tail and node is not scope
+        if is_inner and (node.tag in ("th", "dt", "label") or is_label_with_colon(node)):
             label = short_text(node)
         else:
             opening = OPENS_WITH_LABEL.match(text)

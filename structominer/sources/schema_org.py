@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from structominer.embedded.catalog import CATALOG_NEEDS, Catalog, of_type, outermost, reachable
 from structominer.embedded.items import Item
-from structominer.embedded.json_ld import json_ld_scripts
+from structominer.embedded.json_ld import first_problem
 from structominer.embedded.subject import is_microdata
 from structominer.embedded.types import ANY_TYPE, key_of, short_name, with_subtypes
 from structominer.errors import SchemaError
@@ -17,6 +17,7 @@ from structominer.sources.hints import listing
 from structominer.sources.matches import Match
 from structominer.sources.selectors import searchable
 from structominer.sources.things import Bare, Thing
+from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr
 
@@ -89,7 +90,7 @@ class SchemaOrg(Source):
     def _inside(self, scope: Match, page: Page) -> list[Item]:
         if isinstance(scope, Thing):
             return reachable(scope.descriptions, self._type)
-        return outermost(of_type(page.shared(Catalog).within(searchable(scope)), self._type))
+        return outermost(of_type(_items_in(searchable(scope), page), self._type))
 
     def needs(self) -> Sequence[Expr]:
         if self._keys:
@@ -103,15 +104,13 @@ class SchemaOrg(Source):
     def hint(self, scope: Match, page: Page) -> str | None:
         start = self._start(scope, page)
         hint = self._about_types(scope, page) if start is None else self._about_path(start)
-        blocks = (block for blocks in page.shared(json_ld_scripts).values() for block in blocks)
-        problem = next((block.problem for block in blocks if block.problem), None)
+        problem = page.shared(first_problem)
         return f"{hint}; in one JSON-LD block, {problem}" if hint and problem else hint
 
     def _about_types(self, scope: Match, page: Page) -> str:
-        catalog = page.shared(Catalog)
         if isinstance(scope, Thing):
             return f"the record holds no {self.type}; for a property of its own, write path="
-        items = catalog.within(searchable(scope))
+        items = _items_in(searchable(scope), page)
         if of_type(items, self._type):
             return f"each {self.type} here is a related item or one of a list; use a list field"
         types = listing((short_name(name) for i in items for name in i.type_names), self._type)
@@ -131,6 +130,12 @@ class SchemaOrg(Source):
         if self.type is None:
             return f"SchemaOrg(path={self.path!r})"
         return f"SchemaOrg({', '.join(map(repr, filter(None, (self.type, self.path))))})"
+
+
+def _items_in(element: Element, page: Page) -> list[Item]:
+    # A label may have been found in the full tree.
+    is_here = page.full is page or element.getroottree().getroot() is page.root
+    return (page if is_here else page.full).shared(Catalog).within(element)
 
 
 def _without_copies(items: list[Item]) -> list[Item]:

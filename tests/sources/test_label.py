@@ -156,6 +156,8 @@ def test_spellings_of_a_label(written):
         ("Price", "<div hidden><p>Price: 1</p></div>", "1"),
         ("SKU", table("<th>Fit</th><th>Slim</th>", "<th>SKU</th><th>A1</th>"), "A1"),
         ("Fans", "<div><p>1.2M</p><p>Fans</p></div><div><p>7</p><p>Posts</p></div>", "1.2M"),
+        ("Phone", "<p><b>Phone:</b> 555 | <a href=/b>Book</a></p>", "555"),
+        ("Tags", "<p><b>Tags:</b> <a href=/a>a</a> | <a href=/b>b</a></p>", "a | b"),
         ("Name", "<label>Name</label> <input value=Ann>", "Ann"),
     ],
 )

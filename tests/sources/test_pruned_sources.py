@@ -20,6 +20,7 @@ from structominer import (
     TextField,
     parse,
 )
+from structominer.pruning.dialect import PARSER_IS_TESTED
 
 PADDING = "<!--" + " " * 2000 + "-->"
 CHILDREN = dict(
@@ -33,7 +34,9 @@ FIELDS = {
     "label's markup": HTMLField(Label("größe")),
     "labels": ListField(Label("sku")),
     "labels in records": StructuredListField(css="li", structure=dict(v=TextField(Label("price")))),
-    "record on a label": StructuredField(Label("sku"), structure=dict(up=TextField("../b"))),
+    "record on a label": StructuredField(
+        Label("sku"), structure=CHILDREN | dict(up=ListField("../b"))
+    ),
     "meta": ListField(MetaTag("price")),
     "price": DecimalField(SchemaOrg("Product", "offers.price")),
     "names": ListField(SchemaOrg("Product", "name")),
@@ -92,6 +95,7 @@ def test_generated_pages(name, count=80):
     assert found
 
 
+@pytest.mark.skipif(not PARSER_IS_TESTED, reason="pruning is off with this version of libxml2")
 @pytest.mark.parametrize(
     "source", [Label("ISBN"), MetaTag("a"), SchemaOrg("Product", "name"), JSON("a")], ids=repr
 )
@@ -99,4 +103,4 @@ def test_little_is_kept(source):
     page = "<body itemscope>" + "<div><p>Other text</p></div>" * 500
     page += "<div><div><ul><li><b>ISBN:</b> 1</ul></div></div>"
     report = document(value=TextField(source, optional=True))(page).pruning()
-    assert report.reason or "Other text" not in report.kept
+    assert "Other text" not in report.kept

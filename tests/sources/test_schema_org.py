@@ -180,6 +180,17 @@ def test_the_main_product_in_microdata():
     assert read(PRICE, f"{marked('Cup', 9)}<h1>Pot</h1>{marked('Pot', '')}") is None
 
 
+def test_a_page_that_marks_up_only_related_products_has_no_product():
+    assert read(PRICE, f"<h1>Pot</h1><div id=upsell>{marked('Cup', 9)}</div>") is None
+    assert read(PRICE, f"<h1>Pot</h1><aside>{marked('Pot', 5)}</aside>") == 5
+
+
+def test_a_name_within_the_title_breaks_a_tie():
+    assert (
+        read(PRICE, "<title>Buy a Kettle now</title>" + script(product("Cup", 9), product())) == 5
+    )
+
+
 def test_two_descriptions_of_one_product_complete_each_other():
     assert read(PRICE, script(product(price=None)) + marked("Kettle", 5)) == 5
     assert read(PRICE, script(product(price=None, sku="1"), product())) == 5

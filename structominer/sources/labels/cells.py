@@ -45,8 +45,7 @@ def heads_numbers(headings: list[Element], values: list[Element]) -> bool:
 
 
 def _cells(row: Element) -> list[Element]:
-    shown = filter(is_rendered, row.iterchildren(*CELLS))
-    return [cell for cell, _ in zip(shown, range(_WIDEST_ROW), strict=False)]
+    return list(islice(filter(is_rendered, row.iterchildren(*CELLS)), _WIDEST_ROW))
 
 
 def _is_label(cell: Element) -> bool:
@@ -71,7 +70,9 @@ def _is_header(cells: list[Element]) -> bool:
 def _is_all_th(mark: Mark) -> bool:
     """Whether values are written in `th` too, so that a row of them is no header."""
     group = mark.around.above(mark.parent)
-    return group is not None and group.tag != "thead" and next(group.iter("td"), None) is None
+    if group is None or group.tag == "thead":
+        return False
+    return all(cell.tag == "th" for cell in islice(group.iter(*CELLS), _WIDEST_ROW))
 
 
 def _beside(mark: Mark, cell: Element, cells: list[Element]) -> list[Element]:

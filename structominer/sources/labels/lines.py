@@ -80,6 +80,8 @@ class Lines:
                 break
             elif self._is_label(piece):
                 break
+            elif piece.tag == "a" and _is_text_and_bar(line):
+                break  # As in "555 0100 | Book a table".
             line.append(piece)
         return line
 
@@ -117,6 +119,10 @@ def _holds_value(element: Element) -> bool:
         or (inner.get("type") != "hidden" and any(map(inner.get, _VALUE_ATTRIBUTES)))
         for inner in element.iter(etree.Element)
     )
+
+
+def _is_text_and_bar(line: list[Piece]) -> bool:
+    return len(line) == 1 and isinstance(line[0], str) and line[0].rstrip().endswith("|")
 
 
 def _hides_label(value: list[Piece]) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, filterfalse, islice, takewhile
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from structominer.sources.labels.pieces import (
     COLONS,
@@ -22,7 +22,7 @@ from structominer.sources.labels.pieces import (
 from structominer.sources.labels.wording import Wording
 from structominer.values.text import UNRENDERED_TAGS, Element, is_rendered
 
-REACH = 4
+REACH = 3
 """How many elements around a label's text the pruner keeps. With a cell among them, its table."""
 
 CELLS = ("td", "th")
@@ -33,18 +33,15 @@ _DECORATION = re.compile(r"icon|\bfa\b|tip|clear|sep|dot|spacer", re.IGNORECASE)
 _NOTE = re.compile(r"(?<!has-)tooltip|footnote", re.IGNORECASE)
 _SEPARATOR = re.compile(r"(?:[|•·,;(\n]|\s\s|[.!?]\s|\s[-–/]\s)\s*+\Z")
 _LONGEST_LINE = 50
+_MOST_SPLITTING_TAGS = 3
 
 
 class OutOfView(Exception):
     """Reading a label takes more of the page than the pruner has kept."""
 
 
-class Text(NamedTuple):
-    """A text node: the tail of `node`, or else its opening text."""
-
-    text: str
-    node: Element
-    is_tail: bool
+Text: TypeAlias = tuple[str, Element, bool]
+"""A text, an element, and whether the text is the element's tail or else its opening."""
 
 
 @dataclass(slots=True)
@@ -85,20 +82,20 @@ def texts_in(scope: Element) -> list[Text]:
     texts = []
     for node in scope.iter():
         if (text := node.text) and not text.isspace():
-            texts.append(Text(text, node, False))
+            texts.append((text, node, False))
         if (text := node.tail) and not text.isspace() and node is not scope:
-            texts.append(Text(text, node, True))
+            texts.append((text, node, True))
     return texts
 
 
 def marks_of(
     wording: Wording, texts: list[Text], scope: Element, is_pruned: bool
 ) -> Iterator[Mark]:
-    for found in texts:
-        holder = found.node.getparent() if found.is_tail else found.node
-        if holder is None or not isinstance(holder.tag, str) or holder.tag in _NO_LABELS_INSIDE:
-            continue
-        if wording.has_word(found.text) and _can_hold_label(holder):
+    has_word = wording.has_word
+    for found in [found for found in texts if has_word(found[0])]:
+        _, node, is_tail = found
+        holder = node.getparent() if is_tail else node
+        if holder is not None and _can_hold_label(holder):
             around = Surroundings(holder, scope, is_pruned)
             if (element := _label_element(wording, around)) is not None:
                 yield from _element_mark(element, around)
@@ -117,6 +114,8 @@ def line_before(pieces: Iterator[Piece]) -> list[Piece]:
 
 
 def _can_hold_label(holder: Element) -> bool:
+    if not isinstance(holder.tag, str) or holder.tag in _NO_LABELS_INSIDE:
+        return False
     return next(holder.iterancestors(*_NO_LABELS_INSIDE), None) is None
 
 
@@ -125,7 +124,7 @@ def _label_element(wording: Wording, around: Surroundings) -> Element | None:
     element: Element | None = around.holder
     if _is_label_and_notes(wording, around.holder):
         return element
-    for _ in range(REACH - 1):
+    for _ in range(_MOST_SPLITTING_TAGS):
         if element is None or (text := short_text(element, 2 * wording.length + 8)) is None:
             break
         if wording.is_whole(text):
@@ -191,19 +190,21 @@ def _text_marks(wording: Wording, found: Text, around: Surroundings) -> Iterator
     """The labels that are part of an element's own text."""
     text, node, is_tail = found
 
-    def following(start: int) -> Iterator[Piece]:
+    def following(start: int, end: int | None = None) -> Iterator[Piece]:
         rest = pieces_after(node) if is_tail else pieces_of(node)
-        return chain([text[start:]], islice(rest, 1, None))
+        return chain([text[start:end]], islice(rest, 1, None))
 
     earlier = line_before(_pieces_to(node)) if is_tail else []
-    for label in wording.in_text(text):
+    labels = list(wording.in_text(text))
+    for label, repeat in zip(labels, [*labels[1:], None], strict=False):
         lead = text[max(label.start() - _LONGEST_LINE, 0) : label.start()]
         if lead.strip("•·*-–> \t\r\n\xa0"):
             starts_here = _SEPARATOR.search(lead) is not None
         else:
             starts_here = not earlier or any(_has_colon(piece) for piece in earlier)
         if starts_here:
-            yield Mark(None, around.holder, following(label.end()), True, around)
+            rest = following(label.end(), repeat.end() if repeat else None)
+            yield Mark(None, around.holder, rest, True, around)
     bare = short_text(text) or ""
     if not earlier and wording.is_whole(bare) and not bare.rstrip("* ").endswith(COLONS):
         yield Mark(None, around.holder, following(len(text)), False, around)
