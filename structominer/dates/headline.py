@@ -11,7 +11,7 @@ from structominer.values.text import Element
 _NOT_WORD = re.compile(r"\W+")
 _SITE_NAME = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand", re.IGNORECASE)
 _HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
-_HEADINGS_TRIED = 40
+_HEADINGS_TRIED, _PIECES_READ = 40, 30
 # A heading scores its level's bonus, and a point for each letter that it shares with the title.
 _LEVELS = (("h1", 12), ("h2", 0))
 _PLAUSIBLE, _SURE = 10, 30
@@ -24,7 +24,7 @@ def find_headline(body: Element, titles: list[str], site_name: str) -> Element |
     best, best_score = None, _PLAUSIBLE - 1
     for level, bonus in _LEVELS:
         for heading in islice(body.iter(level), _HEADINGS_TRIED):
-            text = letters("".join(heading.itertext()) if len(heading) else heading.text or "")
+            text = letters("".join(islice(heading.itertext(), _PIECES_READ)))
             if not text or text in site:
                 continue
             score = bonus + (len(text) if text[:30] in title or text[-30:] in title else 0)

@@ -58,7 +58,7 @@ class Layout:
         regions = own_roles(element) & REGIONS
         if regions and element in self._around_main_text:
             return regions & {"in comments"}
-        if element.tag == "article" and not _opens_with_heading(element):
+        if element.tag == "article" and not self._is_another_post(element):
             regions -= {"in another article"}
         if regions and rise <= self.article_rise and self.lineage[rise].tag != "main":
             return regions - _SPARED_INSIDE_ARTICLE
@@ -70,13 +70,16 @@ class Layout:
         start = first_paragraph(self.lineage[-1], at_least=3)
         return frozenset(() if start is None else start.iterancestors())
 
+    def _is_another_post(self, article: Element) -> bool:
+        """Whether an article opens with a heading of its own. Of nested ones, the outer decides."""
+        outer = next(article.iterancestors("article"), None)
+        if outer is not None and outer not in self.lineage:
+            return False
+        first = next(article.iter("h1", "h2", "h3", "p"), None)
+        return first is not None and first.tag != "p"
+
     def _leads_elsewhere(self, link: Element) -> bool:
         target = link.get("href", "").partition("#")[0].partition("?")[0].rstrip("/")
         if not target or "bookmark" in link.get("rel", "") or _ARCHIVE_LINK.search(target):
             return False
         return not self._url.endswith(target.rpartition("/")[2])
-
-
-def _opens_with_heading(element: Element) -> bool:
-    first = next(element.iter("h1", "h2", "h3", "p"), None)
-    return first is not None and first.tag != "p"
