@@ -80,11 +80,13 @@ def load_page(
 
 def read_file(path: str | os.PathLike[str], max_size: int = MAX_SIZE) -> bytes:
     """A file's bytes, unpacked if its name ends in `.gz`. Reading stops at the size limit."""
-    with open(path, "rb") as file:  # noqa: PTH123
-        name = os.fspath(path)
-        if not name.lower().endswith(".gz"):
-            _check_size(os.fstat(file.fileno()).st_size, max_size)
-        return read_stream(file, name, max_size)
+    name = os.fspath(path)
+    with open(name, "rb", buffering=0) as file:  # noqa: PTH123
+        size = os.fstat(file.fileno()).st_size
+        if not size or name.lower().endswith(".gz"):  # A pipe has no size.
+            return read_stream(file, name, max_size)
+        _check_size(size, max_size)
+        return file.readall()
 
 
 def read_stream(file: IO[bytes], name: str, max_size: int = MAX_SIZE) -> bytes:
