@@ -5,10 +5,11 @@ share of pages with the labelled day; precision is right dates over dates given.
 sites, chosen by a hash of the host, were set aside, and no rule was tuned on their pages. The peers
 were developed on this whole corpus.
 
-Tools are warmed up on the news and recipes corpora. Each timed round then runs in a fork of the
+Tools are warmed up on the news, recipes and products corpora. Each timed round then runs in a fork of the
 warm process, so that no tool has seen the pages; the best of three rounds counts.
 """
 
+import gc
 import multiprocessing
 import zlib
 from datetime import datetime, time
@@ -70,9 +71,10 @@ def race_tools(pages):
 
 
 def compare_finders():
-    for row in load_corpus("news") + load_corpus("recipes"):
+    for row in load_corpus("news") + load_corpus("recipes") + load_corpus("products"):
         for tool in TOOLS.values():
             tool(load_page(row["page"]).text)
+    gc.freeze()  # A collection in a fork would copy the whole heap, at some tool's cost.
     rows = load_corpus("dates")
     pages = [load_page(row["page"]).text for row in rows]
     with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
@@ -85,8 +87,8 @@ def compare_finders():
         scores = [accuracy(pairs), *map(accuracy, parts), precision(pairs)]
         speed = times["htmldate, extensive"] / times[name]
         table.append([name, *(f"{score:.3f}" for score in scores), times[name], speed])
-    header = ["tool", "accuracy", "tuning sites", "set aside", "precision", "ms a page", "speed"]
-    print_table(header, table)
+    header = ["tool", "accuracy", "tuning sites", "set aside", "precision", "ms a page"]
+    print_table([*header, "times htmldate's speed"], table)
 
 
 def is_labelled_time(found, label):

@@ -21,6 +21,7 @@ _RANGE_BEFORE = re.compile(
     rf" ?{_TO} ?(?:{LETTER}{{2,}}\.?,? )?$",
     re.IGNORECASE,
 )
+_SERIAL = re.compile(r"(?:\b(?:N[or]|Issue|Vol)\.?|#) ?$", re.IGNORECASE)
 _RANGE_AFTER = re.compile(r"(?: ?\(.\))? ?[-~〜至到/] ?(?:\d\d?[月월/.-] ?)?\d\d?(?:[日일]|\.?$)")
 _RELATIVE = re.compile(
     r"\b(?:ago|today|yesterday|tomorrow|now|last|next|vor|heute|gestern|il y a|hier|aujourd'hui"
@@ -66,7 +67,11 @@ def is_range(text: str, mention: Mention, day: date, locale: LocaleHint) -> bool
     if mention.readings[0].order == "YMD" and _RANGE_AFTER.match(text, mention.end):
         return True
     start = _RANGE_BEFORE.search(text, max(mention.start - 50, 0), mention.start)
-    if not start:
+    if (
+        not start
+        or int(start["month"] or 0) > 12
+        or _SERIAL.search(text[: start.start("day")][-12:])
+    ):
         return False
     if start["name"]:
         return bool(months_named(start["name"], locale))
