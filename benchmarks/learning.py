@@ -2,7 +2,7 @@
 
 autoscraper needs beautifulsoup4 4.12. Keep that apart from the project's environment:
 
-    uv pip install --target /tmp/autoscraper autoscraper 'beautifulsoup4==4.12.*'
+    uv pip install --no-deps --target /tmp/autoscraper autoscraper 'beautifulsoup4==4.12.*'
     PYTHONPATH=/tmp/autoscraper python benchmarks/learning.py
 
 Without it, only structominer's figures are printed. `learning_scores.py` describes the scoring.
@@ -57,7 +57,8 @@ def autoscraper(name: str, examples: Examples, unlabelled: list[bytes]) -> Calla
     scraper = train_autoscraper(shown)
 
     def extract(page: bytes) -> Any:
-        found = scraper.get_result_similar(html=text_of(page)) if shown else []
+        search = scraper.get_result_similar if is_list else scraper.get_result_exact
+        found = search(html=text_of(page)) if shown else []
         return found if is_list else next(iter(found), None)
 
     return extract

@@ -25,6 +25,8 @@ FROM_ROOT = 6.0
 # Labels.
 LABEL = 1.5
 HEADING = 3.0
+NEXT_TEXT = 5.0
+"""Whatever follows a label: the next label, on a page that leaves the value out."""
 PLAIN_WORDS = 5.5
 """Text that may be a label, but may as well be another value."""
 

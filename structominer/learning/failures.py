@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from itertools import combinations, islice
+from itertools import combinations
 from typing import Any
 
 from structominer.errors import FieldError, LearningError
 from structominer.learning.examples import Sample, Task, agrees, is_absent, kind_of
 from structominer.learning.proposals import for_value
 from structominer.learning.records import leaves
+from structominer.learning.spellings import clues
 from structominer.learning.trials import Candidate, outcome, runnable
 from structominer.sources.matches import element_of
 from structominer.values.text import collapse
@@ -34,11 +35,18 @@ def check_consistent(task: Task) -> None:
 
 def missing_value(task: Task) -> LearningError | None:
     """The error for the first value that is nowhere in its sample."""
-    values = ((sample, value) for sample in task.shown for value in leaves(sample.value))
-    for sample, value in islice(values, _MOST_CHECKED):
+    values = [(sample, value) for sample in task.shown for value in leaves(sample.value)]
+    values.sort(key=lambda pair: any(clue in pair[0].text_map.text for clue in clues(pair[1])))
+    for sample, value in values[:_MOST_CHECKED]:
         if not for_value(sample, task.name, value, kind_of(task.path, [value]), many=False):
             where = "on the page" if sample.is_whole_page else "in its record"
             nearest = _nearest_text(sample, value)
+            if isinstance(value, bool):
+                return LearningError(
+                    f"{task.path}: example {sample.number} has no word such as yes or no; if the "
+                    "page has words of its own, give an example of each answer and name the field "
+                    "after them"
+                )
             return LearningError(
                 f"{task.path}: {_shown(value)} is not {where} of example {sample.number}; "
                 + (f"the nearest text is {_shown(nearest)}" if nearest else "it has no text")
@@ -56,8 +64,8 @@ def misfit(task: Task, search: Callable[[Task], list[Candidate]]) -> LearningErr
                 return LearningError(
                     f"{task.path}: the examples contradict each other, or their pages differ too "
                     f"much: {' or '.join(map(repr, candidate.sources))} gives "
-                    f"{_shown(first.value)} in example {first.number}, but in example "
-                    f"{sample.number} it gives {_shown(found)}, not {_shown(sample.value)}"
+                    f"{_shown(first.value)} in example {first.number}, but in "
+                    f"{_which(sample, first)} it gives {_shown(found)}, not {_shown(sample.value)}"
                 )
     advice = (
         "give every item of the list, in the page's order"
@@ -68,6 +76,10 @@ def misfit(task: Task, search: Callable[[Task], list[Candidate]]) -> LearningErr
         f"{task.path}: no source gives exactly {_shown(first.value)} in example {first.number}; "
         + advice
     )
+
+
+def _which(sample: Sample, first: Sample) -> str:
+    return "another record" if sample.number == first.number else f"example {sample.number}"
 
 
 def _nearest_text(sample: Sample, value: Any) -> str | None:
@@ -83,8 +95,7 @@ def _nearest_text(sample: Sample, value: Any) -> str | None:
 
 def _texts(sample: Sample) -> Iterable[str]:
     text_map = sample.text_map
-    scope = element_of(sample.scope)
-    pieces = text_map.spans.get(scope, range(0)) if scope is not None else range(0)
+    pieces = text_map.within(element_of(sample.scope))
     return (collapse(text_map.pieces[at].text) for at in pieces[:5000])
 
 

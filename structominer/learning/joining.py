@@ -26,12 +26,12 @@ _MOST_TRIALS = 25
 _MOST_PARTS = 4
 
 
-def alternatives(task: Task, propose: Propose, attempt: Attempt) -> Candidate | None:
+def alternatives(task: Task, propose: Propose, attempt: Attempt) -> list[Candidate]:
     """A field with several sources, each right wherever those before it find nothing."""
     for chain in islice(_chains(task, propose, attempt, _MOST_LAYOUTS), _MOST_TRIALS):
         if candidate := attempt(task, [proposal.source() for proposal in chain]):
-            return candidate._replace(cost=candidate.cost + sum(part.cost for part in chain))
-    return None
+            return [candidate._replace(cost=candidate.cost + sum(part.cost for part in chain))]
+    return []
 
 
 def _chains(task: Task, propose: Propose, attempt: Attempt, most: int) -> Iterator[list[Proposal]]:
@@ -75,14 +75,14 @@ def or_unlinked(
     return best
 
 
-def concatenation(task: Task, attempt: Attempt) -> Candidate | None:
+def concatenation(task: Task, attempt: Attempt) -> list[Candidate]:
     """A list of texts that stand apart, each run of them with a source of its own."""
     for distinct in (False, True):
         for parts in islice(_runs(task, [], 0, distinct), _MOST_TRIALS):
             source = AllOf(*(part.source() for part in parts), distinct=distinct)
-            if parts[1:] and (candidate := attempt(task, [source])):
-                return candidate._replace(cost=candidate.cost + sum(part.cost for part in parts))
-    return None
+            if (parts[1:] or distinct) and (candidate := attempt(task, [source])):
+                return [candidate._replace(cost=candidate.cost + sum(part.cost for part in parts))]
+    return []
 
 
 def _runs(task: Task, parts: list[Proposal], done: int, distinct: bool) -> Iterator[list[Proposal]]:

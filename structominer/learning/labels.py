@@ -12,6 +12,7 @@ from structominer.learning.names import kinship
 from structominer.learning.places import Place
 from structominer.learning.routes import XML_SPACE, Route, Router
 from structominer.learning.text_map import Piece
+from structominer.page import Page
 from structominer.sources.matches import element_of
 from structominer.values.text import Element, collapse
 from structominer.xpath.syntax import quote
@@ -56,7 +57,7 @@ def captions(router: Router, place: Place) -> Iterator[Caption]:
     for at in range(pieces.start - 1, max(pieces.start - _FAR, within.start) - 1, -1):
         piece, distance = text_map.pieces[at], pieces.start - at
         text = collapse(piece.text)
-        if not _may_be_label(text):
+        if not _may_be_label(text) or _is_subject(text, router.sample.page):
             passed += 0.8 * any(map(str.isalnum, text))
             continue
         cost, gain = _label_cost(piece, text), kinship(name, text)
@@ -76,6 +77,15 @@ def _may_be_label(text: str) -> bool:
     letters, digits = sum(map(str.isalpha, text)), sum(map(str.isdigit, text))
     is_short = len(text) <= _LONGEST_LABEL and text.isprintable()
     return is_short and letters > digits and (digits <= 2 or text[-1] in ":：")
+
+
+def _is_subject(text: str, page: Page) -> bool:
+    """What the page's title starts with changes from page to page."""
+    return page.shared(_title).startswith(text)
+
+
+def _title(page: Page) -> str:
+    return collapse(page.root.findtext("head/title") or "")
 
 
 def _label_cost(piece: Piece, text: str) -> float:
@@ -107,6 +117,9 @@ def caption_routes(router: Router, place: Place, caption: Caption) -> Iterator[R
         return
     label_path, value_path = to_label[shared:], to_value[shared:]
     for start in _starts(router, caption, label_path, to_label[shared - 1], place):
+        if caption.distance == 1 and not router.many and router.sample.is_whole_page:
+            following = f"{start.xpath}/following::text()[normalize-space()][1]"
+            yield Route(start.cost + place.cost + costs.NEXT_TEXT, None, following)
         if not value_path:
             yield from _to_sibling_text(router, start, caption, label_path, place)
             continue

@@ -8,12 +8,15 @@ from typing import Any
 
 from structominer.document import Document
 from structominer.errors import LearningError
-from structominer.learning import costs, failures, joining, lists, singles
+from structominer.learning import costs, failures, flags, joining, lists, singles
 from structominer.learning.classes import check_names, learned_class
 from structominer.learning.examples import Task, keys_of, kind_of, read_examples, read_unlabelled
+from structominer.learning.proposals import Proposal, in_order
 from structominer.learning.records import RecordLearner, leaves
-from structominer.learning.trials import Candidate, rank
+from structominer.learning.trials import Attempt, Candidate, rank
 from structominer.page import PageInput
+
+_MOST_SUGGESTING = 4
 
 
 def learn(
@@ -58,14 +61,15 @@ def propose_fields(
     """The best fields for one name, from pairs of a page and its value. There is at least one."""
     task = Task(name, name, read_examples(examples), read_unlabelled(unlabelled))
     failures.check_consistent(task)
-    return _ranked(task, max(limit, 1))
+    return ranked(task, max(limit, 1))
 
 
 def _best(task: Task) -> Candidate:
-    return _ranked(task, 1)[0]
+    return ranked(task, 1)[0]
 
 
-def _ranked(task: Task, limit: int) -> list[Candidate]:
+def ranked(task: Task, limit: int) -> list[Candidate]:
+    """The best candidates, of which there is at least one."""
     if not any(True for sample in task.shown for _ in leaves(sample.value)):
         raise LearningError(f"{task.path}: no example has a value; add a page that shows one")
     if candidates := _search(task, limit):
@@ -91,8 +95,10 @@ def _search_single(task: Task, limit: int, kind: type) -> list[Candidate]:
     proposals = propose(task)
     found = rank(task, proposals, attempt, limit)
     found[:1] = [joining.or_unlinked(task, best, proposals, attempt) for best in found[:1]]
-    if not _is_good(found) and len(task.shown) > 1:
-        found += filter(None, [joining.alternatives(task, propose, attempt)])
+    if not _is_good(found):
+        found += _across_examples(task, limit, proposals, propose, attempt)
+    if not found and kind is bool:
+        found = rank(task, flags.propose(task), flags.attempt, limit)
     return _cheapest(found, limit)
 
 
@@ -102,12 +108,22 @@ def _search_list(task: Task, limit: int, kind: type) -> list[Candidate]:
     found = rank(task, proposals, attempt, limit)
     if not _is_good(found):
         found += rank(task, lists.propose_narrower(task, proposals, kind), attempt, limit)
-    if not found and len(task.shown) > 1:
-        found += filter(None, [joining.alternatives(task, propose, attempt)])
+    found = found or _across_examples(task, limit, proposals, propose, attempt)
     if not found and kind is str:
-        found += list(lists.split_candidates(task, limit))
-        found = found or list(filter(None, [joining.concatenation(task, attempt)]))
+        found = list(lists.split_candidates(task, limit)) or joining.concatenation(task, attempt)
     return _cheapest(found, limit)
+
+
+def _across_examples(
+    task: Task, limit: int, tried: list[Proposal], propose: joining.Propose, attempt: Attempt
+) -> list[Candidate]:
+    """Where one example's sources do not serve: those of the others, or several in turn."""
+    if len(task.shown) < 2:
+        return []
+    known = {proposal.key for proposal in tried}
+    others = (p for s in task.shown[:_MOST_SUGGESTING] for p in propose(task._replace(samples=[s])))
+    found = rank(task, in_order(p for p in others if p.key not in known), attempt, limit)
+    return found if _is_good(found) else found + joining.alternatives(task, propose, attempt)
 
 
 def _search_records(task: Task, limit: int, *, many: bool) -> list[Candidate]:

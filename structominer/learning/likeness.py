@@ -8,7 +8,7 @@ from typing import Any
 
 from structominer.xpath.syntax import quote
 
-_UNIT = re.compile(r"(?<![^\W\d])[a-z]{2,}(?![^\W\d])|[$€£¥%@]")
+_UNIT = re.compile(r"(?:(?<=\d)|(?<=\d ))(?!(?:st|nd|rd|th|and|or|de)\b)[a-z]{2,}\b|[$€£¥%]")
 _NUMBERS_AND_MARKS = re.compile(r"[\d ()+./-]{7,}", re.ASCII)
 _LONGEST = 50
 

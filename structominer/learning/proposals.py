@@ -38,6 +38,10 @@ class Proposal(NamedTuple):
         return self.cost + costs.HOLE * self.needs_hole
 
     @property
+    def key(self) -> object:
+        return self.make, self.arguments
+
+    @property
     def is_by_wording(self) -> bool:
         return self.make is Label or bool(_COMPARES_TEXT.search(self.xpath or ""))
 
@@ -49,7 +53,7 @@ def in_order(proposals: Iterable[Proposal]) -> list[Proposal]:
     """Each proposal once, the cheapest first."""
     unique: dict[object, Proposal] = {}
     for proposal in sorted(proposals, key=lambda proposal: proposal.least_cost):
-        unique.setdefault((proposal.make, proposal.arguments), proposal)
+        unique.setdefault(proposal.key, proposal)
     return list(unique.values())
 
 
@@ -83,7 +87,7 @@ def for_place(router: Router, place: Place) -> Iterator[Proposal]:
             yield from_route(route, is_part or caption.piece is None)
     if isinstance(row := router.sample.scope, TableRow):
         around = router.lineage(place.element)
-        for at, cell in enumerate(row.cells or ()):
+        for at, cell in enumerate(() if row.cells is None else row.cells):
             if cell in around and at < len(row.header.names):
                 yield Proposal(costs.COLUMN, Column, (row.header.names[at],))
 

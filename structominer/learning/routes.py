@@ -82,8 +82,9 @@ class Router:
                 if rank < _MOST_ANCHORS or step.cost < costs.CLASS:
                     start = self._start(step._replace(cost=step.cost + costs.ANCHOR + 0.05 * rank))
                     yield from self.down(start, below[at + 1 :])
-        if len(below) > 1:
-            yield from self.down(self._start(self.describer.tag(below[-2])), below[-1:])
+        for length in range(1, min(len(below), 3)):
+            start = self._start(self.describer.tag(below[-length - 1]))
+            yield from self.down(start, below[-length:])
 
     def _to_sibling(self, sibling: Element, below: Sequence[Element]) -> Iterator[Route]:
         """Counting every sibling keeps a record that lacks the value from taking the next one's."""

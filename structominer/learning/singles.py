@@ -17,7 +17,7 @@ from structominer.sources.base import Source
 
 
 def propose(task: Task, kind: type) -> list[Proposal]:
-    """What fits every example fits the first, so its sources are all that need trying."""
+    """The sources that the first example suggests."""
     sample = task.shown[0]
     likeness = likeness_test([shown.value for shown in task.shown])
     return in_order(for_value(sample, task.name, sample.value, kind, many=False, likeness=likeness))

@@ -63,6 +63,10 @@ class TextMap:
             self._squeezed.append(squeezed)
             self.starts.append(self.starts[-1] + len(squeezed))
 
+    def within(self, element: Element | None) -> range:
+        """The pieces of an element, if it is one that shows."""
+        return range(0) if element is None else self.spans.get(element, range(0))
+
     def length(self, pieces: range) -> int:
         """How many characters some pieces hold, whitespace aside."""
         return self.starts[pieces.stop] - self.starts[pieces.start]

@@ -16,7 +16,8 @@ from structominer.learning.proposals import Proposal
 from structominer.sources.base import Source
 from structominer.sources.matches import Match
 
-_MOST_TRIALS = 400
+_MOST_TRIALS = 300
+_LAST_RESORTS = 60
 _MOST_RIVALS = 20
 
 
@@ -43,7 +44,11 @@ def outcome(field: Field[Any], sample: Sample) -> Any:
     """What a runnable field gives: a value, `None` if it finds nothing, or a `FieldError`."""
     run = Run(sample.page, {})
     value = field._extract(sample.scope, run, (None, field, field._name, None))
-    return run.errors[0] if run.errors else None if value is MISSING else value
+    if run.errors:
+        return run.errors[0]
+    if value is MISSING:
+        return None if field._default is MISSING else field._default
+    return value
 
 
 def matches_of(field: Field[Any], sample: Sample) -> Sequence[Match]:
@@ -110,7 +115,9 @@ def rank(
 ) -> list[Candidate]:
     """Step 4: the best candidates. Trials stop once no later proposal can be among them."""
     best: list[Candidate] = []
-    for proposal in islice(proposals, _MOST_TRIALS):
+    listed = list(proposals)
+    # The dearest are full paths, which fit whenever anything does.
+    for proposal in listed[:_MOST_TRIALS] + listed[_MOST_TRIALS:][-_LAST_RESORTS:]:
         if len(best) == limit and best[-1].cost <= proposal.least_cost + 1e-9:
             break
         if candidate := attempt(task, [proposal.source()]):

@@ -21,7 +21,8 @@ from structominer.loading import load_class
 
 ROOT = Path(__file__).parents[2]
 PAGE = """<h1>Kettle | Shop</h1><p class=price>1.299,00</p><p class=stock>In</p>
-<ul><li><b>a</b><i>1</i><li><b>b</b><i>x</i><li><b>c</b><i>3</i></ul><p class=by>By Ann on 5 May</p>"""
+<ul><li><b>a</b><i>1</i><li><b>b</b><i>x</i><li><b>c</b><i>3</i></ul>
+<p class=by>By Ann on 5 May</p>"""
 SUFFIX = re.compile(r" \| shop$", re.IGNORECASE)
 
 

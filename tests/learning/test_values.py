@@ -160,6 +160,21 @@ def test_none_makes_a_field_optional_and_rules_sources_out():
     assert cls(sale.replace("5", "6"))["offer"] == 6
 
 
+def test_a_later_example_may_show_the_source(transfer):
+    page = "<table><tr><td width=9>{}</table>"
+    examples = (page.format("Ann"), "Ann"), (page.format("Bo<br>Leeds"), "Bo")
+    assert transfer(*examples, to=page.format("Cy Dee<br>York")) == "Cy Dee"
+
+
+@pytest.mark.parametrize("no", ["<p class=state>Sold out</p>", ""])
+def test_a_bool_in_the_page_s_own_words(transfer, no):
+    yes, no = "<h1>A</h1><p class=state>In stock</p>", f"<h1>B</h1>{no}"
+    answers = [transfer((yes, True), (no, False), to=page, name="in_stock") for page in (yes, no)]
+    assert answers == [True, False]
+    odd = yes.replace("In stock", "Ask us")
+    assert transfer((yes, True), (no, False), to=odd, name="in_stock") is None
+
+
 def test_a_name_left_out_says_nothing():
     cls = learn(
         [("<h1>A</h1><h2>B</h2>", {"a": "A", "b": "B"}), ("<h1>C</h1><h2>D</h2>", {"a": "C"})]

@@ -100,7 +100,8 @@ def _docstring(cls: type) -> str:
 
 def _type_call(cls: type[Document], fields: dict[str, Group]) -> str:
     """For names such as `unit price`, which a class statement cannot hold."""
-    body = Group("{", [(f"{quoted(name)}: ", field) for name, field in fields.items()], "}", True)
+    members: list[Entry] = [(f"{quoted(name)}: ", field) for name, field in fields.items()]
+    body = Group("{", [('"__module__": ', "__name__"), *members], "}", True)
     entries: list[Entry] = [("", String(cls.__name__)), ("", "(Document,)"), ("", body)]
     return lay_out(Group("type(", entries, ")"), f"{cls.__name__} = ")
 

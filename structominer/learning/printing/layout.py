@@ -12,7 +12,7 @@ INDENT = "    "
 # The formatter joins the parts of a string that fit its line, which may be this long.
 _LONGEST_STRING_LINE = 100
 _STRING_PART = re.compile(
-    r".{1,72}(?:$|(?<=[|,] )|(?<=[^/ ])(?=/))|.{1,72}(?<= )|.{1,72}", re.DOTALL
+    r".{1,72}(?:$|(?<=[|,] )|(?<=[^/ ])(?=/))|.{1,72}(?=\[)|.{1,72}(?<= )|.{1,72}", re.DOTALL
 )
 
 

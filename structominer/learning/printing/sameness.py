@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from types import CodeType, FunctionType
 from typing import Any
 
+from structominer.fields.collections import Collection
 from structominer.fields.definition import Definition
 from structominer.sources.base import Source
 
@@ -42,7 +43,9 @@ def _parts(value: Any) -> list[Any] | None:
     if isinstance(value, Mapping):
         return list(value.items())
     if isinstance(value, Definition):
-        return sorted(item for item in vars(value).items() if item[0] not in _IGNORED)
+        # A collection hands its preprocessors to its item.
+        ignored = _IGNORED | {"_preprocessors"} if isinstance(value, Collection) else _IGNORED
+        return sorted(item for item in vars(value).items() if item[0] not in ignored)
     if isinstance(value, Source) and type(value).__module__.startswith("structominer."):
         return [repr(value), sorted(getattr(value, "namespaces", {}).items())]
     if isinstance(value, FunctionType):
