@@ -26,6 +26,7 @@ from structominer.dates.weights import (
     DECISIVE,
     ENOUGH,
     ENOUGH_AT_LAST,
+    ENOUGH_IN_FAST_MODE,
 )
 from structominer.page import Page
 from structominer.values.text import Element
@@ -54,7 +55,8 @@ class Search:
         if self._query.reads_text and not (verdict and verdict.score >= ENOUGH):
             self._candidates = self._last_resorts()
             verdict = best_day(self._candidates, for_update=False)
-        if verdict and verdict.score >= (ENOUGH_AT_LAST if self._query.reads_text else ENOUGH):
+        enough = ENOUGH_AT_LAST if self._query.reads_text else ENOUGH_IN_FAST_MODE
+        if verdict and verdict.score >= enough:
             return self._finding(verdict, for_update=False)
         if self._query.defers_url and self._from_address:
             self._candidates = self._candidates + self._from_address

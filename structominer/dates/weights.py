@@ -61,10 +61,12 @@ WEIGHTS: dict[str, float] = {
 }
 
 ENOUGH = 3.0
-"""The least score that makes a day the answer."""
+"""The weight of a credible candidate. With no day of this score, the last resorts are tried."""
 
 ENOUGH_AT_LAST = 2.0
-"""The same, once all of the page has been searched."""
+"""The least score that makes a day the answer, once all of the page has been searched."""
+
+ENOUGH_IN_FAST_MODE = 4.0
 
 ENOUGH_FOR_UPDATE = 3.5
 
