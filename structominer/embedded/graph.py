@@ -51,7 +51,9 @@ class Node(Item):
             self._properties = {key_of(name): value for name, value in self.data.items()}
             self._properties.pop("@context", None)
         written = self._properties.get(key)
-        return [] if written is None else [self._graph.value_of(one) for one in _spread(written)]
+        if written is None:
+            return []
+        return [self._graph.value_of(one, key) for one in _spread(written)]
 
     def text(self, key: str) -> str:
         values = self.get(key)
@@ -82,6 +84,7 @@ class Graph:
     """Every node of a page, in the order written. Build it with `page.shared(Graph)`."""
 
     def __init__(self, page: Page) -> None:
+        self._url = page.url
         self.nodes: list[Node] = []
         self.links: list[Node] = []
         self._by_data: dict[int, Node] = {}
@@ -90,21 +93,31 @@ class Graph:
             for block in blocks:
                 self._add_block(block.value, script)
 
-    def value_of(self, written: Any) -> Value:
+    def value_of(self, written: Any, key: str) -> Value:
         if isinstance(written, dict):
             return self.resolve(self._by_data[id(written)])
-        if isinstance(written, str) and "&" in written:
+        if not isinstance(written, str):
+            return written
+        if written.startswith(("#", "_:")) and written in self._by_id and key not in ("@id", "url"):
+            return self._by_id[written][0]
+        if "&" in written:
             return _ENTITY.sub(lambda entity: html.unescape(entity[0]), written)
         return written
 
     def resolve(self, node: Node) -> Node:
         """The node that a link stands for. Any other stands for itself."""
-        targets = self._by_id.get(str(node.data["@id"]), []) if node.is_link else []
+        targets = self._by_id.get(self._id_of(node), []) if node.is_link else []
         targets = targets[:_MOST_NAMESAKES]
         fitting = [target for target in targets if target.types & node.types] or targets
         return next((target for target in fitting if target is not node.parent), None) or next(
             iter(fitting), node
         )
+
+    def _id_of(self, node: Node) -> str:
+        """One spelling for `#brand` with and without the page's address before it."""
+        identifier = str(node.data["@id"])
+        address, mark, fragment = identifier.partition("#")
+        return mark + fragment if mark and address == self._url else identifier
 
     def _add_block(self, value: Any, script: Element) -> None:
         waiting: list[tuple[Any, Node | None, str]] = [(value, None, "")]
@@ -128,8 +141,8 @@ class Graph:
         if node.is_link:
             self.links.append(node)
             return node
-        if identifier := node.data.get("@id"):
-            namesakes = self._by_id.setdefault(str(identifier), [])
+        if node.data.get("@id"):
+            namesakes = self._by_id.setdefault(self._id_of(node), [])
             for namesake in namesakes[:_MOST_NAMESAKES]:
                 if namesake.absorb(node):
                     return namesake

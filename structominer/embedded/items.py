@@ -74,6 +74,9 @@ def follow(item: Item, keys: Sequence[str], *, every: bool = False) -> list[Valu
 
 
 def _step(value: Value, key: str, every: bool) -> list[Value]:
+    if isinstance(value, Item) and key == "text" and "howtosection" in value.types:
+        steps = value.get("itemlistelement")
+        return [text for s in steps for text in (s.get(key) if isinstance(s, Item) else [s])]
     if isinstance(value, Item):
         return _from_offer(value, key, every) if key in _OFFER_PARTS else value.get(key)
     return [value] if stands_for(value, key) else []

@@ -25,6 +25,10 @@ _OPENING = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _BACKWARD_NAME = re.compile(r"""\s*+(?:\]["'])?([\w$]++(?:\.[\w$]++)*+)""")
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F][\da-fA-F]{2}")
+_ESCAPES = re.compile(
+    rf"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(?P<lone>{_SURROGATE.pattern})"
+)
 _LONGEST_NAME = 200
 
 
@@ -43,7 +47,15 @@ class Block(NamedTuple):
 
 def read_script(text: str) -> list[Block]:
     """The data in the text of a script, another element or an attribute."""
+    text = _without_lone_surrogates(text)
     return _read_data(text, "") if starts_as_data(text) else list(_read_code(text))
+
+
+def _without_lone_surrogates(text: str) -> str:
+    """Half an emoji, left where a text was cut, could not be printed or saved."""
+    if _SURROGATE.search(text) is None:
+        return text
+    return _ESCAPES.sub(lambda escape: r"\ufffd" if escape["lone"] else escape[0], text)
 
 
 def _read_data(text: str, variable: str) -> list[Block]:
@@ -58,7 +70,8 @@ def _read_code(code: str) -> Iterator[Block]:
     while token := _OPENING.search(code, position):
         position = token.end()
         if token["parsed"]:
-            yield from _read_data(string_value(token["string"]), _assigned(code, token.start()))
+            text = _without_lone_surrogates(string_value(token["string"]))
+            yield from _read_data(text, _assigned(code, token.start()))
         elif token["literal"]:
             variable = _assigned(code, token.start())
             try:

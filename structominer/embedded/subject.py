@@ -46,7 +46,8 @@ class Standing(NamedTuple):
     """In how many ways the page names it, or the item that it belongs to."""
     is_central: bool
     """Whether it is neither in a box of related items nor linked to as one."""
-    is_top_level: bool
+    height: int
+    """Zero at the top level, and one less for each item that it is nested in."""
     mention: int
     """The length of its name, if that is a part of the page's heading or title."""
 
@@ -71,7 +72,7 @@ class Subject:
             is_unlisted=not is_listed,
             evidence=evidence,
             is_central=not (is_boxed or is_linked),
-            is_top_level=item.parent is None or item.role == "mainentity",
+            height=0 if item.role == "mainentity" else 1 - len(list(lineage(item))),
             mention=len(name) if name in self._captions else 0,
         )
 

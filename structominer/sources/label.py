@@ -34,10 +34,13 @@ class Label(Source):
         return [value for values in self._values(scope, page) for value in values]
 
     def _values(self, scope: Match, page: Page) -> list[list[Element]]:
-        try:
-            return self._surest(searchable(scope), page)
-        except OutOfView:
-            return self._surest(page.full.root, page.full)
+        element, known = searchable(scope), page.shared(_known_values)
+        if (self, element) not in known:
+            try:
+                known[self, element] = self._surest(element, page)
+            except OutOfView:
+                known[self, element] = self._surest(page.full.root, page.full)
+        return known[self, element]
 
     def _surest(self, scope: Element, page: Page) -> list[list[Element]]:
         """The values at each place that looks most like a label. An empty one counts too."""
@@ -70,6 +73,11 @@ class Label(Source):
 
     def __repr__(self) -> str:
         return f"Label({self.label!r})"
+
+
+def _known_values(page: Page) -> dict[tuple[Label, Element], list[list[Element]]]:
+    """Kept so that a value which is a copy stays the same element each time it is asked for."""
+    return {}
 
 
 def _page_texts(page: Page) -> list[Text]:

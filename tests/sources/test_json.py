@@ -112,6 +112,11 @@ def test_code_is_no_value():
     assert values == [None, None, None, None, "true", "undefined"]
 
 
+def test_half_an_emoji_is_replaced():
+    page = r'<script>{"a": "\ud83d\ude00 \\ud83d \ud83d"}</script>'
+    assert read(TextField(JSON("a")), page) == "\U0001f600 \\ud83d \ufffd"
+
+
 def test_blocks_that_disagree_are_an_error():
     page = "<script>ad = {price: 1}; shop.item = {price: 2}</script>"
     assert "'ad', 'shop.item'" in failure(IntField(JSON("price")), page).hint

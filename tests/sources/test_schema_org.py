@@ -142,6 +142,24 @@ def test_links_across_blocks_and_cycles():
     assert read(record, page) == {"x": None}
 
 
+@pytest.mark.parametrize("link", ["#o", {"@id": "http://x.org/p#o"}])
+def test_other_spellings_of_a_link(link):
+    page = script(product(offers=link), {"@id": "#o", "price": 3})
+    assert read(PRICE, page, url="http://x.org/p") == 3
+
+
+def test_steps_inside_sections():
+    steps = ["a", item("HowToSection", itemListElement=[item("HowToStep", text="b")])]
+    page = script(item("Recipe", recipeInstructions=steps))
+    assert read(ListField(SchemaOrg("Recipe", "recipeInstructions.text")), page) == ["a", "b"]
+
+
+def test_the_least_nested_item_comes_first():
+    comment = item("Comment", author=item("Person", name="Bo"))
+    page = script(item("Article", comment=comment, author=item("Person", name="Ann")))
+    assert read(TextField(SchemaOrg("Person", "name")), page) == "Ann"
+
+
 def test_one_id_for_two_things_does_not_join_them():
     page = script(product("A", None, at_id="#p"), product("B", 9, at_id="#p"))
     assert (read(NAME, page), read(PRICE, page)) == ("A", None)

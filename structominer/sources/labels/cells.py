@@ -89,8 +89,11 @@ def _beside(mark: Mark, cell: Element, cells: list[Element]) -> list[Element]:
         return []
     if mark.has_colon:
         return rest[:1]
+    has_own_class = len(rest) > 1 and cell.get("class") not in (None, rest[1].get("class"))
+    if is_alike and (_is_label(rest[0]) or has_own_class) and not has_digit(rest[0]):
+        return []
     if _is_label(cell):
-        return [] if is_alike and _is_label(rest[0]) and not has_digit(rest[0]) else rest[:1]
+        return rest[:1]
     # Among plain cells, every second one is a value.
     earlier = [other for other in cells[:position] if has_text(other)]
     return [] if earlier and (position % 2 or _is_label(earlier[-1])) else rest[:1]
@@ -123,7 +126,8 @@ def _in_plain_first_row(
         return _below(mark, cell, cells), True
     words = [other for other in cells if short_text(other, 1) not in ("", *COLONS)]
     is_pairs = any(map(has_digit, cells)) or any(map(_is_label, cells)) or len(words) < len(cells)
-    if len(cells) < 3 or not row_below or is_pairs:
+    repeats = any(short_text(a) == short_text(b) for a, b in zip(cells, row_below, strict=False))
+    if len(cells) < 3 or not row_below or is_pairs or repeats:
         return _beside(mark, cell, cells), False
     is_header = len(cells) % 2 or any(map(has_digit, row_below[::2]))
     return (_below(mark, cell, cells) if is_header else []), True

@@ -13,17 +13,19 @@ from structominer.sources.labels.pieces import (
     COLONS,
     OPENS_WITH_LABEL,
     Piece,
+    has_digit,
     has_text,
     is_all_emphasised,
     is_block,
     opens_with_marked_label,
+    pieces_after,
     short_text,
     style_of,
 )
 from structominer.values.text import Element
 
 _COLON = re.compile(r"\A[\s\u200e\u200f]*+[:：]?[\s\u200e\u200f]*+")
-_DASH = re.compile(r"\A\s*+[-–—=](?:\s++|\Z)")
+_DASH = re.compile(r"\A\s*+[-–—=]\s++")
 _WORD_AND_COLON = re.compile(r"[^\W\d_](?::(?:\s|\Z)|：)")
 _VALUE_ATTRIBUTES = ("content", "datetime", "value")
 _TRAILING = " \t\r\n\xa0|•·,;"
@@ -42,7 +44,8 @@ class Lines:
 
     def __init__(self, pieces: Iterable[Piece], label: Element | None, has_colon: bool) -> None:
         self._pieces = iter(pieces)
-        self._style = None if has_colon or label is None else style_of(label)
+        self._style = None if label is None else style_of(label)
+        self._has_colon = has_colon
         self._separator = _COLON if has_colon else _DASH
         self._is_plain = label is None
         self._next_label = _AFTER_PLAIN_LABEL if label is None else _AFTER_MARKED_LABEL
@@ -59,7 +62,7 @@ class Lines:
         value = []
         while self.block is not None and self.block.tag == "br":
             line_break, line = self.block, self._line()
-            if not shows(line) or _opens_with_label(line):
+            if not shows(line) or self._opens_with_label(line):
                 self.block = None if value or shows(line) else self.block
                 break
             value += [line_break, *line] if value else line
@@ -73,22 +76,35 @@ class Lines:
                 if cut := self._next_label.search(piece):
                     return [*line, piece[: cut.start()]]
                 opens = OPENS_WITH_LABEL.match if self._is_plain else OPENS_WITH_LABEL.fullmatch
-                if line and opens(piece.rstrip()):
+                if (line or not self._is_plain) and opens(piece.rstrip()):
                     break
             elif is_block(piece):
                 self.block = piece
                 break
-            elif self._is_label(piece):
+            elif self._is_label(piece, line):
                 break
             elif piece.tag == "a" and _is_text_and_bar(line):
                 break  # As in "555 0100 | Book a table".
             line.append(piece)
         return line
 
-    def _is_label(self, element: Element) -> bool:
+    def _opens_with_label(self, line: list[Piece]) -> bool:
+        first = next(filter(has_text, line), "")
+        if isinstance(first, str):
+            return OPENS_WITH_LABEL.match(first) is not None
+        return not self._is_plain and is_all_emphasised(first) and not has_digit(first)
+
+    def _is_label(self, element: Element, line: list[Piece]) -> bool:
         if not has_text(element):
             return False
-        return opens_with_marked_label(element) or style_of(element) == self._style
+        if opens_with_marked_label(element):
+            return True
+        if style_of(element) != self._style:
+            return False
+        # After a colon, a value may look like its label. Then it has no value of its own.
+        return not self._has_colon or (
+            not has_digit(element) and not any(map(has_text, line)) and _is_followed(element)
+        )
 
 
 def as_element(value: list[Piece]) -> Element:
@@ -121,6 +137,15 @@ def _holds_value(element: Element) -> bool:
     )
 
 
+def _is_followed(element: Element) -> bool:
+    """Whether more than the next label follows on the line, in another style."""
+    after = next((p for p in pieces_after(element) if is_block(p) or not _is_filler(p)), None)
+    if after is None or isinstance(after, str):
+        return after is not None
+    is_other = style_of(after) != style_of(element) and not opens_with_marked_label(after)
+    return is_other and not is_block(after)
+
+
 def _is_text_and_bar(line: list[Piece]) -> bool:
     return len(line) == 1 and isinstance(line[0], str) and line[0].rstrip().endswith("|")
 
@@ -128,13 +153,6 @@ def _is_text_and_bar(line: list[Piece]) -> bool:
 def _hides_label(value: list[Piece]) -> bool:
     """In `Colour: dark red Screen size: 5`, nothing tells where the value ends."""
     return any(isinstance(piece, str) and _WORD_AND_COLON.search(piece) for piece in value)
-
-
-def _opens_with_label(line: list[Piece]) -> bool:
-    first = next(filter(has_text, line), "")
-    if not isinstance(first, str):
-        return is_all_emphasised(first) and first.tag != "a"
-    return OPENS_WITH_LABEL.match(first) is not None
 
 
 def _trimmed(pieces: list[Piece]) -> list[Piece]:

@@ -20,7 +20,7 @@ from structominer.sources.labels.pieces import (
     short_text,
 )
 from structominer.sources.labels.wording import Wording
-from structominer.values.text import UNRENDERED_TAGS, Element, is_rendered
+from structominer.values.text import UNRENDERED_TAGS, Element, hides_itself, is_rendered
 
 REACH = 3
 """How many elements around a label's text the pruner keeps. With a cell among them, its table."""
@@ -149,17 +149,18 @@ def _is_note(piece: Piece) -> bool:
 
 
 def _element_mark(element: Element, around: Surroundings) -> Iterator[Mark]:
-    while (parent := around.above(element)) is not None:
+    # What shows beside a label that is hidden on its own is not that label's value.
+    while not hides_itself(element) and (parent := around.above(element)) is not None:
         if element.tag in (*CELLS, "dt") or not _is_alone(element):
-            after = next(filter(has_text, islice(pieces_after(element), 2)), "")
-            has_colon = (short_text(element) or "").rstrip("* ").endswith(COLONS) or (
-                (after if isinstance(after, str) else short_text(after) or "")
-                .lstrip()
-                .startswith(COLONS)
-            )
-            yield Mark(element, parent, pieces_after(element), has_colon, around)
+            yield Mark(element, parent, pieces_after(element), _is_before_colon(element), around)
             return
         element = parent
+
+
+def _is_before_colon(label: Element) -> bool:
+    after = next(filter(has_text, islice(pieces_after(label), 2)), "")
+    following = after.lstrip() if isinstance(after, str) else short_text(after) or ""
+    return (short_text(label) or "").rstrip("* ").endswith(COLONS) or following.startswith(COLONS)
 
 
 def _is_alone(element: Element) -> bool:
@@ -192,7 +193,7 @@ def _text_marks(wording: Wording, found: Text, around: Surroundings) -> Iterator
 
     def following(start: int, end: int | None = None) -> Iterator[Piece]:
         rest = pieces_after(node) if is_tail else pieces_of(node)
-        return chain([text[start:end]], islice(rest, 1, None))
+        return chain([text[start:end]], islice(rest, 1, None), _run_on(around))
 
     earlier = line_before(_pieces_to(node)) if is_tail else []
     labels = list(wording.in_text(text))
@@ -208,6 +209,14 @@ def _text_marks(wording: Wording, found: Text, around: Surroundings) -> Iterator
     bare = short_text(text) or ""
     if not earlier and wording.is_whole(bare) and not bare.rstrip("* ").endswith(COLONS):
         yield Mark(None, around.holder, following(len(text)), False, around)
+
+
+def _run_on(around: Surroundings) -> Iterator[Piece]:
+    """The end of a value that spills out of the label's element, as in `<b>Price: $</b>20`."""
+    if not is_block(around.holder) and around.above(around.holder) is not None:
+        for piece in islice(pieces_after(around.holder), 1):
+            if piece[0].isalnum() if isinstance(piece, str) else piece.tag == "sup":
+                yield piece
 
 
 def _pieces_to(node: Element) -> Iterator[Piece]:

@@ -30,6 +30,7 @@ from structominer.values.text import Element
 
 _NEARBY = 100
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_LANDMARKS = frozenset({"header", "footer", "nav", "aside", "main"})
 _BRACKETED = re.compile(r"\([^()\d]*\):?|\[[^\]]*\]:?")
 _FIGURE = re.compile(r"[^\w\s]?\s?\d")
 _NAMING_CLASS = re.compile(r"name|title", re.IGNORECASE)
@@ -154,6 +155,8 @@ def _following(mark: Mark) -> list[Element]:
 def _is_next_entry(mark: Mark, block: Element) -> bool:
     """Whether the block after a label starts the next entry, and so holds no value of this one."""
     label = mark.element
+    if block.tag in _LANDMARKS:
+        return True
     if opens_with_marked_label(block) or any(e.tag in ("dt", "th") for e in opening(block)):
         return True
     if label is None:
