@@ -104,9 +104,6 @@ def _stamp(element: Element) -> str | None:
     if "date" in key.lower():
         return get("content") or get("title")
     title = get("title", "")
-    return (
-        title
-        if 0 < len(title) <= _LONGEST_TITLE
-        and (element.tag == "abbr" or _has_class_of_date(get("class", "")))
-        else None
-    )
+    if not 0 < len(title) <= _LONGEST_TITLE:
+        return None
+    return title if element.tag == "abbr" or _has_class_of_date(get("class", "")) else None
