@@ -125,10 +125,11 @@ class Selectors:
             "(%s)[2]/*",
             "count(%s)",
             "string(%s)",
+            "normalize-space((%s)[1])",
             "boolean(%s)",
             "(%s)[last()]",
         ]
-        return rng.choice(["%s"] * 20 + wrappers) % path
+        return rng.choice(["%s"] * 14 + wrappers) % path
 
     def source(self):
         if self.rng.random() < 0.25:

@@ -66,6 +66,7 @@ struct automaton {
     uint64_t by_reference; /* The letters that a reference to a non-ASCII character may spell. */
     uint64_t initial;
     uint64_t complete;
+    char opening[2]; /* In lower case, if there is one word and it starts with two ASCII letters. */
 };
 
 struct operation {

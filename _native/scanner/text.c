@@ -2,6 +2,8 @@
 #include "references.h"
 #include "sets.h"
 
+enum { STRIDE = 12 }; /* Bytes to read one by one before trying to skip again. */
+
 HOT uint64_t after_byte(const struct automaton *word, uint64_t state, byte c) {
     return ((state << 1 | word->initial) & word->advance[c]) | (state & word->stay[c]);
 }
@@ -25,12 +27,32 @@ static uint64_t after_reference(const struct automaton *word, uint64_t state, co
     return state | decoded;
 }
 
+/* Passes over text in which no word can start. */
+HOT const byte *skip_to_opening(const struct automaton *word, const byte *at, const byte *end) {
+#if VECTORS
+    unsigned opens_outside_ascii = word->by_reference & word->initial ? ~0u : 0;
+    for (; word->opening[0] && end - at > 16; at += 16) {
+        block here = load(at), next = load(at + 1);
+        block first = equal(either(here, spread(0x20)), (byte)word->opening[0]);
+        block second = equal(either(next, spread(0x20)), (byte)word->opening[1]);
+        block may_be_second = either(second, either(next, equal(next, '&')));
+        unsigned hits = top_bits(either(both(first, may_be_second), equal(here, '&'))) |
+                        (top_bits(here) & opens_outside_ascii);
+        if (hits) return at + lowest_bit(hits);
+    }
+#else
+    (void)word, (void)end;
+#endif
+    return at;
+}
+
 /* The state at the end of the text, with the `complete` bit if that was reached on the way. */
 static uint64_t read_run(const struct automaton *word, uint64_t state, const byte *at, const byte *end) {
     uint64_t reached = 0;
     while (at < end) {
-        state = *at == '&' ? after_reference(word, state, &at, end) : after_byte(word, state, *at++);
-        reached |= state;
+        if (!state) at = skip_to_opening(word, at, end);
+        for (const byte *stop = end - at > STRIDE ? at + STRIDE : end; at < stop; reached |= state)
+            state = *at == '&' ? after_reference(word, state, &at, end) : after_byte(word, state, *at++);
     }
     return state | (reached & word->complete);
 }

@@ -20,7 +20,7 @@ def gather_body(root: Element) -> None:
             break
         if child.tag == "head" and (early := list(child.iterchildren(*LEFT_IN_HEAD))):
             body = _body(root)
-            early[-1].tail = _join(early[-1].tail, body.text)
+            early[-1].tail = join_text(early[-1].tail, body.text)
             body.text = None
             body[:0] = early
             break
@@ -52,10 +52,11 @@ def _append_text(body: Element, text: str | None) -> None:
         return
     last = next(reversed(body), None)
     if last is None:
-        body.text = _join(body.text, text)
+        body.text = join_text(body.text, text)
     else:
-        last.tail = _join(last.tail, text)
+        last.tail = join_text(last.tail, text)
 
 
-def _join(first: str | None, second: str | None) -> str | None:
+def join_text(first: str | None, second: str | None) -> str | None:
+    """The two as one text that lxml will accept."""
     return ((first or "") + (second or "")).translate(_UNASSIGNABLE) or None

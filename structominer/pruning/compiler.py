@@ -9,7 +9,7 @@ from lxml import etree
 
 from structominer.pruning.axes import DOWNWARD, ELEMENT, Nodes
 from structominer.pruning.dialect import PARSER_IS_TESTED
-from structominer.pruning.needs import Need
+from structominer.pruning.needs import Need, whole_of_first
 from structominer.pruning.planner import Keep, Planner
 from structominer.pruning.program import MOST_SHORTLISTS, Program
 from structominer.pruning.sets import ELEMENTS, EMPTY, ROOT, ElementSet, WholePageNeeded
@@ -19,7 +19,7 @@ from structominer.xpath.syntax import Call, Expr, Path, transform, walk
 
 _BASE_URL = Need("base", (parse_xpath("//base/@href"),), is_plain=True)
 _INHERITED_ATTRIBUTES = ("hidden", "style", "lang", "xml:lang")
-_EMPTY_PAGE = b"<head></head><body></body>"
+_EMPTY_PAGE = b"<title>Empty</title><body></body>"
 
 
 def compile_needs(needs: Iterable[Need], *, shorten: bool) -> Program | str:
@@ -55,11 +55,12 @@ class _Compiler:
         hands_down = is_plain and need.hands_down
         matches = []
         for selector in need.selectors:
-            found = [nodes for scope in scopes for nodes in self._select(selector, scope, anchor)]
+            whole = whole_of_first(selector) if shorten and need.first_match else selector
+            found = [nodes for scope in scopes for nodes in self._select(whole, scope, anchor)]
             may_shorten = shorten and found and selector in need.first_match
             keep = self._shortlist(selector) if may_shorten else self.planner.keep
             for nodes in found:
-                if hands_down and nodes.kind == ELEMENT:
+                if hands_down and not isinstance(selector, Call) and nodes.kind == ELEMENT:
                     keep.samples.add(nodes.elements)
                 else:
                     keep.add(nodes, text=True)

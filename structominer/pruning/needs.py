@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from structominer.xpath.syntax import Expr
+from structominer.xpath.syntax import Call, Expr, Filter, Literal, Path
 
 
 class Need(NamedTuple):
@@ -22,3 +22,13 @@ class Need(NamedTuple):
     hands_down: bool = False
     """Whether the field asks of a match only if it holds any text, and leaves the rest to its
     children."""
+
+
+def whole_of_first(selector: Expr) -> Expr:
+    """The nodes of which the selector reads only the first, or else the selector itself."""
+    match selector:
+        case Call("string" | "normalize-space", (Path() | Filter() as nodes,)):
+            return whole_of_first(nodes)
+        case Filter(nodes, (Literal(1.0),)):
+            return nodes
+    return selector

@@ -191,11 +191,11 @@ class Planner:
                 self.keep.add(nodes, text=False)
             # A node that is no candidate fails on any view, whatever is kept of it.
             nodes = self._narrow_by_all(nodes, (test,))
-            if not reads_attributes_alone(test):
+            if not _reads_attributes_alone(test):
                 self._read(test, nodes, text=False)
 
     def _narrow_by_all(self, nodes: Nodes, tests: tuple[Expr, ...]) -> Nodes:
-        for test in tests:
+        for test in tests if any(map(is_positional, tests)) else _text_last(tests):
             nodes = Nodes(self.sets.union(self._narrow(nodes, test), self.unsure), nodes.kind)
             if not isinstance(test, Literal):
                 self.dressed.add(nodes.elements)
@@ -207,7 +207,7 @@ class Planner:
             return self._follow(search.nodes, nodes, partial(self._search, search), keeping=False)
         match test:
             case Operation("and", parts) | Call("boolean", parts):
-                for part in parts:
+                for part in _text_last(parts):
                     nodes = Nodes(self._narrow(nodes, part), nodes.kind)
             case Operation("or", parts):
                 return self.sets.union(*(self._narrow(nodes, part) for part in parts))
@@ -241,7 +241,14 @@ class Planner:
         return self.sets.along("ancestor-or-self", holders, nodes.elements)
 
 
-def reads_attributes_alone(test: Expr) -> bool:
+def _text_last(tests: tuple[Expr, ...]) -> list[Expr]:
+    """The order that leaves the least text to search."""
+    return sorted(
+        tests, key=lambda test: bool(search_in(test)) and not _reads_attributes_alone(test)
+    )
+
+
+def _reads_attributes_alone(test: Expr) -> bool:
     """Whether a test reads nothing but its node's name, position and attributes."""
     match test:
         case Path((Step("attribute", _, ()),), False, None) | Literal():
@@ -252,5 +259,5 @@ def reads_attributes_alone(test: Expr) -> bool:
             is_known = name != "id" and (
                 not name.startswith("re:") or isinstance(parts[1], Literal)
             )
-            return is_known and all(map(reads_attributes_alone, parts))
+            return is_known and all(map(_reads_attributes_alone, parts))
     return False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from string import ascii_letters
 from typing import Any, TypeAlias
 
 from structominer.pruning import dialect
@@ -118,7 +119,13 @@ def _automaton(words: tuple[Letters, ...]) -> dict[str, Any]:
     for byte in _INVISIBLE:
         stay[byte] = bit - 1
     masks = {"by_reference": by_reference, "initial": initial, "complete": complete}
-    return {"advance": advance, "stay": stay, **masks}
+    return {"advance": advance, "stay": stay, "opening": _opening(words), **masks}
+
+
+def _opening(words: tuple[Letters, ...]) -> bytes:
+    first, second, *_ = *words[0], "", ""
+    is_usable = len(words) == 1 and all(len(c) == 1 and c in ascii_letters for c in (first, second))
+    return (first + second).lower().encode() if is_usable else b""
 
 
 @cache

@@ -25,7 +25,7 @@ class FirstMatches(Sequence[T]):
 
     __slots__ = ("_matches",)
 
-    def __init__(self, matches: list[T]) -> None:
+    def __init__(self, matches: Sequence[T]) -> None:
         if not matches:
             raise ViewTooShort
         self._matches = matches

@@ -12,13 +12,14 @@ from lxml import etree
 
 from structominer.errors import ConversionError, SchemaError
 from structominer.page import Page
+from structominer.pruning.needs import whole_of_first
 from structominer.pruning.view import FirstMatches
 from structominer.sources.base import Source
 from structominer.sources.matches import Data, Match, element_of
 from structominer.values.text import Element
 from structominer.xpath.compiler import Anchor, compile_xpath, names_tbody
 from structominer.xpath.parser import parse_xpath
-from structominer.xpath.syntax import SELF, Expr, Path
+from structominer.xpath.syntax import SELF, Call, Expr, Path
 from structominer.xpath.tbody import ImpliedBodies
 
 _ITSELF = Path((SELF,))
@@ -35,6 +36,7 @@ class Selector(Source):
         self.namespaces = dict(namespaces or {})
         self.expr = self._parse(xml=False)
         self._xpath = str(self.expr)
+        self._reads_one_node = whole_of_first(self.expr) != self.expr
         self.is_scope = self.expr == _ITSELF
         self._names_tbody = names_tbody(self.expr)
         self._compiled: dict[tuple[Anchor, bool], etree.XPath] = {}
@@ -56,7 +58,7 @@ class Selector(Source):
             scope = searchable(scope)
         anchor = page.anchor if scope is page.root else "record"
         is_cut_short = page.shortened.get(self._xpath) if anchor == "page" else None
-        if is_cut_short is False:
+        if is_cut_short is False and not isinstance(self.expr, Call):
             return ()
         xpath = self._compiled.get((anchor, page.is_xml)) or self._compile(anchor, xml=page.is_xml)
         result: Any
@@ -67,9 +69,10 @@ class Selector(Source):
                 result = xpath(scope)
         except (etree.XPathError, TypeError, ValueError) as error:
             raise ConversionError(f"the selector cannot run here: {error}") from None
-        if type(result) is not list:
-            return _computed(result)
-        return FirstMatches(result) if is_cut_short else result
+        matches: Sequence[Match] = result if type(result) is list else _computed(result)
+        if is_cut_short and not (self._reads_one_node and matches and matches[0] != ""):
+            return FirstMatches(matches)
+        return matches
 
     def needs(self) -> Sequence[Expr]:
         return (self.expr,)

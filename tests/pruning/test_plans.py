@@ -20,7 +20,8 @@ PAGE = b"""<html lang=en><head><title>Shop</title><script>var Weight</script></h
 <div id=main data-big=wrapper>
   <h1 class="name big">Kettle</h1><span class=names>Others</span>
   <ul><li>one</li><li>two</li><li>three</li></ul>
-  <table><tr><th>Size</th><td>large</td></tr><tr><th>We&#105;ght</th><td>1 kg</td><td>2 lb</td></tr></table>
+  <table><tr><th>Size</th><td>large</td></tr>
+  <tr><th>We&#105;ght</th><td>1 kg</td><td>2 lb</td></tr></table>
   <p>Since 1999 <b>bold</b> tail</p>
 </div><footer>Imprint</footer></body></html>"""
 TEXTS = ["Shop", "var", "Home", "Kettle", "Others", "one", "two", "three", "Size", "large", "ght"]
@@ -59,8 +60,9 @@ def test_text_that_no_selector_reads_is_dropped(source, texts):
     assert check_source(source, PAGE)
 
 
-def test_a_single_value_keeps_one_match():
-    assert kept_texts(TextField(css="li")) == ["one"]
+@pytest.mark.parametrize("xpath", ["//li", "//li/text()", "(//li)[1]", "normalize-space(//li)"])
+def test_a_single_value_keeps_one_match(xpath):
+    assert kept_texts(TextField(xpath)) == ["one"]
 
 
 def test_a_record_keeps_what_its_children_read_and_a_sample_of_its_text():
@@ -111,7 +113,7 @@ def test_an_untested_parser_gets_the_whole_page(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "xpath", ["//li" + "/../li" * 600, "//li" + "/following-sibling::node()/.." * 40]
+    "xpath", ["//li" + "/../li" * 3000, "//li" + "/following-sibling::node()/.." * 40]
 )
 def test_a_selector_too_long_to_plan_gets_the_whole_page(xpath):
     assert "to plan" in Plan.for_xpaths(xpath).prune(PAGE)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from lxml import etree
 
-from structominer.page.body import _join as join_text
+from structominer.page.body import join_text as join_text
 from structominer.sources.labels.pieces import (
     COLONS,
     OPENS_WITH_LABEL,
