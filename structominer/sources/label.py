@@ -17,6 +17,8 @@ from structominer.values.text import UNRENDERED_TAGS, Element, is_hidden
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr, quote
 
+_IN_PROSE = "[not(parent::script or parent::style or parent::title)]"
+_UP_WITHIN_BODY = "/parent::*[not(self::body or self::html)]"
 _WHOLE_RECORD = "self::*[not(self::html)]"
 
 
@@ -58,8 +60,8 @@ class Label(Source):
 
     def needs(self) -> Sequence[Expr]:
         word = quote(self._wording.word_pattern)
-        text = f"//text()[re:test(., {word}, 'i')][not(parent::script or parent::style)]"
-        near = [text + "/.." * levels for levels in range(1, REACH + 1)]
+        text = f"//text()[re:test(., {word}, 'i')]{_IN_PROSE}"
+        near = [f"{text}/..{_UP_WITHIN_BODY * levels}" for levels in range(REACH)]
         tables = [f"{element}/self::*[self::td or self::th]/ancestor::table[1]" for element in near]
         return tuple(map(parse_xpath, (*near, *tables, _WHOLE_RECORD)))
 

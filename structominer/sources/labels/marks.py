@@ -27,7 +27,7 @@ REACH = 3
 
 CELLS = ("td", "th")
 
-_NO_LABELS_INSIDE = frozenset({*UNRENDERED_TAGS, "head", "select", "textarea"})
+_NO_LABELS_INSIDE = frozenset({*UNRENDERED_TAGS, "head", "title", "select", "textarea"})
 _PLACEHOLDERS = frozenset({"span", "div", "p", "dd", "b", "strong", "em", "input", "time"})
 _DECORATION = re.compile(r"icon|\bfa\b|tip|clear|sep|dot|spacer", re.IGNORECASE)
 _NOTE = re.compile(r"(?<!has-)tooltip|footnote", re.IGNORECASE)
@@ -61,7 +61,8 @@ class Surroundings:
         return element.getparent()
 
     def _edge(self) -> Element:
-        near = [self.holder, *islice(self.holder.iterancestors(), REACH - 1)]
+        outer = islice(self.holder.iterancestors(), REACH - 1)
+        near = [self.holder, *takewhile(lambda e: e.tag not in ("body", "html"), outer)]
         cell = next((element for element in near if element.tag in CELLS), None)
         table = None if cell is None else next(cell.iterancestors("table"), None)
         return near[-1] if table is None or table in near else table
