@@ -45,6 +45,8 @@ class Entry:
         page = self._decode(self.content, self.url, None, reading)
         if _ARCHIVE_START.match(page.markup or b""):
             raise PageError("this is a web archive; give a file whose name ends in .warc(.gz)")
+        if isinstance(self.content, str) and page.hint():
+            raise PageError("a string is markup, and is never fetched; pass a Path or find_pages()")
         return page
 
     @staticmethod

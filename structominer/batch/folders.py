@@ -13,7 +13,11 @@ from typing import IO
 from structominer.batch.entries import Entry, Failure, File, Skipped
 
 _PAGE_NAME = re.compile(r"\.(?:[xs]?html?|xml|rss|atom|warc)(?:\.gz)?\Z", re.IGNORECASE)
-_OTHER_NAME = re.compile(r"\.(?:svg|md|py|js|css|jsonl?|ndjson|csv)(?:\.gz)?\Z", re.IGNORECASE)
+# These may quote markup. The extract command's own drafts and outputs are among them.
+_OTHER_NAME = re.compile(
+    r"\A\.structominer-|\.(?:svg|md|py|js|css|jsonl?|ndjson|csv)(?:\.gz|\.part|\.earlier)?\Z",
+    re.IGNORECASE,
+)
 _TAG = re.compile(rb"<(?:!doctype\s|!--|\?xml|[a-z][a-z0-9:]*+(?:/?>|\s++[\w:-]++=))|\AWARC/", re.I)
 _PACKED_OR_BINARY = re.compile(rb"\A%PDF-|\A\x89PNG|\A\xff\xd8|\AGIF8|\APK\x03|\ARIFF|\APAR1")
 _SNIFFED_BYTES = 4096

@@ -14,7 +14,7 @@ from structominer.batch.workers import Workers
 from structominer.errors import PageError
 from structominer.page import Page
 
-_CHUNK_SECONDS = 0.025
+_CHUNK_SECONDS = 0.015
 _CHUNK_PAGES = 256
 _CHUNK_BYTES = 2 * 1024 * 1024
 _CHUNKS_FOR_A_WORKER = 3
@@ -38,8 +38,8 @@ class Parallel:
     def __init__(self, job: Job, pages: Iterator[tuple[Any, Entry]], jobs: int) -> None:
         self._job = job
         self._pages = pages
-        self._workers = Workers(job, jobs)
         self._window = jobs * _CHUNKS_FOR_A_WORKER
+        self._workers = Workers(job, jobs, self._window)
         self._chunks: deque[_Chunk] = deque()
         self._chunk_pages = 1
         self._is_exhausted = False

@@ -91,8 +91,8 @@ def read_archive(stream: IO[bytes], name: str) -> Iterator[Entry | Skipped]:
                 yield found
         _check_last_member(stream, last_start)
     except (OSError, EOFError, zlib.error) as error:
-        if isinstance(error, ConnectionError | TimeoutError):
-            raise
+        if isinstance(error, ConnectionError | TimeoutError) or getattr(error, "errno", None):
+            raise  # The fault is the file system's, not the archive's.
         problem = f"cut short or damaged after {count:,} whole record{'s' * (count != 1)}"
         reason = f"the archive is {problem if count else 'damaged, or is not WARC'}: {error}"
         yield Failure(name, PageError(reason))

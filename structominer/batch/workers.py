@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import gc
+import mmap
 import multiprocessing
 import os
 import pickle
@@ -13,6 +15,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
 from typing import Any
 
 from structominer.batch.entries import Entry
@@ -20,30 +23,53 @@ from structominer.batch.job import Job, Outcome
 from structominer.errors import PageError, SchemaError
 
 _SECONDS_BETWEEN_CHECKS = 0.5
+_TRAY_BYTES = 8 * 1024 * 1024
 _KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 
 _job: Job | bytes
 """In a worker: its job, pickled until it is first needed."""
-_is_fork: bool
+_trays: list[mmap.mmap]
+"""In a worker: the memory that it shares with its parent, if it was forked."""
 
 
 class Workers:
-    """Processes that start at the first task, and again at the first after `stop`."""
+    """Processes that start at the first task, and again at the first after `stop`.
 
-    def __init__(self, job: Job, count: int) -> None:
+    Args:
+        window: The most tasks that are submitted and not yet collected.
+    """
+
+    def __init__(self, job: Job, count: int, window: int) -> None:
         self._job = job
         self._count = count
+        self._window = window
+        self._trays: list[mmap.mmap] = []
+        self._turn = 0
         self._pool: ProcessPoolExecutor | None = None
 
     def submit(self, entries: list[Entry]) -> Future[tuple[bytes, float]]:
         self._pool = self._pool or self._start()
         try:
             with _ctrl_c_held():
-                return self._pool.submit(_run, entries)
-        except BrokenProcessPool as error:
+                return self._pool.submit(_run, self._on_a_tray(entries))
+        except Exception:
+            if not self._pool._broken:
+                raise
             failed: Future[tuple[bytes, float]] = Future()
-            failed.set_exception(error)
+            failed.set_exception(BrokenProcessPool())
             return failed
+
+    def _on_a_tray(self, entries: list[Entry]) -> list[Entry] | int:
+        """Where the entries are in shared memory: a pipe costs more than extracting a page."""
+        if not self._trays:
+            return entries
+        self._turn = (self._turn + 1) % len(self._trays)
+        self._trays[self._turn].seek(0)
+        try:
+            pickle.dump(entries, self._trays[self._turn])
+        except ValueError:  # They do not fit.
+            return entries
+        return self._turn
 
     def collect(self, task: Future[tuple[bytes, float]]) -> tuple[list[Outcome], float]:
         """A task's outcomes and seconds. Raises `BrokenProcessPool` if any worker has died."""
@@ -63,14 +89,13 @@ class Workers:
                         os.kill(process.pid, _KILL)
             # With no writer left, a half-written answer ends rather than blocks.
             self._pool._result_queue._writer.close()  # type: ignore[attr-defined]
-            self._pool._call_queue._reader.close()  # type: ignore[attr-defined]
             self.close()
 
     def close(self) -> None:
         """Let idle processes end by themselves."""
         if self._pool is not None:
             self._pool.shutdown()
-            self._pool = None
+            self._pool, self._trays = None, []
 
     def _processes(self) -> list[Any]:
         return list(self._pool._processes.values()) if self._pool else []
@@ -78,8 +103,9 @@ class Workers:
     def _start(self) -> ProcessPoolExecutor:
         job: Job | bytes
         context: Any
-        if sys.platform == "linux" and threading.active_count() == 1:
+        if _can_fork():
             context, job = multiprocessing.get_context("fork"), self._job
+            self._trays = [mmap.mmap(-1, _TRAY_BYTES) for _ in range(self._window)]
             if "<locals>" in job.document.__qualname__:
                 # Once pickled, the function's other classes come back as themselves, not as twins.
                 with contextlib.suppress(SchemaError):
@@ -89,7 +115,12 @@ class Workers:
             from loky.backend import get_context
 
             context, job = get_context("loky"), _pickled(self._job)
-        return ProcessPoolExecutor(self._count, context, _begin, (job, os.getpid()))
+        return ProcessPoolExecutor(self._count, context, _begin, (job, self._trays, os.getpid()))
+
+
+def _can_fork() -> bool:
+    """A fork starts at once, but may hang on a lock that another thread held, in Python or not."""
+    return len(list(Path("/proc/self/task").glob("*"))) == 1
 
 
 @contextlib.contextmanager
@@ -122,9 +153,10 @@ def _pickled(job: Job) -> bytes:
         ) from error
 
 
-def _begin(job: Job | bytes, parent: int) -> None:
-    global _job, _is_fork
-    _job, _is_fork = job, isinstance(job, Job)
+def _begin(job: Job | bytes, trays: list[mmap.mmap], parent: int) -> None:
+    global _job, _trays
+    _job, _trays = job, trays
+    gc.freeze()  # Or the collector would copy the memory that a fork shares.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
@@ -136,9 +168,10 @@ def _end_with(parent: int) -> None:
     os._exit(1)
 
 
-def _run(entries: list[Entry]) -> tuple[bytes, float]:
+def _run(task: list[Entry] | int) -> tuple[bytes, float]:
     global _job
     job = _job = pickle.loads(_job) if isinstance(_job, bytes) else _job
+    entries = pickle.loads(_trays[task]) if isinstance(task, int) else task
     start = time.perf_counter()
     outcomes = [job.run(entry) for entry in entries]
     seconds = time.perf_counter() - start
@@ -149,7 +182,7 @@ def _run(entries: list[Entry]) -> tuple[bytes, float]:
 
 
 def _answer(outcomes: object) -> bytes:
-    if _is_fork:  # A script's classes have the same names here, so names will do.
+    if _trays:  # In a fork, a script's classes have the same names, so names will do.
         with contextlib.suppress(pickle.PicklingError, AttributeError):
             return pickle.dumps(outcomes)
     import cloudpickle

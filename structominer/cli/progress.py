@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import shutil
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -35,7 +35,7 @@ class Progress:
         if self._count:
             self._total, self._count = self._count(), None
         line = self._line(pages, failed, pages / (now - self._start))
-        line = line[: shutil.get_terminal_size().columns - 1]
+        line = line[: (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1]
         self._write(f"\r{line:<{self._drawn}}")
         self._drawn = len(line)
 

@@ -19,6 +19,7 @@ from structominer.batch.warc import read_archive
 from structominer.document import Document
 from structominer.errors import PageError
 from structominer.extras import require
+from structominer.fetch import is_url
 from structominer.page.inputs import read_stream
 
 require("dask", "dask", "fsspec", "pandas", "pyarrow")
@@ -171,7 +172,7 @@ class _Reader:
                     if _is_archive(file):
                         yield from read_archive(stream, file.source)
                     else:
-                        size = self._document._meta.max_size
-                        yield Entry(file.source, read_stream(stream, file.path, size))
+                        page = read_stream(stream, file.path, self._document._meta.max_size)
+                        yield Entry(file.source, page, file.source if is_url(file.source) else None)
             except (*_LASTING_ERRORS, PageError) as error:
                 yield Failure(file.source, error)

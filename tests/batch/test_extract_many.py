@@ -22,10 +22,14 @@ both = pytest.mark.parametrize("jobs", [1, 2])
 
 
 @pytest.fixture(autouse=True)
-def threads(monkeypatch):
-    """Workers are forked, whatever threads other tests have left."""
-    monkeypatch.setattr(threading, "active_count", lambda: 1)
-    return lambda count: monkeypatch.setattr(threading, "active_count", lambda: count)
+def forking(monkeypatch):
+    """Workers are forked, whatever threads other tests have left, unless a test says otherwise."""
+
+    def choose(can_fork):
+        monkeypatch.setattr("structominer.batch.workers._can_fork", lambda: can_fork)
+
+    choose(True)
+    return choose
 
 
 def names(results):
@@ -40,6 +44,11 @@ def test_results_come_in_order_with_their_inputs(jobs):
     assert all(result.input is one for result, one in zip(results, pages, strict=True))
     assert (results[7].source, results[7].ok) == ("<input 7>", True)
     assert not multiprocessing.active_children()
+
+
+def test_pages_of_any_size_reach_the_workers():
+    pages = [page(number) + " " * size for number, size in enumerate([0, 9_000_000, 3_000_000] * 3)]
+    assert names(Product.extract_many(pages, jobs=2)) == [f"Café {n}" for n in range(9)]
 
 
 @both
@@ -100,10 +109,11 @@ def test_an_iterator_that_raises_loses_no_earlier_page(jobs):
 
 
 @pytest.mark.parametrize(
-    ("end", "count"), [(lambda: os._exit(3), 1), (lambda: os.kill(os.getpid(), signal.SIGKILL), 2)]
+    ("end", "can_fork"),
+    [(lambda: os._exit(3), True), (lambda: os.kill(os.getpid(), signal.SIGKILL), False)],
 )
-def test_only_the_page_that_kills_a_worker_is_lost(end, count, threads):
-    threads(count)
+def test_only_the_page_that_kills_a_worker_is_lost(end, can_fork, forking):
+    forking(can_fork)
     cls = document(name=TextField(css="h1", post=lambda v: end() if v == "Café 70" else v))
     results = list(cls.extract_many(map(page, range(200)), jobs=2))
     assert names(results) == [None if n == 70 else f"Café {n}" for n in range(200)]
@@ -172,8 +182,8 @@ def test_a_script_needs_no_main_guard(thread, tmp_path):
     assert (done.stdout, done.stderr) == ("started\nTrue\n", "")
 
 
-def test_a_class_that_cannot_travel_is_refused(threads):
-    threads(2)
+def test_a_class_that_cannot_travel_is_refused(forking):
+    forking(False)
     lock = threading.Lock()
     cls = document(name=TextField(css="h1", post=lambda value: lock and value))
     with pytest.raises(structominer.SchemaError, match="cannot be sent"):
@@ -181,8 +191,8 @@ def test_a_class_that_cannot_travel_is_refused(threads):
 
 
 @both
-def test_urls_are_fetched_only_through_find_pages(jobs, site, threads):
-    threads(2)
+def test_urls_are_fetched_only_through_find_pages(jobs, site, forking):
+    forking(False)
     inputs = [*find_pages(f"{site}/p/4", f"{site}/gone"), f"{site}/p/4"]
     good, gone, text = Product.extract_many(inputs, jobs=jobs)
     assert (good.source, good.values["name"]) == (f"{site}/p/4", "Café 4")

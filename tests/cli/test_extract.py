@@ -161,6 +161,20 @@ def test_a_mistake_gets_a_message_before_any_work(arguments, message):
     assert result.exit_code and message in result.stderr and not result.stdout
 
 
+def test_outputs_in_an_input_folder_are_not_read_as_pages():
+    Path("pages/00001.html").write_text(page(1).replace("Café", "&lt;b>"), encoding="utf-8")
+    Path("pages/z").mkdir()
+    for _ in range(3):
+        result = extract("bad.html", "pages", "-o", "pages/z/out.jsonl")
+    assert "1 of 4 pages failed" in result.stderr
+
+
+def test_an_archive_on_standard_input():
+    archive = b"".join(responses([4, 5]))
+    done = subprocess.run([*COMMAND, "odd.py:Open", "-"], input=archive, capture_output=True)
+    assert column(done.stdout) == ["Café 4", "Café 5"]
+
+
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr("structominer.extras.find_spec", lambda name: None)
     save_archive(Path("a.warc"), responses([1]))
