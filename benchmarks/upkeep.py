@@ -193,7 +193,7 @@ def measure_check(site, pages, tally):
 
 def measure_repair(site, fixtures, pages, shown, broken, tally):
     start = time.process_time()
-    repairs = propose_repairs(site.cls, load_page(pages[shown]), fixtures)
+    repairs = propose_repairs(site.cls, [load_page(pages[shown])], fixtures)
     tally["seconds"] += time.process_time() - start
     tally["fields"] += len(site.cls._fields)
     proposed = {repair.field._name: repair for repair in repairs if repair.changes}
@@ -215,6 +215,16 @@ def measure_repair(site, fixtures, pages, shown, broken, tally):
         tally["wrong elsewhere"] += wrong[1] > wrong[0]
 
 
+def count_needless_repairs(site, fixtures, tally):
+    """Proposals on the unchanged site, but for those that give the labelled value."""
+    for number in range(FIXTURES, FIXTURES + 4):
+        repairs = propose_repairs(site.cls, [load_page(site.pages[number])], fixtures)
+        tally["examined"] += len(site.cls._fields)
+        tally["needless"] += sum(
+            not site.is_right(one.field._name, one.value, number) for one in repairs if one.changes
+        )
+
+
 def save_fixtures(site, folder):
     paths = [Path(folder, f"{number}.html") for number in range(FIXTURES)]
     for path, page in zip(paths, site.pages, strict=False):
@@ -232,6 +242,7 @@ def measure(site, part, checks, repairs):
     }
     with tempfile.TemporaryDirectory() as folder:
         fixtures = save_fixtures(site, folder)
+        count_needless_repairs(site, fixtures, checks[part, "unchanged"])
         for redesign in REDESIGNS:
             pages = [redesigned(page, redesign) for page in site.pages]
             broken = measure_check(site, pages, checks[part, redesign])
@@ -268,8 +279,12 @@ def print_results(checks, repairs):
         ],
     )
     print_table(
-        ["sites", "false alarms on the unchanged site"],
-        [[p, share(*(checks[p, "unchanged"][k] for k in ("alarms", "unchanged")))] for p in parts],
+        ["unchanged sites", "false alarms from check", "wrong proposals from repair"],
+        [
+            [part, share(t["alarms"], t["unchanged"]), share(t["needless"], t["examined"])]
+            for part in parts
+            for t in [checks[part, "unchanged"]]
+        ],
     )
     print_table(
         [

@@ -21,7 +21,7 @@ from structominer.testing.storage import StorageError
 
 @click.command("repair")
 @click.argument("document", metavar="CLASS")
-@click.argument("page", metavar="NEW_PAGE")
+@click.argument("pages", metavar="NEW_PAGE...", nargs=-1, required=True)
 @click.option(
     "--value",
     "values",
@@ -38,7 +38,7 @@ from structominer.testing.storage import StorageError
 @click.option("--encoding", help="The charset that the page was served with.")
 def command(
     document: str,
-    page: str,
+    pages: tuple[str, ...],
     values: tuple[str, ...],
     root: Path | None,
     url: str | None,
@@ -46,7 +46,8 @@ def command(
 ) -> None:
     """Propose a source for each field that is broken on a page. No file is changed.
 
-    It exits with 1 if some field is broken and it has nothing to propose.
+    Further pages of the new design help it to choose. It exits with 1 if some field is
+    broken and it has nothing to propose.
     """
     cls = load_class(document)
     roots = [root] if root else [Path(), Path("tests"), Path(inspect.getfile(cls)).parent]
@@ -56,15 +57,18 @@ def command(
             f"{cls.__name__} has no fixture with a snapshot; save a page on which it works with "
             "`structominer fixture add`, say where fixtures/ is with --root, or give --value"
         )
-    repairs = propose_repairs(cls, read_page(cls, page, url, encoding), fixtures, _stated(values))
+    loaded = [read_page(cls, page, url, encoding) for page in pages]
+    repairs = propose_repairs(cls, loaded, fixtures, _stated(values))
     for repair in repairs:
-        print(printable("\n".join(_lines(repair))), end="\n\n")
+        print(printable("\n".join(_lines(repair, pages))), end="\n\n")
     proposed = sum(bool(repair.changes) for repair in repairs)
     if proposed:
         print(f"Proposed changes to {counted(proposed, 'field')}. No file was edited.")
     else:
         print("Nothing to propose." if repairs else "No field is broken on this page.")
-    sys.exit(any(repair.errors or not repair.changes for repair in repairs))
+    sys.exit(
+        any(repair.errors or not (repair.changes or repair.may_be_absent) for repair in repairs)
+    )
 
 
 def _stated(values: Sequence[str]) -> dict[str, list[str]]:
@@ -77,16 +81,17 @@ def _stated(values: Sequence[str]) -> dict[str, list[str]]:
     return stated
 
 
-def _lines(repair: Repair) -> Iterator[str]:
+def _lines(repair: Repair, pages: Sequence[str]) -> Iterator[str]:
     name = repair.field._name
     for path, before, after in repair.changes:
         yield from (path, f"  - {_written(before)}", f"  + {_written(after)}")
     if repair.changes:
-        yield from _checks(repair)
+        yield from _checks(repair, pages)
     else:
         yield f"{name}: no proposal"
         if not repair.errors:
-            yield f"  gives    {shown(repair.value)}"
+            absent = ", as on some fixtures: this page may have none" * repair.may_be_absent
+            yield f"  gives    {shown(repair.value)}{absent}"
     for error in repair.errors[:3]:
         text = "" if error.raw is None else f" in {shown(error.raw, 60)}"
         yield f"  error    {one_line(f'{error.path}: {error.reason}')}{text}"
@@ -95,12 +100,14 @@ def _lines(repair: Repair) -> Iterator[str]:
         yield f"  needs    the new version of a fixture's page, or --value '{name}=TEXT ON THE PAGE'"
 
 
-def _checks(repair: Repair) -> Iterator[str]:
+def _checks(repair: Repair, pages: Sequence[str]) -> Iterator[str]:
     yield f"  gives    {shown(repair.value, 300)}"
     if repair.confirmed_by:
         yield f"  checked  that is the value from {repair.confirmed_by}"
     else:
         yield "  confirm  no fixture has that value; see that it is right for this page"
+    for page, (value, errors) in zip(pages[1:], repair.outcomes[1:], strict=True):
+        yield f"  also     {page}: {one_line(errors[0].reason) if errors else shown(value)}"
     if failing := [name for name, passes in repair.fixtures.items() if not passes]:
         yield f"  beware   it does not suit the old design of {', '.join(failing)}"
     elif repair.fixtures:

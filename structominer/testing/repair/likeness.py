@@ -24,6 +24,7 @@ _INNER_TAGS = 0.6
 _SAME_KIND = 1.0
 _TOKENS = 2.0
 _LENGTH = 0.8
+_OTHER_SCALE = -2.0
 _IN_TITLE = 2.0
 _NEAR_ON_PAGE = 1.0
 _SET_ASIDE = -4.0
@@ -78,6 +79,7 @@ def _by_text(old: Spot, new: Spot) -> float:
         _SAME_KIND * (old.kind == new.kind)
         + _TOKENS * _shared(old.tokens, new.tokens, if_none=0)
         + _LENGTH * shorter / longer
+        + _OTHER_SCALE * (longer > 6 * shorter + 20)
         + _IN_TITLE * (old.is_in_title and new.is_in_title)
     )
 

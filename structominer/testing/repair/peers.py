@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
 
 from structominer.testing.repair.spots import Spot
@@ -10,24 +10,43 @@ from structominer.values.text import Element
 
 _NEW_WRAPPERS = 2
 
+Lists = Sequence[Sequence[Spot]]
 
-def peers_of(item: Spot, old_lists: Sequence[Sequence[Spot]]) -> list[Spot]:
-    """The spots that are built like the item, and follow each other as the old items did."""
-    height = max(map(_height, old_lists)) + _NEW_WRAPPERS
-    gaps = (b.span.start - a.span.stop for items in old_lists for a, b in pairwise(items))
-    widest_gap = 2 * max(gaps, default=0) + 1
-    have_labels = any(later.label for items in old_lists for later in items[1:])
+
+def peers_of(item: Spot, spots: Iterable[Spot], old_lists: Lists) -> list[Spot]:
+    """The spots that are built like the item, and stand together as the old items did."""
     share_names = all(len({spot.names for spot in items}) == 1 for items in old_lists)
-    lineage = [item.element, *islice(item.element.iterancestors(), height)]
     alike = [
         spot
-        for spot in item.layout.spots(lineage[-1:], item)
-        if spot.is_text_node == item.is_text_node
-        and _tags_up(spot.element, lineage[-1]) == _tags_up(item.element, lineage[-1])
+        for spot in spots
+        if (spot.element.tag, spot.is_text_node) == (item.element.tag, item.is_text_node)
         and (spot.names == item.names or (not share_names and bool(spot.names) == bool(item.names)))
         and (spot is item or (bool(spot.text) == bool(item.text) and spot.kind != "punctuation"))
     ]
-    alike.sort(key=lambda spot: spot.span.start)
+    if _classes(item.element) and all(map(_have_a_class_to_themselves, old_lists)):
+        return [spot for spot in alike if _classes(spot.element) == _classes(item.element)]
+    height = max(map(_height, old_lists)) + _NEW_WRAPPERS
+    top = [item.element, *islice(item.element.iterancestors(), height)][-1]
+    way = _tags_up(item.element, top)
+    return _run_around(item, [s for s in alike if _tags_up(s.element, top) == way], old_lists)
+
+
+def _classes(element: Element) -> frozenset[str]:
+    return frozenset(element.get("class", "").split())
+
+
+def _have_a_class_to_themselves(items: Sequence[Spot]) -> bool:
+    first = items[0].element
+    kin = {e for e in first.getroottree().iter(first.tag) if _classes(e) == _classes(first)}
+    return bool(_classes(first)) and kin == {spot.element for spot in items}
+
+
+def _run_around(item: Spot, alike: list[Spot], old_lists: Lists) -> list[Spot]:
+    """The item and its neighbours, up to a gap or a label such as the old lists never had."""
+    gaps = (b.span.start - a.span.stop for items in old_lists for a, b in pairwise(items))
+    widest_gap = 2 * max(gaps, default=0) + 1
+    have_labels = any(later.label for items in old_lists for later in items[1:])
+    alike = sorted(alike, key=lambda spot: spot.span.start)
     run = alike[:1]
     for previous, spot in pairwise(alike):
         is_next = spot.span.start - previous.span.stop <= widest_gap
@@ -47,10 +66,11 @@ def _height(items: Sequence[Spot]) -> int:
     return max(next(at for at, node in enumerate(lineage) if node in around_last), 1)
 
 
-def _tags_up(element: Element, top: Element) -> list[object]:
-    tags = []
+def _tags_up(element: Element, top: Element) -> list[object] | None:
+    """The tags from the element up to an ancestor, or `None` if it is outside that."""
+    tags: list[object] = []
     for node in (element, *element.iterancestors()):
         if node is top:
-            break
+            return tags
         tags.append(node.tag)
-    return tags
+    return None

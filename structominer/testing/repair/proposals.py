@@ -17,6 +17,7 @@ from structominer.testing.repair.known import gives, mend_to_give
 from structominer.testing.repair.mending import Mender
 from structominer.testing.repair.same_page import same_page_among
 from structominer.testing.repair.trials import (
+    Outcome,
     Scope,
     matches_of,
     read,
@@ -41,83 +42,110 @@ class Repair(NamedTuple):
     field: Field[Any]
     """With the changes made."""
     changes: list[Change]
-    value: Any
-    errors: list[FieldError]
-    """Those that remain."""
+    outcomes: list[Outcome]
+    """What it then gives on each new page."""
     confirmed_by: str | None
     """What knew the value already. If nothing did, the user must look at the page."""
     fixtures: dict[str, bool]
     """Whether each fixture's expected value still comes out."""
     candidates: list[str]
     """Where the value might be, if no place stood out."""
+    may_be_absent: bool
+    """Whether some fixture has no such value either."""
+
+    @property
+    def value(self) -> Any:
+        return self.outcomes[0].value
+
+    @property
+    def errors(self) -> list[FieldError]:
+        return self.outcomes[0].errors
 
 
 def propose_repairs(
     cls: type[Document],
-    page: Page,
+    pages: Sequence[Page],
     fixtures: Sequence[Fixture],
     stated: Mapping[str, Sequence[str]] | None = None,
 ) -> list[Repair]:
-    """A repair, or the reason for none, for each field that is broken or finds nothing.
+    """A repair, or the reason for none, for each field that is broken on the first page.
 
-    `stated` gives values as the new page shows them, by field: one text, or one for each item.
+    Further pages help to choose between sources. `stated` gives values as the first page shows
+    them, by field: one text, or one for each item.
     """
     stated = stated or {}
     if unknown := stated.keys() - cls._fields.keys():
         raise SchemaError(unknown_name(min(unknown), cls._fields, cls.__name__))
-    workshop = _Workshop(cls(page.full, strict=False), fixtures)
+    workshop = _Workshop([cls(page.full, strict=False) for page in pages], fixtures)
     repairs = (workshop.repair(field, stated.get(name)) for name, field in cls._fields.items())
     return list(filter(None, repairs))
 
 
+class Known(NamedTuple):
+    """The value that a field should give on the new page, and who says so."""
+
+    value: Any
+    witness: str
+    is_all_there_is: bool
+    """Whether no old page shows where it stood."""
+
+
 class _Workshop:
-    def __init__(self, document: Document, fixtures: Sequence[Fixture]) -> None:
-        self.meta = document._meta
+    def __init__(self, documents: Sequence[Document], fixtures: Sequence[Fixture]) -> None:
+        self.meta = documents[0]._meta
         # Processors read earlier fields, so each repair must reach the fields after it.
-        self.values = dict(document)
-        self.new = _scope(document)._replace(document=self.values)
+        self.values = [dict(document) for document in documents]
+        self.scopes = [
+            _scope(document)._replace(document=values)
+            for document, values in zip(documents, self.values, strict=True)
+        ]
+        self.new = self.scopes[0]
         self.same = same_page_among(fixtures, self.new.page)
         self.fixtures = sorted(fixtures, key=lambda fixture: fixture is not self.same)
 
     def repair(self, field: Field[Any], texts: Sequence[str] | None) -> Repair | None:
-        name = field._name
-        known = self.same.expected.get(name) if self.same else None
-        witness = f"fixture {self.same.page.name}" if self.same else None
-        if texts is not None:
-            known, witness = _value_of(field, texts, self.new), "--value"
-        if known is not None and gives(field, self.new, known):
+        name, known = field._name, self._known(field, texts)
+        if known and gives(field, self.new, known.value):
             return None
         mended, doubts = (field, []) if texts else self._by_likeness(field)
-        lacks_old_page = self.same is not None and self.same.problem(name) is not None
-        if known and (texts or lacks_old_page or self._is_stuck(mended)):
-            mended = mend_to_give(field, self.new, known) or mended
+        if known and (known.is_all_there_is or not matches_of(mended, self.new)):
+            mended = mend_to_give(field, self.new, known.value) or mended
         changes = list(_changes(field, mended, name))
         mended = mended._compiled(Setting(name, None, self.meta))
-        value, errors = run(mended, self.new)
-        self.values[name] = value
-        had_values = any(matches_of(field, _scope(f.document)) for f in self.fixtures) or known
-        is_lost = had_values and not matches_of(mended, self.new)
-        if not (changes or errors or doubts or texts or is_lost):
+        outcomes = [run(mended, scope) for scope in self.scopes]
+        for values, outcome in zip(self.values, outcomes, strict=True):
+            values[name] = outcome.value
+        found_before = [bool(matches_of(field, _scope(f.document))) for f in self.fixtures]
+        is_lost = (known or any(found_before)) and not matches_of(mended, self.new)
+        if not (changes or outcomes[0].errors or doubts or texts or is_lost):
             return None
-        is_confirmed = known is not None and gives(mended, self.new, known)
-        checks = {
-            fixture.page.name: gives(mended, _scope(fixture.document), fixture.expected[name])
-            for fixture in self.fixtures
-            if name in fixture.expected
-        }
+        witness = known.witness if known and gives(mended, self.new, known.value) else None
+        may_be_absent = not known and not all(found_before) and not outcomes[0].errors
         return Repair(
-            mended, changes, value, errors, witness if is_confirmed else None, checks, doubts
+            mended, changes, outcomes, witness, self._checks(mended), doubts, may_be_absent
         )
+
+    def _known(self, field: Field[Any], texts: Sequence[str] | None) -> Known | None:
+        if texts:
+            return Known(_value_of(field, texts, self.new), "--value", True)
+        if self.same is None or field._name not in self.same.expected:
+            return None
+        is_outdated = self.same.problem(field._name) is not None
+        return Known(self.same.expected[field._name], f"fixture {self.same.page.name}", is_outdated)
 
     def _by_likeness(self, field: Field[Any]) -> tuple[Field[Any], list[str]]:
         working = [fixture for fixture in self.fixtures if fixture.problem(field._name) is None]
         old = [_scope(fixture.document) for fixture in working]
         is_same_page = self.same in working and bool(matches_of(field, old[0]))
-        mender = Mender(is_same_page=is_same_page)
-        return mender.mend(field, old, [self.new]), mender.doubts
+        mender = Mender(self.new.page, is_same_page=is_same_page)
+        return mender.mend(field, old, self.scopes), mender.doubts
 
-    def _is_stuck(self, field: Field[Any]) -> bool:
-        return not matches_of(field, self.new) or bool(run(field, self.new).errors)
+    def _checks(self, field: Field[Any]) -> dict[str, bool]:
+        return {
+            fixture.page.name: gives(field, _scope(fixture.document), fixture.expected[field._name])
+            for fixture in self.fixtures
+            if field._name in fixture.expected
+        }
 
 
 def _scope(document: Document) -> Scope:

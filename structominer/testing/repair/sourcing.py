@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from structominer.errors import LearningError
 from structominer.fields.base import Field
 from structominer.fields.scalars import URLField
+from structominer.learning import costs
 from structominer.learning.examples import Sample, Task
-from structominer.learning.learner import _ranked
+from structominer.learning.learner import ranked
+from structominer.learning.text_map import squeeze
 from structominer.learning.trials import Candidate, runnable
 from structominer.sources.base import Source
 from structominer.sources.matches import element_of, text_of
@@ -19,18 +21,22 @@ from structominer.testing.repair.trials import (
     matches_of,
     read,
     reader_of,
+    run,
     takes_every_match,
     with_sources,
 )
 from structominer.values.text import Element
 
-_CANDIDATES = 20
+_CANDIDATES = 80
+_WITNESSES = 8
 _ELSEWHERE = 2.0
 """The cost of giving the right value from another element, which may be chance."""
 
+_LINK = runnable(URLField(optional=True))
+
 
 class Target(NamedTuple):
-    """What a source must find in one scope. `siblings` also belong to the record."""
+    """What a source finds, or must find, in one scope. `siblings` also belong to the record."""
 
     scope: Scope
     spots: Sequence[Spot]
@@ -42,28 +48,49 @@ class Option(NamedTuple):
     sources: tuple[Source, ...]
 
 
-def learn_candidates(name: str, samples: Sequence[Sample]) -> list[Candidate]:
+def learn_candidates(
+    name: str, samples: Sequence[Sample], limit: int = _CANDIDATES
+) -> list[Candidate]:
     try:
-        return _ranked(Task(name, name, samples), _CANDIDATES)
+        return ranked(Task(name, name, samples), limit) if samples else []
     except LearningError:
         return []
 
 
 def options_for(field: Field[Any], targets: Sequence[Target]) -> list[Option]:
-    """The sources with which the field reads every target, the likeliest to last first."""
+    """The sources with which the field reads every target."""
     for spell in (_shown_text, _link):
-        values = [[spell(spot, target.scope) for spot in target.spots] for target in targets]
-        if not all(map(all, values)):
-            continue
-        samples = [
-            Sample(
-                1, scope.page, scope.match, texts if takes_every_match(field) else texts[0], more
-            )
-            for (scope, _, more), texts in zip(targets, values, strict=True)
-        ]
-        if options := sorted(_fitting(field, samples, targets), key=lambda option: option.cost):
+        if options := list(_fitting(field, _samples(field, targets, spell), targets)):
             return options
     return []
+
+
+def witnessed_texts(field: Field[Any], old: Sequence[Target], new: Scope) -> dict[str, float]:
+    """What the other good sources for the old values find now, each with a trust from 0 to 1.
+
+    A redesign that breaks a selector often spares a label, a meta tag or the JSON-LD.
+    """
+    texts: dict[str, float] = {}
+    for candidate in learn_candidates(field._name, _samples(field, old, _shown_text), _WITNESSES):
+        value = run(runnable(candidate.field), new).value if candidate.cost <= costs.GOOD else None
+        if value:
+            text = squeeze(value[0] if isinstance(value, list) else value)
+            texts.setdefault(text, min(1.5 - candidate.cost / costs.GOOD, 1))
+    return texts
+
+
+def _samples(
+    field: Field[Any], targets: Sequence[Target], spell: Callable[[Spot, Scope], str | None]
+) -> list[Sample]:
+    """The targets as examples for the learner, or none if some spot has no such spelling."""
+    samples = []
+    for scope, spots, siblings in targets:
+        texts = [spell(spot, scope) for spot in spots]
+        if not all(texts):
+            return []
+        value = texts if takes_every_match(field) else texts[0]
+        samples.append(Sample(len(samples) + 1, scope.page, scope.match, value, siblings))
+    return samples
 
 
 def _shown_text(spot: Spot, scope: Scope) -> str:
@@ -71,7 +98,7 @@ def _shown_text(spot: Spot, scope: Scope) -> str:
 
 
 def _link(spot: Spot, scope: Scope) -> str | None:
-    link: str | None = read(runnable(URLField(optional=True)), spot.match, scope).value
+    link: str | None = read(_LINK, spot.match, scope).value
     return link
 
 

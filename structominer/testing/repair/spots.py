@@ -33,7 +33,8 @@ class Layout:
         self.page = page
         self.text_map = page.shared(TextMap)
         pieces = self.text_map.pieces
-        self.words = [_as_label(piece.text) for piece in pieces]
+        self.words = [as_word(piece.text) for piece in pieces]
+        self.folded_text = self.text_map.text.casefold()
         self.word_counts = Counter(self.words)
         self.tag_counts = Counter(element.tag for element in self.text_map.spans)
         self.title = squeeze(page.root.findtext(".//title") or "").casefold()
@@ -57,6 +58,16 @@ class Layout:
         if key not in self._spots:
             self._spots[key] = Spot(self, match, element, span)
         return self._spots[key]
+
+    def showing(self, text: str, within: Element) -> Spot | None:
+        """The first spot that shows just this text, for a value that came from JSON or the like."""
+        span = self.text_map.spans.get(within, range(0))
+        for pieces in self.text_map.occurrences(squeeze(text), span) if text.strip() else ():
+            holder = next(self.text_map.holders(pieces))
+            for spot in map(self.spot, [holder, *holder.xpath("text()")]):
+                if spot and spot.text == squeeze(text) and not spot.is_set_aside:
+                    return spot
+        return None
 
     def spots(self, roots: Sequence[Element], like: Spot) -> Iterator[Spot]:
         """The spots at or below the roots that could take the part of another page's spot."""
@@ -188,5 +199,6 @@ def _names_of(elements: Iterable[Element]) -> frozenset[str]:
     return name_parts(" ".join(e.get(name, "") for e in elements for name in _NAMING))
 
 
-def _as_label(text: str) -> str:
+def as_word(text: str) -> str:
+    """A text as neighbours are compared. Mere punctuation counts for nothing."""
     return squeeze(text).casefold().strip(":：") if _ALPHANUMERIC.search(text) else ""
