@@ -63,6 +63,7 @@ ODDITIES = [
         "<" + "n" * 99 + "a>",
         "</" + "n" * 99 + "b>",
         "<p/>",
+        "<plaintext/>",
         "<a\vb>",
         "</br>",
     ],
@@ -101,9 +102,9 @@ def _content(rng, pieces, wildness):
 
 def deep_soup(rng):
     """A page that nests past the parser's limit, with soup at the levels that matter."""
-    out = ["<body>"]
+    out, wildness = ["<body>"], rng.choice([0.01, 0.01, 0.2])
     for levels in rng.choice([(1015, 10, 500, 500, 20), (1000, 600, 600, 600), (2030, 10, 5)]):
-        out += [_nested(rng, levels), *_content(rng, 30, 0.01)]
+        out += [_nested(rng, levels), *_content(rng, 30, wildness)]
         out.append(rng.choice(["", "", "</div>" * 5, "</section>" * 20]))
     return "".join(out).encode()
 

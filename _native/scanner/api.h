@@ -6,8 +6,8 @@
 enum tag_flag {
     TAG_VOID = 1,
     TAG_RAW_TEXT = 2,
-    TAG_SCRIPT = 4,      /* Raw text in which `<!--` hides an end tag. */
-    TAG_PLAINTEXT = 8,   /* Raw text to the end of the page. */
+    TAG_SCRIPT = 4,    /* Raw text in which `<!--` hides an end tag. */
+    TAG_PLAINTEXT = 8, /* Raw text to the end of the page. */
     TAG_HTML = 16,
     TAG_HEAD = 32,
     TAG_BODY = 64,
@@ -40,10 +40,10 @@ struct dialect {
 enum operation_kind {
     OP_DOCUMENT,
     OP_ELEMENTS,
-    OP_NAMED,        /* Elements whose tag is `name`. */
-    OP_ATTRIBUTE,    /* Those of `from` with attribute `name`, holding one of `words` if given. */
-    OP_TEXT,         /* Elements at or below `from` in whose own text a word of `automaton` ends. */
-    OP_OWN_TEXT,     /* The same, but the text of elements outside `from` is not read. */
+    OP_NAMED,     /* Elements whose tag is `name`. */
+    OP_ATTRIBUTE, /* Those of `from` with attribute `name`, holding one of `words` if given. */
+    OP_TEXT,      /* Elements at or below `from` in whose own text a word of `automaton` ends. */
+    OP_OWN_TEXT,  /* The same, but the text of elements outside `from` is not read. */
     OP_UNION,
     OP_INTERSECTION,
     OP_DIFFERENCE,
@@ -73,7 +73,7 @@ struct operation {
     enum operation_kind kind;
     uint32_t from;
     uint32_t among;
-    uint32_t limit;    /* 0 for none. */
+    uint32_t limit; /* 0 for none. */
     const char *name;
     const char *words; /* In lower-case ASCII, with a space between two. */
     int whole_words;
@@ -95,7 +95,7 @@ struct plan {
     uint32_t dressed; /* The set that has its attributes even where it is only an ancestor. */
     const struct keep *shortlists; /* Of these, at most 64, only the first members are kept. */
     uint32_t shortlist_count;
-    uint32_t hidden;               /* The set of elements that a field may well pass over. */
+    uint32_t hidden; /* The set of elements that a field may well pass over. */
 };
 
 enum outcome { PRUNED, NEEDS_WHOLE_PAGE, UNCLEAR_MARKUP, OUT_OF_MEMORY };

@@ -7,7 +7,8 @@ struct level {
     uint32_t anchor;     /* The ancestor, or itself, that takes in what is moved up; or 0. */
 };
 
-static void measure(const struct outline *outline, struct level *levels) {
+static void measure(const struct outline *outline, struct level *levels)
+{
     const struct node *nodes = outline->nodes.items;
     const struct dialect *dialect = outline->dialect;
     for (uint32_t i = ROOT_NODE; i < outline->nodes.count; i++) {
@@ -19,21 +20,26 @@ static void measure(const struct outline *outline, struct level *levels) {
     }
     for (uint32_t i = (uint32_t)outline->nodes.count - 1; i > DOCUMENT_NODE; i--) {
         struct level *parent = &levels[nodes[i].parent];
-        if (levels[i].height >= parent->height) parent->height = levels[i].height + 1;
+        if (levels[i].height >= parent->height)
+            parent->height = levels[i].height + 1;
         bool can_be_cut = parent->anchor && parent->anchor != nodes[i].parent;
-        if (can_be_cut && levels[i].height >= dialect->inner_levels) parent->tall_child = i;
+        if (can_be_cut && levels[i].height >= dialect->inner_levels)
+            parent->tall_child = i;
     }
 }
 
-static enum outcome move_to_anchors(struct outline *outline, const struct level *levels) {
+static enum outcome move_to_anchors(struct outline *outline, const struct level *levels)
+{
     struct node *nodes = outline->nodes.items;
     const struct tag_rule *rules = outline->dialect->rules;
     for (uint32_t i = ROOT_NODE; i < outline->nodes.count; i++) {
         uint32_t cut = levels[nodes[i].parent].tall_child, anchor = levels[i].anchor;
         if (cut && i >= cut) {
-            if (rules[nodes[i].rule].closes & rules[nodes[anchor].rule].bit) return UNCLEAR_MARKUP;
+            if (rules[nodes[i].rule].closes & rules[nodes[anchor].rule].bit)
+                return UNCLEAR_MARKUP;
             nodes[i].parent = anchor;
-            for (; !nodes[anchor].rearranged; anchor = nodes[anchor].parent) nodes[anchor].rearranged = true;
+            for (; !nodes[anchor].rearranged; anchor = nodes[anchor].parent)
+                nodes[anchor].rearranged = true;
         }
         if (levels[i].tall_child) {
             nodes[i].last = levels[i].tall_child - 1;
@@ -42,17 +48,21 @@ static enum outcome move_to_anchors(struct outline *outline, const struct level 
     }
     for (size_t i = 0; i < outline->runs.count; i++) {
         struct text_run *run = &outline->runs.items[i];
-        if (run->start >= nodes[run->node].end) run->node = levels[run->node].anchor;
+        if (run->start >= nodes[run->node].end)
+            run->node = levels[run->node].anchor;
     }
     return PRUNED;
 }
 
-enum outcome flatten_outline(struct outline *outline) {
+enum outcome flatten_outline(struct outline *outline)
+{
     /* The parser has late elements one level higher than the outline has. */
-    if (outline->depth < outline->dialect->parser_depth + DEPTH_MARGIN || outline->has_late_elements)
+    if (outline->depth < outline->dialect->parser_depth + DEPTH_MARGIN ||
+        outline->has_late_elements)
         return UNCLEAR_MARKUP;
     struct level *levels = calloc(outline->nodes.count, sizeof *levels);
-    if (!levels) return OUT_OF_MEMORY;
+    if (!levels)
+        return OUT_OF_MEMORY;
     measure(outline, levels);
     enum outcome outcome = move_to_anchors(outline, levels);
     free(levels);

@@ -4,23 +4,25 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#define LIST(type)              \
-    struct {                    \
-        type *items;            \
-        size_t count, capacity; \
+#define LIST(type)                                                                                 \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
     }
 
 /* Makes room for `more` items. False if memory ran out, and then the list is as it was. */
-#define RESERVE(list, more)                                                                       \
-    ((list).capacity - (list).count >= (more) ||                                                  \
-     ((list).items = grown((list).items, &(list).capacity, (list).count + (more),                 \
-                           sizeof *(list).items),                                                 \
+#define RESERVE(list, more)                                                                        \
+    ((list).capacity - (list).count >= (more) ||                                                   \
+     ((list).items =                                                                               \
+          grown((list).items, &(list).capacity, (list).count + (more), sizeof *(list).items),      \
       (list).capacity - (list).count >= (more)))
 
-static inline void *grown(void *items, size_t *capacity, size_t needed, size_t item_size) {
+static inline void *grown(void *items, size_t *capacity, size_t needed, size_t item_size)
+{
     size_t wanted = needed + *capacity;
     void *moved = wanted > SIZE_MAX / item_size ? NULL : realloc(items, wanted * item_size);
-    if (!moved) return items;
+    if (!moved)
+        return items;
     *capacity = wanted;
     return moved;
 }

@@ -1,7 +1,8 @@
 #include "names.h"
 
 void dialect_add(struct dialect *dialect, const char *name, uint16_t flags, uint16_t rank,
-                 uint64_t bit, uint64_t closes) {
+                 uint64_t bit, uint64_t closes)
+{
     const byte *letters = (const byte *)name;
     size_t length = strlen(name);
     uint64_t key = tag_key(letters, length, letters + length);

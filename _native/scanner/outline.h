@@ -12,16 +12,16 @@ enum { DEPTH_MARGIN = 4 };
 
 struct node {
     uint64_t key;
-    uint32_t start;   /* Its start tag, which is empty if the element is implied. */
+    uint32_t start; /* Its start tag, which is empty if the element is implied. */
     uint32_t content;
-    uint32_t end;     /* Where the token that closes it starts. */
+    uint32_t end; /* Where the token that closes it starts. */
     uint32_t parent;
-    uint32_t last;    /* Its last descendant, or itself. */
+    uint32_t last;           /* Its last descendant, or itself. */
     uint32_t attributes_end; /* Its attributes start where the previous node's end. */
     uint16_t rule;
     uint8_t name_length;
-    bool childless;   /* Void, or written as `<name/>`. */
-    bool rearranged;  /* By flattening, so that its markup no longer gives its content. */
+    bool childless;  /* Void, or written as `<name/>`. */
+    bool rearranged; /* By flattening, so that its markup no longer gives its content. */
 };
 
 struct attribute {
@@ -43,12 +43,12 @@ struct stray_tag {
 struct outline {
     const struct dialect *dialect;
     const byte *page, *end;
-    uint64_t wanted_attributes; /* A bit for the `attribute_bucket` of each. */
+    uint64_t wanted_attributes;   /* A bit for the `attribute_bucket` of each. */
     uint32_t last_attributes[64]; /* Of each bucket, counted from 1. */
     bool wants_text;
-    uint32_t head, body;        /* 0 for none. */
-    uint32_t depth;             /* Of the deepest element. */
-    bool has_late_elements;     /* After the end of the body. */
+    uint32_t head, body;    /* 0 for none. */
+    uint32_t depth;         /* Of the deepest element. */
+    bool has_late_elements; /* After the end of the body. */
     LIST(struct node) nodes;
     LIST(struct attribute) attributes;
     LIST(struct text_run) runs;

@@ -5,46 +5,65 @@
 enum { SELECTION_SETS = 4 };
 
 /* Exact for names of up to eight bytes. Longer ones may find more. */
-static void match_name(const struct task *task) {
+static void match_name(const struct task *task)
+{
     const byte *name = (const byte *)task->operation->name;
     size_t length = strlen(task->operation->name);
     uint64_t key = tag_key(name, length, name + length);
     const struct node *nodes = task->outline->nodes.items;
     for (uint32_t first = 0; first < task->count; first += 64) {
-        word bits = 0;
+        set_word bits = 0;
         for (uint32_t i = task->count - first < 64 ? task->count - first : 64; i--;)
             bits = bits * 2 + (nodes[first + i].key == key);
-        for (word rest = length < 8 ? 0 : bits; rest; rest &= rest - 1)
-            if (nodes[first + lowest_bit(rest)].name_length != length) bits ^= rest & ~(rest - 1);
+        for (set_word rest = length < 8 ? 0 : bits; rest; rest &= rest - 1)
+            if (nodes[first + lowest_bit(rest)].name_length != length)
+                bits ^= rest & ~(rest - 1);
         task->result[first / 64] = bits;
     }
 }
 
-static void run_operation(const struct task *task) {
+static void run_operation(const struct task *task)
+{
     size_t words = words_for(task->count);
     switch (task->operation->kind) {
-    case OP_DOCUMENT: add(task->result, DOCUMENT_NODE); break;
-    case OP_ELEMENTS: add_range(task->result, ROOT_NODE, task->count); break;
-    case OP_NAMED: match_name(task); break;
-    case OP_ATTRIBUTE: match_attribute(task); break;
+    case OP_DOCUMENT:
+        add(task->result, DOCUMENT_NODE);
+        break;
+    case OP_ELEMENTS:
+        add_range(task->result, ROOT_NODE, task->count);
+        break;
+    case OP_NAMED:
+        match_name(task);
+        break;
+    case OP_ATTRIBUTE:
+        match_attribute(task);
+        break;
     case OP_TEXT:
-    case OP_OWN_TEXT: match_text(task); break;
+    case OP_OWN_TEXT:
+        match_text(task);
+        break;
     case OP_UNION:
-        for (size_t i = 0; i < words; i++) task->result[i] = task->from[i] | task->among[i];
+        for (size_t i = 0; i < words; i++)
+            task->result[i] = task->from[i] | task->among[i];
         break;
     case OP_INTERSECTION:
-        for (size_t i = 0; i < words; i++) task->result[i] = task->from[i] & task->among[i];
+        for (size_t i = 0; i < words; i++)
+            task->result[i] = task->from[i] & task->among[i];
         break;
     case OP_DIFFERENCE:
-        for (size_t i = 0; i < words; i++) task->result[i] = task->from[i] & ~task->among[i];
+        for (size_t i = 0; i < words; i++)
+            task->result[i] = task->from[i] & ~task->among[i];
         break;
-    default: follow_axis(task); break;
+    default:
+        follow_axis(task);
+        break;
     }
 }
 
-static struct view run_plan(const struct plan *plan, const struct outline *outline) {
+static struct view run_plan(const struct plan *plan, const struct outline *outline)
+{
     size_t words = words_for(outline->nodes.count);
-    word *sets = calloc((size_t)plan->count + SELECTION_SETS, words * sizeof *sets);
+    set_word *sets = calloc((size_t)plan->count + SELECTION_SETS, words * sizeof *sets);
     uint32_t *scratch = malloc((outline->nodes.count + 1) * sizeof *scratch);
     struct view view = {.outcome = OUT_OF_MEMORY};
     if (sets && scratch) {
@@ -54,8 +73,9 @@ static struct view run_plan(const struct plan *plan, const struct outline *outli
                                          sets + operation->among * words, sets + i * words,
                                          (uint32_t)outline->nodes.count, scratch});
         }
-        word *spare = sets + plan->count * words;
-        struct selection selection = {outline, spare, spare + words, spare + 2 * words, spare + 3 * words};
+        set_word *spare = sets + plan->count * words;
+        struct selection selection = {outline, spare, spare + words, spare + 2 * words,
+                                      spare + 3 * words};
         select_elements(&selection, plan, sets, &view);
         view.outcome = write_view(&selection, &view);
     }
@@ -64,29 +84,37 @@ static struct view run_plan(const struct plan *plan, const struct outline *outli
     return view;
 }
 
-static void note_wants(const struct plan *plan, struct outline *outline) {
+static void note_wants(const struct plan *plan, struct outline *outline)
+{
     for (uint32_t i = 0; i < plan->count; i++) {
         const struct operation *operation = &plan->operations[i];
         outline->wants_text |= operation->kind == OP_TEXT || operation->kind == OP_OWN_TEXT;
-        if (operation->kind != OP_ATTRIBUTE) continue;
+        if (operation->kind != OP_ATTRIBUTE)
+            continue;
         const byte *name = (const byte *)operation->name;
         size_t length = strlen(operation->name);
-        outline->wanted_attributes |= UINT64_C(1) << attribute_bucket(attribute_key(name, length, name + length));
+        outline->wanted_attributes |=
+            UINT64_C(1) << attribute_bucket(attribute_key(name, length, name + length));
     }
 }
 
 struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
-                  size_t size) {
+                  size_t size)
+{
     struct view view = {.outcome = UNCLEAR_MARKUP};
-    /* Offsets have 32 bits, and a NUL byte is removed before parsing, which joins its neighbours. */
-    if (size > INT32_MAX || memchr(page, 0, size)) return view;
+    /* Offsets have 32 bits, and a NUL byte is removed before parsing, which joins its neighbours.
+     */
+    if (size > INT32_MAX || memchr(page, 0, size))
+        return view;
     struct outline outline = {
         .dialect = dialect, .page = (const byte *)page, .end = (const byte *)page + size};
     note_wants(plan, &outline);
     view.outcome = read_outline(&outline);
     bool too_deep = outline.depth + DEPTH_MARGIN > dialect->parser_depth;
-    if (view.outcome == PRUNED && too_deep) view.outcome = flatten_outline(&outline);
-    if (view.outcome == PRUNED) view = run_plan(plan, &outline);
+    if (view.outcome == PRUNED && too_deep)
+        view.outcome = flatten_outline(&outline);
+    if (view.outcome == PRUNED)
+        view = run_plan(plan, &outline);
     view.flattened = too_deep;
     free_outline(&outline);
     return view;

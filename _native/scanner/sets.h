@@ -2,34 +2,41 @@
 #pragma once
 #include "outline.h"
 
-typedef uint64_t word;
+typedef uint64_t set_word;
 
 HOT size_t words_for(size_t nodes) { return nodes / 64 + 1; }
-HOT bool has(const word *set, uint32_t node) { return set[node / 64] >> node % 64 & 1; }
-HOT void add_if(word *set, uint32_t node, bool is) { set[node / 64] |= (word)is << node % 64; }
-HOT void add(word *set, uint32_t node) { add_if(set, node, true); }
+HOT bool has(const set_word *set, uint32_t node) { return set[node / 64] >> node % 64 & 1; }
+HOT void add_if(set_word *set, uint32_t node, bool is)
+{
+    set[node / 64] |= (set_word)is << node % 64;
+}
+HOT void add(set_word *set, uint32_t node) { add_if(set, node, true); }
 
 /* The first member at or after `node`, or `count` if there is none. */
-HOT uint32_t next_member(const word *set, uint32_t node, uint32_t count) {
-    if (node >= count) return count;
+HOT uint32_t next_member(const set_word *set, uint32_t node, uint32_t count)
+{
+    if (node >= count)
+        return count;
     size_t index = node / 64, words = words_for(count);
-    word bits = set[index] & ~(word)0 << node % 64;
+    set_word bits = set[index] & ~(set_word)0 << node % 64;
     while (!bits) {
-        if (++index == words) return count;
+        if (++index == words)
+            return count;
         bits = set[index];
     }
     return (uint32_t)(index * 64 + lowest_bit(bits));
 }
 
-#define FOR_EACH(node, set, count) \
-    for (uint32_t node = next_member(set, 0, count); node < (count); \
+#define FOR_EACH(node, set, count)                                                                 \
+    for (uint32_t node = next_member(set, 0, count); node < (count);                               \
          node = next_member(set, node + 1, count))
 
 /* Adds the nodes from `first` up to, but without, `stop`. */
-HOT void add_range(word *set, uint32_t first, uint32_t stop) {
+HOT void add_range(set_word *set, uint32_t first, uint32_t stop)
+{
     for (; first < stop; first = (first | 63) + 1) {
-        word bits = ~(word)0 << first % 64;
-        set[first / 64] |= stop / 64 == first / 64 ? bits & ~(~(word)0 << stop % 64) : bits;
+        set_word bits = ~(set_word)0 << first % 64;
+        set[first / 64] |= stop / 64 == first / 64 ? bits & ~(~(set_word)0 << stop % 64) : bits;
     }
 }
 
@@ -37,8 +44,8 @@ HOT void add_range(word *set, uint32_t first, uint32_t stop) {
 struct task {
     const struct outline *outline;
     const struct operation *operation;
-    const word *from, *among;
-    word *result;
+    const set_word *from, *among;
+    set_word *result;
     uint32_t count;    /* Of nodes. */
     uint32_t *scratch; /* A number for each node, and one more. */
 };
@@ -50,14 +57,15 @@ void match_text(const struct task *task);
 /* What a view holds. */
 struct selection {
     const struct outline *outline;
-    word *shown;  /* Every element in the view. */
-    word *dressed; /* Those with their attributes. */
-    word *texts;  /* Those with their own text. */
-    word *copied; /* Those in a subtree that is kept whole. */
+    set_word *shown;   /* Every element in the view. */
+    set_word *dressed; /* Those with their attributes. */
+    set_word *texts;   /* Those with their own text. */
+    set_word *copied;  /* Those in a subtree that is kept whole. */
 };
 
 /* Fills in an empty selection from the plan's `sets`, and the view's bits for the shortlists. */
-void select_elements(const struct selection *selection, const struct plan *plan, const word *sets, struct view *view);
+void select_elements(const struct selection *selection, const struct plan *plan,
+                     const set_word *sets, struct view *view);
 
 /* Fills in the view's markup. */
 enum outcome write_view(const struct selection *selection, struct view *view);

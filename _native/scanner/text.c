@@ -4,18 +4,24 @@
 
 enum { STRIDE = 12 }; /* Bytes to read one by one before trying to skip again. */
 
-HOT uint64_t after_byte(const struct automaton *word, uint64_t state, byte c) {
+HOT uint64_t after_byte(const struct automaton *word, uint64_t state, byte c)
+{
     return ((state << 1 | word->initial) & word->advance[c]) | (state & word->stay[c]);
 }
 
 /* A reference is read both as it is written, as in a script, and as what it may stand for. */
 static uint64_t after_reference(const struct automaton *word, uint64_t state, const byte **cursor,
-                                const byte *end) {
+                                const byte *end)
+{
     const byte *at = *cursor;
     int meaning = read_reference(cursor, end);
-    if (*cursor == at) return ++*cursor, 0;
+    if (*cursor == at) {
+        ++*cursor;
+        return 0;
+    }
     uint64_t decoded = state | ((state << 1 | word->initial) & word->by_reference);
-    if (meaning >= 0) decoded = after_byte(word, state, (byte)meaning);
+    if (meaning >= 0)
+        decoded = after_byte(word, state, (byte)meaning);
     if (starts_with(at, end, "&fjlig;")) {
         uint64_t half = after_byte(word, state, 'f');
         decoded = (half & word->complete) | after_byte(word, half, 'j');
@@ -28,7 +34,8 @@ static uint64_t after_reference(const struct automaton *word, uint64_t state, co
 }
 
 /* Passes over text in which no word can start. */
-HOT const byte *skip_to_opening(const struct automaton *word, const byte *at, const byte *end) {
+HOT const byte *skip_to_opening(const struct automaton *word, const byte *at, const byte *end)
+{
 #if VECTORS
     unsigned opens_outside_ascii = word->by_reference & word->initial ? ~0u : 0;
     for (; word->opening[0] && end - at > 16; at += 16) {
@@ -38,7 +45,8 @@ HOT const byte *skip_to_opening(const struct automaton *word, const byte *at, co
         block may_be_second = either(second, either(next, equal(next, '&')));
         unsigned hits = top_bits(either(both(first, may_be_second), equal(here, '&'))) |
                         (top_bits(here) & opens_outside_ascii);
-        if (hits) return at + lowest_bit(hits);
+        if (hits)
+            return at + lowest_bit(hits);
     }
 #else
     (void)word, (void)end;
@@ -47,18 +55,23 @@ HOT const byte *skip_to_opening(const struct automaton *word, const byte *at, co
 }
 
 /* The state at the end of the text, with the `complete` bit if that was reached on the way. */
-static uint64_t read_run(const struct automaton *word, uint64_t state, const byte *at, const byte *end) {
+static uint64_t read_run(const struct automaton *word, uint64_t state, const byte *at,
+                         const byte *end)
+{
     uint64_t reached = 0;
     while (at < end) {
-        if (!state) at = skip_to_opening(word, at, end);
+        if (!state)
+            at = skip_to_opening(word, at, end);
         for (const byte *stop = end - at > STRIDE ? at + STRIDE : end; at < stop; reached |= state)
-            state = *at == '&' ? after_reference(word, state, &at, end) : after_byte(word, state, *at++);
+            state = *at == '&' ? after_reference(word, state, &at, end)
+                               : after_byte(word, state, *at++);
     }
     return state | (reached & word->complete);
 }
 
 /* A word may go on in any later run, since the runs between may be hidden or left out of a view. */
-void match_text(const struct task *task) {
+void match_text(const struct task *task)
+{
     const struct outline *outline = task->outline;
     const struct automaton *word = task->operation->automaton;
     const struct text_run *run = outline->runs.items;
@@ -68,8 +81,10 @@ void match_text(const struct task *task) {
         const struct node *node = &outline->nodes.items[top];
         uint64_t unfinished = 0;
         for (; left && run->start < node->end; run++, left--) {
-            if (run->node < top || (own_only && !has(task->from, run->node))) continue;
-            uint64_t state = read_run(word, unfinished, outline->page + run->start, outline->page + run->end);
+            if (run->node < top || (own_only && !has(task->from, run->node)))
+                continue;
+            uint64_t state =
+                read_run(word, unfinished, outline->page + run->start, outline->page + run->end);
             add_if(task->result, run->node, (state & word->complete) != 0);
             unfinished |= state & ~word->complete;
         }

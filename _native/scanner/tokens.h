@@ -10,22 +10,27 @@ struct span {
 };
 
 /* Reads what follows an attribute's `=`. */
-HOT const byte *read_value(const byte *at, const byte *end, struct span *value) {
+HOT const byte *read_value(const byte *at, const byte *end, struct span *value)
+{
     at = skip_spaces(at, end);
     if (at < end && (*at == '"' || *at == '\'')) {
         *value = (struct span){at + 1, find_byte(at + 1, end, *at)};
         return value->end + (value->end < end);
     }
     value->start = at;
-    while (at < end && *at != '>' && !is_space(*at)) at++;
+    while (at < end && *at != '>' && !is_space(*at))
+        at++;
     return value->end = at;
 }
 
-HOT bool list_attribute(struct outline *outline, struct span name, struct span value) {
+HOT bool list_attribute(struct outline *outline, struct span name, struct span value)
+{
     uint32_t key = attribute_key(name.start, (size_t)(name.end - name.start), outline->end);
-    if (!RESERVE(outline->attributes, 1)) return false;
+    if (!RESERVE(outline->attributes, 1))
+        return false;
     /* Written even if it is not wanted, since a branch here could not be predicted. */
-    uint32_t count = (uint32_t)outline->attributes.count, *last = &outline->last_attributes[attribute_bucket(key)];
+    uint32_t count = (uint32_t)outline->attributes.count,
+             *last = &outline->last_attributes[attribute_bucket(key)];
     outline->attributes.items[count] = (struct attribute){
         key, (uint32_t)outline->nodes.count, (uint32_t)(value.start - outline->page),
         (uint32_t)(value.end - outline->page), *last};
@@ -36,14 +41,20 @@ HOT bool list_attribute(struct outline *outline, struct span name, struct span v
 
 /* Reads ` name="value"`, or gives NULL for any other form. The two searches do not wait for each
    other, which makes this much quicker than `read_attribute`. */
-HOT const byte *read_usual_attribute(const byte *at, const byte *end, struct span *name, struct span *value) {
+HOT const byte *read_usual_attribute(const byte *at, const byte *end, struct span *name,
+                                     struct span *value)
+{
 #if VECTORS
-    if (end - at <= 65 || *at++ != ' ') return NULL;
+    if (end - at <= 65 || *at++ != ' ')
+        return NULL;
     uint64_t quotes = bits_of_64(at, '"'), later_quotes = quotes & (quotes - 1);
-    unsigned length = lowest_bit(name_end_bits(at, '=') | (uint64_t)name_end_bits(at + 16, '=') << 16 | UINT64_C(1) << 32);
-    if (length == 0 || at[length] != '=' || (quotes ^ later_quotes) != UINT64_C(2) << length) return NULL;
+    unsigned length = lowest_bit(name_end_bits(at, '=') |
+                                 (uint64_t)name_end_bits(at + 16, '=') << 16 | UINT64_C(1) << 32);
+    if (length == 0 || at[length] != '=' || (quotes ^ later_quotes) != UINT64_C(2) << length)
+        return NULL;
     const byte *close = later_quotes ? at + lowest_bit(later_quotes) : find_byte(at + 64, end, '"');
-    if (close == end) return NULL;
+    if (close == end)
+        return NULL;
     *name = (struct span){at, at + length};
     *value = (struct span){at + length + 2, close};
     return close + 1;
@@ -53,7 +64,9 @@ HOT const byte *read_usual_attribute(const byte *at, const byte *end, struct spa
 #endif
 }
 
-HOT const byte *read_attribute(const byte *at, const byte *end, struct span *name, struct span *value) {
+HOT const byte *read_attribute(const byte *at, const byte *end, struct span *name,
+                               struct span *value)
+{
     /* The parser gives `checked` and its like their name for a value. */
     *value = *name = (struct span){at, find_name_end(at + 1, end, '=')};
     at = skip_spaces(name->end, end);
@@ -61,22 +74,28 @@ HOT const byte *read_attribute(const byte *at, const byte *end, struct span *nam
 }
 
 /* Moves `*cursor` from a tag's name past its `>`. Attributes are `listed` for the next node. */
-HOT enum tag_ending read_attributes(struct outline *outline, const byte **cursor, bool listed) {
+HOT enum tag_ending read_attributes(struct outline *outline, const byte **cursor, bool listed)
+{
     const byte *at = *cursor, *end = outline->end;
     while (at < end && *at != '>') {
         struct span name, value;
         const byte *after = read_usual_attribute(at, end, &name, &value);
         if (!after) {
             at = skip_spaces(at, end);
-            if (starts_with(at, end, "/>")) return *cursor = at + 2, TAG_SELF_CLOSED;
-            if (at == end || *at == '>') break;
+            if (starts_with(at, end, "/>")) {
+                *cursor = at + 2;
+                return TAG_SELF_CLOSED;
+            }
+            if (at == end || *at == '>')
+                break;
             if (*at == '/') {
                 at++;
                 continue;
             }
             after = read_attribute(at, end, &name, &value);
         }
-        if (listed && !list_attribute(outline, name, value)) return TAG_OUT_OF_MEMORY;
+        if (listed && !list_attribute(outline, name, value))
+            return TAG_OUT_OF_MEMORY;
         at = after;
     }
     *cursor = at + (at < end);

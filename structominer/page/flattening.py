@@ -13,12 +13,10 @@ from structominer.pruning.dialect import (
     OUTER_LEVELS,
     RAW_TEXT,
     SPARE_LEVELS,
-    VOID,
 )
 from structominer.values.text import BLOCK_TAGS
 
 _RAW_TEXT = frozenset(RAW_TEXT) - {"textarea", "title"}  # In those two, references are read.
-_NO_END_TAG = frozenset({*VOID, "plaintext"})
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", '"': "&quot;", "\r": "&#13;"})
 
 
@@ -58,25 +56,32 @@ class _Flattener:
     def __init__(self) -> None:
         self.pieces: list[str] = []
         self.open = [_OpenElement("", 0, False)]
+        self.content_end = 0
+
+    def add_content(self, piece: str) -> None:
+        self.pieces.append(piece)
+        self.content_end = len(self.pieces)
 
     def start(self, tag: str, attrib: Mapping[str, str]) -> None:
         attributes = "".join(f' {k}="{v.translate(_ESCAPES)}"' for k, v in attrib.items())
         parent = self.open[-1]
         is_anchored = parent.is_anchored or _can_anchor(parent.tag, len(self.open) - 1)
         self.open.append(_OpenElement(tag, len(self.pieces), is_anchored))
-        self.pieces.append(f"<{tag}{attributes}>")
+        self.add_content(f"<{tag}{attributes}>")
 
     def data(self, data: str) -> None:
-        self.pieces.append(data if self.open[-1].tag in _RAW_TEXT else data.translate(_ESCAPES))
+        self.add_content(data if self.open[-1].tag in _RAW_TEXT else data.translate(_ESCAPES))
 
     def comment(self, text: str) -> None:
-        self.pieces.append(f"<!--{text}-->")
+        self.add_content(f"<!--{text}-->")
 
     def end(self, tag: str) -> None:
         element = self.open.pop()
-        end_tag = "" if tag in _NO_END_TAG else f"</{tag}>"
+        end_tag = f"</{tag}>"
         cut = element.first_tall_child
-        if cut is not None and element.is_anchored:
+        if element.piece == len(self.pieces) - 1:
+            self.pieces[-1] = self.pieces[-1][:-1] + "/>"
+        elif cut is not None and element.is_anchored:
             self.pieces[cut] = end_tag + self.pieces[cut]
             self.pieces.append(" " if tag in BLOCK_TAGS else "")
         else:
@@ -87,4 +92,5 @@ class _Flattener:
             parent.first_tall_child = element.piece
 
     def close(self) -> bytes:
-        return "".join(self.pieces).encode()
+        # The page may end inside raw text, which would take end tags for more of itself.
+        return "".join(self.pieces[: self.content_end]).encode()

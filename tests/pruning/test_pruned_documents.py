@@ -46,6 +46,12 @@ def test_a_page_past_the_depth_limit():
     assert pruned_value(TextField(css="p"), page) == "deep"
 
 
+def test_a_page_past_the_depth_limit_that_ends_in_a_script():
+    page = FILLER + "<div>" * 3000 + "<script><!--<script>"
+    field = TextField(css="script::text")
+    assert pruned_value(field, page) == read(field, parse(page)) == "<!--<script>"
+
+
 def test_a_first_match_that_only_looks_filled_leads_on_to_later_ones():
     page = f"<p><script>x</script></p>{FILLER}<p><style>y</style></p><p>real</p><h1>other</h1>"
     seen = []
