@@ -23,6 +23,7 @@ from structominer.batch.job import Job, Outcome
 from structominer.errors import PageError, SchemaError
 
 _SECONDS_BETWEEN_CHECKS = 0.5
+_SECONDS_FOR_THREADS_TO_END = 0.05
 _TRAY_BYTES = 8 * 1024 * 1024
 _KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 
@@ -95,6 +96,10 @@ class Workers:
         """Let idle processes end by themselves."""
         if self._pool is not None:
             self._pool.shutdown()
+            # Its threads linger for a moment, which would keep the next pool from forking.
+            deadline = time.monotonic() + _SECONDS_FOR_THREADS_TO_END
+            while self._trays and not _can_fork() and time.monotonic() < deadline:
+                time.sleep(0.0005)
             self._pool, self._trays = None, []
 
     def _processes(self) -> list[Any]:

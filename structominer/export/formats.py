@@ -113,9 +113,9 @@ class Parquet(Writer):
     def _end_group(self) -> None:
         import pyarrow as pa
 
-        if self._batches:
-            self._file.write_table(pa.Table.from_batches(self._batches))
-            self._batches = []
+        batches, self._batches = self._batches, []  # If writing fails, `finish` must not retry.
+        if batches:
+            self._file.write_table(pa.Table.from_batches(batches))
 
 
 def utf8(text: str) -> bytes:

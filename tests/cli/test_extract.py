@@ -227,6 +227,15 @@ def test_a_closed_pipe_or_a_kill_is_quiet_and_leaves_no_worker(end):
     assert len(workers) == 2
 
 
+def test_parquet_into_a_closed_pipe_is_quiet():
+    Path("a.warc").write_bytes(b"".join(responses(range(2, 10**9, 111_119))))
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "odd.py:Open", "a.warc", "-fparquet"], **options) as process:
+        process.stdout.read(4)
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
 def test_a_terminal_gets_a_progress_bar():
     ours, theirs = pty.openpty()
     shown = b""
