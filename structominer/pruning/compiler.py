@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import filterfalse
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -29,7 +30,7 @@ def compile_needs(needs: Iterable[Need], *, shorten: bool) -> Program | str:
     compiler = _Compiler()
     try:
         for need in (_BASE_URL, *needs):
-            compiler.add(need, [Nodes(ROOT)], "page", shorten=shorten)
+            compiler.add(need, _Scope([Nodes(ROOT)], "page", in_copy=False), shorten=shorten)
         program = compiler.program()
     except WholePageNeeded as error:
         return str(error)
@@ -40,58 +41,72 @@ def compile_needs(needs: Iterable[Need], *, shorten: bool) -> Program | str:
     return outcome if isinstance(outcome, str) else program
 
 
+class _Scope(NamedTuple):
+    """Where a field's selectors start."""
+
+    nodes: list[Nodes]
+    anchor: Anchor
+    in_copy: bool
+    """Whether that may be in the copy of the tree that has implied `tbody` elements."""
+
+
 class _Compiler:
     def __init__(self) -> None:
         self.planner = Planner()
         self.sets = self.planner.sets
         self.shortlists: dict[str, Keep] = {}
 
-    def add(
-        self, need: Need, scopes: list[Nodes], anchor: Anchor, *, shorten: bool = False
-    ) -> None:
+    def add(self, need: Need, scope: _Scope, *, shorten: bool = False) -> None:
         if need.selectors is None:
             raise WholePageNeeded("the field may read any part of the tree")
         is_plain = _is_all_plain(need)
         hands_down = is_plain and need.hands_down
         matches = []
         for selector in need.selectors:
-            whole = whole_of_first(selector) if shorten and need.first_match else selector
-            found = [nodes for scope in scopes for nodes in self._select(whole, scope, anchor)]
-            may_shorten = shorten and found and selector in need.first_match
-            keep = self._shortlist(selector) if may_shorten else self.planner.keep
+            may_shorten = shorten and selector in need.first_match
+            found = self._select(whole_of_first(selector) if may_shorten else selector, scope)
+            keep = self._shortlist(selector) if may_shorten and found else self.planner.keep
             for nodes in found:
-                if hands_down and not isinstance(selector, Call) and nodes.kind == ELEMENT:
+                if hands_down and nodes.kind == ELEMENT and not isinstance(selector, Call):
                     keep.samples.add(nodes.elements)
                 else:
                     keep.add(nodes, text=True)
             matches += found
+        in_copy = scope.in_copy or any(map(names_tbody, need.selectors))
+        inner = _Scope(list(dict.fromkeys(matches)), "record", in_copy)
         if hands_down:
-            self._hand_down(need.children, list(dict.fromkeys(matches)))
-            return
-        read = self.sets.union(*(nodes.elements for nodes in matches))
-        if not is_plain:
+            self._add_in_samples(need.children, inner)
+        else:
+            self._add_in_subtrees(need.children, inner, dress_ancestors=not is_plain)
+
+    def _add_in_samples(self, children: tuple[Need, ...], scope: _Scope) -> None:
+        # In a record that is the root, `//` searches the page, root included.
+        if scope.nodes == [Nodes(ROOT)]:
+            scope = scope._replace(anchor="page")
+        else:
+            records = self.sets.union(*(n.elements for n in scope.nodes if n.kind == ELEMENT))
+            self.planner.keep.subtrees.add(self.sets.intersection(records, ROOT))
+        for child in children:
+            self.add(child, scope)
+
+    def _add_in_subtrees(
+        self, children: tuple[Need, ...], scope: _Scope, *, dress_ancestors: bool
+    ) -> None:
+        read = self.sets.union(*(nodes.elements for nodes in scope.nodes))
+        if dress_ancestors:
             self.planner.dressed.add(self.sets.along("ancestor", read))
         # A source that is no selector may find its matches anywhere in what it reads.
         inside = Nodes(self.sets.along("descendant-or-self", read))
-        for child in filterfalse(_stays_inside, need.children):
-            self.add(child, [inside], "record")
+        for child in filterfalse(_stays_inside, children):
+            self.add(child, scope._replace(nodes=[inside]))
 
-    def _hand_down(self, children: tuple[Need, ...], matches: list[Nodes]) -> None:
-        # In a record that is the root, `//` searches the page, root included.
-        anchor: Anchor = "page" if matches == [Nodes(ROOT)] else "record"
-        for nodes in matches:
-            if anchor == "record" and nodes.kind == ELEMENT:
-                self.planner.keep.subtrees.add(self.sets.intersection(nodes.elements, ROOT))
-        for child in children:
-            self.add(child, matches, anchor)
-
-    def _select(self, selector: Expr, scope: Nodes, anchor: Anchor) -> list[Nodes]:
+    def _select(self, selector: Expr, scope: _Scope) -> list[Nodes]:
         self.planner.unsure = EMPTY
-        if names_tbody(selector):
+        if scope.in_copy or names_tbody(selector):
             self.planner.unsure = self.sets.along("descendant-or-self", self.sets.named("table"))
             self.planner.keep.subtrees.add(self.planner.unsure)
-        expr = transform(anchored(selector, anchor), fuse_descendant_steps)
-        return self.planner.select(expr, scope)
+        expr = transform(anchored(selector, scope.anchor), fuse_descendant_steps)
+        return [found for nodes in scope.nodes for found in self.planner.select(expr, nodes)]
 
     def _shortlist(self, selector: Expr) -> Keep:
         if len(self.shortlists) < MOST_SHORTLISTS:

@@ -13,6 +13,7 @@ EMPTY, DOCUMENT, ELEMENTS, EVERYTHING, ROOT = map(ElementSet, range(5))
 
 _LONGEST_NAME = 90  # The parser cuts names that are a little longer.
 _MOST_OPERATIONS = 5000
+_MOST_MOVES = 50_000  # Some selectors branch at every step, and yet make no new operations.
 _LETTERS_A_PASS = 64
 
 
@@ -38,6 +39,7 @@ class Sets:
 
     def __init__(self) -> None:
         self.operations: list[Operation] = []
+        self._moves = 0
         self._known: dict[Operation, ElementSet] = {}
         self._add(Operation("UNION"))
         self._add(Operation("DOCUMENT"))
@@ -108,6 +110,9 @@ class Sets:
         self, axis: str, source: ElementSet, among: ElementSet = EVERYTHING, limit: int = 0
     ) -> ElementSet:
         """The elements of `among` on an axis, or only the `limit` nearest to each of the source."""
+        self._moves += 1
+        if self._moves > _MOST_MOVES:
+            raise WholePageNeeded("the selectors are too long to plan")
         if EMPTY in (source, among):
             return EMPTY
         if axis == "self":

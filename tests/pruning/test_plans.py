@@ -113,7 +113,9 @@ def test_an_untested_parser_gets_the_whole_page(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "xpath", ["//li" + "/../li" * 3000, "//li" + "/following-sibling::node()/.." * 40]
+    "steps",
+    ["/../li" * 3000, "/following-sibling::node()/.." * 40, "/following::node()" * 40],
+    ids=["long", "branching", "branching in circles"],
 )
-def test_a_selector_too_long_to_plan_gets_the_whole_page(xpath):
-    assert "to plan" in Plan.for_xpaths(xpath).prune(PAGE)
+def test_a_selector_too_long_to_plan_gets_the_whole_page(steps):
+    assert "to plan" in Plan.for_xpaths("//li" + steps).prune(PAGE)

@@ -7,7 +7,16 @@ from decimal import Decimal
 import pytest
 from helpers import document, failure, read
 
-from structominer import CSS, DecimalField, Document, ListField, TextField, URLField, parse
+from structominer import (
+    CSS,
+    DecimalField,
+    Document,
+    ListField,
+    StructuredField,
+    TextField,
+    URLField,
+    parse,
+)
 
 FILLER = "<div class=filler><i>filler</i></div>" * 5
 
@@ -71,6 +80,13 @@ def test_a_later_match_that_is_kept_for_another_field_does_not_jump_the_queue():
 def test_the_reason_for_a_missing_value_is_that_of_the_whole_page():
     page = "<p class=PRICE>no match</p><p class=price> </p>"
     assert failure(TextField(css=".price"), page).reason == "missing: every match is blank"
+
+
+def test_children_of_an_implied_tbody_see_the_other_implied_ones():
+    page = f"<table><tr><td>a</table>{FILLER}<div><table><tr><td>b</table><p>note</p></div>"
+    note = TextField("../following-sibling::div[table/*/tr]/p")
+    field = StructuredField("//body/table/tbody", structure={"note": note})
+    assert pruned_value(field, page) == read(field, parse(page)) == {"note": "note"}
 
 
 def test_more_fields_than_shortlists():
