@@ -30,7 +30,7 @@ _LAZY = {
     "DateField": "fields.dates",
     "DateTimeField": "fields.dates",
     "TableField": "fields.table",
-    "Column": "sources.column",
+    "Column": "tables.column",
     "fetch_url": "fetch",
     "FetchError": "fetch",
     "Template": "templates.template",
@@ -83,7 +83,6 @@ if TYPE_CHECKING:
     from structominer.fields.template import TemplateField
     from structominer.learning import learn, to_source
     from structominer.sources.all_of import AllOf
-    from structominer.sources.column import Column
     from structominer.sources.dates import Modified, Published
     from structominer.sources.json import JSON
     from structominer.sources.label import Label
@@ -107,6 +106,7 @@ if TYPE_CHECKING:
         records,
         type_check,
     )
+    from structominer.tables.column import Column
     from structominer.templates.pattern import Pattern
     from structominer.templates.template import HTMLTemplate, Template
     from structominer.templates.word_template import Hole

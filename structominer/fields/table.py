@@ -14,21 +14,25 @@ from structominer.fields.records import Structure
 from structominer.fields.run import Place, Run
 from structominer.page import Page
 from structominer.pruning.needs import Need
-from structominer.sources.base import Parent
 from structominer.sources.matches import Match, is_visible
-from structominer.sources.selectors import XPath
 from structominer.tables.body import Body, check_header_rows
 from structominer.tables.html_reader import Layout, read_table
 from structominer.tables.row_fields import RowField, TextRowField
 from structominer.values.text import Element
+from structominer.xpath.parser import parse_xpath
 
-_PARTS = ("thead", "tbody", "tfoot", "tr", "td", "th")
-_ROWS = XPath(".//tr").expr
-_ITSELF = Parent().needs()
+_ROW_HOLDERS = ("tbody", "tfoot", "tr")
+_PARTS = (*_ROW_HOLDERS, "thead", "td", "th")
+_ROWS = parse_xpath("descendant-or-self::tr")
+_WHOLE_TABLE = tuple(
+    map(parse_xpath, [".", *(f"self::{tag}/ancestor::table[1]" for tag in _ROW_HOLDERS)])
+)
 
 
 class TableField(ListField[dict[str, Any]]):
     """A record for each row of a table: the first, at or inside a match, that has the columns.
+
+    A source that finds `tbody` or `tr` elements gives those rows, under their table's header.
 
     Args:
         structure: Fields by name, or a Document class. A field with no source reads the column of
@@ -74,7 +78,7 @@ class TableField(ListField[dict[str, Any]]):
     def _body(self, scope: Match, page: Page) -> Iterable[Match]:
         row = self._parts["item"]
         layout, misfits = Layout(), []
-        for element in self._tables(scope, page):
+        for element, left_out in self._tables(scope, page):
             table = read_table(element, page, layout)
             body = Body(table, row._names, self._header_rows, typed=isinstance(row, RowField))
             is_other_table = row._has_none_in(body.header)
@@ -85,7 +89,7 @@ class TableField(ListField[dict[str, Any]]):
             except ConversionError as error:
                 misfits.append((is_other_table, error))
             else:
-                return body
+                return (one for one in body if one.element not in left_out) if left_out else body
         if misfits:
             raise min(misfits, key=lambda misfit: misfit[0])[1]
         if self._default is MISSING:
@@ -94,27 +98,40 @@ class TableField(ListField[dict[str, Any]]):
             raise ConversionError("missing: no table with any text matched", hint)
         return ()
 
-    def _tables(self, scope: Match, page: Page) -> Iterator[Element]:
-        """The tables that the sources lead to, with the hidden ones last."""
+    def _tables(self, scope: Match, page: Page) -> Iterator[tuple[Element, set[Element]]]:
+        """The tables that the sources lead to, hidden ones last, and the rows left out of each."""
         hidden = []
         for source in self._sources:
-            for match in source.find(scope, page):
-                for table in _tables_at(match):
-                    if is_visible(table, page):
-                        yield table
-                    else:
-                        hidden.append(table)
+            for table, left_out in _tables_at(source.find(scope, page)):
+                if is_visible(table, page):
+                    yield table, left_out
+                else:
+                    hidden.append((table, left_out))
         yield from hidden
 
     def _need(self) -> Need:
         need = super()._need()
         rows = Need("rows", (_ROWS,), (), need.children)
-        return need._replace(children=(Need("table", tuple(_ITSELF)), rows))
+        return need._replace(children=(Need("table", _WHOLE_TABLE), rows))
 
 
-def _tables_at(match: Match) -> Iterator[Element]:
-    if not isinstance(match, etree._Element):
-        return iter(())
-    if match.tag in _PARTS and match.find(".//table") is None:
-        raise ConversionError(f"the match is a <{match.tag}>, not a table", "select the table")
-    return match.iter("table")
+def _tables_at(matches: Sequence[Match]) -> Iterator[tuple[Element, set[Element]]]:
+    """The tables at or inside the matches. A `tbody` or `tr` stands for those rows of its own."""
+    elements = [match for match in matches if isinstance(match, etree._Element)]
+    found, seen = set(elements), set()
+    for element in elements:
+        if element.tag in _PARTS and element.find(".//table") is None:
+            table = next(element.iterancestors("table"), None)
+            if table is None or element.tag not in _ROW_HOLDERS:
+                reason = f"the match is a <{element.tag}>, not a table"
+                raise ConversionError(reason, "select the table, or its rows of data")
+            if table not in seen:
+                seen.add(table)
+                yield table, _rows_outside(table, found)
+        for table in element.iter("table"):
+            yield table, set()
+
+
+def _rows_outside(table: Element, parts: set[Element]) -> set[Element]:
+    inside = {row for part in table.iter(_ROW_HOLDERS) if part in parts for row in part.iter("tr")}
+    return set(table.iter("tr")) - inside

@@ -14,10 +14,11 @@ from structominer.learning.names import kinship
 from structominer.learning.places import Place, find_places
 from structominer.learning.routes import Route, Router
 from structominer.sources.base import Source
-from structominer.sources.column import Column, TableRow
 from structominer.sources.label import Label
 from structominer.sources.meta_tag import MetaTag
 from structominer.sources.selectors import CSS, XPath
+from structominer.tables.body import TableRow
+from structominer.tables.column import Column
 
 _COMPARES_TEXT = re.compile(r"normalize-space\(\)[=,]")
 _MOST_PLACES = 24

@@ -2,6 +2,7 @@
 
 from structominer.tables import events
 from structominer.tables.checks import and_check, not_check, or_check, property_check, type_check
+from structominer.tables.column import Column
 from structominer.tables.csv_reader import parse_csv
 from structominer.tables.extraction import records
 from structominer.tables.filters import (
@@ -16,6 +17,7 @@ from structominer.tables.html_reader import parse_html
 from structominer.tables.xlsx_reader import parse_xlsx
 
 __all__ = [
+    "Column",
     "and_check",
     "block_event",
     "events",

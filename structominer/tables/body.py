@@ -7,14 +7,48 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from structominer.errors import PageError, SchemaError
-from structominer.sources.column import Header, TableRow
+from structominer.sources.matches import Found
 from structominer.tables.grid import MAX_EMPTY_CELLS, Row, Table, check_width
-from structominer.tables.headers import HeaderSearch
+from structominer.tables.header import Header
+from structominer.tables.header_search import HeaderSearch
 from structominer.values.text import Element
 
 ROWS_SEARCHED = 30
 
 _CELLS_A_ROW_MAY_LACK = 200
+
+
+class TableRow(Found):
+    """A row below a header. Selectors search its `tr`."""
+
+    __slots__ = ("_element", "cells", "header", "index", "overflows", "values")
+
+    def __init__(
+        self,
+        header: Header,
+        index: int,
+        values: Sequence[Any],
+        cells: Sequence[Element | None] | None,
+        element: Element | None,
+        overflows: bool,
+    ) -> None:
+        self.header = header
+        self.index = index
+        self.values = values
+        self.cells = cells
+        self.overflows = overflows
+        self._element = element
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, map(str, self.values)))
+
+    @property
+    def element(self) -> Element | None:
+        return self._element
+
+    def is_blank(self) -> bool:
+        return False
 
 
 class Body:

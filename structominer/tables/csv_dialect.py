@@ -20,28 +20,23 @@ _OTHER_QUOTING = re.compile(r"""\\"|'(?<![^,;\t|\r\n]')""")
 
 def detect_dialect(sample: str) -> dict[str, Any]:
     """The options for `csv.reader` that fit the first lines of a file."""
-    if _ONE_COLUMN_OF_NUMBERS.fullmatch(sample):
-        return {"delimiter": _NONE}
     sample = _TITLE.sub("", sample)
     bare = _QUOTED.sub("x", sample)
-    candidates = _candidates(bare)
-    if len(candidates) == 1 and not _OTHER_QUOTING.search(sample):
-        options = {"delimiter": candidates[0]}
-    else:
-        options = _weigh(sample, candidates)
-    delimiter = options["delimiter"]
-    is_padded = 0 < bare.count(delimiter) == bare.count(delimiter + " ")
-    return {**options, "skipinitialspace": is_padded}
+    candidates = _candidates(bare) or [_NONE]
+    options: dict[str, Any] = {"delimiter": candidates[0]}
+    if len(candidates) > 1 or _OTHER_QUOTING.search(sample):
+        options = _ask_clevercsv(sample, candidates)
+    return {**options, "skipinitialspace": _is_padded(bare, options["delimiter"])}
 
 
-def _weigh(sample: str, candidates: list[str]) -> dict[str, Any]:
+def _ask_clevercsv(sample: str, candidates: list[str]) -> dict[str, Any]:
     from clevercsv import Detector
 
-    found = Detector().detect(sample.replace("\0", ""), delimiters=candidates or _DELIMITERS)
+    found = Detector().detect(sample.replace("\0", ""), delimiters=candidates)
     if found is None:
         raise PageError("cannot tell which character separates the columns; name the delimiter")
     return {
-        "delimiter": found.delimiter or (candidates[0] if candidates else _NONE),
+        "delimiter": found.delimiter or candidates[0],
         # A sample without quotes says nothing about the rows after it.
         "quotechar": "'" if found.quotechar == "'" and _is_single_quoted(sample) else '"',
         "escapechar": "\\" if found.escapechar == "\\" and '\\"' in sample else None,
@@ -52,25 +47,35 @@ def _is_single_quoted(sample: str) -> bool:
     return '"' not in sample and "'" not in _SINGLE_QUOTED.sub("", sample)
 
 
-def _candidates(sample: str) -> list[str]:
-    """The delimiters that no other beats on both counts of `_regularity`.
+def _is_padded(sample: str, delimiter: str) -> bool:
+    return 0 < sample.count(delimiter) == sample.count(delimiter + " ")
 
-    CleverCSV favours many columns, so that left alone it splits `a|b|c` in a column of tags.
+
+def _candidates(sample: str) -> list[str]:
+    """The delimiters that split the rows most evenly.
+
+    CleverCSV favours many columns, so that left alone it splits tags (`a|b|c`) and decimal commas.
     """
-    scores = {one: _regularity(sample, one) for one in _DELIMITERS if one in sample}
-    return [
+    if _ONE_COLUMN_OF_NUMBERS.fullmatch(sample):
+        return []
+    lines = list(filter(None, sample.splitlines()))
+    scores = {one: _evenness(lines, one) for one in _DELIMITERS if one in sample}
+    best = [
         delimiter
         for delimiter, score in scores.items()
-        if score[0] > 1 and not any(_beats(other, score) for other in scores.values())
+        if (max(score) > 1 or len(lines) <= 2 or delimiter in lines[0])
+        and not any(_beats(other, score) for other in scores.values())
     ]
+    # Other things being equal, a comma with a space after it belongs to a sentence.
+    return [delimiter for delimiter in best if not _is_padded(sample, delimiter)] or best
 
 
 def _beats(one: tuple[int, int], other: tuple[int, int]) -> bool:
     return one != other and one[0] >= other[0] and one[1] >= other[1]
 
 
-def _regularity(sample: str, delimiter: str) -> tuple[int, int]:
+def _evenness(lines: list[str], delimiter: str) -> tuple[int, int]:
     """The longest run of rows that the delimiter splits, and the most rows of one width."""
-    widths = [line.count(delimiter) + 1 for line in sample.splitlines() if line]
-    runs = [len(list(run)) for splits, run in itertools.groupby(widths, lambda n: n > 1) if splits]
-    return max(runs, default=0), max(Counter(n for n in widths if n > 1).values(), default=0)
+    counts = [line.count(delimiter) for line in lines]
+    runs = [len(list(run)) for splits, run in itertools.groupby(counts, bool) if splits]
+    return max(runs, default=0), max(Counter(filter(None, counts)).values(), default=0)

@@ -12,12 +12,13 @@ from typing import IO, Any
 
 from structominer.errors import PageError
 from structominer.tables.csv_dialect import detect_dialect
+from structominer.tables.csv_rows import split_rows
 from structominer.tables.files import TableInput, name_of, open_seekable
 from structominer.tables.grid import Container, Row, Table
 from structominer.tables.stream import EventStream
 
-_ENCODINGS = """utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254
-    cp1255 cp1256 cp932 cp949 gb18030 big5""".split()  # noqa: SIM905
+# With more code pages of one byte to choose from, chardet misreads Western names and prices.
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp932 cp949 gb18030".split()  # noqa: SIM905
 _SAMPLE_SIZE = 16 * 1024
 _SAMPLE_LINES = 40
 _WORD_BEYOND_ASCII = re.compile(rb"[A-Za-z]{0,16}+[\x80-\xff][0-9@-\xff]*+.?", re.DOTALL)
@@ -37,22 +38,11 @@ def parse_csv(
 
 
 def _rows(source: TableInput, encoding: str | None, dialect: dict[str, Any]) -> Iterator[Row]:
-    index = 0
     with ExitStack() as stack:
         try:
-            for values in _reader(_lines(source, encoding, stack), dialect):
-                yield Row(index, values)
-                index += 1
+            yield from _split(iter(_lines(source, encoding, stack)), dialect)
         except UnicodeError as error:
             raise PageError(f"the file does not decode ({error}); name its encoding") from None
-        except csv.Error as error:
-            raise PageError(f"row {index + 1} is not valid CSV: {error}; {_fix(error)}") from None
-
-
-def _fix(error: csv.Error) -> str:
-    if "field limit" in str(error):
-        return "close its open quote, or raise csv.field_size_limit()"
-    return "repair its quotes, or pass quoting=csv.QUOTE_NONE if they are plain text"
 
 
 def _lines(source: TableInput, encoding: str | None, stack: ExitStack) -> Iterable[str]:
@@ -73,16 +63,17 @@ def _detect_encoding(file: IO[bytes]) -> str:
         return "utf-8"
     import chardet
 
-    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS)
-    # A few accents fit several code pages about equally, and this one is by far the commonest.
-    best = max(guesses, key=lambda it: it["confidence"] * (1 + (it["encoding"] == "Windows-1252")))
-    if best["encoding"] is None:
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
         raise PageError("the file is binary data, not CSV; a workbook needs parse_xlsx")
-    return best["encoding"]
+    return encoding
 
 
 def _telling_bytes(file: IO[bytes]) -> bytes:
-    """The bytes that bear on the encoding, however late in the file they come."""
+    """The words beyond ASCII, however late they come.
+
+    chardet reads only the start of what it is given, and would obey a `<meta>` in a cell.
+    """
     start, sample = file.tell(), b""
     while len(sample) < _SAMPLE_SIZE and (chunk := file.read(_SAMPLE_SIZE)):
         if b"\0" in chunk:
@@ -93,16 +84,15 @@ def _telling_bytes(file: IO[bytes]) -> bytes:
     return sample
 
 
-def _reader(lines: Iterable[str], given: dict[str, Any]) -> Iterator[list[str]]:
-    lines = iter(lines)
+def _split(lines: Iterator[str], given: dict[str, Any]) -> Iterator[Row]:
     head = list(itertools.islice(lines, _SAMPLE_LINES))
     if head:
         head[0] = head[0].removeprefix("\ufeff")
         if separator := _SEPARATOR_LINE.fullmatch(head[0]):
             given = {"delimiter": separator[1], **given}
             del head[0]
-    sample = "".join(head)[:_SAMPLE_SIZE]
-    if not sample.strip() and len(head) < _SAMPLE_LINES:
-        raise PageError("the file is empty")
-    detected = {} if given.keys() & {"delimiter", "dialect"} else detect_dialect(sample)
-    return csv.reader(itertools.chain(head, lines), **{"strict": True, **detected, **given})
+    if isinstance(given.get("dialect"), str):
+        given = {**given, "dialect": csv.get_dialect(given["dialect"])}
+    if not given.keys() & {"delimiter", "dialect"}:
+        given = {**detect_dialect("".join(head)[:_SAMPLE_SIZE]), **given}
+    return split_rows(itertools.chain(filter(None, head), lines), given)

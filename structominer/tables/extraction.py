@@ -13,11 +13,11 @@ from structominer.fields.records import Structure
 from structominer.fields.run import Run
 from structominer.meta import Meta, check_locale
 from structominer.page import Page
-from structominer.sources.column import Header, TableRow
 from structominer.sources.matches import Match
-from structominer.tables.body import Body, check_header_rows
+from structominer.tables.body import Body, TableRow, check_header_rows
 from structominer.tables.events import ParseEvent
 from structominer.tables.grid import Table
+from structominer.tables.header import Header
 from structominer.tables.row_fields import RowField, plain_record
 from structominer.tables.stream import tables_in
 from structominer.values.text import collapse
@@ -103,7 +103,7 @@ def _check(field: RowField, table: Table, header: Header) -> None:
     try:
         field._check(header)
     except ConversionError as error:
-        hint = f"{error.hint}; table= picks one table" if table.index else error.hint
+        hint = f"{error.hint}; table= picks one table" if table.index or table.page else error.hint
         failure = FieldError("header", f"table {table.label}", None, error.reason, hint)
         raise ExtractionError([failure], {}) from None
 

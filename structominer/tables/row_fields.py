@@ -9,13 +9,17 @@ from lxml import etree
 
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
-from structominer.fields.definition import MISSING, Setting
+from structominer.fields.definition import MISSING, Setting, unknown_name
 from structominer.fields.records import Structure, StructuredField
 from structominer.fields.run import Place, Run
+from structominer.fields.scalars import TextField
 from structominer.page import Page
-from structominer.sources.column import Column, Header, TableRow
 from structominer.sources.matches import Match
+from structominer.tables.body import TableRow
+from structominer.tables.column import Column
+from structominer.tables.header import Header
 from structominer.tables.row_steps import plan_steps
+from structominer.values.number_markup import number_text
 from structominer.values.text import collapse
 
 
@@ -47,17 +51,18 @@ class RowField(StructuredField):
         errors_before = len(run.errors)
         record: dict[str, Any] = {}
         for name, child, at, parse, locale in steps:
-            # Bare text that converts needs no more. For all else, errors too, the field runs.
+            # Text that converts needs no more. For all else, errors too, the field runs.
             if at < width and (text := texts[at]):
                 if parse is None:
                     record[name] = text
                     continue
-                if cells is None or (cell := cells[at]) is None or not len(cell):
-                    try:
-                        record[name] = parse(text, locale)
-                        continue
-                    except ConversionError:
-                        pass
+                if cells is not None and (cell := cells[at]) is not None and len(cell):
+                    text = number_text(cell)
+                try:
+                    record[name] = parse(text, locale)
+                    continue
+                except ConversionError:
+                    pass
             record[name] = child._value(scope, run, (place, child, name, None))
         return self._finish(record, errors_before, run, place)
 
@@ -94,6 +99,14 @@ class TextRowField(Field[dict[str, Any]]):
     def _build(self, text: str, raw: str, match: Match, run: Run, place: Place) -> Any:
         assert isinstance(match, TableRow)
         return self._postprocess(plain_record(match), None, run, place)
+
+    def _child(
+        self, place: Place, value: Any, key: Any, entries: list[tuple[Place, Any]] | None
+    ) -> tuple[Place, Any]:
+        if key not in value:
+            raise KeyError(unknown_name(key, value, "the row"))
+        cell = TextField(Column(key), default="")._compiled(Setting(key, self))
+        return (place, cell, key, None), value[key]
 
     def _has_none_in(self, header: Header) -> bool:
         return False

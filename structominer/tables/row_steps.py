@@ -14,7 +14,9 @@ from structominer.fields.base import Field
 from structominer.fields.numbers import DecimalField, FloatField, IntField
 from structominer.fields.scalars import TextField
 from structominer.page import Page
-from structominer.sources.column import Column, Header, TableRow
+from structominer.tables.body import TableRow
+from structominer.tables.column import Column
+from structominer.tables.header import Header
 from structominer.values.locales import LocaleHint
 
 _NO_SHORTCUT = sys.maxsize

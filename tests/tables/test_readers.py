@@ -75,7 +75,7 @@ def test_every_reader_gives_the_same_stream_from_every_kind_of_input(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-@pytest.mark.parametrize("town", ["Genève", "España", "£5", "it’s"])
+@pytest.mark.parametrize("town", ["Genève", "España", "£5", "it’s", "à", "ÄÖÜ"])
 def test_first_accent_in_the_last_row(encoding, town):
     text = "id;town\r\n" + "1;Leeds\r\n" * 5_000 + f"2;{town}\r\n"
     assert grid(parse_csv(text.encode(encoding)))[-1] == ["2", town]
@@ -84,9 +84,8 @@ def test_first_accent_in_the_last_row(encoding, town):
 @pytest.mark.parametrize(
     ("encoding", "towns"),
     [
-        ("cp1250", "Łódź Kraków Gdańsk"),
-        ("cp1251", "Москва Тверь"),
-        ("cp1254", "İstanbul Muğla Şanlıurfa"),
+        ("cp949", "서울 부산 대구"),
+        ("gb18030", "北京 上海 广州"),
         ("cp932", "東京都 大阪府 北海道"),
     ],
 )
@@ -113,6 +112,13 @@ def test_other_code_pages(encoding, towns):
         ("a;b\n" + "x;y,z\n" * 30 + "\0;1\n", [["a", "b"], *[["x", "y,z"]] * 30, ["\0", "1"]]),
         ("a,tags\n1,x|y|z\n2,p|q|r\n", [["a", "tags"], ["1", "x|y|z"], ["2", "p|q|r"]]),
         ("A, B\na;b\nLee, Ann;1\n", [["A, B"], ["a", "b"], ["Lee, Ann", "1"]]),
+        ("url\n/c;d\n/z\n", [["url"], ["/c;d"], ["/z"]]),
+        ("Lee, Ann\t3\nRay, Bo\t4\n", [["Lee, Ann", "3"], ["Ray, Bo", "4"]]),
+        ("a, b;c, d\ne, f;g, h\n", [["a, b", "c, d"], ["e, f", "g, h"]]),
+        ('a,b\n"a 3" nail, flat",1\nx,2\n', [["a", "b"], ['a 3" nail, flat', "1"], ["x", "2"]]),
+        ('a,b\n"Al" Yankovic,"x, y"\n', [["a", "b"], ['"Al" Yankovic', "x, y"]]),
+        ('a,b\n"x" ,"say "hi" twice"\n', [["a", "b"], ["x", 'say "hi" twice']]),
+        ("", []),
         ("price\n1,5\n2,25\n", [["price"], ["1,5"], ["2,25"]]),
     ],
 )
@@ -132,6 +138,17 @@ def test_reads_what_the_csv_module_writes(rows, delimiter):
     assert grid(parse_csv(file.getvalue().encode())) == rows
 
 
+def test_a_long_cell_leaves_the_limit_of_other_readers_alone():
+    limit = csv.field_size_limit()
+    cell = "x, " * limit
+    assert grid(parse_csv(f'a,b\n1,"{cell}"\n'.encode())) == [["a", "b"], ["1", cell]]
+    assert csv.field_size_limit() == limit
+
+
+def test_a_dialect_by_name():
+    assert grid(parse_csv(b"a,b\tc\n", dialect="excel-tab")) == [["a,b", "c"]]
+
+
 def test_options_take_precedence():
     stream = parse_csv(b"a;b,\xa3\n", delimiter=",", encoding="cp1250")
     assert grid(stream) == [["a;b", "Ł"]]
@@ -140,7 +157,8 @@ def test_options_take_precedence():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "empty"),
+        (b'a,b\n1,"open\n2,"x" y\n', "row 2 is not valid CSV"),
+        (b'a,b\n1,"say "hi", ok"\n', "row 2 is not valid CSV"),
         (b'a,b\n1,"open\n2,3\n', "row 2 is not valid CSV"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "binary"),
         ("é,b\n".encode() * 20_000 + b"\xe9,2\n", "does not decode"),

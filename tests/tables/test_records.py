@@ -20,7 +20,6 @@ from structominer import (
     TextField,
     URLField,
 )
-from structominer.sources.column import Column
 from structominer.tables import (
     events,
     filter_stream,
@@ -32,6 +31,7 @@ from structominer.tables import (
     property_check,
     records,
 )
+from structominer.tables.column import Column
 
 CLEAN = "Town,Rain mm,Day\nGenève,61,2024-04-01\nBath,48,2024-04-02\n"
 TYPED = {"town": TextField(), "rain": IntField(Column("RAINMM")), "day": DateField()}
@@ -125,7 +125,7 @@ def test_spans_in_a_workbook_and_what_csv_leaves_of_them():
             "name,town\nAnn,Bath\nLee, Bo,York\nCy,Ely",
             {"name": "Ann", "town": "Bath", "column 2": ""},
         ),
-        ("name\nAnn\nLee, Bo\nCy", {"name": "Ann", "column 1": ""}),
+        ("name\nAnn\nLee, Bo\nCy", {"name": "Ann"}),
         ("name\nAnn\nBo", {"name": "Ann"}),
     ],
 )

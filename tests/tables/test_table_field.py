@@ -3,7 +3,15 @@ from pathlib import Path
 import pytest
 from helpers import document, failure, read
 
-from structominer import Column, IntField, TableField, TextField, URLField, parse
+from structominer import (
+    Column,
+    IntField,
+    StructuredListField,
+    TableField,
+    TextField,
+    URLField,
+    parse,
+)
 from structominer.loading import load_class
 
 FILLER = "<div><p>Some <b>other</b> text.</p></div>" * 400
@@ -64,6 +72,46 @@ def test_a_missing_table():
 def test_a_table_past_the_limit_fails_only_its_field():
     page = "<table><tr>" + "<td colspan=1000>x" * 20
     assert "limit" in failure(TableField("//table"), page).reason
+
+
+SPLIT = f"""{FILLER}<table><thead><tr><th>Player<th>Points</thead>
+<tbody id="east"><tr><td>Ann<td rowspan="2">3<tr class="new"><td>Bo</tbody>
+<tbody><tr class="new"><td>Cy<td>5</tbody><tfoot><tr><td>Total<td>11</table>{FILLER}"""
+
+
+@pytest.mark.parametrize(
+    ("css", "points"),
+    [
+        ("#east", {"Ann": 3, "Bo": 3}),
+        ("tbody", {"Ann": 3, "Bo": 3, "Cy": 5}),
+        ("tr.new", {"Bo": 3, "Cy": 5}),
+    ],
+)
+def test_part_of_a_table_is_read_under_its_header(css, points):
+    rows = read(TableField(css=css, structure=POINTS), SPLIT)
+    assert {row["player"]: row["points"] for row in rows} == points
+
+
+def test_column_in_an_ordinary_record():
+    structure = {"player": TextField("td[1]"), "points": IntField(Column("Points"))}
+    rows = read(StructuredListField(css="tr.new", structure=structure), SPLIT)
+    assert rows == [{"player": "Bo", "points": 3}, {"player": "Cy", "points": 5}]
+
+
+def test_a_header_row_is_no_record():
+    field = StructuredListField("//tr", structure={"points": IntField(Column("Points"))})
+    assert "header" in failure(field, SPLIT).reason
+
+
+def test_field_access_into_a_row_without_a_structure():
+    cell = document(rows=TableField("//table"))(SPLIT)("rows")(2)("Points")
+    assert (cell.value, cell.path, cell.element.text) == ("5", "rows[2].Points", "5")
+
+
+def test_a_name_that_spans_every_column_is_a_group_if_asked_for():
+    page = "<table><tr><th colspan=2>Rebounds<tr><th>Off<th>Def<tr><td>1<td>2</table>"
+    structure = {"off": IntField(Column("Rebounds Off"))}
+    assert read(TableField("//table", structure=structure), page) == [{"off": 1}]
 
 
 def test_column_outside_a_table():

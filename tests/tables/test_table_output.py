@@ -74,7 +74,7 @@ def test_writes_a_sheet_as_json_lines():
         (["-f", "csv"], TWO_TABLES, "choose one with --table"),
         (["-t", "9"], TWO_TABLES, "no table 9"),
         ([], "<p>Text</p>", "no table"),
-        ([], "", "empty"),
+        ([], "", "no table with any text"),
         (["--encoding", "x"], "a,b", "no encoding 'x'"),
         (["--delimiter", "ab"], "a,b", "one character"),
     ],

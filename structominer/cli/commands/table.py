@@ -14,9 +14,8 @@ import click
 from structominer.cli.messages import printable
 from structominer.errors import PageError
 from structominer.plain import to_json
-from structominer.sources.column import TableRow
 from structominer.tables import parse_csv, parse_html, parse_xlsx
-from structominer.tables.body import ROWS_SEARCHED, Body
+from structominer.tables.body import ROWS_SEARCHED, Body, TableRow
 from structominer.tables.csv_writer import SafeCSVWriter
 from structominer.tables.extraction import select_table
 from structominer.tables.files import open_seekable

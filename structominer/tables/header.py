@@ -1,4 +1,4 @@
-"""The source for a table's cells, and the rows and headers that it reads."""
+"""The names of a table's columns, and how a name finds its column."""
 
 from __future__ import annotations
 
@@ -8,12 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from structominer.errors import ConversionError, SchemaError
-from structominer.page import Page
-from structominer.sources.base import Source
-from structominer.sources.matches import Found, MachineText, Match
-from structominer.values.text import Element
-from structominer.xpath.syntax import SELF, Expr, Path
+from structominer.errors import ConversionError
 
 _SPACING = re.compile(r"[\s_]+")
 _DECORATION = re.compile(r"\[\w{1,3}\]|[-.:*†‡↑↓▲▼⇅]")
@@ -94,79 +89,3 @@ def _tell_apart(names: list[str]) -> tuple[list[str], list[str]]:
         numbered.append(unique)
         keys.append(name if is_first else unique)
     return numbered, keys
-
-
-class TableRow(Found):
-    """A row below a header. Selectors search its `tr`."""
-
-    __slots__ = ("_element", "cells", "header", "index", "overflows", "values")
-
-    def __init__(
-        self,
-        header: Header,
-        index: int,
-        values: Sequence[Any],
-        cells: Sequence[Element | None] | None,
-        element: Element | None,
-        overflows: bool,
-    ) -> None:
-        self.header = header
-        self.index = index
-        self.values = values
-        self.cells = cells
-        self.overflows = overflows
-        self._element = element
-
-    @property
-    def text(self) -> str:
-        return " ".join(filter(None, map(str, self.values)))
-
-    @property
-    def element(self) -> Element | None:
-        return self._element
-
-    def is_blank(self) -> bool:
-        return False
-
-
-class Column(Source):
-    """A cell of a table's row: by its header, whatever the case and spacing, or by its index.
-
-    Under a header of several rows, give the joined name (`"Rebounds Off"`) or, if no other column
-    shares it, the last part.
-    """
-
-    def __init__(self, key: str | int) -> None:
-        if not (type(key) is int or (isinstance(key, str) and key.strip())):
-            raise SchemaError(f"a Column takes a header or an index, not {key!r}")
-        self.key = key
-
-    def find(self, scope: Match, page: Page) -> Sequence[Match]:
-        if type(scope) is not TableRow:
-            raise ConversionError(
-                "a Column reads a table's row, and there is none here",
-                "use it in the structure of a TableField or of records()",
-            )
-        if scope.overflows:
-            raise ConversionError(
-                "the row has more cells than the header, so they may have shifted",
-                "quote values that hold the delimiter, or name the extra column",
-            )
-        at = scope.header.position(self.key)
-        if at is None or at >= len(scope.values):
-            return ()
-        if scope.cells is not None and (cell := scope.cells[at]) is not None:
-            return (cell,)
-        value = scope.values[at]
-        return (value if isinstance(value, str) else MachineText(value),)
-
-    def needs(self) -> Sequence[Expr]:
-        return (Path((SELF,)),)
-
-    def hint(self, scope: Match, page: Page) -> str | None:
-        if isinstance(scope, TableRow) and not scope.header.candidates(self.key):
-            return f"there is no such column; the table has {scope.header.listing()}"
-        return "if this cell may be empty, pass optional=True"
-
-    def __repr__(self) -> str:
-        return f"Column({self.key!r})"

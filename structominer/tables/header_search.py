@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from structominer.sources.column import Header
 from structominer.tables.grid import Row
+from structominer.tables.header import Header
 from structominer.values.text import collapse
 
 _FIGURE = re.compile(r"[-−+(]?[$€£¥]? ?[.,]?\d[-\d.,:/' T]*(?:[%€)]|[eE][-+]?\d+)?")
@@ -73,7 +73,7 @@ class HeaderSearch:
         if not height and not names and self._is_data(start):
             rows = range(start, start)
         header = self.header_of(rows)
-        if names and not self._is_heading(start) and _count(header, names) < len(names):
+        if _count(header, names) < len(names):
             rows = self._fitting_best(rows, names, height)
             header = self.header_of(rows)
         return header, rows
@@ -94,10 +94,15 @@ class HeaderSearch:
         """The rows that hold most of the names. A lone cell that equals a name is no header."""
         best, most = usual, _count(self.header_of(usual), names)
         filled = len(self.lines[usual.start].texts)
-        for at, line in enumerate(self.lines):
-            rows = self._rows_from(at, height)
+        choices = []
+        if not self._is_heading(usual.start):
+            choices = [self._rows_from(at, height) for at in range(len(self.lines))]
+        if usual.start and not height and self.lines[usual.start - 1].groups:
+            choices.append(range(usual.start - 1, usual.stop))  # A title may be a group's name.
+        for rows in choices:
             count = _count(self.header_of(rows), names)
-            if count > most and (count > 1 or at < usual.start or len(line.texts) > filled):
+            is_fuller = len(self.lines[rows.start].texts) > filled
+            if count > most and (count > 1 or rows.start < usual.start or is_fuller):
                 best, most = rows, count
         return best
 
