@@ -20,27 +20,28 @@ def saved_template(tmp_path, monkeypatch):
 
 
 def test_show_marks_holes_and_spells_out_control_characters():
-    assert run("show", "t.json").output == "<p>\\x1b{{1}}, 195{{2}}</p>\n"
-    assert run("show", "t.json", "--words").output == "<p>\\x1b{{1}}, {{2}}</p>\n"
+    assert run("show", "t.json", "--exact").output == "<p>\\x1b{{1}}, 195{{2}}</p>\n"
+    assert run("show", "t.json").output == "<p>\\x1b{{1}}, {{2}}</p>\n"
     assert "\x1b[43m{{1}}\x1b[0m" in run("show", "t.json", "--color").output
 
 
 def test_extract():
-    assert run("extract", "t.json", "c.html").output == '["Zoë", "2"]\n'
-    named = run("extract", "t.json", "c.html", "--words", "--names", ",year")
+    assert run("extract", "t.json", "c.html").output == '["Zoë", "1952"]\n'
+    assert run("extract", "t.json", "c.html", "--exact").output == '["Zoë", "2"]\n'
+    named = run("extract", "t.json", "c.html", "--names", ",year")
     assert named.output == '{"year": "1952"}\n'
 
 
 @pytest.mark.parametrize("ending", ["", "\n\n", "\r\n  \r\n"])
 def test_blank_lines_at_the_end_of_a_file_do_not_count(ending):
     Path("d.html").write_bytes(f"<p>\x1bEve, 1950</p>{ending}".encode())
-    assert run("extract", "t.json", "d.html").output == '["Eve", "0"]\n'
+    assert run("extract", "t.json", "d.html").output == '["Eve", "1950"]\n'
 
 
 def test_a_file_that_does_not_fit_is_reported_and_the_rest_go_on():
     Path("other.html").write_text("<div>")
     result = run("extract", "t.json", "other.html", "missing.html", "a.html")
-    assert (result.exit_code, result.stdout) == (1, '["Ann", "4"]\n')
+    assert (result.exit_code, result.stdout) == (1, '["Ann", "1954"]\n')
     assert "other.html: the text does not start with" in result.stderr
     assert "No such file" in result.stderr
 

@@ -18,8 +18,8 @@ from structominer.templates.template import check_names
 _saved = click.argument("saved", metavar="TEMPLATE", type=click.Path(dir_okay=False))
 _inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 _encoding = click.option("--encoding", help="The charset of the files.")
-_words = click.option(
-    "--words", is_flag=True, help="Widen the holes to whole words and numbers, as fields do."
+_exact = click.option(
+    "--exact", is_flag=True, help="Keep the holes as learned, even inside a word or number."
 )
 
 
@@ -57,17 +57,18 @@ def learn(
         except PageError as error:
             raise PageError(f"{name}: {error}") from None
     template.save(output)
-    click.echo(printable(f"{output}: {template.num_holes()} holes, {template.version} samples"))
+    holes = len(WordTemplate.from_template(template).literals) - 1
+    click.echo(printable(f"{output}: {holes} holes, {template.version} samples"))
 
 
 @command.command()
 @_saved
-@_words
+@_exact
 @click.option("--color/--no-color", default=None, help="By default, only a terminal gets colour.")
-def show(saved: str, words: bool, color: bool | None) -> None:
+def show(saved: str, exact: bool, color: bool | None) -> None:
     """Print a template, with its holes numbered and in colour."""
     template = Template.load(saved)
-    first, *rest = (WordTemplate.from_template(template) if words else template).literals
+    first, *rest = _fitted(template, exact).literals
     shown = printable(first) + "".join(
         click.style(f"{{{{{number}}}}}", fg="black", bg="yellow") + printable(literal)
         for number, literal in enumerate(rest, 1)
@@ -81,14 +82,14 @@ def show(saved: str, words: bool, color: bool | None) -> None:
 @_saved
 @_inputs
 @click.option("--names", help="Names for the holes, with commas between. An empty one is skipped.")
-@_words
+@_exact
 @_encoding
 def extract(
-    saved: str, inputs: tuple[str, ...], names: str | None, words: bool, encoding: str | None
+    saved: str, inputs: tuple[str, ...], names: str | None, exact: bool, encoding: str | None
 ) -> None:
     """Write what each file has in the holes, as one line of JSON."""
     template = Template.load(saved)
-    fitted = WordTemplate.from_template(template) if words else template
+    fitted = _fitted(template, exact)
     keys = None
     if names is not None:
         keys = check_names([name.strip() or None for name in names.split(",")], fitted.literals)
@@ -96,7 +97,7 @@ def extract(
     for name, page in page_inputs(inputs):
         try:
             text = _as_learned(read_sample(page, encoding), template)
-            values = fitted.extract(template.clean(text) if words else text)
+            values = fitted.extract(text if exact else template.clean(text))
         except (NoMatch, PageError, OSError) as error:
             click.echo(f"{printable(name)}: {describe(error)}", err=True)
             failed = True
@@ -104,6 +105,11 @@ def extract(
         record = keys and {key: value for key, value in zip(keys, values, strict=True) if key}
         print(to_json(values if record is None else record))
     sys.exit(failed)
+
+
+def _fitted(template: Template, exact: bool) -> Template | WordTemplate:
+    """Two samples from the 1950s share `195`, but a command should not print `2` for 1952."""
+    return template if exact else WordTemplate.from_template(template)
 
 
 def _as_learned(text: str, template: Template) -> str:
