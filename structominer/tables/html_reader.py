@@ -19,7 +19,6 @@ from structominer.values.text import Element, is_hidden, visible_text
 
 MAX_NESTING = 32
 
-_ONE_CELL = Span(1, 1)
 _MAX_COLSPAN = 1000
 _LEADING_DIGITS = re.compile(r"\s*\+?0*([0-9]{1,9})")
 
@@ -90,18 +89,19 @@ class Layout:
         elements: list[Element | None] = []
         spans = {}
         for cell, value in zip(cells, row.values, strict=True):
-            column = len(values)
-            while column < len(covered_for) and covered_for[column]:
-                column += 1
-            span = _ONE_CELL if row.spans is None else _span(cell, rows_left)
-            end = column + span.columns
+            while len(values) < len(covered_for) and covered_for[len(values)]:
+                values.append("")
+                elements.append(None)
+            values.append(value)
+            elements.append(cell)
+            if row.spans is None or not cell.keys() or (span := _span(cell, rows_left)) == (1, 1):
+                continue
+            column = len(values) - 1
+            spans[column], end = span, column + span.columns
             check_width(end)
-            values += [""] * (end - len(values))
-            elements += [None] * (end - len(elements))
-            values[column], elements[column] = value, cell
-            if span != _ONE_CELL:
-                spans[column] = span
-                self._count(span.rows * span.columns - 1)
+            self._count(span.rows * span.columns - 1)
+            values += [""] * (span.columns - 1)
+            elements += [None] * (span.columns - 1)
             if span.rows > 1:
                 covered_for += [0] * (end - len(covered_for))
                 covered_for[column:end] = [max(n, span.rows) for n in covered_for[column:end]]
