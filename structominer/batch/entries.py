@@ -102,7 +102,8 @@ class SkipCount:
     def add(self, skipped: Skipped) -> None:
         self.counts[skipped.reason] += 1
         if self.counts[skipped.reason] <= _EXAMPLES_SHOWN:
-            self._examples.setdefault(skipped.reason, []).append(skipped.source)
+            name = skipped.source if skipped.source.isprintable() else repr(skipped.source)
+            self._examples.setdefault(skipped.reason, []).append(name)
 
     def lines(self) -> list[str]:
         return [

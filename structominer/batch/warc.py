@@ -79,6 +79,9 @@ def read_archive(stream: IO[bytes], name: str) -> Iterator[Entry | Skipped]:
     require("warc", "fastwarc")
     from fastwarc.warc import ArchiveIterator
 
+    if not stream.seekable():  # FastWARC would panic.
+        yield Failure(name, PageError("an archive cannot be read from a pipe; save it as a file"))
+        return
     count = last_start = 0
     try:
         for record in ArchiveIterator(stream, parse_http=False):
@@ -165,8 +168,6 @@ def _response(record: WarcRecord, url: str, body: bytes) -> Entry:
 
 def _check_last_member(stream: IO[bytes], start: int) -> None:
     """Raise if a gzipped archive is cut where that leaves no part of a record."""
-    if not stream.seekable():
-        return
     stream.seek(0)
     if stream.read(2) == _GZIP_START:
         stream.seek(start)

@@ -96,10 +96,6 @@ class Workers:
         """Let idle processes end by themselves."""
         if self._pool is not None:
             self._pool.shutdown()
-            # Its threads linger for a moment, which would keep the next pool from forking.
-            deadline = time.monotonic() + _SECONDS_FOR_THREADS_TO_END
-            while self._trays and not _can_fork() and time.monotonic() < deadline:
-                time.sleep(0.0005)
             self._pool, self._trays = None, []
 
     def _processes(self) -> list[Any]:
@@ -125,7 +121,12 @@ class Workers:
 
 def _can_fork() -> bool:
     """A fork starts at once, but may hang on a lock that another thread held, in Python or not."""
-    return len(list(Path("/proc/self/task").glob("*"))) == 1
+    deadline = time.monotonic() + _SECONDS_FOR_THREADS_TO_END
+    while (threads := len(list(Path("/proc/self/task").glob("*")))) > 1:
+        if threading.active_count() > 1 or time.monotonic() > deadline:
+            break
+        time.sleep(0.001)  # A thread that was joined lingers for a moment.
+    return threads == 1
 
 
 @contextlib.contextmanager

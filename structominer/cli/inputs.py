@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -22,18 +21,10 @@ _STDIN = "<stdin>"
 def find_entries(arguments: Iterable[str], reading: Reading) -> Iterator[Entry | Skipped]:
     """What the arguments name, in order. Whatever cannot be found is an entry that fails."""
     for argument in arguments:
-        if argument != "-":
-            yield from find_pages(argument)
-        elif isinstance(stream := sys.stdin.buffer, io.BufferedReader) and _is_archive(stream):
-            from structominer.batch.warc import read_archive
-
-            yield from read_archive(stream, _STDIN)
+        if argument == "-":
+            yield entry_for(sys.stdin.buffer, _STDIN, None, reading)
         else:
-            yield entry_for(stream, _STDIN, None, reading)
-
-
-def _is_archive(stream: io.BufferedReader) -> bool:
-    return stream.peek().startswith(b"WARC/")
+            yield from find_pages(argument)
 
 
 def page_inputs(arguments: Iterable[str]) -> Iterator[tuple[str, Path | BinaryIO | Page]]:

@@ -169,10 +169,12 @@ def test_outputs_in_an_input_folder_are_not_read_as_pages():
     assert "1 of 4 pages failed" in result.stderr
 
 
-def test_an_archive_on_standard_input():
-    archive = b"".join(responses([4, 5]))
-    done = subprocess.run([*COMMAND, "odd.py:Open", "-"], input=archive, capture_output=True)
-    assert column(done.stdout) == ["Café 4", "Café 5"]
+def test_an_archive_in_a_pipe_is_refused():
+    Path("a.warc").symlink_to("/dev/stdin")
+    for name, message in [("-", b"ends in .warc"), ("a.warc", b"save it as a file")]:
+        command = [*COMMAND, "odd.py:Open", name]
+        done = subprocess.run(command, input=responses([4])[0], capture_output=True)
+        assert message in done.stderr and not done.stdout
 
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
