@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Unpack
+from typing import Any, TypeAlias, Unpack
 
 from lxml import etree
 
@@ -15,7 +15,7 @@ from structominer.fields.run import Place, Run
 from structominer.page import Page
 from structominer.pruning.needs import Need
 from structominer.sources.matches import Match, is_visible
-from structominer.tables.body import Body, check_header_rows
+from structominer.tables.body import TableRow, check_header_rows
 from structominer.tables.html_reader import Layout, read_table
 from structominer.tables.row_fields import RowField, TextRowField
 from structominer.values.text import Element
@@ -27,6 +27,9 @@ _ROWS = parse_xpath("descendant-or-self::tr")
 _WHOLE_TABLE = tuple(
     map(parse_xpath, [".", *(f"self::{tag}/ancestor::table[1]" for tag in _ROW_HOLDERS)])
 )
+
+Parts: TypeAlias = "set[Element]"
+"""The matches whose rows are wanted, or none for the whole table."""
 
 
 class TableField(ListField[dict[str, Any]]):
@@ -78,9 +81,9 @@ class TableField(ListField[dict[str, Any]]):
     def _body(self, scope: Match, page: Page) -> Iterable[Match]:
         row = self._parts["item"]
         layout, misfits = Layout(), []
-        for element, left_out in self._tables(scope, page):
+        for element, parts in self._tables(scope, page):
             table = read_table(element, page, layout)
-            body = Body(table, row._names, self._header_rows, typed=isinstance(row, RowField))
+            body = row._body_of(table, self._header_rows)
             is_other_table = row._has_none_in(body.header)
             if not body.header.columns or (is_other_table and self._default is not MISSING):
                 continue
@@ -89,7 +92,7 @@ class TableField(ListField[dict[str, Any]]):
             except ConversionError as error:
                 misfits.append((is_other_table, error))
             else:
-                return (one for one in body if one.element not in left_out) if left_out else body
+                return _rows_among(body, element, parts) if parts else body
         if misfits:
             raise min(misfits, key=lambda misfit: misfit[0])[1]
         if self._default is MISSING:
@@ -98,15 +101,15 @@ class TableField(ListField[dict[str, Any]]):
             raise ConversionError("missing: no table with any text matched", hint)
         return ()
 
-    def _tables(self, scope: Match, page: Page) -> Iterator[tuple[Element, set[Element]]]:
-        """The tables that the sources lead to, hidden ones last, and the rows left out of each."""
+    def _tables(self, scope: Match, page: Page) -> Iterator[tuple[Element, Parts]]:
+        """The tables that the sources lead to, hidden ones last, each with its `Parts`."""
         hidden = []
         for source in self._sources:
-            for table, left_out in _tables_at(source.find(scope, page)):
+            for table, parts in _tables_at(source.find(scope, page)):
                 if is_visible(table, page):
-                    yield table, left_out
+                    yield table, parts
                 else:
-                    hidden.append((table, left_out))
+                    hidden.append((table, parts))
         yield from hidden
 
     def _need(self) -> Need:
@@ -115,10 +118,10 @@ class TableField(ListField[dict[str, Any]]):
         return need._replace(children=(Need("table", _WHOLE_TABLE), rows))
 
 
-def _tables_at(matches: Sequence[Match]) -> Iterator[tuple[Element, set[Element]]]:
+def _tables_at(matches: Sequence[Match]) -> Iterator[tuple[Element, Parts]]:
     """The tables at or inside the matches. A `tbody` or `tr` stands for those rows of its own."""
     elements = [match for match in matches if isinstance(match, etree._Element)]
-    found, seen = set(elements), set()
+    parts, seen = {one for one in elements if one.tag in _ROW_HOLDERS}, set()
     for element in elements:
         if element.tag in _PARTS and element.find(".//table") is None:
             table = next(element.iterancestors("table"), None)
@@ -127,11 +130,15 @@ def _tables_at(matches: Sequence[Match]) -> Iterator[tuple[Element, set[Element]
                 raise ConversionError(reason, "select the table, or its rows of data")
             if table not in seen:
                 seen.add(table)
-                yield table, _rows_outside(table, found)
+                yield table, parts
         for table in element.iter("table"):
             yield table, set()
 
 
-def _rows_outside(table: Element, parts: set[Element]) -> set[Element]:
-    inside = {row for part in table.iter(_ROW_HOLDERS) if part in parts for row in part.iter("tr")}
-    return set(table.iter("tr")) - inside
+def _rows_among(body: Iterable[TableRow], table: Element, parts: Parts) -> Iterator[TableRow]:
+    known = set(table.iter("tr"))
+    for row in body:
+        if row.element is None or row.element not in known:
+            raise ConversionError("broken markup runs the rows together", "select the whole table")
+        if row.element in parts or not parts.isdisjoint(row.element.iterancestors(_ROW_HOLDERS)):
+            yield row

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from structominer.errors import PageError, SchemaError
@@ -57,15 +57,28 @@ class Body:
     Args:
         names: The columns that will be asked for.
         header_rows: How many rows the header has, if that is known.
-        typed: Leave out rows that are one cell across all columns, and so have no fields.
+        has_fields: For typed records, whether they find anything in a row without text, such as
+            a link. With it, rows that are one cell across all columns are left out.
     """
 
     def __init__(
-        self, table: Table, names: Sequence[str], header_rows: int | None, typed: bool = False
+        self,
+        table: Table,
+        names: Sequence[str],
+        header_rows: int | None,
+        has_fields: Callable[[TableRow], bool] | None = None,
     ) -> None:
-        self._typed = typed
-        self._rest = filter(_has_text, table.rows)
-        first = list(itertools.islice(self._rest, ROWS_SEARCHED))
+        self._has_fields = has_fields
+        self._rest = iter(table.rows)
+        read, first = [], []
+        for row in self._rest:
+            if _has_text(row):
+                read.append(row)
+                first.append(row)
+                if len(first) == ROWS_SEARCHED:
+                    break
+            elif row.element is not None:
+                read.append(row)
         self.header, heading = Header([], []), range(0)
         if first:
             check_width(max(len(row.values) for row in first))
@@ -75,7 +88,8 @@ class Body:
             else:
                 self.header, heading = search.find(names, header_rows)
         self._heading = first[heading.start : heading.stop]
-        self._first = first[heading.stop :]
+        start = read.index(first[heading.stop - 1]) + 1 if heading.stop else 0
+        self._first = read[start:]
 
     def __iter__(self) -> Iterator[TableRow]:
         header, heading = self.header, [row.values for row in self._heading]
@@ -86,7 +100,9 @@ class Body:
         very_short, lacking = len(header.names) - _CELLS_A_ROW_MAY_LACK, 0
         for row in itertools.chain(self._first, self._rest):
             values, cells = row.values, row.elements
-            if row.spans and self._typed and self._is_divider(row):
+            if not _has_text(row) and not self._holds_more_than_text(row):
+                continue
+            if row.spans and self._has_fields and self._is_divider(row):
                 continue
             if values in heading and (row.is_heading or len(header.columns) > 1):
                 continue  # Long tables repeat their header.
@@ -99,6 +115,15 @@ class Body:
                 raise PageError(f"the rows lack more than the limit of {MAX_EMPTY_CELLS:,} cells")
             overflows = len(values) > length and is_ragged and _has_text(Row(0, values[length:]))
             yield TableRow(header, row.index, values, cells, row.element, overflows)
+
+    def _holds_more_than_text(self, row: Row) -> bool:
+        if self._has_fields is None or row.element is None:
+            return False
+        if next(row.element.iter("a", "img", "input"), None) is None:
+            return False
+        return self._has_fields(
+            TableRow(self.header, row.index, row.values, row.elements, row.element, False)
+        )
 
     def _is_divider(self, row: Row) -> bool:
         """Whether one cell covers the row, as the name of a section or a footnote does."""

@@ -13,7 +13,7 @@ _DELIMITERS = ",;\t|"
 _NONE = "\x1f"  # A file of one column has no delimiter, but `csv` wants one.
 _ONE_COLUMN_OF_NUMBERS = re.compile(r"[^,;\t|\r\n]++(?:[\r\n]++-?[0-9.]++(?:,[0-9]++)?)*+\s*")
 _TITLE = re.compile(r'\A(?:[^"\r\n]++\r?\n){1,3}+[\r\n]++(?=[^\r\n]++\r?\n[^\r\n])')
-_QUOTED = re.compile(r'"(?<![^,;\t| \r\n]")(?:[^"]++|"")*+"')
+_QUOTED = re.compile(r'"(?<![^,;\t| \r\n]")(?:[^"]++|"")*+(?:"|\Z)')
 _SINGLE_QUOTED = re.compile(r"'[^'\r\n]*+'(?![^,;\t|\r\n])")
 _OTHER_QUOTING = re.compile(r"""\\"|'(?<![^,;\t|\r\n]')""")
 

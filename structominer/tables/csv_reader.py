@@ -85,7 +85,7 @@ def _telling_bytes(file: IO[bytes]) -> bytes:
 
 
 def _split(lines: Iterator[str], given: dict[str, Any]) -> Iterator[Row]:
-    head = list(itertools.islice(lines, _SAMPLE_LINES))
+    head = _first_lines(lines)
     if head:
         head[0] = head[0].removeprefix("\ufeff")
         if separator := _SEPARATOR_LINE.fullmatch(head[0]):
@@ -96,3 +96,13 @@ def _split(lines: Iterator[str], given: dict[str, Any]) -> Iterator[Row]:
     if not given.keys() & {"delimiter", "dialect"}:
         given = {**detect_dialect("".join(head)[:_SAMPLE_SIZE]), **given}
     return split_rows(itertools.chain(filter(None, head), lines), given)
+
+
+def _first_lines(lines: Iterator[str]) -> list[str]:
+    """Enough to tell the dialect by. Blank lines do not count."""
+    head, filled = [], 0
+    for line in itertools.islice(lines, _SAMPLE_SIZE):
+        head.append(line)
+        if (filled := filled + (not line.isspace())) == _SAMPLE_LINES:
+            break
+    return head

@@ -84,7 +84,7 @@ def _typed(
     widest_other: tuple[Table, Header] | None = None
     found = False
     for table in tables:
-        body = Body(table, field._names, header_rows, typed=True)
+        body = field._body_of(table, header_rows)
         header = body.header
         if field._has_none_in(header):
             if len(header.columns) > (len(widest_other[1].columns) if widest_other else 0):

@@ -25,7 +25,7 @@ class Span(NamedTuple):
     columns: int
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Row:
     """A row's values, with "" where a span covers a cell. The rest is what its format knows."""
 

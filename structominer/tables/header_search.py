@@ -12,6 +12,7 @@ from structominer.values.text import collapse
 
 _FIGURE = re.compile(r"[-−+(]?[$€£¥]? ?[.,]?\d[-\d.,:/' T]*(?:[%€)]|[eE][-+]?\d+)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_PERIOD = re.compile(rf"{_YEAR.pattern}(?:[-/]\d\d){{0,2}}|\d\d?[./]\d\d?[./]{_YEAR.pattern}")
 _NO_VALUE = re.compile(r"\W+|n\W?a\W?|nan|null|none|tbd|unknown", re.IGNORECASE)
 _ROWS_COMPARED = 5
 
@@ -123,21 +124,22 @@ class HeaderSearch:
         if at + 2 >= len(self.lines):
             return False
         line, below, data = self.lines[at : at + 3]
-        names_figures = bool(data.figures) and data.figures <= below.texts.keys()
-        if (
-            below.figures
-            or not names_figures
-            or any(map(_NO_VALUE.fullmatch, below.texts.values()))
-        ):
+        if below.figures or any(map(_NO_VALUE.fullmatch, below.texts.values())):
             return False
+        names_figures = bool(data.figures) and data.figures <= below.texts.keys()
         is_set_apart = below.row.index - line.row.index > 1 == data.row.index - below.row.index
-        return is_set_apart or (line.is_prose and not below.is_prose)
+        is_sentence = line.is_prose and not below.is_prose
+        return names_figures + is_set_apart + is_sentence >= 2
 
     def _is_title(self, at: int) -> bool:
         """Whether a row's only text is about the table, rather than about some of its columns."""
         line = self.lines[at]
         if line.groups:
-            return line.first == self.left_edge or not self._has_subheader(at)
+            has_cell_beside = self._is_heading(at) and line.widths[line.first] < len(
+                line.row.values
+            )
+            may_be_group = line.first > self.left_edge or has_cell_beside
+            return not (may_be_group and self._has_subheader(at))
         if self._is_heading(at) and len(line.row.values) >= self.width:
             return self._is_heading(at + 1)
         has_blank_corner = self.fullest == 2 and line.first == self.width - 1
@@ -184,8 +186,10 @@ class HeaderSearch:
         if not columns or not columns <= line.figures or line.first > self.lines[at + 1].first:
             return False
         following = self.lines[at + 1].texts
+        # Years or dates may name the columns of other figures.
         return not all(
-            _YEAR.fullmatch(line.texts[column]) and not _YEAR.fullmatch(following.get(column, ""))
+            _PERIOD.fullmatch(line.texts[column])
+            and not _PERIOD.fullmatch(following.get(column, ""))
             for column in columns
         )
 

@@ -127,6 +127,10 @@ def test_spans_in_a_workbook_and_what_csv_leaves_of_them():
         ),
         ("name\nAnn\nLee, Bo\nCy", {"name": "Ann"}),
         ("name\nAnn\nBo", {"name": "Ann"}),
+        ("\n" * 99 + "a;b\nx;y", {"a": "x", "b": "y"}),
+        ('a;b\n"' + "x, y\n" * 99 + '";2', {"a": "x, y\n" * 98 + "x, y", "b": "2"}),
+        ("Staff, May\n\na,b\nx,y", {"a": "x", "b": "y"}),
+        ("a,2024-01-31\nx,1\ny,2", {"a": "x", "2024-01-31": "1"}),
     ],
 )
 def test_csv_headers(text, first):

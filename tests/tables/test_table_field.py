@@ -114,6 +114,24 @@ def test_a_name_that_spans_every_column_is_a_group_if_asked_for():
     assert read(TableField("//table", structure=structure), page) == [{"off": 1}]
 
 
+def test_a_group_at_the_left_edge_is_no_title():
+    page = "<table><tr><th colspan=2>Rebounds<th><tr><th>Off<th>Def<th>Name<tr><td>1<td>2<td>Bo"
+    assert list(read(TableField("//table"), page)[0]) == ["Rebounds Off", "Rebounds Def", "Name"]
+
+
+def test_a_row_without_text_counts_if_a_field_finds_something():
+    page = """<table><tr><td><img src="/logo"><tr><th>Site
+    <tr><td><a href="https://example.org/a"><img src="/a"></a><tr><td><a name="top"></a>
+    <tr><td><a href="https://example.org/b">B</a></table>"""
+    rows = read(TableField("//table", structure={"site": URLField()}), page)
+    assert [row["site"] for row in rows] == ["https://example.org/a", "https://example.org/b"]
+
+
+def test_parts_that_run_together_are_refused():
+    page = SPLIT.replace("<td>Ann", "<td><div>Ann")
+    assert "whole table" in failure(TableField(css="#east", structure=POINTS), page).hint
+
+
 def test_column_outside_a_table():
     assert "TableField" in failure(TextField(Column("Points")), PAGE).hint
 
