@@ -1,4 +1,4 @@
-"""Redesigns for saved pages. Each changes every page of a site in the same way, and keeps its text."""
+"""Redesigns for saved pages. Each changes all of a site's pages alike, and keeps their text."""
 
 import zlib
 from collections.abc import Callable

@@ -15,7 +15,7 @@ another, with other values. A field is restored if it is then right on as many o
 pages as before the redesign. A proposal is wrong if its value is wrong on the page shown, and wrong
 elsewhere if it is right there but gives more wrong values on those pages than the old source did.
 
-Weights and thresholds were tuned on every other site. The rest are reported as held out.
+Weights and thresholds were tuned on three sites in four. The rest are reported as held out.
 """
 
 import random
@@ -313,7 +313,7 @@ def print_results(checks, repairs):
 def main():
     checks, repairs = defaultdict(Counter), defaultdict(Counter)
     for number, (name, rows) in enumerate(load_sites()):
-        measure(Site(name, rows), "held out" if number % 2 else "tuning", checks, repairs)
+        measure(Site(name, rows), "held out" if number % 4 == 3 else "tuning", checks, repairs)
     print_results(checks, repairs)
 
 

@@ -22,6 +22,8 @@ from structominer.xpath.syntax import Literal, Path, walk
 
 _CANDIDATES = 3
 _LEAST_LIKENESS = 0.65
+_SPREAD = 0.14
+"""How far behind the best candidate another may be."""
 _LONGEST_WORD = 60
 _QUOTED = r"""'[^']*'|"[^"]*"|\\."""
 _XPATH_TOKEN = re.compile(rf"{_QUOTED}|(?P<cut>/+|\[)|(?P<either>\|)|[()\]]")
@@ -119,9 +121,9 @@ def _nearest(
         if like >= _LEAST_LIKENESS:
             scores[element] = 1 + like + 0.2 * is_tag + 0.1 * (element in inside)
         elif (is_tag and (element in inside or not reached)) or is_near:
-            scores[element] = 0.4 * is_tag + 0.2 * is_near + 0.1 * (element not in reached)
+            scores[element] = 0.4 * is_tag + 0.2 * is_near + 0.15 * (element not in reached)
     best = nlargest(_CANDIDATES, scores, key=scores.__getitem__)
-    return [Candidate(e, text_of(e, page)) for e in best if scores[e] >= scores[best[0]] - 0.3]
+    return [Candidate(e, text_of(e, page)) for e in best if scores[e] > scores[best[0]] - _SPREAD]
 
 
 def _words(selector: Selector | None) -> set[str]:

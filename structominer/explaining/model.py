@@ -78,7 +78,8 @@ class Explanation:
         """The text before any processor. Lists and records have none."""
         if self.field is None or self.match is None:
             return None
-        if isinstance(self.field, Container) and not getattr(self.field, "_reads_text", False):
+        is_whole = isinstance(self.field, Container) or (self.status == "found" and not self.steps)
+        if is_whole and not getattr(self.field, "_reads_text", False):
             return None
         return str(self.field._read(self.match, self.page))
 

@@ -23,7 +23,11 @@ _HEAD = f'<!DOCTYPE html><meta charset="utf-8">{_POLICY}'
 
 
 def render_report(explanation: Explanation) -> str:
-    """The report's markup. It holds no script, and the page stands in a sandboxed frame."""
+    """The report's markup. It holds no script, and the page stands in a sandboxed frame.
+
+    The frame may run nothing. It keeps the report's origin only so that Chromium paints the two
+    together; otherwise a screenshot often catches it blank.
+    """
     is_document = explanation.field is None
     fields = explanation.children if is_document else [explanation]
     title = escape(type(explanation.value).__name__ if is_document else one_line(explanation.path))
@@ -45,7 +49,7 @@ def render_report(explanation: Explanation) -> str:
   <span class="count {"bad" if errors else "good"}">{counted(errors, "error")}</span>
 </header>
 <main>
-  <iframe name="page" title="The page" sandbox="" srcdoc="{escape(page)}"></iframe>
+  <iframe name="page" title="The page" sandbox="allow-same-origin" srcdoc="{escape(page)}"></iframe>
   <aside>{cards}</aside>
 </main>
 """

@@ -155,9 +155,8 @@ def test_every_kind_of_source_and_field_is_explained():
     explanation = doc.explain()
     assert {part.path: part.value for part in explanation} == dict(doc)
     assert not any(part.note for part in explanation.walk())
-    assert [explanation[path].raw for path in ("data[1]", "by.who", "table[0].n")] == list(
-        ("2", "Ann", "7")
-    )
+    paths = ("data[1]", "by.who", "table[0].n")
+    assert [explanation[path].raw for path in paths] == ["2", "Ann", "7"]
     assert "table[0].n: 7" in str(explanation)
     assert "og:title" in explanation.to_html()
 

@@ -24,7 +24,8 @@ BUSY_PAGE = """<!DOCTYPE html><html><head><title>A &lt;/iframe&gt; title</title>
 h1 { font-family: f; background: u\\72l(HOME/escaped) } p { background: image-set("HOME/set" 1x) }
 </style><script src="HOME/script.js"></script><script>fetch("HOME/inline")</script></head>
 <body background="HOME/body" onload="fetch('HOME/onload')">
-<h1>"&gt;&lt;img src="HOME/value"&gt;</h1><p class="price" style="cursor: url(HOME/cursor), auto">ask</p>
+<h1>"&gt;&lt;img src="HOME/value"&gt;</h1>
+<p class="price" style="cursor: url(HOME/cursor), auto">ask</p>
 <img src="HOME/img" srcset="HOME/srcset 2x" onerror="fetch('HOME/onerror')">
 <iframe src="HOME/frame"></iframe><object data="HOME/object"></object><embed src="HOME/embed">
 <video poster="HOME/poster" src="HOME/video" autoplay></video><input type="image" src="HOME/input">
@@ -56,7 +57,7 @@ def test_each_match_is_outlined_and_named_beside_values_and_errors():
 
 def test_the_copy_holds_nothing_that_runs_or_loads():
     report, page = report_and_page(BUSY_PAGE)
-    assert report.find(".//iframe").get("sandbox") == ""
+    assert report.find(".//iframe").get("sandbox") == "allow-same-origin"
     assert not report.xpath("//script | //img | //link")
     assert not page.xpath("//script | //link | //base | //iframe | //object | //embed")
     assert not page.xpath("//@href | //@srcset | //@*[starts-with(name(), 'on')]")

@@ -18,6 +18,8 @@ from structominer.testing.fixtures import fixtures_of
 from structominer.testing.repair import Repair, propose_repairs
 from structominer.testing.storage import StorageError
 
+_LONGEST_VALUE = 300
+
 
 @click.command("repair")
 @click.argument("document", metavar="CLASS")
@@ -67,7 +69,7 @@ def command(
     else:
         print("Nothing to propose." if repairs else "No field is broken on this page.")
     sys.exit(
-        any(repair.errors or not (repair.changes or repair.may_be_absent) for repair in repairs)
+        any(repair.errors or not (repair.changes or repair.may_be_sound) for repair in repairs)
     )
 
 
@@ -85,33 +87,43 @@ def _lines(repair: Repair, pages: Sequence[str]) -> Iterator[str]:
     name = repair.field._name
     for path, before, after in repair.changes:
         yield from (path, f"  - {_written(before)}", f"  + {_written(after)}")
-    if repair.changes:
-        yield from _checks(repair, pages)
-    else:
+    if not repair.changes:
         yield f"{name}: no proposal"
-        if not repair.errors:
-            absent = ", as on some fixtures: this page may have none" * repair.may_be_absent
-            yield f"  gives    {shown(repair.value)}{absent}"
+    if repair.changes or not repair.errors:
+        yield f"  gives    {shown(repair.value, _LONGEST_VALUE)}"
+    if repair.known and not repair.is_confirmed:
+        yield f"  known    {shown(repair.known.value, _LONGEST_VALUE)}, from {repair.known.witness}"
     for error in repair.errors[:3]:
         text = "" if error.raw is None else f" in {shown(error.raw, 60)}"
         yield f"  error    {one_line(f'{error.path}: {error.reason}')}{text}"
     yield from (f"  maybe    {candidate}" for candidate in repair.candidates)
-    if not repair.changes:
-        yield f"  needs    the new version of a fixture's page, or --value '{name}=TEXT ON THE PAGE'"
+    yield from _checks(repair, pages) if repair.changes else [_advice(repair)]
 
 
 def _checks(repair: Repair, pages: Sequence[str]) -> Iterator[str]:
-    yield f"  gives    {shown(repair.value, 300)}"
-    if repair.confirmed_by:
-        yield f"  checked  that is the value from {repair.confirmed_by}"
+    if repair.known and repair.is_confirmed:
+        yield f"  checked  that is the value from {repair.known.witness}"
     else:
-        yield "  confirm  no fixture has that value; see that it is right for this page"
+        yield "  confirm  no fixture vouches for that value; see that it is right for this page"
     for page, (value, errors) in zip(pages[1:], repair.outcomes[1:], strict=True):
         yield f"  also     {page}: {one_line(errors[0].reason) if errors else shown(value)}"
     if failing := [name for name, passes in repair.fixtures.items() if not passes]:
-        yield f"  beware   it does not suit the old design of {', '.join(failing)}"
+        yield f"  beware   it fails on {', '.join(failing)}: replace fixtures of the old design"
     elif repair.fixtures:
         yield f"  checked  passes on {counted(len(repair.fixtures), 'fixture')}"
+
+
+def _advice(repair: Repair) -> str:
+    option = f"--value '{repair.field._name}=TEXT ON THE PAGE'"
+    if repair.may_be_sound:
+        return f"  note     that may be right for this page; if not, give {option}"
+    if repair.known and repair.known.witness == "--value":
+        return "  needs    a text that the page shows by itself; no source gives this one"
+    if repair.errors and repair.errors[0].raw is not None and not repair.candidates:
+        return (
+            "  needs    another option or preprocessor: the source is right, but the text changed"
+        )
+    return f"  needs    the new version of a fixture's page, or {option}"
 
 
 def _written(sources: Sequence[Source]) -> str:

@@ -18,11 +18,13 @@ from structominer.testing.repair.trials import (
 )
 from structominer.testing.snapshots import as_stored
 
+_CANDIDATES = 30
+
 
 def mend_to_give(field: Field[Any], scope: Scope, value: Any) -> Field[Any] | None:
     """The field with sources that make it give the value, as a snapshot holds that."""
     sample = Sample(1, scope.page, scope.match, _as_example(field, value))
-    for candidate in learn_candidates(field._name, [sample]):
+    for candidate in learn_candidates(field._name, [sample], _CANDIDATES):
         mended = _grafted(field, candidate.field)
         if gives(mended, scope, value):
             return _with_fewest_changes(field, mended, scope, value)

@@ -42,7 +42,8 @@ def _by_neighbours(old: Spot, new: Spot) -> float:
     weight = 0.0
     for weights, ours, theirs in (_BEFORE, old.before, new.before), (_AFTER, old.after, new.after):
         for gain, one, other in zip(weights, ours, theirs, strict=False):
-            if one == other:
+            # The old page's subject is no landmark on a page about something else.
+            if one == other and (one in new.layout.title or one not in old.layout.title):
                 weight += gain * max(counts[one] ** -0.5, 0.5)
     if old.label and new.before[:1] == [old.label]:
         weight += _SAME_LABEL

@@ -11,9 +11,9 @@ from structominer.fields.collections import Collection
 from structominer.page import Page
 from structominer.sources.matches import element_of
 from structominer.sources.selectors import Selector
-from structominer.testing.repair.choosing import choose
+from structominer.testing.repair.choosing import Chooser
 from structominer.testing.repair.counterparts import Search
-from structominer.testing.repair.sourcing import Target, options_for
+from structominer.testing.repair.sourcing import Target
 from structominer.testing.repair.trials import (
     Scope,
     matches_of,
@@ -62,11 +62,12 @@ class Mender:
         if not searches or (finds_something and self._stays(field, searches)):
             return field
         found = [Target(s.new, s.counterpart, s.siblings) for s in searches if s.counterpart]
-        options = options_for(field, found) or options_for(field, found[:1])
-        if not options:
+        chooser = Chooser(field, searches[0].examples, old, new)
+        sources = chooser.sources_for(found) or (found[1:] and chooser.sources_for(found[:1]))
+        if not sources:
             self._doubt(searches[0])
             return field
-        return with_sources(field, choose(field, options, searches[0].examples, old, new))
+        return with_sources(field, sources)
 
     def _examples(self, old: Sequence[Scope], position: int) -> Sequence[Scope]:
         """On the same page, the record at the same position is the one to compare with."""

@@ -37,19 +37,20 @@ def _classes(element: Element) -> frozenset[str]:
 
 def _have_a_class_to_themselves(items: Sequence[Spot]) -> bool:
     first = items[0].element
-    kin = {e for e in first.getroottree().iter(first.tag) if _classes(e) == _classes(first)}
+    kin = {e for e in first.getroottree().iter(str(first.tag)) if _classes(e) == _classes(first)}
     return bool(_classes(first)) and kin == {spot.element for spot in items}
 
 
 def _run_around(item: Spot, alike: list[Spot], old_lists: Lists) -> list[Spot]:
     """The item and its neighbours, up to a gap or a label such as the old lists never had."""
-    gaps = (b.span.start - a.span.stop for items in old_lists for a, b in pairwise(items))
-    widest_gap = 2 * max(gaps, default=0) + 1
+    widest_gap = 2 * max(
+        (_gap(*pair) for items in old_lists for pair in pairwise(items)), default=0
+    )
     have_labels = any(later.label for items in old_lists for later in items[1:])
     alike = sorted(alike, key=lambda spot: spot.span.start)
     run = alike[:1]
     for previous, spot in pairwise(alike):
-        is_next = spot.span.start - previous.span.stop <= widest_gap
+        is_next = _gap(previous, spot) <= widest_gap
         if is_next and (have_labels or not (spot.label or spot.kind == "a label")):
             run.append(spot)
         elif item in run:
@@ -57,6 +58,14 @@ def _run_around(item: Spot, alike: list[Spot], old_lists: Lists) -> list[Spot]:
         else:
             run = [spot]
     return run
+
+
+def _gap(one: Spot, following: Spot) -> int:
+    """How many texts stand between two items, apart from commas and a loose "and"."""
+    layout, around = one.layout, {one.element, *one.element.iterancestors()}
+    between = [at for at in range(one.span.stop, following.span.start) if layout.words[at]]
+    is_loose = len(between) == 1 and layout.text_map.pieces[between[0]].parent in around
+    return 0 if is_loose else len(between)
 
 
 def _height(items: Sequence[Spot]) -> int:

@@ -36,6 +36,15 @@ class Change(NamedTuple):
     after: Sequence[Source]
 
 
+class Known(NamedTuple):
+    """The value that a field should give on the new page, and who says so."""
+
+    value: Any
+    witness: str
+    is_all_there_is: bool
+    """Whether no old page shows where it stood."""
+
+
 class Repair(NamedTuple):
     """What came of one top-level field that did not work on the new page."""
 
@@ -44,14 +53,15 @@ class Repair(NamedTuple):
     changes: list[Change]
     outcomes: list[Outcome]
     """What it then gives on each new page."""
-    confirmed_by: str | None
-    """What knew the value already. If nothing did, the user must look at the page."""
+    known: Known | None
+    is_confirmed: bool
+    """Whether it gives the known value. If not, the user must look at the page."""
     fixtures: dict[str, bool]
     """Whether each fixture's expected value still comes out."""
     candidates: list[str]
     """Where the value might be, if no place stood out."""
-    may_be_absent: bool
-    """Whether some fixture has no such value either."""
+    may_be_sound: bool
+    """Whether the page may just have another value, or none, as some fixtures have none."""
 
     @property
     def value(self) -> Any:
@@ -81,15 +91,6 @@ def propose_repairs(
     return list(filter(None, repairs))
 
 
-class Known(NamedTuple):
-    """The value that a field should give on the new page, and who says so."""
-
-    value: Any
-    witness: str
-    is_all_there_is: bool
-    """Whether no old page shows where it stood."""
-
-
 class _Workshop:
     def __init__(self, documents: Sequence[Document], fixtures: Sequence[Fixture]) -> None:
         self.meta = documents[0]._meta
@@ -108,7 +109,7 @@ class _Workshop:
         if known and gives(field, self.new, known.value):
             return None
         mended, doubts = (field, []) if texts else self._by_likeness(field)
-        if known and (known.is_all_there_is or not matches_of(mended, self.new)):
+        if known and (known.is_all_there_is or self._falls_short(mended, known.value)):
             mended = mend_to_give(field, self.new, known.value) or mended
         changes = list(_changes(field, mended, name))
         mended = mended._compiled(Setting(name, None, self.meta))
@@ -116,14 +117,23 @@ class _Workshop:
         for values, outcome in zip(self.values, outcomes, strict=True):
             values[name] = outcome.value
         found_before = [bool(matches_of(field, _scope(f.document))) for f in self.fixtures]
-        is_lost = (known or any(found_before)) and not matches_of(mended, self.new)
-        if not (changes or outcomes[0].errors or doubts or texts or is_lost):
+        is_lost = any(found_before) and not matches_of(mended, self.new)
+        if not (changes or outcomes[0].errors or doubts or known or is_lost):
             return None
-        witness = known.witness if known and gives(mended, self.new, known.value) else None
-        may_be_absent = not known and not all(found_before) and not outcomes[0].errors
+        is_confirmed = known is not None and gives(mended, self.new, known.value)
+        should_be_there = is_lost and (known is not None or all(found_before))
+        is_in_doubt = texts or outcomes[0].errors or should_be_there or (doubts and not is_lost)
+        checks = self._checks(mended)
         return Repair(
-            mended, changes, outcomes, witness, self._checks(mended), doubts, may_be_absent
+            mended, changes, outcomes, known, is_confirmed, checks, doubts, not is_in_doubt
         )
+
+    def _falls_short(self, field: Field[Any], known: Any) -> bool:
+        """Whether the field finds nothing, or a list that lacks some of the known items."""
+        value = run(field, self.new).value
+        if isinstance(value, list) and isinstance(known, list):
+            return any(item not in value for item in known)
+        return not matches_of(field, self.new)
 
     def _known(self, field: Field[Any], texts: Sequence[str] | None) -> Known | None:
         if texts:

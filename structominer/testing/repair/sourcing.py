@@ -27,8 +27,7 @@ from structominer.testing.repair.trials import (
 )
 from structominer.values.text import Element
 
-_CANDIDATES = 80
-_WITNESSES = 8
+_WITNESSES = 6
 _ELSEWHERE = 2.0
 """The cost of giving the right value from another element, which may be chance."""
 
@@ -48,19 +47,18 @@ class Option(NamedTuple):
     sources: tuple[Source, ...]
 
 
-def learn_candidates(
-    name: str, samples: Sequence[Sample], limit: int = _CANDIDATES
-) -> list[Candidate]:
+def learn_candidates(name: str, samples: Sequence[Sample], limit: int) -> list[Candidate]:
     try:
         return ranked(Task(name, name, samples), limit) if samples else []
     except LearningError:
         return []
 
 
-def options_for(field: Field[Any], targets: Sequence[Target]) -> list[Option]:
+def options_for(field: Field[Any], targets: Sequence[Target], limit: int) -> list[Option]:
     """The sources with which the field reads every target."""
     for spell in (_shown_text, _link):
-        if options := list(_fitting(field, _samples(field, targets, spell), targets)):
+        candidates = learn_candidates(field._name, _samples(field, targets, spell), limit)
+        if options := list(_fitting(field, candidates, targets)):
             return options
     return []
 
@@ -83,7 +81,7 @@ def _samples(
     field: Field[Any], targets: Sequence[Target], spell: Callable[[Spot, Scope], str | None]
 ) -> list[Sample]:
     """The targets as examples for the learner, or none if some spot has no such spelling."""
-    samples = []
+    samples: list[Sample] = []
     for scope, spots, siblings in targets:
         texts = [spell(spot, scope) for spot in spots]
         if not all(texts):
@@ -103,9 +101,9 @@ def _link(spot: Spot, scope: Scope) -> str | None:
 
 
 def _fitting(
-    field: Field[Any], samples: Sequence[Sample], targets: Sequence[Target]
+    field: Field[Any], candidates: Sequence[Candidate], targets: Sequence[Target]
 ) -> Iterator[Option]:
-    for candidate in learn_candidates(field._name, samples):
+    for candidate in candidates:
         trial = with_sources(field, candidate.sources)
         fits = [_misfit(trial, target) for target in targets]
         if None not in fits:
