@@ -70,15 +70,7 @@ class Body:
     ) -> None:
         self._has_fields = has_fields
         self._rest = iter(table.rows)
-        read, first = [], []
-        for row in self._rest:
-            if _has_text(row):
-                read.append(row)
-                first.append(row)
-                if len(first) == ROWS_SEARCHED:
-                    break
-            elif row.element is not None:
-                read.append(row)
+        read, first = _first_rows(self._rest)
         self.header, heading = Header([], []), range(0)
         if first:
             check_width(max(len(row.values) for row in first))
@@ -154,6 +146,20 @@ class _Spanning:
             if span.rows > 1:
                 self.cells[column] = (row.index + span.rows - 1, values[column], elements[column])
         return values, elements
+
+
+def _first_rows(rows: Iterator[Row]) -> tuple[list[Row], list[Row]]:
+    """The rows as far as a header is looked for, and those of them that have text."""
+    read, with_text = [], []
+    for row in rows:
+        if _has_text(row):
+            with_text.append(row)
+        elif row.element is None:
+            continue
+        read.append(row)
+        if len(with_text) == ROWS_SEARCHED:
+            break
+    return read, with_text
 
 
 def _has_text(row: Row) -> bool:

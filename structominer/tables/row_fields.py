@@ -21,7 +21,7 @@ from structominer.tables.grid import Table
 from structominer.tables.header import Header
 from structominer.tables.row_steps import plan_steps
 from structominer.values.number_markup import number_text
-from structominer.values.text import collapse
+from structominer.values.text import Element, collapse
 
 
 class RowField(StructuredField):
@@ -58,7 +58,7 @@ class RowField(StructuredField):
                     record[name] = text
                     continue
                 if cells is not None and (cell := cells[at]) is not None and len(cell):
-                    text = number_text(cell)
+                    text = text if _only_wraps(cell, text) else number_text(cell)
                 try:
                     record[name] = parse(text, locale)
                     continue
@@ -135,6 +135,13 @@ def plain_record(row: TableRow) -> dict[str, Any]:
             if value != "":
                 record[header.name_at(at)] = value
     return record
+
+
+def _only_wraps(cell: Element, text: str) -> bool:
+    """Whether the cell's markup is one plain tag around all its text, and so changes no number."""
+    inner = cell[0]
+    is_sole = inner.text == text and len(cell) == 1 and not len(inner)
+    return is_sole and inner.tag in ("span", "a", "b", "strong", "div") and not inner.get("style")
 
 
 def _name_columns(record: StructuredField) -> None:

@@ -18,6 +18,8 @@ CONTENT = st.lists(
                 "<a title='</td><td>'>x</a>",
                 "<sup>99</sup>",
                 "<img>",
+                "<s>4</s>",
+                "<b style='text-decoration:line-through'>6</b>",
             ],
         ]
     )
