@@ -21,7 +21,7 @@ _MOST_OCCURRENCES = 300
 _MOST_WRAPPERS = 4
 _LONGEST_SURROUNDINGS = 250
 _LINKS = ("href", "src")
-_FOR_PROGRAMS = frozenset({"content", "datetime", *_LINKS})
+_FOR_PROGRAMS = frozenset({"content", "datetime"})
 _NEVER_VALUES = frozenset({"style", "id", "name", "type", "rel", "width", "height", "d", "for"})
 
 
@@ -128,21 +128,20 @@ def _fit(place: Place, text: str, value: Any, kind: type) -> Iterator[Place]:
 def _in_attributes(
     sample: Sample, roots: tuple[Element, ...], value: Any, kind: type
 ) -> Iterator[Place]:
-    marks = clues(value)
-    if is_url(value):
-        marks = [value.rstrip("/").rpartition("/")[2].partition("?")[0]]
     if sample.is_whole_page:
         attributes = sample.page.shared(_page_attributes)
     else:
         attributes = [found for root in roots for found in _attributes(root)]
-    hits = [hit for mark in marks for hit in attributes if mark in hit[0]]
+    if is_url(value):
+        # However relative a link is, it ends as its address does.
+        ending = value.rstrip("/")[-2:].rpartition("/")[2]
+        links = ((t, e) for t, e, name in attributes if name in _LINKS and ending in t)
+        yield from (Place(e) for link, e in links if _leads_to(sample.page, link, value))
+    hits = [hit for mark in clues(value) for hit in attributes if mark in hit[0]]
     for _, element, name in hits[:_MOST_OCCURRENCES]:
         text = collapse(element.get(name, ""))
-        if name in _LINKS and is_url(value) and _leads_to(sample.page, text, value):
-            yield Place(element)
-        place = Place(element, costs.ATTRIBUTE * (name not in _FOR_PROGRAMS), attribute=name)
-        if name == "class" or name in _LINKS:
-            place = place._replace(cost=costs.ATTRIBUTE * (not is_url(value)))
+        is_meant = name in _FOR_PROGRAMS or (name in _LINKS and is_url(value))
+        place = Place(element, costs.STEP if is_meant else costs.ATTRIBUTE, attribute=name)
         if kind is str or _is_plain(text, name, kind):
             yield from _fit(place, text, value, kind)
 

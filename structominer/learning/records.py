@@ -53,7 +53,7 @@ class RecordLearner:
         self.failure: LearningError | None = None
         """Why a child could not be learned in the likeliest holders."""
         self._items: dict[tuple[object, ...], Candidate | None] = {}
-        self._sample = max(task.shown, key=lambda sample: len(self._records(sample)))
+        self._sample = max(task.shown, key=lambda s: sum(1 for _ in leaves(s.value)))
 
     def candidates(self, limit: int) -> list[Candidate]:
         holders = self._holders()
@@ -157,13 +157,15 @@ class RecordLearner:
         return matches if self.many else matches[:1]
 
     def _learn_item(self, task: Task) -> Candidate | None:
+        children: dict[str, Candidate] = {}
         try:
             if kind_of(task.path, [sample.value for sample in task.shown]) is list:
                 return self.learn(task)
-            keys = keys_of(task.path, (sample.value for sample in task.shown))
-            children = {key: self.learn(task.child(key)) for key in keys}
+            for key in keys_of(task.path, (sample.value for sample in task.shown)):
+                children[key] = self.learn(task.child(key))
         except LearningError as error:
-            self.failure = self.failure or error
+            # If not even the first child can be learned, these are not the records' holders.
+            self.failure = self.failure or (error if children else None)
             return None
         field = StructuredField(structure={key: child.field for key, child in children.items()})
         return Candidate(sum(max(c.cost, 0) for c in children.values()) / len(children), field)

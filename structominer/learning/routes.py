@@ -18,6 +18,7 @@ from structominer.xpath.syntax import quote
 
 _MOST_ANCHORS = 5
 _LONGEST_PATH = 6
+_DEEPEST_ITEM = 4
 XML_SPACE = " \t\r\n"
 
 
@@ -52,6 +53,7 @@ class Router:
         self.sample = sample
         self.scope = element_of(sample.scope)
         self.many = many
+        self._earlier: dict[Element, int] = {}
         self.likeness = likeness
         self.describer = Describer(field_name, value, sample.page.is_xml)
         self.anywhere = "//" if sample.is_whole_page else ".//"
@@ -69,9 +71,9 @@ class Router:
         below = lineage[1:]
         if not self.sample.is_whole_page:
             yield from self.down(Route(costs.CLASS, None, "."), below)
-        elif not self.many:
+        else:
             start = Route(costs.FROM_ROOT, None, "." if self.sample.page.anchor != "page" else "/*")
-            yield self._counted(start, below)
+            yield from self._counted(start, below)
         if not below:
             return
         for step in self._tests(element):
@@ -128,20 +130,22 @@ class Router:
         if len(path) <= _LONGEST_PATH:
             yield self._plain(start._replace(cost=start.cost + costs.STEP), path)
             yield from self._partly_counted(start, path)
-        if not self.many:
-            yield self._counted(start, path)
+        yield from self._counted(start, path)
 
     def _plain(self, route: Route, path: Sequence[Element]) -> Route:
         for element in path:
             route = route.child(self.describer.tag(element), costs.STEP)
         return route
 
-    def _counted(self, route: Route, path: Sequence[Element]) -> Route:
-        """The path with a position wherever there is a choice."""
-        for element in path:
+    def _counted(self, route: Route, path: Sequence[Element]) -> Iterator[Route]:
+        """The path with a position wherever there is a choice, but for a list's last steps."""
+        for at, element in enumerate(path):
+            if self.many and len(path) - at <= _DEEPEST_ITEM:
+                yield self._plain(route._replace(cost=route.cost + costs.STEP), path[at:])
             positions = self._positions(element)
             route = route.child(*(positions or [(self.describer.tag(element), costs.STEP)])[0])
-        return route
+        if not self.many:
+            yield route
 
     def _partly_counted(self, start: Route, path: Sequence[Element]) -> Iterator[Route]:
         """The path with one position, as for a column of a table or the second of two lists."""
@@ -153,7 +157,9 @@ class Router:
 
     def _positions(self, element: Element) -> list[tuple[Step, float]]:
         tag = str(element.tag)
-        before = len(list(element.itersiblings(tag, preceding=True)))
+        if element not in self._earlier:
+            self._earlier[element] = len(list(element.itersiblings(tag, preceding=True)))
+        before = self._earlier[element]
         is_last = next(element.itersiblings(tag), None) is None
         if is_last and not before:
             return []

@@ -51,6 +51,13 @@ def test_groups_under_headings_make_one_list(transfer, page, shown):
     assert transfer(example, to=grouped([["A"], ["B", "C"], ["D"]])) == ["A", "B", "C", "D"]
 
 
+def test_a_list_is_told_from_its_twins_by_position(transfer):
+    page = (
+        "<div><ul><li>a</ul></div><div><ul><li>b</ul><ul>{}</ul></div><div><ul></ul><ul><li>c</ul>"
+    )
+    assert transfer((page.format("<li>1<li>2"), ["1", "2"]), to=page.format("<li>3")) == ["3"]
+
+
 def test_a_list_of_numbers(transfer):
     example = "<p class=sizes><b>8 cm</b><b>10 cm</b></p>", [8, 10]
     assert transfer(example, to="<p class=sizes><b>1 cm</b></p>") == [1]
