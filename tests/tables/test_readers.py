@@ -298,3 +298,18 @@ def test_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     with pytest.raises(ImportError, match=r"pip install .*\[xlsx\]"):
         parse_xlsx(b"")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [
+        ("cp1251", "Москва"),
+        ("cp1253", "Αθήνα"),
+        ("cp1250", "Łódź"),
+        ("big5", "價格"),
+        ("cp1252", "à"),
+    ],
+)
+def test_code_pages_are_told_apart(encoding, word):
+    stream = parse_csv(f"name,n\r\n{word},1\r\n".encode(encoding))
+    assert [event.value for event in stream if hasattr(event, "value")][2] == word
