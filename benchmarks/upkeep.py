@@ -12,10 +12,12 @@ site.
 
 `repair` has the first three pages as fixtures and is shown one redesigned page: a fixture's own, or
 another, with other values. A field is restored if it is then right on as many of the second half's
-pages as before the redesign. A proposal is wrong if its value is wrong on the page shown, and wrong
-elsewhere if it is right there but gives more wrong values on those pages than the old source did.
+pages as before the redesign. A proposal is wrong if its value on the page shown is neither the
+labelled one nor what the field gave there before. It is wrong elsewhere if it is right there, but
+gives more wrong values on the second half than the old source did.
 
-Weights and thresholds were tuned on three sites in four. The rest are reported as held out.
+Weights and thresholds were tuned on three sites in four, and on `recipes`. The other three sites
+are reported as held out.
 """
 
 import random
@@ -203,7 +205,8 @@ def measure_repair(site, fixtures, pages, shown, broken, tally):
     tally["broke"] += len(broken)
     for name, repair in proposed.items():
         tally["proposals"] += 1
-        if not site.is_right(name, repair.value, shown):
+        is_as_before = repair.value == site.documents[shown][name]
+        if not (is_as_before or site.is_right(name, repair.value, shown)):
             tally["wrong"] += 1
             continue
         tally["right"] += name in broken

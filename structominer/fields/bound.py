@@ -85,6 +85,12 @@ class BoundField(Generic[T]):
     def __iter__(self) -> Iterator[Any]:
         return iter(self.value)  # type: ignore[call-overload,no-any-return]
 
+    def __len__(self) -> int:
+        return len(self.value)  # type: ignore[arg-type]
+
+    def __bool__(self) -> bool:
+        return True  # Or `__len__` would be asked, which a number lacks.
+
     def __repr__(self) -> str:
         return f"<{type(self.definition).__name__} {self.path} = {self.value!r}>"
 

@@ -127,6 +127,16 @@ def test_a_miss_shows_what_still_matches_and_what_is_nearest(source, matching, n
     assert diagnosis.candidates[0].element.get("class") == nearest
 
 
+def test_loose_text_after_a_label_is_traced_to_the_element_around_it():
+    page = "<p>Room 123</p>\n<li><b>ISBN:</b> 123<br><b>Pages:</b> 4</li>"
+    explanation = explained(s.IntField(s.Label("ISBN")), page)
+    assert (explanation.element.tag, explanation.line, explanation.sources[0].used) == (
+        "li",
+        2,
+        True,
+    )
+
+
 def test_an_empty_list_is_diagnosed():
     assert '<ul class="reviews">' in str(explained(s.ListField(css=".review li")))
 
