@@ -26,9 +26,12 @@ def read_stored(path: Path, kind: str, newest: int) -> dict[str, Any]:
         raise StorageError(f"{path} is not valid JSON ({error}); mend or delete it") from None
     if not isinstance(content, dict) or content.get("format") != f"structominer-{kind}":
         raise StorageError(f"{path} is not a structominer {kind}; move it away or use another name")
-    if content.get("version") not in range(1, newest + 1):
+    version = content.get("version")
+    if not isinstance(version, int | float) or not version >= 1:
+        raise StorageError(f'{path}: "version" must be a number such as {newest}, not {version!r}')
+    if version > newest:
         raise StorageError(
-            f"{path} has format version {content.get('version')!r}, and this release reads "
+            f"{path} has format version {version}, and this release reads "
             f"up to {newest}; upgrade structominer"
         )
     return content

@@ -84,6 +84,13 @@ def test_other_pages_of_the_same_site_pass(check, count):
     assert check("new").exit_code == 0
 
 
+def test_a_change_on_part_of_the_pages_is_named(check):
+    save_pages("new", range(100, 110))
+    save_pages("new", range(100, 104), replacing("=stock", "=left"))
+    save_pages("new", range(100, 102), lambda page: page.replace("h1", "h2").replace("=st", "="))
+    assert check("new").stdout.endswith(": name, stock\n")
+
+
 def test_a_baseline_of_one_page_catches_a_lost_field(check):
     save_pages("one", [1])
     check("one", "--update")

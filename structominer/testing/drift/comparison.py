@@ -17,6 +17,7 @@ from structominer.testing.drift.profile import PAGE, Behaviour, Profile
 _UNLIKELY = 0.005
 _LEAST_CHANGE = 0.1
 _UNLIKELY_TO_VANISH = 0.05
+_UNLIKELY_TO_BEGIN_MISSING = 0.025
 _FEWEST_PAGES_FOR_A_HABIT = 3
 
 
@@ -57,10 +58,12 @@ def compare(baseline: Profile, current: Profile) -> list[Movement]:
 def _changes(before: Behaviour, now: Behaviour) -> Iterator[tuple[str, str, str]]:
     failed = Share(before.failed, before.pages), Share(now.failed, now.pages)
     filled = Share(before.filled, before.pages), Share(now.filled, now.pages)
-    began_to_fail = not before.failed and failed[1].rate >= 0.5
+    fails_often = failed[1].rate >= 0.5 or (failed[1].rate >= 0.2 and now.failed >= 2)
+    began_to_fail = not before.failed and fails_often
+    unlikely = _UNLIKELY_TO_BEGIN_MISSING if filled[0].rate == 1 else _UNLIKELY
     if failed[1].rate > failed[0].rate and (began_to_fail or _moved(*failed)):
         yield "error rate", str(failed[0]), str(failed[1])
-    elif _moved(*filled) or _vanished(*filled):
+    elif _moved(*filled, unlikely) or _vanished(*filled):
         yield "fill rate", str(filled[0]), str(filled[1])
     if lengths := _shifted(before.lengths, now.lengths, factor=1.5):
         yield "list length", *lengths

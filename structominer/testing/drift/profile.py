@@ -71,6 +71,8 @@ class Behaviour:
         def tally(name: str, key: type) -> Counter[Any]:
             return Counter({key(one): int(count) for one, count in data.get(name, {}).items()})
 
+        if not all(0 <= data[name] <= data["pages"] for name in ("filled", "failed", "repeats")):
+            raise ValueError("a count is not between 0 and the number of pages")
         return cls(
             int(data["pages"]),
             float(data["filled"]),
