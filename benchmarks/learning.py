@@ -6,9 +6,9 @@ autoscraper needs beautifulsoup4 4.12. Keep that apart from the project's enviro
     PYTHONPATH=/tmp/autoscraper python benchmarks/learning.py
 
 Without it, only structominer's figures are printed. `learning_scores.py` describes the scoring.
-"Rotated" scores every choice of consecutive training pages. "Unlabelled" also shows the learner
-the first test pages, up to seven, without their labels. Times are CPU time, parsing included, on
-the sites where five attributes are labelled; values are checked before they are timed.
+"Rotated" trains on three other runs of pages in each site. "Unlabelled" also shows the learner
+the first test pages, up to seven, without their labels. Times are CPU time, parsing included, for
+learning from three pages and for extracting from one; values are checked before they are timed.
 """
 
 from collections.abc import Callable
@@ -27,6 +27,7 @@ from learning_scores import (
 )
 
 from structominer.learning import learn
+from structominer.learning.examples import agrees
 from structominer.page import load_page
 
 try:
@@ -36,8 +37,6 @@ try:
     HAS_PEER = bs4.__version__.startswith("4.12")
 except ImportError:
     HAS_PEER = False
-
-FIELDS = 5
 
 
 def text_of(page: bytes) -> str:
@@ -75,7 +74,7 @@ def accuracy() -> None:
             runs["tuned on"] = [a for site in sites.keys() - aside for a in by_site[site]]
             runs["set aside"] = [a for site in aside for a in by_site[site]]
         if corpus == "swde":
-            turns = [rows[n:] + rows[:n] for rows in sites.values() for n in range(len(rows))]
+            turns = [rows[n:] + rows[:n] for rows in sites.values() for n in (3, 5, 7)]
             runs["rotated"] = [a for rows in turns for a in answers(rows, training)]
             runs["one example"] = [a for rows in sites.values() for a in answers(rows, 1)]
             runs["one example, unlabelled"] = [
@@ -93,13 +92,14 @@ def accuracy() -> None:
     print_table(["corpus", "run", "precision", "recall", "F1"], table)
 
 
-def time_site(rows: list[Row]) -> list[dict[str, float]]:
-    """Milliseconds to learn and to extract, for each tool."""
+def time_site(rows: list[Row]) -> list[object]:
+    """The number of fields, then the times to learn and to extract, each with its ratio."""
     pages = [text_of(row["page"]) for row in rows[:10]]
-    labels = [{name: values[0] for name, values in row["values"].items()} for row in rows[:3]]
+    names = [name for name in rows[0]["values"] if all(row["values"][name] for row in rows[:3])]
+    labels = [{name: row["values"][name][0] for name in names} for row in rows[:3]]
     examples = list(zip(pages, labels, strict=False))
     cls = learn(examples)
-    assert all(dict(cls(page)) == values for page, values in examples)
+    assert all(agrees(cls(page), values) for page, values in examples)
     learners = {"structominer": learn}
     extractors = {"structominer": partial(cls, strict=False)}
     if HAS_PEER:
@@ -108,19 +108,17 @@ def time_site(rows: list[Row]) -> list[dict[str, float]]:
         assert scraper.get_result_exact(html=pages[0], group_by_alias=True)
         learners["autoscraper"] = lambda _: train_autoscraper(listed)
         extractors["autoscraper"] = lambda p: scraper.get_result_exact(html=p, group_by_alias=True)
-    return [race(learners, [examples], rounds=3), race(extractors, pages[3:], rounds=3)]
+    cells: list[object] = [len(names)]
+    for times in (race(learners, [examples], rounds=2), race(extractors, pages[3:], rounds=3)):
+        ours, peer = times["structominer"], times.get("autoscraper")
+        cells += [ours, peer, f"{peer / ours:.1f}x"] if peer else [ours, "not run", ""]
+    return cells
 
 
 def speed() -> None:
-    table = []
-    for site, rows in (load_sites("swde") | load_sites("books")).items():
-        if all(sum(map(bool, row["values"].values())) == FIELDS for row in rows[:3]):
-            for task, times in zip(("learn", "extract a page"), time_site(rows), strict=True):
-                ours, peer = times["structominer"], times.get("autoscraper")
-                table.append(
-                    [site, task, ours, peer or "not run", f"{peer / ours:.1f}x" if peer else ""]
-                )
-    print_table(["site", "task", "structominer, ms", "autoscraper, ms", "ratio"], table)
+    sites = load_sites("swde") | load_sites("books")
+    header = ["learn, ms", "autoscraper", "ratio", "extract, ms", "autoscraper", "ratio"]
+    print_table(["site", "fields", *header], ([s, *time_site(rows)] for s, rows in sites.items()))
 
 
 if __name__ == "__main__":

@@ -39,6 +39,8 @@ COLUMN = 0.5
 
 # Where the value stands.
 WRAPPER = 0.05
+AROUND_LONE_ITEM = 1.5
+"""In a list of one, what is around the item looks like an item too. This counts for each level."""
 TEXT_NODE = 0.4
 AROUND_LINK = 1.5
 AMID_OTHER_TEXT = 2.5

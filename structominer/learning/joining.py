@@ -98,12 +98,10 @@ def _runs(task: Task, parts: list[Proposal], done: int, distinct: bool) -> Itera
         longer = [*parts, proposal]
         reader = runnable(ListField(AllOf(*(p.source() for p in longer), distinct=distinct)))
         counts = tuple(takewhile(lambda n: n >= 0, (_progress(reader, s) for s in task.samples)))
-        is_new = len(counts) == len(task.samples) and counts not in seen
-        if (
-            is_new
-            and (count := _progress(reader, sample)) > done
-            and not _picks_among_siblings(longer, sample)
-        ):
+        if len(counts) < len(task.samples) or counts in seen:
+            continue
+        count = _progress(reader, sample)
+        if count > done and not _picks_among_siblings(longer, sample):
             seen.add(counts)
             yield from _runs(task, longer, count, distinct)
 

@@ -57,7 +57,7 @@ def captions(router: Router, place: Place) -> Iterator[Caption]:
     for at in range(pieces.start - 1, max(pieces.start - _FAR, within.start) - 1, -1):
         piece, distance = text_map.pieces[at], pieces.start - at
         text = collapse(piece.text)
-        if not _may_be_label(text) or _is_subject(text, router.sample.page):
+        if not _may_be_label(text) or _is_subject(piece, text, router.sample.page):
             passed += 0.8 * any(map(str.isalnum, text))
             continue
         cost, gain = _label_cost(piece, text), kinship(name, text)
@@ -79,9 +79,9 @@ def _may_be_label(text: str) -> bool:
     return is_short and letters > digits and (digits <= 2 or text[-1] in ":：")
 
 
-def _is_subject(text: str, page: Page) -> bool:
+def _is_subject(piece: Piece, text: str, page: Page) -> bool:
     """What the page's title starts with changes from page to page."""
-    return page.shared(_title).startswith(text)
+    return page.shared(_title).startswith(text) and _label_cost(piece, text) >= costs.HEADING
 
 
 def _title(page: Page) -> str:

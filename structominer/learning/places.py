@@ -36,6 +36,8 @@ class Place(NamedTuple):
     """The text that the value touches."""
     before: str | None = None
     """If the value is only part of the place's text, what comes first."""
+    level: int = 0
+    """How many elements further out it is than the innermost place."""
 
     @property
     def is_link(self) -> bool:
@@ -111,7 +113,7 @@ def _places_at(
             is_whole = places[0].before is None
             cost += costs.AMID_OTHER_TEXT if is_whole and kind is str else costs.STEP
         text = plain_readers(kind)[0]._read(holder, sample.page)
-        places += _fit(Place(holder, cost, pieces=pieces), text, value, kind)
+        places += _fit(Place(holder, cost, pieces=pieces, level=len(places)), text, value, kind)
         inner = span if places else pieces
         # On another page, what holds one link may hold several.
         cost += costs.AROUND_LINK if holder.tag == "a" and kind is str else costs.WRAPPER

@@ -64,6 +64,8 @@ def for_value(
     """The sources for a single value or, with `many`, for a list that it is an item of."""
     router = Router(sample, name, value, many=many, likeness=likeness)
     places = find_places(sample, value, kind)[:_MOST_PLACES]
+    if many and len(sample.value) == 1:
+        places = [p._replace(cost=p.cost + costs.AROUND_LONE_ITEM * p.level) for p in places]
     in_data = [Proposal(*path) for path in value_paths(sample, name, value, kind, many=many)]
     return in_data + [proposal for place in places for proposal in for_place(router, place)]
 
@@ -80,10 +82,8 @@ def for_place(router: Router, place: Place) -> Iterator[Proposal]:
         yield from_route(route, is_part)
     for caption in captions(router, place):
         if caption.distance >= 0 and not place.attribute:
-            cost = caption.cost + max(
-                place.cost - costs.TEXT_NODE, costs.AROUND_LINK * place.is_link
-            )
-            yield Proposal(cost, Label, (caption.text.rstrip(":： "),))
+            setting = max(place.cost - costs.TEXT_NODE, costs.AROUND_LINK * place.is_link)
+            yield Proposal(caption.cost + setting, Label, (caption.text.rstrip(":： "),))
         for route in caption_routes(router, place, caption):
             yield from_route(route, is_part or caption.piece is None)
     if isinstance(row := router.sample.scope, TableRow):

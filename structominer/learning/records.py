@@ -60,7 +60,7 @@ class RecordLearner:
         proposals = in_order([*self._propose(holders, many=self.many), *self._in_data()])
         found = rank(self.task, proposals, self._attempt, limit)
         if self.many:
-            tables = [holder for holder in holders if holder.tag == "table"]
+            tables = [Place(holder.element) for holder in holders if holder.element.tag == "table"]
             found += rank(self.task, self._propose(tables, many=False), self._attempt_table, limit)
             found = found or rank(self.task, self._narrower(proposals), self._attempt, limit)
         else:
@@ -70,17 +70,20 @@ class RecordLearner:
     def _records(self, sample: Sample) -> Sequence[Any]:
         return () if is_absent(sample.value) else sample.value if self.many else [sample.value]
 
-    def _holders(self) -> list[Element]:
+    def _holders(self) -> list[Place]:
         """The elements around the first record's first values."""
-        sample, holders = self._sample, []
+        sample = self._sample
         inside = Router(sample, self.task.name, "", many=True).lineage
-        for value in islice(leaves(self._records(sample)), 2):
-            for place in find_places(sample, value, kind_of(self.task.path, [value]))[
-                :_MOST_PLACES
-            ]:
-                lineage = [e for e in inside(place.element) if e is not sample.scope]
-                holders += lineage[::-1][:_MOST_LEVELS]
-        return list(dict.fromkeys(holders))
+        is_lone = self.many and len(sample.value) == 1
+        holders: dict[Element, Place] = {}
+        for value in islice(leaves(sample.value), 2):
+            places = find_places(sample, value, kind_of(self.task.path, [value]))
+            for place in places[:_MOST_PLACES]:
+                lineage = [e for e in reversed(inside(place.element)) if e is not sample.scope]
+                for level, element in enumerate(lineage[:_MOST_LEVELS]):
+                    cost = costs.AROUND_LONE_ITEM * level * is_lone
+                    holders.setdefault(element, Place(element, cost))
+        return list(holders.values())
 
     def _in_data(self) -> list[Proposal]:
         value = next(leaves(self._records(self._sample)), None)
@@ -88,11 +91,9 @@ class RecordLearner:
         paths = holder_paths(self._sample, self.task.name, value, kind, self.many)
         return [Proposal(*path) for path in paths]
 
-    def _propose(self, holders: Sequence[Element], *, many: bool) -> list[Proposal]:
+    def _propose(self, holders: Sequence[Place], *, many: bool) -> list[Proposal]:
         router = Router(self._sample, self.task.name, "", many=many)
-        return in_order(
-            p for holder in holders for p in for_place(router, Place(holder)) if p.xpath
-        )
+        return in_order(p for holder in holders for p in for_place(router, holder) if p.xpath)
 
     def _narrower(self, proposals: Sequence[Proposal]) -> list[Proposal]:
         """Selectors that leave out what stands among the records, such as a header or an advert."""
@@ -144,12 +145,10 @@ class RecordLearner:
                 samples.append(sample._replace(scope=match, value=record, siblings=siblings))
         key = (is_table, *(_identity(sample.scope) for sample in samples))
         if key not in self._items and len(self._items) < _MOST_ARRANGEMENTS:
-            others = [
-                s._replace(scope=m) for s in self.task.unlabelled for m in self._scopes(reader, s)
-            ]
-            self._items[key] = self._learn_item(
-                self.task._replace(samples=samples, unlabelled=others)
-            )
+            pages = self.task.unlabelled
+            others = [page._replace(scope=m) for page in pages for m in self._scopes(reader, page)]
+            task = self.task._replace(samples=samples, unlabelled=others)
+            self._items[key] = self._learn_item(task)
         return self._items.get(key)
 
     def _scopes(self, reader: Field[Any], sample: Sample) -> list[Match]:

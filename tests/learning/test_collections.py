@@ -58,6 +58,25 @@ def test_a_list_is_told_from_its_twins_by_position(transfer):
     assert transfer((page.format("<li>1<li>2"), ["1", "2"]), to=page.format("<li>3")) == ["3"]
 
 
+@pytest.mark.parametrize("item", ["<li>{}</li>", "<a href=/t>{}</a> ", "<div><b>{}</b></div>"])
+def test_a_list_of_one_is_not_mistaken_for_what_holds_it(transfer, item):
+    page = "<div id=tags><ul class=tags>{}</ul></div>"
+    example = page.format(item.format("Tea")), ["Tea"]
+    assert transfer(example, to=page.format(items(item, "AB")), name="tags") == ["A", "B"]
+
+
+@pytest.mark.parametrize("tag", ["li", "div class=review", "article"])
+def test_nor_is_a_lone_record(transfer, tag):
+    def render(records):
+        closing = tag.split()[0]
+        parts = (f"<{tag}><b>{r['who']}</b> <i>{r['stars']}</i></{closing}>" for r in records)
+        return f"<section id=reviews><h2>Said</h2><ul>{''.join(parts)}</ul></section>"
+
+    wanted = [{"who": "Cy", "stars": 1}, {"who": "Di", "stars": 4}]
+    shown = [{"who": "Ann", "stars": 5}]
+    assert transfer((render(shown), shown), to=render(wanted), name="reviews") == wanted
+
+
 def test_a_list_of_numbers(transfer):
     example = "<p class=sizes><b>8 cm</b><b>10 cm</b></p>", [8, 10]
     assert transfer(example, to="<p class=sizes><b>1 cm</b></p>") == [1]
