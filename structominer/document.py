@@ -177,10 +177,10 @@ class Document(Mapping[str, Any]):
 
     def _name_of(self, field: Field[Any]) -> str:
         """The name of a top-level field of this class or of a base."""
-        for base in type(self).__mro__:
-            if vars(base).get("_fields", {}).get(field._name) is field:
-                return field._name
-        raise KeyError(field)
+        declared = (vars(base).get("_fields", {}).get(field._name) for base in type(self).__mro__)
+        if field not in declared:
+            raise KeyError(field)
+        return field._name
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)

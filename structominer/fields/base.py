@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
@@ -77,14 +78,14 @@ class Field(Definition, Generic[T_co]):
             return self._recover(error, None, None, run, place)
         if match is None:
             return MISSING
-        text: Any = raw
+        text = raw
         try:
             for processor in self._preprocessors:
                 during = processor
-                text = run.process(processor, str(text), place)
-                if text is None:
+                result = run.process(processor, str(text), place)
+                if result is None:
                     return MISSING
-                text = MachineText(text) if isinstance(raw, MachineText) else str(text)
+                text = _as_text(result, raw)
         except Exception as error:
             return self._recover(error, str(text), raw, run, place, during.name)
         return self._build(text, raw, match, run, place)
@@ -188,3 +189,15 @@ class Field(Definition, Generic[T_co]):
         bare = all(isinstance(source, Selector | Parent) for source in self._sources)
         hands_down = vars(type(self)).get("_only_hands_down", False)
         return Need(self._name, selectors, first_match, children, bare, hands_down)
+
+
+def _as_text(result: object, raw: str) -> str:
+    """What a preprocessor returned, as text. No locale applies to a number that Python spells."""
+    if isinstance(result, str):
+        return MachineText(result) if isinstance(raw, MachineText) else str(result)
+    if isinstance(result, bytes | list | tuple | set | dict | re.Match):
+        raise ConversionError(
+            f"a preprocessor returned {type(result).__name__}, not text",
+            "return a string, or use a postprocessor",
+        )
+    return MachineText(result)

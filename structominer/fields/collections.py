@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, TypeVar, Unpack
 
 from structominer.errors import ConversionError, SchemaError
@@ -26,6 +27,21 @@ from structominer.values.text import Element
 
 T_co = TypeVar("T_co", covariant=True)
 Entries = list[tuple[Place, Any]]
+
+
+class _KeptEntries(Entries):
+    """Tells where an item came from, even if a postprocessor has moved it."""
+
+    def place_of(self, value: Any, key: Hashable) -> Place | None:
+        places = self._places_by_identity.get(id(value), {})
+        return places.get(key) or next(iter(places.values()), None)
+
+    @cached_property
+    def _places_by_identity(self) -> dict[int, dict[Hashable, Place]]:
+        places: dict[int, dict[Hashable, Place]] = {}
+        for place, value in self:
+            places.setdefault(id(value), {})[place[2]] = place
+        return places
 
 
 class Collection(Container[T_co]):
@@ -93,7 +109,7 @@ class Collection(Container[T_co]):
                 ConversionError(reason, "correct the source"), value, None, run, place
             )
         if self._postprocessors or len(entries) < len(matches) or isinstance(value, dict):
-            run.entries[place] = entries
+            run.entries[place] = _KeptEntries(entries)
         return self._finish(value, errors_before, run, place)
 
     def _entries(self, matches: Sequence[Match], run: Run, place: Place) -> Entries:
@@ -143,15 +159,14 @@ class Collection(Container[T_co]):
     ) -> tuple[Place, Any]:
         if isinstance(value, Mapping) and key not in value:
             raise KeyError(unknown_name(key, value, path_of(place)))
-        child, item = value[key], self._parts["item"]
         if isinstance(value, Sequence):
-            key = range(len(value))[key]
-        if entries is None:
-            made_from_matches = isinstance(value, list) and not self._error_handlers
-            return (place, item, key, key if made_from_matches else UNTRACED), child
-        # Postprocessors may have reordered or replaced the items.
-        if isinstance(key, int) and key < len(entries) and entries[key][0][2] == key:
-            entries = entries if entries[key][1] is not child else [entries[key]]
-        origins = [origin for origin, entry in entries if entry is child]
-        origin = next((o for o in origins if o[2] == key), origins[0] if origins else None)
-        return origin or (place, item, key, UNTRACED), child
+            if not isinstance(key, int):
+                raise TypeError(f"{path_of(place)} is a list: its keys are indexes, not {key!r}")
+            if not -len(value) <= key < len(value):
+                raise IndexError(f"{path_of(place)} has no item {key}; it has {len(value)}")
+            key %= len(value)
+        child, item = value[key], self._parts["item"]
+        if isinstance(entries, _KeptEntries):
+            return entries.place_of(child, key) or (place, item, key, UNTRACED), child
+        made_from_matches = isinstance(value, list) and not self._error_handlers
+        return (place, item, key, key if made_from_matches else UNTRACED), child

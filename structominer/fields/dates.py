@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date, datetime
 from typing import Any, TypeVar, Unpack
 
@@ -33,9 +34,7 @@ class CalendarField(LocalizedField[T_co, Absent]):
         **options: Unpack[SingleOptions[Absent]],
     ) -> None:
         super().__init__(source, locale=locale, **options)
-        if format is not None and (not isinstance(format, str) or "%" not in format):
-            raise SchemaError(f"format= takes strptime codes, such as '%d/%m/%Y', not {format!r}")
-        self._format = format
+        self._format = None if format is None else _checked(format)
 
     def convert(self, text: str) -> T_co:
         return self._parse(text, self._locale, format=self._format)
@@ -58,13 +57,21 @@ class CalendarField(LocalizedField[T_co, Absent]):
     def _convert(self, text: str, match: Match, page: Page) -> Any:
         if type(self).convert is not CalendarField.convert:
             return self.convert(str(text))
+        locale = self._locale_at(match, page)
         try:
-            return self._parse(text, self._locale_at(match, page), format=self._format)
+            return self._parse(text, locale, format=self._format)
         except ConversionError:
-            # A format describes what readers see; the attribute beside it has its own.
-            if self._format is None or not isinstance(text, MachineText):
+            if not isinstance(text, MachineText):
                 raise
-            return self._parse(text, self._locale_at(match, page))
+            if self._format is not None:
+                # A format describes what readers see; the attribute beside it has its own.
+                with suppress(ConversionError):
+                    return self._parse(text, locale)
+            if isinstance(match, etree._Element) and not self._preprocessors:
+                # The attribute may say less than the text: a month, or a day with no time.
+                with suppress(ConversionError):
+                    return self._parse(text_of(match, page), locale, format=self._format)
+            raise
 
 
 class DateField(CalendarField[date, Absent]):
@@ -85,6 +92,18 @@ class DateTimeField(CalendarField[datetime, Absent]):
 
     def _read(self, match: Match, page: Page) -> str:
         return match.timed_text if isinstance(match, Found) else super()._read(match, page)
+
+
+def _checked(format: str) -> str:
+    from structominer.values.date_formats import split_format
+
+    if not isinstance(format, str) or "%" not in format:
+        raise SchemaError(f"format= takes strptime codes, such as '%d/%m/%Y', not {format!r}")
+    try:
+        split_format(format)
+    except ConversionError as error:
+        raise SchemaError(f"{error.reason}; {error.hint}") from None
+    return format
 
 
 def _stamp(element: Element) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias, Unpack
+from typing import Any, Generic, TypeAlias, Unpack, cast
 
 from structominer.errors import SchemaError
 from structominer.fields.base import Field
@@ -11,6 +11,7 @@ from structominer.fields.containers import Container, adopt
 from structominer.fields.definition import Options, Setting, Sources, unknown_name
 from structominer.fields.numbers import NumberField
 from structominer.fields.run import Place, Run
+from structominer.fields.single import Absent, SingleOptions
 from structominer.page import Page
 from structominer.sources.matches import Match, is_blank
 from structominer.values.text import Element
@@ -19,7 +20,7 @@ Structure: TypeAlias = Mapping[str, Field[Any]] | type[Mapping[str, Any]]
 """Fields by name, or a Document class."""
 
 
-class StructuredField(Container[dict[str, Any]]):
+class StructuredField(Container[dict[str, Any] | Absent], Generic[Absent]):
     """A record: a dict whose children's sources are relative to the match.
 
     Args:
@@ -31,9 +32,13 @@ class StructuredField(Container[dict[str, Any]]):
     _reads_text = False
 
     def __init__(
-        self, source: Sources = None, *, structure: Structure, **options: Unpack[Options]
+        self,
+        source: Sources = None,
+        *,
+        structure: Structure,
+        **options: Unpack[SingleOptions[Absent]],
     ) -> None:
-        super().__init__(source, **options)
+        super().__init__(source, **cast(Options, options))
         self._parts = {
             name: adopt(child, f"the child {name!r}")
             for name, child in fields_of(structure).items()

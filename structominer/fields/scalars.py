@@ -23,7 +23,7 @@ from structominer.sources.matches import (
 )
 from structominer.values.booleans import FALSE_WORDS, TRUE_WORDS, parse_bool
 from structominer.values.text import Element, collapse
-from structominer.values.urls import check_written_url, resolve_url
+from structominer.values.urls import check_written_url, is_absolute, resolve_url
 
 _FLAG_ATTRIBUTES = frozenset(
     {"checked", "selected", "disabled", "hidden", "required", "readonly", "multiple", "open"}
@@ -101,6 +101,8 @@ class URLField(SingleField[str, Absent]):
     def _convert(self, text: str, match: Match, page: Page) -> str:
         if not (isinstance(text, MachineText) or page.is_xml or self._preprocessors):
             check_written_url(text)
+        if is_absolute(text):
+            return resolve_url(str(text))
         return resolve_url(str(text), page.base_url(element_of(match) if page.is_xml else None))
 
     def _elements_read(self, scope: Match, page: Page) -> Iterable[Element]:

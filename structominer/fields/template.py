@@ -11,13 +11,14 @@ from typing import Any, TypeGuard, Unpack
 from lxml import etree
 
 from structominer.errors import ConversionError, NoMatch, SchemaError
-from structominer.fields.definition import Options, Setting, Sources
+from structominer.fields.definition import Setting, Sources
 from structominer.fields.holes import Holes, Piece, children_for, markup_hole, text_hole
 from structominer.fields.numbers import NumberField
 from structominer.fields.pattern import PatternField
 from structominer.fields.records import Structure, StructuredField
 from structominer.fields.run import Place, Run
 from structominer.fields.scalars import TextField, markup_of
+from structominer.fields.single import Absent, SingleOptions
 from structominer.page import Page, PageInput
 from structominer.sources.base import Source
 from structominer.sources.matches import MachineText, Match, element_of, text_of
@@ -34,7 +35,7 @@ __all__ = ["PatternField", "TemplateField"]
 _DIGITS = re.compile(r"\d(?: ?\d)*")
 
 
-class TemplateField(StructuredField):
+class TemplateField(StructuredField[Absent]):
     """A record of the named holes of a template. No hole holds part of a word or number.
 
     Args:
@@ -58,7 +59,7 @@ class TemplateField(StructuredField):
         names: Iterable[str | None] | None = None,
         structure: Structure | None = None,
         markup: bool = False,
-        **options: Unpack[Options],
+        **options: Unpack[SingleOptions[Absent]],
     ) -> None:
         if (template is None) == (samples is None):
             raise SchemaError("a TemplateField takes either template= or samples=")

@@ -111,7 +111,11 @@ def attribute_name(match: Match) -> str | None:
 
 def is_visible(match: Match, page: Page) -> bool:
     element = element_of(match)
-    return element is None or page.is_xml or not is_hidden(element)
+    return element is None or page.is_xml or not is_hidden(element, page.shared(_known_hidden))
+
+
+def _known_hidden(page: Page) -> dict[Element, bool]:
+    return {}
 
 
 def text_of(match: Match, page: Page) -> str:

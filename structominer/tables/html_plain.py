@@ -31,6 +31,7 @@ _MAY_HIDE = re.compile(r" hidden[ =>]|display\s*+:\s*+none", re.IGNORECASE)
 _count_rows = etree.XPath("count(tr)")
 _NOT_PLAIN: tuple[Any, ...] = (
     *UNRENDERED_TAGS,
+    "title",
     "table",
     "xmp",
     "plaintext",

@@ -68,8 +68,8 @@ def from_unix_time(digits: str) -> datetime:
     return _EPOCH + timedelta(seconds=float(digits))
 
 
-@lru_cache(maxsize=256)
-def _compile(format: str) -> re.Pattern[str]:
+def split_format(format: str) -> list[str]:
+    """A format's literal texts, with the letter of a known directive between each two."""
     spelled_out = _DIRECTIVE.sub(lambda found: _SYNONYMS.get(found[1], found[0]), normalize(format))
     pieces = _DIRECTIVE.split(spelled_out)
     letters = [letter for letter in pieces[1::2] if letter != "%"]
@@ -78,7 +78,13 @@ def _compile(format: str) -> re.Pattern[str]:
         raise ConversionError(
             f"the format {format!r} has an unknown or repeated directive", f"use {known}"
         )
-    if not set(letters) & set("Yys"):
+    return pieces
+
+
+@lru_cache(maxsize=256)
+def _compile(format: str) -> re.Pattern[str]:
+    pieces = split_format(format)
+    if not set(pieces[1::2]) & set("Yys"):
         raise ConversionError(f"the format {format!r} has no year", "add the year with pre=")
     pieces[::2] = [f"(?i:{re.escape(literal)})" for literal in pieces[::2]]
     pieces[1::2] = [f"(?P<{x}>{_DIRECTIVES[x]})" if x != "%" else x for x in pieces[1::2]]

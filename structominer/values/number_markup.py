@@ -9,7 +9,14 @@ from __future__ import annotations
 import re
 from collections.abc import Container
 
-from structominer.values.text import BLOCK_TAGS, Element, collapse, gather_text, visible_text
+from structominer.values.text import (
+    BLOCK_TAGS,
+    Element,
+    collapse,
+    gather_text,
+    is_rendered,
+    visible_text,
+)
 
 # Lone surrogates stand for the edges of elements, since no parsed text can hold one.
 _OPEN, _CLOSE, _APART, _CENTS, _BREAK = "\ud800", "\ud801", "\ud802", "\ud803", "\ud804"
@@ -22,13 +29,15 @@ _REACH = 24
 
 def number_text(element: Element, leave_out: Container[Element] = ()) -> str:
     """The visible text, less struck-out descendants and those in `leave_out`."""
+    while len(element) == 1 and not element.text and _only_wraps(element[0], leave_out):
+        element = element[0]
     if not len(element):
         return collapse(element.text or "")
 
     def mark(child: Element) -> tuple[str, str | None]:
         tag = child.tag
         edge = " " + _APART if tag in BLOCK_TAGS else ""
-        if tag in _STRUCK_TAGS or child in leave_out or "line-through" in child.get("style", ""):
+        if _is_struck(child) or child in leave_out:
             return edge or _APART, None
         if tag == "sup":
             return _raised(child), None
@@ -38,6 +47,17 @@ def number_text(element: Element, leave_out: Container[Element] = ()) -> str:
 
     text = _BETWEEN_DIGITS.sub(_settle_gap, gather_text(element, mark))
     return collapse(_EDGE.sub("", text)).replace(_BREAK, "\n")
+
+
+def _only_wraps(child: Element, leave_out: Container[Element]) -> bool:
+    """Whether an only child reads as its parent does, as in `<td><span>12</span></td>`."""
+    if child.tail or child.tag == "sup" or child in leave_out:
+        return False
+    return is_rendered(child) and not _is_struck(child)
+
+
+def _is_struck(element: Element) -> bool:
+    return element.tag in _STRUCK_TAGS or "line-through" in element.get("style", "")
 
 
 def _raised(element: Element) -> str:

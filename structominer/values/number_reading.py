@@ -15,6 +15,7 @@ from structominer.values.number_separators import (
     locale_groups,
     reads_two_ways,
     split_digits,
+    varies_by_region,
 )
 from structominer.values.number_words import LETTER
 
@@ -35,6 +36,7 @@ _MINUS_BEFORE = re.compile(
     rf"(?:−\s?|(?<![\w/-])-|(?:\A|[:=(])\s?-\s|(?<!{LETTER})(?i:minus|negative)\s)(?:[A-Z]{{1,2}})?\Z"
 )
 _HYPHEN_IN_UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]-\Z")
+_LAKH_OR_LITRE = re.compile(r" ?[Ll]\b")
 _MINUS_AFTER = re.compile(r"[-−](?![\w-])")
 
 
@@ -147,17 +149,26 @@ def _digits(mention: Mention, locale: LocaleHint, whole: bool) -> tuple[str, str
 
 
 def _groups(mention: Mention, locale: LocaleHint, whole: bool) -> bool:
+    """Whether the one mark before three digits groups them."""
     digits = mention.digits
     if mention.parts["exponent"] or mention.parts["power"]:
         return False
+    is_page_language = callable(locale)
+    has_no_cents = mention.currency in words.WITHOUT_CENTS
     # A page's `lang` is often its theme's default, and does not give the yen or rupiah decimals.
-    if mention.currency in words.WITHOUT_CENTS and callable(locale) and not mention.magnitudes:
+    if is_page_language and has_no_cents and not mention.magnitudes:
         return True
+    by_currency = None
+    if not (has_no_cents and mention.magnitudes):
+        by_currency = currency_groups(digits, mention.currency, mention.currency_leads)
     groups = locale_groups(digits[-4], locale)
-    if whole and groups is False and callable(locale) and digits.endswith("000"):
-        groups, whole = None, False
-    if groups is None and not (mention.magnitudes and mention.currency in words.WITHOUT_CENTS):
-        groups = currency_groups(digits, mention.currency, mention.currency_leads)
+    if is_page_language and groups is False:
+        if by_currency and varies_by_region(locale):
+            groups = by_currency = None
+        elif whole and digits.endswith("000"):
+            groups, whole = None, False
+    if groups is None:
+        groups = by_currency
     if groups is None and not whole:
         raise ConversionError(
             f"{digits!r} is ambiguous: it may be {digits[:-4]}{digits[-3:]} or have three decimals",
@@ -191,6 +202,8 @@ def _decimals_after(mention: Mention, has_decimals: bool) -> str:
 
 def _magnitude(mention: Mention) -> int:
     """The power of ten that words such as `million`, `k` and `万` stand for."""
+    if mention.currency in words.RUPEES and _LAKH_OR_LITRE.match(mention.parts.string, mention.end):
+        raise _unclear_magnitude(mention, "L")
     power = 0
     for found in mention.magnitudes:
         word = (found["word"] or "").lower()
@@ -216,7 +229,11 @@ def _power_of_abbreviation(mention: Mention, word: str, spaced: bool) -> int:
             return 0
         elif word in ("k", "к") or (not spaced and _is_short_count(mention, word)):
             return power
-    raise ConversionError(
+    raise _unclear_magnitude(mention, word)
+
+
+def _unclear_magnitude(mention: Mention, word: str) -> ConversionError:
+    return ConversionError(
         f"{word!r} after {mention.parts[0]!r} may multiply it or be a unit",
         "remove it or write the number out, with pre=",
     )

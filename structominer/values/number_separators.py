@@ -15,6 +15,8 @@ _TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _GROUPED = re.compile(
     r"[1-9][0-9]{0,2}([.,' ٬])[0-9]{3}(?:\1[0-9]{3})*|[1-9][0-9]?(?:[,٬][0-9]{2})+[,٬][0-9]{3}"
 )
+# Languages whose large regions disagree: Spain writes 1.299 where Mexico writes 1,299.
+_DIVIDED_LANGUAGES = frozenset({"es"})
 
 
 def reads_two_ways(digits: str) -> bool:
@@ -45,6 +47,11 @@ def locale_groups(mark: str, locale: LocaleHint) -> bool | None:
     """Whether the locale groups digits with the mark, or `None` if it does not say."""
     name = locale_name(locale)
     return _groups_in(name, mark) if name else None
+
+
+def varies_by_region(locale: LocaleHint) -> bool:
+    """Whether the locale names no region, and its language has no one way to write numbers."""
+    return (locale_name(locale) or "").strip().lower() in _DIVIDED_LANGUAGES
 
 
 @lru_cache(maxsize=256)

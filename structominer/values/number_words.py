@@ -30,6 +30,7 @@ GROUPED_BY_DOT = frozenset(
 WITHOUT_CENTS = frozenset(
     "¥ 円 yen jpy ₩ 원 krw ₫ đ vnd rp idr ft huf clp isk ₲ pyg".split()  # noqa: SIM905
 )
+RUPEES = frozenset({"₹", "₨", "rs", "inr", "npr", "pkr"})
 WITH_THREE_DECIMALS = frozenset({"kwd", "bhd", "omr", "jod"})
 
 _MAGNITUDE_WORDS = {

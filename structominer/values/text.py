@@ -18,13 +18,15 @@ BLOCK_TAGS = frozenset(
     tfoot th thead title tr ul""".split()  # noqa: SIM905
 )
 UNRENDERED_TAGS = frozenset(
-    {"script", "style", "template", "noscript", "iframe", "noembed", "noframes"}
+    """script style template noscript iframe noembed noframes audio video datalist
+    rp""".split()  # noqa: SIM905
 )
 
 # What stands at the edges of a node, by its tag. `None` is for nodes that show nothing.
 _EDGES: dict[object, str | None] = {
     **dict.fromkeys(BLOCK_TAGS, " "),
     **dict.fromkeys([*UNRENDERED_TAGS, etree.Comment, etree.ProcessingInstruction, etree.Entity]),
+    "title": None,  # Inside a match, it is the tooltip of an SVG icon.
 }
 _DISPLAY = re.compile(r"(?:^|;)\s*display\s*:\s*([\w-]+)\s*(!\s*important)?", re.IGNORECASE)
 
@@ -57,20 +59,28 @@ def _displays_none(style: str) -> bool:
     return bool(winners) and winners[-1].lower() == "none"
 
 
-def is_hidden(element: Element) -> bool:
-    """Whether the element, or one of its ancestors, is hidden."""
+def is_hidden(element: Element, known: dict[Element, bool] | None = None) -> bool:
+    """Whether the element, or one of its ancestors, is hidden.
+
+    `known` keeps the answers for one tree, so that many elements share the climb.
+    """
+    known = {} if known is None else known
+    climbed = []
     node: Element | None = element
-    while node is not None:
+    while node is not None and node not in known:
         if node.tag == "template" or hides_itself(node):
-            return True
+            known[node] = True
+            break
+        climbed.append(node)
         node = node.getparent()
-    return False
+    hidden = node is not None and known[node]
+    known.update(dict.fromkeys(climbed, hidden))
+    return hidden
 
 
 def is_rendered(node: Element) -> bool:
     """Whether a child node shows its content, given that its parent does."""
-    tag = node.tag
-    return isinstance(tag, str) and tag not in UNRENDERED_TAGS and not hides_itself(node)
+    return _EDGES.get(node.tag, "") is not None and not hides_itself(node)
 
 
 def visible_text(element: Element) -> str:

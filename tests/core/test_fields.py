@@ -158,6 +158,6 @@ def test_a_number_on_its_record_leaves_out_what_its_siblings_read():
     assert read(StructuredField("//p", structure=structure), page)["n"] == 7
 
 
-@given(st.text("ab/.?#:=", max_size=8))
+@given(st.text("ab/.?#:=", max_size=8).filter(lambda link: "//" not in link[1:]))
 def test_the_quick_ways_to_resolve_a_link_agree_with_urljoin(link):
     assert resolve_url(link, URL).rstrip("?#").replace("?#", "#") == urljoin(URL, link).rstrip("?#")

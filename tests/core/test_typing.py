@@ -27,6 +27,9 @@ class Product(Document):
     sizes = ListField("//li", item=FloatField(optional=True))
     specs = DictField("//tr", key=TextField("th"), item=BoolField("td"))
     reviews = StructuredListField("//li", structure=dict(stars=IntField("b"), by=TextField("i")))
+    seller = StructuredField("//p", structure=dict(name=TextField("b")))
+    maker = StructuredField("//p", structure=dict(name=TextField("b")), optional=True)
+    byline = TemplateField("//p", template="By {author}", optional=True)
     words = Words("//p")
 
     @reviews.stars.postprocessor
@@ -48,6 +51,9 @@ assert_type(doc[Product.tags], list[str])
 assert_type(doc[Product.sizes], list[float | None])
 assert_type(doc[Product.specs], dict[Any, bool])
 assert_type(doc[Product.reviews], list[dict[str, Any]])
+assert_type(doc[Product.seller], dict[str, Any])
+assert_type(doc[Product.maker], dict[str, Any] | None)
+assert_type(doc[Product.byline], dict[str, Any] | None)
 assert_type(doc[Product.words], list[str])
 assert_type(doc(Product.price).value, Decimal)
 """
