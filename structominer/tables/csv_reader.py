@@ -19,8 +19,8 @@ from structominer.tables.stream import EventStream
 
 _ENCODINGS = """utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254
     cp1255 cp1256 cp932 cp949 gb18030 big5""".split()  # noqa: SIM905
-# A few accents fit several code pages about equally, and this one is by far the commonest.
-_PRIOR = {"Windows-1252": 2.5}
+_LATIN_ENCODINGS = ("cp1252", "cp1250", "cp1254")
+_MAY_BE_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{2}|\0")
 _SAMPLE_SIZE = 16 * 1024
 _SAMPLE_LINES = 40
 _WORD_BEYOND_ASCII = re.compile(rb"[A-Za-z]{0,16}+[\x80-\xff][0-9@-\xff]*+.?", re.DOTALL)
@@ -65,11 +65,12 @@ def _detect_encoding(file: IO[bytes]) -> str:
         return "utf-8"
     import chardet
 
-    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS)
-    best = max(
-        guesses, key=lambda guess: guess["confidence"] * _PRIOR.get(str(guess["encoding"]), 1)
-    )
-    encoding = best["encoding"]
+    choices = _ENCODINGS if _MAY_BE_OTHER_SCRIPT.search(sample) else _LATIN_ENCODINGS
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=choices)
+    scores = {guess["encoding"]: guess["confidence"] for guess in guesses}
+    # A few accents fit several code pages about equally, and this one is by far the commonest.
+    scores["Windows-1252"] = 2 * scores.get("Windows-1252", 0) + 0.003
+    encoding = max(scores, key=scores.__getitem__)
     if encoding is None:
         raise PageError("the file is binary data, not CSV; a workbook needs parse_xlsx")
     return encoding
