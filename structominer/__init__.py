@@ -70,11 +70,15 @@ _LAZY = {
     "JSON": "sources.json",
     "Label": "sources.label",
     "AllOf": "sources.all_of",
+    "Explanation": "explaining",
+    "run_field": "testing",
+    "assert_includes": "testing",
 }
 
 if TYPE_CHECKING:
     from structominer.batch import Batch, Result, find_pages
     from structominer.dates import explain_date, find_date
+    from structominer.explaining import Explanation
     from structominer.extras import MissingExtra
     from structominer.fetch import FetchError, fetch_url
     from structominer.fields.dates import DateField, DateTimeField
@@ -110,6 +114,7 @@ if TYPE_CHECKING:
     from structominer.templates.pattern import Pattern
     from structominer.templates.template import HTMLTemplate, Template
     from structominer.templates.word_template import Hole
+    from structominer.testing import assert_includes, run_field
 else:
 
     def __getattr__(name):
@@ -138,6 +143,7 @@ __all__ = [
     "DictField",
     "Document",
     "ElementField",
+    "Explanation",
     "ExtractionError",
     "FetchError",
     "Field",
@@ -173,6 +179,7 @@ __all__ = [
     "URLField",
     "XPath",
     "and_check",
+    "assert_includes",
     "block_event",
     "events",
     "explain_date",
@@ -193,6 +200,7 @@ __all__ = [
     "property_check",
     "raise_error",
     "records",
+    "run_field",
     "to_source",
     "type_check",
 ]
