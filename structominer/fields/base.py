@@ -168,6 +168,9 @@ class Field(Definition, Generic[T_co]):
     def _elements_read(self, scope: Match, page: Page) -> Iterable[Element]:
         """The elements whose text the value is made of."""
         match = self._locate(scope, page)
+        if isinstance(match, str) and element_of(match) is None:
+            nodes = (node for source in self._sources for node in source.nodes_behind(scope, page))
+            match = next(nodes, None)
         if match is None or getattr(match, "is_attribute", False):
             return ()
         element = element_of(match)

@@ -27,6 +27,10 @@ class Source(ABC):
             return matches[0].members()
         return matches
 
+    def nodes_behind(self, scope: Match, page: Page) -> Sequence[Match]:
+        """The nodes that a computed text was made of."""
+        return ()
+
     def needs(self) -> Sequence[Expr] | None:
         """Selectors, relative to the scope, for all that `find` reads; `None` is the whole page."""
         return None

@@ -126,10 +126,13 @@ def text_of(match: Match, page: Page) -> str:
         return visible_text(match) or value_attribute(match)
     if isinstance(match, Found):
         return match.text
-    name = attribute_name(match)
     text = collapse(match)
-    for_programs = isinstance(match, MachineText) or (name and name not in _PROSE_ATTRIBUTES)
+    for_programs = isinstance(match, MachineText) or is_machine_attribute(attribute_name(match))
     return MachineText(text) if for_programs else text
+
+
+def is_machine_attribute(name: str | None) -> bool:
+    return name is not None and name not in _PROSE_ATTRIBUTES
 
 
 def value_attribute(element: Element) -> str:

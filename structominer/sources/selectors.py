@@ -6,6 +6,7 @@ import math
 import re
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, Self
 
 from lxml import etree
@@ -15,11 +16,11 @@ from structominer.page import Page
 from structominer.pruning.needs import whole_of_first
 from structominer.pruning.view import FirstMatches
 from structominer.sources.base import Source
-from structominer.sources.matches import Data, Match, element_of
+from structominer.sources.matches import Data, MachineText, Match, element_of, is_machine_attribute
 from structominer.values.text import Element
 from structominer.xpath.compiler import Anchor, compile_xpath, names_tbody
 from structominer.xpath.parser import parse_xpath
-from structominer.xpath.syntax import SELF, Call, Expr, Path
+from structominer.xpath.syntax import SELF, Call, Expr, Filter, Path
 from structominer.xpath.tbody import ImpliedBodies
 
 _ITSELF = Path((SELF,))
@@ -37,6 +38,7 @@ class Selector(Source):
         self.expr = self._parse(xml=False)
         self._xpath = str(self.expr)
         self._reads_one_node = whole_of_first(self.expr) != self.expr
+        self._gives_machine_text = _spells_machine_attribute(self.expr)
         self.is_scope = self.expr == _ITSELF
         self._names_tbody = names_tbody(self.expr)
         self._compiled: dict[tuple[Anchor, bool], etree.XPath] = {}
@@ -69,10 +71,20 @@ class Selector(Source):
                 result = xpath(scope)
         except (etree.XPathError, TypeError, ValueError) as error:
             raise ConversionError(f"the selector cannot run here: {error}") from None
+        if self._gives_machine_text:
+            result = MachineText(result)
         matches: Sequence[Match] = result if type(result) is list else _computed(result)
         if is_cut_short and not (self._reads_one_node and matches and matches[0] != ""):
             return FirstMatches(matches)
         return matches
+
+    def nodes_behind(self, scope: Match, page: Page) -> Sequence[Match]:
+        return () if self._argument is None else self._argument.find(scope, page)[:1]
+
+    @cached_property
+    def _argument(self) -> Selector | None:
+        nodes = _spelt_nodes(self.expr)
+        return None if nodes is None else XPath(str(nodes), self.namespaces)
 
     def needs(self) -> Sequence[Expr]:
         return (self.expr,)
@@ -133,6 +145,20 @@ def searchable(scope: Match) -> Element:
             "make the parent select an element",
         )
     return element
+
+
+def _spelt_nodes(expr: Expr) -> Expr | None:
+    """The `X` of `string(X)` or `normalize-space(X)`."""
+    match expr:
+        case Call("string" | "normalize-space", (Path() | Filter() as nodes,)):
+            return nodes
+    return None
+
+
+def _spells_machine_attribute(expr: Expr) -> bool:
+    nodes = _spelt_nodes(expr)
+    last = nodes.steps[-1] if isinstance(nodes, Path) and nodes.steps else SELF
+    return last.axis == "attribute" and is_machine_attribute(last.test)
 
 
 def _computed(result: str | float | bool) -> Sequence[Match]:

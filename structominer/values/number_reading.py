@@ -36,6 +36,7 @@ _MINUS_BEFORE = re.compile(
     rf"(?:−\s?|(?<![\w/-])-|(?:\A|[:=(])\s?-\s|(?<!{LETTER})(?i:minus|negative)\s)(?:[A-Z]{{1,2}})?\Z"
 )
 _HYPHEN_IN_UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]-\Z")
+_PER_MEASURE = re.compile(r" ?(?:/ ?gal|per |a gallon)", re.IGNORECASE)
 _LAKH_OR_LITRE = re.compile(r" ?[Ll]\b")
 _MINUS_AFTER = re.compile(r"[-−](?![\w-])")
 
@@ -160,7 +161,8 @@ def _groups(mention: Mention, locale: LocaleHint, whole: bool) -> bool:
         return True
     by_currency = None
     if not (has_no_cents and mention.magnitudes):
-        by_currency = currency_groups(digits, mention.currency, mention.currency_leads)
+        is_rate = _PER_MEASURE.match(mention.parts.string, mention.end) is not None
+        by_currency = currency_groups(digits, mention.currency, mention.currency_leads, is_rate)
     groups = locale_groups(digits[-4], locale)
     if is_page_language and groups is False:
         if by_currency and varies_by_region(locale):

@@ -68,7 +68,7 @@ def _groups_in(name: str, mark: str) -> bool | None:
     return None if symbols["group"] in "'’" else True
 
 
-def currency_groups(digits: str, currency: str, leads: bool) -> bool | None:
+def currency_groups(digits: str, currency: str, leads: bool, is_rate: bool) -> bool | None:
     """Whether prices in the currency group at the mark in `digits`, or `None` if they vary."""
     has_comma = "," in digits
     if currency in words.WITHOUT_CENTS:
@@ -82,5 +82,5 @@ def currency_groups(digits: str, currency: str, leads: bool) -> bool | None:
         return None
     if has_comma:
         return True
-    # $3.499 is a price of fuel, but $12.990 is as likely to be in pesos.
-    return None if digits.endswith("0") else False
+    # $3.499 a gallon is in dollars, but a bare $3.499 is as likely to be in pesos.
+    return None if digits.endswith("0") or (currency == "$" and not is_rate) else False

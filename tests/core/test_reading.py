@@ -13,6 +13,7 @@ from structominer import (
     IntField,
     ListField,
     SchemaError,
+    StructuredField,
     TextField,
     URLField,
 )
@@ -124,3 +125,19 @@ def test_a_preprocessor_that_returns_a_list_is_an_error():
 
 def test_backslashes_stay_in_links_that_are_not_web_addresses():
     assert read(URLField("//a"), r"<a href='data:,a\b'>x</a>") == r"data:,a\b"
+
+
+def test_a_dollar_sign_alone_does_not_settle_a_dot():
+    assert "ambiguous" in failure(DecimalField("//p"), "<p>$5.809").reason
+    assert read(IntField("//p"), "<p>$5.809") == 5809
+    assert read(DecimalField("//p"), "<html lang=en><p>$5.809") == Decimal("5.809")
+
+
+@pytest.mark.parametrize("function", ["string", "normalize-space"])
+def test_a_string_function_reads_as_its_node_does(function):
+    page = "<html lang=de><a href=cups data-price=1.299 title=1.299><b>A3</b> 7</a>"
+    assert read(DecimalField(f"{function}(//a/@data-price)"), page) == Decimal("1.299")
+    assert read(DecimalField(f"{function}(//a/@title)"), page) == 1299
+    assert read(URLField(f"{function}(//a/@href)"), page) == "cups"
+    structure = dict(name=TextField(f"{function}(b)"), count=IntField("."))
+    assert read(StructuredField("//a", structure=structure), page) == {"name": "A3", "count": 7}
