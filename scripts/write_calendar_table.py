@@ -6,7 +6,7 @@ Loading these locales takes Babel a fifth of a second, which no program should h
 import textwrap
 from pathlib import Path
 
-from babel import Locale
+from babel import Locale, localedata
 
 from structominer.values.calendar_names import spellings
 
@@ -36,7 +36,25 @@ def table(name, unit, width, numbers):
     return f"\n{name} = {{\n{''.join(entries)}}}\n"
 
 
+def languages():
+    """The languages whose months the tables have as each of their territories spells them."""
+    codes = ["en", *LOCALES.split()]
+    # Names of two letters are everyday words, and count only in their own language.
+    known = {pair for code in codes for pair in month_names(code) if len(pair[0].encode()) > 2}
+    complete = {code for code in codes if "_" not in code}
+    for code in localedata.locale_identifiers():
+        language, *rest = code.split("_")
+        has_script = any(len(subtag) == 4 for subtag in rest)
+        if language in complete and not has_script and not month_names(code) <= known:
+            complete.remove(language)
+    return f'\nLANGUAGES = """\n{textwrap.fill(" ".join(sorted(complete)), 96)}"""\n'
+
+
+def month_names(code):
+    return set(spellings(Locale.parse(code), "months", "wide", "abbreviated"))
+
+
 if __name__ == "__main__":
-    source = HEADING + "".join(table(name, *how) for name, how in TABLES.items())
+    source = HEADING + "".join(table(name, *how) for name, how in TABLES.items()) + languages()
     target = Path(__file__).parents[1] / "structominer/values/calendar_table.py"
     target.write_text(source, encoding="utf-8")

@@ -15,7 +15,8 @@ _DAYS = [
         rf"/{_YEAR}/(?P<month>\d\d?|[a-z]{{3,9}})/(?P<day>\d\d?)(?=/|$|\.html?)",
         rf"[/_-]{_YEAR}(?P<mark>[-_.])(?P<month>\d\d)(?P=mark)(?P<day>\d\d)(?![\da-z])",
         rf"/{_YEAR}[/-]?(?P<month>\d\d)/?(?P<day>\d\d)(?=/|$|[_.-][a-z])",
-        rf"/(?P<day>\d\d)-(?P<month>\d\d)-{_YEAR}(?=/)",
+        rf"(?:[_-]|/t){_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?=(?:_\d+)?\.s?html?$)",
+        rf"[/-](?P<day>\d\d)(?P<mark>[-/])(?P<month>\d\d)(?P=mark){_YEAR}(?=/|-\d+[._])",
     )
 ]
 _MONTH = re.compile(rf"/{_YEAR}/(?P<month>0[1-9]|1[0-2])/")

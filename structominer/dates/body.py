@@ -19,6 +19,7 @@ _LIST = 3
 """This many spots of one shape are a list, and the rest of them are not read."""
 _LONGEST_LIST_ITEM = 100
 _PLAUSIBLE = 1
+_OWN_LINK = "in a link to this page"
 # Dates in these parts are never the page's own, however near the headline.
 _NEVER_SPARED = frozenset({"in a header", "the page's clock", "in a figure or quotation"})
 
@@ -28,6 +29,7 @@ class Body:
 
     def __init__(self, body: Element, headline: Element | None, url: str | None) -> None:
         self._layout = Layout(body, first_paragraph(body) if headline is None else headline, url)
+        self._has_heading = headline is not None and headline is not body
         self._spots: list[tuple[Spot, set[str]]] = []
         lists: dict[object, set[str]] = defaultdict(set)
         for spot in find_spots(body, self._layout.lineage):
@@ -50,7 +52,7 @@ class Body:
             candidates = list(filter(accepts, from_spot(spot, locale)))
             if not candidates:
                 continue
-            reasons, is_elsewhere = self._reasons(spot, is_listed=len(likes) == _LIST)
+            reasons, is_elsewhere = self._reasons(spot, candidates[0], len(likes) == _LIST)
             for candidate in candidates:
                 candidate.reasons += reasons
                 here = (spot.distance, candidate.reading.days)
@@ -61,17 +63,25 @@ class Body:
             found += candidates
         yield found
 
-    def _reasons(self, spot: Spot, is_listed: bool) -> tuple[list[str], bool]:
+    def _reasons(self, spot: Spot, first: Candidate, is_listed: bool) -> tuple[list[str], bool]:
         """What a spot's place says, and whether that is in a part with dates of its own."""
         place = self._layout.place(spot.holder)
+        is_set_apart = first.kind == "markup" or "alone on a line" in first.reasons
+        if self._has_heading and not place.rise and not (is_set_apart or first.label):
+            return ["in the headline"], True
+        if _OWN_LINK in place.regions and is_set_apart and "in comments" not in place.regions:
+            return [_OWN_LINK, *([_nearness(spot)] if spot.distance <= _CLOSE else [])], False
         is_outside = 0 < self._layout.article_rise < place.rise
-        reasons = sorted(self._regions(spot, place, is_outside))
-        if is_listed:
-            reasons.append("one of a list")
+        regions = self._regions(spot, place, is_outside)
+        if first.label == "published" and spot.distance <= _CLOSE:
+            regions -= {"in a calendar or event"}
+        if is_listed and regions == {"in comments"} and self._opens_thread(spot):
+            return ["opens a thread"], False
+        reasons = sorted(regions) + ["one of a list"] * is_listed
         is_elsewhere = bool(reasons)
         # A class such as "teaser" or "caption" often only styles the byline.
         if reasons and not (spot.distance or is_outside) and _NEVER_SPARED.isdisjoint(reasons):
-            is_elsewhere = is_listed and len(reasons) > 1
+            is_elsewhere = is_listed and (bool(regions) or not spot.is_below)
             reasons += [] if is_elsewhere else ["but next to the headline"]
         if is_outside:
             reasons.append("below the article" if spot.is_below else "above the article")
@@ -81,8 +91,15 @@ class Body:
                 reasons.append("in the headline's block")
         return reasons, is_elsewhere
 
+    def _opens_thread(self, spot: Spot) -> bool:
+        """In a forum the comments are the page: no text stands between headline and first post."""
+        below = (other for other, _ in self._spots if other.is_below)
+        return self._has_heading and not spot.distance and spot is next(below, None)
+
     def _regions(self, spot: Spot, place: Place, is_outside: bool) -> frozenset[str]:
-        regions = place.regions | {"in a header"} if spot.is_above_navigation else place.regions
+        regions = place.regions - {_OWN_LINK}
+        if spot.is_above_navigation:
+            regions |= {"in a header"}
         levels_below_body = len(self._layout.lineage) - 1 - place.rise
         # Only the site's own header counts, and not a post's.
         if spot.is_below or levels_below_body > 2 or (place.rise <= 1 and levels_below_body):

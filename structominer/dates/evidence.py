@@ -40,6 +40,10 @@ class Candidate:
     def weight(self) -> float:
         return sum(map(WEIGHTS.__getitem__, self.reasons))
 
+    def note(self, reason: str) -> None:
+        if reason not in self.reasons:
+            self.reasons.append(reason)
+
     @property
     def is_utc(self) -> bool:
         """Whether this is a stamp in UTC. One at midnight sharp is only a day."""

@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import islice
+from operator import attrgetter
 
 from structominer.dates import views
 from structominer.dates.address import from_address, month_in_address
 from structominer.dates.body import Body
 from structominer.dates.evidence import Candidate, Finding
 from structominer.dates.header import Header
-from structominer.dates.headline import find_headline, find_title_elsewhere
-from structominer.dates.leftovers import from_scripts, from_title
+from structominer.dates.headline import find_headline, find_title_elsewhere, permalink_in
+from structominer.dates.leftovers import from_scripts, from_summaries
 from structominer.dates.query import Query
 from structominer.dates.scoring import (
     Verdict,
     best_day,
+    cross_check,
     is_sure_update,
     latest_update,
-    move_to_local_days,
 )
 from structominer.dates.weights import (
     CLEAR_LEAD,
@@ -32,6 +33,7 @@ from structominer.page import Page
 from structominer.values.text import Element
 
 _MOST_STATED = 100
+_NO_ENTRY = frozenset({"in a calendar or event", "in a sidebar", "labelled as something else"})
 
 
 class Search:
@@ -52,12 +54,14 @@ class Search:
 
     def published(self) -> Finding:
         verdict = self._search(for_update=False)
-        if self._query.reads_text and not (verdict and verdict.score >= ENOUGH):
+        if self._query.reads_text and not (verdict and self._is_credible(verdict)):
             self._candidates = self._last_resorts()
             verdict = best_day(self._candidates, for_update=False)
         enough = ENOUGH_AT_LAST if self._query.reads_text else ENOUGH_IN_FAST_MODE
         if verdict and verdict.score >= enough:
             return self._finding(verdict, for_update=False)
+        if self._query.reads_text and (entry := self._newest_entry()):
+            return Finding(entry.day, "it is the newest entry of a front page", self._candidates)
         if self._query.defers_url and self._from_address:
             self._candidates = self._candidates + self._from_address
             return Finding(self._from_address[0].day, "only the address has one", self._candidates)
@@ -98,7 +102,7 @@ class Search:
 
     def _search(self, for_update: bool) -> Verdict | None:
         while True:
-            move_to_local_days(self._candidates)
+            cross_check(self._candidates)
             verdict = best_day(self._candidates, for_update)
             if (verdict and self._is_decisive(verdict)) or not self._advance():
                 return verdict
@@ -116,6 +120,25 @@ class Search:
         # An address may hold the day of a print issue, and a stamp in UTC another day's evening.
         return any(c.kind != "url" for c in witnesses) and any(map(self._is_local, witnesses))
 
+    def _is_credible(self, verdict: Verdict) -> bool:
+        return verdict.score >= ENOUGH and not self._is_only_update(verdict)
+
+    def _is_only_update(self, verdict: Verdict) -> bool:
+        witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight > 0]
+        return any(map(is_sure_update, witnesses)) and all(
+            is_sure_update(c) or c.weight < ENOUGH_AT_LAST for c in witnesses
+        )
+
+    def _newest_entry(self) -> Candidate | None:
+        entries = [
+            c
+            for c in (self._candidates if self._header.is_front_page else ())
+            if "one of a list" in c.reasons
+            and _NO_ENTRY.isdisjoint(c.reasons)
+            and (c.kind, len(c.reading.days)) == ("markup", 1)
+        ]
+        return max(entries, key=attrgetter("day"), default=None)
+
     def _is_local(self, candidate: Candidate) -> bool:
         return not candidate.is_utc or self._header.is_local_day(candidate)
 
@@ -126,41 +149,45 @@ class Search:
             return Finding(None, reason, self._candidates)
         kinds = ", ".join(dict.fromkeys(c.kind for c in witnesses))
         reason = f"it scores {verdict.score:.3g} from {kinds}, a lead of {verdict.lead:.3g}"
-        is_update = for_update or all(map(is_sure_update, witnesses))
+        is_update = for_update or self._is_only_update(verdict)
         return Finding(verdict.day, reason, self._candidates, is_update)
 
     def _last_resorts(self) -> list[Candidate]:
         """The evidence with that of scripts, the title, and a headline that is not a heading."""
         header, locale = self._header, self._header.locale
-        found = self._accepted(from_scripts(self._page.pruned(views.SCRIPTS), locale))
-        for title in header.titles[:1]:
-            found += self._accepted(from_title(title, locale))
+        view = self._page.pruned(views.LEFTOVERS)
+        found = self._accepted(from_scripts(view, header.titles, locale))
+        found += self._accepted(from_summaries(view, header.titles, locale))
         if len(self._candidates) > len(self._stated):
             body = _body_of(self._page)
             if (headline := find_title_elsewhere(body, header.titles)) is not None:
                 for batch in _collect(body, headline, header, self._query):
                     found += batch
         candidates = self._candidates + found
-        move_to_local_days(candidates)
+        cross_check(candidates)
         return candidates
 
     def _accepted(self, candidates: Iterable[Candidate]) -> list[Candidate]:
-        return list(filter(self._query.accepts, candidates))
+        return [self._header.weigh(c) for c in candidates if self._query.accepts(c)]
 
 
 def _read_body(page: Page, header: Header, query: Query) -> Iterator[list[Candidate]]:
     body = _body_of(page.pruned(views.BODY))
     headline = find_headline(body, header.titles, header.site_name)
-    yield from _collect(body, headline, header, query)
+    start = body if headline is None and header.is_front_page else headline
+    yield from _collect(body, start, header, query)
 
 
 def _collect(
     body: Element, headline: Element | None, header: Header, query: Query
 ) -> Iterator[list[Candidate]]:
     url = next(iter(header.addresses), None)
+    if not url and (url := permalink_in(headline)) and not query.defers_url:
+        yield list(filter(query.accepts, from_address(url)))
     month = month_in_address(url) if url and not query.defers_url else None
     for batch in Body(body, headline, url).collect(header.locale, query.accepts):
         for candidate in batch:
+            header.weigh(candidate)
             if month and candidate.label != "updated":
                 side = "in" if (candidate.day.year, candidate.day.month) == month else "outside"
                 candidate.reasons.append(f"{side} the address's month")

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from datetime import timedelta
+from functools import cached_property
 from html import unescape
 from itertools import islice
 from typing import Any
 
 from structominer.dates.evidence import Candidate, Label, candidates_for
-from structominer.dates.headline import letters
+from structominer.dates.headline import HOME, letters
 from structominer.dates.reading import read_stamp
 from structominer.dates.vocabulary import STANDARD_KEYS, meaning_of_key
 from structominer.embedded.json_ld import read_json_ld
@@ -21,13 +22,22 @@ from structominer.values.text import Element
 
 KEY_ATTRIBUTES = frozenset({"property", "name", "itemprop", "http-equiv"})
 OTHER_KEYS = frozenset(
-    {"og:url", "twitter:url", "og:title", "og:site_name", "og:locale", "content-language"}
+    {
+        "og:url",
+        "twitter:url",
+        "og:title",
+        "og:site_name",
+        "og:type",
+        "og:locale",
+        "content-language",
+    }
 )
 _HOST = re.compile(r"(?:https?:)?//([^/:?#]+)", re.IGNORECASE)
 _DOMAINS_OF_NO_COUNTRY = frozenset(
     {"ai", "cc", "co", "fm", "gg", "io", "me", "sh", "to", "tv", "ws"}
 )
 _TIMES_TRIED = 10
+_LONGEST_NAME = 60
 # How many hours ahead of UTC the places that publish in a language can be.
 _HOURS_AHEAD = {
     language: hours
@@ -77,7 +87,24 @@ class Header:
     @property
     def site_name(self) -> str:
         """The site's name and its host."""
-        return " ".join([*self._stated("og:site_name"), self._host()])
+        names = [name for name in self._stated("og:site_name") if len(name) <= _LONGEST_NAME]
+        return " ".join([*names, self._host()])
+
+    @property
+    def is_front_page(self) -> bool:
+        return bool(self.addresses and HOME.fullmatch(self.addresses[0]))
+
+    def weigh(self, candidate: Candidate) -> Candidate:
+        """The candidate, with what the kind of page says of it. Shops show many other dates."""
+        if not candidate.label and candidate.kind != "url" and self._is_about_product:
+            candidate.reasons.append("unlabelled on a product's page")
+        return candidate
+
+    @cached_property
+    def _is_about_product(self) -> bool:
+        nodes = _top_nodes(self._page.shared(read_json_ld))
+        types = " ".join([*self._stated("og:type"), *(str(node.get("@type")) for node in nodes)])
+        return "product" in types.lower() and not _ARTICLE.search(types)
 
     def locale(self) -> str | None:
         """The page's locale. Bare English takes the territory of a country's domain."""

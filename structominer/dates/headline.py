@@ -10,10 +10,10 @@ from structominer.values.text import Element
 
 _NOT_WORD = re.compile(r"\W+")
 _SITE_NAME = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand", re.IGNORECASE)
-_HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
+HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
 _HEADINGS_TRIED, _PIECES_READ = 40, 30
 # A heading scores its level's bonus, and a point for each letter that it shares with the title.
-_LEVELS = (("h1", 12), ("h2", 0))
+_LEVELS = (("h1", 12), ("h2", 0), ("h3", -2))
 _PLAUSIBLE, _SURE = 10, 30
 _SHARE_OF_TITLE = 0.4
 
@@ -21,6 +21,7 @@ _SHARE_OF_TITLE = 0.4
 def find_headline(body: Element, titles: list[str], site_name: str) -> Element | None:
     """The heading that best fits the page's titles, if any is plausible."""
     title, site = "\n".join(map(letters, titles)), letters(site_name)
+    sure = max(_SURE, min(map(len, title.split()), default=0) // 2)
     best, best_score = None, _PLAUSIBLE - 1
     for level, bonus in _LEVELS:
         for heading in islice(body.iter(level), _HEADINGS_TRIED):
@@ -30,7 +31,7 @@ def find_headline(body: Element, titles: list[str], site_name: str) -> Element |
             score = bonus + (len(text) if text[:30] in title or text[-30:] in title else 0)
             if score > best_score and not _names_the_site(heading):
                 best, best_score = heading, score
-                if score >= _SURE:
+                if score >= sure:
                     return best
     return best
 
@@ -39,7 +40,7 @@ def find_title_elsewhere(body: Element, titles: list[str]) -> Element | None:
     """The element, other than a main heading, that repeats the start of the page's title."""
     starts = [letters(title) for title in titles]
     initials = {title.strip()[:1].lower() for title in titles}
-    for element in body.iter("div", "span", "p", "td", "b", "strong", "h3", "h4", "h5", "font"):
+    for element in body.iter("div", "span", "p", "td", "b", "strong", "h4", "h5", "font"):
         text = (element.text or "").strip()
         if len(text) < _PLAUSIBLE or text[0].lower() not in initials:
             continue
@@ -49,6 +50,12 @@ def find_title_elsewhere(body: Element, titles: list[str]) -> Element | None:
         ):
             return element
     return None
+
+
+def permalink_in(headline: Element | None) -> str | None:
+    """The address that a post's headline links to, which is the post's own."""
+    link = None if headline is None else next(headline.iter("a"), None)
+    return None if link is None else link.get("href")
 
 
 def first_paragraph(body: Element, at_least: int = 1) -> Element | None:
@@ -64,7 +71,7 @@ def _names_the_site(heading: Element) -> bool:
     for node in (heading, heading.getparent(), heading.find("a")):
         if node is not None and (
             _SITE_NAME.search(f"{node.get('class')} {node.get('id')}")
-            or _HOME.fullmatch(node.get("href", ""))
+            or HOME.fullmatch(node.get("href", ""))
         ):
             return True
     return False

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from structominer.dates.headline import first_paragraph
-from structominer.dates.vocabulary import REGIONS, own_roles
+from structominer.dates.vocabulary import REGIONS, own_roles, role_by_heading
 from structominer.values.text import Element
 
 _ARCHIVE_LINK = re.compile(r"/\d{4}/[\d/]+$")
+_SHORTEST_PERMALINK = 12
 _SPARED_INSIDE_ARTICLE = frozenset({"in a footer", "in a sidebar", "in a header"})
 
 
@@ -53,11 +54,14 @@ class Layout:
         return place
 
     def _regions(self, element: Element, rise: int) -> frozenset[str]:
-        if element.tag == "a" and self._leads_elsewhere(element):
-            return frozenset({"in a link to another page"})
+        if element.tag == "a" and (destination := self._destination(element)):
+            return frozenset({destination})
         regions = own_roles(element) & REGIONS
-        if regions and element in self._around_main_text:
+        section = role_by_heading(element)
+        if (regions or section) and element in self._around_main_text:
             return regions & {"in comments"}
+        if section:
+            regions |= {section}
         if element.tag == "article" and not self._is_another_post(element):
             regions -= {"in another article"}
         if regions and rise <= self.article_rise and self.lineage[rise].tag != "main":
@@ -78,8 +82,12 @@ class Layout:
         first = next(article.iter("h1", "h2", "h3", "p"), None)
         return first is not None and first.tag != "p"
 
-    def _leads_elsewhere(self, link: Element) -> bool:
-        target = link.get("href", "").partition("#")[0].partition("?")[0].rstrip("/")
+    def _destination(self, link: Element) -> str | None:
+        address = link.get("href", "").rstrip("/")
+        if len(address) > _SHORTEST_PERMALINK and self._url.endswith(address):
+            return "in a link to this page"
+        target = address.partition("#")[0].partition("?")[0].rstrip("/")
         if not target or "bookmark" in link.get("rel", "") or _ARCHIVE_LINK.search(target):
-            return False
-        return not self._url.endswith(target.rpartition("/")[2])
+            return None
+        is_here = self._url.endswith(target.rpartition("/")[2])
+        return None if is_here else "in a link to another page"

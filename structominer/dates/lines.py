@@ -6,14 +6,12 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from structominer.dates.evidence import Candidate, Kind, Reading, candidates_for
+from structominer.dates.evidence import Candidate, Kind, Label, Reading, candidates_for
 from structominer.dates.labels import label_of
 from structominer.dates.neighbours import joined_text, leaf_text, shallow_text, text_before
 from structominer.dates.reading import read_line, read_stamp
 from structominer.dates.spots import PART_OF_DATE, Spot, has_day_number
-from structominer.dates.vocabulary import (
-    roles_around,
-)
+from structominer.dates.vocabulary import SELF_REFERENCE, label_before, roles_around
 from structominer.values.date_mentions import Mention, normalize
 from structominer.values.date_text import is_range
 from structominer.values.locales import LocaleHint
@@ -23,10 +21,11 @@ _ALONE, _DATELINE, _SHORT_LINE, _BYLINE = 12, 40, 70, 140
 _ROOM_FOR_TIME = 30
 _WORD_BEFORE = re.compile(r"\b[a-zäöü]{2,} $")
 _WORDS_AFTER = re.compile(r" [a-zäöü]{3,} \w")
+_ENDS_SENTENCE = re.compile(r",? [a-zäöü].*[.!?]$")
 _DATELINE_START = re.compile(r"(?:^|[,(|/-] ?|, den )$")
 _TIME_BEFORE = re.compile(r"\d\d?:\d\d\D{0,16}$")
 _RANGE_GAP = re.compile(r" ?(?:-|~|to|bis|au|al) ?(?:\w{2,3}\.?, )?")
-_SHORT_SENTENCE = re.compile(r"(?!By |Von |Par |Por |Di |Door )(?:[\w'’]+,? ){3,}$")
+_CLAUSE = re.compile(r"(?!By |Von |Par |Por |Di |Door )(?:[\w'’]+,? ){3,}$")
 _DIGIT = re.compile(r"\d")
 
 
@@ -61,10 +60,13 @@ def _from_text(spot: Spot, locale: LocaleHint) -> Iterator[Candidate]:
         label, reasons = None, list[str]()
         if _is_period(text, mention, days[0], before if index else "", after):
             reasons = ["labelled as something else"]
-        elif form != "inside a sentence" or len(text) <= _BYLINE:
+        elif not index and (label := _label_in_note(before, after)):
+            form = form if "date" in roles else "in a note about the page"
+            reasons = ["labelled in words"]
+        elif form != "inside a sentence" or (len(text) <= _BYLINE and not _is_clause(before)):
             words = before if index else " ".join([*lead.split(), before])
             label, reasons = label_of(holder, words, after, use_markup=len(dates) == 1)
-        if form.endswith(" line") and not label and _SHORT_SENTENCE.match(before) and after == ".":
+        if form.endswith(" line") and not label and _is_clause(before) and after == ".":
             form = "ends a short sentence"
         kind: Kind = "markup" if form in ("in an element for dates", "in a byline") else "text"
         clock = None if index else _TIME_BEFORE.search(before[-_ROOM_FOR_TIME:])
@@ -72,6 +74,20 @@ def _from_text(spot: Spot, locale: LocaleHint) -> Iterator[Candidate]:
             (clock[0] if clock else "") + text[mention.start : mention.end] + after[:_ROOM_FOR_TIME]
         )
         yield from candidates_for(Reading(days, shown), kind, label, holder, form, *reasons)
+
+
+def _label_in_note(before: str, after: str) -> Label:
+    """The label in a sentence such as "This entry was posted on ...", whose verb may come last."""
+    if len(before) < _BYLINE and SELF_REFERENCE.search(before):
+        said = label_before(before) or label_before(after[:_DATELINE])
+        if said in ("published", "updated"):
+            return "updated" if said == "updated" else "published"
+    return None
+
+
+def _is_clause(words: str) -> bool:
+    """Whether the words before a date are a sentence's, and no byline's."""
+    return bool(_CLAUSE.match(words)) and not label_before(words[:_ALONE])
 
 
 def _dates_in(text: str, locale: LocaleHint) -> tuple[str, list[tuple[Mention, tuple[date, ...]]]]:
@@ -95,7 +111,10 @@ def _ends_of(text: str) -> str:
         text = " ".join(text.split())
     if len(text) <= 2 * _BYLINE:
         return text
-    start, end = text[:_SHORT_LINE].rpartition(" ")[0], text[-_SHORT_LINE:].partition(" ")[2]
+    start, end = (
+        text[: _SHORT_LINE + _DATELINE].rpartition(" ")[0],
+        text[-_SHORT_LINE:].partition(" ")[2],
+    )
     return f"{start} {'…' * _BYLINE} {end}"
 
 
@@ -105,7 +124,8 @@ def _form(roles: frozenset[str], before: str, after: str) -> str:
         return "in an element for dates"
     if length < _BYLINE and "byline" in roles:
         return "in a byline"
-    if length < _SHORT_LINE and not (_WORDS_AFTER.match(after) and _WORD_BEFORE.search(before)):
+    runs_on = _WORDS_AFTER.match(after) or (_ENDS_SENTENCE.match(after) and _is_clause(before))
+    if length < _SHORT_LINE and not (runs_on and _WORD_BEFORE.search(before)):
         return "on a short line" if length > _ALONE else "alone on a line"
     opens = len(before) < _DATELINE and _DATELINE_START.search(before) and not after[1:2].islower()
     return "opens or closes a paragraph" if opens or after in ("", ")") else "inside a sentence"

@@ -23,7 +23,8 @@ def text_before(element: Element) -> str:
     text = _text_between(parent, element).strip()
     if not text and parent.tag in WRAPPERS and (outer := parent.getparent()) is not None:
         text = _text_between(outer, parent).strip()
-    return "" if element.tag in BLOCK_TAGS and len(text) > _LONGEST_LABEL else text[-200:]
+    is_apart = element.tag in BLOCK_TAGS and element.tag not in ("td", "dd")
+    return "" if is_apart and len(text) > _LONGEST_LABEL else text[-200:]
 
 
 def _text_between(parent: Element, child: Element) -> str:

@@ -15,7 +15,8 @@ from structominer.values.date_readings import possible_days
 from structominer.values.dates import read_iso
 from structominer.values.locales import LocaleHint
 
-_UNIX_TIME = re.compile(r"1\d{9}(?:\d{3})?")
+_UNIX_TIME = re.compile(r"(1\d{9}(?:\d{3})?)(?:\.\d+)?")
+_COMPACT_MOMENT = re.compile(r"^(20\d{6})(\d\d)(\d\d)(?:\d\d)?$")
 _LONGEST_STAMP = 80
 
 
@@ -24,12 +25,12 @@ def read_stamp(text: str, locale: LocaleHint) -> Reading | None:
     text = text.strip()
     if moment := read_iso(text):
         return Reading((moment.date(),), text, moment)
-    if _UNIX_TIME.fullmatch(text):
-        moment = from_unix_time(text)
+    if seconds := _UNIX_TIME.fullmatch(text):
+        moment = from_unix_time(seconds[1])
         return Reading((moment.date(),), text, moment)
     if len(text) > _LONGEST_STAMP:
         return None
-    text = normalize(text)
+    text = normalize(_COMPACT_MOMENT.sub(r"\1 \2:\3", text))
     for mention, days in read_line(text, locale):
         try:
             rest = text[: mention.start] + DATE_MARK + text[mention.end :]
@@ -44,6 +45,6 @@ def read_line(text: str, locale: LocaleHint) -> Iterator[tuple[Mention, tuple[da
     """Each date in a normalized text, with the days that it can mean."""
     for mention in find_mentions(text, locale):
         try:
-            yield mention, tuple(possible_days(text, mention, locale))
+            yield mention, tuple(possible_days(text, mention, locale, checks_weekday=False))
         except ConversionError:
             continue

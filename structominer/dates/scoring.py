@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from datetime import date, timedelta
 from operator import attrgetter
@@ -18,8 +19,42 @@ from structominer.dates.weights import (
     UPDATE_AS_PUBLICATION,
 )
 
+_NUMERIC = re.compile(r"(?<![\d/-])(\d\d?)([/-])(\d\d?)\2\d\d")
 
-def move_to_local_days(candidates: list[Candidate]) -> None:
+
+def cross_check(candidates: list[Candidate]) -> None:
+    """Let the candidates correct each other."""
+    _move_to_local_days(candidates)
+    _settle_order(candidates)
+    _doubt_days_after_update(candidates)
+
+
+def _settle_order(candidates: list[Candidate]) -> None:
+    """25/06/2021 shows that 05/08/2021 on the same page is day first."""
+    ambiguous = [c for c in candidates if len(c.reading.days) > 1]
+    if not ambiguous:
+        return
+    orders = {_is_day_first(c) for c in candidates if len(c.reading.days) == 1 and c.day.day > 12}
+    for candidate in ambiguous:
+        if orders - {None} == {_is_day_first(candidate)}:
+            candidate.note("in the order of the page's other dates")
+
+
+def _is_day_first(candidate: Candidate) -> bool | None:
+    written = _NUMERIC.search(candidate.reading.text)
+    return int(written[1]) == candidate.day.day if written else None
+
+
+def _doubt_days_after_update(candidates: list[Candidate]) -> None:
+    updates = [c.day for c in candidates if is_sure_update(c) and c.weight >= ENOUGH_FOR_UPDATE]
+    if updates:
+        last = max(updates)
+        for candidate in candidates:
+            if candidate.kind == "text" and not candidate.label and (candidate.day - last).days > 1:
+                candidate.note("later than the last update")
+
+
+def _move_to_local_days(candidates: list[Candidate]) -> None:
     """Let each stamp in UTC give way to a credible local day that it could fall on."""
     stamps = [c for c in candidates if c.is_utc and c.weight > 0]
     if not stamps:

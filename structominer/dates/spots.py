@@ -17,6 +17,10 @@ STAMP_ATTRIBUTES = (
     "data-utime",
     "data-seconds",
     "data-published",
+    "data-published-at",
+    "data-publish-date",
+    "data-pubdate",
+    "data-created",
 )
 MAY_HOLD_DATE = (
     "19[0-9][0-9]|20[0-9][0-9]|25[4-9][0-9]|[0-9][./-][01][0-9][./-][0-9][0-9]"

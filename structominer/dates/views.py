@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from structominer.dates.header import KEY_ATTRIBUTES, OTHER_KEYS
+from structominer.dates.leftovers import DESCRIPTIONS
 from structominer.dates.neighbours import SELF_CONTAINED, WRAPPERS
 from structominer.dates.spots import BREAKS, CLASS_OF_DATE, MAY_HOLD_DATE, STAMP_ATTRIBUTES
 from structominer.dates.vocabulary import DATE_KEY_WORDS
@@ -42,7 +43,8 @@ HEADER = Plan.for_xpaths(
 BODY = Plan.for_xpaths(
     "//h1",
     "//h2",
-    *(f"boolean(//{tag})" for tag in sorted(BREAKS)),
+    "//h3",
+    *(f"boolean(//{tag})" for tag in sorted(BREAKS - {"h1", "h2", "h3"})),
     f"{_HOLDERS}/text()",
     f"{_HOLDERS}/*{_OWN_TEXT}",
     f"{_WITH_NEIGHBOURS}/../text()",
@@ -50,4 +52,10 @@ BODY = Plan.for_xpaths(
     f"{_WRAPPERS}/../text()",
     f"{_WRAPPERS}/preceding-sibling::*[1]{_OWN_TEXT}",
 )
-SCRIPTS = Plan.for_xpaths("//script")
+LEFTOVERS = Plan.for_xpaths(
+    "//script",
+    *(
+        f"//meta[re:test(@{name}, '{'|'.join(DESCRIPTIONS)}', 'i')]"
+        for name in ("name", "property")
+    ),
+)

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from structominer.errors import ConversionError
-from structominer.values.locales import LocaleHint, load_locale
+from structominer.values.locales import LocaleHint, load_locale, locale_name
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -71,11 +71,23 @@ def _look_up(unit: Unit, key: str, hint: LocaleHint) -> frozenset[int]:
     numbers = ENGLISH[unit].get(key) or _full_names(unit).get(key, _NONE)
     if len(numbers) == 1:
         return numbers
+    if unit == "months" and not numbers and _is_built_in(hint):
+        numbers = _short_months().get(key, _NONE)
+        if len(numbers) <= 1:
+            return numbers
     locale = load_locale(hint)
     if locale is not None and key in (own := _names_of(locale, unit)):
         return own[key]
     # Short weekdays ("do", "on", "so") are everyday words in other languages.
     return numbers or (_short_months().get(key, _NONE) if unit == "months" else _NONE)
+
+
+def _is_built_in(hint: LocaleHint) -> bool:
+    """Whether the table has the locale's language, which saves loading it."""
+    from structominer.values.calendar_table import LANGUAGES
+
+    language = (locale_name(hint) or "en").lower().replace("-", "_").partition("_")[0]
+    return language in LANGUAGES.split()
 
 
 @cache

@@ -168,3 +168,7 @@ sondag sonntag sunnudagur sunnuntai sunnuntaina svetdiena søndag vasarnap zonda
 воскресенье жексенбі недела неделя недеља неділя нядзеля կիրակի יוםראשון اتوار الأحد یکشنبه
 रविवार রবিবার રવિવાર ஞாயிறு ఆదివారం ಭಾನುವಾರ ഞായറാഴ്‌ച วันอาทิตย์ კვირა""",
 }
+
+LANGUAGES = """
+af az bg bs cs cy da de el en es et eu fi fil ga gl gu he hi hr hu hy id is it ka kk kn lt lv mk
+ml mr ms nb nl pl pt ro ru sk sl sq sr sv sw ta te th tr uk ur"""

@@ -46,8 +46,13 @@ def read_day(text: str, mention: Mention, locale: LocaleHint) -> date:
     )
 
 
-def possible_days(text: str, mention: Mention, locale: LocaleHint) -> list[date]:
-    """The days that a mention can mean, once all that could settle it has been heard."""
+def possible_days(
+    text: str, mention: Mention, locale: LocaleHint, checks_weekday: bool = True
+) -> list[date]:
+    """The days that a mention can mean, once all that could settle it has been heard.
+
+    Without `checks_weekday`, a weekday is heard only if there is a choice.
+    """
     written = text[mention.start : mention.end]
     days = [
         (reading.order, day)
@@ -58,7 +63,8 @@ def possible_days(text: str, mention: Mention, locale: LocaleHint) -> list[date]
         raise ConversionError(f"{written!r} is not a day of the calendar")
     if len(days) > 1 and not mention.month_name and "." in written:
         days = _dotted(days, locale)
-    days = _on_weekday(days, text, mention, locale)
+    if checks_weekday or len(days) > 1:
+        days = _on_weekday(days, text, mention, locale)
     if len({day for _, day in days}) > 1 and not mention.month_name:
         days = _in_local_order(days, load_locale(locale))
     return list(dict.fromkeys(day for _, day in days))
