@@ -66,6 +66,10 @@ ODDITIES = [
         "<plaintext/>",
         "<a\vb>",
         "</br>",
+        "</BR/>",
+        "</br id=a>",
+        "</br",
+        "</bro>",
     ],
 ]
 OPENINGS = [

@@ -117,3 +117,7 @@ void dialect_add(struct dialect *dialect, const char *name, uint16_t flags, uint
 struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
                   size_t size);
 void release(char *markup);
+
+/* Where the next `</br>` starts, or `size`. `from` is 0 or where a tag starts. */
+size_t find_break_end_tag(const struct dialect *dialect, const char *page, size_t size,
+                          size_t from);

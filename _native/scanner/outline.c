@@ -35,10 +35,10 @@ HOT struct tag read_name(const byte *start, const byte *name, const byte *end)
 }
 
 /* Reads a start tag, and any raw text after it. Gives where to go on, or NULL to give up. */
-HOT const byte *start_tag(struct builder *b, const byte *at)
+HOT const byte *start_tag(struct builder *b, const byte *at, const byte *name)
 {
     struct outline *outline = b->outline;
-    struct tag tag = read_name(at, at + 1, outline->end);
+    struct tag tag = read_name(at, name, outline->end);
     if (tag.length >= MAX_NAME)
         return stop(b, UNCLEAR_MARKUP);
     unsigned slot = rule_slot(outline->dialect, tag.key, tag.name, tag.length);
@@ -51,7 +51,7 @@ HOT const byte *start_tag(struct builder *b, const byte *at)
     if (rule->flags & STRUCTURAL)
         return start_structure(b, tag, slot, b->open != was_open);
 
-    enum tag_ending ending = read_attributes(outline, &tag.end, true);
+    enum tag_ending ending = read_attributes(outline, &tag.end, outline->end);
     if (ending == TAG_OUT_OF_MEMORY)
         return stop(b, OUT_OF_MEMORY);
     if (ending == TAG_CUT_OFF)
@@ -102,8 +102,11 @@ static bool end_outer_element(struct builder *b, const struct tag *tag)
 
 static const byte *any_end_tag(struct builder *b, const byte *at)
 {
+    /* It is respelt before parsing. */
+    if (is_break_end_tag(at, b->outline->end))
+        return start_tag(b, at, at + 2);
     struct tag tag = read_name(at, at + 2, b->outline->end);
-    if (read_attributes(b->outline, &tag.end, false) == TAG_CUT_OFF)
+    if (read_attributes(NULL, &tag.end, b->outline->end) == TAG_CUT_OFF)
         return tag.end;
     if (b->depth > 2 && is_named(b, b->open, &tag))
         close_element(b, at);
@@ -130,10 +133,10 @@ HOT const byte *read_markup(struct builder *b, const byte *at, const byte *end)
     /* Nothing that could matter fits into the last two bytes, but they may be text. */
     if (end - at > 2) {
         if (is_letter(at[1]))
-            return start_tag(b, at);
+            return start_tag(b, at, at + 1);
         if (at[1] == '/' && is_letter(at[2]))
             return end_tag(b, at, end);
-        if (at[1] == '/' || at[1] == '!' || at[1] == '?')
+        if (opens_comment(at))
             return skip_comment(at, end);
     } else if (!b->outline->body) {
         return stop(b, UNCLEAR_MARKUP);

@@ -33,7 +33,7 @@ const byte *start_structure(struct builder *b, struct tag tag, unsigned rule, bo
     bool is_ignored = flags & TAG_HTML   ? b->depth > 0
                       : flags & TAG_HEAD ? b->depth != 1
                                          : outline->body != 0;
-    enum tag_ending ending = read_attributes(outline, &tag.end, !is_ignored);
+    enum tag_ending ending = read_attributes(is_ignored ? NULL : outline, &tag.end, outline->end);
     if (ending == TAG_OUT_OF_MEMORY)
         return stop(b, OUT_OF_MEMORY);
     if (ending != TAG_OPEN || b->after_body)

@@ -73,10 +73,11 @@ HOT const byte *read_attribute(const byte *at, const byte *end, struct span *nam
     return at < end && *at == '=' ? read_value(at + 1, end, value) : at;
 }
 
-/* Moves `*cursor` from a tag's name past its `>`. Attributes are `listed` for the next node. */
-HOT enum tag_ending read_attributes(struct outline *outline, const byte **cursor, bool listed)
+/* Moves `*cursor` from a tag's name past its `>`. If there is an outline, the attributes are listed
+   in it for the next node. */
+HOT enum tag_ending read_attributes(struct outline *outline, const byte **cursor, const byte *end)
 {
-    const byte *at = *cursor, *end = outline->end;
+    const byte *at = *cursor;
     while (at < end && *at != '>') {
         struct span name, value;
         const byte *after = read_usual_attribute(at, end, &name, &value);
@@ -94,13 +95,22 @@ HOT enum tag_ending read_attributes(struct outline *outline, const byte **cursor
             }
             after = read_attribute(at, end, &name, &value);
         }
-        if (listed && !list_attribute(outline, name, value))
+        if (outline && !list_attribute(outline, name, value))
             return TAG_OUT_OF_MEMORY;
         at = after;
     }
     *cursor = at + (at < end);
     return at < end ? TAG_OPEN : TAG_CUT_OFF;
 }
+
+HOT bool is_break_end_tag(const byte *at, const byte *end)
+{
+    return end - at > 4 && at[1] == '/' && (at[2] | 0x20) == 'b' && (at[3] | 0x20) == 'r' &&
+           ends_name(at[4]);
+}
+
+/* Given that the `<` at `at` opens no tag with a name. */
+HOT bool opens_comment(const byte *at) { return at[1] == '/' || at[1] == '!' || at[1] == '?'; }
 
 /* Past the comment, doctype or other tag without a name whose `<` is at `at`. */
 const byte *skip_comment(const byte *at, const byte *end);

@@ -9,6 +9,7 @@ from lxml import etree
 from structominer.page.body import gather_body
 from structominer.page.decoding import valid_utf8
 from structominer.page.flattening import flatten
+from structominer.pruning.breaks import respell_breaks
 from structominer.values.text import Element
 
 
@@ -27,7 +28,7 @@ def parse_html(markup: bytes, too_deep: bool = False) -> Element:
 
     A part of a page that is `too_deep` is rewritten as that page is, since this leaves traces.
     """
-    markup = valid_utf8(markup).replace(b"\0", b"")
+    markup = respell_breaks(valid_utf8(markup).replace(b"\0", b""))
     parser = _parsers.html
     root: Element | None = None if too_deep else etree.fromstring(markup or b" ", parser)
     if too_deep or (root is not None and _stopped_at_depth_limit(parser)):

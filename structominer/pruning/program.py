@@ -40,7 +40,7 @@ class Program:
         dressed: ElementSet,
         hidden: ElementSet,
     ) -> None:
-        self._dialect, names = _native_dialect()
+        self._dialect, names = native_dialect()
         self._pointed_to: list[Any] = [names]
         self._shortlists = tuple(shortlists)
         used = {EMPTY, dressed, hidden, *keep}.union(*shortlists.values())
@@ -129,7 +129,7 @@ def _opening(words: tuple[Letters, ...]) -> bytes:
 
 
 @cache
-def _native_dialect() -> tuple[Any, list[Any]]:
+def native_dialect() -> tuple[Any, list[Any]]:
     """The tables for the scanner, and the names that they point to."""
     flagged = {
         lib.TAG_VOID: dialect.VOID,

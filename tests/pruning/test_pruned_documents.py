@@ -45,6 +45,14 @@ def test_what_fields_read_around_a_match():
     assert pruned_value(URLField(css="a"), page) == "https://example.org/x"
 
 
+@pytest.mark.parametrize("padding", ["", " " * 5000])
+def test_a_break_written_as_an_end_tag(padding):
+    page = f'{FILLER}<p title="</br>">a</br>b</BR />c</p><script>"</br>"</script>{padding}'
+    for given in (page, parse(page)):
+        assert read(TextField(css="p"), given) == "a b c"
+        assert read(ListField("//p/@title | //script/text()"), given) == ["</br>", '"</br>"']
+
+
 def test_content_after_the_end_of_the_page():
     page = f"<p>a</p>{FILLER}</body><p>b</p></html><p>c</p>"
     assert pruned_value(ListField(css="body > p"), page) == ["a", "b", "c"]
