@@ -22,6 +22,7 @@ from structominer.tables.column import Column
 
 _COMPARES_TEXT = re.compile(r"normalize-space\(\)[=,]")
 _MOST_PLACES = 24
+_MOST_PARTS = 6
 
 
 class Proposal(NamedTuple):
@@ -67,6 +68,10 @@ def for_value(
     if many and len(sample.value) == 1:
         places = [p._replace(cost=p.cost + costs.AROUND_LONE_ITEM * p.level) for p in places]
     in_data = [Proposal(*path) for path in value_paths(sample, name, value, kind, many=many)]
+    # Beside a place that is the value, few that only hold it are worth a look.
+    whole = [place for place in places if place.before is None]
+    parts = [place for place in places if place.before is not None]
+    places = whole + (parts[:_MOST_PARTS] if whole else parts)
     return in_data + [proposal for place in places for proposal in for_place(router, place)]
 
 

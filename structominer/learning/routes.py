@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -53,7 +54,8 @@ class Router:
         self.sample = sample
         self.scope = element_of(sample.scope)
         self.many = many
-        self._earlier: dict[Element, int] = {}
+        self._positions = cache(self._count_siblings)
+        self._tests = cache(self._list_tests)
         self.likeness = likeness
         self.describer = Describer(field_name, value, sample.page.is_xml)
         self.anywhere = "//" if sample.is_whole_page else ".//"
@@ -105,7 +107,7 @@ class Router:
     def _start(self, step: Step) -> Route:
         return Route(step.cost, step.css, self.anywhere + step.xpath)
 
-    def _tests(self, element: Element) -> list[Step]:
+    def _list_tests(self, element: Element) -> list[Step]:
         return list(dict.fromkeys([*self.describer.named(element), self.describer.tag(element)]))
 
     def down(self, start: Route, path: Sequence[Element]) -> Iterator[Route]:
@@ -133,9 +135,12 @@ class Router:
         yield from self._counted(start, path)
 
     def _plain(self, route: Route, path: Sequence[Element]) -> Route:
-        for element in path:
-            route = route.child(self.describer.tag(element), costs.STEP)
-        return route
+        if not path:
+            return route
+        steps = [self.describer.tag(element) for element in path]
+        names = [step.css for step in steps if step.css]
+        css = " > ".join(names) if len(names) == len(steps) else None
+        return route.child(Step(0, css, "/".join(s.xpath for s in steps)), costs.STEP * len(steps))
 
     def _counted(self, route: Route, path: Sequence[Element]) -> Iterator[Route]:
         """The path with a position wherever there is a choice, but for a list's last steps."""
@@ -155,11 +160,9 @@ class Router:
                 for step, cost in positions:
                     yield self._plain(lead.child(step, cost), path[at + 1 :])
 
-    def _positions(self, element: Element) -> list[tuple[Step, float]]:
+    def _count_siblings(self, element: Element) -> list[tuple[Step, float]]:
         tag = str(element.tag)
-        if element not in self._earlier:
-            self._earlier[element] = len(list(element.itersiblings(tag, preceding=True)))
-        before = self._earlier[element]
+        before = len(list(element.itersiblings(tag, preceding=True)))
         is_last = next(element.itersiblings(tag), None) is None
         if is_last and not before:
             return []
@@ -174,7 +177,7 @@ class Router:
 
     def endings(self, route: Route, place: Place) -> Iterator[Route]:
         """A route to the place's element, taken on to its attribute or text node."""
-        route = route._replace(cost=route.cost + place.cost)
+        route = Route(route.cost + place.cost, route.css, route.xpath)
         if name := place.attribute:
             gain = kinship(self.describer.field_name, name) if name.startswith("data-") else 0
             if re.fullmatch(r"[A-Za-z][\w-]*", name, re.ASCII):

@@ -50,13 +50,16 @@ class Describer:
         self.field_name = field_name
         self.is_xml = is_xml
         self._value_words = set(words_of(str(value)[:200])) - set(words_of(field_name))
+        self._tags: dict[Element, Step] = {}
         self._steps: dict[Element, list[Step]] = {}
 
     def tag(self, element: Element) -> Step:
-        step = tag_step(element, self.is_xml)
-        if step.cost == costs.TAG:
-            return step
-        return step._replace(cost=step.cost + kinship(self.field_name, step.xpath))
+        if (step := self._tags.get(element)) is None:
+            step = tag_step(element, self.is_xml)
+            if step.cost != costs.TAG:
+                step = step._replace(cost=step.cost + kinship(self.field_name, step.xpath))
+            self._tags[element] = step
+        return step
 
     def named(self, element: Element) -> list[Step]:
         """The best few tests that say more than a common tag does."""
