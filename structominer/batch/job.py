@@ -33,7 +33,7 @@ class Job(NamedTuple):
             return (self.finish(values, entry.source) if self.finish else values), errors
         except MissingExtra:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:  # A processor's exit() would end all, unseen.
             return None, [*errors, _as_ours(error)]
 
 
@@ -46,7 +46,7 @@ def reading_for(document: type[Document], url: str | None, encoding: str | None)
     return Reading(url, encoding, document._meta.format, document._meta.max_size)
 
 
-def _as_ours(error: Exception) -> StructominerError:
+def _as_ours(error: BaseException) -> StructominerError:
     if isinstance(error, StructominerError):
         return error.with_traceback(None)  # Its frames hold the page.
     strerror = error.strerror if isinstance(error, OSError) else None

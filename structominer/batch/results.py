@@ -78,15 +78,16 @@ class Batch(Iterator[Result]):
             raise
         return Result(given, entry.source, values, errors)
 
-    def to_arrow(self, rows: str | None = None) -> pa.Table:
+    def to_arrow(self, rows: str | None = None, *, keep_offsets: bool = False) -> pa.Table:
         """The remaining pages as a table, typed by the fields, with `_source` and `_errors`.
 
         Args:
             rows: The name of a list field, to have a row for each of its records.
+            keep_offsets: Give times as ISO text, each with its own offset, and not as timestamps.
         """
         from structominer.batch.tables import Tabulator
 
-        return Tabulator(self._document, rows).table(self)
+        return Tabulator(self._document, rows, keep_offsets).table(self)
 
     def close(self) -> None:
         """Stop early, and end any worker processes."""

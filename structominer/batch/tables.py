@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from structominer.document import Document
@@ -18,44 +18,59 @@ if TYPE_CHECKING:
 
     from structominer.batch.results import Result
     from structominer.export.arrow import RowType
+    from structominer.export.times import Times
 
 ERRORS = "_errors"
 _PAGES_IN_A_BATCH = 1024
 
 
 class Tabulator:
-    """Makes tables that all have one schema."""
+    """Makes the rows of results, with the same columns each time."""
 
-    def __init__(self, document: type[Document], rows: str | None) -> None:
+    def __init__(self, document: type[Document], rows: str | None, keep_offsets: bool) -> None:
         require("arrow", "pyarrow")
         if ERRORS in document._fields:
             raise SchemaError(f"rename the field {ERRORS!r}: that column is for the page's errors")
-        self._layout = Layout(document, rows, with_source=True)
-        self._shape: Shape | None = None
+        self._layout = Layout(document, rows, with_source=True, keep_offsets=keep_offsets)
+        self._shape = Shape()
 
     def settle(self, results: Iterable[Result]) -> None:
-        """Fix the schema. The results are read only if the fields leave some type open."""
+        """Fix all types but those of times. Results are read only if the fields leave one open."""
         results = results if self._layout.needs_samples else ()
         shape = self._layout.shape([one.values for one in results if one.values is not None])
         self._shape = shape._replace(parts={**shape.parts, ERRORS: Shape(str)})
 
     def table(self, results: Iterable[Result]) -> pa.Table:
-        """The results' rows. If the schema is not fixed yet, they fix it."""
-        import pyarrow as pa
+        """The results' rows, with the types that they settle."""
+        # Without their inputs, which may be whole pages.
+        results, samples = itertools.tee(one._replace(input=None) for one in results)
+        self.settle(samples)
+        del samples
+        drafts = list(self.drafts(results))
+        times = self.times(drafts)
+        times.log_mixed()
+        return times.table(drafts)
 
-        from structominer.export.arrow import RowType
-
-        if self._shape is None:
-            # Without their inputs, which may be whole pages.
-            results, samples = itertools.tee(one._replace(input=None) for one in results)
-            self.settle(samples)
-            del samples
-        assert self._shape is not None
-        row_type, batches = RowType(self._shape), []
+    def drafts(self, results: Iterable[Result]) -> Iterator[pa.RecordBatch]:
+        """The results' rows, with their times still as text."""
+        row_type = self._row_type()
         page_rows = (self._rows(result, row_type) for result in results)
         while pages := list(itertools.islice(page_rows, _PAGES_IN_A_BATCH)):
-            batches.append(row_type.batch([row for rows in pages for row in rows]))
-        return pa.Table.from_batches(batches, row_type.schema)
+            yield row_type.batch([row for rows in pages for row in rows])
+
+    def times(self, drafts: Iterable[pa.RecordBatch]) -> Times:
+        """What the drafts' times are. They are read only for as long as that could change."""
+        from structominer.export.times import Times
+
+        times, drafts = Times(self._row_type().schema, self._layout.keeps_offsets), iter(drafts)
+        while not times.are_settled and (draft := next(drafts, None)) is not None:
+            times.note(draft)
+        return times
+
+    def _row_type(self) -> RowType:
+        from structominer.export.arrow import RowType
+
+        return RowType(self._shape)
 
     def _rows(self, result: Result, row_type: RowType) -> list[Row]:
         source, errors, rows = utf8(result.source).decode(), result.errors, []

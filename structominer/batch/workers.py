@@ -15,6 +15,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,21 @@ _trays: list[mmap.mmap]
 """In a worker: the memory that it shares with its parent, if it was forked."""
 
 
+class _Context:
+    """A multiprocessing context that notes its processes, which the executor keeps to itself."""
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+        self.processes: list[BaseProcess] = []
+
+    def Process(self, **options: Any) -> BaseProcess:
+        self.processes.append(self._context.Process(**options))
+        return self.processes[-1]
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+
 class Workers:
     """Processes that start at the first task, and again at the first after `stop`.
 
@@ -46,6 +62,7 @@ class Workers:
         self._window = window
         self._trays: list[mmap.mmap] = []
         self._turn = 0
+        self._processes: list[BaseProcess] = []
         self._pool: ProcessPoolExecutor | None = None
 
     def submit(self, entries: list[Entry]) -> Future[tuple[bytes, float]]:
@@ -53,8 +70,8 @@ class Workers:
         try:
             with _ctrl_c_held():
                 return self._pool.submit(_run, self._on_a_tray(entries))
-        except Exception:
-            if not self._pool._broken:
+        except Exception as error:
+            if not (isinstance(error, BrokenProcessPool) or self._has_lost_a_process()):
                 raise
             failed: Future[tuple[bytes, float]] = Future()
             failed.set_exception(BrokenProcessPool())
@@ -76,7 +93,7 @@ class Workers:
         """A task's outcomes and seconds. Raises `BrokenProcessPool` if any worker has died."""
         while not task.done() and not wait([task], _SECONDS_BETWEEN_CHECKS).done:
             # The executor waits for ever on a worker that died in the middle of its answer.
-            if not all(process.is_alive() for process in self._processes()):
+            if self._has_lost_a_process():
                 raise BrokenProcessPool
         outcomes, seconds = task.result()
         return pickle.loads(outcomes), seconds
@@ -84,11 +101,12 @@ class Workers:
     def stop(self) -> None:
         """End the processes now, whatever they are doing."""
         if self._pool is not None:
-            for process in self._processes():
+            for process in self._processes:
                 with contextlib.suppress(ProcessLookupError):
-                    if process.is_alive():
+                    if process.pid and process.is_alive():
                         os.kill(process.pid, _KILL)
             # With no writer left, a half-written answer ends rather than blocks.
+            # The executor has no public way to close this end of its pipe.
             self._pool._result_queue._writer.close()  # type: ignore[attr-defined]
             self.close()
 
@@ -98,8 +116,8 @@ class Workers:
             self._pool.shutdown()
             self._pool, self._trays = None, []
 
-    def _processes(self) -> list[Any]:
-        return list(self._pool._processes.values()) if self._pool else []
+    def _has_lost_a_process(self) -> bool:
+        return any(process.pid and not process.is_alive() for process in self._processes)
 
     def _start(self) -> ProcessPoolExecutor:
         job: Job | bytes
@@ -116,6 +134,8 @@ class Workers:
             from loky.backend import get_context
 
             context, job = get_context("loky"), _pickled(self._job)
+        context = _Context(context)
+        self._processes = context.processes
         return ProcessPoolExecutor(self._count, context, _begin, (job, self._trays, os.getpid()))
 
 

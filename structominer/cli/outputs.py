@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import sys
 from pathlib import Path
 from typing import IO, Any
 
 from structominer.cli.messages import printable
+
+_DESCRIPTOR = re.compile(r"/dev/std(?P<name>out|err)|/(?:dev|proc/self)/fd/(?P<number>[0-9]{1,9})")
 
 
 class Output:
@@ -21,6 +24,10 @@ class Output:
         self._is_standard = name == "-"
         if self._is_standard:
             self.stream = _Terminal() if sys.stdout.isatty() else sys.stdout.buffer  # type: ignore[assignment]
+        elif named := _DESCRIPTOR.fullmatch(name):
+            # It may lead to a file that the shell has opened, which is not ours to replace.
+            number = int(named["number"] or ("out", "err").index(named["name"]) + 1)
+            self.stream = os.fdopen(os.dup(number), "wb")
         elif Path(name).exists() and not Path(name).is_file():
             self.stream = Path(name).open("wb")  # noqa: SIM115
         else:
@@ -75,6 +82,9 @@ class Output:
 class _Terminal(io.RawIOBase):
     """Standard output, where scraped text must not drive the terminal."""
 
+    def __init__(self) -> None:
+        self._screen = sys.stdout
+
     def write(self, lines: Any) -> int:
-        sys.stdout.write(printable(lines.decode().replace("\r\n", "\n")))
+        self._screen.write(printable(lines.decode().replace("\r\n", "\n")))
         return len(lines)

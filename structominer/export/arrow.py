@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from decimal import Context, Decimal, Inexact, InvalidOperation
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from structominer.errors import FieldError
 from structominer.export.shapes import Record, Shape, basic, kind_of
+from structominer.export.times import DRAFT
 from structominer.fields.definition import MISSING
 from structominer.plain import to_json
 
@@ -37,7 +38,7 @@ class Column(NamedTuple):
 
 
 class RowType:
-    """The Arrow schema of a record's shape."""
+    """The Arrow schema of a record's shape, as a draft: `Times` gives its times their types."""
 
     def __init__(self, shape: Shape) -> None:
         record = _record(shape)
@@ -174,21 +175,6 @@ def _decimal(value: Decimal | int) -> Decimal:
     raise _Misfit(value, reason, _AS_TEXT)
 
 
-def _moment(value: datetime) -> dict[str, Any]:
-    """An Arrow timestamp has one zone for a whole column, and pages have their own or none."""
-    local, offset = value.replace(tzinfo=None), value.utcoffset()
-    if offset is None:
-        return {"local": local}
-    try:
-        utc = value.astimezone(UTC)
-    except OverflowError:
-        raise _Misfit(value, "in UTC, the time is outside the calendar", _AS_TEXT) from None
-    return {"utc": utc, "local": local, "offset_seconds": int(offset.total_seconds())}
-
-
-_MOMENT = pa.struct(
-    {"utc": pa.timestamp("us", "UTC"), "local": pa.timestamp("us"), "offset_seconds": pa.int32()}
-)
 _SCALARS: dict[type, Column] = {
     str: Column(pa.string(), _text),
     bool: Column(pa.bool_(), bool),
@@ -196,7 +182,7 @@ _SCALARS: dict[type, Column] = {
     float: Column(pa.float64(), _float),
     Decimal: Column(pa.decimal128(_DIGITS, _PLACES), _decimal),
     date: Column(pa.date32(), lambda value: value),
-    datetime: Column(_MOMENT, _moment),
+    datetime: Column(DRAFT, datetime.isoformat),
 }
 _JSON = Column(
     pa.string(), lambda value: None if value is None else _text(_in_form(to_json, value))

@@ -11,10 +11,6 @@ from structominer.export.rows import Layout, Row
 from structominer.extras import require
 from structominer.plain import to_json
 
-_ROWS_IN_A_BATCH = 256
-_ROWS_IN_A_GROUP = 8192
-_BYTES_IN_A_GROUP = 32 * 1024 * 1024
-
 
 class Writer:
     """Writes one format. `encode` may run in any process; `write` gets what it returned."""
@@ -83,39 +79,16 @@ class Parquet(Writer):
         return values, utf8(source).decode()
 
     def start(self, stream: IO[bytes], samples: list[Any]) -> None:
-        from pyarrow.parquet import ParquetWriter
+        from structominer.export.parquet import ParquetFile
 
-        from structominer.export.arrow import RowType
-
-        self._type = RowType(self._layout.shape([values for values, _ in samples]))
-        self._file = ParquetWriter(stream, self._type.schema, compression="zstd")
-        self._rows: list[Row] = []
-        self._batches: list[Any] = []
+        shape = self._layout.shape([values for values, _ in samples])
+        self._file = ParquetFile(stream, shape, self._layout.keeps_offsets)
 
     def write(self, encoded: tuple[Row, str]) -> None:
-        self._rows += [self._type.store(row) for row in self._layout.rows(*encoded)]
-        if len(self._rows) >= _ROWS_IN_A_BATCH:
-            self._end_batch()
-            rows, size = sum(map(len, self._batches)), sum(one.nbytes for one in self._batches)
-            if rows >= _ROWS_IN_A_GROUP or size >= _BYTES_IN_A_GROUP:
-                self._end_group()
+        self._file.write(self._layout.rows(*encoded))
 
     def finish(self) -> None:
-        self._end_batch()
-        self._end_group()
         self._file.close()
-
-    def _end_batch(self) -> None:
-        if self._rows:
-            self._batches.append(self._type.batch(self._rows))
-            self._rows = []
-
-    def _end_group(self) -> None:
-        import pyarrow as pa
-
-        batches, self._batches = self._batches, []  # If writing fails, `finish` must not retry.
-        if batches:
-            self._file.write_table(pa.Table.from_batches(batches))
 
 
 def utf8(text: str) -> bytes:

@@ -23,11 +23,17 @@ class Layout:
     Args:
         rows: The name of that list. Its records' children take its place among the columns.
         with_source: Put the page's path or URL in a first column.
+        keep_offsets: In Arrow and Parquet, write times as text, each with its own offset.
     """
 
     def __init__(
-        self, document: type[Document], rows: str | None = None, with_source: bool = False
+        self,
+        document: type[Document],
+        rows: str | None = None,
+        with_source: bool = False,
+        keep_offsets: bool = False,
     ) -> None:
+        self.keeps_offsets = keep_offsets
         self._document = document
         self._list = rows
         self._with_source = with_source

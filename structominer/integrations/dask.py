@@ -24,11 +24,13 @@ from structominer.page.inputs import read_stream
 
 require("dask", "dask", "fsspec", "pandas", "pyarrow")
 
+import dask  # noqa: E402
 import dask.dataframe as dd  # noqa: E402
 import fsspec  # noqa: E402
 import pandas as pd  # noqa: E402
 from fsspec.implementations.local import LocalFileSystem  # noqa: E402
 
+from structominer.export.times import Times  # noqa: E402
 from structominer.integrations.frames import to_frame  # noqa: E402
 
 Location = str | os.PathLike[str]
@@ -53,6 +55,7 @@ def extract(
     url: str | None = None,
     encoding: str | None = None,
     strict: bool = True,
+    keep_offsets: bool = False,
     files_per_partition: int | None = None,
     storage_options: Mapping[str, Any] | None = None,
 ) -> dd.DataFrame:
@@ -60,6 +63,8 @@ def extract(
 
     Args:
         locations: Files, folders, globs or WARC files, as paths or fsspec URLs.
+        keep_offsets: Give times as ISO text. Without it, a class with a `DateTimeField` may have
+            its pages read once now, to find what type holds all of their times.
         files_per_partition: How many saved pages make a task. An archive is always one task.
         storage_options: For fsspec, such as the credentials of a bucket.
     """
@@ -70,10 +75,13 @@ def extract(
     if not files:
         raise PageError("there are no locations to read")
     size = min(len(files) // _PARTITIONS_WANTED + 1, _MOST_FILES_IN_A_PARTITION)
-    reader = _Reader(document, rows, {"url": url, "encoding": encoding, "strict": strict}, files)
+    partitions = list(_partitions(files, files_per_partition or size))
+    options = {"url": url, "encoding": encoding, "strict": strict}
+    reader = _Reader(document, Tabulator(document, rows, keep_offsets), options)
+    reader.settle(partitions)
     frame: dd.DataFrame = dd.from_map(
         reader,
-        list(_partitions(files, files_per_partition or size)),
+        partitions,
         meta=reader(_Partition([])),
         label="structominer",
         enforce_metadata=False,
@@ -142,21 +150,35 @@ class _Reader:
     """Turns a partition into a data frame."""
 
     def __init__(
-        self,
-        document: type[Document],
-        rows: str | None,
-        options: dict[str, Any],
-        files: list[_File],
+        self, document: type[Document], tabulator: Tabulator, options: dict[str, Any]
     ) -> None:
         self._document = document
+        self._tabulator = tabulator
         self._options = options
         self._token = uuid.uuid4().hex
-        self._tabulator = Tabulator(document, rows)
+
+    def settle(self, partitions: list[_Partition]) -> None:
+        """Fix the schema, which Dask must know before the first row."""
+        files = [file for partition in partitions for file in partition.files]
         with self._batch(files) as batch:
             self._tabulator.settle(itertools.islice(batch, _PAGES_SAMPLED))
+        with self._batch(files) as batch:
+            times = self._tabulator.times(
+                self._tabulator.drafts(itertools.islice(batch, _PAGES_SAMPLED))
+            )
+            needs_survey = not times.are_settled and next(batch, None) is not None
+        if needs_survey:
+            survey = dask.delayed(self._survey)
+            for found in dask.compute(*map(survey, partitions)):
+                times.merge(found)
+        times.log_mixed()
+        self._times = times
+
+    def _survey(self, partition: _Partition) -> Times:
+        return self._tabulator.times(self._tabulator.drafts(self._batch(partition.files)))
 
     def __call__(self, partition: _Partition) -> pd.DataFrame:
-        return to_frame(self._tabulator.table(self._batch(partition.files)))
+        return to_frame(self._times.table(self._tabulator.drafts(self._batch(partition.files))))
 
     def __dask_tokenize__(self) -> str:
         return self._token

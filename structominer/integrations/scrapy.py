@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator, Mapping, MutableMapping
 from functools import cache
+from numbers import Number
 from typing import Any
 
 from lxml import etree
@@ -12,11 +13,13 @@ from lxml import etree
 from structominer.document import Document
 from structominer.extras import require
 from structominer.plain import jsonable
+from structominer.tables.csv_writer import as_text
 
 require("scrapy", "scrapy")
 
 import scrapy  # noqa: E402
 from itemadapter.adapter import AdapterInterface, ItemAdapter  # noqa: E402
+from scrapy.exporters import CsvItemExporter  # noqa: E402
 from scrapy.settings import BaseSettings  # noqa: E402
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware  # noqa: E402
 
@@ -30,10 +33,23 @@ class Addon:
         settings.setdefault_in_component_priority_dict(
             "SPIDER_MIDDLEWARES", EditableDocuments, _NEXT_TO_THE_SPIDER
         )
+        exporters = settings["FEED_EXPORTERS"]
+        if "csv" not in exporters:
+            exporters["csv"] = SafeCsvItemExporter
         if DocumentAdapter not in ItemAdapter.ADAPTER_CLASSES:
             ItemAdapter.ADAPTER_CLASSES = deque([DocumentAdapter, *ItemAdapter.ADAPTER_CLASSES])
             # Or else a callback that returns a document would be taken to return its keys.
             scrapy.Item.register(Document)
+
+
+class SafeCsvItemExporter(CsvItemExporter):
+    """Scrapy's CSV, in which scraped text cannot run as a spreadsheet formula."""
+
+    def serialize_field(self, field: Any, name: str, value: Any) -> Any:
+        cell = super().serialize_field(field, name, value)
+        if cell is None or isinstance(cell, Number):
+            return cell
+        return as_text(cell.decode(self.encoding or "utf-8") if type(cell) is bytes else str(cell))
 
 
 class EditableDocuments(BaseSpiderMiddleware):

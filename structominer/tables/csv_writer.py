@@ -39,10 +39,10 @@ def _cell(value: object) -> object:
     value = jsonable(value)
     if isinstance(value, list | dict):
         value = to_json(value)
-    return _as_text(value) if isinstance(value, str) else value
+    return as_text(value) if isinstance(value, str) else value
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
     if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text):
         text = "'" + text
     return _FORMULA_INSIDE.sub("'", text)

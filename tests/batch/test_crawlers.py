@@ -28,6 +28,7 @@ class Edit:
             adapter["price"] *= 2
             del adapter["stock"]
             item["url"] = item.url
+            item["name"] = "=1+1" if item.url.endswith("2") else item["name"]
             copy.copy(item)["url"] = "only the copy's"
             assert pickle.loads(pickle.dumps(item)) == item
         return item
@@ -80,7 +81,10 @@ def test_a_spider_yields_documents_that_pipelines_change_and_feeds_write(site, t
     }
     assert (nested["nested"]["price"], returned["price"]) == ("1.50", "5.00")
     rows = csv.DictReader((tmp_path / "pages.csv").read_text(encoding="utf-8").splitlines())
-    assert [row["url"] for row in rows] == [f"{site}/p/1", f"{site}/p/2"]
+    assert [(row["url"], row["name"]) for row in rows] == [
+        (f"{site}/p/1", "Café 1"),
+        (f"{site}/p/2", "'=1+1"),
+    ]
     assert b"<stars>4</stars>" in (tmp_path / "pages.xml").read_bytes()
 
 

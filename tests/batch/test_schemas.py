@@ -1,6 +1,6 @@
 import json
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal, TypedDict
 
@@ -16,7 +16,6 @@ from shop import Product, page
 from structominer import (
     BoolField,
     DateField,
-    DateTimeField,
     DecimalField,
     DictField,
     ElementField,
@@ -207,15 +206,6 @@ def test_a_decimal_is_exact_or_an_error(number):
 def test_a_default_of_another_type_makes_a_column_of_json():
     assert column(IntField(css="b", default="n/a"), PAGE, "<p>x")[0].to_pylist() == ["7", '"n/a"']
     assert column(DecimalField(css="q", default=0))[0].type == DECIMAL
-
-
-def test_a_datetime_keeps_its_offset_or_its_lack_of_one():
-    values, _ = column(DateTimeField(css="time"), PAGE, "<time>2024-03-05 01:30</time>")
-    local, utc = datetime(2024, 3, 5, 1, 30), datetime(2024, 3, 4, 23, 30, tzinfo=UTC)
-    assert values.to_pylist() == [
-        {"utc": utc, "local": local, "offset_seconds": 7200},
-        {"utc": None, "local": local, "offset_seconds": None},
-    ]
 
 
 def test_a_failed_page_keeps_its_place_in_pandas_and_polars():

@@ -23,7 +23,7 @@ from structominer.cli.inputs import page_inputs
 
 COMMAND = [sys.executable, "-m", "structominer", "extract"]
 ODD = """
-import time
+import sys, time
 from structominer import *
 
 class Slow(Document):
@@ -31,6 +31,12 @@ class Slow(Document):
 
 class Open(Document):
     name = TextField(css="h1", post=lambda value: object() if value == "Café 1" else value)
+
+class Loud(Document):
+    name = TextField(css="h1", post=lambda value: print("seen") or value)
+
+class Quits(Document):
+    name = TextField(css="h1", post=lambda value: sys.exit() if value == "Café 1" else value)
 
 class Large(Document):
     number = IntField(css="h1", post=lambda value: value * 2**62)
@@ -114,8 +120,8 @@ def test_csv_has_a_row_for_each_record_and_runs_no_formula():
 
 
 def test_parquet_keeps_types_across_row_groups(monkeypatch):
-    monkeypatch.setattr("structominer.export.formats._ROWS_IN_A_BATCH", 1)
-    monkeypatch.setattr("structominer.export.formats._ROWS_IN_A_GROUP", 2)
+    monkeypatch.setattr("structominer.export.parquet._ROWS_IN_A_BATCH", 1)
+    monkeypatch.setattr("structominer.export.parquet._ROWS_IN_A_GROUP", 2)
     extract("pages", "-o", "out.PARQUET")
     file = pq.ParquetFile("out.PARQUET")
     assert (file.num_row_groups, file.schema_arrow.field("stock").type) == (2, "int64")
@@ -189,6 +195,36 @@ def test_other_commands_get_paths_and_archived_pages():
     *_, (name, path), (url, archived) = page_inputs(["pages", "a.warc"])
     assert (name, path) == ("pages/00002.html", Path("pages/00002.html"))
     assert url == archived.url == "https://shop.example/8/"
+
+
+def in_shell(line, cls="shop:Product"):
+    command = ["sh", "-c", f'"$@" {line}', "sh", *COMMAND, cls]
+    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1])}
+    return subprocess.run(command, capture_output=True, text=True, timeout=60, env=environment)
+
+
+@pytest.mark.parametrize("jobs", "12")
+def test_what_a_processor_prints_is_no_row(jobs):
+    done = in_shell(f"pages -j {jobs}", "odd.py:Loud")
+    assert (len(column(done.stdout)), done.stderr.count("seen")) == (3, 3)
+
+
+@pytest.mark.parametrize("jobs", "12")
+def test_a_processor_that_exits_fails_only_its_page(jobs):
+    done = extract("pages", "-j", jobs, cls="odd.py:Quits")
+    assert (done.exit_code, column(done.stdout)) == (1, ["Café 0", "Café 2"])
+
+
+def test_closed_standard_streams():
+    assert in_shell("- <&-").stderr == "<stdin>: the page is empty\n"
+    assert in_shell("pages -o out.jsonl >&- 2>&-").returncode == 0
+    assert len(column(Path("out.jsonl").read_bytes())) == 3
+
+
+def test_a_file_that_the_shell_opened_is_not_replaced():
+    Path("log").write_text('{"name": "earlier"}\n')
+    in_shell("pages -o /dev/stdout >> log")
+    assert column(Path("log").read_bytes()) == ["earlier", "Café 0", "Café 1", "Café 2"]
 
 
 def start(*arguments, **options):

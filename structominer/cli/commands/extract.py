@@ -6,7 +6,7 @@ import itertools
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, redirect_stdout
 from pathlib import Path
 from typing import IO, Any
 
@@ -41,6 +41,7 @@ _FILE = click.Path(dir_okay=False, writable=True, readable=False, allow_dash=Tru
 @click.option("--rows", metavar="FIELD", help="Write a row for each record of this list.")
 @click.option("--with-source", is_flag=True, help="Add each page's path or URL, as _source.")
 @click.option("--partial", is_flag=True, help="Write a page whose fields fail too, with nulls.")
+@click.option("--keep-offsets", is_flag=True, help="In Parquet, write times as text, not in UTC.")
 @click.option("--errors", type=_FILE, help="Write errors to this file, as JSON Lines.")
 @click.option(
     "-j", "--jobs", type=click.IntRange(0), default=1, help="Processes to use; 0 for every core."
@@ -55,6 +56,7 @@ def command(
     rows: str | None,
     with_source: bool,
     partial: bool,
+    keep_offsets: bool,
     errors: str | None,
     jobs: int,
     url: str | None,
@@ -68,14 +70,16 @@ def command(
     A page that fails gets its errors on standard error, the rest still run, and the exit code is 1.
     """
     _check_apart(output, errors, (*inputs, document.rpartition(":")[0]))
-    cls = load_class(document)
-    writer = WRITERS[_format(format, output)](Layout(cls, rows, with_source))
+    with redirect_stdout(sys.stderr):
+        cls = load_class(document)
+    writer = WRITERS[_format(format, output)](Layout(cls, rows, with_source, keep_offsets))
     job = Job(cls, reading_for(cls, url, encoding), not partial, writer.encode)
     with stoppable() as shield, ExitStack() as files:
         out = files.enter_context(Output(output))
         error_file = None if errors is None else files.enter_context(Output(errors))
         tally = Tally(error_file.stream if error_file else None, _progress(inputs, output))
         files.callback(tally.say)
+        files.enter_context(redirect_stdout(sys.stderr))  # A processor's print() is not a row.
         outcomes = run(job, find_entries(inputs, job.reading), jobs, tally.skipped)
         try:
             with closing(outcomes):

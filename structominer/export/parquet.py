@@ -1,0 +1,97 @@
+"""Writes rows to Parquet in bounded memory."""
+
+from __future__ import annotations
+
+import tempfile
+from typing import IO
+
+import pyarrow as pa
+from pyarrow.parquet import ParquetWriter
+
+from structominer.export.arrow import RowType
+from structominer.export.rows import Row
+from structominer.export.shapes import Shape
+from structominer.export.times import Times
+
+_ROWS_IN_A_BATCH = 256
+_ROWS_IN_A_GROUP = 8192
+_BYTES_IN_A_GROUP = 32 * 1024 * 1024
+
+
+class ParquetFile:
+    """A file has one schema, so while later rows could change it, they wait in a temporary one."""
+
+    def __init__(self, stream: IO[bytes], shape: Shape, keep_offsets: bool) -> None:
+        self._type = RowType(shape)
+        self._rows: list[Row] = []
+        times = Times(self._type.schema, keep_offsets)
+        self._drafts: _Groups | _Spool = (
+            _Groups(stream, times)
+            if times.are_settled
+            else _Spool(stream, times, self._type.schema)
+        )
+
+    def write(self, rows: list[Row]) -> None:
+        """Write all of the rows, or raise `FieldError` and write none."""
+        self._rows += [self._type.store(row) for row in rows]
+        if len(self._rows) >= _ROWS_IN_A_BATCH:
+            self._end_batch()
+
+    def close(self) -> None:
+        self._end_batch()
+        self._drafts.close()
+
+    def _end_batch(self) -> None:
+        rows, self._rows = self._rows, []
+        if rows:
+            self._drafts.write(self._type.batch(rows))
+
+
+class _Groups:
+    """Writes drafts in row groups, given all that there is to know of their times."""
+
+    def __init__(self, stream: IO[bytes], times: Times) -> None:
+        self._times = times
+        self._file = ParquetWriter(stream, times.schema, compression="zstd")
+        self._batches: list[pa.RecordBatch] = []
+
+    def write(self, draft: pa.RecordBatch) -> None:
+        self._batches.append(self._times.cast(draft))
+        rows, size = sum(map(len, self._batches)), sum(one.nbytes for one in self._batches)
+        if rows >= _ROWS_IN_A_GROUP or size >= _BYTES_IN_A_GROUP:
+            self._end_group()
+
+    def close(self) -> None:
+        self._end_group()
+        self._file.close()
+
+    def _end_group(self) -> None:
+        batches, self._batches = self._batches, []  # If writing fails, `close` must not retry.
+        if batches:
+            self._file.write_table(pa.Table.from_batches(batches))
+
+
+class _Spool:
+    """Keeps drafts on disk and notes their times, and writes them all when it is closed."""
+
+    def __init__(self, stream: IO[bytes], times: Times, draft: pa.Schema) -> None:
+        self._stream = stream
+        self._times = times
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+        self._writer = pa.ipc.new_stream(self._file, draft, options=options)
+
+    def write(self, draft: pa.RecordBatch) -> None:
+        self._times.note(draft)
+        self._writer.write_batch(draft)
+
+    def close(self) -> None:
+        with self._file:
+            self._writer.close()
+            self._file.seek(0)
+            groups = _Groups(self._stream, self._times)
+            options = pa.ipc.IpcReadOptions(use_threads=False)
+            for draft in pa.ipc.open_stream(self._file, options=options):
+                groups.write(draft)
+            groups.close()
+        self._times.log_mixed()
