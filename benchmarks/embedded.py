@@ -7,6 +7,8 @@ only parses, so it is given the usual few lines that pick the first product's fi
 Labels: the attributes of the swde and books corpora that stand beside a label, each with the label
 as the site writes it (chosen by a model, from each site's pages). A value is right if it equals a
 labelled one without whitespace. parsel gets the usual XPath for the first text after a label.
+The swde values are single text nodes, which favours that XPath: some end in a stray "|", and a
+line with several directors counts as wrong if it is read whole.
 
 Speed: CPU time a page, from bytes to value, on the pages where both tools give the same value.
 extruct reads JSON-LD and microdata only, which is its quickest setting for the job.

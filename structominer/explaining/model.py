@@ -5,8 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import product
-from typing import Any, Literal, NamedTuple, TypeAlias, cast
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from structominer.errors import ConversionError, FieldError
 from structominer.explaining.diagnosis import Diagnosis, diagnose
@@ -16,7 +15,8 @@ from structominer.fields.collections import Collection
 from structominer.fields.containers import Container
 from structominer.page import Page
 from structominer.sources.base import Parent, Source
-from structominer.sources.matches import Match, element_of, text_of
+from structominer.sources.matches import Match, element_of
+from structominer.sources.origins import in_tree
 from structominer.values.text import Element
 
 Status: TypeAlias = Literal["found", "missing", "failed", "dropped"]
@@ -67,28 +67,7 @@ class Explanation:
     @cached_property
     def element(self) -> Element | None:
         """The element that is, or holds, the match."""
-        element = None if self.match is None else element_of(self.match)
-        if element is not None and self._is_a_copy(element):
-            return self._holder_of(element)
-        return element
-
-    def _is_a_copy(self, element: Element | None) -> bool:
-        """A label's value may be loose text, which its source puts in an element of its own."""
-        root = self.page.root.getroottree().getroot()
-        return element is not None and element.getroottree().getroot() is not root
-
-    def _holder_of(self, copy: Element) -> Element | None:
-        """The element with the copy's text that is nearest to where the field finds that."""
-        scope, field = element_of(self.scope), self.field
-        if scope is None or field is None:
-            return None
-        opening = copy.xpath("string(.//text()[normalize-space()])").strip()
-        holders = scope.xpath("descendant-or-self::*[text()[contains(., $t)]]", t=opening)
-        for way_up, holder in product((".", "..", "../.."), holders):
-            for match in (field._locate(around, self.page) for around in holder.xpath(way_up)):
-                if match is not None and text_of(match, self.page) == text_of(copy, self.page):
-                    return cast("Element", holder)
-        return None
+        return None if self.match is None else in_tree(element_of(self.match), self.page)
 
     @property
     def line(self) -> int | None:
@@ -129,8 +108,7 @@ class Explanation:
         match = alone._locate(self.scope, self.page)
         if match is None:
             return False
-        ours, theirs = element_of(self.match), element_of(match)
-        return ours is theirs or (self._is_a_copy(ours) and self._is_a_copy(theirs))
+        return in_tree(element_of(match), self.page) is self.element
 
     @cached_property
     def diagnoses(self) -> list[Diagnosis]:

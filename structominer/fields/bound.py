@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from structominer.page import Page
 from structominer.sources.matches import Match, element_of
+from structominer.sources.origins import in_tree
 from structominer.values.text import Element
 
 if TYPE_CHECKING:
@@ -65,8 +66,10 @@ class BoundField(Generic[T]):
     @property
     def element(self) -> Element | None:
         """The element that the value came from, in the full tree. For a list, its first match."""
-        match = None if self._page is None else match_at(self._place, self._page.full)
-        return None if match is None else element_of(match)
+        if self._page is None:
+            return None
+        match = match_at(self._place, self._page.full)
+        return None if match is None else in_tree(element_of(match), self._page.full)
 
     def explain(self) -> Explanation:
         """How the value came about: its sources, element and raw text, and each step after."""

@@ -51,6 +51,11 @@ class Page:
         """The page with nothing left out."""
         return self
 
+    def holding(self, element: Element) -> Page:
+        """The page whose tree has the element: a source may have had to look in the full one."""
+        is_here = self.full is self or element.getroottree().getroot() is self.root
+        return self if is_here else self.full
+
     def pruned(self, plan: Plan) -> Page:
         """A page whose tree has what the plan keeps, and perhaps more."""
         if self._root is not None or self.markup is None or self.is_xml:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
@@ -23,9 +24,11 @@ from structominer.xpath.syntax import Expr
 
 _SCRIPTS_OR_RECORD = (parse_xpath("//script"), parse_xpath("self::*[not(self::html)]"))
 
+_JSON_START = re.compile(rb'\s*+(?:\{\s*+["}]|\[\s*+(?:[-0-9"{\[\]]|true|false|null))')
+
 
 class JSON(Source):
-    """A JMESPath in the JSON that a page embeds, or in the JSON of a record.
+    """A JMESPath in the JSON that a page embeds or is, or in the JSON of a record.
 
     Args:
         path: The JMESPath.
@@ -82,6 +85,7 @@ class JSON(Source):
         places = list(self._places(scope, page))
         blocks = [block for place in places for block in place]
         is_chosen = self._selector is not None or self.variable is not None
+        is_chosen = is_chosen or _page_as_json(scope, page) is not None
         if is_chosen and blocks and all(block.problem for block in blocks):
             raise ConversionError(blocks[0].problem, "read the value from another source")
         return [self._only_result(place) for place in places]
@@ -112,6 +116,8 @@ class JSON(Source):
                 yield self._blocks([_text_in(holder)], page)
         elif isinstance(scope, str):
             yield self._blocks([scope], page)
+        elif text := _page_as_json(scope, page):
+            yield self._blocks([text], page)
         else:
             element = searchable(scope)
             texts = [script.text or "" for script in element.iter("script")]
@@ -168,6 +174,16 @@ class JSON(Source):
         options = {"css": self.css, "xpath": self.xpath, "variable": self.variable}
         given = (f"{name}={value!r}" for name, value in options.items() if value is not None)
         return f"JSON({', '.join([repr(self.path), *given])})"
+
+
+def _page_as_json(scope: Match, page: Page) -> str | None:
+    """The page's text, if the scope is the page and that is JSON rather than markup."""
+    return page.shared(_json_text) if scope is page.root else None
+
+
+def _json_text(page: Page) -> str | None:
+    markup = page.markup or b""
+    return page.text if _JSON_START.match(markup) and not markup.rstrip().endswith(b">") else None
 
 
 def _value_of(scope: Data | Thing) -> Any:

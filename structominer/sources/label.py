@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.hints import listing
-from structominer.sources.labels.marks import REACH, OutOfView, Text, marks_of, texts_in
+from structominer.sources.labels.marks import REACH, Mark, OutOfView, marks_of, texts_in
 from structominer.sources.labels.neighbours import read_mark
 from structominer.sources.labels.pieces import OPENS_WITH_LABEL, is_label_with_colon, short_text
 from structominer.sources.labels.wording import Wording
 from structominer.sources.matches import Match
+from structominer.sources.origins import origins_of
 from structominer.sources.selectors import searchable
 from structominer.values.text import UNRENDERED_TAGS, Element, is_hidden
 from structominer.xpath.parser import parse_xpath
@@ -19,6 +20,7 @@ from structominer.xpath.syntax import Expr, quote
 
 _IN_PROSE = "[not(parent::script or parent::style or parent::title)]"
 _UP_WITHIN_BODY = "/parent::*[not(self::body or self::html)]"
+_STRUCK_TAGS = ("del", "s", "strike")
 _WHOLE_RECORD = "self::*[not(self::html)]"
 
 
@@ -46,16 +48,14 @@ class Label(Source):
 
     def _surest(self, scope: Element, page: Page) -> list[list[Element]]:
         """The values at each place that looks most like a label. An empty one counts too."""
-        is_page = scope is page.root
-        texts = page.shared(_page_texts) if is_page else texts_in(scope)
-        by_rank: dict[tuple[bool, int], list[list[Element]]] = {}
-        for mark in marks_of(self._wording, texts, scope, is_page and page.full is not page):
+        by_rank: dict[tuple[bool, bool, int], list[list[Element]]] = {}
+        for mark in marks_of(self._wording, scope, page):
             if reading := read_mark(mark):
-                is_visible = not is_hidden(mark.parent)
                 for value in reading.values:
                     if value.getparent() is None:
-                        _inherit(value, page.language(mark.parent), is_visible)
-                by_rank.setdefault((is_visible, reading.strength), []).append(reading.values)
+                        _inherit(value, page)
+                rank = not is_hidden(mark.parent), not _is_struck(mark), reading.strength
+                by_rank.setdefault(rank, []).append(reading.values)
         return by_rank[max(by_rank)] if by_rank else []
 
     def needs(self) -> Sequence[Expr]:
@@ -82,15 +82,17 @@ def _known_values(page: Page) -> dict[tuple[Label, Element], list[list[Element]]
     return {}
 
 
-def _page_texts(page: Page) -> list[Text]:
-    return texts_in(page.root)
+def _is_struck(mark: Mark) -> bool:
+    holder = mark.around.holder
+    return any(e.tag in _STRUCK_TAGS for e in (holder, *holder.iterancestors(*_STRUCK_TAGS)))
 
 
-def _inherit(copy: Element, language: str | None, is_visible: bool) -> None:
+def _inherit(copy: Element, page: Page) -> None:
     """Give a value that was copied out of the tree what its ancestors said of it."""
-    if language and language.isprintable():
+    origin = page.shared(origins_of)[copy]
+    if (language := page.language(origin)) and language.isprintable():
         copy.set("lang", language)
-    if not is_visible:
+    if is_hidden(origin):
         copy.set("hidden", "")
 
 

@@ -133,9 +133,7 @@ class SchemaOrg(Source):
 
 
 def _items_in(element: Element, page: Page) -> list[Item]:
-    # A label may have been found in the full tree.
-    is_here = page.full is page or element.getroottree().getroot() is page.root
-    return (page if is_here else page.full).shared(Catalog).within(element)
+    return page.holding(element).shared(Catalog).within(element)
 
 
 def _without_copies(items: list[Item]) -> list[Item]:

@@ -66,7 +66,7 @@ class Selector(Source):
         result: Any
         try:
             if self._names_tbody and not page.is_xml:
-                result = page.shared(_implied_bodies).evaluate(xpath, scope)
+                result = page.holding(scope).shared(_implied_bodies).evaluate(xpath, scope)
             else:
                 result = xpath(scope)
         except (etree.XPathError, TypeError, ValueError) as error:

@@ -192,3 +192,16 @@ def test_a_literal_reads_as_the_json_in_it(value, as_ascii):
 def test_any_script_is_read_or_refused(code):
     for block in read_script(code):
         assert isinstance(block.value, dict | list) != bool(block.problem)
+
+
+@pytest.mark.parametrize("padding", [0, 5000])
+def test_a_page_that_is_json(padding):
+    page = '{"html": "<script>x = {n: 1}</script> &amp; é", "n": 2, "pad": "%s"}' % ("a" * padding)
+    assert read(IntField(JSON("n")), page) == 2
+    assert read(TextField(JSON("html")), page.encode()).endswith("&amp; é")
+    assert read(ListField(JSON("[*].n"), item=IntField()), f"[{page}, {page}]") == [2, 2]
+    assert "JSON" in failure(IntField(JSON("n"), optional=True), page[:-9]).reason
+
+
+def test_markup_that_starts_like_json_is_markup():
+    assert read(IntField(JSON("n")), "[1] <script>x = {n: 1}</script>") == 1

@@ -2,7 +2,7 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from helpers import failure, read
+from helpers import document, failure, read
 
 from structominer import (
     BoolField,
@@ -159,6 +159,8 @@ def test_spellings_of_a_label(written):
         ("Height", table("<td>Height</td><td>Weight</td>", "<td>2 m</td><td>90 kg</td>"), "2 m"),
         ("Price", "<h2>Price</h2><p>We match any.</p>" + table("<td>Price</td><td>5</td>"), "5"),
         ("Price", "<p hidden>Price: 1</p><p>Price: 2</p>", "2"),
+        ("Price", "<p><del><b>Price:</b> 9</del></p><p><b>Price:</b> 7</p>", "7"),
+        ("Price", "<p><s>Price: 9</s></p><p>Price: 7</p>", "7"),
         ("Price", "<div hidden><p>Price: 1</p></div>", "1"),
         ("SKU", table("<th>Fit</th><th>Slim</th>", "<th>SKU</th><th>A1</th>"), "A1"),
         ("Fans", "<div><p>1.2M</p><p>Fans</p></div><div><p>7</p><p>Posts</p></div>", "1.2M"),
@@ -202,6 +204,21 @@ def test_lists():
 def test_a_record_on_a_value():
     field = StructuredField(Label("By"), structure=dict(names=ListField(css="a")))
     assert read(field, "<p>By: <a>Ann</a>, <a>Bo</a><br><a>Cy</a>") == {"names": ["Ann", "Bo"]}
+
+
+def test_a_part_of_an_element_leads_to_the_full_tree():
+    children = dict(first=TextField(css="a"), title=TextField("/html//h1"))
+    page = "<h1>Dune</h1><p id=credits><b>By:</b> <a>Ann</a> and Bo<br>1965</p>"
+    doc = document(by=StructuredField(Label("By"), structure=children))(page)
+    assert doc["by"] == {"first": "Ann", "title": "Dune"}
+    assert doc("by").element is doc.tree.find(".//p")
+    assert doc("by")("first").element is doc.tree.find(".//a")
+
+
+def test_implied_bodies_beside_a_label_that_is_deeply_wrapped():
+    page = "<p>Other</p>" * 500 + "<div>" * 7 + "Size:" + "</div>" * 6 + table("<td>3</td>")
+    field = StructuredField(Label("Size"), structure=dict(n=IntField(css="tbody > tr > td")))
+    assert read(field, page) == {"n": 3}
 
 
 def test_a_label_never_reads_outside_its_record():

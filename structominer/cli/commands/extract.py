@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import itertools
 import sys
 import time
@@ -69,6 +70,7 @@ def command(
 
     A page that fails gets its errors on standard error, the rest still run, and the exit code is 1.
     """
+    gc.freeze()  # Or the collector would go through all our modules, in each worker and at exit.
     _check_apart(output, errors, (*inputs, document.rpartition(":")[0]))
     with redirect_stdout(sys.stderr):
         cls = load_class(document)

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import copy
 import re
 from collections.abc import Iterable
 
 from lxml import etree
 
-from structominer.page.body import join_text as join_text
 from structominer.sources.labels.pieces import (
     COLONS,
     OPENS_WITH_LABEL,
@@ -105,22 +103,6 @@ class Lines:
         return not self._has_colon or (
             not has_digit(element) and not any(map(has_text, line)) and _is_followed(element)
         )
-
-
-def as_element(value: list[Piece]) -> Element:
-    """The value's one element, or else a copy of its pieces in an element of their own."""
-    if len(value) == 1 and not isinstance(value[0], str):
-        return value[0]
-    holder = etree.Element("span")
-    for piece in value:
-        if not isinstance(piece, str):
-            holder.append(copy.copy(piece))
-            holder[-1].tail = None
-        elif len(holder):
-            holder[-1].tail = join_text(holder[-1].tail, piece)
-        else:
-            holder.text = join_text(holder.text, piece)
-    return holder
 
 
 def shows(pieces: list[Piece]) -> bool:

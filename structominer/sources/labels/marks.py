@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import chain, filterfalse, islice, takewhile
 from typing import NamedTuple, TypeAlias
 
+from structominer.page import Page
 from structominer.sources.labels.pieces import (
     COLONS,
     Piece,
@@ -20,6 +21,7 @@ from structominer.sources.labels.pieces import (
     short_text,
 )
 from structominer.sources.labels.wording import Wording
+from structominer.sources.origins import Origins, origins_of
 from structominer.values.text import UNRENDERED_TAGS, Element, hides_itself, is_rendered
 
 REACH = 3
@@ -51,6 +53,8 @@ class Surroundings:
     holder: Element
     scope: Element
     is_pruned: bool
+    origins: Origins
+    """Where to note the values that have to be copied."""
 
     def above(self, element: Element) -> Element | None:
         """The parent of an element around the text, all of whose content may then be read."""
@@ -89,19 +93,24 @@ def texts_in(scope: Element) -> list[Text]:
     return texts
 
 
-def marks_of(
-    wording: Wording, texts: list[Text], scope: Element, is_pruned: bool
-) -> Iterator[Mark]:
+def marks_of(wording: Wording, scope: Element, page: Page) -> Iterator[Mark]:
+    is_page = scope is page.root
+    texts = page.shared(_page_texts) if is_page else texts_in(scope)
+    is_pruned, origins = is_page and page.full is not page, page.shared(origins_of)
     has_word = wording.has_word
     for found in [found for found in texts if has_word(found[0])]:
         _, node, is_tail = found
         holder = node.getparent() if is_tail else node
         if holder is not None and _can_hold_label(holder):
-            around = Surroundings(holder, scope, is_pruned)
+            around = Surroundings(holder, scope, is_pruned, origins)
             if (element := _label_element(wording, around)) is not None:
                 yield from _element_mark(element, around)
             else:
                 yield from _text_marks(wording, found, around)
+
+
+def _page_texts(page: Page) -> list[Text]:
+    return texts_in(page.root)
 
 
 def line_before(pieces: Iterator[Piece]) -> list[Piece]:

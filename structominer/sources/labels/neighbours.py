@@ -8,7 +8,8 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from structominer.sources.labels.cells import beside_or_below, heads_numbers
-from structominer.sources.labels.lines import Lines, as_element, shows
+from structominer.sources.labels.excerpts import excerpt
+from structominer.sources.labels.lines import Lines, shows
 from structominer.sources.labels.marks import CELLS, Mark, line_before
 from structominer.sources.labels.pieces import (
     COLONS,
@@ -119,7 +120,7 @@ def _definitions(mark: Mark, term: Element) -> list[Element]:
             own = takewhile(
                 lambda piece: isinstance(piece, str) or piece.tag != "dd", pieces_of(outer)
             )
-            definitions.append(as_element(["", *own]))
+            definitions.append(excerpt(list(own), outer, mark.around.origins))
             outer = inner
         definitions.append(outer)
     return definitions
@@ -143,7 +144,9 @@ def _can_be_label(element: Element) -> bool:
 def _following(mark: Mark) -> list[Element]:
     lines = Lines(mark.following, mark.element, mark.has_colon)
     if value := lines.read():
-        return [as_element(value)]
+        if len(value) == 1 and not isinstance(value[0], str):
+            return [value[0]]
+        return [excerpt(value, mark.parent, mark.around.origins)]
     block = lines.block
     if block is not None and short_text(block, 1) in COLONS:
         block = next(iter(_siblings_after(block)), None)
