@@ -83,11 +83,16 @@ def _in_text(sample: Sample, roots: tuple[Element, ...], value: Any, kind: type)
 
 def _around_hidden_text(sample: Sample, value: str, within: range) -> Iterator[range]:
     """A hidden element amid a value breaks it up in the text map, though not for a reader."""
-    text_map = sample.text_map
+    text_map, size = sample.text_map, len(squeeze(value))
     for pieces in text_map.occurrences(squeeze(value.split()[0]), within):
-        for holder in islice(text_map.holders(pieces), 2):
-            if any(map(hides_itself, holder.iterdescendants("*"))):
-                yield text_map.spans[holder]
+        spans = ((holder, text_map.spans[holder]) for holder in text_map.holders(pieces))
+        roomy = (holder for holder, span in spans if text_map.length(span) >= size)
+        for holder in islice(roomy, 2):
+            span = text_map.spans[holder]
+            is_inside = within.start <= span.start and span.stop <= within.stop
+            is_short = text_map.length(span) <= size + _LONGEST_SURROUNDINGS
+            if is_inside and is_short and any(map(hides_itself, holder.iterdescendants("*"))):
+                yield span
 
 
 def _places_at(
