@@ -5,8 +5,8 @@ share of pages with the labelled day; precision is right dates over dates given.
 sites, chosen by a hash of the host, were set aside, and no rule was tuned on their pages. The peers
 were developed on this whole corpus.
 
-Tools are warmed up on the news, recipes and products corpora. Each timed round then runs in a fork of the
-warm process, so that no tool has seen the pages; the best of three rounds counts.
+Tools are warmed up on the news, recipes and products corpora. Each is then timed in its own fork of
+the warm process, so that it has not seen the pages; the best of three rounds counts.
 """
 
 import gc
@@ -66,8 +66,8 @@ def precision(pairs):
     return accuracy([(found, row) for found, row in pairs if found])
 
 
-def race_tools(pages):
-    return race(TOOLS, pages, rounds=1)
+def time_tool(name, pages):
+    return race({name: TOOLS[name]}, pages, rounds=1)[name]
 
 
 def compare_finders():
@@ -78,7 +78,7 @@ def compare_finders():
     rows = load_corpus("dates")
     pages = [load_page(row["page"]).text for row in rows]
     with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
-        rounds = [pool.apply(race_tools, [pages]) for _ in range(3)]
+        rounds = [{name: pool.apply(time_tool, [name, pages]) for name in TOOLS} for _ in range(3)]
     times = {name: min(one[name] for one in rounds) for name in TOOLS}
     table = []
     for name, tool in TOOLS.items():

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from structominer.dates.evidence import Candidate
 from structominer.dates.headline import first_paragraph
 from structominer.dates.layout import Layout, Place
 from structominer.dates.lines import from_spot
+from structominer.dates.query import Query
 from structominer.dates.spots import Spot, find_spots
 from structominer.values.locales import LocaleHint
 from structominer.values.text import Element
@@ -27,20 +28,21 @@ _NEVER_SPARED = frozenset({"in a header", "the page's clock", "in a figure or qu
 class Body:
     """The spots of a body that may hold its date, nearest to the headline first."""
 
-    def __init__(self, body: Element, headline: Element | None, url: str | None) -> None:
+    def __init__(
+        self, body: Element, headline: Element | None, url: str | None, query: Query
+    ) -> None:
+        self._query = query
         self._layout = Layout(body, first_paragraph(body) if headline is None else headline, url)
         self._has_heading = headline is not None and headline is not body
         self._spots: list[tuple[Spot, set[str]]] = []
         lists: dict[object, set[str]] = defaultdict(set)
-        for spot in find_spots(body, self._layout.lineage):
+        for spot in find_spots(body, self._layout.lineage, query.reads_text):
             likes = lists[_shape(spot)]
             if len(likes) < _LIST and len(self._spots) < _MOST_SPOTS:
                 likes.add(spot.text.strip())
                 self._spots.append((spot, likes))
 
-    def collect(
-        self, locale: LocaleHint, accepts: Callable[[Candidate], bool]
-    ) -> Iterator[list[Candidate]]:
+    def collect(self, locale: LocaleHint) -> Iterator[list[Candidate]]:
         """The candidates close to the headline, and then the rest."""
         nearest = None
         found: list[Candidate] = []
@@ -49,7 +51,7 @@ class Body:
             if is_close and spot.distance > _CLOSE:
                 yield found
                 found, is_close = [], False
-            candidates = list(filter(accepts, from_spot(spot, locale)))
+            candidates = list(filter(self._query.accepts, from_spot(spot, locale)))
             if not candidates:
                 continue
             reasons, is_elsewhere = self._reasons(spot, candidates[0], len(likes) == _LIST)

@@ -53,10 +53,7 @@ class Candidate:
     @property
     def is_free_text(self) -> bool:
         """Whether it is in running text, and not on a line that the markup sets apart."""
-        if self.kind != "text" or isinstance(self.origin, str):
-            return False
-        is_plain = self.origin.tag in ("p", "body") and not self.origin.get("class")
-        return is_plain or not self.reasons[0].endswith(" line")
+        return self.kind == "text" and not self.reasons[0].endswith(" line")
 
     @property
     def place(self) -> str:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
+from functools import cached_property
 from itertools import islice
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
-from structominer.dates import views
-from structominer.dates.address import from_address, month_in_address
-from structominer.dates.body import Body
+from structominer.dates.address import from_address
 from structominer.dates.evidence import Candidate, Finding
 from structominer.dates.header import Header
-from structominer.dates.headline import find_headline, find_title_elsewhere, permalink_in
-from structominer.dates.leftovers import from_scripts, from_summaries
 from structominer.dates.query import Query
 from structominer.dates.scoring import (
     Verdict,
@@ -30,7 +28,9 @@ from structominer.dates.weights import (
     ENOUGH_IN_FAST_MODE,
 )
 from structominer.page import Page
-from structominer.values.text import Element
+
+if TYPE_CHECKING:
+    from structominer.dates.stages import Stages
 
 _MOST_STATED = 100
 _NO_ENTRY = frozenset({"in a calendar or event", "in a sidebar", "labelled as something else"})
@@ -42,20 +42,20 @@ class Search:
     def __init__(self, page: Page, query: Query) -> None:
         self._page = page.full
         self._query = query
-        self._header = Header(self._page.pruned(views.HEADER), query.locale)
+        self._header = Header(self._page, query.locale)
         self._from_address = self._accepted(
             found for address in self._header.addresses for found in from_address(address)
         )[:1]
         self._stated = self._accepted(islice(self._header.candidates(), _MOST_STATED))
         if not query.defers_url:
             self._stated += self._from_address
-        self._stages = _read_body(self._page, self._header, query)
         self._candidates = self._stated
 
     def published(self) -> Finding:
         verdict = self._search(for_update=False)
         if self._query.reads_text and not (verdict and self._is_credible(verdict)):
-            self._candidates = self._last_resorts()
+            self._candidates = self._candidates + self._accepted(self._stages.last_resorts())
+            cross_check(self._candidates)
             verdict = best_day(self._candidates, for_update=False)
         enough = ENOUGH_AT_LAST if self._query.reads_text else ENOUGH_IN_FAST_MODE
         if verdict and verdict.score >= enough:
@@ -108,10 +108,16 @@ class Search:
                 return verdict
 
     def _advance(self) -> bool:
-        shown = next(self._stages, None)
-        if shown is not None:
-            self._candidates = self._candidates + shown
-        return shown is not None
+        found = self._stages.advance()
+        if found is not None:
+            self._candidates = self._candidates + self._accepted(found)
+        return found is not None
+
+    @cached_property
+    def _stages(self) -> Stages:
+        from structominer.dates.stages import Stages
+
+        return Stages(self._page, self._header, self._query)
 
     def _is_decisive(self, verdict: Verdict) -> bool:
         if verdict.score < DECISIVE or verdict.lead < CLEAR_LEAD:
@@ -140,7 +146,9 @@ class Search:
         return max(entries, key=attrgetter("day"), default=None)
 
     def _is_local(self, candidate: Candidate) -> bool:
-        return not candidate.is_utc or self._header.is_local_day(candidate)
+        return not candidate.is_utc or self._header.is_local_day(
+            candidate, not self._query.reads_text
+        )
 
     def _finding(self, verdict: Verdict, for_update: bool) -> Finding:
         witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight > 0]
@@ -152,52 +160,5 @@ class Search:
         is_update = for_update or self._is_only_update(verdict)
         return Finding(verdict.day, reason, self._candidates, is_update)
 
-    def _last_resorts(self) -> list[Candidate]:
-        """The evidence with that of scripts, the title, and a headline that is not a heading."""
-        header, locale = self._header, self._header.locale
-        view = self._page.pruned(views.LEFTOVERS)
-        found = self._accepted(from_scripts(view, header.titles, locale))
-        found += self._accepted(from_summaries(view, header.titles, locale))
-        if len(self._candidates) > len(self._stated):
-            body = _body_of(self._page)
-            if (headline := find_title_elsewhere(body, header.titles)) is not None:
-                for batch in _collect(body, headline, header, self._query):
-                    found += batch
-        candidates = self._candidates + found
-        cross_check(candidates)
-        return candidates
-
     def _accepted(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         return [self._header.weigh(c) for c in candidates if self._query.accepts(c)]
-
-
-def _read_body(page: Page, header: Header, query: Query) -> Iterator[list[Candidate]]:
-    body = _body_of(page.pruned(views.BODY))
-    headline = find_headline(body, header.titles, header.site_name)
-    start = body if headline is None and header.is_front_page else headline
-    yield from _collect(body, start, header, query)
-
-
-def _collect(
-    body: Element, headline: Element | None, header: Header, query: Query
-) -> Iterator[list[Candidate]]:
-    url = next(iter(header.addresses), None)
-    if not url and (url := permalink_in(headline)) and not query.defers_url:
-        yield list(filter(query.accepts, from_address(url)))
-    month = month_in_address(url) if url and not query.defers_url else None
-    for batch in Body(body, headline, url).collect(header.locale, query.accepts):
-        for candidate in batch:
-            header.weigh(candidate)
-            if month and candidate.label != "updated":
-                side = "in" if (candidate.day.year, candidate.day.month) == month else "outside"
-                candidate.reasons.append(f"{side} the address's month")
-        yield batch
-
-
-def _body_of(page: Page) -> Element:
-    """The body of a page, or all of a fragment or an XML document."""
-    root = page.root
-    if root.tag != "html" or page.is_xml:
-        return root
-    body = root.find("body")
-    return root.makeelement("body") if body is None else body

@@ -12,16 +12,17 @@ from typing import Any
 
 from structominer.dates.evidence import Candidate, Label, candidates_for
 from structominer.dates.headline import HOME, letters
-from structominer.dates.reading import read_stamp
-from structominer.dates.vocabulary import STANDARD_KEYS, meaning_of_key
-from structominer.embedded.json_ld import read_json_ld
+from structominer.dates.keys import DATE_KEY_WORDS, STANDARD_KEYS, meaning_of_key
+from structominer.dates.stamps import read_stamp
+from structominer.embedded.json_ld import JSON_LD_SCRIPTS, read_json_ld
 from structominer.page import Page
+from structominer.pruning import Plan
 from structominer.values.dates import read_iso
 from structominer.values.locales import LocaleHint
 from structominer.values.text import Element
 
-KEY_ATTRIBUTES = frozenset({"property", "name", "itemprop", "http-equiv"})
-OTHER_KEYS = frozenset(
+_KEY_ATTRIBUTES = frozenset({"property", "name", "itemprop", "http-equiv"})
+_OTHER_KEYS = frozenset(
     {
         "og:url",
         "twitter:url",
@@ -32,22 +33,34 @@ OTHER_KEYS = frozenset(
         "content-language",
     }
 )
+_KEY_WORDS = "|".join([*DATE_KEY_WORDS, *sorted(_OTHER_KEYS)])
+_VIEW = Plan.for_xpaths(
+    *(f"//meta[re:test(@{name}, '{_KEY_WORDS}', 'i')]" for name in sorted(_KEY_ATTRIBUTES)),
+    "//title",
+    "//link[re:test(@rel, 'canonical', 'i')]",
+    "//time/@datetime",
+    JSON_LD_SCRIPTS,
+)
 _HOST = re.compile(r"(?:https?:)?//([^/:?#]+)", re.IGNORECASE)
 _DOMAINS_OF_NO_COUNTRY = frozenset(
     {"ai", "cc", "co", "fm", "gg", "io", "me", "sh", "to", "tv", "ws"}
 )
 _TIMES_TRIED = 10
 _LONGEST_NAME = 60
-# How many hours ahead of UTC the places that publish in a language can be.
-_HOURS_AHEAD = {
+# The hours in UTC at which it is the same day in all the places that publish in a language.
+_SAME_DAY_HOURS = {
     language: hours
     for hours, languages in {
-        3: "de it nl pl cs sk hu sv da no nb fi ro bg el hr sl sr bs sq uk tr ca et lv lt",
-        9: "ja ko zh id th vi hi bn fa ar he",
+        range(
+            6, 21
+        ): "de it nl pl cs sk hu sv da no nb fi ro bg el hr sl sr bs sq uk tr ca et lv lt",
+        range(6, 15): "ja ko zh id th vi hi bn fa ar he",
+        range(8, 20): "es fr pt",
     }.items()
     for language in languages.split()
 }
-_SAFE_HOURS_BEHIND = 6
+# Many sites elsewhere keep these locales as a default, so only fast mode believes them.
+_LIKELY_SAME_DAY_HOURS = {"en_us": range(8, 24), "en_gb": range(6, 23)}
 _PROPERTIES: dict[str, Label] = {
     "datePublished": "published",
     "dateCreated": "published",
@@ -66,7 +79,7 @@ class Header:
     """What a page says of itself outside its text."""
 
     def __init__(self, page: Page, locale: str | None) -> None:
-        self._page = page
+        self._page = page = page.pruned(_VIEW)
         self._locale = locale
         self._values: dict[str, str] = {}
         self._stamps: list[tuple[str, str, bool]] = []
@@ -131,7 +144,7 @@ class Header:
                 candidate.reasons += ["under another headline"] if index in others else []
                 yield candidate
 
-    def is_local_day(self, stamp: Candidate) -> bool:
+    def is_local_day(self, stamp: Candidate, trusts_territory: bool) -> bool:
         """Whether a stamp in UTC has the publisher's day, by another stamp or by the language."""
         moment = stamp.reading.moment
         assert moment is not None
@@ -139,8 +152,9 @@ class Header:
             other = read_iso(element.get("datetime", ""))
             if other and other.utcoffset() and abs(other - moment) < timedelta(minutes=1):
                 return other.date() == stamp.day
-        ahead = _HOURS_AHEAD.get((self.locale() or "")[:2].lower())
-        return ahead is not None and _SAFE_HOURS_BEHIND <= moment.hour < 24 - ahead
+        locale = (self.locale() or "").lower().replace("-", "_")
+        likely = _LIKELY_SAME_DAY_HOURS.get(locale, ()) if trusts_territory else ()
+        return moment.hour in _SAME_DAY_HOURS.get(locale[:2], likely)
 
     def _about_other_pages(self, nodes: list[dict[str, Any]]) -> set[int]:
         """Of several articles, those whose headline is not in the title, if another's is."""
@@ -153,10 +167,10 @@ class Header:
 
     def _note(self, meta: Element) -> None:
         for attribute, key in meta.items():
-            if attribute not in KEY_ATTRIBUTES:
+            if attribute not in _KEY_ATTRIBUTES:
                 continue
             key = key.lower()
-            if key in OTHER_KEYS:
+            if key in _OTHER_KEYS:
                 self._values.setdefault(key, meta.get("content", ""))
             # Microdata in the body may be about any item, so it is weighed by its place.
             elif meaning_of_key(key)[0] and (attribute != "itemprop" or _is_top_level(meta)):

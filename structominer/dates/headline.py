@@ -25,7 +25,7 @@ def find_headline(body: Element, titles: list[str], site_name: str) -> Element |
     best, best_score = None, _PLAUSIBLE - 1
     for level, bonus in _LEVELS:
         for heading in islice(body.iter(level), _HEADINGS_TRIED):
-            text = letters("".join(islice(heading.itertext(), _PIECES_READ)))
+            text = _letters_in(heading)
             if not text or text in site:
                 continue
             score = bonus + (len(text) if text[:30] in title or text[-30:] in title else 0)
@@ -34,6 +34,11 @@ def find_headline(body: Element, titles: list[str], site_name: str) -> Element |
                 if score >= sure:
                     return best
     return best
+
+
+def starts_title(heading: Element | None, titles: list[str]) -> bool:
+    text = "" if heading is None else _letters_in(heading)
+    return len(text) >= _PLAUSIBLE and any(letters(title).startswith(text) for title in titles)
 
 
 def find_title_elsewhere(body: Element, titles: list[str]) -> Element | None:
@@ -54,8 +59,9 @@ def find_title_elsewhere(body: Element, titles: list[str]) -> Element | None:
 
 def permalink_in(headline: Element | None) -> str | None:
     """The address that a post's headline links to, which is the post's own."""
-    link = None if headline is None else next(headline.iter("a"), None)
-    return None if link is None else link.get("href")
+    if headline is None or headline.tag not in dict(_LEVELS):
+        return None
+    return next((link.get("href") for link in headline.iter("a")), None)
 
 
 def first_paragraph(body: Element, at_least: int = 1) -> Element | None:
@@ -65,6 +71,12 @@ def first_paragraph(body: Element, at_least: int = 1) -> Element | None:
         if parent is not None and count >= at_least:
             return parent.find("p")
     return None
+
+
+def _letters_in(heading: Element) -> str:
+    if not len(heading):
+        return letters(heading.text or "")
+    return letters("".join(islice(heading.itertext(), _PIECES_READ)))
 
 
 def _names_the_site(heading: Element) -> bool:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 
 from structominer.dates.evidence import Label
-from structominer.dates.vocabulary import label_after, label_before, meaning_of_key, own_roles
+from structominer.dates.keys import meaning_of_key
+from structominer.dates.roles import own_roles
+from structominer.dates.vocabulary import label_after, label_before
 from structominer.values.text import Element
 
 _LABEL_REACH = 45

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from structominer.dates.headline import first_paragraph
-from structominer.dates.vocabulary import REGIONS, own_roles, role_by_heading
+from structominer.dates.roles import REGIONS, own_roles, role_by_heading
 from structominer.values.text import Element
 
 _ARCHIVE_LINK = re.compile(r"/\d{4}/[\d/]+$")

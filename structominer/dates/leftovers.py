@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from structominer.dates.evidence import Candidate, Label, Reading, candidates_for
-from structominer.dates.reading import read_line, read_stamp
-from structominer.dates.vocabulary import label_before, meaning_of_key
+from structominer.dates.keys import meaning_of_key
+from structominer.dates.reading import read_line
+from structominer.dates.stamps import read_stamp
+from structominer.dates.vocabulary import label_before
 from structominer.embedded.json_ld import json_ld_scripts
 from structominer.page import Page
 from structominer.values.date_mentions import normalize

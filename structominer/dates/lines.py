@@ -9,9 +9,11 @@ from datetime import date
 from structominer.dates.evidence import Candidate, Kind, Label, Reading, candidates_for
 from structominer.dates.labels import label_of
 from structominer.dates.neighbours import joined_text, leaf_text, shallow_text, text_before
-from structominer.dates.reading import read_line, read_stamp
+from structominer.dates.reading import read_line
+from structominer.dates.roles import roles_around
 from structominer.dates.spots import PART_OF_DATE, Spot, has_day_number
-from structominer.dates.vocabulary import SELF_REFERENCE, label_before, roles_around
+from structominer.dates.stamps import read_stamp
+from structominer.dates.vocabulary import SELF_REFERENCE, label_before
 from structominer.values.date_mentions import Mention, normalize
 from structominer.values.date_text import is_range
 from structominer.values.locales import LocaleHint

@@ -12,7 +12,6 @@ from structominer.values.clock import DATE_MARK, read_moment
 from structominer.values.date_formats import from_unix_time
 from structominer.values.date_mentions import Mention, find_mentions, normalize
 from structominer.values.date_readings import possible_days
-from structominer.values.dates import read_iso
 from structominer.values.locales import LocaleHint
 
 _UNIX_TIME = re.compile(r"(1\d{9}(?:\d{3})?)(?:\.\d+)?")
@@ -20,14 +19,11 @@ _COMPACT_MOMENT = re.compile(r"^(20\d{6})(\d\d)(\d\d)(?:\d\d)?$")
 _LONGEST_STAMP = 80
 
 
-def read_stamp(text: str, locale: LocaleHint) -> Reading | None:
-    """The date in an attribute or a JSON value."""
-    text = text.strip()
-    if moment := read_iso(text):
-        return Reading((moment.date(),), text, moment)
+def read_other_stamp(text: str, locale: LocaleHint) -> Reading | None:
+    """The date in a stamp that is not ISO 8601."""
     if seconds := _UNIX_TIME.fullmatch(text):
-        moment = from_unix_time(seconds[1])
-        return Reading((moment.date(),), text, moment)
+        in_utc = from_unix_time(seconds[1])
+        return Reading((in_utc.date(),), text, in_utc)
     if len(text) > _LONGEST_STAMP:
         return None
     text = normalize(_COMPACT_MOMENT.sub(r"\1 \2:\3", text))

@@ -36,7 +36,7 @@ BREAKS = frozenset({"p", "h1", "h2", "h3", "nav"})
 """Distance from the headline is counted in these elements."""
 
 _TELLING_ATTRIBUTES = frozenset({*STAMP_ATTRIBUTES, "content", "title"})
-_LONGEST_TITLE = 50
+_LONGEST_TITLE, _LONGEST_LINE = 50, 300
 _has_class_of_date = re.compile(CLASS_OF_DATE, re.IGNORECASE).search
 has_day_number = re.compile(r"\d(?<!\d\d)\d?(?!\d)").search
 _has_digit = re.compile("[0-9٢۲२২２]").search
@@ -57,7 +57,7 @@ class Spot:
     is_above_navigation: bool = False
 
 
-def find_spots(body: Element, lineage: list[Element]) -> list[Spot]:
+def find_spots(body: Element, lineage: list[Element], reads_prose: bool) -> list[Spot]:
     """The spots in order of distance. `lineage` is the headline and its ancestors."""
     spots: list[Spot] = []
     headline, ancestors = lineage[0], set(lineage)
@@ -71,11 +71,11 @@ def find_spots(body: Element, lineage: list[Element]) -> list[Spot]:
                 above_navigation = len(spots)
         if not _TELLING_ATTRIBUTES.isdisjoint(node.keys()) and (stamp := _stamp(node)):
             spots.append(Spot(breaks, is_below, node, stamp, True))
-        if (text := node.text) and _has_digit(text) and _is_prose(node, text):
+        if (text := node.text) and _has_digit(text) and _may_be_dated(node, text, reads_prose):
             spots.append(Spot(breaks, is_below, node, text))
         if (text := node.tail) and _has_digit(text) and node is not body:
             parent = node.getparent()
-            if parent is not None and _is_prose(parent, text):
+            if parent is not None and _may_be_dated(parent, text, reads_prose):
                 spots.append(Spot(breaks, is_below or node in ancestors, parent, text, False, node))
     for spot in spots[:above_navigation]:
         spot.is_above_navigation = True
@@ -87,8 +87,12 @@ def find_spots(body: Element, lineage: list[Element]) -> list[Spot]:
     return sorted(spots, key=attrgetter("distance"))
 
 
-def _is_prose(holder: Element, text: str) -> bool:
+def _may_be_dated(holder: Element, text: str, reads_prose: bool) -> bool:
     tag = holder.tag
+    if not reads_prose and (
+        len(text.strip()) > _LONGEST_LINE or (tag in ("p", "body") and not holder.get("class"))
+    ):
+        return False
     if not (isinstance(tag, str) and tag not in NOT_PROSE and _may_hold_date(text)):
         return False
     return has_day_number(text) is not None or len(text.strip()) < PART_OF_DATE
