@@ -14,7 +14,7 @@ from structominer.learning.spellings import clues, converts, is_url, plain_reade
 from structominer.learning.text_map import Piece, squeeze
 from structominer.page import Page
 from structominer.sources.matches import element_of, is_visible
-from structominer.values.text import Element, collapse, hides_itself
+from structominer.values.text import Element, collapse, is_rendered
 from structominer.values.urls import resolve_url
 
 _MOST_OCCURRENCES = 300
@@ -91,7 +91,7 @@ def _around_hidden_text(sample: Sample, value: str, within: range) -> Iterator[r
             span = text_map.spans[holder]
             is_inside = within.start <= span.start and span.stop <= within.stop
             is_short = text_map.length(span) <= size + _LONGEST_SURROUNDINGS
-            if is_inside and is_short and any(map(hides_itself, holder.iterdescendants("*"))):
+            if is_inside and is_short and not all(map(is_rendered, holder.iterdescendants("*"))):
                 yield span
 
 

@@ -24,6 +24,7 @@ def json_ld(**data):
         ("<h1>{}</h1>", "Big <i>Red</i> Ket<b>tle</b>", "Big Red Kettle", "Pan", "Pan"),
         ("<h1>{}</h1>", "Big <i hidden>x</i> Kettle", "Big Kettle", "Pan", "Pan"),
         ("<h1>{}</h1>", "<b><i><u>Big</u></i></b> <i hidden>x</i> Pot", "Big Pot", "Pan", "Pan"),
+        ("<h1>{}</h1>", "Big <svg><title>Icon</title></svg> Pot", "Big Pot", "Pan", "Pan"),
         ("<h1>{}</h1>", "Cafe\u0301", "Café", "Pan", "Pan"),
         ("<h1>{} <small>(new)</small></h1>", "Kettle", "Kettle", "Frying pan", "Frying pan"),
         ("<title>{} | Shop</title>", "Kettle", "Kettle", "Pan | large", "Pan | large"),
