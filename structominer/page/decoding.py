@@ -32,6 +32,8 @@ def transcode(data: bytes, content_type: str | None, url: str | None) -> bytes:
     """The bytes in UTF-8, decoded as a browser would. UTF-8 itself is passed on unchecked."""
     from w3lib.encoding import html_encoding, html_to_unicode
 
+    if content_type and content_type.lower().rstrip("; ").endswith(("/json", "+json")):
+        content_type += "; charset=utf-8"  # A `<meta>` in one of its strings has no say.
     if data[-5:].lower() == b"<meta":
         data += b" "  # The search for a declared encoding panics on a page that is cut off there.
     if html_encoding(content_type, data, url=url) == "utf-8":

@@ -199,7 +199,7 @@ def test_other_commands_get_paths_and_archived_pages():
 
 def in_shell(line, cls="shop:Product"):
     command = ["sh", "-c", f'"$@" {line}', "sh", *COMMAND, cls]
-    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1])}
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
     return subprocess.run(command, capture_output=True, text=True, timeout=60, env=environment)
 
 

@@ -205,3 +205,8 @@ def test_a_page_that_is_json(padding):
 
 def test_markup_that_starts_like_json_is_markup():
     assert read(IntField(JSON("n")), "[1] <script>x = {n: 1}</script>") == 1
+
+
+def test_a_json_response_is_utf8_whatever_markup_it_quotes():
+    page = '{"html": "<meta charset=latin1>", "name": "Café"}'.encode()
+    assert read(TextField(JSON("name")), page, encoding="application/json") == "Café"
