@@ -4,11 +4,13 @@ Loading these locales takes Babel a fifth of a second, which no program should h
 """
 
 import textwrap
+from collections import defaultdict
 from pathlib import Path
 
 from babel import Locale, localedata
 
 from structominer.values.calendar_names import spellings
+from structominer.values.date_readings import order_in
 
 LOCALES = """af ar ar_DZ ar_MA ar_SY az be bg bn bs ca cs cy da de de_AT el es es_PE et eu fa fi fil
 fr ga gl gu he hi hr hu hy id is it ka kk kn lt lv mk ml mr ms nb nl pl pt ro ru sk sl sq sr sr_Latn
@@ -18,7 +20,7 @@ TABLES = {
     "SHORT_MONTHS": ("months", "abbreviated", range(1, 13)),
     "WEEKDAYS": ("days", "wide", range(7)),
 }
-HEADING = '''"""Folded names in common languages, written by scripts/write_calendar_table.py.
+HEADING = '''"""Folded names and orders in common languages, written by scripts/write_calendar_table.py.
 
 From the Unicode CLDR, © Unicode, Inc., under the Unicode License v3.
 """
@@ -50,11 +52,31 @@ def languages():
     return f'\nLANGUAGES = """\n{textwrap.fill(" ".join(sorted(complete)), 96)}"""\n'
 
 
+def orders():
+    """The order of numeric dates in the common languages, and in each of their territories."""
+    common = {"en", "ja", "ko", "vi", "zh", *LOCALES.split()}
+    codes = defaultdict(list)
+    for code in sorted(localedata.locale_identifiers()):
+        language, _, territory = code.partition("_")
+        if language in common and len(territory) <= 2:
+            codes[order_in(Locale.parse(code))].append(code.lower())
+    entries = (
+        f'    "{order}": """\n{textwrap.fill(" ".join(names), 96)}""",\n'
+        for order, names in codes.items()
+    )
+    return f"\nORDERS = {{\n{''.join(entries)}}}\n"
+
+
 def month_names(code):
     return set(spellings(Locale.parse(code), "months", "wide", "abbreviated"))
 
 
 if __name__ == "__main__":
-    source = HEADING + "".join(table(name, *how) for name, how in TABLES.items()) + languages()
+    source = (
+        HEADING
+        + "".join(table(name, *how) for name, how in TABLES.items())
+        + languages()
+        + orders()
+    )
     target = Path(__file__).parents[1] / "structominer/values/calendar_table.py"
     target.write_text(source, encoding="utf-8")

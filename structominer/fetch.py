@@ -6,13 +6,13 @@ import re
 import threading
 import time
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import urljoin
+from urllib.parse import unquote, urljoin
 
 from structominer.errors import PageError
 from structominer.page import MAX_SIZE, Page, load_page
 
 if TYPE_CHECKING:
-    from urllib3 import BaseHTTPResponse
+    from urllib3 import BaseHTTPResponse, PoolManager
 
 _URL = re.compile(r"\s*https?://[^\s<>]+\s*", re.IGNORECASE)
 _PIECE = 64 * 1024
@@ -88,23 +88,41 @@ def _reason(error: BaseException) -> str:
 
 
 def _follow(url: str, deadline: float, max_size: int, max_redirects: int) -> Download:
+    for _ in range(max_redirects + 1):
+        if not url.lower().startswith(("http://", "https://")):
+            raise FetchError(f"{url!r} is not an http or https address")
+        seconds = _seconds_until(deadline)
+        with (
+            _pool_for(url) as pool,
+            pool.request(
+                "GET", url, redirect=False, preload_content=False, timeout=seconds
+            ) as response,
+        ):
+            if not (location := response.get_redirect_location()):
+                body = _read(response, deadline, max_size)
+                return Download(body, url, response.headers.get("Content-Type"))
+        # Servers send UTF-8, which the header parser has read as Latin-1.
+        url = urljoin(url, location.encode("latin-1").decode(errors="surrogateescape"))
+    raise FetchError(f"it redirects more than {max_redirects} times")
+
+
+def _pool_for(url: str) -> PoolManager:
+    """Connections that go through the proxy which the environment names for the address, if any."""
+    from urllib.request import getproxies, proxy_bypass
+
     import urllib3
 
     headers = urllib3.make_headers(accept_encoding=True, user_agent="structominer")
-    with urllib3.PoolManager(headers=headers, retries=False) as pool:
-        for _ in range(max_redirects + 1):
-            if not url.lower().startswith(("http://", "https://")):
-                raise FetchError(f"{url!r} is not an http or https address")
-            seconds = _seconds_until(deadline)
-            with pool.request(
-                "GET", url, redirect=False, preload_content=False, timeout=seconds
-            ) as response:
-                if not (location := response.get_redirect_location()):
-                    body = _read(response, deadline, max_size)
-                    return Download(body, url, response.headers.get("Content-Type"))
-            # Servers send UTF-8, which the header parser has read as Latin-1.
-            url = urljoin(url, location.encode("latin-1").decode(errors="surrogateescape"))
-    raise FetchError(f"it redirects more than {max_redirects} times")
+    address = urllib3.util.parse_url(url)
+    proxy = getproxies().get(address.scheme or "")
+    if not proxy or proxy_bypass(address.netloc or ""):
+        return urllib3.PoolManager(headers=headers, retries=False)
+    # The login goes in a header, and stays out of the address that errors quote.
+    parts = urllib3.util.parse_url(proxy if "://" in proxy else f"http://{proxy}")
+    login = urllib3.make_headers(proxy_basic_auth=parts.auth and unquote(parts.auth))
+    return urllib3.ProxyManager(
+        parts._replace(auth=None).url, headers=headers, proxy_headers=login, retries=False
+    )
 
 
 def _read(response: BaseHTTPResponse, deadline: float, max_size: int) -> bytes:

@@ -68,10 +68,9 @@ class Body:
     def _reasons(self, spot: Spot, first: Candidate, is_listed: bool) -> tuple[list[str], bool]:
         """What a spot's place says, and whether that is in a part with dates of its own."""
         place = self._layout.place(spot.holder)
-        is_set_apart = first.kind == "markup" or "alone on a line" in first.reasons
-        if self._has_heading and not place.rise and not (is_set_apart or first.label):
+        if self._has_heading and not place.rise and not (first.is_set_apart or first.label):
             return ["in the headline"], True
-        if _OWN_LINK in place.regions and is_set_apart and "in comments" not in place.regions:
+        if _OWN_LINK in place.regions and first.is_set_apart and "in comments" not in place.regions:
             return [_OWN_LINK, *([_nearness(spot)] if spot.distance <= _CLOSE else [])], False
         is_outside = 0 < self._layout.article_rise < place.rise
         regions = self._regions(spot, place, is_outside)

@@ -56,6 +56,11 @@ class Candidate:
         return self.kind == "text" and not self.reasons[0].endswith(" line")
 
     @property
+    def is_set_apart(self) -> bool:
+        """Whether it has an element or a line to itself."""
+        return self.kind == "markup" or "alone on a line" in self.reasons
+
+    @property
     def place(self) -> str:
         """Where it stood: a key in the header, or the last steps of an element's path."""
         if isinstance(self.origin, str):

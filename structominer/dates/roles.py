@@ -127,4 +127,5 @@ def _roles_of_name(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=16384)
 def _roles_of_word(word: str) -> frozenset[str]:
-    return frozenset(role for role, pattern in _ROLE_PATTERNS if pattern.search(word.lower()))
+    word = word.lower()
+    return frozenset([role for role, pattern in _ROLE_PATTERNS if pattern.search(word)])

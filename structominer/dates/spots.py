@@ -40,6 +40,7 @@ _LONGEST_TITLE, _LONGEST_LINE = 50, 300
 _has_class_of_date = re.compile(CLASS_OF_DATE, re.IGNORECASE).search
 has_day_number = re.compile(r"\d(?<!\d\d)\d?(?!\d)").search
 _has_digit = re.compile("[0-9٢۲२২２]").search
+_has_recent_year = re.compile("20[0-9][0-9]").search
 _may_hold_date = re.compile(f"(?=[/0-9٢۲२২２])(?:{MAY_HOLD_DATE})").search
 
 
@@ -71,9 +72,16 @@ def find_spots(body: Element, lineage: list[Element], reads_prose: bool) -> list
                 above_navigation = len(spots)
         if not _TELLING_ATTRIBUTES.isdisjoint(node.keys()) and (stamp := _stamp(node)):
             spots.append(Spot(breaks, is_below, node, stamp, True))
-        if (text := node.text) and _has_digit(text) and _may_be_dated(node, text, reads_prose):
+        text = node.text
+        if (
+            text
+            and not text.isspace()
+            and _has_digit(text)
+            and _may_be_dated(node, text, reads_prose)
+        ):
             spots.append(Spot(breaks, is_below, node, text))
-        if (text := node.tail) and _has_digit(text) and node is not body:
+        text = node.tail
+        if text and not text.isspace() and _has_digit(text) and node is not body:
             parent = node.getparent()
             if parent is not None and _may_be_dated(parent, text, reads_prose):
                 spots.append(Spot(breaks, is_below or node in ancestors, parent, text, False, node))
@@ -93,9 +101,11 @@ def _may_be_dated(holder: Element, text: str, reads_prose: bool) -> bool:
         len(text.strip()) > _LONGEST_LINE or (tag in ("p", "body") and not holder.get("class"))
     ):
         return False
-    if not (isinstance(tag, str) and tag not in NOT_PROSE and _may_hold_date(text)):
+    if not isinstance(tag, str) or tag in NOT_PROSE:
         return False
-    return has_day_number(text) is not None or len(text.strip()) < PART_OF_DATE
+    if not (has_day_number(text) or len(text.strip()) < PART_OF_DATE):
+        return False
+    return bool(_has_recent_year(text) or _may_hold_date(text))
 
 
 def _is_in_break(element: Element) -> bool:

@@ -28,12 +28,14 @@ class Stages:
         self._headline = find_headline(body, header.titles, header.site_name)
         is_index = self._headline is None and header.is_front_page
         self._batches = self._collect(body, body if is_index else self._headline)
-        self._has_dates = False
+        self._has_lone_date = False
 
     def advance(self) -> list[Candidate] | None:
         """The candidates of the next part of the body, if any is left."""
         batch = next(self._batches, None)
-        self._has_dates |= bool(batch)
+        self._has_lone_date |= any(
+            c.is_set_apart and "one of a list" not in c.reasons for c in batch or ()
+        )
         return batch
 
     def last_resorts(self) -> Iterator[Candidate]:
@@ -42,7 +44,7 @@ class Stages:
         view = self._page.pruned(views.LEFTOVERS)
         yield from from_scripts(view, titles, locale)
         yield from from_summaries(view, titles, locale)
-        if self._has_dates and not starts_title(self._headline, titles):
+        if self._has_lone_date and not starts_title(self._headline, titles):
             body = _body_of(self._page)
             if (headline := find_title_elsewhere(body, titles)) is not None:
                 for batch in self._collect(body, headline):

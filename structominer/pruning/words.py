@@ -124,6 +124,8 @@ def spellings(place: str) -> str:
     if place.isascii():
         others = (other for letter, other in _FOLDED_TO_ASCII.items() if letter in place.lower())
         return place + place.swapcase() + "".join(others)
+    if place.lower() == place.upper():
+        return place
     return place + "".join(re.findall(place, _cased_letters(), re.IGNORECASE))
 
 

@@ -1,4 +1,4 @@
-"""Folded names in common languages, written by scripts/write_calendar_table.py.
+"""Folded names and orders in common languages, written by scripts/write_calendar_table.py.
 
 From the Unicode CLDR, © Unicode, Inc., under the Unicode License v3.
 """
@@ -172,3 +172,34 @@ sondag sonntag sunnudagur sunnuntai sunnuntaina svetdiena søndag vasarnap zonda
 LANGUAGES = """
 af az bg bs cs cy da de el en es et eu fi fil ga gl gu he hi hr hu hy id is it ka kk kn lt lv mk
 ml mr ms nb nl pl pt ro ru sk sl sq sr sv sw ta te th tr uk ur"""
+
+ORDERS = {
+    "YMD": """
+af af_na af_za en_ca en_jp en_se en_za eu eu_es fa fa_af fa_ir fr_ca hu hu_hu ja ja_jp ko ko_cn
+ko_kp ko_kr lt lt_lt sv sv_se zh""",
+    "DMY": """
+ar ar_ae ar_bh ar_dj ar_dz ar_eg ar_eh ar_er ar_il ar_iq ar_jo ar_km ar_kw ar_lb ar_ly ar_ma
+ar_mr ar_om ar_ps ar_qa ar_sa ar_sd ar_so ar_ss ar_sy ar_td ar_tn ar_ye az be be_by bg bg_bg bn
+bn_bd bn_in bs ca ca_ad ca_es ca_fr ca_it cs cs_cz cy cy_gb da da_dk da_gl de de_at de_be de_ch
+de_de de_it de_li de_lu el el_cy el_gr en_ae en_ag en_ai en_at en_au en_bb en_be en_bm en_bs
+en_bw en_bz en_cc en_ch en_ck en_cm en_cx en_cy en_cz en_de en_dg en_dk en_dm en_ee en_er en_es
+en_fi en_fj en_fk en_fm en_fr en_gb en_gd en_ge en_gg en_gh en_gi en_gm en_gs en_gy en_hk en_hu
+en_id en_ie en_il en_im en_in en_io en_it en_je en_jm en_ke en_ki en_kn en_ky en_lc en_lr en_ls
+en_lt en_lv en_mg en_mo en_ms en_mt en_mu en_mv en_mw en_my en_na en_nf en_ng en_nl en_no en_nr
+en_nu en_nz en_pg en_pk en_pl en_pn en_pt en_pw en_ro en_rw en_sb en_sc en_sd en_sg en_sh en_si
+en_sk en_sl en_ss en_sx en_sz en_tc en_tk en_to en_tt en_tv en_tz en_ua en_ug en_vc en_vg en_vu
+en_ws en_zm en_zw es es_ar es_bo es_br es_bz es_cl es_co es_cr es_cu es_do es_ea es_ec es_es
+es_gq es_gt es_hn es_ic es_mx es_ni es_pe es_ph es_py es_sv es_us es_uy es_ve et et_ee fi fi_fi
+fr fr_be fr_bf fr_bi fr_bj fr_bl fr_cd fr_cf fr_cg fr_ch fr_ci fr_cm fr_dj fr_dz fr_fr fr_ga
+fr_gf fr_gn fr_gp fr_gq fr_ht fr_km fr_lu fr_ma fr_mc fr_mf fr_mg fr_ml fr_mq fr_mr fr_mu fr_nc
+fr_ne fr_pf fr_pm fr_re fr_rw fr_sc fr_sn fr_sy fr_td fr_tg fr_tn fr_vu fr_wf fr_yt ga ga_gb
+ga_ie gl gl_es gu gu_in he he_il hi hi_in hr hr_ba hr_hr hy hy_am id id_id is is_is it it_ch
+it_it it_sm it_va ka ka_ge kk kk_kz kn kn_in lv lv_lv mk mk_mk ml ml_in mr mr_in ms ms_bn ms_id
+ms_my ms_sg nb nb_no nb_sj nl nl_aw nl_be nl_bq nl_cw nl_nl nl_sr nl_sx pl pl_pl pt pt_ao pt_br
+pt_ch pt_cv pt_gq pt_gw pt_lu pt_mo pt_mz pt_pt pt_st pt_tl ro ro_md ro_ro ru ru_by ru_kg ru_kz
+ru_md ru_ru ru_ua sk sk_sk sl sl_si sq sq_al sq_mk sq_xk sr sv_ax sv_fi sw sw_cd sw_ke sw_tz
+sw_ug ta ta_in ta_lk ta_my ta_sg te te_in th th_th tr tr_cy tr_tr uk uk_ua ur ur_in ur_pk vi
+vi_vn""",
+    "MDY": """
+en en_as en_bi en_gu en_mh en_mp en_ph en_pr en_um en_us en_vi es_pa es_pr fil fil_ph""",
+}

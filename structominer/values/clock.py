@@ -50,6 +50,7 @@ _REWRITES: list[tuple[str, re.Pattern[str], str | Callable[[re.Match[str]], str]
         re.compile(rf"(?<={DATE_MARK})T(\d\d)(?:(\d\d)(\d\d)?)?(?![\d:])"),
         lambda basic: " " + ":".join(basic.groups("00")),
     ),
+    (f"{DATE_MARK}:", re.compile(rf"(?<={DATE_MARK}):(?=\d\d:\d\d:)"), " "),
     ("um ", re.compile(rf"(?<=\bum )([\d:.]+(?: Uhr)?) am(?= {DATE_MARK})"), r"\1"),
     ("oon", re.compile(r"(?<![\d ]) ?\b[Nn]oon\b|(?<=\D )[Nn]oon\b"), " 12:00"),
     (

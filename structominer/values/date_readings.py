@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from datetime import date
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from structominer.errors import ConversionError
 from structominer.values.calendar_names import ENGLISH, fold, only_month, weekdays_named
 from structominer.values.date_mentions import LETTER, Mention, Reading
-from structominer.values.locales import LocaleHint, load_locale
+from structominer.values.locales import LocaleHint, load_locale, locale_name
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -66,7 +66,7 @@ def possible_days(
     if checks_weekday or len(days) > 1:
         days = _on_weekday(days, text, mention, locale)
     if len({day for _, day in days}) > 1 and not mention.month_name:
-        days = _in_local_order(days, load_locale(locale))
+        days = _in_local_order(days, locale)
     return list(dict.fromkeys(day for _, day in days))
 
 
@@ -112,23 +112,38 @@ def _is_thai(written: str, hint: LocaleHint) -> bool:
 
 def _dotted(days: list[tuple[str, date]], hint: LocaleHint) -> list[tuple[str, date]]:
     """Dotted dates are day first, but for short years where the year comes first, as in Korea."""
-    order = "DMY"
-    if any(order == "YMD" for order, _ in days):
-        locale = load_locale(hint)
-        order = "YMD" if locale and _order_of(locale) == "YMD" else order
+    is_year_first = any(order == "YMD" for order, _ in days) and _order_for(hint) == "YMD"
+    order = "YMD" if is_year_first else "DMY"
     return [pair for pair in days if pair[0] == order] or days
 
 
-def _in_local_order(days: list[tuple[str, date]], locale: Locale | None) -> list[tuple[str, date]]:
+def _in_local_order(days: list[tuple[str, date]], hint: LocaleHint) -> list[tuple[str, date]]:
+    orders = _order_for(hint).split()
+    return [pair for pair in days if pair[0] in orders] or days
+
+
+def _order_for(hint: LocaleHint) -> str:
+    name = locale_name(hint)
+    return _order_named(name.lower().replace("-", "_")) if name else ""
+
+
+@lru_cache(maxsize=256)
+def _order_named(name: str) -> str:
+    """The order of numeric dates in a locale: none if it is unknown, and two for bare English."""
+    from structominer.values.calendar_table import ORDERS
+
+    if name == "en":
+        return "DMY MDY"
+    for order, names in ORDERS.items():
+        if name in names.split():
+            return order
+    locale = load_locale(name)
     if locale is None:
-        return days
-    if locale.language == "en" and locale.territory is None:
-        return [pair for pair in days if pair[0] != "YMD"] or days
-    return [pair for pair in days if pair[0] == _order_of(locale)] or days
+        return ""
+    return _order_named("en") if str(locale) == "en" else order_in(locale)
 
 
-@cache
-def _order_of(locale: Locale) -> str:
+def order_in(locale: Locale) -> str:
     letters = re.findall("[yMd]", locale.date_formats["short"].pattern)
     return "".join(dict.fromkeys(letters)).upper()
 

@@ -80,6 +80,7 @@ _ANY_CASE = "utc|gmt|[ecmp][sd]t|ces?t|bst|ist|jst|мск"
 _NOT_ZONES = "POST|NEXT|LAST|TEXT|EDIT|CHAT|LIST|SENT|NOT|OUT|GET|HOT|PRINT|SPORT|START|EVENT|ABOUT"
 _ABBREVIATION = (
     f"(?!{_NOT_ZONES})[A-Z]{{2,4}}T|{'|'.join([*_HOURS, *_REGIONS])}|(?i:{_ANY_CASE})|(?<=\\d)z"
+    f"|(?<=[\\dMm] )(?!{_NOT_ZONES})[A-Z]{{3,4}}$"
 )
 ZONE = (
     r"(?:(?:(?i:UTC?|GMT) ?[+-] ?|Z?[+-](?=\d\d|\d\)?$|\d:\d\d))\d\d?"

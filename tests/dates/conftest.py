@@ -11,7 +11,10 @@ ARTICLE = "<html><h1>Brücke</h1><p>Veröffentlicht am 7. März 2014</p></html>"
 class Site(BaseHTTPRequestHandler):
     def do_GET(self):
         with contextlib.suppress(ConnectionError):
-            getattr(self, self.path.split("/")[1], self.missing)()
+            if self.path.startswith("/"):
+                getattr(self, self.path.split("/")[1], self.missing)()
+            else:
+                self.send(f"<p>Proxy: {self.path} {self.headers['Proxy-Authorization']}".encode())
 
     def send(self, body=b"", status=200, **headers):
         self.send_response(status)
@@ -70,6 +73,11 @@ class Site(BaseHTTPRequestHandler):
 
     def log_message(self, *args):
         pass
+
+
+@pytest.fixture(autouse=True)
+def no_proxy(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
 
 
 @pytest.fixture(scope="session")

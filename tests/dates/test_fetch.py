@@ -41,3 +41,11 @@ def test_only_a_whole_address_is_a_url():
     assert not is_url("https://example.org/ is down")
     assert not is_url("https://example.org/<p>")
     assert not is_url("file:///page.html")
+
+
+def test_the_environment_may_name_a_proxy(site, monkeypatch):
+    monkeypatch.setenv("http_proxy", site.replace("//", "//ann:p%40ss@"))
+    monkeypatch.setenv("no_proxy", "localhost")
+    assert fetch_url(f"{site}/article") == f"<p>Proxy: {site}/article Basic YW5uOnBAc3M="
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    assert "7. März 2014" in fetch_url(f"{site}/article")

@@ -226,6 +226,7 @@ def test_times_and_zones(text, expected):
     June 3, 2020 16:20 IST | several meanings
     June 3, 2020 16:20 CST | several meanings
     June 3, 2020 16:20 XYST | unknown
+    2020-06-03 16:20 XYZ | unknown
     June 3, 2020 16:20 SAMT | unknown
     June 3, 2020 16:20 MSK+2 | unknown
     3 juin 2020 16:20 heure de Paris | unknown
