@@ -3,11 +3,13 @@
 import gzip
 import json
 import os
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 CORPUS = Path(os.environ.get("STRUCTOMINER_CORPUS", Path(__file__).parents[2] / "shared/corpus"))
 
@@ -40,6 +42,28 @@ def installed_environment() -> dict[str, str]:
     """An environment in which child processes cache their bytecode, as an installed package has."""
     cache = Path(tempfile.gettempdir(), "structominer-bytecode")
     return {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(cache)}
+
+
+class Cost(NamedTuple):
+    ms: float
+    megabytes: float
+
+
+# Run by a small process of its own, since a child starts with its parent's peak memory.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def whole_process(command: Sequence[object], rounds: int = 3) -> Cost:
+    """The best wall-clock time of a command, with its peak memory."""
+    measure = [sys.executable, "-c", _MEASURE, *map(str, command)]
+    runs = [subprocess.check_output(measure, env=installed_environment()) for _ in range(rounds)]
+    seconds, peak = min(tuple(map(float, run.split())) for run in runs)
+    return Cost(seconds * 1000, peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

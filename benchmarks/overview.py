@@ -1,0 +1,203 @@
+"""Every feature beside its fastest peer, on generated inputs that nothing was tuned on.
+
+Each input has three sizes: 5, 500 and 5,000 reviews or rows, which makes pages of 2 KB, 125 KB and
+1.2 MB. Values are compared first. Library figures are ratios of CPU time in a warm process. Command
+figures are the wall-clock time and peak memory of a whole process, beside a Python process that
+imports the peer and does the same job. A ratio above 1 means that structominer is faster.
+"""
+
+import io
+import sys
+from pathlib import Path
+
+SIZES = (5, 500, 5000)
+PAGE = """<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><title>Lantern</title>
+<meta property="article:published_time" content="2023-04-05T10:00:00+02:00">
+<script type="application/ld+json">{{"@context": "https://schema.org", "@type": "Product",
+"name": "Storm lantern", "offers": {{"@type": "Offer", "price": "31.50"}}}}</script></head>
+<body><main><h1>Storm lantern</h1><figure><img src="/lantern.jpg"></figure><ol>{}</ol></main>
+<aside><dl><dt>Weight</dt><dd>410 g</dd></dl><p class="seller">North Supply</p></aside>
+</body></html>"""
+REVIEW = (
+    '<li class="review" id="r{0}"><header><a class="by" href="/user/{0}">Walker {0}</a> '
+    '<span class="stars">{1}</span></header><p>It stayed lit through a <em>long</em> night on the '
+    "ridge, and the glass has not cracked after two winters.</p></li>\n"
+)
+PATTERN = '<a class="by" href="{{re.ignore}}">{{by}}</a> <span class="stars">{{stars}}</span>'
+
+
+def page(size):
+    reviews = (REVIEW.format(n * 7, n % 5 + 1) for n in range(size))
+    return PAGE.format("".join(reviews)).encode()
+
+
+def rows(size):
+    return [("Peak", "Range", "Metres"), *((f"Top {n}", f"Ridge {n % 9}", n) for n in range(size))]
+
+
+def html_table(size):
+    cells = ("".join(f"<td>{value}</td>" for value in row) for row in rows(size))
+    return f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>".encode()
+
+
+def csv_table(size):
+    return "".join(";".join(map(str, row)) + "\r\n" for row in rows(size)).encode()
+
+
+# Each peer is imported in its function, so that a process pays for one only.
+def frostwork_fields():
+    import frostwork
+
+    schema = frostwork.Page()
+    schema.field("name", "h1::text")
+    schema.field("seller", "aside .seller::text")
+    schema.field("image", "figure img::attr(src)")
+    schema.field("rating", ".rating::text")
+    return lambda data: schema.extract(data).to_dict()
+
+
+def turbohtml_reviews(number=int):
+    import turbohtml
+
+    def review(row):
+        return {"by": row.select_one(".by").text, "stars": number(row.select_one(".stars").text)}
+
+    def run(data):
+        return {
+            "reviews": list(map(review, turbohtml.parse(data, positions=False).select(".review")))
+        }
+
+    return run
+
+
+def turbohtml_label():
+    import turbohtml
+
+    xpath = 'string(//dt[. = "Weight"]/following-sibling::dd[1])'
+    return lambda data: {"weight": turbohtml.parse(data, positions=False).xpath(xpath)}
+
+
+def extruct_price():
+    import extruct
+
+    def run(data):
+        found = extruct.extract(data, syntaxes=["json-ld", "microdata"])
+        return {"price": found["json-ld"][0]["offers"]["price"]}
+
+    return run
+
+
+def turbohtml_date():
+    from turbohtml.extract import DateExtraction, dates
+
+    return lambda data: dates(data.decode(), DateExtraction(original=True)).date
+
+
+def pandas_table():
+    import pandas
+
+    return lambda data: pandas.read_html(io.BytesIO(data), header=0)[0].to_dict("records")
+
+
+def sfdata_cells():
+    from sfdata_stream_parser.events import Cell
+    from sfdata_stream_parser.parser.csv import parse_csv
+
+    def run(data):
+        stream = parse_csv(io.StringIO(data.decode()), delimiter=";")
+        return [event.value for event in stream if isinstance(event, Cell)]
+
+    return run
+
+
+def autoscraper_learn():
+    from autoscraper import AutoScraper
+
+    return lambda data: AutoScraper().build(html=data.decode(), wanted_list=["North Supply"])[0]
+
+
+def features():
+    """For each: its input, structominer's way, its command, the peer's name and the peer's way."""
+    import overview_classes as classes
+
+    import structominer as sm
+
+    def document(cls):
+        return lambda data: dict(cls(data)), ["extract", f"{classes.__file__}:{cls.__name__}"]
+
+    def cells(data):
+        return [event.value for event in sm.parse_csv(data) if isinstance(event, sm.events.Cell)]
+
+    def learned(data):
+        return sm.learn([(data, {"seller": "North Supply"})])(data)["seller"]
+
+    structure = {"Peak": sm.TextField(), "Range": sm.TextField(), "Metres": sm.IntField()}
+    pattern = sm.Pattern(PATTERN)
+    as_jsonl = ["table", "--format", "jsonl"]
+    return {
+        "First matches": (page, *document(classes.Fields), "frostwork", frostwork_fields),
+        "Typed records": (page, *document(classes.Records), "turbohtml", turbohtml_reviews),
+        "Label": (page, *document(classes.Labelled), "turbohtml", turbohtml_label),
+        "SchemaOrg": (page, *document(classes.Embedded), "extruct", extruct_price),
+        "Publication date": (
+            *(page, lambda data: sm.find_date(data, original_date=True), ["date", "--original"]),
+            *("turbohtml", turbohtml_date),
+        ),
+        "HTML table": (
+            *(html_table, lambda data: list(sm.records(sm.parse_html(data), structure)), as_jsonl),
+            *("pandas", pandas_table),
+        ),
+        "CSV events": (csv_table, cells, as_jsonl, "sfdata-stream-parser", sfdata_cells),
+        "Pattern": (
+            *(page, lambda data: {"reviews": pattern.findall(data.decode())}, None),
+            *("turbohtml", lambda: turbohtml_reviews(number=str)),
+        ),
+        "Learning a class": (
+            *(page, learned, ["learn", "{}", "seller=North Supply"]),
+            *("autoscraper", autoscraper_learn),
+        ),
+    }
+
+
+def main():
+    import tempfile
+
+    from harness import print_table, race, whole_process
+
+    table = []
+    for name, (make, ours, command, peer_name, make_peer) in features().items():
+        peer, library, processes = make_peer(), [], []
+        for size in SIZES:
+            data = make(size)
+            if ours(data) != peer(data):
+                raise SystemExit(f"{name}: the values differ at size {size}")
+            ms = race({"ours": ours, "peer": peer}, [data] * max(1, 200 // size), rounds=3)
+            library.append(f"{ms['peer'] / ms['ours']:.1f}×")
+            if not command:
+                continue
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, "input.csv" if make is csv_table else "input.html")
+                path.write_bytes(data)
+                arguments = [path if a == "{}" else a for a in command] + [path] * (
+                    "{}" not in command
+                )
+                ours_run = whole_process([sys.executable, "-m", "structominer", *arguments])
+                peer_run = whole_process([sys.executable, __file__, make_peer.__name__, path])
+            processes.append((ours_run, peer_run))
+        ratios = [f"{theirs.ms / mine.ms:.1f}×" for mine, theirs in processes]
+        costs = ["", ""]
+        if processes:
+            costs = [
+                " / ".join(f"{run.ms:.0f}" for run in processes[0]),
+                " / ".join(f"{run.megabytes:.0f}" for run in processes[-1]),
+            ]
+        table.append([name, peer_name, " ".join(library), " ".join(ratios), *costs])
+    header = ["feature", "peer", "library: small, usual, 10 times", "command: the same"]
+    print_table([*header, "start-up ms, ours / peer", "peak MB at 10 times, ours / peer"], table)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        print(globals()[sys.argv[1]]()(Path(sys.argv[2]).read_bytes()))
+    else:
+        main()
