@@ -20,7 +20,7 @@ TABLES = {
     "SHORT_MONTHS": ("months", "abbreviated", range(1, 13)),
     "WEEKDAYS": ("days", "wide", range(7)),
 }
-HEADING = '''"""Folded names and orders in common languages, written by scripts/write_calendar_table.py.
+HEADING = '''"""Names and orders in common languages, written by scripts/write_calendar_table.py.
 
 From the Unicode CLDR, © Unicode, Inc., under the Unicode License v3.
 """

@@ -124,4 +124,4 @@ def _shape(spot: Spot) -> object:
     is_prose = len(spot.text.strip()) > _LONGEST_LIST_ITEM or (element.tag == "p" and not classes)
     if parent is None or is_prose:
         return id(spot)
-    return spot.is_stamp, element.tag, classes, parent.tag, parent.get("class", "")[:4]
+    return spot.rise, spot.is_stamp, element.tag, classes, parent.tag, parent.get("class", "")[:4]

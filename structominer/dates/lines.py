@@ -28,6 +28,7 @@ _DATELINE_START = re.compile(r"(?:^|[,(|/-] ?|, den )$")
 _TIME_BEFORE = re.compile(r"\d\d?:\d\d\D{0,16}$")
 _RANGE_GAP = re.compile(r" ?(?:-|~|to|bis|au|al) ?(?:\w{2,3}\.?, )?")
 _CLAUSE = re.compile(r"(?!By |Von |Par |Por |Di |Door )(?:[\w'’]+,? ){3,}$")
+_IN_PROSE = ("opens or closes a paragraph", "inside a sentence")
 _DIGIT = re.compile(r"\d")
 
 
@@ -68,6 +69,9 @@ def _from_text(spot: Spot, locale: LocaleHint) -> Iterator[Candidate]:
         elif form != "inside a sentence" or (len(text) <= _BYLINE and not _is_clause(before)):
             words = before if index else " ".join([*lead.split(), before])
             label, reasons = label_of(holder, words, after, use_markup=len(dates) == 1)
+        if form in _IN_PROSE and not index and _opens_with_label(before):
+            form = "on a short line"
+            label, reasons = label_of(holder, before)
         if form.endswith(" line") and not label and _is_clause(before) and after == ".":
             form = "ends a short sentence"
         kind: Kind = "markup" if form in ("in an element for dates", "in a byline") else "text"
@@ -85,6 +89,11 @@ def _label_in_note(before: str, after: str) -> Label:
         if said in ("published", "updated"):
             return "updated" if said == "updated" else "published"
     return None
+
+
+def _opens_with_label(before: str) -> bool:
+    """Whether a long text starts as a byline does: "Posted by Ann on ..."."""
+    return len(before) < _SHORT_LINE and label_before(before[:_ALONE]) in ("published", "updated")
 
 
 def _is_clause(words: str) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from operator import attrgetter
 
 from structominer.values.text import Element
 
@@ -50,6 +49,8 @@ class Spot:
 
     distance: int
     """The paragraphs and headings between here and the headline."""
+    rise: int
+    """The steps from the headline up to the first ancestor that it shares with this spot."""
     is_below: bool
     holder: Element
     text: str
@@ -61,7 +62,7 @@ class Spot:
 def find_spots(body: Element, lineage: list[Element], reads_prose: bool) -> list[Spot]:
     """The spots in order of distance. `lineage` is the headline and its ancestors."""
     spots: list[Spot] = []
-    headline, ancestors = lineage[0], set(lineage)
+    headline, rises = lineage[0], {node: rise for rise, node in enumerate(lineage)}
     breaks, headline_at, above_navigation, is_below = 0, 0, 0, False
     for node in body.iter():
         if node is headline:
@@ -71,7 +72,7 @@ def find_spots(body: Element, lineage: list[Element], reads_prose: bool) -> list
             if not is_below and node.tag == "nav":
                 above_navigation = len(spots)
         if not _TELLING_ATTRIBUTES.isdisjoint(node.keys()) and (stamp := _stamp(node)):
-            spots.append(Spot(breaks, is_below, node, stamp, True))
+            spots.append(Spot(breaks, 0, is_below, node, stamp, True))
         text = node.text
         if (
             text
@@ -79,20 +80,21 @@ def find_spots(body: Element, lineage: list[Element], reads_prose: bool) -> list
             and _has_digit(text)
             and _may_be_dated(node, text, reads_prose)
         ):
-            spots.append(Spot(breaks, is_below, node, text))
+            spots.append(Spot(breaks, 0, is_below, node, text))
         text = node.tail
         if text and not text.isspace() and _has_digit(text) and node is not body:
             parent = node.getparent()
             if parent is not None and _may_be_dated(parent, text, reads_prose):
-                spots.append(Spot(breaks, is_below or node in ancestors, parent, text, False, node))
+                spots.append(Spot(breaks, 0, is_below or node in rises, parent, text, False, node))
     for spot in spots[:above_navigation]:
         spot.is_above_navigation = True
     for spot in spots:
         spot.distance = abs(spot.distance - headline_at)
+        spot.rise = _rise(spot.holder, rises)
         # The paragraph that a date stands in is not between it and the headline.
         if spot.is_below and spot.distance and _is_in_break(spot.holder):
             spot.distance -= 1
-    return sorted(spots, key=attrgetter("distance"))
+    return sorted(spots, key=lambda spot: (spot.distance, spot.rise, not spot.is_below))
 
 
 def _may_be_dated(holder: Element, text: str, reads_prose: bool) -> bool:
@@ -106,6 +108,17 @@ def _may_be_dated(holder: Element, text: str, reads_prose: bool) -> bool:
     if not (has_day_number(text) or len(text.strip()) < PART_OF_DATE):
         return False
     return bool(_has_recent_year(text) or _may_hold_date(text))
+
+
+def _rise(element: Element, known: dict[Element, int]) -> int:
+    way_up = []
+    node: Element | None = element
+    while node is not None and node not in known:
+        way_up.append(node)
+        node = node.getparent()
+    rise = 0 if node is None else known[node]
+    known.update(dict.fromkeys(way_up, rise))
+    return rise
 
 
 def _is_in_break(element: Element) -> bool:

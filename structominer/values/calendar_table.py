@@ -1,4 +1,4 @@
-"""Folded names and orders in common languages, written by scripts/write_calendar_table.py.
+"""Names and orders in common languages, written by scripts/write_calendar_table.py.
 
 From the Unicode CLDR, © Unicode, Inc., under the Unicode License v3.
 """

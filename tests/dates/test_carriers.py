@@ -113,6 +113,8 @@ def test_under_the_headline(byline, layout):
         " verfolgen, oder selbst einen Kommentar schreiben.</small></p>",
         "<div class='post-footer'>Posted by Ann on 16 May 2023 | 3 comments</div>",
         "<p>Ann Lee, 16.05.2023</p>",
+        "<p>Posted by Ann Lee on May 16, 2023 under news, bridges, roads, the council, cycling,"
+        " walking, repairs, local history, the old mill and other matters | No comments yet</p>",
         "<p>Stand: 16.05.2023</p>",
         "<p>This article was first published on 16 May 2023 in the print edition of the Valley"
         " Courier, and has been shortened for the web.</p>",
