@@ -21,13 +21,18 @@ class Output:
 
     def __init__(self, name: str) -> None:
         self._draft: Path | None = None
-        self._is_standard = name == "-"
-        if self._is_standard:
-            self.stream = _Terminal() if sys.stdout.isatty() else sys.stdout.buffer  # type: ignore[assignment]
+        self._is_borrowed = False
+        if name == "-" and sys.stdout.isatty():
+            self.stream = _Terminal()  # type: ignore[assignment]
+        elif name == "-" and isinstance(sys.stdout.buffer, io.RawIOBase):
+            # Unbuffered, as with `python -u`, a write that a signal cuts short would stay short.
+            self.stream = _opened_again(sys.stdout.fileno())
+        elif name == "-":
+            self.stream, self._is_borrowed = sys.stdout.buffer, True
         elif named := _DESCRIPTOR.fullmatch(name):
             # It may lead to a file that the shell has opened, which is not ours to replace.
             number = int(named["number"] or ("out", "err").index(named["name"]) + 1)
-            self.stream = os.fdopen(os.dup(number), "wb")
+            self.stream = _opened_again(number)
         elif Path(name).exists() and not Path(name).is_file():
             self.stream = Path(name).open("wb")  # noqa: SIM115
         else:
@@ -67,7 +72,7 @@ class Output:
         return self._draft and self._draft.replace(self._path.with_name(f"{self._path.name}.part"))
 
     def _close(self) -> None:
-        (self.stream.flush if self._is_standard else self.stream.close)()
+        (self.stream.flush if self._is_borrowed else self.stream.close)()
 
     def __enter__(self) -> Output:
         return self
@@ -77,6 +82,10 @@ class Output:
         if self._draft is not None:
             self._draft.unlink(missing_ok=True)
         self._close()
+
+
+def _opened_again(descriptor: int) -> IO[bytes]:
+    return os.fdopen(os.dup(descriptor), "wb")
 
 
 class _Terminal(io.RawIOBase):

@@ -234,7 +234,9 @@ def start(*arguments, **options):
 
 
 @pytest.mark.parametrize("jobs", "12")
-def test_ctrl_c_leaves_whole_lines(jobs):
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_ctrl_c_leaves_whole_lines(jobs, unbuffered, monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
     with start("-j", jobs, start_new_session=True, bufsize=0) as process:
         first = process.stdout.read(10)  # The rest of this line waits for room in the pipe.
         os.killpg(process.pid, signal.SIGINT)
