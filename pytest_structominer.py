@@ -24,11 +24,22 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     folder = file_path.parent
     if folder.parent.name != "fixtures" or "." not in folder.name:
         return None
-    if not (_MODULE_AND_CLASS.fullmatch(folder.name) or _has_snapshot(file_path)):
+    if not (
+        _MODULE_AND_CLASS.fullmatch(folder.name)
+        or _names_a_module(folder)
+        or _has_snapshot(file_path)
+    ):
         return None
     from structominer.testing.plugin import collect
 
     return collect(file_path, parent)
+
+
+def _names_a_module(folder: Path) -> bool:
+    """Whether a folder such as `Shop.Product` has its `Shop.py` above it."""
+    file = folder.stem.replace(".", "/") + ".py"
+    is_class = folder.suffix[1:2].isupper()
+    return is_class and any((above / file).is_file() for above in folder.parents)
 
 
 def _has_snapshot(page: Path) -> bool:

@@ -10,6 +10,7 @@ from urllib.parse import unquote, urljoin
 
 from structominer.errors import PageError
 from structominer.page import MAX_SIZE, Page, load_page
+from structominer.page.decoding import declared_type
 
 if TYPE_CHECKING:
     from urllib3 import BaseHTTPResponse, PoolManager
@@ -31,8 +32,7 @@ class Download(NamedTuple):
 
     def page(self, url: str | None = None) -> Page:
         """The decoded page. `url` replaces the address that it came from."""
-        declared = self.content_type if "/" in (self.content_type or "") else None
-        return load_page(self.body, url or self.url, declared)
+        return load_page(self.body, url or self.url, self.content_type)
 
 
 def is_url(text: str) -> bool:
@@ -100,7 +100,7 @@ def _follow(url: str, deadline: float, max_size: int, max_redirects: int) -> Dow
         ):
             if not (location := response.get_redirect_location()):
                 body = _read(response, deadline, max_size)
-                return Download(body, url, response.headers.get("Content-Type"))
+                return Download(body, url, declared_type(response.headers.get("Content-Type")))
         # Servers send UTF-8, which the header parser has read as Latin-1.
         url = urljoin(url, location.encode("latin-1").decode(errors="surrogateescape"))
     raise FetchError(f"it redirects more than {max_redirects} times")

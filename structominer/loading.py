@@ -1,4 +1,4 @@
-"""Finds a user's Document class from its address: `pages.py:Product` or `package.module:Class`."""
+"""Finds a user's Document class from its address: `pages.py:Product` or `shop.pages.Product`."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import importlib
 import importlib.util
 import sys
 import traceback
+import zlib
 from pathlib import Path
 from types import ModuleType
 
@@ -15,11 +16,7 @@ from structominer.errors import SchemaError
 
 def load_class(address: str, root: Path | None = None) -> type[Document]:
     """The class at an address. It is looked for in `root`, or in the current folder."""
-    location, _, name = address.rpartition(":")
-    if not location or not name.isidentifier():
-        raise SchemaError(
-            f"name a class as pages.py:Product or package.module:Class, not {address!r}"
-        )
+    location, name = split_address(address)
     root = root or Path.cwd()
     if location.endswith(".py") and not (root / location).is_file():
         raise SchemaError(f"{location}: no such file")
@@ -32,8 +29,31 @@ def load_class(address: str, root: Path | None = None) -> type[Document]:
     found = getattr(module, name, None)
     if not _is_document(found):
         choices = ", ".join(key for key, value in vars(module).items() if _is_document(value))
-        raise SchemaError(f"{location} has no Document class {name!r}; it has {choices or 'none'}")
+        problem = f"{location} has no Document class {name!r}"
+        if not name:
+            problem = f"name a class as {location}:Class"
+        raise SchemaError(f"{problem}; it has {choices or 'none'}")
     return found  # type: ignore[return-value]
+
+
+def split_address(address: str) -> tuple[str, str]:
+    """The file or module, and the class's name, which is empty if only a file is given."""
+    if address.endswith(".py"):
+        return address, ""
+    location, _, name = address.replace("::", ":").rpartition(":" if ":" in address else ".")
+    is_module = all(location.split(".")) and not {"/", "\\"} & set(location)
+    if not name.isidentifier() or not (is_module or location.endswith(".py")):
+        raise SchemaError(
+            f"name a class as pages.py:Product or package.module:Class, not {address!r}"
+        )
+    return location, name
+
+
+def module_file(name: str, folder: Path) -> Path | None:
+    """The file in a folder that a dotted name stands for, if there is one."""
+    path = folder.joinpath(*name.split("."))
+    files = (path / "__init__.py", path.with_name(f"{path.name}.py"))
+    return next(filter(Path.is_file, files), None)
 
 
 def _is_document(value: object) -> bool:
@@ -41,30 +61,50 @@ def _is_document(value: object) -> bool:
 
 
 def _import(name: str, folder: Path) -> ModuleType:
-    if str(folder) not in sys.path:
-        sys.path.insert(0, str(folder))
-    return importlib.import_module(name)
+    """Import by name. The folder's own module wins, even if its name is taken, as `site` is."""
+    _add_to_path(folder)
+    top, dot, rest = name.partition(".")
+    own = module_file(top, folder)
+    if own and not _is_from(importlib.import_module(top), own):
+        top = _import_under_alias(own.resolve()).__name__
+    return importlib.import_module(top + dot + rest)
 
 
 def _import_file(path: Path) -> ModuleType:
     """Import a file under its usual name if it can have it, so that its classes pickle."""
     path = path.resolve()
-    folder, names = path.parent, [path.stem]
+    folder, names = path.parent, [] if path.stem == "__init__" else [path.stem]
     while (folder / "__init__.py").is_file():
         folder, names = folder.parent, [folder.name, *names]
     if all(name.isidentifier() for name in names):
         module = _import(".".join(names), folder)
-        if Path(getattr(module, "__file__", None) or "").resolve() == path:
+        if _is_from(module, path):
             return module
-    elif str(folder) not in sys.path:
+    _add_to_path(folder)
+    return _import_under_alias(path)
+
+
+def _import_under_alias(path: Path) -> ModuleType:
+    alias = f"_structominer_{zlib.crc32(bytes(path)):08x}"
+    if alias not in sys.modules:
+        spec = importlib.util.spec_from_file_location(alias, path)
+        assert spec is not None and spec.loader is not None
+        module = sys.modules[alias] = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(module)
+        except BaseException:
+            del sys.modules[alias]
+            raise
+    return sys.modules[alias]
+
+
+def _add_to_path(folder: Path) -> None:
+    if str(folder) not in sys.path:
         sys.path.insert(0, str(folder))
-    spec = importlib.util.spec_from_file_location(
-        f"_structominer_{path.stem}".replace(".", "_"), path
-    )
-    assert spec is not None and spec.loader is not None
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+
+
+def _is_from(module: ModuleType, file: Path) -> bool:
+    return Path(getattr(module, "__file__", None) or "").resolve() == file.resolve()
 
 
 def _located(error: Exception) -> str:

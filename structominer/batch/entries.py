@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from structominer.errors import PageError
 from structominer.page import MAX_SIZE, Format, Page, load_page
+from structominer.page.decoding import declared_type
 
 _ARCHIVE_START = re.compile(rb"WARC/\d\.\d+\r?\n")
 _EXAMPLES_SHOWN = 3
@@ -51,7 +52,7 @@ class Entry:
 
     @staticmethod
     def _decode(content: Any, url: str | None, content_type: str | None, reading: Reading) -> Page:
-        declared = content_type if "/" in (content_type or "") else None
+        declared = declared_type(content_type)
         if reading.encoding and "charset" not in (declared or "").lower():
             declared = reading.encoding
         return load_page(content, url or reading.url, declared, reading.format, reading.max_size)

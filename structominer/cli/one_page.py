@@ -1,28 +1,44 @@
-"""The page of a command that looks at just one."""
+"""The pages of a command that looks closely at one, or at a few."""
 
 from __future__ import annotations
 
-import sys
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from structominer.batch.entries import Entry, Failure, File, Reading
+from structominer.batch.job import reading_for
+from structominer.cli.inputs import find_entries
+from structominer.cli.messages import describe
 from structominer.document import Document
-from structominer.fetch import download, is_url
-from structominer.page import Page, load_page
+from structominer.errors import PageError
+from structominer.page import Page
 from structominer.testing.fixtures import snapshot_path
 from structominer.testing.snapshots import Snapshot
 
 
-def read_page(cls: type[Document], argument: str, url: str | None, encoding: str | None) -> Page:
-    """A file, a URL or `-`. A fixture has the URL and the encoding that its snapshot keeps."""
-    format, max_size = cls._meta.format, cls._meta.max_size
-    if argument == "-":
-        return load_page(sys.stdin.buffer, url, encoding, format, max_size)
-    if is_url(argument):
-        fetched = download(argument, max_size=max_size)
-        declared = fetched.content_type if "/" in (fetched.content_type or "") else None
-        return load_page(fetched.body, url or fetched.url, encoding or declared, format, max_size)
+def read_pages(
+    cls: type[Document], arguments: Iterable[str], url: str | None, encoding: str | None
+) -> Iterator[tuple[str, Page]]:
+    """Each page with its name, read as `extract` reads it. There is at least one."""
+    reading = reading_for(cls, url, encoding)
+    for argument in arguments:
+        entries = (one for one in find_entries([argument], reading) if isinstance(one, Entry))
+        entry = None
+        for entry in entries:
+            if isinstance(entry, Failure):
+                raise PageError(f"{entry.source}: {describe(entry.content)}")
+            yield entry.source, entry.load(_as_saved(entry, reading))
+        if entry is None:
+            raise PageError(f"{argument} holds no page")
+
+
+def _as_saved(entry: Entry, reading: Reading) -> Reading:
+    """A fixture has the URL and the encoding that its snapshot keeps."""
     saved = Snapshot()
-    with suppress(OSError, ValueError):
-        saved = Snapshot.load(snapshot_path(Path(argument)))
-    return load_page(Path(argument), url or saved.url, encoding or saved.encoding, format, max_size)
+    if isinstance(entry, File):
+        with suppress(OSError, ValueError):
+            saved = Snapshot.load(snapshot_path(Path(entry.source)))
+    return reading._replace(
+        url=reading.url or saved.url, encoding=reading.encoding or saved.encoding
+    )

@@ -41,6 +41,11 @@ def transcode(data: bytes, content_type: str | None, url: str | None) -> bytes:
     return html_to_unicode(content_type, data, url=url)[1].encode()
 
 
+def declared_type(header: str | None) -> str | None:
+    """A server's Content-Type, to pass as `encoding=`, unless it names no type."""
+    return header if header and "/" in header else None
+
+
 def content_type_for(encoding: str) -> str:
     """The Content-Type that an `encoding=` argument stands for: a charset, or a whole header."""
     from w3lib.encoding import resolve_encoding

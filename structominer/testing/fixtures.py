@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import os
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -16,7 +15,7 @@ from structominer.errors import SchemaError
 from structominer.explaining import explain_field
 from structominer.explaining.text import render_text
 from structominer.explaining.wording import shown
-from structominer.loading import load_class
+from structominer.loading import load_class, module_file, split_address
 from structominer.testing.differences import ABSENT, Difference, describe, differences
 from structominer.testing.snapshots import Snapshot, as_stored
 from structominer.testing.storage import StorageError
@@ -138,11 +137,12 @@ def _is_folder_of(cls: type[Document], folder: Path) -> bool:
 
 def folder_name(address: str, cls: type[Document], root: Path) -> str:
     """The name of a class's folder, such that `class_of` finds it again from the root."""
-    module, _, name = address.rpartition(":")
+    module, name = split_address(address)
     if module.endswith(".py"):
         file = Path(module).resolve().with_suffix("")
         roots = [one for one in (Path.cwd(), root.resolve()) if file.is_relative_to(one)]
         parts = file.relative_to(roots[-1]).parts if roots else ()
+        parts = parts[:-1] if file.name == "__init__" else parts
         module = ".".join(parts) if parts and "." not in "".join(parts) else cls.__module__
     return f"{module}.{name}"
 
@@ -150,14 +150,13 @@ def folder_name(address: str, cls: type[Document], root: Path) -> str:
 def class_of(folder: Path, root: Path) -> type[Document]:
     """The class that a folder is named for. Its module is looked for from `fixtures/` upwards."""
     module, _, name = folder.name.rpartition(".")
-    file = module.replace(".", os.sep) + ".py"
     above = [one for one in folder.resolve().parents[1:] if one.is_relative_to(root.resolve())]
     places = [*(above or [folder.resolve().parents[1]]), root]
-    home = next((place for place in places if (place / file).is_file()), None)
+    home = next((place for place in places if module_file(module, place)), None)
     if home is None:
         return load_class(f"{module}:{name}", root)
     try:
-        return load_class(f"{file}:{name}", home)
+        return load_class(f"{module_file(module, home)}:{name}", home)
     except SchemaError as error:
         if "." not in module or not isinstance(error.__cause__, ImportError):
             raise

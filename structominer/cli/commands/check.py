@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from structominer.batch import find_pages
 from structominer.batch.entries import Failure, Skipped
 from structominer.batch.job import reading_for
+from structominer.cli.inputs import find_entries
 from structominer.cli.messages import describe, printable
 from structominer.document import Document
 from structominer.errors import PageError
@@ -40,9 +40,10 @@ def command(
     url: str | None,
     encoding: str | None,
 ) -> None:
-    """Name the fields that behave differently than they did, and exit with 1 if any do.
+    """Name the fields that behave differently than they did.
 
-    PAGES are files, folders, globs, WARC files or URLs.
+    CLASS is pages.py:Product or package.module:Class. PAGES are files, folders, globs, WARC files,
+    URLs, or - for standard input. It exits with 1 if any field moved.
     """
     cls = load_class(document)
     if not baseline.exists() and not update:
@@ -69,7 +70,7 @@ def _profile(
     cls: type[Document], inputs: tuple[str, ...], url: str | None, encoding: str | None
 ) -> Profile:
     profile, reading = Profile(), reading_for(cls, url, encoding)
-    for entry in find_pages(*inputs):
+    for entry in find_entries(inputs, reading):
         if isinstance(entry, Skipped):
             continue
         try:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import click
 
 from structominer.cli.messages import printable
-from structominer.cli.one_page import read_page
+from structominer.cli.one_page import read_pages
 from structominer.explaining import explain_document
 from structominer.explaining.text import ITEMS_SHOWN, render_text
 from structominer.loading import load_class
@@ -44,13 +45,16 @@ def command(
 ) -> None:
     """Show how each value on a page came about.
 
-    PAGE is a file, a URL, or - for standard input. A FIELD is a name or a path, such as
-    reviews[2].stars.
+    CLASS is pages.py:Product or package.module:Class. PAGE is a file, a URL, or - for standard
+    input. A FIELD is a name or a path, such as reviews[2].stars.
     """
     cls = load_class(document)
     if report is not None and report.resolve() == Path(page).resolve():
         raise click.UsageError("the report would overwrite the page; give --html another name")
-    explanation = explain_document(cls(read_page(cls, page, url, encoding), strict=False))
+    (name, loaded), *others = islice(read_pages(cls, [page], url, encoding), 2)
+    if others:
+        raise click.UsageError(printable(f"{page} holds several pages; give one, such as {name}"))
+    explanation = explain_document(cls(loaded, strict=False))
     try:
         if paths:
             explanation = replace(explanation, children=[explanation[path] for path in paths])
@@ -59,5 +63,6 @@ def command(
     if report is None:
         print(render_text(explanation, items))
     else:
+        report.parent.mkdir(parents=True, exist_ok=True)
         report.write_text(explanation.to_html(), encoding="utf-8")
         print(f"Wrote {report}")

@@ -9,10 +9,11 @@ from urllib.parse import unquote, urlsplit
 
 import click
 
+from structominer.document import Document
 from structominer.fetch import download, is_url
 from structominer.loading import load_class
 from structominer.page import load_page
-from structominer.page.inputs import read_file
+from structominer.page.inputs import read_file, read_stream
 from structominer.testing.fixtures import Fixture, folder_name, saved_pages, snapshot_path
 from structominer.testing.snapshots import Snapshot
 from structominer.testing.storage import StorageError
@@ -27,7 +28,7 @@ def command() -> None:
 
 @command.command()
 @click.argument("document", metavar="CLASS")
-@click.argument("page", metavar="FILE_OR_URL")
+@click.argument("pages", metavar="FILE_OR_URL...", nargs=-1, required=True)
 @click.option("--name", help="What to call the fixture, in place of the page's own name.")
 @click.option("--url", help="The address that links are resolved against.")
 @click.option("--encoding", help="The charset that the page was served with.")
@@ -40,35 +41,66 @@ def command() -> None:
 @click.option("--force", is_flag=True, help="Replace a fixture of the same name.")
 def add(
     document: str,
-    page: str,
+    pages: tuple[str, ...],
     name: str | None,
     url: str | None,
     encoding: str | None,
     root: Path,
     force: bool,
 ) -> None:
-    """Save a page, with the values that it gives now as the expected ones."""
+    """Save pages, with the values that they give now as the expected ones.
+
+    CLASS is pages.py:Product or package.module:Class. A page may be - for standard input.
+    """
+    if pages[1:] and (name or url):
+        raise click.UsageError("--name and --url are for one page at a time")
     cls = load_class(document)
-    if is_url(page):
-        body, final_url, content_type = download(page, max_size=cls._meta.max_size)
-        url, stem = url or final_url, _name_from_url(page)
-        encoding = encoding or (content_type if "/" in (content_type or "") else None)
-    else:
-        body, stem = read_file(page, cls._meta.max_size), snapshot_path(Path(page)).stem
-    origin = Snapshot(url and _without_password(url), encoding)
-    loaded = load_page(body, origin.url, encoding, cls._meta.format, cls._meta.max_size)
     folder = root / "fixtures" / folder_name(document, cls, root)
-    fixture = Fixture(cls, folder / f"{_safe(name or stem)}.{'xml' if loaded.is_xml else 'html'}")
+    taken: set[str] = set()
+    has_failed = False
+    for page in pages:
+        body, origin, own_name = _read(page, Snapshot(url, encoding), cls._meta.max_size)
+        stem = _safe(name or own_name)
+        if stem in taken:
+            raise StorageError(f"two pages are called {stem}; add {page} by itself, with --name")
+        taken.add(stem)
+        has_failed |= _report(_save(cls, body, origin, folder / stem, force))
+    sys.exit(has_failed)
+
+
+def _read(page: str, given: Snapshot, max_size: int) -> tuple[bytes, Snapshot, str]:
+    """A page's bytes, where they came from, and a name for them."""
+    url, encoding = given.url, given.encoding
+    if is_url(page):
+        body, final_url, content_type = download(page, max_size=max_size)
+        url, encoding, name = url or final_url, encoding or content_type, _name_from_url(page)
+    elif page == "-":
+        body, name = read_stream(sys.stdin.buffer, page, max_size), _name_from_url(url or "")
+    elif Path(page).is_dir():
+        raise click.UsageError(f"{page} is a folder; name the pages to keep, as in {page}/*.html")
+    else:
+        body, name = read_file(page, max_size), snapshot_path(Path(page)).stem
+    return body, Snapshot(url and _without_password(url), encoding), name
+
+
+def _save(cls: type[Document], body: bytes, origin: Snapshot, stem: Path, force: bool) -> Fixture:
+    loaded = load_page(body, origin.url, origin.encoding, cls._meta.format, cls._meta.max_size)
+    fixture = Fixture(cls, stem.with_suffix(".xml" if loaded.is_xml else ".html"))
     fixture.snapshot = origin
     fixture.document = cls(loaded, strict=False)
     _make_room(fixture.page, force)
     fixture.page.write_bytes(body)
     fixture.record(cls._fields)
+    return fixture
+
+
+def _report(fixture: Fixture) -> bool:
+    """Say what was saved, and whether any field failed."""
     print(f"Saved {fixture.page} and {snapshot_path(fixture.page).name}")
-    failures = list(filter(None, map(fixture.failure, cls._fields)))
+    failures = list(filter(None, map(fixture.failure, fixture.cls._fields)))
     if failures:
         click.echo("\n".join(["These fields failed, and are not recorded:", *failures]), err=True)
-        sys.exit(1)
+    return bool(failures)
 
 
 def _name_from_url(url: str) -> str:

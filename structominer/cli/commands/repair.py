@@ -5,12 +5,13 @@ from __future__ import annotations
 import inspect
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 import click
 
 from structominer.cli.messages import printable
-from structominer.cli.one_page import read_page
+from structominer.cli.one_page import read_pages
 from structominer.explaining.wording import counted, one_line, shown
 from structominer.loading import load_class
 from structominer.sources.base import Source
@@ -19,6 +20,7 @@ from structominer.testing.repair import Repair, propose_repairs
 from structominer.testing.storage import StorageError
 
 _LONGEST_VALUE = 300
+_MOST_PAGES = 20
 
 
 @click.command("repair")
@@ -48,7 +50,8 @@ def command(
 ) -> None:
     """Propose a source for each field that is broken on a page. No file is changed.
 
-    Further pages of the new design help it to choose. It exits with 1 if some field is
+    CLASS is pages.py:Product or package.module:Class. Further pages of the new design, or a
+    folder of them, help it to choose; it reads the first 20. It exits with 1 if some field is
     broken and it has nothing to propose.
     """
     cls = load_class(document)
@@ -59,10 +62,12 @@ def command(
             f"{cls.__name__} has no fixture with a snapshot; save a page on which it works with "
             "`structominer fixture add`, say where fixtures/ is with --root, or give --value"
         )
-    loaded = [read_page(cls, page, url, encoding) for page in pages]
+    names, loaded = zip(*islice(read_pages(cls, pages, url, encoding), _MOST_PAGES), strict=True)
+    if len(names) > len(pages):
+        print(printable(f"On {names[0]}, checked on {counted(len(names) - 1, 'more page')}:\n"))
     repairs = propose_repairs(cls, loaded, fixtures, _stated(values))
     for repair in repairs:
-        print(printable("\n".join(_lines(repair, pages))), end="\n\n")
+        print(printable("\n".join(_lines(repair, names))), end="\n\n")
     proposed = sum(bool(repair.changes) for repair in repairs)
     if proposed:
         print(f"Proposed changes to {counted(proposed, 'field')}. No file was edited.")

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import itertools
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
+from urllib.parse import urlsplit
 
 import click
 
 from structominer.cli.messages import printable
+from structominer.cli.outputs import Output
 from structominer.errors import PageError
+from structominer.fetch import download, is_url
+from structominer.page.inputs import MAX_SIZE, read_stream
 from structominer.plain import to_json
 from structominer.tables import parse_csv, parse_html, parse_xlsx
 from structominer.tables.body import ROWS_SEARCHED, Body, TableRow
@@ -23,17 +29,19 @@ from structominer.tables.grid import Table
 from structominer.tables.row_fields import plain_record
 from structominer.tables.stream import EventStream, tables_in
 
+_FORMATS = ("csv", "jsonl")
 _ROWS_SHOWN = 20
-_COLUMNS_SHOWN = 20
+_NARROWEST_WRAPPED = 14
+_GAP = 3
+_NAMES_LISTED = 70
 _CHARACTERS_SHOWN = 200
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 @click.command("table")
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True))
-@click.option(
-    "-f", "--format", "output", type=click.Choice(["csv", "jsonl"]), help="Write a table."
-)
+@click.option("-o", "--output", metavar="FILE", help="Write a table to a .csv or .jsonl file.")
+@click.option("-f", "--format", type=click.Choice(_FORMATS), help="Write a table in this format.")
 @click.option("-t", "--table", "choice", metavar="INDEX|NAME", help="Take only this table.")
 @click.option(
     "--header-rows",
@@ -45,6 +53,7 @@ _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 def command(
     file: str,
     output: str | None,
+    format: str | None,
     choice: str | None,
     header_rows: int | None,
     encoding: str | None,
@@ -52,23 +61,45 @@ def command(
 ) -> None:
     """Show the tables in a file, or write one as CSV or JSON Lines.
 
-    FILE is a page, a CSV file, an .xlsx workbook, or - for standard input.
+    FILE is a page, a CSV file, an .xlsx workbook, a URL, or - for standard input.
     """
     delimiter = "\t" if delimiter == "\\t" else delimiter
     if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
         raise click.BadParameter("give one character, and no quote", param_hint="--delimiter")
-    with open_seekable(sys.stdin.buffer if file == "-" else Path(file)) as opened:
-        tables = tables_in(_read(Path(file), opened, encoding, delimiter))
+    if output is not None:
+        format = _format_for(output, format, file)
+    with _opened(file, encoding, delimiter) as stream:
+        tables = tables_in(stream)
         if choice is not None:
             tables = select_table(tables, *([int(choice)] if choice.isdecimal() else []), choice)
         bodies = _bodies(tables, header_rows)
-        if output is None:
+        if format is None:
             for title, body in bodies:
                 _show(title, body)
-        elif output == "csv":
-            _write_csv(_only(bodies))
         else:
-            sys.stdout.writelines(to_json(plain_record(row)) + "\n" for row in _only(bodies))
+            _write(_only(bodies), format, output or "-")
+
+
+def _format_for(output: str, format: str | None, file: str) -> str:
+    if output != "-" and Path(output).resolve() == Path(file).resolve():
+        raise click.UsageError(f"{output} is both the input and the output; write to another file")
+    format = format or Path(output).suffix.lower().removeprefix(".")
+    if format not in _FORMATS:
+        raise click.UsageError("name the output .csv or .jsonl, or give --format")
+    return format
+
+
+@contextmanager
+def _opened(file: str, encoding: str | None, delimiter: str | None) -> Iterator[EventStream]:
+    if is_url(file):
+        body, url, content_type = download(file)
+        if "html" in (content_type or "").lower():
+            yield parse_html(body, url=url, encoding=encoding or content_type)
+        else:
+            yield _read(Path(urlsplit(url).path), io.BytesIO(body), encoding, delimiter)
+    else:
+        with open_seekable(sys.stdin.buffer if file == "-" else Path(file)) as opened:
+            yield _read(Path(file), opened, encoding, delimiter)
 
 
 def _read(path: Path, file: IO[bytes], encoding: str | None, delimiter: str | None) -> EventStream:
@@ -77,7 +108,7 @@ def _read(path: Path, file: IO[bytes], encoding: str | None, delimiter: str | No
     if start.startswith(_WORKBOOK_STARTS) or path.suffix.lower() == ".xlsx":
         return parse_xlsx(file)
     if path.name.lower().endswith((".html.gz", ".htm.gz")):
-        return parse_html(path, encoding=encoding)
+        return parse_html(read_stream(file, path.name, MAX_SIZE), encoding=encoding)
     is_markup = start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
     if path.suffix.lower() in (".html", ".htm") or (is_markup and path.suffix.lower() != ".csv"):
         return parse_html(file, encoding=encoding)
@@ -99,20 +130,29 @@ def _bodies(tables: Iterator[Table], header_rows: int | None) -> Iterator[tuple[
 
 def _only(bodies: Iterator[tuple[str, Body]]) -> Body:
     title, body = next(bodies)
-    if others := [other for other, _ in bodies]:
-        listing = "".join(f"\n  {one}" for one in [title, *others])
+    if others := [_listed(*other) for other in bodies]:
+        listing = "".join(f"\n  {one}" for one in [_listed(title, body), *others])
         raise PageError(f"there are {len(others) + 1} tables; choose one with --table:{listing}")
     return body
 
 
-def _write_csv(body: Body) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(newline="")
-    names = [body.header.names[at] for at in body.header.columns]
-    rows = itertools.chain([names], map(_values, body))
-    if sys.stdout.isatty():
-        rows = (list(map(printable, row)) for row in rows)  # type: ignore[assignment]
-    SafeCSVWriter(sys.stdout).writerows(rows)
+def _listed(title: str, body: Body) -> str:
+    return f"{_shorten(title, _NAMES_LISTED)} ({_shorten(', '.join(_names(body)), _NAMES_LISTED)})"
+
+
+def _write(body: Body, format: str, name: str) -> None:
+    with Output(name) as output:
+        file = codecs.getwriter("utf-8")(output.stream, "backslashreplace")
+        if format == "csv":
+            SafeCSVWriter(file).writerows(itertools.chain([_names(body)], map(_values, body)))
+        else:
+            for row in body:
+                file.write(to_json(plain_record(row)) + "\n")
+        output.keep()
+
+
+def _names(body: Body) -> list[str]:
+    return [body.header.names[at] for at in body.header.columns]
 
 
 def _values(row: TableRow) -> list[str]:
@@ -125,23 +165,36 @@ def _show(title: str, body: Body) -> None:
     from rich.table import Table as Grid
     from rich.text import Text
 
-    def cells(texts: list[str]) -> list[Text]:
-        # As Text, so that brackets in a cell are not read as rich's markup.
-        return [Text(printable(_shorten(text))) for text in texts[:_COLUMNS_SHOWN]]
-
-    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    columns = body.header.columns
-    for name in cells([body.header.names[at] for at in columns]):
-        grid.add_column(name, overflow="fold")
-    count = 0
-    for count, row in enumerate(body, start=1):
-        if count <= _ROWS_SHOWN:
-            grid.add_row(*cells(_values(row)))
-    is_cut = count > _ROWS_SHOWN or len(columns) > _COLUMNS_SHOWN
-    size = f"{count:,} × {len(columns):,}{'; --format writes all of it' if is_cut else ''}"
+    rows = iter(body)
+    shown = [_names(body), *map(_values, itertools.islice(rows, _ROWS_SHOWN))]
+    count = len(shown) - 1 + sum(1 for _ in rows)
     console = Console()
+    widths = _widths_that_fit(shown, console.width)
+    # As Text, so that brackets in a cell are not read as rich's markup.
+    names, *lines = ([Text(printable(_shorten(t))) for t in row[: len(widths)]] for row in shown)
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name, width in zip(names, widths, strict=True):
+        grid.add_column(name, overflow="fold", width=width)
+    for line in lines:
+        grid.add_row(*line)
+    is_cut = count > _ROWS_SHOWN or len(shown[0]) > len(widths)
+    size = f"{count:,} × {len(shown[0]):,}{'; --format writes all of it' if is_cut else ''}"
     console.print(Text(printable(f"Table {_shorten(title)} ({size})"), "bold"), grid, "", sep="\n")
 
 
-def _shorten(text: str) -> str:
-    return text if len(text) <= _CHARACTERS_SHOWN else text[:_CHARACTERS_SHOWN] + "…"
+def _widths_that_fit(rows: list[list[str]], room: int) -> list[int]:
+    """Widths for as many columns as fit. Long texts wrap, but no number is split."""
+    from rich.cells import cell_len
+
+    wanted = [max(1, *map(cell_len, column)) for column in zip(*rows, strict=False)]
+    least = [min(width, _NARROWEST_WRAPPED) for width in wanted]
+    ends = itertools.accumulate(width + _GAP for width in least)
+    widths = least[: max(1, sum(end <= room + _GAP for end in ends))]
+    for _ in range(room + _GAP - sum(widths) - _GAP * len(widths)):
+        if cramped := [at for at, width in enumerate(widths) if width < wanted[at]]:
+            widths[min(cramped, key=widths.__getitem__)] += 1
+    return widths
+
+
+def _shorten(text: str, length: int = _CHARACTERS_SHOWN) -> str:
+    return text if len(text) <= length else text[:length] + "…"

@@ -9,7 +9,7 @@ import click
 
 from structominer.cli.inputs import page_inputs
 from structominer.cli.messages import describe, printable
-from structominer.errors import NoMatch, PageError
+from structominer.errors import NoMatch, PageError, StructominerError
 from structominer.plain import to_json
 from structominer.templates import HTMLTemplate, Template, WordTemplate
 from structominer.templates.samples import plain_newlines, read_sample
@@ -56,6 +56,8 @@ def learn(
             template.learn(plain_newlines(read_sample(page, encoding)))
         except PageError as error:
             raise PageError(f"{name}: {error}") from None
+    if Path(output).is_file() and Path(output).stat().st_size:
+        _check_is_template(output)
     template.save(output)
     holes = len(WordTemplate.from_template(template).literals) - 1
     click.echo(printable(f"{output}: {holes} holes, {template.version} samples"))
@@ -105,6 +107,14 @@ def extract(
         record = keys and {key: value for key, value in zip(keys, values, strict=True) if key}
         print(to_json(values if record is None else record))
     sys.exit(failed)
+
+
+def _check_is_template(output: str) -> None:
+    """`-o *.html` would put the template in place of the first sample."""
+    try:
+        Template.load(output)
+    except StructominerError:
+        raise PageError(f"{output} is not a template, so it stays; write to another file") from None
 
 
 def _fitted(template: Template, exact: bool) -> Template | WordTemplate:
