@@ -58,7 +58,7 @@ class Body:
             for candidate in candidates:
                 candidate.reasons += reasons
                 here = (spot.distance, candidate.reading.days)
-                if not is_elsewhere and candidate.weight > _PLAUSIBLE:
+                if not is_elsewhere and candidate.weight >= _PLAUSIBLE:
                     nearest = nearest or (None if candidate.label == "updated" else here)
                     if here == nearest:
                         candidate.reasons.append("nearest to the headline")
@@ -76,7 +76,9 @@ class Body:
         regions = self._regions(spot, place, is_outside)
         if first.label == "published" and spot.distance <= _CLOSE:
             regions -= {"in a calendar or event"}
-        if is_listed and regions == {"in comments"} and self._opens_thread(spot):
+        # In a forum the comments are the page: no text stands between headline and first post.
+        is_at_start = self._has_heading and spot.is_below and not spot.distance
+        if is_listed and is_at_start and regions == {"in comments"}:
             return ["opens a thread"], False
         reasons = sorted(regions) + ["one of a list"] * is_listed
         is_elsewhere = bool(reasons)
@@ -91,11 +93,6 @@ class Body:
             if not is_outside and place.rise <= 2 and place.depth <= 4:
                 reasons.append("in the headline's block")
         return reasons, is_elsewhere
-
-    def _opens_thread(self, spot: Spot) -> bool:
-        """In a forum the comments are the page: no text stands between headline and first post."""
-        below = (other for other, _ in self._spots if other.is_below)
-        return self._has_heading and not spot.distance and spot is next(below, None)
 
     def _regions(self, spot: Spot, place: Place, is_outside: bool) -> frozenset[str]:
         regions = place.regions - {_OWN_LINK}

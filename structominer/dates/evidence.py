@@ -40,6 +40,10 @@ class Candidate:
     def weight(self) -> float:
         return sum(map(WEIGHTS.__getitem__, self.reasons))
 
+    @property
+    def doubts(self) -> list[str]:
+        return [reason for reason in self.reasons if WEIGHTS[reason] < 0]
+
     def note(self, reason: str) -> None:
         if reason not in self.reasons:
             self.reasons.append(reason)

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from datetime import datetime
 from functools import cached_property
 from itertools import islice
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from structominer.dates.address import from_address
 from structominer.dates.evidence import Candidate, Finding
+from structominer.dates.guesses import best_guess
 from structominer.dates.header import Header
 from structominer.dates.query import Query
 from structominer.dates.scoring import (
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     from structominer.dates.stages import Stages
 
 _MOST_STATED = 100
-_NO_ENTRY = frozenset({"in a calendar or event", "in a sidebar", "labelled as something else"})
 
 
 class Search:
@@ -60,12 +59,11 @@ class Search:
         enough = ENOUGH_AT_LAST if self._query.reads_text else ENOUGH_IN_FAST_MODE
         if verdict and verdict.score >= enough:
             return self._finding(verdict, for_update=False)
-        if self._query.reads_text and (entry := self._newest_entry()):
-            return Finding(entry.day, "it is the newest entry of a front page", self._candidates)
         if self._query.defers_url and self._from_address:
             self._candidates = self._candidates + self._from_address
             return Finding(self._from_address[0].day, "only the address has one", self._candidates)
-        return Finding(None, "no date on the page is credible enough", self._candidates)
+        guess = self._query.reads_text and best_guess(self._candidates, self._header.is_front_page)
+        return guess or Finding(None, "no date on the page is credible enough", self._candidates)
 
     def updated(self) -> Finding:
         """The latest update that the page states."""
@@ -134,16 +132,6 @@ class Search:
         return any(map(is_sure_update, witnesses)) and all(
             is_sure_update(c) or c.weight < ENOUGH_AT_LAST for c in witnesses
         )
-
-    def _newest_entry(self) -> Candidate | None:
-        entries = [
-            c
-            for c in (self._candidates if self._header.is_front_page else ())
-            if "one of a list" in c.reasons
-            and _NO_ENTRY.isdisjoint(c.reasons)
-            and (c.kind, len(c.reading.days)) == ("markup", 1)
-        ]
-        return max(entries, key=attrgetter("day"), default=None)
 
     def _is_local(self, candidate: Candidate) -> bool:
         return not candidate.is_utc or self._header.is_local_day(

@@ -29,6 +29,8 @@ _TIME_BEFORE = re.compile(r"\d\d?:\d\d\D{0,16}$")
 _RANGE_GAP = re.compile(r" ?(?:-|~|to|bis|au|al) ?(?:\w{2,3}\.?, )?")
 _CLAUSE = re.compile(r"(?!By |Von |Par |Por |Di |Door )(?:[\w'’]+,? ){3,}$")
 _IN_PROSE = ("opens or closes a paragraph", "inside a sentence")
+_BY_NAME = re.compile(r"(?i:by|von|par|por|di|door) [A-Z]\w+ [A-Z]")
+_LOOSE_NUMBERS = re.compile(r"^(\d\d?)[ |·•]+(\d\d)[ |·•]+(20\d\d)$")
 _DIGIT = re.compile(r"\d")
 
 
@@ -41,8 +43,8 @@ def from_spot(spot: Spot, locale: LocaleHint) -> list[Candidate]:
     own_words = _DIGIT.split(shallow_text(element).lstrip()[:100], maxsplit=1)[0]
     label, reasons = label_of(element, " ".join((text_before(element) + own_words).split()))
     is_for_dates = label or element.get("datetime") or "date" in roles_around(element)
-    form = "stamp in an attribute" if is_for_dates else "on a short line"
-    return candidates_for(reading, "markup", label, element, form, *reasons)
+    reasons += [] if is_for_dates else ["of no known purpose"]
+    return candidates_for(reading, "markup", label, element, "stamp in an attribute", *reasons)
 
 
 def _from_text(spot: Spot, locale: LocaleHint) -> Iterator[Candidate]:
@@ -93,7 +95,12 @@ def _label_in_note(before: str, after: str) -> Label:
 
 def _opens_with_label(before: str) -> bool:
     """Whether a long text starts as a byline does: "Posted by Ann on ..."."""
-    return len(before) < _SHORT_LINE and label_before(before[:_ALONE]) in ("published", "updated")
+    is_labelled = label_before(before[:_ALONE]) in ("published", "updated")
+    return (
+        len(before) < _BYLINE
+        and ". " not in before[_DATELINE:]
+        and (is_labelled or bool(_BY_NAME.match(before)))
+    )
 
 
 def _is_clause(words: str) -> bool:
@@ -104,7 +111,7 @@ def _is_clause(words: str) -> bool:
 def _dates_in(text: str, locale: LocaleHint) -> tuple[str, list[tuple[Mention, tuple[date, ...]]]]:
     if not has_day_number(text):
         return text, []
-    text = normalize(text)
+    text = _LOOSE_NUMBERS.sub(r"\1/\2/\3", normalize(text))
     return text, list(read_line(text, locale))
 
 

@@ -71,6 +71,7 @@ REGIONS = frozenset(
     {"in another item", *ROLES, *TAG_ROLES.values()} - {"date", "byline", "published", "updated"}
 )
 _ROLE_PATTERNS = [(role, re.compile(pattern)) for role, pattern in ROLES.items()]
+_PART_OF_POST = re.compile(r"date-header|(?:post|entry|article|story)[-_A-Z]")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Classes that describe a post's topics or state, and utility classes, say nothing of its role.
 _SAYS_NO_ROLE = re.compile(
@@ -122,7 +123,8 @@ def _roles_of_name(name: str) -> frozenset[str]:
     if _SAYS_NO_ROLE.match(name):
         return frozenset()
     words = _WORD.findall(name.replace("urrent-", "urrent").replace("top-bar", "topbar"))
-    return frozenset().union(*map(_roles_of_word, words))
+    roles = frozenset().union(*map(_roles_of_word, words))
+    return roles - {"in a header", "in a footer"} if roles and _PART_OF_POST.match(name) else roles
 
 
 @lru_cache(maxsize=16384)

@@ -7,18 +7,20 @@ import re
 _PUBLISHED = r"""publi[sckeé]|posted|written|created|released|filed|submitted|issued|\bdated?:?$
 |veröffentl|erstellt|geschrieben|verfasst|gepostet|erschienen|eingestellt|\bdatum\b|publiziert
 |(?:mitteilung|meldung|artikel|beitrag|nachricht|news|eintrag) vom|news of|noti[cz]ia del
-|(?:article|communiqué) du|mis en ligne|posté|écrit|créé|rédigé|paru le
+|(?:article|communiqué) du|online seit
+|mis en ligne|posté|écrit|créé|rédigé|paru le
 |escrit|postado|creado|criado|\bfecha:?$|\bdata:?$|pubblicat|scritto
 |geplaatst|skrevet|skriven|julkaistu
 |dodano|zveřejněn|vydáno|objavljen|közzét|megjelent|yayı[nm]|diterbitkan|diposting|đăng
 |дата:?$|日期|日付|时间|時間|tarih|tanggal|публик|публік|размещен|δημοσι|نشر|انتشار|פורסם|प्रकाशित|প্রকাশ|เผยแพร่
 |公開|投稿|掲載|配信|发布|發布|發佈|发表|發表|입력|등록|작성|게시"""
 _UPDATED = r"""updat|modif|edited|revis|last (?:change|review)|reviewed(?: on|:)
-|aktualis|geändert|änderung
+|version vom|aktualis|geändert|änderung
 |bearbeitet|\bstand\b|mise? à jour|\bmàj\b|actuali[sz]|atualiz|editado|aggiorna|bijgewerkt|gewijzigd
 |uppdater|opdater|oppdater|päivitetty|aktualiz|ažurir|frissít|módosít|güncelle|diperbarui|cập nhật
 |обновл|оновл|измен|редакт|ενημερώ|ενημέρω|تحديث|روزرسانی|עודכן|अपडेट|আপডেট|更新|修改|수정|업데이트"""
-_OTHER = r"""\bborn\b|\bdied\b|retrieved|accessed|archived|expire|deadline|\buntil\b|\bsince\b
+_OTHER = r"""©|copyright|server time|\bborn\b|\bdied\b|retrieved|accessed|archived|expire|deadline
+|\buntil\b|\bsince\b
 |joined|registered|founded|\btoday\b|\bvalid|\bstarts?\b|\bends?\b|\bwhen ?:|geboren|abgerufen
 |\bbis\b|\bseit\b|\bab\b|angemeldet|registriert|anmeld|generat|generiert|version
 |deliver|liefer|availab|\bheute\b|termin|frist|beginn|consulté|jusqu

@@ -94,6 +94,11 @@ def test_in_the_head(head):
         "<span data-created='1684232100'>3h</span>",
         "<time datetime='10:15'>16 May 2023</time>",
         "<p>Von Ann Lee, 16.05.2023, 10.15 Uhr</p>",
+        "<div class='date'><span>16</span><span>05</span><span>2023</span></div>",
+        "<p>16 | 05 | 2023</p>",
+        "<p>Online seit 16.05.2023</p>",
+        "<p>von Ann Lee, 16. Mai 2023 um 10:15 Uhr in Allgemein, Verkehr, Brücken, Stadtrat,"
+        " Radverkehr mit 3 Kommentaren</p>",
         "<p>Ann Lee - 16.05.2023 - 10:15</p>",
         "<p>16.05.2023 10:15 - 17.05.2023 09:00 aktualisiert</p>",
     ],
@@ -113,6 +118,9 @@ def test_under_the_headline(byline, layout):
         " verfolgen, oder selbst einen Kommentar schreiben.</small></p>",
         "<div class='post-footer'>Posted by Ann on 16 May 2023 | 3 comments</div>",
         "<p>Ann Lee, 16.05.2023</p>",
+        "<div class='post-footer'><span>16 May 2023</span></div>",
+        "<p>The council has finished repairs to the footbridge by the old mill, and all can use it"
+        " again. (Ann Lee, 16.5.2023)</p>",
         "<p>Posted by Ann Lee on May 16, 2023 under news, bridges, roads, the council, cycling,"
         " walking, repairs, local history, the old mill and other matters | No comments yet</p>",
         "<p>Stand: 16.05.2023</p>",
@@ -139,6 +147,26 @@ def test_other_dates_on_the_page_settle_the_order(parts, expected):
 def test_a_headline_may_link_to_its_own_address():
     markup = f"<h2><a href='/2023/05/16/bridge/'>Footbridge reopens</a></h2>{STORY}"
     assert published(f"<title>Footbridge reopens</title>{markup}") == DAY
+
+
+def test_a_day_may_head_its_posts():
+    markup = (
+        "<title>Courier: Footbridge reopens</title><h2 class='date-header'>16 May 2023</h2>"
+        "<div><div class='post'><h3>Footbridge reopens</h3><div>Open again.</div></div></div>"
+    )
+    assert published(markup) == DAY
+
+
+def test_a_date_in_the_headline_yields_to_the_byline():
+    markup = f"<h1>The flood of 2 March 2022</h1>{STORY}<p>16 May 2023</p>"
+    assert published(markup) == DAY
+
+
+def test_a_lone_remote_date_is_the_best_guess():
+    markup = page(story=LONG_STORY, after="<div>16.05.2023</div>")
+    assert published(markup) == DAY
+    assert published(markup, extensive_search=False) is None
+    assert published(page(story=LONG_STORY, after="<div>16.05.2023</div><i>2.3.2022</i>")) is None
 
 
 def test_a_teaser_for_this_very_page_dates_it():
