@@ -13,8 +13,11 @@ site.
 `repair` has the first three pages as fixtures and is shown one redesigned page: a fixture's own, or
 another, with other values. A field is restored if it is then right on as many of the second half's
 pages as before the redesign. A proposal is wrong if its value on the page shown is neither the
-labelled one nor what the field gave there before. It is wrong elsewhere if it is right there, but
-gives more wrong values on the second half than the old source did.
+labelled one nor what the field gave there before: repair knows only the old scraper, so it cannot
+be faulted for repeating that scraper's reading. Such proposals, which differ from the label, are
+counted as "as before", and not as "right on it". Whether they are restored depends on the labels
+alone. A proposal is wrong elsewhere if it is not wrong there, but gives more wrong values on the
+second half than the old source did.
 
 Weights and thresholds were tuned on three sites in four, and on `recipes`. The other three sites
 are reported as held out.
@@ -205,11 +208,12 @@ def measure_repair(site, fixtures, pages, shown, broken, tally):
     tally["broke"] += len(broken)
     for name, repair in proposed.items():
         tally["proposals"] += 1
-        is_as_before = repair.value == site.documents[shown][name]
-        if not (is_as_before or site.is_right(name, repair.value, shown)):
+        is_right = site.is_right(name, repair.value, shown)
+        if not is_right and repair.value != site.documents[shown][name]:
             tally["wrong"] += 1
             continue
-        tally["right"] += name in broken
+        tally["right"] += name in broken and is_right
+        tally["as before"] += not is_right
         right, wrong = (
             [count(name, one, later) for one in (site.documents, documents)]
             for count in (site.right, site.wrong)
@@ -295,6 +299,7 @@ def print_results(checks, repairs):
             "new page has",
             "right on it",
             "restored",
+            "as before",
             "wrong",
             "wrong elsewhere",
             "ms a field",
@@ -304,6 +309,7 @@ def print_results(checks, repairs):
                 *key,
                 share(tally["right"], tally["broke"]),
                 share(tally["restored"], tally["broke"]),
+                share(tally["as before"], tally["proposals"]),
                 share(tally["wrong"], tally["proposals"]),
                 share(tally["wrong elsewhere"], tally["proposals"]),
                 1000 * tally["seconds"] / tally["fields"],

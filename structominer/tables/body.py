@@ -10,12 +10,13 @@ from structominer.errors import PageError, SchemaError
 from structominer.sources.matches import Found
 from structominer.tables.grid import MAX_EMPTY_CELLS, Row, Table, check_width
 from structominer.tables.header import Header
-from structominer.tables.header_search import HeaderSearch
+from structominer.tables.header_search import HeaderSearch, starts_a_table
 from structominer.values.text import Element
 
 ROWS_SEARCHED = 30
 
 _CELLS_A_ROW_MAY_LACK = 200
+_WIDEST_NOTE = 2
 
 
 class TableRow(Found):
@@ -82,6 +83,15 @@ class Body:
         self._heading = first[heading.start : heading.stop]
         start = read.index(first[heading.stop - 1]) + 1 if heading.stop else 0
         self._first = read[start:]
+        is_guessed = header_rows is None and not names and not table.starts_with_header
+        if is_guessed and len(first) == ROWS_SEARCHED and first[0].elements is None:
+            self._watch_for_a_late_header(first)
+
+    def _watch_for_a_late_header(self, first: Sequence[Row]) -> None:
+        """If the rows searched are as narrow as notes, the real table may be yet to come."""
+        width = max(map(_filled, first[:-1]))
+        if width <= _WIDEST_NOTE:
+            self._rest = _refusing_wider_table(first[-1], self._rest, width)
 
     def __iter__(self) -> Iterator[TableRow]:
         header, heading = self.header, [row.values for row in self._heading]
@@ -160,6 +170,25 @@ def _first_rows(rows: Iterator[Row]) -> tuple[list[Row], list[Row]]:
         if len(with_text) == ROWS_SEARCHED:
             break
     return read, with_text
+
+
+def _refusing_wider_table(previous: Row, rows: Iterator[Row], width: int) -> Iterator[Row]:
+    for row in rows:
+        if len(previous.values) > width and _filled(previous) > width:
+            if starts_a_table(previous, row):
+                raise PageError(
+                    f"row {previous.index + 1} looks like the header of a wider table, but only "
+                    f"{ROWS_SEARCHED} rows are searched for one; remove the rows above it, or pass "
+                    "header_rows= (--header-rows) to read on"
+                )
+            yield row
+            yield from rows
+            return
+        yield (previous := row)
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(str(value).strip()) for value in row.values)
 
 
 def _has_text(row: Row) -> bool:

@@ -29,6 +29,23 @@ def detect_dialect(sample: str) -> dict[str, Any]:
     return {**options, "skipinitialspace": _is_padded(bare, options["delimiter"])}
 
 
+def has_one_column(dialect: dict[str, Any]) -> bool:
+    return bool(dialect["delimiter"] == _NONE)
+
+
+def past_the_notes(lines: list[str]) -> list[str]:
+    """The last lines, if a delimiter splits each of them alike and the first names columns."""
+    filled = [line for line in lines if not line.isspace()]
+    for delimiter in _DELIMITERS:
+        counts = [_QUOTED.sub("x", line).count(delimiter) for line in filled]
+        size = len(list(itertools.takewhile(bool, reversed(counts))))
+        if size > 1 and counts[-size] == counts[-1]:
+            first = filled[-size]
+            if not _is_padded(first, delimiter) and any(map(str.isalpha, first)):
+                return filled[-size:]
+    return []
+
+
 def _ask_clevercsv(sample: str, candidates: list[str]) -> dict[str, Any]:
     from clevercsv import Detector
 

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from typing import IO, Any
 
 from structominer.errors import PageError
-from structominer.tables.csv_dialect import detect_dialect
+from structominer.tables.csv_dialect import detect_dialect, has_one_column, past_the_notes
 from structominer.tables.csv_rows import split_rows
 from structominer.tables.files import TableInput, name_of, open_seekable
 from structominer.tables.grid import Container, Row, Table
@@ -23,6 +23,7 @@ _LATIN_ENCODINGS = ("cp1252", "cp1250", "cp1254")
 _MAY_BE_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{2}|\0")
 _SAMPLE_SIZE = 16 * 1024
 _SAMPLE_LINES = 40
+_MOST_NOTES = 1000
 _WORD_BEYOND_ASCII = re.compile(rb"[A-Za-z]{0,16}+[\x80-\xff][0-9@-\xff]*+.?", re.DOTALL)
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t\r\n]*', re.IGNORECASE)
 
@@ -101,7 +102,12 @@ def _split(lines: Iterator[str], given: dict[str, Any]) -> Iterator[Row]:
     if isinstance(given.get("dialect"), str):
         given = {**given, "dialect": csv.get_dialect(given["dialect"])}
     if not given.keys() & {"delimiter", "dialect"}:
-        given = {**detect_dialect("".join(head)[:_SAMPLE_SIZE]), **given}
+        detected = detect_dialect("".join(head)[:_SAMPLE_SIZE])
+        if has_one_column(detected):
+            head += itertools.islice(lines, _MOST_NOTES)
+            if table := past_the_notes(head):
+                detected = detect_dialect("".join(table[:_SAMPLE_LINES])[:_SAMPLE_SIZE])
+        given = {**detected, **given}
     return split_rows(itertools.chain(filter(None, head), lines), given)
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from structominer.errors import PageError
 from structominer.tables.grid import Row
 from structominer.tables.header import Header
 from structominer.values.text import collapse
@@ -32,6 +33,11 @@ class _Line:
     def figures(self) -> set[int]:
         """The columns that hold a number or a date."""
         return {column for column, text in self.texts.items() if _FIGURE.fullmatch(text)}
+
+    @property
+    def lacks_a_value(self) -> bool:
+        """Whether a cell says `n/a` or the like."""
+        return any(map(_NO_VALUE.fullmatch, self.texts.values()))
 
     @property
     def is_property(self) -> bool:
@@ -71,8 +77,14 @@ class HeaderSearch:
             return self.header_of(range(0)), range(0)
         start = next((at for at in range(len(self.lines)) if not self._is_preamble(at)), 0)
         rows = self._rows_from(start, height)
-        if not height and not names and self._is_data(start):
-            rows = range(start, start)
+        if not height and not names:
+            if self._is_data(start):
+                rows = range(start, start)
+            elif self._may_be_title(start):
+                raise PageError(
+                    f"cannot tell whether row {self.lines[start].row.index + 1} is a title or the "
+                    "header; remove a title, or pass header_rows=1 (--header-rows 1) for a header"
+                )
         header = self.header_of(rows)
         if _count(header, names) < len(names):
             rows = self._fitting_best(rows, names, height)
@@ -103,7 +115,9 @@ class HeaderSearch:
         for rows in choices:
             count = _count(self.header_of(rows), names)
             is_fuller = len(self.lines[rows.start].texts) > filled
-            if count > most and (count > 1 or rows.start < usual.start or is_fuller):
+            is_below_title = rows.start == usual.start + 1 and self._may_be_title(usual.start)
+            is_likely = count > 1 or rows.start < usual.start or is_fuller or is_below_title
+            if count > most and is_likely:
                 best, most = rows, count
         return best
 
@@ -111,20 +125,53 @@ class HeaderSearch:
         return self.is_marked and at < len(self.lines) and self.lines[at].row.is_heading
 
     def _is_preamble(self, at: int) -> bool:
+        if self.fullest == 1:
+            is_set_apart = any(map(self._has_gap_below, range(at, self._last_text)))
+            return self._has_two_names(at) and is_set_apart
         if len(self.lines[at].texts) == 1:
             wide_rows = sum(len(line.texts) > 1 for line in self.lines)
             is_table_wide = wide_rows > 1 or self._is_heading(at + 1) or len(self.lines) == 2
-            return self.fullest > 1 and is_table_wide and self._is_title(at)
+            return is_table_wide and self._is_title(at)
         if self._is_heading(at) or self._has_subheader(at):
             return False
         return self._is_note(at) or self._is_split_title(at)
+
+    @cached_property
+    def _last_text(self) -> int:
+        """In a table of one column, the last row that is neither a figure nor a missing one."""
+        texts = (at for at, one in enumerate(self.lines) if not (one.figures or one.lacks_a_value))
+        return max(texts, default=0)
+
+    def _has_two_names(self, at: int) -> bool:
+        """Whether a file's one column starts with several texts, and then has only figures."""
+        if not at < self._last_text < len(self.lines) / 2:
+            return False
+        top = self.lines[at : self._last_text]
+        return not any(line.figures or line.row.elements is not None for line in top)
+
+    def _has_gap_below(self, at: int) -> bool:
+        return self.lines[at + 1].row.index - self.lines[at].row.index > 1
+
+    def _may_be_title(self, at: int) -> bool:
+        """Whether a file's row could as well be a title, with the header below it."""
+        if at + 2 >= len(self.lines) or self.lines[at].row.elements is not None:
+            return False
+        line, below, *data = self.lines[at:]
+        if below.figures or below.lacks_a_value or len(line.texts) != len(below.texts):
+            return False
+        if self.fullest == 1:
+            is_unbroken = data[-1].row.index - below.row.index == len(data)
+            return self._has_two_names(at) or (not at and self._has_gap_below(at) and is_unbroken)
+        words = sum(len(text.split()) for text in line.texts.values())
+        is_sentence = line.is_prose and not any(one.is_prose for one in (below, *data))
+        return self.fullest == 2 and is_sentence and words > 2
 
     def _is_split_title(self, at: int) -> bool:
         """Whether a row as wide as the header is a title that has a comma, or a blank row below."""
         if at + 2 >= len(self.lines):
             return False
         line, below, data = self.lines[at : at + 3]
-        if below.figures or any(map(_NO_VALUE.fullmatch, below.texts.values())):
+        if below.figures or below.lacks_a_value:
             return False
         names_figures = bool(data.figures) and data.figures <= below.texts.keys()
         is_set_apart = below.row.index - line.row.index > 1 == data.row.index - below.row.index
@@ -235,6 +282,13 @@ class HeaderSearch:
             widths[column] = end - column
         if 1 not in widths.values():
             line.widths = widths
+
+
+def starts_a_table(row: Row, below: Row) -> bool:
+    """Whether a row is all names, and the next is as long."""
+    line = _Line(row)
+    is_full = len(line.texts) == line.last + 1 <= len(below.values)
+    return is_full and not line.figures and len(_Line(below).texts) > 1
 
 
 def _count(header: Header, names: Sequence[str]) -> int:

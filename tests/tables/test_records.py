@@ -297,3 +297,40 @@ def test_a_vast_header_over_tiny_rows_is_refused():
     data = (",".join(f"c{n}" for n in range(10_000)) + "\nx" * 1_000).encode()
     with pytest.raises(PageError, match="limit"):
         list(records(parse_csv(data, delimiter=","), {"c0": TextField()}))
+
+
+@pytest.mark.parametrize("title", ["Report\n\n", "Report\nMay\n\n"])
+def test_a_title_above_one_column_of_figures(title):
+    found = records(parse_csv(f"{title}count\n1\nn/a\n2\n".encode()))
+    assert [record["count"] for record in found] == ["1", "n/a", "2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "first"),
+    [
+        ("Fruit list\n\nname\napple\npear\n", "name", "apple"),
+        ("Report\ncount\n1\n2\n", "count", "1"),
+        ("Staff, by town\nname,town\nAda,Leeds\nBo,York\n", "name", "Ada"),
+    ],
+)
+def test_a_row_that_may_be_a_title_or_the_header_is_not_guessed_at(text, name, first):
+    with pytest.raises(PageError, match="row 1 is a title or the header"):
+        list(records(parse_csv(text.encode())))
+    assert len(list(records(parse_csv(text.encode()), header_rows=1))) == 3
+    assert next(records(parse_csv(text.encode()), {name: TextField()})) == {name: first}
+
+
+@pytest.mark.parametrize("count", [29, 35, 200])
+@pytest.mark.parametrize("note", ["a note\n", "a note,,\n"])
+@pytest.mark.parametrize("delimiter", ",;")
+def test_a_header_below_too_many_notes_is_an_error(count, note, delimiter):
+    text = (note * count + CLEAN).replace(",", delimiter)
+    with pytest.raises(PageError, match=f"row {count + 1} looks like the header"):
+        list(records(parse_csv(text.encode())))
+
+
+@pytest.mark.parametrize("late", [["Lee, Ann", "Roe, Bo"], ["1,5", "2,5"], ["a|b", "c"]])
+def test_late_punctuation_does_not_split_a_long_column(late):
+    names = [f"Name {number}" for number in range(50)] + late
+    found = records(parse_csv("\n".join(["name", *names]).encode()))
+    assert list(found) == [{"name": name} for name in names]

@@ -58,6 +58,20 @@ def test_writes_csv(choice):
     assert result.stdout_bytes == b"'=y,n\r\n'=1+1,-5\r\n"
 
 
+def test_an_output_file_is_replaced_only_by_a_whole_table(tmp_path):
+    file = tmp_path / "out.jsonl"
+    run("-o", str(file), data="town,n\nBath,1\n")
+    assert run("-o", str(file), data='town,n\nYork,2\n"Hull,3\n').exit_code == 1
+    assert json.loads(file.read_text()) == {"town": "Bath", "n": "1"}
+
+
+def test_a_wide_table_shows_fewer_columns_and_whole_numbers():
+    names, numbers = ([f"{start}{at:03}" for at in range(18)] for start in ("c", "0.12"))
+    output = run(data=f"{','.join(names)}\n{','.join(numbers)}\n").output
+    assert "(1 × 18; --format writes all of it)" in output
+    assert output.strip().splitlines()[-1].split()[:6] == numbers[:6]
+
+
 def test_writes_a_sheet_as_json_lines():
     workbook = openpyxl.Workbook()
     for row in ["town", "n"], ["Genève", 3]:
@@ -72,6 +86,8 @@ def test_writes_a_sheet_as_json_lines():
     ("arguments", "data", "message"),
     [
         (["-f", "csv"], TWO_TABLES, "choose one with --table"),
+        (["-f", "csv"], TWO_TABLES, "1: Second (=y, n)"),
+        (["-o", "out.txt"], "a,b", "name the output .csv or .jsonl"),
         (["-t", "9"], TWO_TABLES, "no table 9"),
         ([], "<p>Text</p>", "no table"),
         ([], "", "no table with any text"),

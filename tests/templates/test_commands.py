@@ -52,6 +52,7 @@ def test_a_file_that_does_not_fit_is_reported_and_the_rest_go_on():
         (["show", "a.html"], "not a saved template"),
         (["extract", "t.json", "a.html", "--names", "x"], "2 holes, but there are 1 names"),
         (["learn", "a.html", "b.html", "-o", "b.html"], "both a sample and the output"),
+        (["learn", "-o", "a.html", "b.html", "c.html"], "a.html is not a template"),
     ],
 )
 def test_mistakes_get_a_message(arguments, message):

@@ -81,3 +81,47 @@ def test_the_folder_leads_back_to_the_class(add, cli, root):
     cli("fixture", "add", "shop/stores.py:Shop", "kettle.html", "--root", root)
     (folder,) = Path(root, "fixtures").iterdir()
     assert class_of(folder, Path.cwd()) is load_class("shop/stores.py:Shop")
+
+
+@pytest.mark.parametrize("address", ["pages:Shop", "pages.Shop", "./pages.py::Shop"])
+def test_each_spelling_of_a_class_gives_the_same_folder(add, cli, address):
+    assert cli("fixture", "add", address, "kettle.html").exit_code == 0
+    assert (FOLDER / "kettle.json").exists()
+
+
+def test_a_file_alone_lists_its_classes(add, cli):
+    assert "pages.py:Class; it has Shop" in cli("explain", "pages.py", "kettle.html").stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "address"),
+    [("site.py", "site.Shop"), ("email/__init__.py", "email/__init__.py:Shop")],
+)
+def test_a_module_may_have_a_name_that_is_taken(add, cli, file, address):
+    Path(file).parent.mkdir(exist_ok=True)
+    Path("pages.py").rename(file)
+    assert cli("fixture", "add", address, "kettle.html").exit_code == 0
+    (folder,) = Path("fixtures").iterdir()
+    assert class_of(folder, Path.cwd()) is load_class(address)
+
+
+def test_several_pages_and_standard_input(add, cli):
+    result = cli("fixture", "add", "pages.Shop", "kettle.html", "-", input=PAGE)
+    assert result.exit_code == 0
+    assert sorted(path.stem for path in FOLDER.glob("*.json")) == ["kettle", "page"]
+
+
+def test_two_pages_of_one_name_do_not_replace_each_other(add):
+    Path("kettle.htm").write_text(PAGE.replace("Чайник", "Pot"))
+    assert "two pages are called kettle" in add("kettle.html", "kettle.htm", "--force").stderr
+    assert Snapshot.load(FOLDER / "kettle.json").values["name"] == "Чайник"
+
+
+def test_a_table_is_read_from_a_url(cli, server):
+    server.pages["/a"] = (
+        "text/html; charset=koi8-r",
+        "<table><tr><th>x<tr><td>Чай".encode("koi8-r"),
+    )
+    server.pages["/b.csv"] = ("text/csv", "x\nЧай\n".encode())
+    for path in server.pages:
+        assert cli("table", server.url + path, "-f", "jsonl").stdout == '{"x": "Чай"}\n'

@@ -147,6 +147,9 @@ def test_xdist_gives_the_same_snapshots(project):
         ("shop/pages.py", "tests/unit/fixtures/shop.pages.Product"),
         ("shop/pages.py", "shop/fixtures/pages.Product"),
         ("shop/__init__.py", "fixtures/shop.Product"),
+        ("email/__init__.py", "fixtures/email.Product"),
+        ("email/pages.py", "fixtures/email.pages.Product"),
+        ("Shop.py", "fixtures/Shop.Product"),
     ],
 )
 def test_the_module_is_found_with_no_configuration(empty, module, folder):

@@ -177,6 +177,14 @@ def project(cli):
     return run
 
 
+def test_the_command_takes_a_folder(project, cli):
+    Path("crawl").mkdir()
+    for name in "ab":
+        Path(f"crawl/{name}.html").write_text(changed(KETTLE, {'"stock"': '"supply"'}), "utf-8")
+    assert f"also     {Path('crawl/b.html')}: True" in cli("repair", "shop.Product", "crawl").output
+    assert "several pages" in cli("explain", "shop.Product", "crawl").stderr
+
+
 def test_the_command_prints_a_change_that_works_and_edits_nothing(project):
     new = changed(KETTLE, {'"stock"': '"supply"'})
     result = project(new)
