@@ -1,6 +1,6 @@
 from datetime import date
 from decimal import Decimal
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 from helpers import document, failure, read
@@ -160,4 +160,5 @@ def test_a_number_on_its_record_leaves_out_what_its_siblings_read():
 
 @given(st.text("ab/.?#:=", max_size=8).filter(lambda link: "//" not in link[1:]))
 def test_the_quick_ways_to_resolve_a_link_agree_with_urljoin(link):
-    assert resolve_url(link, URL).rstrip("?#").replace("?#", "#") == urljoin(URL, link).rstrip("?#")
+    # As parts, since Python versions differ on keeping an empty query or fragment.
+    assert urlsplit(resolve_url(link, URL))[:5] == urlsplit(urljoin(URL, link))[:5]
