@@ -67,6 +67,10 @@ def precision(pairs):
 
 
 def time_tool(name, pages):
+    for row in load_corpus(
+        "news"
+    ):  # A fork copies the memory that it touches: not the tool's cost.
+        TOOLS[name](load_page(row["page"]).text)
     return race({name: TOOLS[name]}, pages, rounds=1)[name]
 
 

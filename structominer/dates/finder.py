@@ -102,7 +102,7 @@ class Search:
         while True:
             cross_check(self._candidates)
             verdict = best_day(self._candidates, for_update)
-            if (verdict and self._is_decisive(verdict)) or not self._advance():
+            if (verdict and self._is_decisive(verdict, for_update)) or not self._advance():
                 return verdict
 
     def _advance(self) -> bool:
@@ -117,8 +117,10 @@ class Search:
 
         return Stages(self._page, self._header, self._query)
 
-    def _is_decisive(self, verdict: Verdict) -> bool:
+    def _is_decisive(self, verdict: Verdict, for_update: bool) -> bool:
         if verdict.score < DECISIVE or verdict.lead < CLEAR_LEAD:
+            return False
+        if not for_update and self._is_only_update(verdict):
             return False
         witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight >= ENOUGH]
         # An address may hold the day of a print issue, and a stamp in UTC another day's evening.
@@ -134,9 +136,8 @@ class Search:
         )
 
     def _is_local(self, candidate: Candidate) -> bool:
-        return not candidate.is_utc or self._header.is_local_day(
-            candidate, not self._query.reads_text
-        )
+        is_fast = not self._query.reads_text
+        return not candidate.is_utc or self._header.is_local_day(candidate, is_fast)
 
     def _finding(self, verdict: Verdict, for_update: bool) -> Finding:
         witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight > 0]

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from structominer.dates.evidence import Candidate, Label, candidates_for
-from structominer.dates.headline import HOME, letters
+from structominer.dates.headline import letters
 from structominer.dates.keys import DATE_KEY_WORDS, STANDARD_KEYS, meaning_of_key
 from structominer.dates.stamps import read_stamp
 from structominer.embedded.json_ld import JSON_LD_SCRIPTS, read_json_ld
@@ -42,6 +42,7 @@ _VIEW = Plan.for_xpaths(
     JSON_LD_SCRIPTS,
 )
 _HOST = re.compile(r"(?:https?:)?//([^/:?#]+)", re.IGNORECASE)
+_FRONT_PAGE = re.compile(r"(?:(?:https?:)?//[^/?]+)?(?:/[a-z]{2})?/?(?:index\.\w+)?")
 _DOMAINS_OF_NO_COUNTRY = frozenset(
     {"ai", "cc", "co", "fm", "gg", "io", "me", "sh", "to", "tv", "ws"}
 )
@@ -105,7 +106,7 @@ class Header:
 
     @property
     def is_front_page(self) -> bool:
-        return bool(self.addresses and HOME.fullmatch(self.addresses[0]))
+        return bool(self.addresses and _FRONT_PAGE.fullmatch(self.addresses[0]))
 
     def weigh(self, candidate: Candidate) -> Candidate:
         """The candidate, with what the kind of page says of it. Shops show many other dates."""

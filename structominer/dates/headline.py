@@ -10,7 +10,7 @@ from structominer.values.text import Element
 
 _NOT_WORD = re.compile(r"\W+")
 _SITE_NAME = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand", re.IGNORECASE)
-HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
+_HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
 _HEADINGS_TRIED, _PIECES_READ = 40, 30
 # A heading scores its level's bonus, and a point for each letter that it shares with the title.
 _LEVELS = (("h1", 12), ("h2", 0), ("h3", -2))
@@ -83,7 +83,7 @@ def _names_the_site(heading: Element) -> bool:
     for node in (heading, heading.getparent(), heading.find("a")):
         if node is not None and (
             _SITE_NAME.search(f"{node.get('class')} {node.get('id')}")
-            or HOME.fullmatch(node.get("href", ""))
+            or _HOME.fullmatch(node.get("href", ""))
         ):
             return True
     return False

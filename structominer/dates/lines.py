@@ -28,7 +28,7 @@ _DATELINE_START = re.compile(r"(?:^|[,(|/-] ?|, den )$")
 _TIME_BEFORE = re.compile(r"\d\d?:\d\d\D{0,16}$")
 _RANGE_GAP = re.compile(r" ?(?:-|~|to|bis|au|al) ?(?:\w{2,3}\.?, )?")
 _CLAUSE = re.compile(r"(?!By |Von |Par |Por |Di |Door )(?:[\w'’]+,? ){3,}$")
-_IN_PROSE = ("opens or closes a paragraph", "inside a sentence")
+_MAIN_CLAUSE = re.compile(r",? (?:the|this|it|an?|he|she|they|and) ")
 _BY_NAME = re.compile(r"(?i:by|von|par|por|di|door) [A-Z]\w+ [A-Z]")
 _LOOSE_NUMBERS = re.compile(r"^(\d\d?)[ |·•]+(\d\d)[ |·•]+(20\d\d)$")
 _DIGIT = re.compile(r"\d")
@@ -71,9 +71,6 @@ def _from_text(spot: Spot, locale: LocaleHint) -> Iterator[Candidate]:
         elif form != "inside a sentence" or (len(text) <= _BYLINE and not _is_clause(before)):
             words = before if index else " ".join([*lead.split(), before])
             label, reasons = label_of(holder, words, after, use_markup=len(dates) == 1)
-        if form in _IN_PROSE and not index and _opens_with_label(before):
-            form = "on a short line"
-            label, reasons = label_of(holder, before)
         if form.endswith(" line") and not label and _is_clause(before) and after == ".":
             form = "ends a short sentence"
         kind: Kind = "markup" if form in ("in an element for dates", "in a byline") else "text"
@@ -129,10 +126,8 @@ def _ends_of(text: str) -> str:
         text = " ".join(text.split())
     if len(text) <= 2 * _BYLINE:
         return text
-    start, end = (
-        text[: _SHORT_LINE + _DATELINE].rpartition(" ")[0],
-        text[-_SHORT_LINE:].partition(" ")[2],
-    )
+    start = text[: _SHORT_LINE + _DATELINE].rpartition(" ")[0]
+    end = text[-_SHORT_LINE:].partition(" ")[2]
     return f"{start} {'…' * _BYLINE} {end}"
 
 
@@ -145,5 +140,7 @@ def _form(roles: frozenset[str], before: str, after: str) -> str:
     runs_on = _WORDS_AFTER.match(after) or (_ENDS_SENTENCE.match(after) and _is_clause(before))
     if length < _SHORT_LINE and not (runs_on and _WORD_BEFORE.search(before)):
         return "on a short line" if length > _ALONE else "alone on a line"
+    if _opens_with_label(before) and not _MAIN_CLAUSE.match(after):
+        return "on a short line"
     opens = len(before) < _DATELINE and _DATELINE_START.search(before) and not after[1:2].islower()
     return "opens or closes a paragraph" if opens or after in ("", ")") else "inside a sentence"

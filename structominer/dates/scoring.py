@@ -95,6 +95,8 @@ class Verdict(NamedTuple):
 
 def best_day(candidates: list[Candidate], for_update: bool) -> Verdict | None:
     """A day scores its best weight, plus a share of the best of each other kind that agrees."""
+    if not for_update and (stated := _stated_publications(candidates)):
+        candidates = [c for c in candidates if c.day in stated or not is_sure_update(c)]
     best: dict[date, dict[str, float]] = defaultdict(dict)
     for candidate in candidates:
         weight = _as_update(candidate) if for_update else _as_publication(candidate)
@@ -130,6 +132,10 @@ def is_sure_update(candidate: Candidate) -> bool:
     reasons = candidate.reasons
     is_doubtful = "labelled by class" in reasons and "labelled in words" not in reasons
     return candidate.label == "updated" and not is_doubtful
+
+
+def _stated_publications(candidates: list[Candidate]) -> set[date]:
+    return {c.day for c in candidates if c.label == "published" and c.weight >= ENOUGH}
 
 
 def _as_update(candidate: Candidate) -> float:

@@ -4,7 +4,7 @@ from harness import load_corpus
 from structominer import explain_date, find_date, parse
 
 
-@pytest.mark.parametrize(("extensive", "least"), [(True, 0.90), (False, 0.86)])
+@pytest.mark.parametrize(("extensive", "least"), [(True, 0.92), (False, 0.87)])
 def test_accuracy(extensive, least):
     rows = load_corpus("dates")
     right = sum(find_date(row["page"], extensive, True) == row["published"] for row in rows)

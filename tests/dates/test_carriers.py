@@ -169,6 +169,14 @@ def test_a_lone_remote_date_is_the_best_guess():
     assert published(page(story=LONG_STORY, after="<div>16.05.2023</div><i>2.3.2022</i>")) is None
 
 
+def test_a_remote_publication_beats_a_much_repeated_update():
+    head = meta("article:modified_time", "2023-06-02")
+    head += json_ld({"@type": "Article", "dateModified": "2023-06-02"})
+    byline = "<p class='date'>Updated 2 June 2023</p>"
+    markup = page(byline, head=head, story=LONG_STORY, after="<p>First published 16 May 2023</p>")
+    assert published(markup) == DAY
+
+
 def test_a_teaser_for_this_very_page_dates_it():
     teasers = "".join(
         f"<a href='/news/{name}-reopens'><span class='date'>{day} May 2023</span></a>"
@@ -193,6 +201,7 @@ def test_a_front_page_has_the_day_of_its_newest_entry():
         f"<div class='teaser'><span class='date'>{day} May 2023</span></div>" for day in (2, 16, 9)
     )
     assert published(page(after=entries), url="https://example.org/") == DAY
+    assert published(page(after=entries), url="https://example.org/de/index.html") == DAY
     assert published(page(after=entries), url="https://example.org/bridge") is None
 
 
@@ -234,6 +243,7 @@ OTHER_DATES = [
     {"story": f"{STORY}<p>The council will meet again on 20 June 2023 to discuss the road.</p>"},
     {"story": f"{STORY}<p>The plan was published on 2 March 2022 and drew many objections.</p>"},
     {"story": f"{STORY}<figure><figcaption>Photo: Bo, 2.3.2022</figcaption></figure>"},
+    {"story": f"{STORY}<p>Released on 2 March 2022, the plan {'was much discussed, ' * 9}</p>"},
     {"story": f"{STORY}<p>Source: <a href='https://example.com/2022/03/02/plan'>the plan</a></p>"},
     {"head": meta("og:image", "https://example.org/2014/05/06/logo.png")},
     {"head": meta("og:url", "https://example.org/p/4420190304")},
