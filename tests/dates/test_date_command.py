@@ -57,3 +57,8 @@ def test_files(tmp_path):
 @pytest.mark.parametrize("flags", ["-min soon", "-min 2024-01-01 -max 2023-01-01", "-i - page"])
 def test_mistakes_are_usage_errors(flags):
     assert run(*flags.split(), input=PAGE).exit_code == 2
+
+
+def test_an_encoding_may_be_given():
+    page = "<h1>Мост</h1><p>16 мая 2023</p>".encode("koi8-r")
+    assert run("--encoding", "koi8-r", input=page).output == "2023-05-16\n"

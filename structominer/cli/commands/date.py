@@ -38,6 +38,7 @@ def _day(context: click.Context, option: click.Parameter, text: str | None) -> o
 @click.option("-f", "--fast", is_flag=True, help="Leave out free text.")
 @click.option("-min", "--mindate", metavar="DAY", callback=_day, help="Ignore earlier dates.")
 @click.option("-max", "--maxdate", metavar="DAY", callback=_day, help="Ignore later dates.")
+@click.option("--encoding", help="The pages' encoding, if they do not declare it.")
 @click.option("-v", "--verbose", is_flag=True, help="Write the evidence to standard error.")
 def command(
     inputs: tuple[str, ...],
@@ -47,6 +48,7 @@ def command(
     fast: bool,
     mindate: date | None,
     maxdate: date | None,
+    encoding: str | None,
     verbose: bool,
 ) -> None:
     """Find when pages were last updated or published.
@@ -58,13 +60,14 @@ def command(
 
     if mindate and maxdate and mindate > maxdate:
         raise click.UsageError("--mindate is after --maxdate")
-    entries = _entries(inputs, url, inputfile)
+    reading = Reading(url, encoding=encoding)
+    entries = _entries(inputs, reading, inputfile)
     first = list(islice(entries, 2))
     is_batch = inputfile or len(first) > 1 or any(Path(name).is_dir() for name in inputs)
     failed = False
     for entry in chain(first, entries):
         try:
-            page = entry.load(Reading(url))
+            page = entry.load(reading)
             day = find_date(
                 page, not fast, original, verbose=verbose, min_date=mindate, max_date=maxdate
             )
@@ -79,7 +82,8 @@ def command(
     sys.exit(failed)
 
 
-def _entries(inputs: tuple[str, ...], url: str | None, urls: TextIO | None) -> Iterator[Entry]:
+def _entries(inputs: tuple[str, ...], reading: Reading, urls: TextIO | None) -> Iterator[Entry]:
+    url = reading.url
     if urls and (inputs or url):
         raise click.UsageError("--inputfile goes with neither an INPUT nor --URL")
     if urls:
@@ -88,7 +92,7 @@ def _entries(inputs: tuple[str, ...], url: str | None, urls: TextIO | None) -> I
         yield Address(url)
     else:
         skipped = SkipCount()
-        for found in find_entries(inputs or ["-"], Reading(url)):
+        for found in find_entries(inputs or ["-"], reading):
             if isinstance(found, Skipped):
                 skipped.add(found)
             else:
