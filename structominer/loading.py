@@ -41,7 +41,8 @@ def split_address(address: str) -> tuple[str, str]:
     if address.endswith(".py"):
         return address, ""
     location, _, name = address.replace("::", ":").rpartition(":" if ":" in address else ".")
-    is_module = all(location.split(".")) and not {"/", "\\"} & set(location)
+    is_path = bool({"/", "\\"} & set(location)) or Path(address).is_file()
+    is_module = all(location.split(".")) and not is_path
     if not name.isidentifier() or not (is_module or location.endswith(".py")):
         raise SchemaError(
             f"name a class as pages.py:Product or package.module:Class, not {address!r}"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from structominer.batch.entries import Entry, Failure, File, Reading
+from structominer.batch.entries import Entry, File, Reading
 from structominer.batch.job import reading_for
 from structominer.cli.inputs import find_entries
 from structominer.cli.messages import describe
@@ -26,9 +26,13 @@ def read_pages(
         entries = (one for one in find_entries([argument], reading) if isinstance(one, Entry))
         entry = None
         for entry in entries:
-            if isinstance(entry, Failure):
-                raise PageError(f"{entry.source}: {describe(entry.content)}")
-            yield entry.source, entry.load(_as_saved(entry, reading))
+            try:
+                page = entry.load(_as_saved(entry, reading))
+            except (PageError, OSError) as error:
+                reason = describe(error)
+                is_named = entry.source in reason
+                raise PageError(reason if is_named else f"{entry.source}: {reason}") from None
+            yield entry.source, page
         if entry is None:
             raise PageError(f"{argument} holds no page")
 

@@ -30,6 +30,7 @@ class Tally:
         self._progress = progress
         self._failures: Counter[str] = Counter()
         self._first_reasons: dict[str, str] = {}
+        self._has_other_reasons: set[str] = set()
 
     def add(self, entry: Entry, was_written: bool, errors: list[StructominerError]) -> None:
         self.pages += 1
@@ -45,7 +46,8 @@ class Tally:
         reasons = {_field_of(error): _reason(error) for error in reversed(errors)}
         for field, reason in reversed(reasons.items()):
             self._failures[field] += 1
-            self._first_reasons.setdefault(field, reason)
+            if self._first_reasons.setdefault(field, reason) != reason:
+                self._has_other_reasons.add(field)
 
     def _report(self, entry: Entry, errors: list[StructominerError]) -> None:
         if self._error_file:
@@ -77,6 +79,7 @@ class Tally:
                 f"{self.failed:,} of {self.pages:,} page{'s' * (self.pages > 1)} failed:",
                 *(
                     f"  {field:<{width}}  {count:>{digits},}  {self._first_reasons[field]:.100}"
+                    + " (and other reasons)" * (field in self._has_other_reasons)
                     for field, count in counts
                 ),
             )

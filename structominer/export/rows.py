@@ -41,7 +41,8 @@ class Layout:
             raise SchemaError(f"rename the field {SOURCE!r}: that column is for the page's source")
         if rows is not None:
             if rows not in document._fields:
-                raise SchemaError(unknown_name(rows, document._fields, document.__name__))
+                problem = unknown_name(rows, document._fields, document.__name__)
+                raise SchemaError(f"rows come from a top-level list, and {problem}")
             self._item = self._item_shape(rows)
             self._taken = {SOURCE, *document._fields} - {rows}
 

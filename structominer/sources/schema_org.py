@@ -114,7 +114,9 @@ class SchemaOrg(Source):
         if of_type(items, self._type):
             return f"each {self.type} here is a related item or one of a list; use a list field"
         types = listing((short_name(name) for i in items for name in i.type_names), self._type)
-        return f"the types here are {types}" if types else "no JSON-LD or microdata item is here"
+        if types:
+            return f"the types here are {types}"
+        return "no JSON-LD or microdata item is here; add another source, or pass optional=True"
 
     def _about_path(self, start: Thing | Bare) -> str | None:
         steps = self.path.split(".")

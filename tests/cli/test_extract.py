@@ -89,6 +89,12 @@ def test_failures_are_told_and_summed_up_while_the_rest_run():
     ]
 
 
+def test_the_summary_does_not_put_every_failure_down_to_the_first_reason():
+    Path("empty.html").touch()
+    assert "other reasons" not in extract("gone.html", "lost.html").stderr
+    assert "(and other reasons)" in extract("gone.html", "empty.html").stderr
+
+
 def test_errors_go_to_a_file_and_partial_rows_are_asked_for():
     result = extract("bad.html", "gone.html", "--errors", "errors.jsonl", "--partial")
     assert (result.exit_code, column(result.stdout, "price")) == (1, [None])

@@ -89,6 +89,12 @@ def test_each_spelling_of_a_class_gives_the_same_folder(add, cli, address):
     assert (FOLDER / "kettle.json").exists()
 
 
+def test_mistakes_name_the_argument(add, cli):
+    Path("empty.html").touch()
+    assert "name a class as" in cli("explain", "kettle.html", "pages.Shop").stderr
+    assert "empty.html: the page is empty" in cli("explain", "pages.Shop", "empty.html").stderr
+
+
 def test_a_file_alone_lists_its_classes(add, cli):
     assert "pages.py:Class; it has Shop" in cli("explain", "pages.py", "kettle.html").stderr
 

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 from urllib.parse import urlsplit
 
 import click
@@ -142,7 +142,7 @@ def _listed(title: str, body: Body) -> str:
 
 def _write(body: Body, format: str, name: str) -> None:
     with Output(name) as output:
-        file = codecs.getwriter("utf-8")(output.stream, "backslashreplace")
+        file = cast("IO[str]", codecs.getwriter("utf-8")(output.stream, "backslashreplace"))
         if format == "csv":
             SafeCSVWriter(file).writerows(itertools.chain([_names(body)], map(_values, body)))
         else:
