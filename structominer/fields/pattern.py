@@ -20,7 +20,7 @@ from structominer.sources.base import Source
 from structominer.sources.matches import Data, Match, element_of
 from structominer.sources.page_text import PageText
 from structominer.templates.markup import Surroundings
-from structominer.templates.pattern import Capture, Pattern
+from structominer.templates.pattern import Capture, Pattern, record_of
 from structominer.templates.pipes import KEEP_MARKUP
 from structominer.templates.words import is_seam
 from structominer.values.text import Element
@@ -120,7 +120,7 @@ class _Record(StructuredField):
             entries = {
                 name: (capture, value)
                 for capture in match.captures
-                for name, value in capture.entries().items()
+                for name, value in record_of([capture]).items()
             }
         except Exception as error:
             return self._recover(error, text, raw, run, place, "a pipe")
@@ -172,7 +172,7 @@ def _hole(value: Any, capture: Capture, child: Field[Any], found: _Occurrence, p
 
 
 def _check_whole(capture: Capture) -> None:
-    _, markup, start, end = capture
+    markup, start, end = capture.markup, capture.start, capture.end
     if not (is_seam(markup, start) and is_seam(markup, end)):
         around = markup[max(0, start - _SHOWN_AROUND) : end + _SHOWN_AROUND]
         raise ConversionError(

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from structominer.errors import ConversionError, SchemaError
 from structominer.templates.markup import element_ends
@@ -12,7 +13,8 @@ from structominer.templates.pattern_segments import Layout, lay_out
 from structominer.templates.pattern_syntax import Slot, read_pattern
 
 
-class Capture(NamedTuple):
+@dataclass(slots=True)
+class Capture:
     """What one hole took from the markup, whose whitespace is collapsed."""
 
     slot: Slot
@@ -20,19 +22,20 @@ class Capture(NamedTuple):
     start: int
     end: int
 
-    def entries(self) -> Mapping[str, Any]:
-        """What the hole adds to its record."""
+    def add_to(self, record: dict[str, Any]) -> None:
+        """Put the hole's value in its record, or each of them if it has no name."""
         value: Any = self.markup[self.start : self.end].strip()
         for function, arguments in self.slot.pipes:
             value = function(value, *arguments)
         if self.slot.name is not None:
-            return {self.slot.name: value}
-        if not isinstance(value, Mapping):
+            record[self.slot.name] = value
+        elif isinstance(value, Mapping):
+            record.update(value)
+        else:
             raise ConversionError(
                 f"the pipe of a hole without a name returned {type(value).__name__}",
                 "return a dict, or name the hole",
             )
-        return value
 
 
 class Pattern:
@@ -57,11 +60,11 @@ class Pattern:
 
     def findall(self, html: str) -> list[dict[str, Any]]:
         """A record for each match, from left to right. Matches do not overlap."""
-        return list(map(_record, self.scan(html)))
+        return list(map(record_of, self.scan(html)))
 
     def search(self, html: str) -> dict[str, Any] | None:
         """The first record, or `None`."""
-        return next(map(_record, self.scan(html)), None)
+        return next(map(record_of, self.scan(html)), None)
 
     def scan(self, html: str) -> Iterator[list[Capture]]:
         """The captures of each match, before any pipe runs."""
@@ -81,10 +84,14 @@ class _Scanner:
         self._markup = markup
         self._ahead: list[re.Match[str] | None] = [None] * len(layout.rest)
         """Where each later segment was last found, so that no stretch is searched twice."""
+        self._steps = [
+            (index, wildcard if wildcard.captures else None, segment.regex.search, segment.groups)
+            for index, (wildcard, segment) in enumerate(layout.rest)
+        ]
         self._ends: dict[int, int] | None = None
 
     def matches(self) -> Iterator[list[Capture]]:
-        leading, first, _, trailing, _ = self._layout
+        leading, first, _, trailing, element = self._layout
         markup, at = self._markup, 0
         while at < len(markup) and (opening := first.regex.search(markup, at)):
             start = opening.start()
@@ -92,10 +99,10 @@ class _Scanner:
             end = self._follow(opening, captures)
             if end is None:
                 return  # The missing segment would not be found after a later start either.
-            if self._overruns_element(start, end):
+            if element and self._overruns(element, start, end):
                 at = start + 1
                 continue
-            at = max(end, start + 1)
+            at = end if end > start else start + 1
             if trailing:
                 following = None if leading else first.regex.search(markup, at)
                 at = following.start() if following else len(markup)
@@ -107,24 +114,21 @@ class _Scanner:
         markup, ahead, end = self._markup, self._ahead, opening.end()
         for group, slot in self._layout.first.groups:
             captures.append(Capture(slot, markup, *opening.span(group)))
-        for index, (wildcard, (regex, groups)) in enumerate(self._layout.rest):
+        for index, wildcard, search, groups in self._steps:
             found = ahead[index]
             if found is None or not found.pos <= end <= found.start():
-                found = ahead[index] = regex.search(markup, end)
+                found = ahead[index] = search(markup, end)
                 if found is None:
                     return None
-            if wildcard.captures:
+            if wildcard is not None:
                 captures.append(Capture(wildcard, markup, end, found.start()))
             for group, slot in groups:
                 captures.append(Capture(slot, markup, *found.span(group)))
             end = found.end()
         return end
 
-    def _overruns_element(self, start: int, end: int) -> bool:
+    def _overruns(self, name: str, start: int, end: int) -> bool:
         """Whether a pattern for one element has borrowed a part from the element's neighbour."""
-        name = self._layout.element
-        if name is None:
-            return False
         if self._ends is None:
             if self._markup[start:end].lower().count(f"</{name.lower()}") < 2:
                 return False
@@ -132,5 +136,9 @@ class _Scanner:
         return end > self._ends.get(start, end)
 
 
-def _record(captures: list[Capture]) -> dict[str, Any]:
-    return {name: value for capture in captures for name, value in capture.entries().items()}
+def record_of(captures: list[Capture]) -> dict[str, Any]:
+    """The values of the captures by name, after their pipes."""
+    record: dict[str, Any] = {}
+    for capture in captures:
+        capture.add_to(record)
+    return record
