@@ -161,6 +161,16 @@ def test_further_pages_rule_out_a_source_that_fits_only_the_first(repair):
     assert [outcome.value for outcome in outcomes] == [Decimal("12.50"), Decimal("30.00")]
 
 
+def test_the_fixed_wording_of_a_site_is_no_rival(repair):
+    class Place(s.Document):
+        name = s.TextField(css=".name")
+
+    footer = "<u>Terms</u>" * 40
+    old = f'<i>Menu</i><p class="name">Dog House</p><i>Map</i><em>Call now</em>{footer}'
+    new = f"<u>Menu</u><h2>Tea Room</h2><i>Map</i><u>Menu</u><h2>Call now</h2><i>Map</i>{footer}"
+    assert repair(Place, old, new)["name"].value == "Tea Room"
+
+
 @pytest.fixture
 def project(cli):
     shutil.copy(EXAMPLES / "product.py", "shop.py")

@@ -113,10 +113,15 @@ class Search:
         if best is None or self.readable[best] < enough or self._played_another_part(best):
             return []
         found = self._items(best) if takes_every_match(self.field) else [best]
-        for spot, weight in self.readable.items():
-            if not any(map(spot.overlaps, found)) and self.value_at(spot) != self.value_at(best):
-                return found if self.readable[best] - weight >= _LEAD_OVER_A_RIVAL else []
-        return found
+        least = self.readable[best] - _LEAD_OVER_A_RIVAL
+        close = (spot for spot, weight in self.readable.items() if weight > least)
+        return [] if any(self._is_rival(spot, best, found) for spot in close) else found
+
+    def _is_rival(self, spot: Spot, best: Spot, found: Sequence[Spot]) -> bool:
+        """Whether a spot offers another value, which is not the site's fixed wording."""
+        if any(map(spot.overlaps, found)) or self.value_at(spot) == self.value_at(best):
+            return False
+        return not all(_shows_elsewhere(example, spot) for example in self.examples)
 
     def _played_another_part(self, spot: Spot) -> bool:
         """Whether every old page has something else that it is much more like.
@@ -177,6 +182,14 @@ def _has_closer_than_its_own(example: Target, spot: Spot) -> bool:
         and not any(map(other.overlaps, own))
         for other in own[0].layout.spots([element], spot)
     )
+
+
+def _shows_elsewhere(example: Target, spot: Spot) -> bool:
+    """Whether an old page had this very text, and not as the field's value."""
+    element, layout = element_of(example.scope.match), example.spots[0].layout
+    assert element is not None
+    is_value = any(one.text == spot.text for one in example.spots)
+    return not is_value and layout.showing(spot.text, element) is not None
 
 
 def _is_beside_its_scope(example: Target) -> bool:
