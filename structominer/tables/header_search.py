@@ -85,6 +85,11 @@ class HeaderSearch:
                     f"cannot tell whether row {self.lines[start].row.index + 1} is a title or the "
                     "header; remove a title, or pass header_rows=1 (--header-rows 1) for a header"
                 )
+            elif len(rows) == 1 and self._may_name_groups(start):
+                raise PageError(
+                    f"cannot tell whether row {self.lines[start + 1].row.index + 1} is data or "
+                    "part of the header; pass header_rows= (--header-rows) as 1 or 2"
+                )
         header = self.header_of(rows)
         if _count(header, names) < len(names):
             rows = self._fitting_best(rows, names, height)
@@ -165,6 +170,15 @@ class HeaderSearch:
         words = sum(len(text.split()) for text in line.texts.values())
         is_sentence = line.is_prose and not any(one.is_prose for one in (below, *data))
         return self.fullest == 2 and is_sentence and words > 2
+
+    def _may_name_groups(self, at: int) -> bool:
+        """Whether a file's row has gaps, and the next fills them with text that heads figures."""
+        if at + 2 >= len(self.lines) or self.lines[at].row.elements is not None:
+            return False
+        line, below = self.lines[at : at + 2]
+        has_gaps = line.texts.keys() < below.texts.keys() and line.first == below.first
+        is_all_names = not below.figures and not below.lacks_a_value
+        return has_gaps and is_all_names and bool(self.lines[at + 2].figures & below.texts.keys())
 
     def _is_split_title(self, at: int) -> bool:
         """Whether a row as wide as the header is a title that has a comma, or a blank row below."""

@@ -320,6 +320,14 @@ def test_a_row_that_may_be_a_title_or_the_header_is_not_guessed_at(text, name, f
     assert next(records(parse_csv(text.encode()), {name: TextField()})) == {name: first}
 
 
+def test_a_row_that_may_be_data_or_a_second_header_is_not_guessed_at():
+    text = b"Details,,Values\nname,town,n\nAda,Leeds,1\n"
+    with pytest.raises(PageError, match="row 2 is data or part of the header"):
+        list(records(parse_csv(text)))
+    (record,) = records(parse_csv(text), header_rows=2)
+    assert list(record.values()) == ["Ada", "Leeds", "1"]
+
+
 @pytest.mark.parametrize("count", [29, 35, 200])
 @pytest.mark.parametrize("note", ["a note\n", "a note,,\n"])
 @pytest.mark.parametrize("delimiter", ",;")
