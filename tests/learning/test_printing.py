@@ -1,6 +1,5 @@
 import pickle
 import re
-import shutil
 import subprocess
 import sys
 from datetime import date
@@ -99,14 +98,21 @@ def test_any_text_stays_a_string(text):
     assert eval(lay_out(call("dict", ("css=", String(text))))) == {"css": text}
 
 
-@pytest.mark.skipif(not shutil.which("ruff"), reason="needs ruff")
 @pytest.mark.parametrize("width", [88, 100])
 def test_printed_source_passes_ruff(width):
     long = sm.ListField("//" + "/".join(["section"] * 20), item=sm.TextField(css="." + "a" * 95))
     learned = learn([(PAGE, {"rows": [{"key": k} for k in "abc"], "unit price": "In"})])
     for cls in (learned, document(long=long, dash=sm.TextField(sm.Label("a – b’s")))):
         for tool in (["check", "--select=E4,E7,E9,F,W,I,B,UP,RUF"], ["format", "--diff"]):
-            command = ["ruff", *tool, "--isolated", f"--line-length={width}", "-"]
+            command = [
+                sys.executable,
+                "-m",
+                "ruff",
+                *tool,
+                "--isolated",
+                f"--line-length={width}",
+                "-",
+            ]
             result = subprocess.run(command, input=to_source(cls), text=True, capture_output=True)
             assert result.returncode == 0, result.stdout + result.stderr
 
