@@ -148,7 +148,7 @@ def test_what_settles_a_reading(text, locale, expected):
     30.03. bis 02.04.2020 | range
     2020年3月3日～5日 | range
     October 2017 | no day
-    Issue 5, October 2017 | no date
+    Volume 5, October 2017 | no date
     2017-10 | no day
     14 June | no year
     14 June 10:30 | no year
