@@ -148,11 +148,9 @@ def is_blank(match: Match) -> bool:
     if isinstance(match, str):
         return not match.strip()
     for node in match.iter():
-        if isinstance(node.tag, str) and (text := node.text) and not text.isspace():
+        if (text := node.text) and not text.isspace() and isinstance(node.tag, str):
             return False
-        if node is not match and (tail := node.tail) and not tail.isspace():
-            return False
-    return True
+    return not any((node.tail or "").strip() for node in match.iterdescendants())
 
 
 def _xml_text(element: Element) -> str:
