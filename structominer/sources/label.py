@@ -11,10 +11,10 @@ from structominer.sources.labels.marks import REACH, Mark, OutOfView, marks_of, 
 from structominer.sources.labels.neighbours import read_mark
 from structominer.sources.labels.pieces import OPENS_WITH_LABEL, is_label_with_colon, short_text
 from structominer.sources.labels.wording import Wording
-from structominer.sources.matches import Match
+from structominer.sources.matches import Match, is_visible
 from structominer.sources.origins import origins_of
 from structominer.sources.selectors import searchable
-from structominer.values.text import UNRENDERED_TAGS, Element, is_hidden
+from structominer.values.text import UNRENDERED_TAGS, Element
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr, quote
 
@@ -54,7 +54,7 @@ class Label(Source):
                 for value in reading.values:
                     if value.getparent() is None:
                         _inherit(value, page)
-                rank = not is_hidden(mark.parent), not _is_struck(mark), reading.strength
+                rank = is_visible(mark.parent, page), not _is_struck(mark), reading.strength
                 by_rank.setdefault(rank, []).append(reading.values)
         return by_rank[max(by_rank)] if by_rank else []
 
@@ -92,7 +92,7 @@ def _inherit(copy: Element, page: Page) -> None:
     origin = page.shared(origins_of)[copy]
     if (language := page.language(origin)) and language.isprintable():
         copy.set("lang", language)
-    if is_hidden(origin):
+    if not is_visible(origin, page):
         copy.set("hidden", "")
 
 

@@ -205,8 +205,9 @@ def _text_marks(wording: Wording, found: Text, around: Surroundings) -> Iterator
         rest = pieces_after(node) if is_tail else pieces_of(node)
         return chain([text[start:end]], islice(rest, 1, None), _run_on(around))
 
-    earlier = line_before(_pieces_to(node)) if is_tail else []
-    labels = list(wording.in_text(text))
+    labels, bare = list(wording.in_text(text)), short_text(text) or ""
+    is_bare_label = wording.is_whole(bare) and not bare.rstrip("* ").endswith(COLONS)
+    earlier = line_before(_pieces_to(node)) if is_tail and (labels or is_bare_label) else []
     for label, repeat in zip(labels, [*labels[1:], None], strict=False):
         lead = text[max(label.start() - _LONGEST_LINE, 0) : label.start()]
         if lead.strip("•·*-–> \t\r\n\xa0"):
@@ -216,8 +217,7 @@ def _text_marks(wording: Wording, found: Text, around: Surroundings) -> Iterator
         if starts_here:
             rest = following(label.end(), repeat.end() if repeat else None)
             yield Mark(None, around.holder, rest, True, around)
-    bare = short_text(text) or ""
-    if not earlier and wording.is_whole(bare) and not bare.rstrip("* ").endswith(COLONS):
+    if is_bare_label and not earlier:
         yield Mark(None, around.holder, following(len(text)), False, around)
 
 
