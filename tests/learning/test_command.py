@@ -36,6 +36,7 @@ def test_it_prints_and_saves_the_class(run, tmp_path):
     result = run(*arguments)
     assert result.output.startswith((tmp_path / "pages.py").read_text())
     assert '# site/b.html: {"title": "Pan\\x9b2J", "price": "5"' in result.output
+    assert result.output.count("# site/a.html") == 1
     compile(result.output, "output", "exec")
     document = load_class("pages.py:Learned")(PAGE.format("Pot", "7.50"))
     assert document == {"title": "Pot", "price": Decimal("7.5"), "tags": ["new", "red"]}

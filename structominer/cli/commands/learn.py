@@ -24,7 +24,7 @@ from structominer.page import Page, load_page
 @click.option(
     "-o", "--output", type=click.Path(path_type=Path), help="Save the class in this file too."
 )
-@click.option("-f", "--force", is_flag=True, help="Replace the output file if it exists.")
+@click.option("--force", is_flag=True, help="Replace the output file if it exists.")
 @click.option("--name", default="Learned", show_default=True, help="The name of the class.")
 @click.option("--url", help="The address that links are resolved against.")
 @click.option("--encoding", help="The charset that the pages were served with.")
@@ -68,7 +68,9 @@ def command(
         output.write_text(source, encoding="utf-8")
     click.echo(source, nl=False)
     click.echo()
-    for title, loaded in [*(one[:2] for one in shown), *others]:
+    titles = {title for title, _, _ in shown}
+    unseen = [(title, loaded) for title, loaded in others if title not in titles]
+    for title, loaded in [*(one[:2] for one in shown), *unseen]:
         click.echo(_as_comment(title, cls(loaded, strict=False)))
 
 
