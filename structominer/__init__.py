@@ -70,6 +70,7 @@ _LAZY = {
     "JSON": "sources.json",
     "Label": "sources.label",
     "AllOf": "sources.all_of",
+    "WithoutHeadings": "sources.without_headings",
     "Explanation": "explaining",
     "run_field": "testing",
     "assert_includes": "testing",
@@ -92,6 +93,7 @@ if TYPE_CHECKING:
     from structominer.sources.label import Label
     from structominer.sources.meta_tag import MetaTag
     from structominer.sources.schema_org import SchemaOrg
+    from structominer.sources.without_headings import WithoutHeadings
     from structominer.tables import (
         and_check,
         block_event,
@@ -177,6 +179,7 @@ __all__ = [
     "TemplateField",
     "TextField",
     "URLField",
+    "WithoutHeadings",
     "XPath",
     "and_check",
     "assert_includes",

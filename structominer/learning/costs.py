@@ -25,6 +25,7 @@ FROM_ROOT = 6.0
 # Labels.
 LABEL = 1.5
 HEADING = 3.0
+KEY_OF_PAIR = 3.5
 NEXT_TEXT = 5.0
 """Whatever follows a label: the next label, on a page that leaves the value out."""
 PLAIN_WORDS = 5.5
@@ -46,9 +47,13 @@ AROUND_LINK = 1.5
 AMID_OTHER_TEXT = 2.5
 HIDDEN = 1.0
 SIDE_MATTER = 1.5
+TEASER = 4.0
+"""More than the best name can make up for: what a teaser shows is the value only by chance."""
 ATTRIBUTE = 2.5
 AKIN_NAME = -1.5
 """The label, class or property says what the field's own name says."""
+OTHER_WORD = 0.02
+"""For each word that an akin name adds, so that `price` comes before `list-price`."""
 
 # How it is read.
 LOCALE = 0.5

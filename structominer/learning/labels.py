@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import cycle, islice, takewhile
+from operator import eq
 from typing import NamedTuple
+
+from lxml import etree
 
 from structominer.learning import costs
 from structominer.learning.names import kinship
@@ -13,7 +16,7 @@ from structominer.learning.places import Place
 from structominer.learning.routes import XML_SPACE, Route, Router
 from structominer.learning.text_map import Piece
 from structominer.page import Page
-from structominer.sources.matches import element_of
+from structominer.sources.matches import element_of, text_of
 from structominer.values.text import Element, collapse
 from structominer.xpath.syntax import quote
 
@@ -22,9 +25,14 @@ _LESSER_HEADINGS = frozenset({"h3", "h4", "h5", "h6"})
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
 _EMPHASIS = frozenset({"b", "strong"})
 _LABEL_CLASS = re.compile(r"label|lbl|\bkey\b|\bterm\b", re.IGNORECASE)
-_OWN_LABEL = re.compile(r"([^\W\d][^:：]{0,39}[:：])")
+_OWN_LABEL = re.compile(r"([^\W\d][^:：]{0,39}[:：])(?!//)")
+_INNER_LABEL = re.compile(r"[|•·,;] ?([^\W\d][^:：|•·,;]{0,39}[:：]) ?\W?$")
 _NOUN = re.compile(r"([A-Za-z]{2,}?[^\Wsy])s?(:\s*)")
 _XML_SPACES = re.compile(f"[{XML_SPACE}]+")
+_HEADER_CELLS = etree.XPath(
+    "../preceding-sibling::tr[1][not(td)]/th"
+    " | parent::tr[not(preceding-sibling::tr)]/../preceding-sibling::thead/tr[last()]/*"
+)
 _LONGEST_LABEL = 45
 _NEAR = 4
 _FAR = 40
@@ -73,6 +81,24 @@ def captions(router: Router, place: Place) -> Iterator[Caption]:
             yield Caption(costs.HEADING + 1 + gain, text, piece, -1)
 
 
+def label_only_captions(router: Router, place: Place) -> Iterator[tuple[float, str]]:
+    """The costs and texts of labels that `Label` reads well and an XPath would not."""
+    inner = _INNER_LABEL.search(place.before or place.around[0])
+    for text in (inner[1] if inner else "", _column_heading(router, place.element)):
+        if text and _may_be_label(text):
+            yield costs.LABEL + kinship(router.describer.field_name, text), text
+
+
+def _column_heading(router: Router, element: Element) -> str:
+    """The text above the element's cell, if that is in the first row under a row of `th`."""
+    cell = next((e for e in reversed(router.lineage(element)[1:]) if e.tag == "td"), None)
+    if cell is None or not router.sample.is_whole_page:
+        return ""
+    above = _HEADER_CELLS(cell)
+    position = sum(1 for _ in cell.itersiblings("td", "th", preceding=True))
+    return text_of(above[position], router.sample.page) if position < len(above) else ""
+
+
 def _may_be_label(text: str) -> bool:
     letters, digits = sum(map(str.isalpha, text)), sum(map(str.isdigit, text))
     is_short = len(text) <= _LONGEST_LABEL and text.isprintable()
@@ -99,9 +125,32 @@ def _label_cost(piece: Piece, text: str) -> float:
     cell = next((element for element in around if element.tag == "td"), None)
     if cell is not None and cell.getprevious() is None and cell.getnext() is not None:
         return costs.LABEL + 0.7
+    if "a" not in tags and is_own and _is_key_of_pair(piece.parent):
+        return costs.KEY_OF_PAIR
     if "a" in tags or not (tags & _HEADINGS or (is_own and piece.parent.tag in _EMPHASIS)):
         return costs.PLAIN_WORDS + costs.POSITION * any(map(str.isdigit, text))
     return costs.HEADING
+
+
+def _is_key_of_pair(element: Element) -> bool:
+    """Whether it is the key in one of several like pairs, in a row or each in a wrapper."""
+    if (value := element.getnext()) is None or _look(value) == _look(element):
+        return False
+    pair = _look(element), _look(value)
+    if (wrapper := element.getparent()) is not None and len(wrapper) == 2:
+        others = (wrapper.getprevious(), wrapper.getnext())
+        return any(other is not None and tuple(map(_look, other)) == pair for other in others)
+    before = _turns(element.itersiblings(preceding=True), pair[::-1])
+    return before % 2 == 0 and before + _turns(value.itersiblings(), pair) >= 2
+
+
+def _turns(siblings: Iterator[Element], looks: tuple[object, ...]) -> int:
+    fits = map(eq, map(_look, islice(siblings, _FAR)), cycle(looks))
+    return sum(takewhile(bool, fits))
+
+
+def _look(element: Element) -> object:
+    return element.tag, element.get("class")
 
 
 def caption_routes(router: Router, place: Place, caption: Caption) -> Iterator[Route]:

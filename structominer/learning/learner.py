@@ -65,7 +65,7 @@ def propose_fields(
 
 
 def _best(task: Task) -> Candidate:
-    return ranked(task, 1)[0]
+    return lists.or_without_headings(task, ranked(task, 1)[0])
 
 
 def ranked(task: Task, limit: int) -> list[Candidate]:

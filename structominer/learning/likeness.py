@@ -29,6 +29,12 @@ def likeness_test(values: Sequence[Any]) -> str | None:
     return None
 
 
+def unit_test(after: str) -> str | None:
+    """The word after a number, less a plural's ending: it tells `2 baths` from `3 beds`."""
+    unit = _UNIT.match(f"0{after}", 1 + after.startswith(" "))
+    return unit and f"contains(., {quote(re.sub(r'(?<=...)s$', '', unit[0]))})"
+
+
 def _pattern(code: str) -> str:
     escaped = re.sub(r"[()+.]", r"\\\g<0>", code.strip())
     return re.sub(r"\d+", lambda run: rf"\d{{{len(run[0])}}}", escaped).replace(" ", r"\s*")

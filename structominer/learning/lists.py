@@ -22,9 +22,11 @@ from structominer.learning.spellings import converts, field_types, may_hold, spa
 from structominer.learning.trials import Candidate, cheapest, check, matches_of, rank, runnable
 from structominer.sources.base import Source
 from structominer.sources.matches import Match
+from structominer.sources.without_headings import WithoutHeadings
 
 _SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", ",", "/")
 _MOST_TO_NARROW = 12
+_LINE = re.compile(r"\d\w{0,3} \w|(?: \S+){3}")  # A quantity of something, or four words.
 
 
 def longest(task: Task) -> Sample:
@@ -88,6 +90,18 @@ def propose_narrower(task: Task, proposals: Sequence[Proposal], kind: type) -> l
 
     found = filter(None, map(narrow, proposals[: _MOST_TO_NARROW * 4]))
     return in_order(proposal for group in islice(found, _MOST_TO_NARROW) for proposal in group)
+
+
+def or_without_headings(task: Task, best: Candidate) -> Candidate:
+    """Guards a list of lines, unlike one of names or tags: another page may put them in groups."""
+    if type(best.field) is not ListField:
+        return best
+    items = [item for sample in task.shown for item in sample.value]
+    if 2 * sum(isinstance(item, str) and bool(_LINE.search(item)) for item in items) < len(items):
+        return best
+    sources = [WithoutHeadings(source) for source in best.sources]
+    guarded = check(ListField(sources, item=best.field._parts["item"]), task, best.cost)
+    return best._replace(field=guarded.field) if guarded else best
 
 
 def split_candidates(task: Task, limit: int) -> Iterator[Candidate]:

@@ -25,9 +25,8 @@ _STYLE = re.compile(
     re.IGNORECASE,
 )
 _SIDE_TAGS = frozenset({"nav", "aside", "footer"})
-_SIDE_NAME = re.compile(
-    r"crumb|related|recommend|similar|(?:^| )(?:sidebar|footer|nav|menu|comments?)(?: |$)", re.I
-)
+_SIDE_NAME = re.compile(r"crumb|(?:^| )(?:sidebar|footer|nav|menu|comments?)(?: |$)", re.I)
+_TEASER_NAME = re.compile(r"related|recommend|similar|also[-_]?(?:bought|like|viewed)", re.I)
 _FILLERS = frozenset({"of", "the", "by", "in", "on", "is", "to", "id", "no"})
 _SYNONYMS = [
     {"title", "name", "headline", "heading", "h1"},
@@ -55,7 +54,11 @@ def kinship(field_name: str, name: str) -> float:
     wanted = [word for word in words_of(field_name) if word not in _FILLERS]
     offered = {*words_of(name), name}
     shares = [_share(word, offered) for word in wanted]
-    return costs.AKIN_NAME * (max(shares) + sum(shares) / len(shares)) / 2 if shares else 0
+    if not any(shares):
+        return 0
+    added = min(max(len(words_of(name)) - len(wanted), 0), 2)
+    gain = costs.AKIN_NAME * (max(shares) + sum(shares) / len(shares)) / 2
+    return gain + costs.OTHER_WORD * added
 
 
 def _share(word: str, offered: set[str]) -> float:
@@ -106,14 +109,14 @@ def is_style(name: str) -> bool:
     return _STYLE.fullmatch(name) is not None
 
 
-def is_side_matter(element: Element) -> bool:
-    """Whether the element holds navigation or other pages' teasers."""
-    if element.tag in _SIDE_TAGS:
-        return True
-    names = f"{element.get('id', '')} {element.get('class', '')}"
-    return element.tag != "body" and _names_side_matter(names)
+def side_cost(element: Element) -> float:
+    """The cost of standing in an element that holds navigation or other pages' teasers."""
+    names = "" if element.tag == "body" else f"{element.get('id', '')} {element.get('class', '')}"
+    return max(_side_cost_of(names), costs.SIDE_MATTER * (element.tag in _SIDE_TAGS))
 
 
 @lru_cache(maxsize=4096)
-def _names_side_matter(names: str) -> bool:
-    return _SIDE_NAME.search(names) is not None
+def _side_cost_of(names: str) -> float:
+    if _TEASER_NAME.search(names):
+        return costs.TEASER
+    return costs.SIDE_MATTER if _SIDE_NAME.search(names) else 0

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from datetime import date
+from decimal import Decimal
 from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from structominer.learning import costs
 from structominer.learning.examples import Sample, agrees
-from structominer.learning.names import is_side_matter
+from structominer.learning.names import side_cost
 from structominer.learning.spellings import clues, converts, is_url, plain_readers, spans_of
 from structominer.learning.text_map import Piece, squeeze
 from structominer.page import Page
@@ -36,6 +37,8 @@ class Place(NamedTuple):
     """The text that the value touches."""
     before: str | None = None
     """If the value is only part of the place's text, what comes first."""
+    around: tuple[str, str] = ("", "")
+    """The words before and after a number, which its field skips by itself."""
     level: int = 0
     """How many elements further out it is than the innermost place."""
 
@@ -61,11 +64,9 @@ def find_places(sample: Sample, value: Any, kind: type) -> list[Place]:
 
 
 def _setting_cost(place: Place, sample: Sample) -> float:
-    around = takewhile(lambda e: e is not sample.scope, place.element.iterancestors())
-    is_aside = any(map(is_side_matter, around))
-    return costs.SIDE_MATTER * is_aside + costs.HIDDEN * (
-        not is_visible(place.element, sample.page)
-    )
+    outwards = (place.element, *place.element.iterancestors())
+    aside = max(map(side_cost, takewhile(lambda e: e is not sample.scope, outwards)), default=0)
+    return aside + costs.HIDDEN * (not is_visible(place.element, sample.page))
 
 
 def _in_text(sample: Sample, roots: tuple[Element, ...], value: Any, kind: type) -> Iterator[Place]:
@@ -127,7 +128,8 @@ def _places_at(
 
 def _fit(place: Place, text: str, value: Any, kind: type) -> Iterator[Place]:
     if converts(text, value, kind):
-        yield place
+        spans = spans_of(text, value, kind) if kind in (int, float, Decimal) else []
+        yield place._replace(around=(text[: spans[0][0]], text[spans[0][1] :])) if spans else place
     elif spans := spans_of(text, value, kind):
         yield place._replace(before=text[: spans[0][0]])
 

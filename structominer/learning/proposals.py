@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from structominer.learning import costs
 from structominer.learning.data import value_paths
 from structominer.learning.examples import Sample
-from structominer.learning.labels import caption_routes, captions
+from structominer.learning.labels import caption_routes, captions, label_only_captions
 from structominer.learning.names import kinship
 from structominer.learning.places import Place, find_places
 from structominer.learning.routes import Route, Router
@@ -85,10 +85,11 @@ def for_place(router: Router, place: Place) -> Iterator[Proposal]:
         return
     for route in router.routes(place):
         yield from_route(route, is_part)
+    for cost, text in label_only_captions(router, place):
+        yield from _by_label(place, cost, text)
     for caption in captions(router, place):
-        if caption.distance >= 0 and not place.attribute:
-            setting = max(place.cost - costs.TEXT_NODE, costs.AROUND_LINK * place.is_link)
-            yield Proposal(caption.cost + setting, Label, (caption.text.rstrip(":： "),))
+        if caption.distance >= 0:
+            yield from _by_label(place, caption.cost, caption.text)
         for route in caption_routes(router, place, caption):
             yield from_route(route, is_part or caption.piece is None)
     if isinstance(row := router.sample.scope, TableRow):
@@ -96,6 +97,12 @@ def for_place(router: Router, place: Place) -> Iterator[Proposal]:
         for at, cell in enumerate(() if row.cells is None else row.cells):
             if cell in around and at < len(row.header.names):
                 yield Proposal(costs.COLUMN, Column, (row.header.names[at],))
+
+
+def _by_label(place: Place, cost: float, text: str) -> Iterator[Proposal]:
+    if not place.attribute:
+        setting = max(place.cost - costs.TEXT_NODE, costs.AROUND_LINK * place.is_link)
+        yield Proposal(cost + setting, Label, (text.rstrip(":： "),))
 
 
 def from_route(route: Route, needs_hole: bool = False) -> Proposal:

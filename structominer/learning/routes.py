@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from structominer.learning import costs
 from structominer.learning.examples import Sample
+from structominer.learning.likeness import unit_test
 from structominer.learning.names import kinship
 from structominer.learning.places import Place
 from structominer.learning.steps import Describer, Step
@@ -186,9 +187,9 @@ class Router:
                 yield _ended(route, None, f"@*[name()={quote(name)}]", gain)
             return
         yield from self._to_text_node(route, place) if place.piece else [route]
-        if self.likeness and route.xpath != ".":
+        if (likeness := self.likeness or unit_test(place.around[1])) and route.xpath != ".":
             node = f"{route.xpath}/text()" if place.piece else route.xpath
-            yield Route(route.cost + costs.LIKENESS, None, f"{node}[{self.likeness}]")
+            yield Route(route.cost + costs.LIKENESS, None, f"{node}[{likeness}]")
 
     def _to_text_node(self, route: Route, place: Place) -> Iterator[Route]:
         assert place.piece is not None
