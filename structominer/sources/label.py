@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from structominer.page import Page
 from structominer.sources.base import Source
@@ -14,7 +15,7 @@ from structominer.sources.labels.wording import Wording
 from structominer.sources.matches import Match, is_visible
 from structominer.sources.origins import origins_of
 from structominer.sources.selectors import searchable
-from structominer.values.text import UNRENDERED_TAGS, Element
+from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr, quote
 
@@ -48,15 +49,17 @@ class Label(Source):
 
     def _surest(self, scope: Element, page: Page) -> list[list[Element]]:
         """The values at each place that looks most like a label. An empty one counts too."""
-        by_rank: dict[tuple[bool, bool, int], list[list[Element]]] = {}
-        for mark in marks_of(self._wording, scope, page):
-            if reading := read_mark(mark):
-                for value in reading.values:
-                    if value.getparent() is None:
-                        _inherit(value, page)
-                rank = is_visible(mark.parent, page), not _is_struck(mark), reading.strength
-                by_rank.setdefault(rank, []).append(reading.values)
-        return by_rank[max(by_rank)] if by_rank else []
+        marks = marks_of(self._wording, scope, page)
+        read = [(mark, reading) for mark in marks if (reading := read_mark(mark))]
+        if len(read) > 1:
+            ranks = [(is_visible(m.parent, page), not _is_struck(m), r.strength) for m, r in read]
+            best = max(ranks)
+            read = [one for one, rank in zip(read, ranks, strict=True) if rank == best]
+        found = [reading.values for _, reading in read]
+        for value in chain.from_iterable(found):
+            if value.getparent() is None:
+                _inherit(value, page)
+        return found
 
     def needs(self) -> Sequence[Expr]:
         word = quote(self._wording.word_pattern)
@@ -99,7 +102,7 @@ def _inherit(copy: Element, page: Page) -> None:
 def labels_in(scope: Element) -> Iterator[str]:
     """The texts that look like labels."""
     for text, node, is_tail in texts_in(scope):
-        if not is_tail and (not isinstance(node.tag, str) or node.tag in UNRENDERED_TAGS):
+        if not is_tail and not isinstance(node.tag, str):
             continue
         is_inner = not is_tail and node is not scope
         if is_inner and (node.tag in ("th", "dt", "label") or is_label_with_colon(node)):

@@ -8,6 +8,7 @@ from structominer import (
     BoolField,
     DateField,
     DecimalField,
+    Document,
     ElementField,
     HTMLField,
     IntField,
@@ -241,3 +242,13 @@ def test_hints():
 def test_a_label_needs_text(label):
     with pytest.raises(SchemaError):
         Label(label)
+
+
+@pytest.mark.parametrize(
+    ("label", "written"), [("Yayıncı", "YAYINCI"), ("isim", "İSİM"), ("Όγκος", "ΌΓΚΟΣ")]
+)
+def test_letter_case_does_not_count_in_any_script(label, written):
+    class Book(Document):
+        value = TextField(Label(label))
+
+    assert Book(f"<dl><dt>{written}</dt><dd>Ace</dd></dl>")["value"] == "Ace"

@@ -20,7 +20,7 @@ from structominer.sources.labels.pieces import (
     pieces_of,
     short_text,
 )
-from structominer.sources.labels.wording import Wording
+from structominer.sources.labels.wording import Wording, fold
 from structominer.sources.origins import Origins, origins_of
 from structominer.values.text import UNRENDERED_TAGS, Element, hides_itself, is_rendered
 
@@ -84,9 +84,10 @@ class Mark(NamedTuple):
 
 
 def texts_in(scope: Element) -> list[Text]:
+    """The texts to search. Scripts, which are often most of a page, are left out."""
     texts = []
     for node in scope.iter():
-        if (text := node.text) and not text.isspace():
+        if (text := node.text) and not text.isspace() and node.tag not in _NO_LABELS_INSIDE:
             texts.append((text, node, False))
         if (text := node.tail) and not text.isspace() and node is not scope:
             texts.append((text, node, True))
@@ -95,13 +96,13 @@ def texts_in(scope: Element) -> list[Text]:
 
 def marks_of(wording: Wording, scope: Element, page: Page) -> Iterator[Mark]:
     is_page = scope is page.root
-    texts = page.shared(_page_texts) if is_page else texts_in(scope)
+    texts = page.shared(_page_texts) if is_page else _folded_texts(scope)
     is_pruned, origins = is_page and page.full is not page, page.shared(origins_of)
-    has_word = wording.has_word
-    for found in [found for found in texts if has_word(found[0])]:
-        _, node, is_tail = found
+    word = wording.folded_word
+    for found in [found for folded, found in texts if word in folded]:
+        text, node, is_tail = found
         holder = node.getparent() if is_tail else node
-        if holder is not None and _can_hold_label(holder):
+        if holder is not None and wording.may_be_in(text) and _can_hold_label(holder):
             around = Surroundings(holder, scope, is_pruned, origins)
             if (element := _label_element(wording, around)) is not None:
                 yield from _element_mark(element, around)
@@ -109,8 +110,12 @@ def marks_of(wording: Wording, scope: Element, page: Page) -> Iterator[Mark]:
                 yield from _text_marks(wording, found, around)
 
 
-def _page_texts(page: Page) -> list[Text]:
-    return texts_in(page.root)
+def _page_texts(page: Page) -> list[tuple[str, Text]]:
+    return _folded_texts(page.root)
+
+
+def _folded_texts(scope: Element) -> list[tuple[str, Text]]:
+    return [(fold(found[0]), found) for found in texts_in(scope)]
 
 
 def line_before(pieces: Iterator[Piece]) -> list[Piece]:

@@ -10,6 +10,7 @@ from structominer.values.text import collapse
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 _LETTERS = re.compile(r"[^\W\d_]+")
+_NOT_LETTERS = re.compile(r"[\W_]+")
 _HYPHENS = "-‐‑–"
 _APOSTROPHES = "'’"
 _GAP = rf"[\s{_HYPHENS[1:]}-]*+"
@@ -24,9 +25,10 @@ class Wording:
         if not tokens:
             raise SchemaError(f"Label takes the text of a label, such as 'ISBN', not {label!r}")
         self.length = len(bare)
-        self.word_pattern = re.escape(max(_LETTERS.findall(bare) or tokens, key=len))
+        word = max(_LETTERS.findall(bare) or tokens, key=len)
+        self.word_pattern = re.escape(word)
         """What the text of any such label must hold."""
-        self.has_word = re.compile(self.word_pattern, re.IGNORECASE).search
+        self.folded_word = fold(word)
         spelt = _pattern(tokens[0]) + "".join(
             # "1 2" is not "12".
             (rf"[\s{_HYPHENS[1:]}-]++" if one.isdigit() and other.isdigit() else _GAP)
@@ -35,6 +37,20 @@ class Wording:
         )
         self.is_whole = re.compile(rf"(?:[•·*-]\s*)?{spelt}[\s.*]*+[:：]?[\s*]*+", re.I).fullmatch
         self.in_text = re.compile(rf"(?<!\w){spelt}[\s.]*+(?::(?!//)|：)", re.IGNORECASE).finditer
+        self._letters = _letters_of(bare)
+
+    def may_be_in(self, text: str) -> bool:
+        """Whether a text holds the label with its colon, or may be all or part of the label."""
+        return _letters_of(text) in self._letters or any(self.in_text(text))
+
+
+def fold(text: str) -> str:
+    """The text without letter case. As for `re.IGNORECASE`, the Turkish kinds of i are one."""
+    return text.lower() if text.isascii() else text.upper().casefold().replace("\u0307", "")
+
+
+def _letters_of(text: str) -> str:
+    return _NOT_LETTERS.sub("", fold(text))
 
 
 def _pattern(token: str) -> str:
