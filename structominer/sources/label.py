@@ -15,13 +15,12 @@ from structominer.sources.labels.wording import Wording
 from structominer.sources.matches import Match, is_visible
 from structominer.sources.origins import origins_of
 from structominer.sources.selectors import searchable
-from structominer.values.text import Element
+from structominer.values.text import STRUCK_TAGS, Element
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr, quote
 
 _IN_PROSE = "[not(parent::script or parent::style or parent::title)]"
 _UP_WITHIN_BODY = "/parent::*[not(self::body or self::html)]"
-_STRUCK_TAGS = ("del", "s", "strike")
 _WHOLE_RECORD = "self::*[not(self::html)]"
 
 
@@ -87,7 +86,7 @@ def _known_values(page: Page) -> dict[tuple[Label, Element], list[list[Element]]
 
 def _is_struck(mark: Mark) -> bool:
     holder = mark.around.holder
-    return any(e.tag in _STRUCK_TAGS for e in (holder, *holder.iterancestors(*_STRUCK_TAGS)))
+    return any(e.tag in STRUCK_TAGS for e in (holder, *holder.iterancestors(*STRUCK_TAGS)))
 
 
 def _inherit(copy: Element, page: Page) -> None:

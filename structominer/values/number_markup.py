@@ -11,6 +11,7 @@ from collections.abc import Container
 
 from structominer.values.text import (
     BLOCK_TAGS,
+    STRUCK_TAGS,
     Element,
     collapse,
     gather_text,
@@ -23,7 +24,6 @@ _OPEN, _CLOSE, _APART, _CENTS, _BREAK = "\ud800", "\ud801", "\ud802", "\ud803", 
 _EDGE = re.compile("[\ud800-\ud803]")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[\s\ud800-\ud803.,$€£]++(?=(\d+)([.,]\d)?)")
 _RAISE = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
-_STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _REACH = 24
 
 
@@ -57,7 +57,7 @@ def _only_wraps(child: Element, leave_out: Container[Element]) -> bool:
 
 
 def _is_struck(element: Element) -> bool:
-    return element.tag in _STRUCK_TAGS or "line-through" in element.get("style", "")
+    return element.tag in STRUCK_TAGS or "line-through" in element.get("style", "")
 
 
 def _raised(element: Element) -> str:

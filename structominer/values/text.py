@@ -21,6 +21,7 @@ UNRENDERED_TAGS = frozenset(
     """script style template noscript iframe noembed noframes audio video datalist
     rp""".split()  # noqa: SIM905
 )
+STRUCK_TAGS = frozenset({"del", "s", "strike"})
 
 # What stands at the edges of a node, by its tag. `None` is for nodes that show nothing.
 _EDGES: dict[object, str | None] = {

@@ -14,7 +14,7 @@ from structominer.learning.text_map import TextMap, squeeze
 from structominer.page import Page
 from structominer.sources.matches import Match, attribute_name, element_of, is_visible
 from structominer.testing.drift.shapes import kind_of
-from structominer.values.text import Element
+from structominer.values.text import STRUCK_TAGS, Element
 
 _NEIGHBOURS = 3
 _ANCESTORS = 6
@@ -23,7 +23,6 @@ _NAMING = ("id", "class", "itemprop", "name", "property", "rel", "data-testid", 
 _NAME_PART = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[^\w\s]")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
-_STRUCK = ("del", "s", "strike")
 
 
 class Layout:
@@ -182,7 +181,7 @@ class Spot:
     def is_set_aside(self) -> bool:
         """Whether it is hidden, struck out or in the head."""
         around = (self.element, *self._ancestors)
-        is_withdrawn = any(node.tag in (*_STRUCK, "head") for node in around)
+        is_withdrawn = any(node.tag in (*STRUCK_TAGS, "head") for node in around)
         return is_withdrawn or not is_visible(self.element, self.layout.page)
 
     def overlaps(self, other: Spot) -> bool:
