@@ -67,7 +67,7 @@ _RANGE_START = re.compile(r"(?<![\d:.])\d\d? ?(?:-|~|to|bis|à) ?$")
 _RANGE_END = re.compile(r"-(\d\d?)(?:[:.]\d\d)?")
 _IS_PM = re.compile(f"{_PM}|p$", re.IGNORECASE)
 _IS_NIGHT = re.compile(_NIGHT, re.IGNORECASE)
-_NARROW = "narrow the source, or cut the text with pre="
+NARROW_HINT = "narrow the source, or cut the text with pre="
 
 
 def read_moment(day: date, text: str, locale: LocaleHint) -> datetime | None:
@@ -77,7 +77,7 @@ def read_moment(day: date, text: str, locale: LocaleHint) -> datetime | None:
             text = pattern.sub(replacement, text)
     moments = [_moment(day, clock, locale) for clock in _CLOCK.finditer(text) if _is_time(clock)]
     if len(moments) > 1 and len(set(moments)) > 1:
-        raise ConversionError("the text has several times of day", _NARROW)
+        raise ConversionError("the text has several times of day", NARROW_HINT)
     return moments[0] if moments else None
 
 
@@ -96,7 +96,7 @@ def hour_of_day(hour: int, period: str) -> int:
     """The hour on the 24-hour clock, given a word such as "PM"."""
     if _IS_NIGHT.match(period):
         if hour == 12:
-            raise ConversionError(f"12 {period!r} may begin the day or end it", _NARROW)
+            raise ConversionError(f"12 {period!r} may begin the day or end it", NARROW_HINT)
         return hour + 12 if 6 <= hour < 12 else hour
     is_pm = bool(_IS_PM.match(period))
     if (hour > 12 and not is_pm) or (hour == 0 and period[0] in "pP"):
@@ -122,7 +122,7 @@ def _moment(day: date, clock: re.Match[str], locale: LocaleHint) -> datetime:
     minute = clock["minute"] or clock["signed_minute"] or "0"
     second = clock["second"] or clock["signed_second"] or "0"
     if _is_range(clock):
-        raise ConversionError("the text has a range of times", _NARROW)
+        raise ConversionError("the text has a range of times", NARROW_HINT)
     moment = at_time(
         day, hour, int(minute) if minute.isdigit() else 30, int(second), clock["fraction"]
     )

@@ -7,13 +7,12 @@ from datetime import date, datetime
 
 from structominer.errors import ConversionError
 from structominer.values.calendar_names import months_named
-from structominer.values.clock import DATE_MARK, read_moment
+from structominer.values.clock import DATE_MARK, NARROW_HINT, read_moment
 from structominer.values.date_mentions import LETTER, Mention, find_mentions, normalize
 from structominer.values.date_readings import read_day
 from structominer.values.locales import LocaleHint
 
 _LONGEST_TEXT = 10_000
-_NARROW = "narrow the source, or cut the text with pre="
 _TO = r"(?:[-~〜/&]|\b(?:to|till|until|through|and|or|bis(?: zum)?|und|au|et|al?|y|e|t/m|по|и)\b)"
 _RANGE_BEFORE = re.compile(
     rf"(?:(?P<name_before>{LETTER}{{3,}})\.? )?(?<![\d:.,/-])(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?"
@@ -47,16 +46,16 @@ def read_datetime(text: str, locale: LocaleHint) -> datetime:
 def _split(text: str, locale: LocaleHint) -> tuple[date, str]:
     """The day, and the text around it."""
     if len(text) > _LONGEST_TEXT:
-        raise ConversionError(f"the text is longer than {_LONGEST_TEXT:,} characters", _NARROW)
+        raise ConversionError(f"the text is longer than {_LONGEST_TEXT:,} characters", NARROW_HINT)
     text = normalize(text)
     mentions = list(find_mentions(text, locale))
     if not mentions:
         return _week_date(text, locale), ""
     days = list(dict.fromkeys(read_day(text, mention, locale) for mention in mentions))
     if len(days) > 1:
-        raise ConversionError(f"the text has several dates: {days[0]} and {days[1]}", _NARROW)
+        raise ConversionError(f"the text has several dates: {days[0]} and {days[1]}", NARROW_HINT)
     if is_range(text, mentions[0], days[0], locale):
-        raise ConversionError("the text is a range of dates", _NARROW)
+        raise ConversionError("the text is a range of dates", NARROW_HINT)
     for mention in reversed(mentions):
         text = text[: mention.start] + DATE_MARK + text[mention.end :]
     return days[0], text
@@ -93,7 +92,7 @@ def _why_no_date(text: str, locale: LocaleHint) -> ConversionError:
     if re.fullmatch(r"\d{10}|\d{13}", text):
         return ConversionError("the text is a bare number", "for Unix time, set format='%s'")
     if re.search(rf"\d(?:st|nd|rd|th)? ?{_TO} ?\d\d?(?:st|nd|rd|th)?, \d{{4}}", text):
-        return ConversionError("the text is a range of dates", _NARROW)
+        return ConversionError("the text is a range of dates", NARROW_HINT)
     has_year = re.search(r"(?<!\d)[12]\d{3}(?!\d)", text)
     if not has_year and _RELATIVE.search(text):
         return ConversionError(
