@@ -29,14 +29,10 @@ class NumberField(LocalizedField[T_co, Absent]):
         return self._parse(text, self._locale)
 
     def _read(self, match: Match, page: Page) -> str:
-        if not isinstance(match, etree._Element):
+        if not isinstance(match, etree._Element) or (page.is_xml and not self._siblings):
             return text_of(match, page)
         if not self._siblings:
-            return (
-                text_of(match, page)
-                if page.is_xml
-                else number_text(match) or value_attribute(match)
-            )
+            return number_text(match) or value_attribute(match)
         taken = [e for sibling in self._siblings for e in sibling._elements_read(match, page)]
         return number_text(match, [e for e in taken if e is not match]) or value_attribute(match)
 
