@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar, Unpack
 
-from structominer.errors import ConversionError, SchemaError
+from structominer.errors import ConversionError, FieldError, SchemaError
 from structominer.fields.base import Field
 from structominer.fields.bound import UNTRACED, path_of
 from structominer.fields.containers import Container, adopt
@@ -126,8 +126,8 @@ class Collection(Container[T_co]):
             return True
         if failures:
             # Without its failed children, so that no record is dropped for a value it never had.
-            failed = {failure.path.removeprefix(path_of(place) + ".") for failure in failures}
-            value = {name: child for name, child in value.items() if name not in failed}
+            path = path_of(place)
+            value = {k: v for k, v in value.items() if not _failed_within(path, k, failures)}
         for processor in self._filters:
             try:
                 keep = run.process(processor, value, place, key=place[2])
@@ -170,3 +170,9 @@ class Collection(Container[T_co]):
             return entries.place_of(child, key) or (place, item, key, UNTRACED), child
         made_from_matches = isinstance(value, list) and not self._error_handlers
         return (place, item, key, key if made_from_matches else UNTRACED), child
+
+
+def _failed_within(path: str, key: Hashable, failures: Sequence[FieldError]) -> bool:
+    """Whether the child of a record or dict failed, or anything inside it did."""
+    starts = tuple(path + step + end for step in (f".{key}", f"[{key!r}]") for end in ".[")
+    return any(f"{failure.path}.".startswith(starts) for failure in failures)

@@ -121,6 +121,19 @@ def test_a_filter_cannot_hide_an_error_in_the_value_that_it_tests():
     assert failure(field, ROWS).path == "value[0].n"
 
 
+@pytest.mark.parametrize(
+    ("child", "passes", "path"),
+    [
+        (ListField("b", item=IntField()), all, "value[0].n[0]"),
+        (StructuredField(structure={"m": IntField("b")}), lambda n: n["m"], "value[0].n.m"),
+    ],
+)
+def test_a_filter_cannot_hide_an_error_deeper_in_the_value_that_it_tests(child, passes, path):
+    field = StructuredListField("//li", structure={"n": child})
+    field.filter(lambda row: passes(row["n"]))
+    assert failure(field, ROWS).path == path
+
+
 def test_a_lists_preprocessor_gets_each_items_text():
     field = ListField("//b", item=IntField(), pre=lambda text: text.replace("?", "0"))
     assert read(field, ROWS) == [0, 2, 3]
