@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from structominer.errors import ConversionError, SchemaError
+from structominer.errors import SchemaError
 from structominer.templates.markup import element_ends
 from structominer.templates.pattern_segments import Layout, lay_out
+from structominer.templates.pattern_sweep import Sweep
 from structominer.templates.pattern_syntax import Slot, read_pattern
 
 
@@ -21,21 +23,6 @@ class Capture:
     markup: str
     start: int
     end: int
-
-    def add_to(self, record: dict[str, Any]) -> None:
-        """Put the hole's value in its record, or each of them if it has no name."""
-        value: Any = self.markup[self.start : self.end].strip()
-        for function, arguments in self.slot.pipes:
-            value = function(value, *arguments)
-        if self.slot.name is not None:
-            record[self.slot.name] = value
-        elif isinstance(value, Mapping):
-            record.update(value)
-        else:
-            raise ConversionError(
-                f"the pipe of a hole without a name returned {type(value).__name__}",
-                "return a dict, or name the hole",
-            )
 
 
 class Pattern:
@@ -60,7 +47,8 @@ class Pattern:
 
     def findall(self, html: str) -> list[dict[str, Any]]:
         """A record for each match, from left to right. Matches do not overlap."""
-        return list(map(record_of, self.scan(html)))
+        records, rest = self._sweep.run(_checked(html)) if self._sweep else ([], html)
+        return records + list(map(record_of, self.scan(rest))) if rest != "" else records
 
     def search(self, html: str) -> dict[str, Any] | None:
         """The first record, or `None`."""
@@ -68,12 +56,20 @@ class Pattern:
 
     def scan(self, html: str) -> Iterator[list[Capture]]:
         """The captures of each match, before any pipe runs."""
-        if not isinstance(html, str):
-            raise TypeError(f"a pattern reads str, not {type(html).__name__}; decode it first")
-        return _Scanner(self._layout, " ".join(html.split())).matches()
+        return _Scanner(self._layout, " ".join(_checked(html).split())).matches()
+
+    @cached_property
+    def _sweep(self) -> Sweep | None:
+        return Sweep.of(self._layout, self.slots)
 
     def __repr__(self) -> str:
         return f"Pattern({self.text!r})"
+
+
+def _checked(html: object) -> str:
+    if not isinstance(html, str):
+        raise TypeError(f"a pattern reads str, not {type(html).__name__}; decode it first")
+    return html
 
 
 class _Scanner:
@@ -140,5 +136,5 @@ def record_of(captures: list[Capture]) -> dict[str, Any]:
     """The values of the captures by name, after their pipes."""
     record: dict[str, Any] = {}
     for capture in captures:
-        capture.add_to(record)
+        capture.slot.add_to(record, capture.markup[capture.start : capture.end].strip())
     return record

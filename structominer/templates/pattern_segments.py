@@ -7,7 +7,7 @@ text whose whitespace is collapsed.
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from structominer.templates.markup import TAG, element_ends
@@ -18,13 +18,15 @@ Token = str | Slot
 
 _TOKEN = re.compile(r"\s+|<|/?>|(?:[^\s<>/]|/(?!>))+")
 _OPENING_TAG = re.compile(r"<([A-Za-z][\w:-]*+)")
-_SPACE, _OPTIONAL_SPACE = " ", " ?"
+SPACE, OPTIONAL_SPACE = " ", " ?"
 
 
 class Segment(NamedTuple):
     regex: re.Pattern[str]
     groups: list[tuple[str, Slot]]
     """The capturing holes, each with the name of its group."""
+    tokens: list[Token]
+    """Its holes, and the regexes of its spaces and literals."""
 
 
 class Layout(NamedTuple):
@@ -36,6 +38,10 @@ class Layout(NamedTuple):
     trailing: Slot | None
     element: str | None
     """The name of the tag, if the pattern is one whole element."""
+
+    @property
+    def segments(self) -> list[Segment]:
+        return [self.first, *(segment for _, segment in self.rest)]
 
 
 def lay_out(text: str, parts: Sequence[Token]) -> Layout:
@@ -66,12 +72,12 @@ def _tokens(text: str, parts: Sequence[Token]) -> list[Token]:
     names = set()
     for part in parts:
         if isinstance(part, str):
-            tokens += (token.strip() or _SPACE for token in _TOKEN.findall(part))
+            tokens += (token.strip() or SPACE for token in _TOKEN.findall(part))
             continue
         if part.name is not None and part.name in names:
             raise pattern_error(text, part.position, f"a second hole is named {part.name!r}")
         names.add(part.name)
-        if _skips(part) and tokens[-1:] == [_SPACE] and len(tokens) > 1 and _skips(tokens[-2]):
+        if _skips(part) and tokens[-1:] == [SPACE] and len(tokens) > 1 and _skips(tokens[-2]):
             tokens.pop()
         if not (_skips(part) and tokens and _skips(tokens[-1])):
             tokens.append(part)
@@ -80,7 +86,7 @@ def _tokens(text: str, parts: Sequence[Token]) -> list[Token]:
 
 def _trimmed(tokens: list[Token]) -> list[Token]:
     """Without what says nothing at either end: spaces and `re.ignore`."""
-    telling = [i for i, token in enumerate(tokens) if token != _SPACE and not _skips(token)]
+    telling = [i for i, token in enumerate(tokens) if token != SPACE and not _skips(token)]
     return tokens[telling[0] : telling[-1] + 1] if telling else []
 
 
@@ -89,7 +95,7 @@ def _spaced(tokens: list[Token]) -> list[Token]:
     spaced: list[Token] = []
     before, has_space = None, False
     for token in tokens:
-        if token == _SPACE:
+        if token == SPACE:
             has_space = True
             continue
         if before is not None and (space := _space_between(before, token, has_space)):
@@ -102,9 +108,9 @@ def _spaced(tokens: list[Token]) -> list[Token]:
 def _space_between(before: Token, after: Token, has_space: bool) -> str:
     at_tag = _is_tag(before, (">", "/>")) or _is_tag(after, ("<", ">", "/>"))
     if has_space and not (at_tag or _is_sign(before, -1, after) or _is_sign(after, 0, before)):
-        return _SPACE
+        return SPACE
     # Captures are trimmed, and a regex that starts with a literal is found far more quickly.
-    return _OPTIONAL_SPACE if (has_space or at_tag) and not _is_wildcard(before) else ""
+    return OPTIONAL_SPACE if (has_space or at_tag) and not _is_wildcard(before) else ""
 
 
 def _is_sign(token: Token, facing: int, neighbour: Token) -> bool:
@@ -129,17 +135,22 @@ def _skips(token: Token) -> bool:
     return isinstance(token, Slot) and token.regex is None and not token.captures
 
 
+def group_name(slot: Slot) -> str:
+    return f"_at{slot.position}"
+
+
+def regex_of(tokens: Iterable[Token]) -> str:
+    return "".join(t if isinstance(t, str) else f"(?P<{group_name(t)}>{t.regex})" for t in tokens)
+
+
 def _segment(text: str, stretch: list[Token]) -> Segment:
-    slots = {f"_at{token.position}": token for token in stretch if isinstance(token, Slot)}
-    source = "".join(
-        t if isinstance(t, str) else f"(?P<_at{t.position}>{t.regex})" for t in stretch
-    )
+    slots = [token for token in stretch if isinstance(token, Slot)]
     try:
-        regex = re.compile(source)
+        regex = re.compile(regex_of(stretch))
     except re.error as error:
-        position = max(slot.position for slot in slots.values())
-        raise pattern_error(text, position, f"bad regular expression: {error.msg}") from None
-    return Segment(regex, [(group, slot) for group, slot in slots.items() if slot.captures])
+        problem = f"bad regular expression: {error.msg}"
+        raise pattern_error(text, slots[-1].position, problem) from None
+    return Segment(regex, [(group_name(slot), slot) for slot in slots if slot.captures], stretch)
 
 
 def _sole_element(outline: str) -> str | None:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from structominer.errors import SchemaError
+from structominer.errors import ConversionError, SchemaError
 from structominer.templates.markup import TAG
 from structominer.templates.matching import line_and_column
 from structominer.templates.pipes import PIPES
@@ -43,6 +43,20 @@ class Slot(NamedTuple):
     @property
     def captures(self) -> bool:
         return self.name is not None or bool(self.pipes)
+
+    def add_to(self, record: dict[str, Any], value: Any) -> None:
+        """Pipe a capture, and put the result in its record, or each of them if it has no name."""
+        for function, arguments in self.pipes:
+            value = function(value, *arguments)
+        if self.name is not None:
+            record[self.name] = value
+        elif isinstance(value, Mapping):
+            record.update(value)
+        else:
+            raise ConversionError(
+                f"the pipe of a hole without a name returned {type(value).__name__}",
+                "return a dict, or name the hole",
+            )
 
 
 def pattern_error(text: str, position: int, problem: str) -> SchemaError:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from structominer.errors import ConversionError, SchemaError
 from structominer.templates import Pattern
+from structominer.templates.pattern import record_of
 from structominer.templates.pipes import clean_html
 
 ROWS = """
@@ -100,6 +101,46 @@ def test_wildcards_are_lazy(literals, text):
 @pytest.mark.parametrize("wildcard", ["{{re.ignore}}", "{{/.*?/}}"])
 def test_many_wildcards_fail_without_backtracking(wildcard):
     assert Pattern(f"<td>{wildcard}" * 20 + "</table>").findall("<td>x" * 100_000) == []
+
+
+PIECES = ["<p>", "</p>", "</P>", "<", ">", "/", '"', "a", "b", "1", "-", "^", "]", " ", "\n\xa0"]
+REGEXES = [r"\d+", "a|ab", "[a-b]*", "(a)(b)?", r"\S+", "a b", "[^<]+", "(?<=a)b", "(?P<x>1)"]
+HOLES = ["{{N}}", "{{N}}", "{{N|trim}}", "{{re.ignore}}", "{{re.tag}}"]
+HOLES += ["{{N:/" + regex + "/}}" for regex in REGEXES]
+
+
+@given(
+    st.lists(st.sampled_from(PIECES) | st.sampled_from(HOLES), min_size=1, max_size=7),
+    st.booleans(),
+    st.data(),
+)
+def test_findall_gives_what_a_scan_does(parts, is_element, data):
+    parts = ["<p>", *parts, "</p>"] if is_element else parts
+    try:
+        pattern = Pattern("".join(part.replace("N", f"n{at}") for at, part in enumerate(parts)))
+    except SchemaError:
+        return
+    noise = st.lists(st.sampled_from(PIECES), max_size=3).map("".join)
+    near = (noise if part in HOLES else st.sampled_from([part, part, f"{part} "]) for part in parts)
+    html = "".join(data.draw(st.lists(st.tuples(*near).map("".join) | noise, max_size=5)))
+    assert pattern.findall(html) == list(map(record_of, pattern.scan(html)))
+
+
+@pytest.mark.parametrize(
+    ("text", "html", "records"),
+    [
+        ("<p>{{a:/x*/}} b</p>", "<p>\n b</p>", [{"a": ""}]),
+        ("<p>{{a:/x y/}}</p>", "<p>x\n y</p>", [{"a": "x y"}]),
+        ("<p>{{a}}</p>", "<p>x\xa0\ty </p><p>z</p><p>", [{"a": "x y"}, {"a": "z"}]),
+    ],
+)
+def test_findall_reads_any_whitespace_as_one_space(text, html, records):
+    assert Pattern(text).findall(html) == records
+
+
+def test_a_wildcard_runs_past_any_number_of_tags():
+    html = "<b>1</b>.<b>2" + "<br>" * 5000 + "</b>.<b>3</b>."
+    assert [one["n"][0] for one in Pattern("<b>{{n}}</b>.").findall(html)] == ["1", "2", "3"]
 
 
 def test_elements_that_all_lack_a_part_are_searched_once():
