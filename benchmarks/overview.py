@@ -118,12 +118,13 @@ def autoscraper_learn():
 
 def features():
     """For each: its input, structominer's way, its command, the peer's name and the peer's way."""
-    import overview_classes as classes
+    from overview_classes import embedded, fields, labelled, records
 
     import structominer as sm
 
     def document(cls):
-        return lambda data: dict(cls(data)), ["extract", f"{classes.__file__}:{cls.__name__}"]
+        file = sys.modules[cls.__module__].__file__
+        return lambda data: dict(cls(data)), ["extract", f"{file}:{cls.__name__}"]
 
     def cells(data):
         return [event.value for event in sm.parse_csv(data) if isinstance(event, sm.events.Cell)]
@@ -135,10 +136,10 @@ def features():
     pattern = sm.Pattern(PATTERN)
     as_jsonl = ["table", "--format", "jsonl"]
     return {
-        "First matches": (page, *document(classes.Fields), "frostwork", frostwork_fields),
-        "Typed records": (page, *document(classes.Records), "turbohtml", turbohtml_reviews),
-        "Label": (page, *document(classes.Labelled), "turbohtml", turbohtml_label),
-        "SchemaOrg": (page, *document(classes.Embedded), "extruct", extruct_price),
+        "First matches": (page, *document(fields.Fields), "frostwork", frostwork_fields),
+        "Typed records": (page, *document(records.Records), "turbohtml", turbohtml_reviews),
+        "Label": (page, *document(labelled.Labelled), "turbohtml", turbohtml_label),
+        "SchemaOrg": (page, *document(embedded.Embedded), "extruct", extruct_price),
         "Publication date": (
             *(page, lambda data: sm.find_date(data, original_date=True), ["date", "--original"]),
             *("turbohtml", turbohtml_date),

@@ -19,7 +19,7 @@ from structominer.pruning.view import ViewTooShort
 from structominer.values.text import Element
 
 if TYPE_CHECKING:
-    from structominer.batch import Batch
+    from structominer.batch.results import Batch
     from structominer.explaining import Explanation
 
 T = TypeVar("T")
@@ -86,7 +86,7 @@ class Document(Mapping[str, Any]):
         strict: bool = True,
     ) -> Batch:
         """A lazy `Result` for each page, in order. A `Path` may be a folder or a WARC file."""
-        from structominer.batch import Batch
+        from structominer.batch.results import Batch
 
         return Batch(cls, inputs, jobs=jobs, url=url, encoding=encoding, strict=strict)
 

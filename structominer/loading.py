@@ -5,7 +5,6 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import sys
-import traceback
 import zlib
 from pathlib import Path
 from types import ModuleType
@@ -110,6 +109,8 @@ def _is_from(module: ModuleType, file: Path) -> bool:
 
 def _located(error: Exception) -> str:
     """The error, with the last line of the user's own code that led to it."""
+    import traceback
+
     own_folder = str(Path(__file__).parent)
     frames = [
         frame

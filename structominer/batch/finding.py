@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from structominer.batch.entries import Address, Entry, Failure, File, Reading, Skipped
-from structominer.batch.folders import walk
 from structominer.errors import PageError
 
 ARCHIVE_NAME = re.compile(r"\.warc(?:\.gz)?(?:\.open)?\Z", re.IGNORECASE)
@@ -60,6 +59,8 @@ def _at_path(path: str) -> Iterator[Entry | Skipped]:
     if not os.path.isdir(path):  # noqa: PTH112
         yield File(path)
         return
+    from structominer.batch.folders import walk
+
     is_empty = True
     for found in walk(path):
         is_empty = is_empty and isinstance(found, Skipped)

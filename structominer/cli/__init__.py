@@ -4,26 +4,28 @@ from __future__ import annotations
 
 import io
 import os
-import pkgutil
 import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
-from structominer.cli import commands
+from structominer.cli.collector import lasting
 from structominer.cli.messages import describe
 from structominer.errors import StructominerError
+
+_NAMES = ["check", "date", "explain", "extract", "fixture", "learn", "repair", "table", "template"]
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+        return _NAMES
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in _NAMES:
             return None
-        command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
+        with lasting():
+            command: click.Command = import_module(f"{__name__}.commands.{cmd_name}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

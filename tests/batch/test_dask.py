@@ -10,8 +10,7 @@ from distributed import Client, LocalCluster
 from fsspec.implementations.memory import MemoryFileSystem
 from shop import Product, page, responses, save_archive, save_pages
 
-from structominer import DateTimeField, Document, IntField, TextField
-from structominer.batch import find_pages
+from structominer import DateTimeField, Document, IntField, TextField, find_pages
 from structominer.integrations.dask import extract
 
 

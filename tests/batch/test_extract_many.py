@@ -15,8 +15,7 @@ from helpers import document
 from shop import Product, page, save_pages
 
 import structominer
-from structominer import ElementField, FieldError, PageError, TextField
-from structominer.batch import find_pages
+from structominer import ElementField, FieldError, PageError, TextField, find_pages
 
 both = pytest.mark.parametrize("jobs", [1, 2])
 

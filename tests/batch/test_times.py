@@ -6,8 +6,15 @@ import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
 
-from structominer import DateTimeField, DictField, Document, ListField, StructuredField, TextField
-from structominer.batch import find_pages
+from structominer import (
+    DateTimeField,
+    DictField,
+    Document,
+    ListField,
+    StructuredField,
+    TextField,
+    find_pages,
+)
 from structominer.cli import main
 from structominer.integrations.dask import extract
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import itertools
 import sys
 import time
@@ -15,9 +14,9 @@ import click
 
 from structominer.batch.entries import Entry
 from structominer.batch.finding import count_pages
-from structominer.batch.folders import is_page_file
 from structominer.batch.job import Job, Outcome, reading_for
 from structominer.batch.running import run
+from structominer.cli.collector import lasting
 from structominer.cli.inputs import find_entries
 from structominer.cli.outputs import Output
 from structominer.cli.progress import Progress
@@ -70,9 +69,8 @@ def command(
 
     A page that fails gets its errors on standard error, the rest still run, and the exit code is 1.
     """
-    gc.freeze()  # Or the collector would go through all our modules, in each worker and at exit.
     _check_apart(output, errors, (*inputs, document.rpartition(":")[0]))
-    with redirect_stdout(sys.stderr):
+    with lasting(), redirect_stdout(sys.stderr):
         cls = load_class(document)
     writer = WRITERS[_format(format, output)](Layout(cls, rows, with_source, keep_offsets))
     job = Job(cls, reading_for(cls, url, encoding), not partial, writer.encode)
@@ -109,6 +107,8 @@ def _check_apart(output: str, errors: str | None, inputs: tuple[str, ...]) -> No
     if errors == output == "-" or len(set(files)) < len(files):
         raise click.UsageError("--output and --errors must be different files")
     for path in filter(Path.exists, files):
+        from structominer.batch.folders import is_page_file
+
         # In a folder, an earlier output may be replaced, but not a page.
         holders = path.parents if is_page_file(str(path)) else ()
         if not {path, *holders}.isdisjoint(Path(name).resolve() for name in inputs):
