@@ -10,19 +10,16 @@ from structominer.errors import ConversionError
 
 _SPACE_AND_CONTROLS = "".join(map(chr, range(0x21)))
 _INNER_BREAKS = str.maketrans("", "", "\t\r\n")
-_ORIGIN = re.compile(r"https?://[^/?#\\]++")
-_OTHER_SCHEME = re.compile(r"(?!https?:|ftp:|file:)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
-_BEFORE_QUERY = re.compile(r"[^?#]*")
-_PARTS = re.compile(r"((?:[A-Za-z][\w+.-]*:)?(?://[^/?#]*)?)([^?#]*)([^#]*)(.*)", re.DOTALL)
-_EMPTY_SEGMENT = re.compile(r"(?<=/)(?=/)")
+_WAY_TO_FOLDER = re.compile(r"(?://[\w.-]++/|/|(?:\.\.?/)*+)(?=[\w%-][^:/?#]*+(?!:))")
+# These are seldom needed, so they are compiled on first use.
+_OTHER_SCHEME = r"(?i)(?!https?:|ftp:|file:)[a-z][a-z0-9+.-]*:"
+_PARTS = r"(?s)((?:[A-Za-z][\w+.-]*:)?(?://[^/?#]*)?)([^?#]*)([^#]*)(.*)"
+_WRITTEN_OUT = r"""(?xi)
+      (?: [a-z][a-z0-9+.-]*:// | mailto: | tel: | \.{0,2}/ | \?\w+= ) \S*
+    | (?! n/a\.?\Z | \d+(?:/\d+)+\Z ) [\w-]+/\S*
+    | [\w-]+\.(?: html? | php | aspx? | jsp | xml | pdf | jpe?g | png | gif | webp | svg )
+      (?: [?\#]\S* )?"""
 _FILLER = "\ud800"  # No parsed text holds a lone surrogate.
-_WRITTEN_OUT = re.compile(
-    r"""(?: [a-z][a-z0-9+.-]*:// | mailto: | tel: | \.{0,2}/ | \?\w+= ) \S*
-      | (?! n/a\.?\Z | \d+(?:/\d+)+\Z ) [\w-]+/\S*
-      | [\w-]+\.(?: html? | php | aspx? | jsp | xml | pdf | jpe?g | png | gif | webp | svg )
-        (?: [?\#]\S* )?""",
-    re.VERBOSE | re.IGNORECASE,
-)
 
 
 def resolve_url(link: str, base: str | None = None) -> str:
@@ -30,16 +27,15 @@ def resolve_url(link: str, base: str | None = None) -> str:
     link = link.strip(_SPACE_AND_CONTROLS)
     if not link.isprintable():
         link = link.translate(_INNER_BREAKS)
-    if "\\" in link and not _OTHER_SCHEME.match(link):
-        link = _BEFORE_QUERY.sub(lambda path: path[0].replace("\\", "/"), link, count=1)
+    if "\\" in link and not re.match(_OTHER_SCHEME, link):
+        link = re.sub(r"[^?#]*", lambda path: path[0].replace("\\", "/"), link, count=1)
     if not base or is_absolute(link):
         return link
-    if link[:1] == "/" and "//" not in link and "/." not in link and (origin := _origin(base)):
-        return origin + link
-    try:
-        return urljoin(_filled(base), _filled(link)).replace(_FILLER, "")
-    except ValueError as error:
-        raise ConversionError(f"not a URL: {error}") from None
+    if (way := _WAY_TO_FOLDER.match(link)) and is_absolute(base):
+        rest = link[way.end() :]
+        if "/." not in rest:
+            return _folder(base, way[0] or "./") + rest
+    return _joined(base, link)
 
 
 def is_absolute(link: str) -> bool:
@@ -49,7 +45,7 @@ def is_absolute(link: str) -> bool:
 
 def check_written_url(text: str) -> str:
     """The text, if it spells out a URL. Resolving a link's caption would invent an address."""
-    if not _WRITTEN_OUT.fullmatch(text):
+    if not re.fullmatch(_WRITTEN_OUT, text):
         raise ConversionError(
             "the element has no href or src, and its text is not a URL",
             "select the link or its attribute",
@@ -59,14 +55,17 @@ def check_written_url(text: str) -> str:
 
 def _filled(url: str) -> str:
     """The URL with a filler in each empty part, since `urljoin` drops what a browser keeps."""
-    if "//" not in url and "?#" not in url and not url.endswith(("?", "#")):
-        return url
-    _, origin, path, query, fragment, _ = _PARTS.split(url, maxsplit=1)
+    _, origin, path, query, fragment, _ = re.split(_PARTS, url, maxsplit=1)
     ending = (part + _FILLER if len(part) == 1 else part for part in (query, fragment))
-    return origin + _EMPTY_SEGMENT.sub(_FILLER, path) + "".join(ending)
+    return origin + re.sub(r"(?<=/)(?=/)|(?<=;)\Z", _FILLER, path) + "".join(ending)
 
 
-@lru_cache(maxsize=64)
-def _origin(base: str) -> str | None:
-    origin = _ORIGIN.match(base)
-    return origin[0] if origin else None
+def _joined(base: str, link: str) -> str:
+    try:
+        return urljoin(_filled(base), _filled(link)).replace(_FILLER, "")
+    except ValueError as error:
+        raise ConversionError(f"not a URL: {error}") from None
+
+
+# Joining is slow, and the links of a page start from only a few folders.
+_folder = lru_cache(maxsize=64)(_joined)

@@ -71,6 +71,7 @@ def test_matches_under_one_hidden_ancestor_give_way_to_a_visible_one():
         ("/a/", "fit/https://b.example/c", "/a/fit/https://b.example/c"),
         ("/a//b/", "../c", "/a//c"),
         ("/a?page=2", "?", "/a?"),
+        ("/a/", "b/../c;", "/a/c;"),
         ("/a?page=2", "b#", "/b#"),
         ("/a?page=2#", "#top", "/a?page=2#top"),
         ("/a", "//example.org//b", "//b"),
