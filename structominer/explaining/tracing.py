@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeAlias
 
 from structominer.errors import ExtractionError, PageError, SchemaError
@@ -128,6 +129,7 @@ class _Recorder(Run):
             return _step(self.open[-1], "conversion", name, lambda: real_convert(text, match, page))
 
         vars(twin).update(_extract=extract, _stand_in=stand_in, _convert=convert)
+        vars(twin)["_settle"] = partial(Field._settle, twin)  # Each item is to run in full.
         if isinstance(twin, StructuredField):
             self._trace_shortcuts(twin)
         return twin

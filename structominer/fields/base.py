@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any, Generic, TypeVar
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from structominer.errors import ConversionError
 from structominer.fields.definition import MISSING, Definition
@@ -19,6 +19,10 @@ from structominer.values.text import Element
 
 T_co = TypeVar("T_co", covariant=True)
 
+Settled: TypeAlias = tuple[list[Any], Collection[int]]
+"""A value for each item, and the positions of those that are still open."""
+
+PENDING = object()
 _NOTHING = (None, "")
 
 
@@ -89,6 +93,17 @@ class Field(Definition, Generic[T_co]):
         except Exception as error:
             return self._recover(error, str(text), raw, run, place, during.name)
         return self._build(text, raw, match, run, place)
+
+    def _settle(self, scopes: Sequence[Match], page: Page) -> Settled:
+        """For many items at once, the values that raise no error and run none of the user's code.
+
+        The others are left open, to be read in their turn.
+        """
+        return [PENDING] * len(scopes), range(len(scopes))
+
+    def _resume(self, settled: Any, scope: Match, run: Run, place: Place) -> Any:
+        """What `_extract` gives, for a value that `_settle` left open."""
+        return self._extract(scope, run, place) if settled is PENDING else settled
 
     def _build(self, text: str, raw: str, match: Match, run: Run, place: Place) -> Any:
         """The value of a match whose text has been preprocessed."""
@@ -192,6 +207,14 @@ class Field(Definition, Generic[T_co]):
         bare = all(isinstance(source, Selector | Parent) for source in self._sources)
         hands_down = vars(type(self)).get("_only_hands_down", False)
         return Need(self._name, selectors, first_match, children, bare, hands_down)
+
+
+def settle(field: Field[Any], scopes: Sequence[Match], page: Page) -> Settled:
+    """What the field settles, which is nothing if one of the scopes cannot be searched."""
+    try:
+        return field._settle(scopes, page)
+    except ConversionError:
+        return Field._settle(field, scopes, page)
 
 
 def _as_text(result: object, raw: str) -> str:

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeAlias, Unpack, cast
 
 from structominer.errors import SchemaError
-from structominer.fields.base import Field
+from structominer.fields.base import PENDING, Field, Settled
 from structominer.fields.containers import Container, adopt
-from structominer.fields.definition import Options, Setting, Sources, unknown_name
+from structominer.fields.definition import MISSING, Options, Setting, Sources, unknown_name
 from structominer.fields.numbers import NumberField
 from structominer.fields.run import Place, Run
 from structominer.fields.single import Absent, SingleOptions
 from structominer.page import Page
 from structominer.sources.matches import Match, is_blank
+from structominer.sources.selectors import Selector
 from structominer.values.text import Element
 
 Structure: TypeAlias = Mapping[str, Field[Any]] | type[Mapping[str, Any]]
 """Fields by name, or a Document class."""
+
+_FEWEST_ROWS = 4
+"""Fewer are read more quickly one by one."""
 
 
 class StructuredField(Container[dict[str, Any] | Absent], Generic[Absent]):
@@ -56,6 +60,11 @@ class StructuredField(Container[dict[str, Any] | Absent], Generic[Absent]):
                 number = self._parts[name] = child._thawed()
                 number._siblings = tuple(other for other in self._parts.values() if other != number)
                 number._frozen = True
+        is_item = setting.parent is not None and not setting.parent._children_have_names
+        is_bare = type(self) is StructuredField and bool(self._parts) and not self._declared_sources
+        self._is_bare_item = is_item and is_bare
+        sources = (child._sources[0] for child in self._parts.values())
+        self._selectors = tuple(s for s in sources if isinstance(s, Selector) and not s.is_scope)
 
     def _read(self, match: Match, page: Page) -> str:
         """A record is blank if it has no text and no child finds anything, such as an image."""
@@ -64,11 +73,45 @@ class StructuredField(Container[dict[str, Any] | Absent], Generic[Absent]):
         return "record"
 
     def _build(self, text: str, raw: str, match: Match, run: Run, place: Place) -> Any:
+        return self._fill(dict.fromkeys(self._parts, PENDING), match, run, place)
+
+    def _fill(self, record: dict[str, Any], match: Match, run: Run, place: Place) -> Any:
         errors_before = len(run.errors)
-        record = {}
         for name, child in self._parts.items():
-            record[name] = child._value(match, run, (place, child, name, None))
+            value = record[name]
+            if value is PENDING:
+                record[name] = child._value(match, run, (place, child, name, None))
+            elif value is MISSING:
+                record[name] = child._stand_in(match, run, (place, child, name, None))
         return self._finish(record, errors_before, run, place)
+
+    def _settle(self, scopes: Sequence[Match], page: Page) -> Settled:
+        if not self._is_bare_item or len(scopes) < _FEWEST_ROWS:
+            return super()._settle(scopes, page)
+        if self._selectors:
+            from structominer.sources.rows import look_ahead
+
+            look_ahead(self._selectors, scopes, page)
+        columns = [
+            (name, child, *child._settle(scopes, page)) for name, child in self._parts.items()
+        ]
+        none_is_blank = any(not gaps and child._takes_first_match for _, child, _, gaps in columns)
+        open_rows = set(() if none_is_blank and not self._postprocessors else range(len(scopes)))
+        records: list[dict[str, Any]] = [{} for _ in scopes]
+        for name, child, values, gaps in columns:
+            for at in gaps:
+                if values[at] is MISSING and child._default is None:
+                    values[at] = None
+                else:
+                    open_rows.add(at)
+            for record, value in zip(records, values, strict=True):
+                record[name] = value
+        return records, open_rows
+
+    def _resume(self, settled: Any, scope: Match, run: Run, place: Place) -> Any:
+        if settled is PENDING:
+            return self._extract(scope, run, place)
+        return self._fill(settled, scope, run, place) if self._read(scope, run.page) else MISSING
 
     def _elements_read(self, scope: Match, page: Page) -> Iterable[Element]:
         match = self._locate(scope, page)

@@ -1,11 +1,14 @@
-"""The base of single-valued fields. It tells type checkers what a missing value becomes."""
+"""The base of single-valued fields. Its types tell checkers what a missing value becomes."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Generic, Never, Protocol, TypedDict, TypeVar, Unpack
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Generic, Never, Protocol, TypedDict, TypeVar, Unpack
 
-from structominer.fields.base import Field
-from structominer.fields.definition import Callables, Sources
+from structominer.fields.base import PENDING, Field, Settled
+from structominer.fields.definition import MISSING, Callables, Setting, Sources
+from structominer.page import Page
+from structominer.sources.matches import Match
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -35,3 +38,30 @@ class SingleField(Field[T_co | Absent], Generic[T_co, Absent]):
     if TYPE_CHECKING:
 
         def __init__(self, source: Sources = None, **options: Unpack[SingleOptions[Absent]]): ...
+
+    def _prepare(self, setting: Setting) -> None:
+        super()._prepare(setting)
+        is_ours = type(self).__module__.startswith("structominer.")
+        self._runs_user_code = not is_ours or bool(self._preprocessors or self._postprocessors)
+
+    def _settle(self, scopes: Sequence[Match], page: Page) -> Settled:
+        if self._runs_user_code:
+            return super()._settle(scopes, page)
+        read, convert = self._read, self._convert
+        only = 1 if len(self._sources) == 1 else None
+        values: list[Any] = []
+        gaps = []
+        match: Any
+        for matches in self._sources[0].find_each(scopes, page):
+            try:
+                if len(matches) == only:
+                    raw = read(match := matches[0], page)
+                else:
+                    match, raw = self._pick(scopes[len(values)], page)
+                value = convert(raw, match, page) if raw else MISSING
+            except Exception:  # `_extract` meets it again, and knows what to do.
+                raw, value = "", PENDING
+            if not raw:
+                gaps.append(len(values))
+            values.append(value)
+        return values, gaps

@@ -24,7 +24,7 @@ _XML_NAMESPACE = "{http://www.w3.org/XML/1998/namespace}"
 class Page:
     """One page: its markup in UTF-8 (`None` if it came as a tree), its URL and its tree."""
 
-    __slots__ = ("_root", "_shared", "anchor", "is_xml", "markup", "shortened", "url")
+    __slots__ = ("_root", "_shared", "anchor", "found", "is_xml", "markup", "shortened", "url")
 
     def __init__(
         self, markup: bytes | None, url: str | None, is_xml: bool, root: Element | None = None
@@ -35,6 +35,8 @@ class Page:
         self.anchor: Anchor = "page" if root is None or root.getparent() is None else "fragment"
         self.shortened = _NO_SELECTORS
         """See `View.shortened`."""
+        self.found: dict[object, dict[Any, Any]] = {}
+        """By source and scope, the matches that a list has looked up for its current rows."""
         self._root = root
         self._shared: dict[object, Any] = {}
 

@@ -20,6 +20,10 @@ class Source(ABC):
         Raises `ConversionError` if the scope cannot be searched.
         """
 
+    def find_each(self, scopes: Sequence[Match], page: Page) -> list[Sequence[Match]]:
+        """What `find` gives for each of a list's items."""
+        return [self.find(scope, page) for scope in scopes]
+
     def find_all(self, scope: Match, page: Page) -> Sequence[Match]:
         """What a list or dict makes its items from."""
         matches = self.find(scope, page)
@@ -58,6 +62,9 @@ class Parent(Source):
         if self.name is None or not isinstance(scope, Found):
             return (scope,)
         return scope.parts(self.name)
+
+    def find_each(self, scopes: Sequence[Match], page: Page) -> list[Sequence[Match]]:
+        return list(zip(scopes)) if self.name is None else super().find_each(scopes, page)
 
     def needs(self) -> Sequence[Expr]:
         return (Path((SELF,)),)

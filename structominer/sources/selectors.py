@@ -6,8 +6,9 @@ import math
 import re
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeGuard
 
 from lxml import etree
 
@@ -58,6 +59,10 @@ class Selector(Source):
             return (scope,)
         if not isinstance(scope, etree._Element):
             scope = searchable(scope)
+        matches: Sequence[Match]
+        if page.found and (known := page.found.get(self)) and scope in known:
+            matches = known[scope]
+            return matches
         anchor = page.anchor if scope is page.root else "record"
         is_cut_short = page.shortened.get(self._xpath) if anchor == "page" else None
         if is_cut_short is False and not isinstance(self.expr, Call):
@@ -73,10 +78,27 @@ class Selector(Source):
             raise ConversionError(f"the selector cannot run here: {error}") from None
         if self._gives_machine_text:
             result = MachineText(result)
-        matches: Sequence[Match] = result if type(result) is list else _computed(result)
+        matches = result if type(result) is list else _computed(result)
         if is_cut_short and not (self._reads_one_node and matches and matches[0] != ""):
             return FirstMatches(matches)
         return matches
+
+    def find_each(self, scopes: Sequence[Match], page: Page) -> list[Sequence[Match]]:
+        if self.is_scope:
+            return list(zip(scopes))
+        if not are_rows(scopes, page):
+            return super().find_each(scopes, page)
+        with suppress(KeyError):
+            return list(map(page.found[self].__getitem__, scopes))
+        if isinstance(self.expr, Path) and not self._names_tbody:
+            xpath = self._compiled.get(("record", page.is_xml)) or self._compile(
+                "record", xml=page.is_xml
+            )
+            with suppress(etree.XPathError, TypeError, ValueError):
+                found: list[Any] = list(map(xpath, scopes))
+                page.found[self] = dict(zip(scopes, found, strict=True))
+                return found
+        return super().find_each(scopes, page)
 
     def nodes_behind(self, scope: Match, page: Page) -> Sequence[Match]:
         return () if self._argument is None else self._argument.find(scope, page)[:1]
@@ -145,6 +167,13 @@ def searchable(scope: Match) -> Element:
             "make the parent select an element",
         )
     return element
+
+
+def are_rows(scopes: Sequence[Match], page: Page) -> TypeGuard[Sequence[Element]]:
+    """Whether all the scopes are elements other than the root."""
+    if not all(issubclass(kind, etree._Element) for kind in set(map(type, scopes))):
+        return False
+    return page.root not in scopes
 
 
 def _spelt_nodes(expr: Expr) -> Expr | None:

@@ -1,0 +1,113 @@
+"""A list reads its rows in batches. That gives what reading them one by one gives."""
+
+import random
+
+import pytest
+from helpers import document, read
+from random_selectors import Selectors, outcome
+
+import structominer as sm
+from structominer.fields.base import Field
+
+TAGS = ["a", "a", "b", "span", "span", "div", "p", "del", "time"]
+ATTRIBUTES = [
+    *["", "", "", " hidden", ' lang="de"', ' href="../p/1"', ' href="x/2"', ' itemprop="name"'],
+    *[' class="price"', ' class="old price"', ' class="prices"', ' class="name"', ' class=""'],
+    *[' itemprop="surname"', ' class="price\xa0name"', ' style="display:none"'],
+]
+TEXTS = ["", "", " ", "12", "$3.50", "1.200", "two", "2024-03-05", "yes", "<!-- c -->"]
+CSS = [
+    *[".price", ".name", "span.price", ".price a", "div > .name", ".price, .name", "a[href]"],
+    *[":not(.price)", "[itemprop=name]", ".price::text", "a::attr(href)", "[class^=price] *"],
+    *[".price ::text", "[class$=e]", "div:has(.price)", "span + a", ".name:first-child", "*"],
+]
+
+
+def element(rng, depth):
+    tag = rng.choice(TAGS)
+    inside = [element(rng, depth - 1) for _ in range(rng.randrange(3))] if depth else []
+    return [f"<{tag}", rng.choice(ATTRIBUTES), ">", "{}", *sum(inside, []), f"</{tag}>"]  # noqa: RUF017
+
+
+def listing(rng):
+    """Rows of two layouts, with other texts each, and now and then another attribute."""
+    layouts = [[*element(rng, 2), *element(rng, 2), *element(rng, 1)] for _ in range(2)]
+    rows = []
+    for _ in range(rng.randrange(4, 14)):
+        pieces = list(rng.choice(layouts))
+        if rng.random() < 0.4:
+            at = rng.choice([at for at, piece in enumerate(pieces) if piece in ATTRIBUTES])
+            pieces[at] = rng.choice(ATTRIBUTES)
+        inside = "".join(rng.choice(TEXTS) if piece == "{}" else piece for piece in pieces)
+        rows.append(f"<section{rng.choice(ATTRIBUTES)}>{inside}</section>")
+    return f"<html><body>{''.join(rows)}</body></html>"
+
+
+def records_class(rng, selectors):
+    def source():
+        relative = [selectors.steps(1), selectors.fill(".//{tag}[{test}]"), selectors.xpath()]
+        return rng.choice([sm.CSS(rng.choice(CSS))] * 4 + [*map(sm.XPath, relative), None])
+
+    structure = {name: selectors.field(source(), depth=1) for name in "abc"[: rng.randint(1, 3)]}
+    if rng.random() < 0.2:
+        structure["d"] = sm.TextField([sm.CSS(".name"), sm.CSS("a")], default="", post=str.upper)
+    rows = rng.choice(["//section", "//section", "//section | //div", "//*"])
+    return document(rows=sm.StructuredListField(rows, structure=structure))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_batches_give_what_single_rows_give(seed, monkeypatch):
+    rng = random.Random(seed)
+    markup = listing(rng)
+    if seed % 4 == 0:
+        markup = '<?xml version="1.0"?>' + markup.replace("html>", "feed>")
+        markup = markup.replace(" hidden", ' hidden=""')
+    selectors = Selectors(rng, sm.parse(markup))
+    classes = [records_class(rng, selectors) for _ in range(12)]
+    in_batches = [outcome(cls, markup) for cls in classes]
+    monkeypatch.setattr("structominer.fields.lists.settle", Field._settle)
+    assert in_batches == [outcome(cls, markup) for cls in classes]
+
+
+def test_processors_run_row_by_row_and_once_each():
+    calls = []
+
+    def note(text):
+        calls.append(text)
+        return text
+
+    structure = dict(a=sm.TextField(css=".a", pre=note), b=sm.TextField(css=".b", post=note))
+    rows = "".join(f'<li><i class="a">a{n}</i><i class="b">b{n}</i></li>' for n in range(450))
+    read(sm.StructuredListField(css="li", structure=structure), rows)
+    assert calls == [f"{column}{n}" for n in range(450) for column in "ab"]
+
+
+def test_an_error_in_a_later_batch_names_its_row():
+    rows = [f'<li><b class="n">{n}</b></li>' for n in range(450)]
+    rows[10], rows[300] = "<li></li>", '<li><b class="n">many</b></li>'
+    field = sm.StructuredListField(css="li", structure=dict(n=sm.IntField(css=".n")))
+    doc = document(rows=field)("".join(rows), strict=False)
+    assert [error.path for error in doc.errors] == ["rows[299].n"]
+    assert doc("rows")(400)("n").element.text == "401"
+
+
+def test_rows_that_differ_only_in_nesting_are_told_apart():
+    inside = '<li><b class="a"><i class="b">in</i></b></li>'
+    beside = '<li><b class="a"></b><i class="b">beside</i></li>'
+    structure = dict(text=sm.TextField(css=".a .b", optional=True))
+    rows = read(sm.StructuredListField(css="li", structure=structure), (inside + beside) * 3)
+    assert [row["text"] for row in rows] == ["in", None] * 3
+
+
+def test_xml_rows_that_differ_only_in_a_prefix_are_told_apart():
+    rows = "<item><a:id>1</a:id></item><item><b:id>2</b:id></item>" * 3
+    feed = f'<rss xmlns:a="urn:x" xmlns:b="urn:x">{rows}</rss>'
+    structure = dict(id=sm.IntField("a:id", optional=True))
+    assert (
+        read(sm.StructuredListField("//item", structure=structure), feed)
+        == [
+            {"id": 1},
+            {"id": None},
+        ]
+        * 3
+    )
