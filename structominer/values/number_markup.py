@@ -11,11 +11,11 @@ from collections.abc import Container
 
 from structominer.values.text import (
     BLOCK_TAGS,
-    STRUCK_TAGS,
     Element,
     collapse,
     gather_text,
     is_rendered,
+    is_struck,
     visible_text,
 )
 
@@ -37,7 +37,7 @@ def number_text(element: Element, leave_out: Container[Element] = ()) -> str:
     def mark(child: Element) -> tuple[str, str | None]:
         tag = child.tag
         edge = " " + _APART if tag in BLOCK_TAGS else ""
-        if _is_struck(child) or child in leave_out:
+        if is_struck(child) or child in leave_out:
             return edge or _APART, None
         if tag == "sup":
             return _raised(child), None
@@ -53,11 +53,7 @@ def _only_wraps(child: Element, leave_out: Container[Element]) -> bool:
     """Whether an only child reads as its parent does, as in `<td><span>12</span></td>`."""
     if child.tail or child.tag == "sup" or child in leave_out:
         return False
-    return is_rendered(child) and not _is_struck(child)
-
-
-def _is_struck(element: Element) -> bool:
-    return element.tag in STRUCK_TAGS or "line-through" in element.get("style", "")
+    return is_rendered(child) and not is_struck(child)
 
 
 def _raised(element: Element) -> str:

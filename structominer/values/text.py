@@ -84,6 +84,11 @@ def is_rendered(node: Element) -> bool:
     return _EDGES.get(node.tag, "") is not None and not hides_itself(node)
 
 
+def is_struck(element: Element) -> bool:
+    """Whether the element's own tag or inline style strikes it out."""
+    return element.tag in STRUCK_TAGS or "line-through" in element.get("style", "").lower()
+
+
 def visible_text(element: Element) -> str:
     """The text that a reader sees in the element, with whitespace collapsed."""
     return collapse(gather_text(element) if len(element) else element.text or "")
