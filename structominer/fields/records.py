@@ -11,7 +11,7 @@ from structominer.fields.containers import Container, adopt
 from structominer.fields.definition import MISSING, Options, Setting, Sources, unknown_name
 from structominer.fields.numbers import NumberField
 from structominer.fields.run import Place, Run
-from structominer.fields.single import Absent, SingleOptions
+from structominer.fields.single import Absent, SingleField, SingleOptions
 from structominer.page import Page
 from structominer.sources.matches import Match, is_blank
 from structominer.sources.selectors import Selector
@@ -92,13 +92,13 @@ class StructuredField(Container[dict[str, Any] | Absent], Generic[Absent]):
             from structominer.sources.rows import look_ahead
 
             look_ahead(self._selectors, scopes, page)
-        columns = [
-            (name, child, *child._settle(scopes, page)) for name, child in self._parts.items()
-        ]
-        none_is_blank = any(not gaps and child._takes_first_match for _, child, _, gaps in columns)
-        open_rows = set(() if none_is_blank and not self._postprocessors else range(len(scopes)))
         records: list[dict[str, Any]] = [{} for _ in scopes]
-        for name, child, values, gaps in columns:
+        open_rows: set[int] = set()
+        may_be_blank = True
+        for name, child in self._parts.items():
+            values, gaps = child._settle(scopes, page)
+            if not gaps and isinstance(child, SingleField):
+                may_be_blank = False
             for at in gaps:
                 if values[at] is MISSING and child._default is None:
                     values[at] = None
@@ -106,7 +106,7 @@ class StructuredField(Container[dict[str, Any] | Absent], Generic[Absent]):
                     open_rows.add(at)
             for record, value in zip(records, values, strict=True):
                 record[name] = value
-        return records, open_rows
+        return records, range(len(scopes)) if may_be_blank or self._postprocessors else open_rows
 
     def _resume(self, settled: Any, scope: Match, run: Run, place: Place) -> Any:
         if settled is PENDING:

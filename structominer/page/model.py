@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from structominer.page.html import parse_html
@@ -35,7 +35,7 @@ class Page:
         self.anchor: Anchor = "page" if root is None or root.getparent() is None else "fragment"
         self.shortened = _NO_SELECTORS
         """See `View.shortened`."""
-        self.found: dict[object, dict[Any, Any]] = {}
+        self.found: dict[object, dict[Any, Sequence[Any]]] = {}
         """By source and scope, the matches that a list has looked up for its current rows."""
         self._root = root
         self._shared: dict[object, Any] = {}

@@ -14,8 +14,9 @@ from structominer.pruning.needs import Need, whole_of_first
 from structominer.pruning.planner import Keep, Planner
 from structominer.pruning.program import MOST_SHORTLISTS, Program
 from structominer.pruning.sets import ELEMENTS, EMPTY, ROOT, ElementSet, WholePageNeeded
-from structominer.xpath.compiler import Anchor, anchored, fuse_descendant_steps, names_tbody
+from structominer.xpath.compiler import Anchor, anchored, names_tbody
 from structominer.xpath.parser import parse_xpath
+from structominer.xpath.rewrites import fuse_descendant_steps
 from structominer.xpath.syntax import Call, Expr, Path, transform, walk
 
 _BASE_URL = Need("base", (parse_xpath("//base/@href"),), is_plain=True)

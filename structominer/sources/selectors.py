@@ -7,7 +7,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self, TypeGuard
 
 from lxml import etree
@@ -26,6 +26,9 @@ from structominer.xpath.tbody import ImpliedBodies
 
 _ITSELF = Path((SELF,))
 _CSS_THAT_IS_ALSO_XPATH = re.compile(r"[\w*-]+(?:(?:\.|\s*[>+]\s*)[A-Za-z_*][\w-]*)+(?:\[[^/]*\])?")
+
+_TWENTY_THOUSANDTH = etree.XPath("descendant::*[20000]", regexp=False)
+_MANY_STARTS = 2000
 
 
 class Selector(Source):
@@ -49,20 +52,19 @@ class Selector(Source):
     def _parse(self, *, xml: bool) -> Expr: ...
 
     def _compile(self, anchor: Anchor, *, xml: bool) -> etree.XPath:
-        expr = self._parse(xml=xml)
-        xpath = compile_xpath(expr, anchor=anchor, xml=xml, namespaces=self.namespaces)
-        self._compiled[anchor, xml] = xpath
-        return xpath
+        if (anchor, xml) not in self._compiled:
+            self._compiled[anchor, xml] = compile_xpath(
+                self._parse(xml=xml), anchor=anchor, xml=xml, namespaces=self.namespaces
+            )
+        return self._compiled[anchor, xml]
 
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
         if self.is_scope:
             return (scope,)
         if not isinstance(scope, etree._Element):
             scope = searchable(scope)
-        matches: Sequence[Match]
-        if page.found and (known := page.found.get(self)) and scope in known:
-            matches = known[scope]
-            return matches
+        if page.found and scope in page.found.get(self, ()):
+            return page.found[self][scope]
         anchor = page.anchor if scope is page.root else "record"
         is_cut_short = page.shortened.get(self._xpath) if anchor == "page" else None
         if is_cut_short is False and not isinstance(self.expr, Call):
@@ -70,6 +72,8 @@ class Selector(Source):
         xpath = self._compiled.get((anchor, page.is_xml)) or self._compile(anchor, xml=page.is_xml)
         result: Any
         try:
+            if anchor == "page" and not is_cut_short and _is_huge(page):
+                xpath = self._in_one_pass(page) or xpath
             if self._names_tbody and not page.is_xml:
                 result = page.holding(scope).shared(_implied_bodies).evaluate(xpath, scope)
             else:
@@ -78,26 +82,35 @@ class Selector(Source):
             raise ConversionError(f"the selector cannot run here: {error}") from None
         if self._gives_machine_text:
             result = MachineText(result)
-        matches = result if type(result) is list else _computed(result)
+        matches: Sequence[Match] = result if type(result) is list else _computed(result)
         if is_cut_short and not (self._reads_one_node and matches and matches[0] != ""):
             return FirstMatches(matches)
         return matches
 
+    def _in_one_pass(self, page: Page) -> etree.XPath | None:
+        """The selector reversed, if it would otherwise take quadratic time on this page."""
+        from structominer.xpath.reversal import reverse
+
+        if reversal := reverse(self._parse(xml=page.is_xml)):
+            build = partial(
+                compile_xpath, anchor="page", xml=page.is_xml, namespaces=self.namespaces
+            )
+            counts = (build(Call("count", (start,)))(page.root) for start in reversal.starts)
+            if any(count > _MANY_STARTS for count in counts):
+                return build(reversal.expr)
+        return None
+
     def find_each(self, scopes: Sequence[Match], page: Page) -> list[Sequence[Match]]:
         if self.is_scope:
             return list(zip(scopes))
-        if not are_rows(scopes, page):
-            return super().find_each(scopes, page)
-        with suppress(KeyError):
-            return list(map(page.found[self].__getitem__, scopes))
-        if isinstance(self.expr, Path) and not self._names_tbody:
-            xpath = self._compiled.get(("record", page.is_xml)) or self._compile(
-                "record", xml=page.is_xml
-            )
-            with suppress(etree.XPathError, TypeError, ValueError):
-                found: list[Any] = list(map(xpath, scopes))
-                page.found[self] = dict(zip(scopes, found, strict=True))
-                return found
+        if are_rows(scopes, page):
+            with suppress(KeyError):
+                return list(map(page.found[self].__getitem__, scopes))
+            if isinstance(self.expr, Path) and not self._names_tbody:
+                with suppress(etree.XPathError, TypeError, ValueError):
+                    found: list[Any] = list(map(self._compile("record", xml=page.is_xml), scopes))
+                    page.found[self] = dict(zip(scopes, found, strict=True))
+                    return found
         return super().find_each(scopes, page)
 
     def nodes_behind(self, scope: Match, page: Page) -> Sequence[Match]:
@@ -202,3 +215,11 @@ def _computed(result: str | float | bool) -> Sequence[Match]:
 
 def _implied_bodies(page: Page) -> ImpliedBodies:
     return ImpliedBodies(page.root)
+
+
+def _is_huge(page: Page) -> bool:
+    return (page.markup is None or len(page.markup) > 200_000) and page.shared(_has_many_elements)
+
+
+def _has_many_elements(page: Page) -> bool:
+    return bool(_TWENTY_THOUSANDTH(page.root))

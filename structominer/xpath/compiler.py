@@ -10,17 +10,19 @@ from lxml import etree
 
 from structominer.errors import SchemaError
 from structominer.xpath.parser import parse_xpath
+from structominer.xpath.rewrites import (
+    expand_has_class,
+    fuse_descendant_steps,
+    stop_at_nearest_siblings,
+)
 from structominer.xpath.syntax import (
     ANY_DEPTH,
-    SELF,
     Call,
     Expr,
     Literal,
     Operation,
     Path,
     Step,
-    is_positional,
-    quote,
     transform,
     walk,
 )
@@ -35,9 +37,12 @@ def compile_xpath(
     expr: Expr, *, anchor: Anchor, xml: bool, namespaces: Mapping[str, str]
 ) -> etree.XPath:
     """A callable that evaluates the expression on an element."""
-    expr = transform(anchored(expr, anchor), _expand_has_class)
-    expr = transform(expr, fuse_descendant_steps)
-    expr = transform(expr, lambda part: _match_names_as_written(part, xml, namespaces))
+
+    def rewrite(part: Expr) -> Expr:
+        part = stop_at_nearest_siblings(fuse_descendant_steps(expand_has_class(part)))
+        return _match_names_as_written(part, xml, namespaces)
+
+    expr = transform(anchored(expr, anchor), rewrite)
     if any(isinstance(part, Call) and part.name.startswith("re:") for part in walk(expr)):
         namespaces = {**namespaces, "re": _REGULAR_EXPRESSIONS}
     try:
@@ -68,33 +73,6 @@ def names_tbody(expr: Expr) -> bool:
         or (isinstance(part, Path) and any(step.test == "tbody" for step in part.steps))
         for part in walk(expr)
     )
-
-
-def _expand_has_class(expr: Expr) -> Expr:
-    if not (isinstance(expr, Call) and expr.name == "has-class"):
-        return expr
-    names = [str(argument.value) for argument in expr.arguments if isinstance(argument, Literal)]
-    # The cheap tests come first, and reject nearly every element.
-    tests = [f"contains(@class, {quote(name)})" for name in names]
-    words = "concat(' ', normalize-space(@class), ' ')"
-    tests += [f"contains({words}, {quote(f' {name} ')})" for name in names]
-    return parse_xpath(" and ".join(["@class", *tests]))
-
-
-def fuse_descendant_steps(expr: Expr) -> Expr:
-    """`//a[@b]` as `descendant::a[@b]`, which spares libxml2 a list of every node."""
-    if not isinstance(expr, Path):
-        return expr
-    steps: list[Step] = []
-    for step in expr.steps:
-        if steps[-1:] == [SELF]:
-            steps.pop()
-        fuses = step.axis == "child" and not any(map(is_positional, step.predicates))
-        if fuses and steps[-1:] in ([ANY_DEPTH], [ANY_DEPTH._replace(test="*")]):
-            steps[-1] = step._replace(axis="descendant")
-        else:
-            steps.append(step)
-    return expr._replace(steps=tuple(steps))
 
 
 def _match_names_as_written(expr: Expr, xml: bool, namespaces: Mapping[str, str]) -> Expr:

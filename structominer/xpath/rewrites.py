@@ -1,0 +1,90 @@
+"""Spellings that mean the same and that libxml2 runs faster. Each is for `transform`."""
+
+from __future__ import annotations
+
+from structominer.xpath.parser import parse_xpath
+from structominer.xpath.syntax import (
+    ANY_DEPTH,
+    SELF,
+    Call,
+    Expr,
+    Literal,
+    Operation,
+    Path,
+    Step,
+    is_positional,
+    quote,
+)
+
+FIRST = Literal(1.0)
+SIBLING_AXES = ("following-sibling", "preceding-sibling")
+_AT_FIRST = Operation("=", (Call("position", ()), FIRST))
+
+
+def fuse_descendant_steps(expr: Expr) -> Expr:
+    """`//a[@b]` as `descendant::a[@b]`, which spares libxml2 a list of every node."""
+    if not isinstance(expr, Path):
+        return expr
+    steps: list[Step] = []
+    for step in expr.steps:
+        if steps[-1:] == [SELF]:
+            steps.pop()
+        fuses = step.axis == "child" and not any(map(is_positional, step.predicates))
+        if fuses and steps[-1:] in ([ANY_DEPTH], [ANY_DEPTH._replace(test="*")]):
+            steps[-1] = step._replace(axis="descendant")
+        else:
+            steps.append(step)
+    return expr._replace(steps=tuple(steps))
+
+
+def expand_has_class(expr: Expr) -> Expr:
+    """`has-class()` in plain XPath. The cheap test comes first, and rejects nearly everything."""
+    match expr:
+        case Call("has-class", arguments):
+            names = [str(one.value) for one in arguments if isinstance(one, Literal)]
+            words = "concat(' ', normalize-space(), ' ')"
+            tests = [f"[contains(., {quote(name)})]" for name in names]
+            tests += [f"[. = {quote(n)} or contains({words}, {quote(f' {n} ')})]" for n in names]
+            return parse_xpath(f"boolean(@class{''.join(tests)})")
+        case Path(steps):
+            bare = (s._replace(predicates=tuple(map(_as_test, s.predicates))) for s in steps)
+            return expr._replace(steps=tuple(bare))
+    return expr
+
+
+def _as_test(predicate: Expr) -> Expr:
+    match predicate:
+        case Call("boolean", (Path() as nodes,)):
+            return nodes
+    return predicate
+
+
+def stop_at_nearest_siblings(expr: Expr) -> Expr:
+    """CSS's `a + b` and `:nth-child(3)` without a list of all siblings for each element.
+
+    libxml2 stops early only at a number that is a step's sole predicate.
+    """
+    match expr:
+        case Operation(sign, (Call("count", (Path((step,), False, None),)), Literal(float(count)))):
+            if step.axis in SIBLING_AXES and not step.predicates and count.is_integer():
+                at_least = f"boolean({step}[{count:.0f}])" if count else "true()"
+                at_most = f"not({step}[{count + 1:.0f}])"
+                exactly = f"{at_least} and {at_most}" if count else at_most
+                spelling = {">=": at_least, "<=": at_most, "=": exactly}.get(sign)
+                return parse_xpath(spelling) if spelling else expr
+        case Path(steps):
+            return expr._replace(steps=tuple(part for step in steps for part in _split(step)))
+    return expr
+
+
+def _split(step: Step) -> tuple[Step, ...]:
+    match step.predicates:
+        case (Operation("and", (*tests, last)),) if last == _AT_FIRST:
+            position, others = FIRST, tuple(tests)
+        case (Literal(float()) as position, *tests) if tests:
+            others = tuple(tests)
+        case _:
+            return (step,)
+    if step.axis not in SIBLING_AXES or any(map(is_positional, others)):
+        return (step,)
+    return step._replace(predicates=(position,)), SELF._replace(predicates=others)
