@@ -12,6 +12,7 @@ from structominer.values.locales import LocaleHint
 from structominer.values.number_scan import RAISED_DIGITS, Mention, find_mentions, normalise
 from structominer.values.number_separators import (
     currency_groups,
+    groups_by_space,
     locale_groups,
     reads_two_ways,
     split_digits,
@@ -140,13 +141,25 @@ def _digits(mention: Mention, locale: LocaleHint, whole: bool) -> tuple[str, str
         return units, tail
     if reads_two_ways(digits) and not parts["no_cents"] and not _groups(mention, locale, whole):
         return digits[:-4], digits[-3:]
-    if (
-        " " in digits
-        and not mention.currency_leads
-        and parts.string[: parts.start()][-1:].isupper()
-    ):
-        raise ConversionError(f"{digits!r} may be the end of a name and a number", _NARROW)
+    if " " in digits:
+        _check_spaces_group(mention, locale)
     return units, decimals
+
+
+def _check_spaces_group(mention: Mention, locale: LocaleHint) -> None:
+    """Refuse two numbers that look like one: `A4 500` and `$5 100 left`."""
+    text, digits = mention.parts.string, mention.digits
+    if not mention.currency_leads:
+        if text[: mention.parts.start()][-1:].isupper():
+            raise ConversionError(f"{digits!r} may be the end of a name and a number", _NARROW)
+        return
+    seldom_spaced = mention.currency in words.GROUPED_BY_COMMA or mention.currency == "€"
+    may_count_something = digits[-4] == " " and _WORD_AHEAD.match(text, mention.parts.end())
+    if seldom_spaced and may_count_something and not groups_by_space(locale):
+        raise ConversionError(
+            f"{digits!r} may be one amount, or a price and a count",
+            'select the price alone, or give a locale that groups by spaces, such as locale="fr"',
+        )
 
 
 def _groups(mention: Mention, locale: LocaleHint, whole: bool) -> bool:

@@ -49,6 +49,12 @@ def locale_groups(mark: str, locale: LocaleHint) -> bool | None:
     return _groups_in(name, mark) if name else None
 
 
+def groups_by_space(locale: LocaleHint) -> bool:
+    """Whether the locale is known to write a thousand as `1 000`."""
+    known = load_locale(locale)
+    return known is not None and known.number_symbols["latn"]["group"].isspace()
+
+
 def varies_by_region(locale: LocaleHint) -> bool:
     """Whether the locale names no region, and its language has no one way to write numbers."""
     return (locale_name(locale) or "").strip().lower() in _DIVIDED_LANGUAGES

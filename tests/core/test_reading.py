@@ -142,3 +142,16 @@ def test_a_string_function_reads_as_its_node_does(function):
     assert read(URLField(f"{function}(//a/@href)"), page) == "cups"
     structure = dict(name=TextField(f"{function}(b)"), count=IntField("."))
     assert read(StructuredField("//a", structure=structure), page) == {"name": "A3", "count": 7}
+
+
+@pytest.mark.parametrize("text", ["$5 100 left", "£20 500 ml", "€9 100% cotton"])
+def test_a_price_and_a_count_are_not_one_amount(text):
+    assert "a price and a count" in failure(DecimalField("//p"), f"<p>{text}</p>").reason
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [("en", "$5 100"), ("en", "$5 100.00 a year"), ("fr", "€5 100 par an"), ("", "kr 5 100 i år")],
+)
+def test_spaces_still_group_where_no_count_is_likely(lang, text):
+    assert read(DecimalField("//p"), f"<p lang='{lang}'>{text}</p>") == 5100
