@@ -1,7 +1,7 @@
 """Tables and numbers, beside pandas, sfdata-stream-parser, openpyxl and price-parser.
 
 The tables are generated: six columns of text, whole numbers, grouped numbers and decimals, with a
-link in every row of the HTML. Every tool starts from the same bytes or text and must give the same
+link in every row of the HTML. pandas is timed to its frame, with no processors. Every tool starts from the same bytes or text and must give the same
 values before it is timed. Times are the best CPU time of several rounds. structominer detects the
 dialect and encoding of each CSV file, while sfdata-stream-parser is told them. Peak memory is
 that of a fresh process that reads typed records from a file.
@@ -34,6 +34,14 @@ STRUCTURE = {
     "Minutes": IntField(),
     "Average": FloatField(),
 }
+PROCESSED = {
+    "Player": TextField(pre=str.strip),
+    "Team": TextField(post=str.title),
+    "Games": IntField(pre=str.strip),
+    "Points": IntField(post=abs),
+    "Minutes": IntField(post=abs),
+    "Average": FloatField(post=abs),
+}
 PEAK_MEMORY = """
 import re, sys
 from structominer import IntField
@@ -43,22 +51,46 @@ print(count, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
 """
 
 
-class Statistics(Document):
-    rows = TableField("//table", structure=STRUCTURE)
-
-
 def rows(count):
     for n in range(count):
         yield [f"Player {n}", f"Team {n % 30}", n % 82, n % 997, f"{n * 37 % 4000:,}", n % 311 / 10]
 
 
-def page(count):
+def plain_row(n, name, *rest):
+    return f'<td><a href="/p">{name}</a></td>' + "".join(f"<td>{value}</td>" for value in rest)
+
+
+def spanning_row(n, name, team, *rest):
+    """Each team spans three rows."""
+    cell = "" if n % 3 else f'<td rowspan="3">{team}</td>'
+    return plain_row(n, name, *rest).replace("</td>", "</td>" + cell, 1)
+
+
+def hiding_row(n, name, team, games, *rest):
+    """A hidden cell, and a hidden key for sorting."""
+    key = f'<span style="display:none">{games:03}</span>'
+    return plain_row(n, name, team, f"{key}{games}", *rest) + f'<td style="display:none">{n}</td>'
+
+
+def styled_row(n, *values):
+    """As sites write them: a class on every cell, indentation, and a comment."""
+    cells = plain_row(n, *values).replace("<td>", '\n    <td class="cell">\n      ')
+    return f"<!-- row {n} -->{cells}\n  "
+
+
+def page(count, row):
     head = "".join(f"<th>{name}</th>" for name in HEADER)
-    body = "".join(
-        f'<tr><td><a href="/p">{name}</a></td>{"".join(f"<td>{v}</td>" for v in rest)}</tr>\n'
-        for name, *rest in rows(count)
-    )
+    body = "".join(f"<tr>{row(n, *values)}</tr>\n" for n, values in enumerate(rows(count)))
     return f'<html lang="en"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+
+
+HTML = [
+    ("typed rows",),
+    ("rows with spans", spanning_row),
+    ("rows with hidden cells", hiding_row),
+    ("rows with classes and comments", styled_row),
+    ("rows, a processor on every field", plain_row, PROCESSED),
+]
 
 
 def write_csv(file, count):
@@ -70,26 +102,24 @@ def write_csv(file, count):
 def compare(task, peer, tools, inputs, rounds=5):
     """One line for each of structominer's tools. The peer is the last tool."""
     results = [tool(inputs[0]) for tool in tools.values()]
+    if isinstance(results[-1], pandas.DataFrame):
+        results[-1] = results[-1].to_dict("records")
     assert all(result == results[0] for result in results), f"values differ: {task}"
     *ours, theirs = race(tools, inputs, rounds).items()
     return [[f"{task}, {name}", ms, peer, theirs[1], theirs[1] / ms] for name, ms in ours]
 
 
-def html_lines(count):
+def html_lines(count, kind, row=plain_row, structure=STRUCTURE):
+    class Statistics(Document):
+        rows = TableField("//table", structure=structure)
+
     tools = {
-        "records": lambda html: list(records(parse_html(html), STRUCTURE)),
+        "records": lambda html: list(records(parse_html(html), structure)),
         "TableField": lambda html: Statistics(html)["rows"],
-        "peer": lambda html: pandas.read_html(io.StringIO(html))[0].to_dict("records"),
+        "peer": lambda html: pandas.read_html(io.StringIO(html))[0],
     }
-    inputs = [page(count)] * max(1, 1000 // count)
-    lines = compare(f"HTML, {count:,} typed rows", "pandas, to dicts", tools, inputs, 3)
-    tools["peer"] = lambda html: pandas.read_html(io.StringIO(html))
-    *ours, theirs = race(tools, inputs, 3).items()
-    task = f"HTML, {count:,} typed rows"
-    return lines + [
-        [f"{task}, {name}", ms, "pandas, to a frame", theirs[1], theirs[1] / ms]
-        for name, ms in ours
-    ]
+    inputs = [page(count, row)] * max(1, 1000 // count)
+    return compare(f"HTML, {count:,} {kind}", "pandas", tools, inputs, 3)
 
 
 def csv_lines(count):
@@ -146,8 +176,7 @@ def peak_megabytes(count):
 
 def main():
     lines = [
-        *html_lines(20),
-        *html_lines(20_000),
+        *(line for count in (21, 12_000) for case in HTML for line in html_lines(count, *case)),
         *csv_lines(20),
         *csv_lines(1_000),
         *csv_lines(50_000),

@@ -15,7 +15,7 @@ from structominer.fields.run import Place, Run
 from structominer.page import Page
 from structominer.pruning.needs import Need
 from structominer.sources.matches import Match, is_visible
-from structominer.tables.body import TableRow, check_header_rows
+from structominer.tables.body import TableRow, check_heading
 from structominer.tables.html_reader import Layout, read_table
 from structominer.tables.row_fields import RowField, TextRowField
 from structominer.values.text import Element
@@ -41,6 +41,7 @@ class TableField(ListField[dict[str, Any]]):
         structure: Fields by name, or a Document class. A field with no source reads the column of
             its own name, and a selector searches the row. Without a structure, the values are the
             cells' text and the keys are the headers.
+        title_rows: How many rows stand above the header, in case that is unclear.
         header_rows: How many rows the header has, in case it is found wrongly. 0 means none.
         min_items: Fewer rows than this are an error.
     """
@@ -50,13 +51,14 @@ class TableField(ListField[dict[str, Any]]):
         source: Sources = None,
         *,
         structure: Structure | None = None,
+        title_rows: int | None = None,
         header_rows: int | None = None,
         min_items: int = 0,
         **options: Unpack[Options],
     ) -> None:
         row = TextRowField() if structure is None else RowField(structure)
         super().__init__(source, item=row, min_items=min_items, **options)
-        self._header_rows = check_header_rows(header_rows)
+        self._heading = check_heading(title_rows, header_rows)
 
     def _extract(self, scope: Match, run: Run, place: Place) -> Any:
         if self._processors or self._min_items or self._default is not MISSING:
@@ -83,7 +85,7 @@ class TableField(ListField[dict[str, Any]]):
         layout, misfits = Layout(), []
         for element, parts in self._tables(scope, page):
             table = read_table(element, page, layout)
-            body = row._body_of(table, self._header_rows)
+            body = row._body_of(table, self._heading)
             is_other_table = row._has_none_in(body.header)
             if not body.header.columns or (is_other_table and self._default is not MISSING):
                 continue

@@ -4,19 +4,27 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from structominer.errors import PageError, SchemaError
 from structominer.sources.matches import Found
 from structominer.tables.grid import MAX_EMPTY_CELLS, Row, Table, check_width
 from structominer.tables.header import Header
-from structominer.tables.header_search import HeaderSearch, starts_a_table
+from structominer.tables.header_search import find_header, header_of
+from structominer.tables.top_rows import Line, Top
 from structominer.values.text import Element
 
 ROWS_SEARCHED = 30
 
 _CELLS_A_ROW_MAY_LACK = 200
 _WIDEST_NOTE = 2
+
+
+class Heading(NamedTuple):
+    """How many rows stand above the header, and how many it has. `None` is to be found out."""
+
+    title_rows: int | None = None
+    header_rows: int | None = None
 
 
 class TableRow(Found):
@@ -57,7 +65,7 @@ class Body:
 
     Args:
         names: The columns that will be asked for.
-        header_rows: How many rows the header has, if that is known.
+        given: What the caller knows of the rows above the data.
         has_fields: For typed records, whether they find anything in a row without text, such as
             a link. With it, rows that are one cell across all columns are left out.
     """
@@ -66,24 +74,29 @@ class Body:
         self,
         table: Table,
         names: Sequence[str],
-        header_rows: int | None,
+        given: Heading,
         has_fields: Callable[[TableRow], bool] | None = None,
     ) -> None:
         self._has_fields = has_fields
+        title_rows, header_rows = given
         self._rest = iter(table.rows)
+        if title_rows:
+            self._rest = itertools.dropwhile(lambda row: 0 <= row.index < title_rows, self._rest)
         read, first = _first_rows(self._rest)
         self.header, heading = Header([], []), range(0)
         if first:
             check_width(max(len(row.values) for row in first))
-            search = HeaderSearch(first)
+            top = Top(first)
             if table.starts_with_header:
-                self.header, heading = search.header_of(range(1)), range(1)
+                self.header, heading = header_of(top, range(1)), range(1)
             else:
-                self.header, heading = search.find(names, header_rows)
+                self.header, heading = find_header(top, names, header_rows, title_rows is None)
         self._heading = first[heading.start : heading.stop]
         start = read.index(first[heading.stop - 1]) + 1 if heading.stop else 0
+        if heading and start < len(read) and _is_rule(read[start]):
+            start += 1
         self._first = read[start:]
-        is_guessed = header_rows is None and not names and not table.starts_with_header
+        is_guessed = given == (None, None) and not names and not table.starts_with_header
         if is_guessed and len(first) == ROWS_SEARCHED and first[0].elements is None:
             self._watch_for_a_late_header(first)
 
@@ -175,16 +188,29 @@ def _first_rows(rows: Iterator[Row]) -> tuple[list[Row], list[Row]]:
 def _refusing_wider_table(previous: Row, rows: Iterator[Row], width: int) -> Iterator[Row]:
     for row in rows:
         if len(previous.values) > width and _filled(previous) > width:
-            if starts_a_table(previous, row):
+            if _starts_a_table(previous, row):
                 raise PageError(
                     f"row {previous.index + 1} looks like the header of a wider table, but only "
-                    f"{ROWS_SEARCHED} rows are searched for one; remove the rows above it, or pass "
-                    "header_rows= (--header-rows) to read on"
+                    f"{ROWS_SEARCHED} rows are searched for one; pass title_rows= (--title-rows) "
+                    f"as {previous.index} to start there, or as 0 to read on"
                 )
             yield row
             yield from rows
             return
         yield (previous := row)
+
+
+def _starts_a_table(row: Row, below: Row) -> bool:
+    """Whether a row is all names, and the next is as long."""
+    line = Line(row)
+    is_full = len(line.texts) == line.last + 1 <= len(below.values)
+    return is_full and not line.figures and len(Line(below).texts) > 1
+
+
+def _is_rule(row: Row) -> bool:
+    """Whether a file's row is the dashes that Markdown and SQL shells put below a header."""
+    texts = [text for value in row.values if (text := str(value).strip(" :"))]
+    return row.elements is None and all(len(text) > 2 and not text.strip("-") for text in texts)
 
 
 def _filled(row: Row) -> int:
@@ -198,9 +224,11 @@ def _has_text(row: Row) -> bool:
     return False
 
 
-def check_header_rows(header_rows: int | None) -> int | None:
+def check_heading(title_rows: int | None, header_rows: int | None) -> Heading:
+    if title_rows is not None and not (type(title_rows) is int and title_rows >= 0):
+        raise SchemaError(f"title_rows= is a count, not {title_rows!r}")
     if header_rows is not None and not (
         type(header_rows) is int and 0 <= header_rows < ROWS_SEARCHED
     ):
         raise SchemaError(f"header_rows= is a count below {ROWS_SEARCHED}, not {header_rows!r}")
-    return header_rows
+    return Heading(title_rows, header_rows)

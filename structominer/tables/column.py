@@ -10,7 +10,7 @@ from structominer.errors import ConversionError, PageError, SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.matches import MachineText, Match, is_blank
-from structominer.tables.body import Body, TableRow
+from structominer.tables.body import Body, Heading, TableRow
 from structominer.tables.html_reader import Layout, read_table
 from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
@@ -91,7 +91,7 @@ class _TableRows:
     def of(self, table: Element) -> dict[object, TableRow]:
         if table not in self._tables:
             try:
-                body = Body(read_table(table, self._page, self._layout), (), None)
+                body = Body(read_table(table, self._page, self._layout), (), Heading())
                 self._tables[table] = {row.element: row for row in body}
             except PageError as error:
                 self._tables[table] = error

@@ -1,4 +1,8 @@
-"""How a CSV file separates and quotes its cells."""
+"""How a CSV file separates and quotes its cells.
+
+The delimiter is the one that splits the rows most evenly. Sniffers that favour many columns split
+tags (`a|b|c`) and decimal commas instead, and let a title decide.
+"""
 
 from __future__ import annotations
 
@@ -14,19 +18,22 @@ _NONE = "\x1f"  # A file of one column has no delimiter, but `csv` wants one.
 _ONE_COLUMN_OF_NUMBERS = re.compile(r"[^,;\t|\r\n]++(?:[\r\n]++-?[0-9.]++(?:,[0-9]++)?)*+\s*")
 _TITLE = re.compile(r'\A(?:[^"\r\n]++\r?\n){1,3}+[\r\n]++(?=[^\r\n]++\r?\n[^\r\n])')
 _QUOTED = re.compile(r'"(?<![^,;\t| \r\n]")(?:[^"]++|"")*+(?:"|\Z)')
-_SINGLE_QUOTED = re.compile(r"'[^'\r\n]*+'(?![^,;\t|\r\n])")
-_OTHER_QUOTING = re.compile(r"""\\"|'(?<![^,;\t|\r\n]')""")
+_SINGLE_QUOTED = r"'(?<![^,;\t|\r\n]')[^'\r\n]*+'(?![^,;\t|\r\n])"
+_ESCAPED_QUOTE = r'\\"(?![,;\t|\r\n]|\Z|"[^,;\t|\r\n])'
+_COMMA_IN_A_VALUE = r",(?: |(?<=\d,)\d)"
 
 
 def detect_dialect(sample: str) -> dict[str, Any]:
     """The options for `csv.reader` that fit the first lines of a file."""
     sample = _TITLE.sub("", sample)
-    bare = _QUOTED.sub("x", sample)
-    candidates = _candidates(bare) or [_NONE]
-    options: dict[str, Any] = {"delimiter": candidates[0]}
-    if len(candidates) > 1 or _OTHER_QUOTING.search(sample):
-        options = _ask_clevercsv(sample, candidates)
-    return {**options, "skipinitialspace": _is_padded(bare, options["delimiter"])}
+    options: dict[str, Any] = {}
+    if '\\"' in sample and re.search(_ESCAPED_QUOTE, sample):
+        options["escapechar"], sample = "\\", sample.replace('\\"', "")
+    elif "'" in sample and _is_single_quoted(sample):
+        options["quotechar"], sample = "'", sample.replace("'", '"')
+    bare = _QUOTED.sub("x", sample) if '"' in sample else sample
+    delimiter = _delimiter(bare)
+    return {**options, "delimiter": delimiter, "skipinitialspace": _is_padded(bare, delimiter)}
 
 
 def has_one_column(dialect: dict[str, Any]) -> bool:
@@ -46,45 +53,67 @@ def past_the_notes(lines: list[str]) -> list[str]:
     return []
 
 
-def _ask_clevercsv(sample: str, candidates: list[str]) -> dict[str, Any]:
-    from clevercsv import Detector
-
-    found = Detector().detect(sample.replace("\0", ""), delimiters=candidates)
-    if found is None:
-        raise PageError("cannot tell which character separates the columns; name the delimiter")
-    return {
-        "delimiter": found.delimiter or candidates[0],
-        # A sample without quotes says nothing about the rows after it.
-        "quotechar": "'" if found.quotechar == "'" and _is_single_quoted(sample) else '"',
-        "escapechar": "\\" if found.escapechar == "\\" and '\\"' in sample else None,
-    }
-
-
 def _is_single_quoted(sample: str) -> bool:
-    return '"' not in sample and "'" not in _SINGLE_QUOTED.sub("", sample)
+    """Whether apostrophes enclose cells as a program would: all text, or to keep rows even."""
+    bare = re.sub(_SINGLE_QUOTED, "", sample)
+    if '"' in sample or "'" in bare:
+        return False
+    return not any(map(str.isalpha, bare)) or any(
+        _evenness(bare.splitlines(), one)[1] > _evenness(sample.splitlines(), one)[1]
+        for one in _DELIMITERS
+    )
 
 
 def _is_padded(sample: str, delimiter: str) -> bool:
     return 0 < sample.count(delimiter) == sample.count(delimiter + " ")
 
 
-def _candidates(sample: str) -> list[str]:
-    """The delimiters that split the rows most evenly.
-
-    CleverCSV favours many columns, so that left alone it splits tags (`a|b|c`) and decimal commas.
-    """
-    if _ONE_COLUMN_OF_NUMBERS.fullmatch(sample):
-        return []
+def _delimiter(sample: str) -> str:
+    """Raises `PageError` if two readings fit alike."""
     lines = list(filter(None, sample.splitlines()))
-    scores = {one: _evenness(lines, one) for one in _DELIMITERS if one in sample}
+    present = [one for one in _DELIMITERS if one in sample]
+    if not present or (present == [","] and _ONE_COLUMN_OF_NUMBERS.fullmatch(sample)):
+        return _NONE
+    if len(present) == 1 and present[0] in lines[0]:
+        return present[0]
+    scores = {one: _evenness(lines, one) for one in present}
     best = [
         delimiter
         for delimiter, score in scores.items()
         if (max(score) > 1 or len(lines) <= 2 or delimiter in lines[0])
         and not any(_beats(other, score) for other in scores.values())
     ]
-    # Other things being equal, a comma with a space after it belongs to a sentence.
-    return [delimiter for delimiter in best if not _is_padded(sample, delimiter)] or best
+    if len(best) == 1 and _may_be_one_column(sample, lines, best[0]):
+        if 2 * sum(best[0] in line for line in lines) < len(lines):
+            return _NONE
+        raise PageError(
+            f"cannot tell whether {best[0]!r} separates columns; pass it as delimiter= "
+            "(--delimiter) if it does, or '\\t' if the file is one column"
+        )
+    if len(best) > 1:
+        best = ["\t"] if "\t" in best else [one for one in best if not _is_in_values(sample, one)]
+        if len(best) != 1:
+            choices = " or ".join(map(repr, best or present))
+            raise PageError(
+                f"cannot tell whether {choices} separates columns; pass delimiter= (--delimiter)"
+            )
+    return best[0] if best else _NONE
+
+
+def _may_be_one_column(sample: str, lines: list[str], delimiter: str) -> bool:
+    """Whether the first line may be the header, and the others names with commas, or lists."""
+    if delimiter in lines[0] or delimiter == "\t":
+        return False
+    widths = len(list(itertools.groupby(line.count(delimiter) for line in lines)))
+    return (delimiter == "," and _is_padded(sample, ",")) or widths > max(len(lines) / 2, 6)
+
+
+def _is_in_values(sample: str, delimiter: str) -> bool:
+    """Whether it always stands as in a sentence or a number, once past a title and the header."""
+    if delimiter != ",":
+        return _is_padded(sample, delimiter) and not _is_padded(sample, ",")
+    data = sample.partition("\n")[2].strip() or sample
+    return "," not in re.sub(_COMMA_IN_A_VALUE, "", data)
 
 
 def _beats(one: tuple[int, int], other: tuple[int, int]) -> bool:

@@ -8,23 +8,20 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from typing import IO, Any
+from typing import Any
 
 from structominer.errors import PageError
 from structominer.tables.csv_dialect import detect_dialect, has_one_column, past_the_notes
+from structominer.tables.csv_encoding import detect_encoding
 from structominer.tables.csv_rows import split_rows
 from structominer.tables.files import TableInput, name_of, open_seekable
 from structominer.tables.grid import Container, Row, Table
 from structominer.tables.stream import EventStream
 
-_ENCODINGS = """utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254
-    cp1255 cp1256 cp932 cp949 gb18030 big5""".split()  # noqa: SIM905
-_LATIN_ENCODINGS = ("cp1252", "cp1250", "cp1254")
-_MAY_BE_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{2}|\0")
 _SAMPLE_SIZE = 16 * 1024
 _SAMPLE_LINES = 40
 _MOST_NOTES = 1000
-_WORD_BEYOND_ASCII = re.compile(rb"[A-Za-z]{0,16}+[\x80-\xff][0-9@-\xff]*+.?", re.DOTALL)
+_MOST_BEFORE_FENCE = 4
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t\r\n]*', re.IGNORECASE)
 
 
@@ -53,43 +50,11 @@ def _lines(source: TableInput, encoding: str | None, stack: ExitStack) -> Iterab
         return source  # type: ignore[return-value]
     file = stack.enter_context(open_seekable(source))
     try:
-        text = io.TextIOWrapper(file, encoding or _detect_encoding(file), newline="")
+        text = io.TextIOWrapper(file, encoding or detect_encoding(file), newline="")
     except LookupError:
         raise PageError(f"there is no encoding {encoding!r}") from None
     stack.callback(lambda: text.closed or text.detach())  # The file may be the caller's.
     return text
-
-
-def _detect_encoding(file: IO[bytes]) -> str:
-    sample = _telling_bytes(file)
-    if not sample:
-        return "utf-8"
-    import chardet
-
-    choices = _ENCODINGS if _MAY_BE_OTHER_SCRIPT.search(sample) else _LATIN_ENCODINGS
-    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=choices)
-    scores = {guess["encoding"]: guess["confidence"] for guess in guesses}
-    # A few accents fit several code pages about equally, and this one is by far the commonest.
-    scores["Windows-1252"] = 2 * scores.get("Windows-1252", 0) + 0.003
-    encoding = max(scores, key=scores.__getitem__)
-    if encoding is None:
-        raise PageError("the file is binary data, not CSV; a workbook needs parse_xlsx")
-    return encoding
-
-
-def _telling_bytes(file: IO[bytes]) -> bytes:
-    """The words beyond ASCII, however late they come.
-
-    chardet reads only the start of what it is given, and would obey a `<meta>` in a cell.
-    """
-    start, sample = file.tell(), b""
-    while len(sample) < _SAMPLE_SIZE and (chunk := file.read(_SAMPLE_SIZE)):
-        if b"\0" in chunk:
-            sample += chunk
-        elif not chunk.isascii():
-            sample += b"".join(_WORD_BEYOND_ASCII.findall(chunk + file.readline(_SAMPLE_SIZE)))
-    file.seek(start)
-    return sample
 
 
 def _split(lines: Iterator[str], given: dict[str, Any]) -> Iterator[Row]:
@@ -99,6 +64,11 @@ def _split(lines: Iterator[str], given: dict[str, Any]) -> Iterator[Row]:
         if separator := _SEPARATOR_LINE.fullmatch(head[0]):
             given = {"delimiter": separator[1], **given}
             del head[0]
+    fence = _opening_fence(head)
+    if fence is not None:
+        # Blank lines take the place of all but the table, so that its rows keep their numbers.
+        lines = _until_fence(itertools.chain(head[fence + 1 :], lines))
+        head = ["\n"] * (fence + 1) + _first_lines(lines)
     if isinstance(given.get("dialect"), str):
         given = {**given, "dialect": csv.get_dialect(given["dialect"])}
     if not given.keys() & {"delimiter", "dialect"}:
@@ -109,6 +79,22 @@ def _split(lines: Iterator[str], given: dict[str, Any]) -> Iterator[Row]:
                 detected = detect_dialect("".join(table[:_SAMPLE_LINES])[:_SAMPLE_SIZE])
         given = {**detected, **given}
     return split_rows(itertools.chain(filter(None, head), lines), given)
+
+
+def _opening_fence(head: list[str]) -> int | None:
+    """Which line opens a Markdown code block, as in a file pasted from a chat."""
+    for at, line in enumerate(head[:_MOST_BEFORE_FENCE]):
+        if line.startswith("```") and re.fullmatch(r"```+\w*\s*", line):
+            return at
+        if '"' in line:
+            break
+    return None
+
+
+def _until_fence(lines: Iterator[str]) -> Iterator[str]:
+    yield from itertools.takewhile(lambda line: line.rstrip().strip("`") or line.isspace(), lines)
+    if any(line.startswith("```") for line in lines):
+        raise PageError("the file has more than one Markdown code block; keep one table in it")
 
 
 def _first_lines(lines: Iterator[str]) -> list[str]:

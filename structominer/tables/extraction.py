@@ -14,7 +14,7 @@ from structominer.fields.run import Run
 from structominer.meta import Meta, check_locale
 from structominer.page import Page
 from structominer.sources.matches import Match
-from structominer.tables.body import Body, TableRow, check_header_rows
+from structominer.tables.body import Body, Heading, TableRow, check_heading
 from structominer.tables.events import ParseEvent
 from structominer.tables.grid import Table
 from structominer.tables.header import Header
@@ -30,6 +30,7 @@ def records(
     structure: Structure | None = None,
     *,
     table: int | str | None = None,
+    title_rows: int | None = None,
     header_rows: int | None = None,
     locale: str | None = None,
     on_error: OnError | None = None,
@@ -40,6 +41,7 @@ def records(
         structure: Fields by name, or a Document class. Without it, the values are the cells' text
             and the keys are the headers. With it, tables with none of its columns are skipped.
         table: Read only the table of this name or index.
+        title_rows: How many rows stand above the header, in case that is unclear.
         header_rows: How many rows the header has, in case it is found wrongly. 0 means none.
         locale: How numbers and dates are written, for fields that do not say.
         on_error: Gets the error of each row that fails, which is then left out.
@@ -47,12 +49,12 @@ def records(
     Raises:
         ExtractionError: A column is missing, or a row failed and there is no `on_error`.
     """
-    check_header_rows(header_rows)
+    heading = check_heading(title_rows, header_rows)
     tables = tables_in(stream) if table is None else select_table(tables_in(stream), table)
     if structure is None:
-        return (plain_record(row) for one in tables for row in Body(one, (), header_rows))
+        return (plain_record(row) for one in tables for row in Body(one, (), heading))
     field = _StreamedRow(structure)._compiled(Setting("row", meta=Meta(check_locale(locale))))
-    return _typed(tables, field, header_rows, on_error)
+    return _typed(tables, field, heading, on_error)
 
 
 def select_table(tables: Iterable[Table], *keys: int | str) -> Iterator[Table]:
@@ -79,12 +81,12 @@ class _StreamedRow(RowField):
 
 
 def _typed(
-    tables: Iterable[Table], field: _StreamedRow, header_rows: int | None, on_error: OnError | None
+    tables: Iterable[Table], field: _StreamedRow, heading: Heading, on_error: OnError | None
 ) -> Iterator[dict[str, Any]]:
     widest_other: tuple[Table, Header] | None = None
     found = False
     for table in tables:
-        body = field._body_of(table, header_rows)
+        body = field._body_of(table, heading)
         header = body.header
         if field._has_none_in(header):
             if len(header.columns) > (len(widest_other[1].columns) if widest_other else 0):

@@ -15,7 +15,7 @@ from structominer.fields.run import Place, Run
 from structominer.fields.scalars import TextField
 from structominer.page import Page
 from structominer.sources.matches import Match
-from structominer.tables.body import Body, TableRow
+from structominer.tables.body import Body, Heading, TableRow
 from structominer.tables.column import Column
 from structominer.tables.grid import Table
 from structominer.tables.header import Header
@@ -67,12 +67,12 @@ class RowField(StructuredField):
             record[name] = child._value(scope, run, (place, child, name, None))
         return self._finish(record, errors_before, run, place)
 
-    def _body_of(self, table: Table, header_rows: int | None) -> Body:
+    def _body_of(self, table: Table, heading: Heading) -> Body:
         def has_fields(row: TableRow) -> bool:
             page = table.page
             return page is not None and any(one._finds(row, page) for one in self._parts.values())
 
-        return Body(table, self._names, header_rows, has_fields)
+        return Body(table, self._names, heading, has_fields)
 
     def _has_none_in(self, header: Header) -> bool:
         """Whether the header is that of some other table."""
@@ -99,8 +99,8 @@ class RowField(StructuredField):
 class TextRowField(Field[dict[str, Any]]):
     """A row as it stands, under the names of its columns."""
 
-    def _body_of(self, table: Table, header_rows: int | None) -> Body:
-        return Body(table, (), header_rows)
+    def _body_of(self, table: Table, heading: Heading) -> Body:
+        return Body(table, (), heading)
 
     def _pick(self, scope: Match, page: Page) -> tuple[Match | None, str]:
         return scope, "row"

@@ -82,18 +82,6 @@ def test_first_accent_in_the_last_row(encoding, town):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "towns"),
-    [
-        ("cp949", "서울 부산 대구"),
-        ("gb18030", "北京 上海 广州"),
-        ("cp932", "東京都 大阪府 北海道"),
-    ],
-)
-def test_other_code_pages(encoding, towns):
-    assert grid(parse_csv(f"id,towns\n1,{towns}\n".encode(encoding)))[1] == ["1", towns]
-
-
-@pytest.mark.parametrize(
     ("text", "rows"),
     [
         ("name\nAnn Lee\nBo\n", [["name"], ["Ann Lee"], ["Bo"]]),
@@ -119,6 +107,12 @@ def test_other_code_pages(encoding, towns):
         ('a,b\n"Al" Yankovic,"x, y"\n', [["a", "b"], ['"Al" Yankovic', "x, y"]]),
         ('a,b\n"x" ,"say "hi" twice"\n', [["a", "b"], ["x", 'say "hi" twice']]),
         ("", []),
+        ("'a','b'\n'x',1\n", [["a", "b"], ["x", "1"]]),
+        ("a,b\n'x,y',1\n", [["a", "b"], ["x,y", "1"]]),
+        ("a,b\n'sic',1\n", [["a", "b"], ["'sic'", "1"]]),
+        ('a,b\n"\\"hi\\", I say",x\n', [["a", "b"], ['"hi", I say', "x"]]),
+        ("a;b, EUR\nx;1,20\n", [["a", "b, EUR"], ["x", "1,20"]]),
+        ("a\nx\nLee, Bo\nRoe, Cy\ny\n", [["a"], ["x"], ["Lee, Bo"], ["Roe, Cy"], ["y"]]),
         ("price\n1,5\n2,25\n", [["price"], ["1,5"], ["2,25"]]),
     ],
 )
@@ -163,6 +157,9 @@ def test_options_take_precedence():
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "binary"),
         ("é,b\n".encode() * 20_000 + b"\xe9,2\n", "does not decode"),
         ("a,b\n1,2\n", "path"),
+        (b"a,b;c\nd,e;f\n", "',' or ';' separates.*delimiter="),
+        (b"name\nLee, Ann\nRoe, Bo\n", "delimiter=.*one column"),
+        (b"tags\n" + b"a;b\nc;d;e\n" * 5, "delimiter=.*one column"),
     ],
     ids=lambda value: repr(value)[:20],
 )
@@ -298,18 +295,3 @@ def test_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     with pytest.raises(ImportError, match=r"pip install .*\[xlsx\]"):
         parse_xlsx(b"")
-
-
-@pytest.mark.parametrize(
-    ("encoding", "word"),
-    [
-        ("cp1251", "Москва"),
-        ("cp1253", "Αθήνα"),
-        ("cp1250", "Łódź"),
-        ("big5", "價格"),
-        ("cp1252", "à"),
-    ],
-)
-def test_code_pages_are_told_apart(encoding, word):
-    stream = parse_csv(f"name,n\r\n{word},1\r\n".encode(encoding))
-    assert [event.value for event in stream if hasattr(event, "value")][2] == word

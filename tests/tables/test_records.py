@@ -306,18 +306,71 @@ def test_a_title_above_one_column_of_figures(title):
 
 
 @pytest.mark.parametrize(
+    ("title", "table"),
+    [
+        ("Fruit list\n", "name\napple\npear\n"),
+        ("Fruit\n\n", "name\napple\npear\n"),
+        ("Report\n", "count\n1\n2\n"),
+        ("Subscribers\n", "Email\nann@example.org\nbo@example.org\n"),
+        ("Staff, by town\n", "name,town\nAda,Leeds\nBo,York\n"),
+        ("Staff,by town\n", "name,town\nAda,Leeds\nBo,York\n"),
+        ("Staff,by town\n", "Name,Age\nAda,36\nBo,41\n"),
+        ("Sales,north,May\n", "item,qty,price\nrope,1,2\n"),
+    ],
+)
+def test_a_title_as_wide_as_the_header(title, table):
+    assert from_csv(title + table) == from_csv(table)
+
+
+@pytest.mark.parametrize(
     ("text", "name", "first"),
     [
-        ("Fruit list\n\nname\napple\npear\n", "name", "apple"),
-        ("Report\ncount\n1\n2\n", "count", "1"),
-        ("Staff, by town\nname,town\nAda,Leeds\nBo,York\n", "name", "Ada"),
+        ("Fruit\n\nsort\napple\npear\n", "sort", "apple"),
+        ("Staff\nName\nAda\nBo\n", "Name", "Ada"),
+        ("Rainfall\nmm\n1\n2\n", "mm", "1"),
+        ("Harvest report\nSorte\nApfel\nBirne\n", "Sorte", "Apfel"),
+        ("Our team\nwho\nAda\nBo\n", "who", "Ada"),
+        ("Staff, by town\nWho,Where\nAda,Leeds\nBo,York\n", "Who", "Ada"),
+        ("Staff,by town\nwho,where\nAda,Leeds\nBo,York\n", "who", "Ada"),
+        ("Staff,by town\nName,Town\nAda,Leeds\nBo,York\n", "Name", "Ada"),
     ],
 )
 def test_a_row_that_may_be_a_title_or_the_header_is_not_guessed_at(text, name, first):
-    with pytest.raises(PageError, match="row 1 is a title or the header"):
-        list(records(parse_csv(text.encode())))
-    assert len(list(records(parse_csv(text.encode()), header_rows=1))) == 3
-    assert next(records(parse_csv(text.encode()), {name: TextField()})) == {name: first}
+    with pytest.raises(PageError, match=r"row 1 is a title or the header.* as 1 for a title"):
+        from_csv(text)
+    assert len(from_csv(text, title_rows=0)) == len(from_csv(text, header_rows=1)) == 3
+    assert [row[name] for row in from_csv(text, title_rows=1)][:-1] == [first]
+    assert from_csv(text, {name: TextField()})[0] == {name: first}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Full name\nde Vries\nAnn Lee\nBo Ray\n",
+        "Favourite fruit\napple\npear\nplum\n",
+        "Column,Holds\nid,number\nname,text\ntown,text\n",
+        "Team member,Home town\nAda,Cape Town\nBo,York\nCy,Ely\n",
+    ],
+)
+def test_a_header_of_phrases_is_no_title(text):
+    assert len(from_csv(text)) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"```csv\n{CLEAN}```",
+        f"Here it is, as CSV:\n\n```\n{CLEAN}\n```\n\nAnything else, then?\n",
+        "| Town | Rain mm | Day |\n|---|---:|---|\n|Genève|61|2024-04-01|\n|Bath|48|2024-04-02|\n",
+    ],
+)
+def test_markdown_around_a_table_is_no_part_of_it(text):
+    assert from_csv(text) == from_csv(CLEAN)
+
+
+def test_a_second_code_block_is_not_dropped():
+    with pytest.raises(PageError, match="more than one"):
+        from_csv(f"```\n{CLEAN}```\n" * 2)
 
 
 def test_a_row_that_may_be_data_or_a_second_header_is_not_guessed_at():
@@ -335,6 +388,7 @@ def test_a_header_below_too_many_notes_is_an_error(count, note, delimiter):
     text = (note * count + CLEAN).replace(",", delimiter)
     with pytest.raises(PageError, match=f"row {count + 1} looks like the header"):
         list(records(parse_csv(text.encode())))
+    assert from_csv(text, title_rows=count) == from_csv(CLEAN)
 
 
 @pytest.mark.parametrize("late", [["Lee, Ann", "Roe, Bo"], ["1,5", "2,5"], ["a|b", "c"]])

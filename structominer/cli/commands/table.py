@@ -21,7 +21,7 @@ from structominer.fetch import download, is_url
 from structominer.page.inputs import MAX_SIZE, read_stream
 from structominer.plain import to_json
 from structominer.tables import parse_csv, parse_html, parse_xlsx
-from structominer.tables.body import ROWS_SEARCHED, Body, TableRow
+from structominer.tables.body import ROWS_SEARCHED, Body, Heading, TableRow
 from structominer.tables.csv_writer import SafeCSVWriter
 from structominer.tables.extraction import select_table
 from structominer.tables.files import open_seekable
@@ -43,6 +43,7 @@ _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 @click.option("-o", "--output", metavar="FILE", help="Write a table to a .csv or .jsonl file.")
 @click.option("-f", "--format", type=click.Choice(_FORMATS), help="Write a table in this format.")
 @click.option("-t", "--table", "choice", metavar="INDEX|NAME", help="Take only this table.")
+@click.option("--title-rows", type=click.IntRange(0), help="How many rows stand above the header.")
 @click.option(
     "--header-rows",
     type=click.IntRange(0, ROWS_SEARCHED - 1),
@@ -55,6 +56,7 @@ def command(
     output: str | None,
     format: str | None,
     choice: str | None,
+    title_rows: int | None,
     header_rows: int | None,
     encoding: str | None,
     delimiter: str | None,
@@ -72,7 +74,7 @@ def command(
         tables = tables_in(stream)
         if choice is not None:
             tables = select_table(tables, *([int(choice)] if choice.isdecimal() else []), choice)
-        bodies = _bodies(tables, header_rows)
+        bodies = _bodies(tables, Heading(title_rows, header_rows))
         if format is None:
             for title, body in bodies:
                 _show(title, body)
@@ -117,10 +119,10 @@ def _read(path: Path, file: IO[bytes], encoding: str | None, delimiter: str | No
     return parse_csv(file, encoding=encoding, delimiter=delimiter)
 
 
-def _bodies(tables: Iterator[Table], header_rows: int | None) -> Iterator[tuple[str, Body]]:
+def _bodies(tables: Iterator[Table], heading: Heading) -> Iterator[tuple[str, Body]]:
     found = False
     for table in tables:
-        body = Body(table, (), header_rows)
+        body = Body(table, (), heading)
         if body.header.columns:
             found = True
             yield table.label, body

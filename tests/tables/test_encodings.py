@@ -1,0 +1,68 @@
+import pytest
+
+from structominer import PageError
+from structominer.tables import events, parse_csv
+
+LATIN = {
+    "cp1250": "Łódź Kraków Gdańsk Częstochowa Plzeň Třebíč Győr Kočevje Petrović Brăila",
+    "cp1254": "İzmir Muğla Eskişehir Çankırı Diyarbakır Yılmaz Erdoğan Şanlıurfa",
+    "cp1257": "Šiauliai Panevėžys Klaipėda Marijampolė Bērziņš Liepāja",
+    "mac-roman": "Genève Zürich Köln café Málaga Besançon Nîmes Orléans Bogotá Jönköping",
+}
+OTHER_SCRIPTS = {
+    "cp1251": "Москва Казань Київ София",
+    "cp1253": "Αθήνα Πάτρα Ηράκλειο",
+    "cp932": "東京都 大阪府 北海道",
+    "cp949": "서울 부산 대구",
+    "gb18030": "北京 上海 广州",
+    "big5": "價格 臺北 數量",
+}
+WESTERN = """Genève España £5 £m it’s à ÄÖÜ 20°C m² m³ ½ 2¼oz Acme® 10–12 — Tromsø Ærø œuf São Škoda
+    Gößnitz Nicolò Zoë ¿Qué? „Gruß“ Guðmundsdóttir €12 nº 5µm""".split()  # noqa: SIM905
+
+
+def saved(words, encoding):
+    return "".join(f"{word};1\r\n" for word in ["town", *words]).encode(encoding)
+
+
+def read(data, **options):
+    cells = [event.value for event in parse_csv(data, **options) if isinstance(event, events.Cell)]
+    return cells[2::2]
+
+
+@pytest.mark.parametrize("words", [*([word] for word in WESTERN), WESTERN], ids=" ".join)
+def test_western_files_open(words):
+    assert read(saved(words, "cp1252")) == words
+
+
+@pytest.mark.parametrize(("encoding", "text"), (LATIN | OTHER_SCRIPTS).items())
+def test_a_few_words_tell_another_code_page(encoding, text):
+    assert read(saved(text.split(), encoding)) == text.split()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [(name, word) for name, text in (LATIN | OTHER_SCRIPTS).items() for word in text.split()],
+)
+def test_one_word_is_read_right_or_refused(encoding, word):
+    data = saved([word], encoding)
+    try:
+        words = read(data)
+    except PageError as error:
+        assert "pass encoding=" in str(error)
+        words = read(data, encoding=encoding)
+    assert words == [word]
+
+
+def test_the_refusal_shows_how_each_code_page_reads():
+    with pytest.raises(PageError, match=r"'cp1250' reads 'Petrovič'.*'cp1252' reads 'Petroviè'"):
+        read(saved(["Petrovič"], "cp1250"))
+
+
+@pytest.mark.parametrize("counts", [(1, 1), (1, 50), (50, 1), (5_000, 1)])
+@pytest.mark.parametrize(
+    ("encoding", "word"), [("cp1252", "Genève"), ("cp1252", "£5"), ("cp1251", "Москва")]
+)
+def test_utf_8_mixed_with_a_code_page_is_refused(encoding, word, counts):
+    with pytest.raises(PageError, match="mixes UTF-8"):
+        read(saved([word] * counts[0], encoding) + saved([word] * counts[1], "utf-8"))
