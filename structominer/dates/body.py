@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import date
+from functools import partial
+from typing import TypeAlias
 
 from structominer.dates.evidence import Candidate
 from structominer.dates.headline import first_paragraph
@@ -11,47 +15,60 @@ from structominer.dates.layout import Layout, Place
 from structominer.dates.lines import from_spot
 from structominer.dates.query import Query
 from structominer.dates.spots import Spot, find_spots
+from structominer.dates.walk import Finder, Walk
 from structominer.values.locales import LocaleHint
 from structominer.values.text import Element
 
 _MOST_SPOTS = 200
 _CLOSE = 2
+_LIST_REACH = 8
+"""How far to look for the other members of a list that starts close to the headline."""
+_MOST_NODES = 150
 _LIST = 3
 """This many spots of one shape are a list, and the rest of them are not read."""
 _LONGEST_LIST_ITEM = 100
 _PLAUSIBLE = 1
 _OWN_LINK = "in a link to this page"
+_STORY = "in the story"
 # Dates in these parts are never the page's own, however near the headline.
 _NEVER_SPARED = frozenset({"in a header", "the page's clock", "in a figure or quotation"})
 
+_Listed: TypeAlias = tuple[Spot, set[str]]
+"""A spot, and the texts of those with its shape."""
+
 
 class Body:
-    """The spots of a body that may hold its date, nearest to the headline first."""
+    """Reads the spots of a body, nearest to the headline first."""
 
     def __init__(
-        self, body: Element, headline: Element | None, url: str | None, query: Query
+        self,
+        body: Element,
+        headline: Element | None,
+        url: str | None,
+        query: Query,
+        locale: LocaleHint,
     ) -> None:
-        self._query = query
+        self._query, self._locale = query, locale
         self._layout = Layout(body, first_paragraph(body) if headline is None else headline, url)
         self._has_heading = headline is not None and headline is not body
-        self._spots: list[tuple[Spot, set[str]]] = []
-        lists: dict[object, set[str]] = defaultdict(set)
-        for spot in find_spots(body, self._layout.lineage, query.reads_text):
-            likes = lists[_shape(spot)]
-            if len(likes) < _LIST and len(self._spots) < _MOST_SPOTS:
-                likes.add(spot.text.strip())
-                self._spots.append((spot, likes))
+        self._walk = Walk(self._layout.lineage)
+        self._nearest: tuple[int, tuple[date, ...]] | None = None
 
-    def collect(self, locale: LocaleHint) -> Iterator[list[Candidate]]:
+    def collect(self) -> Iterator[list[Candidate]]:
         """The candidates close to the headline, and then the rest."""
-        nearest = None
+        find = partial(find_spots, self._query.reads_text)
+        close = _listed(self._walk.within(_LIST_REACH, sys.maxsize, find))
+        yield self._read(pair for pair in close if pair[0].distance <= _CLOSE)
+        everywhere = _listed(self._walk.everywhere(find))
+        yield self._read(pair for pair in everywhere if pair[0].distance > _CLOSE)
+
+    def beside_headline(self, find: Finder) -> list[Candidate]:
+        return self._read(_listed(self._walk.within(_CLOSE, _MOST_NODES, find)))
+
+    def _read(self, spots: Iterable[_Listed]) -> list[Candidate]:
         found: list[Candidate] = []
-        is_close = True
-        for spot, likes in self._spots:
-            if is_close and spot.distance > _CLOSE:
-                yield found
-                found, is_close = [], False
-            candidates = list(filter(self._query.accepts, from_spot(spot, locale)))
+        for spot, likes in spots:
+            candidates = list(filter(self._query.accepts, from_spot(spot, self._locale)))
             if not candidates:
                 continue
             reasons, is_elsewhere = self._reasons(spot, candidates[0], len(likes) == _LIST)
@@ -59,11 +76,12 @@ class Body:
                 candidate.reasons += reasons
                 here = (spot.distance, candidate.reading.days)
                 if not is_elsewhere and candidate.weight >= _PLAUSIBLE:
-                    nearest = nearest or (None if candidate.label == "updated" else here)
-                    if here == nearest:
+                    if candidate.label != "updated":
+                        self._nearest = self._nearest or here
+                    if here == self._nearest:
                         candidate.reasons.append("nearest to the headline")
             found += candidates
-        yield found
+        return found
 
     def _reasons(self, spot: Spot, first: Candidate, is_listed: bool) -> tuple[list[str], bool]:
         """What a spot's place says, and whether that is in a part with dates of its own."""
@@ -92,10 +110,12 @@ class Body:
             reasons.append(_nearness(spot))
             if not is_outside and place.rise <= 2 and place.depth <= 4:
                 reasons.append("in the headline's block")
+            if _STORY in place.regions and first.kind == "text":
+                reasons.append(_STORY)
         return reasons, is_elsewhere
 
     def _regions(self, spot: Spot, place: Place, is_outside: bool) -> frozenset[str]:
-        regions = place.regions - {_OWN_LINK}
+        regions = place.regions - {_OWN_LINK, _STORY}
         if spot.is_above_navigation:
             regions |= {"in a header"}
         levels_below_body = len(self._layout.lineage) - 1 - place.rise
@@ -104,7 +124,26 @@ class Body:
             regions -= {"in a header"}
         if not is_outside and spot.distance <= 1:
             regions -= {"in another article", "in a link to another page"}
+        elif not is_outside and place.rise <= 2 and _is_bare_link(spot.holder):
+            regions -= {"in a link to another page"}
         return regions
+
+
+def _listed(spots: list[Spot]) -> list[_Listed]:
+    listed: list[_Listed] = []
+    lists: dict[object, set[str]] = defaultdict(set)
+    for spot in spots:
+        likes = lists[_shape(spot)]
+        if len(likes) < _LIST and len(listed) < _MOST_SPOTS:
+            likes.add(spot.text.strip())
+            listed.append((spot, likes))
+    return listed
+
+
+def _is_bare_link(element: Element) -> bool:
+    """Whether a link holds only the element, as one to a post or its archive does."""
+    parent = element.getparent()
+    return element.tag == "a" or (parent is not None and parent.tag == "a" and len(parent) == 1)
 
 
 def _nearness(spot: Spot) -> str:

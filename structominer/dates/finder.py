@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from structominer.dates.address import from_address
 from structominer.dates.evidence import Candidate, Finding
-from structominer.dates.guesses import best_guess
 from structominer.dates.header import Header
 from structominer.dates.query import Query
 from structominer.dates.scoring import (
@@ -62,7 +61,7 @@ class Search:
         if self._query.defers_url and self._from_address:
             self._candidates = self._candidates + self._from_address
             return Finding(self._from_address[0].day, "only the address has one", self._candidates)
-        guess = self._query.reads_text and best_guess(self._candidates, self._header.is_front_page)
+        guess = self._query.reads_text and self._stages.guess(self._candidates)
         return guess or Finding(None, "no date on the page is credible enough", self._candidates)
 
     def updated(self) -> Finding:
@@ -124,7 +123,8 @@ class Search:
             return False
         witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight >= ENOUGH]
         # An address may hold the day of a print issue, and a stamp in UTC another day's evening.
-        return any(c.kind != "url" for c in witnesses) and any(map(self._is_local, witnesses))
+        is_firm = any(c.kind != "url" and "in the story" not in c.reasons for c in witnesses)
+        return is_firm and any(map(self._is_local, witnesses))
 
     def _is_credible(self, verdict: Verdict) -> bool:
         return verdict.score >= ENOUGH and not self._is_only_update(verdict)

@@ -19,12 +19,15 @@ _ONLY_REMOTE = frozenset(
 )
 
 
-def best_guess(candidates: list[Candidate], is_front_page: bool) -> Finding | None:
+def best_guess(candidates: list[Candidate], is_index: bool, has_headline: bool) -> Finding | None:
     plain = [c for c in candidates if c.is_set_apart and len(c.reading.days) == 1]
-    if is_front_page and (entries := list(filter(_is_entry, plain))):
+    listed = [c for c in plain if c.doubts == ["one of a list"]]
+    if entries := list(filter(_is_entry, plain)) if is_index else [] if has_headline else listed:
         newest = max(entries, key=attrgetter("day"))
         return Finding(newest.day, "it is the newest entry of a front page", candidates)
-    remote = [c for c in plain if c.weight > 0 and _ONLY_REMOTE.issuperset(c.doubts)]
+    if first := _first_post(listed):
+        return Finding(first.day, "it opens a thread", candidates)
+    remote = [c for c in candidates if len(c.reading.days) == 1 and _is_only_remote(c)]
     if len({c.day for c in remote}) == 1:
         reason = "it is the only date that stands apart and belongs to nothing else"
         return Finding(remote[0].day, reason, candidates, all(c.label == "updated" for c in remote))
@@ -33,3 +36,19 @@ def best_guess(candidates: list[Candidate], is_front_page: bool) -> Finding | No
 
 def _is_entry(candidate: Candidate) -> bool:
     return "one of a list" in candidate.reasons and _NO_ENTRY.isdisjoint(candidate.reasons)
+
+
+def _first_post(candidates: list[Candidate]) -> Candidate | None:
+    """Posts in a forum have times of day and, unlike news, run from the oldest."""
+    posts = [c for c in candidates if c.moment()]
+    days = [post.day for post in posts]
+    return posts[0] if len(posts) > 2 and days == sorted(days) else None
+
+
+def _is_only_remote(candidate: Candidate) -> bool:
+    if candidate.label == "updated" and candidate.doubts == ["in a sidebar"]:
+        return True
+    is_apart = candidate.is_set_apart or (
+        candidate.label and candidate.reasons[0] == "on a short line"
+    )
+    return bool(is_apart) and candidate.weight >= 0 and _ONLY_REMOTE.issuperset(candidate.doubts)

@@ -34,11 +34,13 @@ _OTHER_KEYS = frozenset(
     }
 )
 _KEY_WORDS = "|".join([*DATE_KEY_WORDS, *sorted(_OTHER_KEYS)])
+_PRODUCTS = "//*[contains(@itemtype, '/Product')]"
 _VIEW = Plan.for_xpaths(
     *(f"//meta[re:test(@{name}, '{_KEY_WORDS}', 'i')]" for name in sorted(_KEY_ATTRIBUTES)),
     "//title",
     "//link[re:test(@rel, 'canonical', 'i')]",
     "//time/@datetime",
+    f"{_PRODUCTS}/@itemtype",
     JSON_LD_SCRIPTS,
 )
 _HOST = re.compile(r"(?:https?:)?//([^/:?#]+)", re.IGNORECASE)
@@ -110,15 +112,19 @@ class Header:
 
     def weigh(self, candidate: Candidate) -> Candidate:
         """The candidate, with what the kind of page says of it. Shops show many other dates."""
-        if not candidate.label and candidate.kind != "url" and self._is_about_product:
-            candidate.reasons.append("unlabelled on a product's page")
+        is_vague = not candidate.label or candidate.kind == "script"
+        is_vague |= "one of a list" in candidate.reasons
+        if is_vague and candidate.kind != "url" and self._is_about_product:
+            candidate.reasons.append("vague on a product's page")
         return candidate
 
     @cached_property
     def _is_about_product(self) -> bool:
         nodes = _top_nodes(self._page.shared(read_json_ld))
         types = " ".join([*self._stated("og:type"), *(str(node.get("@type")) for node in nodes)])
-        return "product" in types.lower() and not _ARTICLE.search(types)
+        if _ARTICLE.search(types):
+            return False
+        return "product" in types.lower() or bool(self._page.root.xpath(f".{_PRODUCTS}"))
 
     def locale(self) -> str | None:
         """The page's locale. Bare English takes the territory of a country's domain."""

@@ -57,13 +57,6 @@ def find_title_elsewhere(body: Element, titles: list[str]) -> Element | None:
     return None
 
 
-def permalink_in(headline: Element | None) -> str | None:
-    """The address that a post's headline links to, which is the post's own."""
-    if headline is None or headline.tag not in dict(_LEVELS):
-        return None
-    return next((link.get("href") for link in headline.iter("a")), None)
-
-
 def first_paragraph(body: Element, at_least: int = 1) -> Element | None:
     """The start of the longest run of paragraphs, which stands in for a missing headline."""
     parents = Counter(paragraph.getparent() for paragraph in body.iter("p"))

@@ -9,7 +9,7 @@ from structominer.dates.evidence import Label
 
 _KEY_UPDATED = re.compile(r"modif|updat|lastmod|moddate|mod[_-]|revis|edited|changed")
 _KEY_PUBLISHED = re.compile(
-    r"pub|issued|creat|release|dcterms.available|posted|post[_-]?date|upload"
+    r"pub|issued|creat|release|dcterms.available|posted|post[_-]?date|upload|erstell|plaats"
 )
 DATE_KEY_WORDS = (
     "date",
@@ -22,6 +22,10 @@ DATE_KEY_WORDS = (
     "modified",
     "lastmod",
     "revised",
+    "posted",
+    "edited",
+    "changed",
+    "fecha",
 )
 _KEY_DATE = re.compile("|".join(DATE_KEY_WORDS))
 _KEY_OTHER = re.compile(

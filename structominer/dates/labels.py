@@ -6,7 +6,7 @@ import re
 
 from structominer.dates.evidence import Label
 from structominer.dates.keys import meaning_of_key
-from structominer.dates.roles import own_roles
+from structominer.dates.roles import own_roles, roles_around
 from structominer.dates.vocabulary import label_after, label_before
 from structominer.values.text import Element
 
@@ -47,7 +47,7 @@ def _label_in_markup(element: Element) -> tuple[Label, list[str]]:
                 return None, ["labelled as something else"]
     for node in nodes:
         roles = own_roles(node)
-        if "published" in roles:
+        if "published" in roles and "date" in roles_around(element):
             return "published", ["labelled by class"]
         if "updated" in roles:
             return "updated", ["labelled by class"]

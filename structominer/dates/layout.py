@@ -59,7 +59,7 @@ class Layout:
         regions = own_roles(element) & REGIONS
         section = role_by_heading(element)
         if (regions or section) and element in self._around_main_text:
-            return regions & {"in comments"}
+            return regions & {"in comments", "in the story"}
         if section:
             regions |= {section}
         if element.tag == "article" and not self._is_another_post(element):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from structominer.dates.evidence import Candidate, Label, Reading, candidates_for
+from structominer.dates.forms import is_dateline
 from structominer.dates.keys import meaning_of_key
 from structominer.dates.reading import read_line
 from structominer.dates.stamps import read_stamp
@@ -16,18 +17,26 @@ from structominer.page import Page
 from structominer.values.date_mentions import normalize
 from structominer.values.locales import LocaleHint
 
-DESCRIPTIONS = ("description", "og:description")
-
-_QUOTE = r"""\\{0,3}["']"""
+_DESCRIPTIONS = ("description", "og:description")
+_QUOTE = r"""(?:\\{0,3}["']|&quot;|\\u0022)"""
 _VALUE = (
-    rf"""\w{{0,24}})(?:{_QUOTE})?\]? ?[:=,] ?(?:{_QUOTE}([^"'\\]{{10,40}})["'\\]|(1\d{{9,12}})\b)"""
+    rf"\w{{0,24}})(?:{_QUOTE})?\]?\s{{0,3}}[:=,]\s{{0,3}}"
+    rf"""(?:{_QUOTE}((?:[^"'\\&]|\\/){{8,40}}){_QUOTE}|(1\d{{9,12}}|20\d{{6}})\b)"""
 )
 # One search for each literal is many times faster than one search for any of them.
-_KEY_ENDS = [re.compile(f"({letters}{_VALUE}") for letters in ("ate", "atum", "ubli")]
+_KEY_ENDS = [
+    re.compile(f"({letters}{_VALUE}") for letters in ("ate", "atum", "ubli", "ubTime", "osted")
+]
 _KEY_START = re.compile(r"\b\w{0,30}$")
 _PLAIN_KEYS = re.compile(r"(?:(?:article|page|post|content|story|news|display)_?)?dat(?:e|um)")
+_LABELS: dict[str, Label] = {
+    "published in a script": "published",
+    "dated in a script": None,
+    "updated in a script": "updated",
+}
 _MOST_STAMPS = 300
 _SAME_RECORD = 400
+_ROOM_FOR_TIME = 12
 _TITLE_PARTS = re.compile(r" [-|:·•] |[()]")
 
 
@@ -39,16 +48,17 @@ def from_scripts(page: Page, titles: list[str], locale: LocaleHint) -> list[Cand
     starts = [title.strip()[:16] for title in titles if len(title.strip()) >= 16]
     found: dict[str, list[tuple[str, Reading, bool]]] = {}
     for reason, key, stamp in islice(_keyed_stamps(page), _MOST_STAMPS):
-        if reading := read_stamp(stamp[2] or stamp[3], locale):
+        if reading := read_stamp((stamp[2] or stamp[3]).replace("\\", ""), locale):
             is_titled = any(start in _record_around(stamp) for start in starts)
             found.setdefault(reason, []).append((key, reading, is_titled))
     # What was created, and not published, is as often a user, an image or a setting.
-    for reason in ("published in a script", "dated in a script"):
+    for reason, label in _LABELS.items():
         stamps = found.get(reason, [])
-        for chosen in (stamps, [stamp for stamp in stamps if stamp[2]]):
+        titled = [stamp for stamp in stamps if stamp[2]]
+        standard = [stamp for stamp in stamps if stamp[0] == "datePublished"]
+        for chosen in (stamps, titled, standard):
             if len({reading.days for _, reading, _ in chosen}) == 1:
                 key, reading, _ = chosen[0]
-                label: Label = "published" if reason.startswith("published") else None
                 return candidates_for(reading, "script", label, f"script key {key!r}", reason)
         if stamps:
             break
@@ -71,6 +81,8 @@ def _keyed_stamps(page: Page) -> Iterator[tuple[str, str, re.Match[str]]]:
 def _reason_for(key: str) -> str | None:
     if "release" not in key and meaning_of_key(key + "_date")[1] == "published":
         return "published in a script" if "pub" in key else "dated in a script"
+    if key == "datemodified":
+        return "updated in a script"
     return "dated in a script" if _PLAIN_KEYS.fullmatch(key) else None
 
 
@@ -85,17 +97,21 @@ def from_summaries(page: Page, titles: list[str], locale: LocaleHint) -> Iterato
     """A date that stands apart in the title or description: "Bridge reopens | 3 March 2020"."""
     summaries = {"the title": titles[0] if titles else ""}
     for meta in page.root.iter("meta"):
-        if (meta.get("name") or meta.get("property", "")).lower() in DESCRIPTIONS:
+        if (meta.get("name") or meta.get("property", "")).lower() in _DESCRIPTIONS:
             summaries.setdefault("the description", meta.get("content", ""))
     for place, summary in summaries.items():
         for index, part in enumerate(_TITLE_PARTS.split(normalize(summary[:500]))):
-            may_be_bare = place == "the title" or not index
             for mention, days in read_line(part, locale):
-                is_labelled = label_before(part[: mention.start][-20:]) == "published"
-                label: Label = "published" if is_labelled else None
-                if (is_labelled or (may_be_bare and not mention.start)) and len(
-                    part
-                ) - mention.end < 12:
+                before, after = part[: mention.start], part[mention.end :]
+                label: Label = "published" if label_before(before[-20:]) == "published" else None
+                if place == "the title":
+                    is_apart = (label or not before) and len(after) < _ROOM_FOR_TIME
+                else:
+                    is_apart = (label and not after[1:2].islower()) or (
+                        not index and is_dateline(before, after)
+                    )
+                if is_apart:
+                    reading = Reading(days, part)
                     yield from candidates_for(
-                        Reading(days, part), "text", label, place, "in the title or description"
+                        reading, "text", label, place, "in the title or description"
                     )

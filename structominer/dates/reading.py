@@ -14,8 +14,9 @@ from structominer.values.date_mentions import Mention, find_mentions, normalize
 from structominer.values.date_readings import possible_days
 from structominer.values.locales import LocaleHint
 
-_UNIX_TIME = re.compile(r"(1\d{9}(?:\d{3})?)(?:\.\d+)?")
-_COMPACT_MOMENT = re.compile(r"^(20\d{6})(\d\d)(\d\d)(?:\d\d)?$")
+_UNIX_TIME = re.compile(r"(?:/Date\()?(1\d{9}(?:\d{3})?)(?:\.\d+|\)/)?")
+_COMPACT_MOMENT = re.compile(r"^(20\d{6});?(\d\d)(\d\d)(?:\d\d){0,2}(?=$|[Z+-])")
+_IN_VERSION = re.compile(r"\d[-.]$")
 _LONGEST_STAMP = 80
 
 
@@ -28,6 +29,8 @@ def read_other_stamp(text: str, locale: LocaleHint) -> Reading | None:
         return None
     text = normalize(_COMPACT_MOMENT.sub(r"\1 \2:\3", text))
     for mention, days in read_line(text, locale):
+        if _IN_VERSION.search(text, 0, mention.start):
+            break
         try:
             rest = text[: mention.start] + DATE_MARK + text[mention.end :]
             moment = read_moment(days[0], rest, locale) if len(days) == 1 else None

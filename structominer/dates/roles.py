@@ -68,10 +68,13 @@ _SECTIONS = {
 }
 _WHOLES = frozenset({"html", "body", "article", "main"})
 REGIONS = frozenset(
-    {"in another item", *ROLES, *TAG_ROLES.values()} - {"date", "byline", "published", "updated"}
+    {"in another item", "in the story", *ROLES, *TAG_ROLES.values()}
+    - {"date", "byline", "published", "updated"}
 )
 _ROLE_PATTERNS = [(role, re.compile(pattern)) for role, pattern in ROLES.items()]
 _PART_OF_POST = re.compile(r"date-header|(?:post|entry|article|story)[-_A-Z]")
+_BYLINE_OF_POST = re.compile(r"(?:post|entry|article|story|news)[-_]*(?:meta|info|byline)\w*")
+_STORY = re.compile(r"(?:entry|post|article|story)[-_]*(?:content|body|text)", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Classes that describe a post's topics or state, and utility classes, say nothing of its role.
 _SAYS_NO_ROLE = re.compile(
@@ -115,7 +118,11 @@ def roles_around(element: Element) -> frozenset[str]:
 @lru_cache(maxsize=8192)
 def _roles(tag: str, classes: str, name: str) -> frozenset[str]:
     by_tag = frozenset([TAG_ROLES[tag]] if tag in TAG_ROLES else ())
-    return by_tag.union(*map(_roles_of_name, classes.split()), _roles_of_name(name))
+    names = [*classes.split(), name]
+    roles = by_tag.union(*map(_roles_of_name, names))
+    if "byline" in roles and any(map(_BYLINE_OF_POST.fullmatch, names)):
+        return roles - {"in a sidebar", "in comments", "in navigation", "in a footer"}
+    return roles
 
 
 @lru_cache(maxsize=16384)
@@ -124,6 +131,8 @@ def _roles_of_name(name: str) -> frozenset[str]:
         return frozenset()
     words = _WORD.findall(name.replace("urrent-", "urrent").replace("top-bar", "topbar"))
     roles = frozenset().union(*map(_roles_of_word, words))
+    if _STORY.fullmatch(name):
+        return frozenset({"in the story"})
     return roles - {"in a header", "in a footer"} if roles and _PART_OF_POST.match(name) else roles
 
 

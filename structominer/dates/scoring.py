@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from datetime import date, timedelta
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from structominer.dates.weights import (
     UPDATE_AS_PUBLICATION,
 )
 
+_LONGEST_DELAY = timedelta(days=365)
 _NUMERIC = re.compile(r"(?<![\d/-])(\d\d?)([/-])(\d\d?)\2\d\d")
 
 
@@ -27,6 +29,47 @@ def cross_check(candidates: list[Candidate]) -> None:
     _move_to_local_days(candidates)
     _settle_order(candidates)
     _doubt_days_after_update(candidates)
+    _doubt_republication(candidates)
+    _doubt_days_in_story(candidates)
+    _doubt_contradicted_stamps(candidates)
+
+
+def _doubt_republication(candidates: list[Candidate]) -> None:
+    """A post keeps its address when it is dated anew. A print issue's day is never so far off."""
+    first = next(
+        (c for c in candidates if c.kind == "url" and c.reading.text.count("/") == 3), None
+    )
+    if first:
+        for candidate in candidates:
+            if candidate.label != "updated" and candidate.day - first.day > _LONGEST_DELAY:
+                candidate.note("long after the day in the address")
+
+
+def _doubt_days_in_story(candidates: list[Candidate]) -> None:
+    """Where a theme dates the post, a date in the story is a book's, an event's or a photo's."""
+    told = [c for c in candidates if "in the story" in c.reasons and c.label != "updated"]
+    if told and (bylines := {c.day for c in candidates if _is_byline(c)}):
+        for candidate in told:
+            if candidate.day not in bylines:
+                candidate.note("outside the post's own byline")
+
+
+def _is_byline(candidate: Candidate) -> bool:
+    if candidate.kind != "markup" or is_sure_update(candidate) or candidate.weight < ENOUGH:
+        return False
+    is_attached = candidate.label or "in the headline's block" in candidate.reasons
+    return set(candidate.doubts) <= ({"far below the headline"} if is_attached else set())
+
+
+def _doubt_contradicted_stamps(candidates: list[Candidate]) -> None:
+    """Themes leave a sample stamp in place, or write one in the wrong order."""
+    for stamp, shown in pairwise(candidates):
+        if stamp.origin is shown.origin and stamp.reasons[0] == "stamp in an attribute":
+            is_plain = shown.reasons[0] != stamp.reasons[0] and not _NUMERIC.search(
+                shown.reading.text
+            )
+            if is_plain and stamp.label == shown.label and abs((stamp.day - shown.day).days) > 1:
+                stamp.note("contradicted by its text")
 
 
 def _settle_order(candidates: list[Candidate]) -> None:
@@ -50,7 +93,8 @@ def _doubt_days_after_update(candidates: list[Candidate]) -> None:
     if updates:
         last = max(updates)
         for candidate in candidates:
-            if candidate.kind == "text" and not candidate.label and (candidate.day - last).days > 1:
+            is_unmarked = candidate.kind == "text" and not candidate.label
+            if is_unmarked and (candidate.day - last).days > 1:
                 candidate.note("later than the last update")
 
 

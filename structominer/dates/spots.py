@@ -1,9 +1,9 @@
-"""One walk over a page's body, for the places that may hold a date."""
+"""The places in a page's body that may hold a date."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from structominer.values.text import Element
 
@@ -31,8 +31,6 @@ CLASS_OF_DATE = "date|time|publi"
 NOT_PROSE = frozenset({"script", "style", "title", "textarea", "code", "option", "iframe"})
 PART_OF_DATE = 20
 """A text this short may be a part of a date, whose rest is in the elements around it."""
-BREAKS = frozenset({"p", "h1", "h2", "h3", "nav"})
-"""Distance from the headline is counted in these elements."""
 
 _TELLING_ATTRIBUTES = frozenset({*STAMP_ATTRIBUTES, "content", "title"})
 _LONGEST_TITLE, _LONGEST_LINE = 50, 300
@@ -40,61 +38,48 @@ _has_class_of_date = re.compile(CLASS_OF_DATE, re.IGNORECASE).search
 has_day_number = re.compile(r"\d(?<!\d\d)\d?(?!\d)").search
 _has_digit = re.compile("[0-9٢۲२২２]").search
 _has_recent_year = re.compile("20[0-9][0-9]").search
-_may_hold_date = re.compile(f"(?=[/0-9٢۲२২２])(?:{MAY_HOLD_DATE})").search
+may_hold_date = re.compile(f"(?=[/0-9٢۲२২２])(?:{MAY_HOLD_DATE})").search
 
 
-@dataclass(slots=True)
 class Spot:
-    """An element's stamp, its text, or the tail of its child `after`."""
+    """An element's stamp, its text, or the tail of its child `after`. A `Walk` says where it is."""
+
+    __slots__ = (
+        "after",
+        "distance",
+        "holder",
+        "is_above_navigation",
+        "is_below",
+        "is_stamp",
+        "rise",
+        "text",
+    )
 
     distance: int
     """The paragraphs and headings between here and the headline."""
     rise: int
     """The steps from the headline up to the first ancestor that it shares with this spot."""
     is_below: bool
-    holder: Element
-    text: str
-    is_stamp: bool = False
-    after: Element | None = None
-    is_above_navigation: bool = False
+    is_above_navigation: bool
+
+    def __init__(
+        self, holder: Element, text: str, is_stamp: bool = False, after: Element | None = None
+    ) -> None:
+        self.holder, self.text, self.is_stamp, self.after = holder, text, is_stamp, after
 
 
-def find_spots(body: Element, lineage: list[Element], reads_prose: bool) -> list[Spot]:
-    """The spots in order of distance. `lineage` is the headline and its ancestors."""
-    spots: list[Spot] = []
-    headline, rises = lineage[0], {node: rise for rise, node in enumerate(lineage)}
-    breaks, headline_at, above_navigation, is_below = 0, 0, 0, False
-    for node in body.iter():
-        if node is headline:
-            headline_at, is_below = breaks, True
-        elif node.tag in BREAKS:
-            breaks += 1
-            if not is_below and node.tag == "nav":
-                above_navigation = len(spots)
-        if not _TELLING_ATTRIBUTES.isdisjoint(node.keys()) and (stamp := _stamp(node)):
-            spots.append(Spot(breaks, 0, is_below, node, stamp, True))
+def find_spots(reads_prose: bool, nodes: list[Element]) -> Iterator[Spot]:
+    for node in nodes:
+        if not _TELLING_ATTRIBUTES.isdisjoint(node.keys()) and (stamp := stamp_of(node)):
+            yield Spot(node, stamp, True)
         text = node.text
-        if (
-            text
-            and not text.isspace()
-            and _has_digit(text)
-            and _may_be_dated(node, text, reads_prose)
-        ):
-            spots.append(Spot(breaks, 0, is_below, node, text))
+        if text and _has_digit(text) and _may_be_dated(node, text, reads_prose):
+            yield Spot(node, text)
         text = node.tail
-        if text and not text.isspace() and _has_digit(text) and node is not body:
+        if text and _has_digit(text):
             parent = node.getparent()
             if parent is not None and _may_be_dated(parent, text, reads_prose):
-                spots.append(Spot(breaks, 0, is_below or node in rises, parent, text, False, node))
-    for spot in spots[:above_navigation]:
-        spot.is_above_navigation = True
-    for spot in spots:
-        spot.distance = abs(spot.distance - headline_at)
-        spot.rise = _rise(spot.holder, rises)
-        # The paragraph that a date stands in is not between it and the headline.
-        if spot.is_below and spot.distance and _is_in_break(spot.holder):
-            spot.distance -= 1
-    return sorted(spots, key=lambda spot: (spot.distance, spot.rise, not spot.is_below))
+                yield Spot(parent, text, False, node)
 
 
 def _may_be_dated(holder: Element, text: str, reads_prose: bool) -> bool:
@@ -107,26 +92,10 @@ def _may_be_dated(holder: Element, text: str, reads_prose: bool) -> bool:
         return False
     if not (has_day_number(text) or len(text.strip()) < PART_OF_DATE):
         return False
-    return bool(_has_recent_year(text) or _may_hold_date(text))
+    return bool(_has_recent_year(text) or may_hold_date(text))
 
 
-def _rise(element: Element, known: dict[Element, int]) -> int:
-    way_up = []
-    node: Element | None = element
-    while node is not None and node not in known:
-        way_up.append(node)
-        node = node.getparent()
-    rise = 0 if node is None else known[node]
-    known.update(dict.fromkeys(way_up, rise))
-    return rise
-
-
-def _is_in_break(element: Element) -> bool:
-    parent = element.getparent()
-    return element.tag in BREAKS or (parent is not None and parent.tag in BREAKS)
-
-
-def _stamp(element: Element) -> str | None:
+def stamp_of(element: Element) -> str | None:
     get = element.get
     for name in element.keys():  # noqa: SIM118
         if name in STAMP_ATTRIBUTES and (value := get(name)):

@@ -2,65 +2,92 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from functools import partial
 
 from structominer.dates import views
 from structominer.dates.address import from_address, month_in_address
 from structominer.dates.body import Body
-from structominer.dates.evidence import Candidate
+from structominer.dates.evidence import Candidate, Finding
+from structominer.dates.guesses import best_guess
 from structominer.dates.header import Header
 from structominer.dates.headline import (
     find_headline,
     find_title_elsewhere,
-    permalink_in,
     starts_title,
 )
 from structominer.dates.leftovers import from_scripts, from_summaries
+from structominer.dates.oddities import find_odd_spots
+from structominer.dates.permalinks import address_named_for, permalink_in
 from structominer.dates.query import Query
 from structominer.page import Page
 from structominer.values.text import Element
+
+_INDEX = re.compile(r"(?<!\S)(?:home blog|front|path-frontpage)(?!\S)")
 
 
 class Stages:
     def __init__(self, page: Page, header: Header, query: Query) -> None:
         self._page, self._header, self._query = page, header, query
         body = _body_of(page.pruned(views.BODY if query.reads_text else views.BODY_WITHOUT_PROSE))
-        self._headline = find_headline(body, header.titles, header.site_name)
-        is_index = self._headline is None and header.is_front_page
-        self._batches = self._collect(body, body if is_index else self._headline)
-        self._has_lone_date = False
+        headline = find_headline(body, header.titles, header.site_name)
+        self._is_index = header.is_front_page or bool(_INDEX.search(body.get("class", "")))
+        self._has_headline = headline is not None
+        self._url = next(iter(header.addresses), None)
+        self._batches = self._collect(body, headline)
 
     def advance(self) -> list[Candidate] | None:
         """The candidates of the next part of the body, if any is left."""
-        batch = next(self._batches, None)
-        self._has_lone_date |= any(
-            c.is_set_apart and "one of a list" not in c.reasons for c in batch or ()
-        )
-        return batch
+        return next(self._batches, None)
 
     def last_resorts(self) -> Iterator[Candidate]:
-        """The evidence of scripts, the title, and a headline that is not a heading."""
+        """The evidence that takes the whole tree: in scripts, in links and in odd forms."""
         titles, locale = self._header.titles, self._header.locale
-        view = self._page.pruned(views.LEFTOVERS)
-        yield from from_scripts(view, titles, locale)
-        yield from from_summaries(view, titles, locale)
-        if self._has_lone_date and not starts_title(self._headline, titles):
-            body = _body_of(self._page)
-            if (headline := find_title_elsewhere(body, titles)) is not None:
-                for batch in self._collect(body, headline):
-                    yield from batch
+        yield from from_scripts(self._page, titles, locale)
+        yield from from_summaries(self._page, titles, locale)
+        if not self._url:
+            yield from self._adopt(address_named_for(self._page.root, titles))
+        body = _body_of(self._page)
+        headline = find_headline(body, titles, self._header.site_name)
+        other = None if starts_title(headline, titles) else find_title_elsewhere(body, titles)
+        if other is not None:
+            headline, self._has_headline = other, True
+            for batch in self._collect(body, headline):
+                yield from batch
+        if headline is not None:
+            year = self._month and self._month[0]
+            found = self._body(body, headline).beside_headline(partial(find_odd_spots, year))
+            yield from self._with_month(found)
+
+    def guess(self, candidates: list[Candidate]) -> Finding | None:
+        return best_guess(candidates, self._is_index, self._has_headline)
 
     def _collect(self, body: Element, headline: Element | None) -> Iterator[list[Candidate]]:
-        url, reads_url = next(iter(self._header.addresses), None), not self._query.defers_url
-        if not url and (url := permalink_in(headline)) and reads_url:
-            yield from_address(url)
-        month = month_in_address(url) if url and reads_url else None
-        for batch in Body(body, headline, url, self._query).collect(self._header.locale):
-            for candidate in batch:
-                if month and candidate.label != "updated":
+        if not self._url and (found := self._adopt(permalink_in(headline))):
+            yield found
+        start = body if headline is None and self._is_index else headline
+        yield from map(self._with_month, self._body(body, start).collect())
+
+    def _body(self, body: Element, headline: Element | None) -> Body:
+        return Body(body, headline, self._url, self._query, self._header.locale)
+
+    def _adopt(self, url: str | None) -> list[Candidate]:
+        """Take a link for the page's own address, and give the day in it."""
+        self._url = url
+        return from_address(url) if url and not self._query.defers_url else []
+
+    @property
+    def _month(self) -> tuple[int, int] | None:
+        return month_in_address(self._url) if self._url and not self._query.defers_url else None
+
+    def _with_month(self, candidates: list[Candidate]) -> list[Candidate]:
+        if month := self._month:
+            for candidate in candidates:
+                if candidate.label != "updated":
                     side = "in" if (candidate.day.year, candidate.day.month) == month else "outside"
                     candidate.reasons.append(f"{side} the address's month")
-            yield batch
+        return candidates
 
 
 def _body_of(page: Page) -> Element:

@@ -8,15 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from structominer.dates.leftovers import DESCRIPTIONS
 from structominer.dates.neighbours import SELF_CONTAINED, WRAPPERS
 from structominer.dates.spots import (
-    BREAKS,
     CLASS_OF_DATE,
     MAY_HOLD_DATE,
     NOT_PROSE,
     STAMP_ATTRIBUTES,
 )
+from structominer.dates.walk import BREAKS
 from structominer.pruning import Plan
 
 
@@ -52,10 +51,3 @@ def _body(may_hold_text: str) -> Plan:
 
 BODY = _body("")
 BODY_WITHOUT_PROSE = _body("[@class or not(self::p or self::body)]")
-LEFTOVERS = Plan.for_xpaths(
-    "//script",
-    *(
-        f"//meta[re:test(@{name}, '{'|'.join(DESCRIPTIONS)}', 'i')]"
-        for name in ("name", "property")
-    ),
-)

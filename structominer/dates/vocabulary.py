@@ -7,7 +7,7 @@ import re
 _PUBLISHED = r"""publi[sckeé]|posted|written|created|released|filed|submitted|issued|\bdated?:?$
 |veröffentl|erstellt|geschrieben|verfasst|gepostet|erschienen|eingestellt|\bdatum\b|publiziert
 |(?:mitteilung|meldung|artikel|beitrag|nachricht|news|eintrag) vom|news of|noti[cz]ia del
-|(?:article|communiqué) du|online seit
+|(?:article|communiqué) du|online seit|eingetragen|hinzugefügt
 |mis en ligne|posté|écrit|créé|rédigé|paru le
 |escrit|postado|creado|criado|\bfecha:?$|\bdata:?$|pubblicat|scritto
 |geplaatst|skrevet|skriven|julkaistu
@@ -15,19 +15,24 @@ _PUBLISHED = r"""publi[sckeé]|posted|written|created|released|filed|submitted|i
 |дата:?$|日期|日付|时间|時間|tarih|tanggal|публик|публік|размещен|δημοσι|نشر|انتشار|פורסם|प्रकाशित|প্রকাশ|เผยแพร่
 |公開|投稿|掲載|配信|发布|發布|發佈|发表|發表|입력|등록|작성|게시"""
 _UPDATED = r"""updat|modif|edited|revis|last (?:change|review)|reviewed(?: on|:)
-|version vom|aktualis|geändert|änderung
+|(?:version|fassung)(?: vom|:$)|redaktionsschluss|aktualis|geändert|änderung
 |bearbeitet|\bstand\b|mise? à jour|\bmàj\b|actuali[sz]|atualiz|editado|aggiorna|bijgewerkt|gewijzigd
 |uppdater|opdater|oppdater|päivitetty|aktualiz|ažurir|frissít|módosít|güncelle|diperbarui|cập nhật
 |обновл|оновл|измен|редакт|ενημερώ|ενημέρω|تحديث|روزرسانی|עודכן|अपडेट|আপডেট|更新|修改|수정|업데이트"""
-_OTHER = r"""©|copyright|server time|\bborn\b|\bdied\b|retrieved|accessed|archived|expire|deadline
+_OTHER = r"""(?:©|copyright)\W*$|server time
+|\bborn\b|\bdied\b|retrieved|accessed|archived|expire|deadline
 |\buntil\b|\bsince\b
-|joined|registered|founded|\btoday\b|\bvalid|\bstarts?\b|\bends?\b|\bwhen ?:|geboren|abgerufen
+|joined|registered|founded|\btoday\b|\bvalid|(?:event|start|end|due|closing|birth) date|\bstarts?\b|\bends?\b
+|\bwhen ?:|geboren|abgerufen
 |\bbis\b|\bseit\b|\bab\b|angemeldet|registriert|anmeld|generat|generiert|version
-|deliver|liefer|availab|\bheute\b|termin|frist|beginn|consulté|jusqu
+|deliver|liefer|availab|\bheute\b|(?<!erscheinungs)termin|frist|beginn|consulté|jusqu
 |get it by|arriv|\bships\b|reviewed in \w+|livra|entrega|consegna|disponib|a partir|erhältlich
 |depuis|aujourd|\bhoy\b|\bhasta\b|\bhoje\b|\boggi\b|сегодня|сьогодні"""
+# A press office calls its own date so, and a shop or a critic that of a product.
+_UNCLEAR = r"(?:release|launch) date"
 _PROSE = re.compile(
-    f"(?P<updated>{_UPDATED})|(?P<published>{_PUBLISHED})|(?P<other>{_OTHER})".replace("\n", "")
+    f"(?P<updated>{_UPDATED})|(?P<unclear>{_UNCLEAR})|(?P<published>{_PUBLISHED})"
+    f"|(?P<other>{_OTHER})".replace("\n", "")
 )
 
 _OTHER_REACH = 16
@@ -36,6 +41,7 @@ _LAST_WORD = re.compile(r"[\d:.,() -]{0,14}(?:um [\d:]+ )?(?:Uhr |tarihinde )?(\
 SELF_REFERENCE = re.compile(
     r"\b(?:[Tt]his|[Dd]iese[rs]?|Der|Cet?|Cette|Est[ae]|Quest[oa]|Dit) (?i:entry|post|article|page"
     r"|story|beitrag|eintrag|artikel|seite|text|billet|entrada|art[ií]culo|articolo|bericht)\b"
+    r"|^(?:Posted|Filed|Veröffentlicht|Publié|Publicado|Pubblicato) (?:in|under|unter|dans|en) "
 )
 
 
@@ -45,11 +51,11 @@ def label_before(words: str) -> str | None:
     for word in _PROSE.finditer(words.lower()):
         if word.lastgroup != "other" or len(words) - word.end() < _OTHER_REACH:
             label = word.lastgroup
-    return label
+    return None if label == "unclear" else label
 
 
 def label_after(words: str) -> str | None:
     """The same, in languages that end the line with it: "3月3日 更新", "am 3.3.2020 geändert"."""
     found = _LAST_WORD.fullmatch(words)
     word = found and _PROSE.search(found[1].lower())
-    return word.lastgroup if word and word.lastgroup != "other" else None
+    return word.lastgroup if word and word.lastgroup in ("published", "updated") else None

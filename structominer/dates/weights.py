@@ -12,6 +12,7 @@ WEIGHTS: dict[str, float] = {
     "under another headline": -6,
     "creation, not publication": -2,
     "day in the address": 6,
+    "day in the page's name": 3,
     "stamp in an attribute": 3.5,
     "in an element for dates": 3,
     "in a byline": 2.5,
@@ -24,6 +25,7 @@ WEIGHTS: dict[str, float] = {
     "in the title or description": 2.5,
     "published in a script": 4.5,
     "dated in a script": 2.5,
+    "updated in a script": 2,
     # What it is called
     "labelled by microdata": 3,
     "labelled by class": 1,
@@ -60,13 +62,17 @@ WEIGHTS: dict[str, float] = {
     "the page's clock": -6,
     "but next to the headline": 2,
     "in a link to this page": 1,
+    "in the story": 0,
     "opens a thread": -1,
     # How it fits the rest
     "in the address's month": 1.5,
     "outside the address's month": -1.5,
     "in the order of the page's other dates": 0.5,
+    "outside the post's own byline": -5,
+    "contradicted by its text": -4,
+    "long after the day in the address": -7,
     "later than the last update": -3,
-    "unlabelled on a product's page": -3,
+    "vague on a product's page": -3,
     "moved to the local day": 0,
 }
 

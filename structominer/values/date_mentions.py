@@ -42,18 +42,19 @@ _START = re.compile(r"\d(?<!\d\d)(?:\d{0,3}(?=\D{1,40}\d)|\d{7}(?!\d))")
 _YEAR_FIRST = re.compile(r"(\d{4})( ?[-/.] ?|:| (?=\d\d \d\d$))(\d\d?)\2(\d\d?)(?!\d)")
 _COMPACT = re.compile(r"(?<![\w./#-])((?:19|20)\d\d)(\d\d)(\d\d)(?=T\d\d|$| \d\d:\d\d)")
 _YEAR_LAST = re.compile(
-    rf"(?<!\d[./])(?<!\b[vV])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?"
-    rf"({_YEAR}|(?<! )(?<!\d{{4}} \d\d\.\d\d\.)\d\d(?![\d:]|\2\d))"
+    r"(?:(?<!\d[./])|(?<=\d/)(?=\d\d?\.\d\d?\.\d{4}))(?<!\b[vV])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?"
+    rf"({_YEAR}|(?<! )(?<!\d{{4}} \d\d\.\d\d\.)\d\d(?![\d:]|\2\d)"
+    rf"|(?:(?<=\. \d\. )|(?<=\. \d\d\. )){_SHORT_YEAR})"
 )
 _SIGNED = re.compile(r"(\d{1,4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?)(?: ?[日일号號]|(?!\d))")
 _VIETNAMESE = re.compile(r"(\d\d?),? (?:tháng|thg) ?(\d\d?)(?:,| năm)? (\d{4})", re.IGNORECASE)
 _DAY_NAME_YEAR = re.compile(
-    rf"(?<!\d[:.,])(\d\d?) ?{_ORDINAL}\.?(?:[ /-]| - (?={LETTER}+ - ))?{_OF}?({_NAME})\.?"
-    r"(?: ?[,،-] ?|[ /])?"
+    rf"(?<!\d[:.,])(\d\d?) ?{_ORDINAL}\.?(?:[ /-]| [/-] (?={LETTER}+ [/-] ))?{_OF}?({_NAME})\.?"
+    r"(?: ?/ ?[ء-ي]{3,10})?(?: ?[,،/-] ?| )?"
     rf"{_YEAR_WORD}?['’]?({_YEAR}|{_SHORT_YEAR})"
 )
 _DAY_YEAR = re.compile(
-    rf"(\d\d?) ?{_ORDINAL}(?: ?[,.،] ?|[ /-]| - (?=\d{{4}}$))"
+    rf"(\d\d?) ?{_ORDINAL}(?: ?[,.،] ?|[ /-]| [/-] (?=\d{{4}}$))"
     rf"{_YEAR_WORD}?['’]?({_YEAR}|{_SHORT_YEAR})"
 )
 _NAME_BEFORE = re.compile(rf"(?<!{LETTER})({LETTER}{{3,15}})[.,]?[ /-]?(?:the )?$")
