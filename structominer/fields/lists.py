@@ -18,7 +18,7 @@ from structominer.fields.records import Structure, StructuredField
 from structominer.fields.run import Place, Run
 from structominer.page import Page
 from structominer.sources.matches import Match, is_blank
-from structominer.sources.selectors import Selector
+from structominer.sources.selectors import CSS, XPath
 
 Item = TypeVar("Item")
 
@@ -94,7 +94,7 @@ class ListField(Collection[list[Item]]):
         source, *fallbacks = self._sources
         has_rules = self._processors or self._min_items or self._missing_if_empty
         is_ours = type(self) in (ListField, StructuredListField)
-        if fallbacks or has_rules or not is_ours or not isinstance(source, Selector):
+        if fallbacks or has_rules or not is_ours or type(source) not in (XPath, CSS):
             return super()._settle(scopes, page)
         found = source.find_each(scopes, page)
         items, open_items = self._parts["item"]._settle(list(chain.from_iterable(found)), page)

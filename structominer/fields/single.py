@@ -48,16 +48,16 @@ class SingleField(Field[T_co | Absent], Generic[T_co, Absent]):
         if self._runs_user_code:
             return super()._settle(scopes, page)
         read, convert = self._read, self._convert
-        only = 1 if len(self._sources) == 1 else None
+        has_fallback = len(self._sources) > 1
         values: list[Any] = []
         gaps = []
         match: Any
         for matches in self._sources[0].find_each(scopes, page):
             try:
-                if len(matches) == only:
-                    raw = read(match := matches[0], page)
-                else:
+                if has_fallback or len(matches) > 1:
                     match, raw = self._pick(scopes[len(values)], page)
+                else:
+                    raw = read(match := matches[0], page) if matches else ""
                 value = convert(raw, match, page) if raw else MISSING
             except Exception:  # `_extract` meets it again, and knows what to do.
                 raw, value = "", PENDING

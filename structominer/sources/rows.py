@@ -21,24 +21,29 @@ from structominer.xpath.compiler import anchored, names_tbody
 from structominer.xpath.layout import Split, split_by_layout
 from structominer.xpath.syntax import Path, Step, walk
 
+Layout: TypeAlias = tuple[Hashable, ...]
 Picker: TypeAlias = Callable[[list[Element]], Sequence[Element]]
 
 _NODES_A_TEST_IS_WORTH = 4
 """libxml2 takes about as long over one predicate as Python does to look at this many nodes."""
+_MOST_TESTS = 500
+# Layouts are remembered from one page to the next, within these bounds.
+_LAYOUTS_KEPT = 128
+_LONGEST_KEPT = 600
 
 
 def look_ahead(selectors: tuple[Selector, ...], rows: Sequence[Match], page: Page) -> None:
     """Put the matches in each row into `page.found`, for those selectors that gain from it."""
     finder = _finder(selectors, page.is_xml)
-    if are_rows(rows, page) and finder.pays_on(rows[0]):
+    if finder and are_rows(rows, page):
         finder.find(rows, page)
 
 
 @lru_cache(maxsize=256)
-def _finder(selectors: tuple[Selector, ...], xml: bool) -> _Finder:
+def _finder(selectors: tuple[Selector, ...], xml: bool) -> _Finder | None:
     splits = {one: split_by_layout(anchored(one._parse(xml=xml), "record")) for one in selectors}
     usable = {one: split for one, split in splits.items() if split and not names_tbody(one.expr)}
-    return _Finder(usable, xml)
+    return _Finder(usable, xml) if usable else None
 
 
 class _Finder:
@@ -48,6 +53,7 @@ class _Finder:
             one: split.rest and XPath(str(split.rest), one.namespaces)
             for one, split in splits.items()
         }
+        self._known: dict[Layout, list[Picker]] = {}
         self._texts: dict[bytes, list[str]] = {}
         for name, text in frozenset().union(*(split.clues for split in splits.values())):
             self._texts.setdefault(name.encode(), []).extend(() if text is None else [text])
@@ -60,46 +66,42 @@ class _Finder:
             *([attrgetter("prefix")] if xml else []),
         ]
         tested = [step for step in steps if step.predicates or xml]
-        self._tests_every_node = any(map(_visits_every_node, tested))
-        self._largest_row = len(tested) * _NODES_A_TEST_IS_WORTH
-
-    def pays_on(self, row: Element) -> bool:
-        """Whether telling layouts apart is likely to cost less than the selectors do."""
-        if self._tests_every_node:
-            return True
-        return next(islice(row.iter(), self._largest_row, None), None) is None
+        tests = _MOST_TESTS if any(map(_visits_every_node, tested)) else len(tested)
+        self._too_many_nodes = tests * _NODES_A_TEST_IS_WORTH + 1
 
     def find(self, rows: Sequence[Element], page: Page) -> None:
-        nodes = list(map(list, map(etree._Element.iter, rows)))
+        nodes = []
+        for row in rows:
+            nodes.append(inside := [*islice(row.iter(), self._too_many_nodes)])
+            if len(inside) == self._too_many_nodes:
+                return  # The selectors cost less than the layout would.
         pickers = self._pickers(nodes, page)
         for at, (selector, rest) in enumerate(self._rests.items()):
             found: list[Any] = list(map(call, map(itemgetter(at), pickers), nodes))
             if rest is not None:
-                found = [
-                    rest.find(head[0], page)
-                    if len(head) == 1
-                    else head and selector.find(row, page)
-                    for head, row in zip(found, rows, strict=True)
-                ]
+                for index, heads in enumerate(found):
+                    if len(heads) == 1:
+                        found[index] = rest.find(heads[0], page)
+                    elif heads:
+                        found[index] = selector.find(rows[index], page)
             page.found[selector] = dict(zip(rows, found, strict=True))
 
     def _pickers(self, nodes: list[list[Element]], page: Page) -> list[Any]:
         """For each row and each head, what takes the matches out of the row's nodes."""
-        known = page.shared(self._known_layouts)
         layouts = self._layouts(nodes)
-        pickers = list(map(known.get, layouts))
-        if None in pickers:
-            for at, layout in enumerate(layouts):
-                if pickers[at] is None:
-                    pickers[at] = known.get(layout) or known.setdefault(
-                        layout, [_picker(head, nodes[at], page) for head in self._heads]
-                    )
-        return pickers
+        pickers = list(map(self._known.get, layouts))
+        if None not in pickers:
+            return pickers
+        new: dict[Layout, list[Picker]] = {}
+        for layout, sample, known in zip(layouts, nodes, pickers, strict=True):
+            if known is None and layout not in new:
+                new[layout] = [_picker(head, sample, page) for head in self._heads]
+        if len(self._known) > _LAYOUTS_KEPT:
+            self._known.clear()
+        self._known.update(entry for entry in new.items() if len(entry[0]) <= _LONGEST_KEPT)
+        return list(map(new.get, layouts, pickers))
 
-    def _known_layouts(self, page: Page) -> dict[Hashable, list[Picker]]:
-        return {}
-
-    def _layouts(self, nodes: list[list[Element]]) -> list[Hashable]:
+    def _layouts(self, nodes: list[list[Element]]) -> list[Layout]:
         """For each row, all that the heads could tell it from another by."""
         every = list(chain.from_iterable(nodes))
         width = len(self._traits) + len(self._texts)
@@ -120,7 +122,7 @@ def _telling(value: str | None, texts: list[str]) -> Hashable:
         return None
     for text in texts:
         if text in value:
-            return value
+            return value if len(value) <= _LONGEST_KEPT else object()
     return True
 
 

@@ -101,9 +101,9 @@ class Selector(Source):
         return None
 
     def find_each(self, scopes: Sequence[Match], page: Page) -> list[Sequence[Match]]:
-        if self.is_scope:
-            return list(zip(scopes))
-        if are_rows(scopes, page):
+        if type(self) in (XPath, CSS) and are_rows(scopes, page):  # A subclass may change `find`.
+            if self.is_scope:
+                return list(zip(scopes))
             with suppress(KeyError):
                 return list(map(page.found[self].__getitem__, scopes))
             if isinstance(self.expr, Path) and not self._names_tbody:

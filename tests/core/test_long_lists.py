@@ -111,3 +111,14 @@ def test_xml_rows_that_differ_only_in_a_prefix_are_told_apart():
         ]
         * 3
     )
+
+
+def test_a_subclass_of_a_selector_is_asked_in_each_row():
+    class Last(sm.CSS):
+        def find(self, scope, page):
+            return super().find(scope, page)[-1:]
+
+    structure = dict(one=sm.TextField(Last(".a")), all=sm.ListField(Last(".a")))
+    page = '<li><i class="a">first</i><i class="a">last</i></li>' * 5
+    rows = read(sm.StructuredListField(css="li", structure=structure), page)
+    assert rows == [{"one": "last", "all": ["last"]}] * 5
