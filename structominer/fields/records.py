@@ -94,11 +94,11 @@ class StructuredField(Container[dict[str, Any] | Absent], Generic[Absent]):
             look_ahead(self._selectors, scopes, page)
         records: list[dict[str, Any]] = [{} for _ in scopes]
         open_rows: set[int] = set()
-        may_be_blank = True
+        may_be_blank = set(range(len(scopes)))
         for name, child in self._parts.items():
             values, gaps = child._settle(scopes, page)
-            if not gaps and isinstance(child, SingleField):
-                may_be_blank = False
+            if isinstance(child, SingleField):
+                may_be_blank.intersection_update(gaps)
             for at in gaps:
                 if values[at] is MISSING and child._default is None:
                     values[at] = None
@@ -106,7 +106,7 @@ class StructuredField(Container[dict[str, Any] | Absent], Generic[Absent]):
                     open_rows.add(at)
             for record, value in zip(records, values, strict=True):
                 record[name] = value
-        return records, range(len(scopes)) if may_be_blank or self._postprocessors else open_rows
+        return records, range(len(scopes)) if self._postprocessors else open_rows | may_be_blank
 
     def _resume(self, settled: Any, scope: Match, run: Run, place: Place) -> Any:
         if settled is PENDING:

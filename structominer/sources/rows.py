@@ -26,10 +26,12 @@ Picker: TypeAlias = Callable[[list[Element]], Sequence[Element]]
 
 _NODES_A_TEST_IS_WORTH = 4
 """libxml2 takes about as long over one predicate as Python does to look at this many nodes."""
-_MOST_TESTS = 500
+_TESTS_IN_A_ROW = 8
+"""What a predicate on every node, as in `.price`, counts as."""
 # Layouts are remembered from one page to the next, within these bounds.
-_LAYOUTS_KEPT = 128
-_LONGEST_KEPT = 600
+_MOST_LAYOUTS = 256
+_MOST_NODES = 200
+_LONGEST_VALUE = 500
 
 
 def look_ahead(selectors: tuple[Selector, ...], rows: Sequence[Match], page: Page) -> None:
@@ -66,15 +68,12 @@ class _Finder:
             *([attrgetter("prefix")] if xml else []),
         ]
         tested = [step for step in steps if step.predicates or xml]
-        tests = _MOST_TESTS if any(map(_visits_every_node, tested)) else len(tested)
-        self._too_many_nodes = tests * _NODES_A_TEST_IS_WORTH + 1
+        tests = sum(_TESTS_IN_A_ROW if _visits_every_node(step) else 1 for step in tested)
+        self._large = min(tests * _NODES_A_TEST_IS_WORTH + 1, _MOST_NODES)
 
     def find(self, rows: Sequence[Element], page: Page) -> None:
-        nodes = []
-        for row in rows:
-            nodes.append(inside := [*islice(row.iter(), self._too_many_nodes)])
-            if len(inside) == self._too_many_nodes:
-                return  # The selectors cost less than the layout would.
+        nodes = self._nodes_of_small_rows(rows)
+        rows = list(map(itemgetter(0), nodes))
         pickers = self._pickers(nodes, page)
         for at, (selector, rest) in enumerate(self._rests.items()):
             found: list[Any] = list(map(call, map(itemgetter(at), pickers), nodes))
@@ -86,6 +85,16 @@ class _Finder:
                         found[index] = selector.find(rows[index], page)
             page.found[selector] = dict(zip(rows, found, strict=True))
 
+    def _nodes_of_small_rows(self, rows: Sequence[Element]) -> list[list[Element]]:
+        """A large row costs more to compare than to search, and is seldom like another."""
+        nodes: list[list[Element]] = []
+        for at, row in enumerate(rows):
+            if len(inside := [*islice(row.iter(), self._large)]) < self._large:
+                nodes.append(inside)
+            elif at > 2 * len(nodes) + 4:
+                break
+        return nodes
+
     def _pickers(self, nodes: list[list[Element]], page: Page) -> list[Any]:
         """For each row and each head, what takes the matches out of the row's nodes."""
         layouts = self._layouts(nodes)
@@ -96,9 +105,9 @@ class _Finder:
         for layout, sample, known in zip(layouts, nodes, pickers, strict=True):
             if known is None and layout not in new:
                 new[layout] = [_picker(head, sample, page) for head in self._heads]
-        if len(self._known) > _LAYOUTS_KEPT:
+        if len(self._known) > _MOST_LAYOUTS:
             self._known.clear()
-        self._known.update(entry for entry in new.items() if len(entry[0]) <= _LONGEST_KEPT)
+        self._known.update(new)
         return list(map(new.get, layouts, pickers))
 
     def _layouts(self, nodes: list[list[Element]]) -> list[Layout]:
@@ -122,7 +131,7 @@ def _telling(value: str | None, texts: list[str]) -> Hashable:
         return None
     for text in texts:
         if text in value:
-            return value if len(value) <= _LONGEST_KEPT else object()
+            return value if len(value) <= _LONGEST_VALUE else object()
     return True
 
 

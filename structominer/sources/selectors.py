@@ -104,11 +104,14 @@ class Selector(Source):
         if type(self) in (XPath, CSS) and are_rows(scopes, page):  # A subclass may change `find`.
             if self.is_scope:
                 return list(zip(scopes))
-            with suppress(KeyError):
-                return list(map(page.found[self].__getitem__, scopes))
+            found: list[Any] = list(map(page.found.get(self, {}).get, scopes))
+            if None not in found:
+                return found
             if isinstance(self.expr, Path) and not self._names_tbody:
+                xpath = self._compile("record", xml=page.is_xml)
+                known = zip(found, scopes, strict=True)
                 with suppress(etree.XPathError, TypeError, ValueError):
-                    found: list[Any] = list(map(self._compile("record", xml=page.is_xml), scopes))
+                    found = [xpath(row) if matches is None else matches for matches, row in known]
                     page.found[self] = dict(zip(scopes, found, strict=True))
                     return found
         return super().find_each(scopes, page)
