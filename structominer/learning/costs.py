@@ -49,6 +49,9 @@ HIDDEN = 1.0
 SIDE_MATTER = 1.5
 TEASER = 4.0
 """More than the best name can make up for: what a teaser shows is the value only by chance."""
+BESIDE_A_MENTION = 2.0
+BESIDE_THE_VALUE = 5.0
+"""Added for side matter, if the main content has the value in a longer text, or by itself."""
 ATTRIBUTE = 2.5
 AKIN_NAME = -1.5
 """The label, class or property says what the field's own name says."""

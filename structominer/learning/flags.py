@@ -12,7 +12,7 @@ from structominer.learning import costs
 from structominer.learning.examples import Sample, Task
 from structominer.learning.names import kinship
 from structominer.learning.proposals import Proposal, for_value, in_order
-from structominer.learning.trials import Candidate, check, outcome, rivalry_cost, runnable
+from structominer.learning.trials import Candidate, check, matching_cost, outcome, runnable
 from structominer.sources.base import Source
 from structominer.sources.matches import element_of
 from structominer.values.text import collapse
@@ -53,6 +53,6 @@ def attempt(task: Task, sources: Sequence[Source]) -> Candidate | None:
         if text is None:
             options["default"] = value
     try:
-        return check(BoolField(sources, **options), task, rivalry_cost(reader, task))
+        return check(BoolField(sources, **options), task, matching_cost(reader, task, bool))
     except SchemaError:  # One text stands for both answers.
         return None

@@ -36,6 +36,7 @@ _HEADER_CELLS = etree.XPath(
 _LONGEST_LABEL = 45
 _NEAR = 4
 _FAR = 40
+_MOST_PASSED = 3
 
 
 class Caption(NamedTuple):
@@ -47,6 +48,22 @@ class Caption(NamedTuple):
     """`None` if it opens the value's own text."""
     distance: int
     """In pieces: 1 for the text just before the value, -1 for the text just after it."""
+
+
+class _Wording:
+    """What each text of a page is worth as a label. Places near each other ask about the same."""
+
+    def __init__(self, page: Page) -> None:
+        self._title = collapse(page.root.findtext("head/title") or "")
+        self._costs: dict[Piece, float | None] = {}
+
+    def cost(self, piece: Piece, text: str) -> float | None:
+        if piece not in self._costs:
+            cost = _label_cost(piece, text) if _may_be_label(text) else None
+            # What the page's title starts with changes from page to page.
+            is_subject = cost and cost >= costs.HEADING and self._title.startswith(text)
+            self._costs[piece] = None if is_subject else cost
+        return self._costs[piece]
 
 
 def captions(router: Router, place: Place) -> Iterator[Caption]:
@@ -61,19 +78,22 @@ def captions(router: Router, place: Place) -> Iterator[Caption]:
         own = _OWN_LABEL.match(opening if place.before is None else place.before)
         if own and own[1].isprintable():
             yield Caption(costs.LABEL + kinship(name, own[1]), own[1], None, 0)
-    passed = 0.0
+    passed, wording = 0.0, router.sample.page.shared(_Wording)
+    items = router.sample.value if isinstance(router.sample.value, list | tuple) else ()
     for at in range(pieces.start - 1, max(pieces.start - _FAR, within.start) - 1, -1):
         piece, distance = text_map.pieces[at], pieces.start - at
         text = collapse(piece.text)
-        if not _may_be_label(text) or _is_subject(piece, text, router.sample.page):
+        if distance > _NEAR and passed >= _MOST_PASSED and not kinship(name, text[:_LONGEST_LABEL]):
+            continue
+        if (cost := wording.cost(piece, text)) is None or text in items:
             passed += 0.8 * any(map(str.isalnum, text))
             continue
-        cost, gain = _label_cost(piece, text), kinship(name, text)
+        gain = kinship(name, text)
         if distance <= _NEAR or (gain and cost < costs.PLAIN_WORDS):
             cost = min(cost, costs.HEADING) if gain else cost
             # A lesser heading tends to name one group of a list.
             cost += router.many and not gain and piece.parent.tag in _LESSER_HEADINGS
-            yield Caption(cost + gain + min(passed, 3), text, piece, distance)
+            yield Caption(cost + gain + min(passed, _MOST_PASSED), text, piece, distance)
         passed += 2 if cost == costs.LABEL else 0.8
     if pieces.stop < within.stop:
         piece = text_map.pieces[pieces.stop]
@@ -102,16 +122,8 @@ def _column_heading(router: Router, element: Element) -> str:
 def _may_be_label(text: str) -> bool:
     letters, digits = sum(map(str.isalpha, text)), sum(map(str.isdigit, text))
     is_short = len(text) <= _LONGEST_LABEL and text.isprintable()
-    return is_short and letters > digits and (digits <= 2 or text[-1] in ":：")
-
-
-def _is_subject(piece: Piece, text: str, page: Page) -> bool:
-    """What the page's title starts with changes from page to page."""
-    return page.shared(_title).startswith(text) and _label_cost(piece, text) >= costs.HEADING
-
-
-def _title(page: Page) -> str:
-    return collapse(page.root.findtext("head/title") or "")
+    is_mark = len(text) == 1 and text.isascii()  # Such as the x that closes a box.
+    return is_short and not is_mark and letters > digits and (digits <= 2 or text[-1] in ":：")
 
 
 def _label_cost(piece: Piece, text: str) -> float:

@@ -16,6 +16,7 @@ from structominer.fields.scalars import TextField
 from structominer.learning import costs, singles
 from structominer.learning.examples import Sample, Task
 from structominer.learning.narrowing import narrowed
+from structominer.learning.places import setting_cost
 from structominer.learning.proposals import Proposal, for_value, in_order
 from structominer.learning.readings import propose_readings
 from structominer.learning.spellings import converts, field_types, may_hold, spans_of
@@ -58,7 +59,10 @@ def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | No
                 (c, ListField(sources, item=field_type(**options))) for c, options in readings
             )
             if candidate := cheapest(fields, task):
-                return candidate
+                sample = longest(task)
+                first, _ = read_items(reader, sample)[0]
+                setting = setting_cost(first, sample, sample.value[0], kind)
+                return candidate._replace(cost=candidate.cost + setting)
     return None
 
 
@@ -99,7 +103,7 @@ def or_without_headings(task: Task, best: Candidate) -> Candidate:
     items = [item for sample in task.shown for item in sample.value]
     if 2 * sum(isinstance(item, str) and bool(_LINE.search(item)) for item in items) < len(items):
         return best
-    sources = [WithoutHeadings(source) for source in best.sources]
+    sources = [WithoutHeadings(source, guess=False) for source in best.sources]
     guarded = check(ListField(sources, item=best.field._parts["item"]), task, best.cost)
     return best._replace(field=guarded.field) if guarded else best
 

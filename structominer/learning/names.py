@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from structominer.learning import costs
-from structominer.values.text import Element
+from structominer.values.text import Element, is_struck
 
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _TOKENS = re.compile(r"[A-Za-z0-9]+")
@@ -25,6 +25,7 @@ _STYLE = re.compile(
     re.IGNORECASE,
 )
 _SIDE_TAGS = frozenset({"nav", "aside", "footer"})
+_SIDE_ROLES = frozenset({"navigation", "complementary", "contentinfo"})
 _SIDE_NAME = re.compile(r"crumb|(?:^| )(?:sidebar|footer|nav|menu|comments?)(?: |$)", re.I)
 _TEASER_NAME = re.compile(r"related|recommend|similar|also[-_]?(?:bought|like|viewed)", re.I)
 _FILLERS = frozenset({"of", "the", "by", "in", "on", "is", "to", "id", "no"})
@@ -110,9 +111,10 @@ def is_style(name: str) -> bool:
 
 
 def side_cost(element: Element) -> float:
-    """The cost of standing in an element that holds navigation or other pages' teasers."""
+    """The cost of standing in navigation, in other pages' teasers or in what is struck out."""
     names = "" if element.tag == "body" else f"{element.get('id', '')} {element.get('class', '')}"
-    return max(_side_cost_of(names), costs.SIDE_MATTER * (element.tag in _SIDE_TAGS))
+    is_side = element.tag in _SIDE_TAGS or element.get("role") in _SIDE_ROLES
+    return max(_side_cost_of(names), costs.SIDE_MATTER * is_side, costs.TEASER * is_struck(element))
 
 
 @lru_cache(maxsize=4096)

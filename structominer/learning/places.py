@@ -14,7 +14,8 @@ from structominer.learning.names import side_cost
 from structominer.learning.spellings import clues, converts, is_url, plain_readers, spans_of
 from structominer.learning.text_map import Piece, squeeze
 from structominer.page import Page
-from structominer.sources.matches import element_of, is_visible
+from structominer.sources.matches import Match, element_of, is_visible
+from structominer.sources.origins import in_tree
 from structominer.values.text import Element, collapse, is_rendered
 from structominer.values.urls import resolve_url
 
@@ -59,14 +60,45 @@ def find_places(sample: Sample, value: Any, kind: type) -> list[Place]:
     unique: dict[object, Place] = {}
     for place in places:
         unique.setdefault((place.element, place.piece, place.attribute), place)
-    weighed = [p._replace(cost=p.cost + _setting_cost(p, sample)) for p in unique.values()]
-    return sorted(weighed, key=lambda p: p.cost + costs.HOLE * (p.before is not None))
+    weighed = [
+        p._replace(cost=p.cost + costs.HIDDEN * (not is_visible(p.element, sample.page)))
+        for p in unique.values()
+    ]
+    return sorted(
+        weighed,
+        key=lambda p: p.cost + _side_cost(p.element, sample) + costs.HOLE * (p.before is not None),
+    )
 
 
-def _setting_cost(place: Place, sample: Sample) -> float:
-    outwards = (place.element, *place.element.iterancestors())
-    aside = max(map(side_cost, takewhile(lambda e: e is not sample.scope, outwards)), default=0)
-    return aside + costs.HIDDEN * (not is_visible(place.element, sample.page))
+def setting_cost(match: Match, sample: Sample, value: Any, kind: type) -> float:
+    """What it costs to read a value beside the main content, where it may stand by chance."""
+    if not (cost := _side_cost(element_of(match), sample)):
+        return 0
+    claims, key = sample.page.shared(_claims), (element_of(sample.scope), kind, value)
+    if key not in claims:
+        places = find_places(sample, value, kind)
+        claims[key] = max((_claim(place, sample) for place in places), default=0)
+    return cost + claims[key]
+
+
+def _claims(page: Page) -> dict[object, float]:
+    return {}
+
+
+def _claim(place: Place, sample: Sample) -> float:
+    """How strongly a place in the main content speaks against those beside it."""
+    element = place.element
+    is_shown = place.pieces and element.tag != "title" and is_visible(element, sample.page)
+    if not is_shown or _side_cost(element, sample):
+        return 0
+    is_alone = place.before is None and not (element.tail or "").strip()
+    return costs.BESIDE_THE_VALUE if is_alone else costs.BESIDE_A_MENTION
+
+
+def _side_cost(element: Element | None, sample: Sample) -> float:
+    element = in_tree(element, sample.page)
+    outwards = () if element is None else (element, *element.iterancestors())
+    return max(map(side_cost, takewhile(lambda e: e is not sample.scope, outwards)), default=0)
 
 
 def _in_text(sample: Sample, roots: tuple[Element, ...], value: Any, kind: type) -> Iterator[Place]:

@@ -15,7 +15,7 @@ from structominer.learning import costs
 from structominer.learning.data import holder_paths
 from structominer.learning.examples import Sample, Task, is_absent, keys_of, kind_of
 from structominer.learning.narrowing import narrowed
-from structominer.learning.places import Place, find_places
+from structominer.learning.places import Place, find_places, setting_cost
 from structominer.learning.proposals import Proposal, for_place, in_order
 from structominer.learning.routes import Router
 from structominer.learning.spellings import may_hold
@@ -112,7 +112,8 @@ class RecordLearner:
         return in_order(narrower)
 
     def _attempt(self, task: Task, sources: Sequence[Source]) -> Candidate | None:
-        if not (item := self._item(runnable(ListField(sources)), is_table=False)):
+        reader = runnable(ListField(sources))
+        if not (item := self._item(reader, is_table=False)):
             return None
         field: Field[Any]
         if not self.many:
@@ -122,7 +123,10 @@ class RecordLearner:
             field = StructuredListField(sources, structure=item.field._parts)
         else:
             field = ListField(sources, item=item.field)
-        return check(field, task, item.cost)
+        value = next(leaves(self._sample.value))
+        first = self._scopes(reader, self._sample)[0]
+        setting = setting_cost(first, self._sample, value, kind_of(task.path, [value]))
+        return check(field, task, item.cost + setting)
 
     def _attempt_table(self, task: Task, sources: Sequence[Source]) -> Candidate | None:
         item = self._item(runnable(TableField(sources)), is_table=True)

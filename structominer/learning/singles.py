@@ -12,7 +12,7 @@ from structominer.learning.likeness import likeness_test
 from structominer.learning.proposals import Proposal, for_value, in_order
 from structominer.learning.readings import propose_readings
 from structominer.learning.spellings import field_types, may_hold
-from structominer.learning.trials import Candidate, cheapest, rivalry_cost, runnable
+from structominer.learning.trials import Candidate, cheapest, matching_cost, runnable
 from structominer.sources.base import Source
 
 
@@ -33,7 +33,7 @@ def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | No
         readings = propose_readings(task, texts, values, kind, field_type)
         fields = ((cost, field_type(sources, **optional, **options)) for cost, options in readings)
         if candidate := cheapest(fields, task):
-            return candidate._replace(cost=candidate.cost + rivalry_cost(reader, task))
+            return candidate._replace(cost=candidate.cost + matching_cost(reader, task, kind))
     return None
 
 

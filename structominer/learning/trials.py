@@ -12,6 +12,7 @@ from structominer.fields.definition import MISSING, Setting
 from structominer.fields.run import Run
 from structominer.learning import costs
 from structominer.learning.examples import Sample, Task, agrees, is_absent
+from structominer.learning.places import setting_cost
 from structominer.learning.proposals import Proposal
 from structominer.sources.base import Source
 from structominer.sources.matches import Match
@@ -93,8 +94,15 @@ def _unlabelled_cost(field: Field[Any], task: Task) -> float:
     return costs.FAILS * failing + costs.FINDS_NOTHING * lacking + costs.NEVER_CHANGES * is_constant
 
 
-def rivalry_cost(reader: Field[Any], task: Task) -> float:
-    """The cost of a single value's source matching more than that value."""
+def matching_cost(reader: Field[Any], task: Task, kind: type) -> float:
+    """The cost of what a single value's source matches: where that stands, and what else it is."""
+    sample = task.shown[0]
+    match = reader._locate(sample.scope, sample.page)
+    setting = 0 if match is None else setting_cost(match, sample, sample.value, kind)
+    return setting + _rivalry_cost(reader, task)
+
+
+def _rivalry_cost(reader: Field[Any], task: Task) -> float:
     cost = 0.0
     for sample in (*task.shown, *task.unlabelled):
         for source in reader._sources:

@@ -1,6 +1,6 @@
 """One example, and a next page on which a careless source would give a wrong value."""
 
-import json
+import re
 from decimal import Decimal
 
 import pytest
@@ -14,32 +14,40 @@ def listed(texts):
     return "<ul class=parts>" + "".join(t if t[0] == "<" else f"<li>{t}" for t in texts) + "</ul>"
 
 
-@pytest.mark.parametrize(
-    "heading",
-    [
-        "For the sauce:",
-        "FOR THE SAUCE",
-        "<li><h4>Sauce</h4>",
-        "<li><strong>Sauce</strong>",
-        "<li class=group-header>Sauce",
-    ],
-)
+MARKED = ["<li><h4>Sauce</h4>", "<li><strong>Sauce:</strong>", "<li class=group-header>Sauce"]
+UNCLEAR = ["For the sauce:", "SEA SALT", "<li><strong>Basil</strong>", "<li><h4>1 big fig</h4>"]
+
+
+@pytest.mark.parametrize("heading", MARKED)
 def test_group_headings_do_not_become_items(transfer, heading):
     grouped = listed([heading, "oil", heading, "3 nuts"])
     assert transfer((listed(LINES), LINES), to=grouped) == ["oil", "3 nuts"]
 
 
-def test_nor_do_headings_in_embedded_data(transfer):
-    def page(lines):
-        data = json.dumps({"@type": "Recipe", "recipeIngredient": lines})
-        return f'<script type="application/ld+json">{data}</script>'
-
-    assert transfer((page(LINES), LINES), to=page(["Top:", "3 nuts"])) == ["3 nuts"]
+@pytest.mark.parametrize("item", [*UNCLEAR, "<li class=has-header>Rice"])
+def test_an_item_that_only_looks_like_a_heading_stays(transfer, item):
+    found = transfer((listed(LINES), LINES), to=listed([item, "1 egg", "3 nuts"]))
+    assert found == [re.sub("<.*?>", "", item), "1 egg", "3 nuts"]
 
 
-@pytest.mark.parametrize("shown", [["Top:", *LINES], ["Ann Lee", "Bo"]])
+def test_a_lead_story_stays_among_the_others(transfer):
+    stories = ["Rain at last in the hills", "The ferry runs again today"]
+    page = listed(["<li><h2>A new bridge opens</h2>", *stories])
+    assert transfer((listed(stories), stories), to=page) == ["A new bridge opens", *stories]
+
+
+@pytest.mark.parametrize("heading", MARKED + UNCLEAR)
+def test_without_headings_guesses_when_written_by_hand(heading):
+    class Parts(Document):
+        parts = ListField(WithoutHeadings(CSS("li")))
+
+    assert Parts(listed([heading, "oil", heading, "3 nuts"]))["parts"] == ["oil", "3 nuts"]
+
+
+@pytest.mark.parametrize("shown", [["Top", *LINES], ["Ann Lee", "Bo"]])
 def test_wanted_headings_and_names_are_not_guarded(shown):
-    assert "WithoutHeadings" not in to_source(learn([(listed(shown), {"parts": shown})]))
+    page = listed([f"<li><h4>{shown[0]}</h4>", *shown[1:]])
+    assert "WithoutHeadings" not in to_source(learn([(page, {"parts": shown})]))
 
 
 @pytest.mark.parametrize(
@@ -105,6 +113,47 @@ def test_a_number_is_known_by_its_unit(transfer, shown, wanted):
 )
 def test_a_value_that_coincides_with_another(transfer, page):
     assert transfer((page.format(5), Decimal(5)), to=page.format(7), name="price") == 7
+
+
+@pytest.mark.parametrize(
+    "main",
+    ["<b class=amount>${}</b>", "<p>${}</p>", "<p class=cost>Yours for ${} today</p>"],
+)
+@pytest.mark.parametrize(
+    "other",
+    [
+        "<aside><i itemprop=price>$5</i></aside>",
+        "<aside itemscope itemtype=//schema.org/Offer><i itemprop=price>$5</i></aside>",
+        "<aside itemscope itemtype=//schema.org/Offer><meta itemprop=price content=5></aside>",
+        "<div id=sidebar><b>Price:</b> $5</div>",
+        "<div role=complementary><i class=price>$5</i></div>",
+        "<footer><i id=price>$5</i></footer>",
+        "<del><i class=price>$5</i></del>",
+        "<i class=price style='text-decoration: line-through'>$5</i>",
+    ],
+)
+def test_the_main_content_wins_over_what_coincides_beside_it(transfer, main, other):
+    page = f"<div><h1>Pan</h1>{main}</div>{other}"
+    assert transfer((page.format(5), Decimal(5)), to=page.format(7), name="price") == 7
+
+
+@pytest.mark.parametrize("name", ["class=price", "itemprop=price"])
+def test_nor_does_a_sidebar_win_by_coming_first_with_the_same_name(transfer, name):
+    page = f"<aside><i {name}>$5</i></aside><main><i {name}>${{}}</i></main>"
+    assert transfer((page.format(5), Decimal(5)), to=page.format(7), name="price") == 7
+
+
+@pytest.mark.parametrize("item", [str, lambda text: {"name": text}])
+def test_nor_does_a_list_in_a_sidebar(transfer, item):
+    page = "<main><ol><li>{}<li>{}</ol></main><aside><ul class=tags><li>tea<li>rye</ul></aside>"
+    example = page.format("tea", "rye"), [item("tea"), item("rye")]
+    assert transfer(example, to=page.format("a", "b"), name="tags") == [item("a"), item("b")]
+
+
+def test_a_sidebar_wins_over_a_mention_in_running_text(transfer):
+    page = "<p>A film about {0} and a dog.</p><aside><dl><dt>Star<dd>{1}</dl></aside>"
+    example = page.format("<a href=x>Ann Lee</a>", "Ann Lee"), "Ann Lee"
+    assert transfer(example, to=page.format("<a href=y>Rome</a>", "Bo"), name="star") == "Bo"
 
 
 def test_a_scheme_is_no_label(transfer):

@@ -102,7 +102,8 @@ def test_any_text_stays_a_string(text):
 def test_printed_source_passes_ruff(width):
     long = sm.ListField("//" + "/".join(["section"] * 20), item=sm.TextField(css="." + "a" * 95))
     learned = learn([(PAGE, {"rows": [{"key": k} for k in "abc"], "unit price": "In"})])
-    for cls in (learned, document(long=long, dash=sm.TextField(sm.Label("a – b’s")))):
+    digit_like = document(l=sm.TextField("//p"), O=sm.ListField("//" + "a" * 90))
+    for cls in (learned, digit_like, document(long=long, dash=sm.TextField(sm.Label("a – b’s")))):
         for tool in (["check", "--select=E4,E7,E9,F,W,I,B,UP,RUF"], ["format", "--diff"]):
             command = [
                 sys.executable,

@@ -11,6 +11,8 @@ import click
 from structominer.cli.inputs import page_inputs
 from structominer.cli.messages import printable
 from structominer.document import Document
+from structominer.learning import learn, to_source
+from structominer.learning.notation import read_assignments, read_examples_file
 from structominer.page import Page, load_page
 
 
@@ -45,9 +47,6 @@ def command(
     A name given twice is a list. Each line of an examples file is like
     {"page": "kettle.html", "values": {"title": "Kettle", "price": 19.99}}.
     """
-    from structominer.learning import learn, to_source
-    from structominer.learning.notation import read_assignments, read_examples_file
-
     if page and not values and page.lower().endswith((".jsonl", ".ndjson")) and not examples:
         examples, page = Path(page), None
     if not (values or examples) or (page and not values):

@@ -84,9 +84,15 @@ def _module_source(cls: type[Document]) -> str:
 
 
 def _class_statement(cls: type[Document], fields: dict[str, Group], blocks: list[str]) -> str:
-    lines = [lay_out(field, f"{name} = ", indent=INDENT) for name, field in fields.items()]
+    lines = [_assignment(name, field) for name, field in fields.items()]
     body = "\n\n".join(filter(None, [_docstring(cls), "\n".join(lines), *blocks]))
     return f"class {cls.__name__}(Document):\n{body or INDENT + 'pass'}"
+
+
+def _assignment(name: str, field: Group) -> str:
+    first, *rest = lay_out(field, f"{name} = ", indent=INDENT).split("\n")
+    # Linters refuse names that look like digits, but the name is the user's key.
+    return "\n".join([first + "  # noqa: E741" * (name in ("l", "I", "O")), *rest])
 
 
 def _docstring(cls: type) -> str:
