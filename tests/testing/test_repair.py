@@ -105,6 +105,28 @@ def test_a_struck_out_old_price_is_not_taken_for_the_new_one(repair):
     assert (found.value, found.is_confirmed) == (Decimal("11.00"), False)
 
 
+@pytest.mark.parametrize("mark", ["s", 'span style="text-decoration:line-through"'])
+@pytest.mark.parametrize("price", ["12.50", "14.00"])
+def test_nor_is_one_that_stands_where_the_price_stood(repair, mark, price):
+    struck = f'<p><{mark} class="was-price">${price}</{mark.split()[0]}></p>'
+    old = changed(POT, {'<p class="deal">$9.00</p>': ""})
+    new = changed(old, {'<p class="price">$12.50': f'{struck}<p class="cost">$11.00'})
+    assert repair(Price, old, new)["price"].value == Decimal("11.00")
+
+
+def test_nor_one_that_the_old_source_now_finds(repair):
+    new = changed(WOK, {'"price">$30.00': '"price"><s>$30.00</s></p><p class="price-now">$25.00'})
+    assert repair(document(price=s.TextField(css=".price")), POT, new)["price"].value == "$25.00"
+
+
+def test_a_stated_value_gets_no_source_that_fixtures_show_to_fit_by_chance(repair):
+    page = '<meta name="maker" content="{}"><h1>Pan</h1><div><i class="{}">{}</i></div>'
+    old = [page.format("Acme", "maker", "Acme"), page.format("Acme", "maker", "Zed")]
+    cls = document(maker=s.TextField(css=".maker"))
+    repairs = repair(cls, old, page.format("Acme", "x", "Acme"), maker=["Acme"])
+    assert accepted(cls, repairs)(page.format("Acme", "x", "Bo"))["maker"] == "Bo"
+
+
 def test_a_changed_value_under_a_sound_source_is_only_noted(repair):
     found = repair(Price, POT, changed(POT, {"$12.50": "<del>$12.50</del> $11.00"}))["price"]
     assert (found.changes, found.may_be_sound) == ([], True)

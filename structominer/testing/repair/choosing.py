@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from structominer.fields.base import Field
+from structominer.sources.all_of import AllOf
 from structominer.sources.base import Source
 from structominer.sources.label import Label
 from structominer.sources.selectors import XPath
@@ -56,7 +57,7 @@ class Chooser:
     def _wording_cost(self, option: Option) -> float:
         """From one page the learner cannot tell a label from another value. The old pages can."""
         new = self.new[0].page.shared(Layout)
-        words = map(as_word, _quoted(option.sources))
+        words = map(as_word, quoted_texts(option.sources))
         quoted = [text for text in words if text and text in new.folded_text]
         if any(text not in old.folded_text for old in self.old_layouts for text in quoted):
             return _QUOTES_PASSING_TEXT
@@ -90,10 +91,12 @@ def _behaviour(field: Field[Any], scope: Scope) -> object:
     return run(field, scope) if reader_of(field) is not None else matches_of(field, scope)
 
 
-def _quoted(sources: Sequence[Source]) -> Iterator[str]:
+def quoted_texts(sources: Sequence[Source]) -> Iterator[str]:
     """The texts that sources look for in the page's wording."""
     for source in sources:
         if isinstance(source, Label):
             yield str(source.label)
         elif isinstance(source, XPath):
             yield from (quoted[1:-1] for quoted in _WORDING.findall(source.selector))
+        elif isinstance(source, AllOf):
+            yield from quoted_texts(source.sources)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from structominer.fields.base import Field
 from structominer.learning.examples import Sample
 from structominer.testing.differences import differences
+from structominer.testing.repair.choosing import quoted_texts
 from structominer.testing.repair.sourcing import learn_candidates
+from structominer.testing.repair.spots import Layout, as_word
 from structominer.testing.repair.trials import (
     Scope,
+    matches_of,
     run,
     takes_every_match,
     with_parts,
@@ -21,14 +24,37 @@ from structominer.testing.snapshots import as_stored
 _CANDIDATES = 30
 
 
-def mend_to_give(field: Field[Any], scope: Scope, value: Any) -> Field[Any] | None:
-    """The field with sources that make it give the value, as a snapshot holds that."""
+def mend_to_give(
+    field: Field[Any], scope: Scope, value: Any, old: Sequence[Scope]
+) -> Field[Any] | None:
+    """The field with sources that make it give the value, as a snapshot holds that.
+
+    One page cannot tell what holds by chance. The old pages, on which the field works, can.
+    """
+    old = [one for one in old if matches_of(field, one)]
+    was_in_force = any(not _reads_struck_text(field, one) for one in old)
     sample = Sample(1, scope.page, scope.match, _as_example(field, value))
     for candidate in learn_candidates(field._name, [sample], _CANDIDATES):
         mended = _grafted(field, candidate.field)
-        if gives(mended, scope, value):
+        if was_in_force and _reads_struck_text(mended, scope):
+            continue
+        if gives(mended, scope, value) and not _fits_by_chance(field, mended, old):
             return _with_fewest_changes(field, mended, scope, value)
     return None
+
+
+def _reads_struck_text(field: Field[Any], scope: Scope) -> bool:
+    spots = map(scope.page.shared(Layout).spot, matches_of(field, scope)[:1])
+    return any(spot and spot.is_struck for spot in spots)
+
+
+def _fits_by_chance(field: Field[Any], mended: Field[Any], old: Sequence[Scope]) -> bool:
+    """Whether it quotes a text, or gives the right value, on some old pages and not on others."""
+    texts = [one.page.shared(Layout).folded_text for one in old]
+    for word in map(as_word, quoted_texts(mended._declared_sources)):
+        if len({word in text for text in texts}) > 1:
+            return True
+    return len({run(mended, one) == run(field, one) for one in old if matches_of(mended, one)}) > 1
 
 
 def gives(field: Field[Any], scope: Scope, value: Any) -> bool:

@@ -28,6 +28,8 @@ _OTHER_SCALE = -2.0
 _IN_TITLE = 2.0
 _NEAR_ON_PAGE = 1.0
 _SET_ASIDE = -4.0
+_STRUCK = -12.0
+"""An old price keeps the place, the names and often the text of the price. None of it counts."""
 
 
 def likeness(old: Spot, new: Spot, field_names: Set[str]) -> float:
@@ -71,6 +73,7 @@ def _by_markup(old: Spot, new: Spot, field_names: Set[str]) -> float:
         + _OUTER_TAGS * _shared(old.outer_tags, new.outer_tags, if_none=1)
         + _INNER_TAGS * _shared(old.inner_tags, new.inner_tags, if_none=1)
         + _SET_ASIDE * (old.is_set_aside != new.is_set_aside)
+        + _STRUCK * (old.is_struck != new.is_struck)
     )
 
 

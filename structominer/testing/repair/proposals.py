@@ -108,9 +108,13 @@ class _Workshop:
         name, known = field._name, self._known(field, texts)
         if known and gives(field, self.new, known.value):
             return None
-        mended, doubts = (field, []) if texts else self._by_likeness(field)
+        working = [fixture for fixture in self.fixtures if fixture.problem(name) is None]
+        old = [_scope(fixture.document) for fixture in working]
+        is_same_page = self.same in working and bool(matches_of(field, old[0]))
+        mender = Mender(self.new.page, is_same_page=is_same_page)
+        mended, doubts = field if texts else mender.mend(field, old, self.scopes), mender.doubts
         if known and (known.is_all_there_is or self._falls_short(mended, known.value)):
-            mended = mend_to_give(field, self.new, known.value) or mended
+            mended = mend_to_give(field, self.new, known.value, old) or mended
         changes = list(_changes(field, mended, name))
         mended = mended._compiled(Setting(name, None, self.meta))
         outcomes = [run(mended, scope) for scope in self.scopes]
@@ -142,13 +146,6 @@ class _Workshop:
             return None
         is_outdated = self.same.problem(field._name) is not None
         return Known(self.same.expected[field._name], f"fixture {self.same.page.name}", is_outdated)
-
-    def _by_likeness(self, field: Field[Any]) -> tuple[Field[Any], list[str]]:
-        working = [fixture for fixture in self.fixtures if fixture.problem(field._name) is None]
-        old = [_scope(fixture.document) for fixture in working]
-        is_same_page = self.same in working and bool(matches_of(field, old[0]))
-        mender = Mender(self.new.page, is_same_page=is_same_page)
-        return mender.mend(field, old, self.scopes), mender.doubts
 
     def _checks(self, field: Field[Any]) -> dict[str, bool]:
         return {

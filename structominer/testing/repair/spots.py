@@ -14,7 +14,7 @@ from structominer.learning.text_map import TextMap, squeeze
 from structominer.page import Page
 from structominer.sources.matches import Match, attribute_name, element_of, is_visible
 from structominer.testing.drift.shapes import kind_of
-from structominer.values.text import STRUCK_TAGS, Element
+from structominer.values.text import Element, is_struck
 
 _NEIGHBOURS = 3
 _ANCESTORS = 6
@@ -38,6 +38,7 @@ class Layout:
         self.tag_counts = Counter(element.tag for element in self.text_map.spans)
         self.title = squeeze(page.root.findtext(".//title") or "").casefold()
         self.piece_at = {(piece.parent, piece.previous): at for at, piece in enumerate(pieces)}
+        self.struck = {e for top in filter(is_struck, self.text_map.spans) for e in top.iter()}
         self._spots: dict[object, Spot] = {}
 
     def spot(self, match: Match) -> Spot | None:
@@ -64,7 +65,11 @@ class Layout:
         for pieces in self.text_map.occurrences(squeeze(text), span) if text.strip() else ():
             holder = next(self.text_map.holders(pieces))
             for spot in map(self.spot, [holder, *holder.xpath("text()")]):
-                if spot and spot.text == squeeze(text) and not spot.is_set_aside:
+                if (
+                    spot
+                    and spot.text == squeeze(text)
+                    and not (spot.is_set_aside or spot.is_struck)
+                ):
                     return spot
         return None
 
@@ -179,10 +184,16 @@ class Spot:
 
     @cached_property
     def is_set_aside(self) -> bool:
-        """Whether it is hidden, struck out or in the head."""
-        around = (self.element, *self._ancestors)
-        is_withdrawn = any(node.tag in (*STRUCK_TAGS, "head") for node in around)
-        return is_withdrawn or not is_visible(self.element, self.layout.page)
+        """Whether it is hidden or in the head."""
+        is_in_head = any(node.tag == "head" for node in self._ancestors)
+        return is_in_head or not is_visible(self.element, self.layout.page)
+
+    @cached_property
+    def is_struck(self) -> bool:
+        """Whether all of its text is struck out."""
+        pieces = (self.layout.text_map.pieces[at] for at in self.span)
+        holders = (piece.parent for piece in pieces) if self.span else [self.element]
+        return all(holder in self.layout.struck for holder in holders)
 
     def overlaps(self, other: Spot) -> bool:
         shares_text = max(self.span.start, other.span.start) < min(self.span.stop, other.span.stop)
