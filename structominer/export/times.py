@@ -1,29 +1,27 @@
 """The Arrow type of each column of times, which only all of a run's values can tell.
 
 A timestamp column holds either instants or clock times, never both. So rows are drafted with their
-times as ISO text, and each such column is cast once it is known what it holds.
+times as ISO text, and each such column is cast once it is known what it holds. One that holds both
+becomes two: the clock times, and beside them the instants of those that have an offset.
 """
 
 from __future__ import annotations
 
 import logging
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 DRAFT = pa.large_string()
 """The type of a time in a draft. No other column has it."""
 
-_INSTANT, _CLOCK, _TEXT = pa.timestamp("us", "UTC"), pa.timestamp("us"), pa.string()
-_HAS_OFFSET = r"T[\d:.]+[-+]\d\d:\d\d$"  # Arrow reads no offset that has seconds.
-_HAS_NONE = r"T[\d:.]+$"
-_MIXED = (
-    "%r is ISO text, not timestamps: some of its times have an offset and some have none. "
-    "For timestamps, give those a zone in a postprocessor."
-)
+_INSTANT, _CLOCK = pa.timestamp("us", "UTC"), pa.timestamp("us")
+_KEY, _ITEM = 0, 1
+_MIXED = "only some times in %r have an offset, so it holds clock times, and %r holds the instants"
 
-_Path = tuple[str, ...]
+_Path = tuple[str | int, ...]
+"""The names of records' children, with `_KEY` and `_ITEM` for the parts of maps and lists."""
 
 
 class Times:
@@ -36,33 +34,35 @@ class Times:
 
     def __init__(self, draft: pa.Schema, keep_offsets: bool = False) -> None:
         self._keeps_offsets = keep_offsets
-        self._draft = pa.struct(list(draft))
+        self._draft = pa.nulls(0, pa.struct(list(draft)))
         self._types: dict[_Path, set[pa.DataType]] = {
-            path: {_TEXT} if keep_offsets else set() for path, _ in _times(pa.nulls(0, self._draft))
+            path: set() for path, array in _nested(self._draft) if array.type == DRAFT
         }
 
     @property
     def are_settled(self) -> bool:
         """Whether no further value could change a type."""
-        return all(_type_for(types) == _TEXT for types in self._types.values())
+        return self._keeps_offsets or all(len(types) > 1 for types in self._types.values())
 
     def note(self, draft: pa.RecordBatch) -> None:
-        for path, texts in _times(draft.to_struct_array()):
-            self._types[path] |= _types_of(texts)
+        for path, texts in _nested(draft.to_struct_array()):
+            if path in self._types:
+                zones = {time.tzinfo for time in _read(texts) if time}
+                self._types[path] |= {_INSTANT if zone else _CLOCK for zone in zones}
 
     def merge(self, other: Times) -> None:
         for path, types in other._types.items():
             self._types[path] |= types
 
     def log_mixed(self) -> None:
-        """Say which columns are text where timestamps were to be expected."""
-        for path, types in self._types.items():
-            if types >= {_INSTANT, _CLOCK} and not self._keeps_offsets:
-                logging.getLogger("structominer").warning(_MIXED, ".".join(path))
+        """Say which columns have become two."""
+        for path, twin in self._twins().items():
+            name = ".".join(step for step in path if isinstance(step, str))
+            logging.getLogger("structominer").warning(_MIXED, name, twin)
 
     @property
     def schema(self) -> pa.Schema:
-        return pa.schema(list(self._cast(pa.nulls(0, self._draft), ()).type))
+        return pa.schema(list(self._cast(self._draft, (), self._twins()).type))
 
     def table(self, drafts: Iterable[pa.RecordBatch]) -> pa.Table:
         return pa.Table.from_batches(map(self.cast, drafts), self.schema)
@@ -71,51 +71,72 @@ class Times:
         """The rows of a draft that has been noted, with their final types."""
         if not self._types:
             return draft
-        return pa.RecordBatch.from_struct_array(self._cast(draft.to_struct_array(), ()))
+        rows = self._cast(draft.to_struct_array(), (), self._twins())
+        return pa.RecordBatch.from_struct_array(rows)
 
-    def _cast(self, array: pa.Array, path: _Path) -> pa.Array:
+    def _twins(self) -> dict[_Path, str]:
+        """For each column whose times are of both kinds, the name of the one for its instants."""
+        twins, taken = {}, {path for path, _ in _nested(self._draft)}
+        for path, types in self._types.items():
+            while path[-1] == _ITEM:
+                path = path[:-1]
+            if len(types) > 1 and path[-1] != _KEY and not self._keeps_offsets:
+                twins[path] = f"{path[-1]}_utc"
+                while (*path[:-1], twins[path]) in taken:
+                    twins[path] += "_"
+        return twins
+
+    def _cast(
+        self, array: pa.Array, path: _Path, twins: dict[_Path, str], is_twin: bool = False
+    ) -> pa.Array:
         if path in self._types:
-            return array.cast(_type_for(self._types[path]))
+            types = self._types[path]
+            # A key cannot be null, nor could two keys have one clock time.
+            if self._keeps_offsets or (len(types) > 1 and path[-1] == _KEY):
+                return array.cast(pa.string())
+            has_clocks = _CLOCK in types and (path[-1] == _KEY or not is_twin)
+            return _clock_times(array) if has_clocks else _instants(array)
         if not any(time[: len(path)] == path for time in self._types):
             return array
-        parts = [self._cast(part, (*path, name)) for name, part in _parts(array).items()]
+        parts: dict[str | int, pa.Array] = {}
+        for step, part in _parts(array).items():
+            parts[step] = self._cast(part, (*path, step), twins, is_twin)
+            if twin := twins.get((*path, step)):
+                parts[twin] = self._cast(part, (*path, step), twins, is_twin=True)
         return _with_parts(array, parts)
 
 
-def _type_for(types: set[pa.DataType]) -> pa.DataType:
-    return _TEXT if len(types) > 1 else next(iter(types), _INSTANT)
+def _read(texts: pa.Array) -> list[datetime | None]:
+    return [datetime.fromisoformat(text) if text else None for text in texts.to_pylist()]
 
 
-def _types_of(texts: pa.Array) -> set[pa.DataType]:
-    counts = {
-        type: pc.sum(pc.match_substring_regex(texts, pattern), min_count=0).as_py()
-        for type, pattern in ((_INSTANT, _HAS_OFFSET), (_CLOCK, _HAS_NONE))
-    }
-    counts[_TEXT] = len(texts) - texts.null_count - sum(counts.values())
-    return {type for type, count in counts.items() if count}
+def _clock_times(texts: pa.Array) -> pa.Array:
+    return pa.array([time and time.replace(tzinfo=None) for time in _read(texts)], _CLOCK)
 
 
-def _times(array: pa.Array, path: _Path = ()) -> Iterator[tuple[_Path, pa.Array]]:
-    if array.type == DRAFT:
-        yield path, array
-    for name, part in _parts(array).items():
-        yield from _times(part, (*path, name))
+def _instants(texts: pa.Array) -> pa.Array:
+    return pa.array([time if time and time.tzinfo else None for time in _read(texts)], _INSTANT)
 
 
-def _parts(array: pa.Array) -> dict[str, pa.Array]:
+def _nested(array: pa.Array, path: _Path = ()) -> Iterator[tuple[_Path, pa.Array]]:
+    yield path, array
+    for step, part in _parts(array).items():
+        yield from _nested(part, (*path, step))
+
+
+def _parts(array: pa.Array) -> dict[str | int, pa.Array]:
     if isinstance(array, pa.StructArray):
         return dict(zip(array.type.names, array.flatten(), strict=True))
     if isinstance(array, pa.MapArray):
-        return {"key": array.keys, "item": array.items}
-    return {"item": array.values} if isinstance(array, pa.ListArray) else {}
+        return {_KEY: array.keys, _ITEM: array.items}
+    return {_ITEM: array.values} if isinstance(array, pa.ListArray) else {}
 
 
-def _with_parts(array: pa.Array, parts: list[pa.Array]) -> pa.Array:
-    """Arrow's own cast of a nested array would also parse the empty texts under a null record."""
+def _with_parts(array: pa.Array, parts: dict[str | int, pa.Array]) -> pa.Array:
     nulls = array.is_null()
     if isinstance(array, pa.StructArray):
-        return pa.StructArray.from_arrays(parts, array.type.names, mask=nulls)
+        return pa.StructArray.from_arrays(list(parts.values()), list(parts), mask=nulls)
     if isinstance(array, pa.MapArray):
-        return pa.MapArray.from_arrays(array.offsets, *parts, mask=nulls)
-    list_type = pa.list_(array.type.value_field.with_type(parts[0].type))
-    return pa.ListArray.from_arrays(array.offsets, *parts, type=list_type, mask=nulls)
+        return pa.MapArray.from_arrays(array.offsets, parts[_KEY], parts[_ITEM], mask=nulls)
+    list_type = pa.list_(array.type.value_field.with_type(parts[_ITEM].type))
+    return pa.ListArray.from_arrays(array.offsets, parts[_ITEM], type=list_type, mask=nulls)

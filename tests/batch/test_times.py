@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, timezone
 
 import pandas as pd
 import pyarrow as pa
@@ -66,9 +66,8 @@ def save(tmp_path, monkeypatch):
         ([AWARE, None], IN_UTC, [INSTANT, None]),
         ([None], IN_UTC, [None]),
         ([None] * 300 + [NAIVE], pa.timestamp("us"), [None] * 300 + [CLOCK]),
-        ([AWARE] * 300 + [NAIVE], pa.string(), [AWARE] * 300 + [NAIVE]),
     ],
-    ids=["offsets", "missing", "late clock time", "late mix"],
+    ids=["offsets", "missing", "late clock time"],
 )
 def test_a_column_has_the_type_that_holds_all_its_times(save, run, times, column_type, values):
     save(times)
@@ -83,6 +82,44 @@ def test_a_column_has_the_type_that_holds_all_its_times(save, run, times, column
 
 
 @pytest.mark.parametrize("run", [by_batch, by_command, by_dask])
+@pytest.mark.parametrize("before", [1, 300])
+def test_both_kinds_give_clock_times_with_the_known_instants_beside_them(save, run, before):
+    save([AWARE] * before + [NAIVE, None])
+    table = run(keep_offsets=False)
+    assert (table["at"].type, table["at_utc"].type) == (pa.timestamp("us"), IN_UTC)
+    assert "fixed_utc" not in table.column_names
+    names = ["at", "at_utc", "edits", "edits_utc", "first", "named_utc"]
+    assert [list(row.values()) for row in table.select(names).to_pylist()[-3:]] == [
+        [CLOCK, INSTANT, [CLOCK], [INSTANT], {"at": CLOCK, "at_utc": INSTANT}, [(AWARE, INSTANT)]],
+        [CLOCK, None, [CLOCK], [None], {"at": CLOCK, "at_utc": None}, [(NAIVE, None)]],
+        [None, None, [], [], None, []],
+    ]
+
+
+def test_instants_replace_no_field_and_keys_stay_apart():
+    class Log(Document):
+        at = DateTimeField(css="time")
+        at_utc = TextField(css="time")
+        by_time = DictField(css="time", key=DateTimeField("."), item=TextField("."))
+
+    page = f"<time>{AWARE}</time><time>{NAIVE}</time>"
+    row = Log.extract_many([page, f"<time>{NAIVE}</time>"]).to_arrow().to_pylist()[0]
+    assert (row["at"], row["at_utc"], row["at_utc_"]) == (CLOCK, AWARE, INSTANT)
+    assert row["by_time"] == [(AWARE, AWARE), (NAIVE, NAIVE)]
+
+
+def test_an_offset_may_have_seconds():
+    zone = timezone(timedelta(minutes=53, seconds=28))
+
+    def in_old_berlin(value) -> datetime:
+        return value.replace(tzinfo=zone)
+
+    cls = type("Old", (Document,), {"at": DateTimeField(css="b", post=in_old_berlin)})
+    table = cls.extract_many([f"<b>{NAIVE}</b>"]).to_arrow()
+    assert table["at"].to_pylist() == [CLOCK.replace(tzinfo=zone)]
+
+
+@pytest.mark.parametrize("run", [by_batch, by_command, by_dask])
 def test_offsets_are_kept_on_request(save, run):
     save([AWARE])
     assert run(keep_offsets=True)["at"].to_pylist() == [AWARE]
@@ -92,7 +129,7 @@ def test_offsets_are_kept_on_request(save, run):
 def test_a_mixed_column_is_named(save, run, caplog):
     save([AWARE, NAIVE])
     run(keep_offsets=False)
-    assert caplog.text.count("'first.at' is ISO text") == 1 and "fixed" not in caplog.text
+    assert caplog.text.count("only some times in 'first.at'") == 1 and "fixed" not in caplog.text
 
 
 def test_pandas_reads_timestamps(save):
