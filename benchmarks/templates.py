@@ -19,7 +19,7 @@ from pathlib import Path
 from harness import load_corpus, print_table, race
 from lxml import etree
 
-from structominer.templates import Pattern, Template
+from structominer import Pattern, Template
 
 
 @cache

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from structominer import NoMatch, Template
 from structominer.errors import PageError
-from structominer.templates import NoMatch, Template
 from structominer.templates.align import MAX_SAMPLE_LENGTH
 
 HOLE = None
@@ -140,7 +140,7 @@ def test_a_tolerance_beyond_any_integer_in_c():
 
 OUT_OF_MEMORY = """
 import resource
-from structominer.templates import Template
+from structominer import Template
 
 template, sample = Template(5), "ab" * 2_000_000
 template.learn(sample)

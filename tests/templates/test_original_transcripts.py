@@ -2,7 +2,7 @@
 
 import pytest
 
-from structominer.templates import NoMatch, Template
+from structominer import NoMatch, Template
 
 COLORS = [f"my favorite color is {color}" for color in ("blue", "violet", "purple")]
 EVENTS = [

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from structominer import Pattern
 from structominer.errors import ConversionError, SchemaError
-from structominer.templates import Pattern
 from structominer.templates.pattern import record_of
 from structominer.templates.pipes import clean_html
 

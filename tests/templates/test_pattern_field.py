@@ -8,12 +8,12 @@ from structominer import (
     Document,
     IntField,
     ListField,
+    Pattern,
     PatternField,
     SchemaError,
     URLField,
     parse,
 )
-from structominer.templates import Pattern
 
 MENU = """<div><div lang="de"><ul>
 <li><a href="/t?a=1&amp;b=2">Tee &amp; <b>Milch</b></a> 1.250 €</li>

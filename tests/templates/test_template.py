@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from structominer import HTMLTemplate, NoMatch, Template
 from structominer.errors import PageError, SchemaError
-from structominer.templates import HTMLTemplate, NoMatch, Template
 
 STORED = Path(__file__).with_name("stored_format_1.json")
 

@@ -11,17 +11,20 @@ from structominer import (
     DateField,
     DecimalField,
     Document,
+    Hole,
     HTMLField,
+    HTMLTemplate,
     IntField,
     ListField,
     NoMatch,
     SchemaError,
+    Template,
     TemplateField,
     TextField,
     URLField,
     parse,
 )
-from structominer.templates import Hole, HTMLTemplate, Template, WordTemplate
+from structominer.templates.word_template import WordTemplate
 
 
 def learned(samples, kind=Template):

@@ -11,9 +11,9 @@ from structominer.cli.inputs import page_inputs
 from structominer.cli.messages import describe, printable
 from structominer.errors import NoMatch, PageError, StructominerError
 from structominer.plain import to_json
-from structominer.templates import HTMLTemplate, Template, WordTemplate
 from structominer.templates.samples import plain_newlines, read_sample
-from structominer.templates.template import check_names
+from structominer.templates.template import HTMLTemplate, Template, check_names
+from structominer.templates.word_template import WordTemplate
 
 _saved = click.argument("saved", metavar="TEMPLATE", type=click.Path(dir_okay=False))
 _inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
