@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 from lxml import etree
@@ -19,14 +19,17 @@ BLOCK_TAGS = frozenset(
 )
 UNRENDERED_TAGS = frozenset(
     """script style template noscript iframe noembed noframes audio video datalist
-    rp""".split()  # noqa: SIM905
+    rp canvas""".split()  # noqa: SIM905
 )
+_NOTES = frozenset({"desc", "metadata", "annotation", "annotation-xml"})
+"""Unrendered inside SVG and MathML. Anywhere else they are unknown tags, which show their text."""
 STRUCK_TAGS = frozenset({"del", "s", "strike"})
 
 # What stands at the edges of a node, by its tag. `None` is for nodes that show nothing.
 _EDGES: dict[object, str | None] = {
     **dict.fromkeys(BLOCK_TAGS, " "),
     **dict.fromkeys([*UNRENDERED_TAGS, etree.Comment, etree.ProcessingInstruction, etree.Entity]),
+    **dict.fromkeys(_NOTES),
     "title": None,  # Inside a match, it is the tooltip of an SVG icon.
 }
 _DISPLAY = re.compile(r"(?:^|;)\s*display\s*:\s*([\w-]+)\s*(!\s*important)?", re.IGNORECASE)
@@ -45,10 +48,7 @@ def collapse(text: str) -> str:
 
 def hides_itself(element: Element) -> bool:
     """Whether the element has `hidden` or an inline `display: none`."""
-    return _hides(element, element.keys())
-
-
-def _hides(element: Element, names: Sequence[str]) -> bool:
+    names = element.keys()
     return "hidden" in names or ("style" in names and _displays_none(element.get("style", "")))
 
 
@@ -81,7 +81,13 @@ def is_hidden(element: Element, known: dict[Element, bool] | None = None) -> boo
 
 def is_rendered(node: Element) -> bool:
     """Whether a child node shows its content, given that its parent does."""
-    return _EDGES.get(node.tag, "") is not None and not hides_itself(node)
+    if _EDGES.get(node.tag, "") is None and (node.tag not in _NOTES or _is_foreign(node)):
+        return False
+    return not hides_itself(node)
+
+
+def _is_foreign(element: Element) -> bool:
+    return next(element.iterancestors("svg", "math"), None) is not None
 
 
 def is_struck(element: Element) -> bool:
@@ -108,11 +114,13 @@ def gather_text(element: Element, mark: Marker | None = None) -> str:
     after: str | None
     while True:
         for child in children:
-            # This is `is_rendered`, spelt out: most of a text field's time is spent here.
             before = after = _EDGES.get(child.tag, "")
-            if before is None or ((names := child.keys()) and _hides(child, names)):
-                add(child.tail or "")
-                continue
+            # Most of a text field's time is spent here, so plain children skip the call.
+            if before is None or "hidden" in (names := child.keys()) or "style" in names:
+                if not is_rendered(child):
+                    add(child.tail or "")
+                    continue
+                before = after = before or ""
             if mark:
                 before, after = mark(child)
             if after is None:

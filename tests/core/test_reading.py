@@ -53,10 +53,19 @@ def test_a_lone_child_that_is_struck_or_hidden_is_no_number(inside):
 
 
 @pytest.mark.parametrize(
-    "unseen", ["<svg><title>Star</title></svg>", "<video>No video</video>", "<rp>(</rp>"]
+    "unseen",
+    [
+        *("<svg><title>Star</title></svg>", "<video>No video</video>", "<rp>(</rp>"),
+        *("<svg><g><desc>An icon</desc></g></svg>", "<canvas>No canvas</canvas>"),
+        "<math><semantics><annotation>\\pi</annotation></semantics></math>",
+    ],
 )
 def test_tooltips_and_fallbacks_are_not_text(unseen):
     assert read(TextField("//div"), f"<div>Good {unseen}tea</div>") == "Good tea"
+
+
+def test_a_description_outside_a_drawing_is_text():
+    assert read(TextField("//div"), "<div>Good <desc>green</desc> tea</div>") == "Good green tea"
 
 
 def test_matches_under_one_hidden_ancestor_give_way_to_a_visible_one():
