@@ -92,6 +92,9 @@ class Body:
             return [_OWN_LINK, *([_nearness(spot)] if spot.distance <= _CLOSE else [])], False
         is_outside = 0 < self._layout.article_rise < place.rise
         regions = self._regions(spot, place, is_outside)
+        is_near = not is_outside and min(place.rise, spot.distance) <= _CLOSE
+        if is_near and first.is_set_apart and _is_bare_link(spot.holder):
+            regions -= {"in a link to another page"}
         if first.label == "published" and spot.distance <= _CLOSE:
             regions -= {"in a calendar or event"}
         # In a forum the comments are the page: no text stands between headline and first post.
@@ -124,8 +127,6 @@ class Body:
             regions -= {"in a header"}
         if not is_outside and spot.distance <= 1:
             regions -= {"in another article", "in a link to another page"}
-        elif not is_outside and place.rise <= 2 and _is_bare_link(spot.holder):
-            regions -= {"in a link to another page"}
         return regions
 
 
@@ -143,7 +144,9 @@ def _listed(spots: list[Spot]) -> list[_Listed]:
 def _is_bare_link(element: Element) -> bool:
     """Whether a link holds only the element, as one to a post or its archive does."""
     parent = element.getparent()
-    return element.tag == "a" or (parent is not None and parent.tag == "a" and len(parent) == 1)
+    if parent is None or parent.tag == "p":
+        return False
+    return element.tag == "a" or (parent.tag == "a" and len(parent) == 1)
 
 
 def _nearness(spot: Spot) -> str:

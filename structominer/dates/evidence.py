@@ -48,6 +48,11 @@ class Candidate:
         if reason not in self.reasons:
             self.reasons.append(reason)
 
+    def move_to(self, day: date) -> None:
+        if day != self.day:
+            self.day = day
+            self.note("moved to the local day")
+
     @property
     def is_utc(self) -> bool:
         """Whether this is a stamp in UTC. One at midnight sharp is only a day."""

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from structominer.dates.stages import Stages
 
 _MOST_STATED = 100
+_SAFER_HOURS = range(8, 14)
 
 
 class Search:
@@ -54,6 +55,9 @@ class Search:
         if self._query.reads_text and not (verdict and self._is_credible(verdict)):
             self._candidates = self._candidates + self._accepted(self._stages.last_resorts())
             cross_check(self._candidates)
+            verdict = best_day(self._candidates, for_update=False)
+        if self._query.reads_text and verdict and (stamps := self._only_near_midnight(verdict)):
+            self._stages.move_to_local_day(stamps)
             verdict = best_day(self._candidates, for_update=False)
         enough = ENOUGH_AT_LAST if self._query.reads_text else ENOUGH_IN_FAST_MODE
         if verdict and verdict.score >= enough:
@@ -125,6 +129,12 @@ class Search:
         # An address may hold the day of a print issue, and a stamp in UTC another day's evening.
         is_firm = any(c.kind != "url" and "in the story" not in c.reasons for c in witnesses)
         return is_firm and any(map(self._is_local, witnesses))
+
+    def _only_near_midnight(self, verdict: Verdict) -> list[Candidate]:
+        """The witnesses, if all are stamps in UTC from when much of the world has another day."""
+        witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight >= ENOUGH]
+        moments = [c.reading.moment if c.is_utc else None for c in witnesses]
+        return witnesses if all(m and m.hour not in _SAFER_HOURS for m in moments) else []
 
     def _is_credible(self, verdict: Verdict) -> bool:
         return verdict.score >= ENOUGH and not self._is_only_update(verdict)

@@ -36,9 +36,13 @@ def find_headline(body: Element, titles: list[str], site_name: str) -> Element |
     return best
 
 
-def starts_title(heading: Element | None, titles: list[str]) -> bool:
+def is_in_title(heading: Element | None, titles: list[str]) -> bool:
+    """Whether a heading starts a title or is much of one, as the site's name seldom does."""
     text = "" if heading is None else _letters_in(heading)
-    return len(text) >= _PLAUSIBLE and any(letters(title).startswith(text) for title in titles)
+    return bool(text) and any(
+        title.startswith(text[:30]) or (text[-30:] in title and 3 * len(text) > len(title))
+        for title in map(letters, titles)
+    )
 
 
 def find_title_elsewhere(body: Element, titles: list[str]) -> Element | None:

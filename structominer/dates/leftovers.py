@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from datetime import datetime, tzinfo
 from itertools import islice
 
 from structominer.dates.evidence import Candidate, Label, Reading, candidates_for
@@ -28,6 +29,7 @@ _KEY_ENDS = [
     re.compile(f"({letters}{_VALUE}") for letters in ("ate", "atum", "ubli", "ubTime", "osted")
 ]
 _KEY_START = re.compile(r"\b\w{0,30}$")
+_STANDARD_KEY = re.compile(r"datePublished|first_?[pP]ubli")
 _PLAIN_KEYS = re.compile(r"(?:(?:article|page|post|content|story|news|display)_?)?dat(?:e|um)")
 _LABELS: dict[str, Label] = {
     "published in a script": "published",
@@ -37,6 +39,7 @@ _LABELS: dict[str, Label] = {
 _MOST_STAMPS = 300
 _SAME_RECORD = 400
 _ROOM_FOR_TIME = 12
+_OFFSET = re.compile(r":\d\d:\d\d(?:\.\d{1,6})? ?([+-][01]\d:?[03]0)\b")
 _TITLE_PARTS = re.compile(r" [-|:·•] |[()]")
 
 
@@ -55,7 +58,7 @@ def from_scripts(page: Page, titles: list[str], locale: LocaleHint) -> list[Cand
     for reason, label in _LABELS.items():
         stamps = found.get(reason, [])
         titled = [stamp for stamp in stamps if stamp[2]]
-        standard = [stamp for stamp in stamps if stamp[0] == "datePublished"]
+        standard = [stamp for stamp in stamps if _STANDARD_KEY.match(stamp[0])]
         for chosen in (stamps, titled, standard):
             if len({reading.days for _, reading, _ in chosen}) == 1:
                 key, reading, _ = chosen[0]
@@ -91,6 +94,14 @@ def _record_around(stamp: re.Match[str]) -> str:
     before = stamp.string[max(stamp.start() - _SAME_RECORD, 0) : stamp.start()]
     after = stamp.string[stamp.end() : stamp.end() + _SAME_RECORD]
     return re.split("[{}]", before)[-1] + re.split("[{}]", after)[0]
+
+
+def offset_in_scripts(page: Page) -> tzinfo | None:
+    """The site's offset from UTC, if all the stamps in its scripts that have one agree."""
+    texts = (script.text or "" for script in page.root.iter("script"))
+    offsets = {found.replace(":", "") for text in texts for found in _OFFSET.findall(text)}
+    offsets -= {"+0000", "-0000"}
+    return datetime.strptime(offsets.pop(), "%z").tzinfo if len(offsets) == 1 else None
 
 
 def from_summaries(page: Page, titles: list[str], locale: LocaleHint) -> Iterator[Candidate]:

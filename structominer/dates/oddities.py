@@ -9,17 +9,10 @@ from itertools import islice
 from structominer.dates.keys import meaning_of_key
 from structominer.dates.roles import own_roles
 from structominer.dates.spots import NOT_PROSE, Spot, has_day_number, may_hold_date, stamp_of
-from structominer.values.date_mentions import LETTER
+from structominer.dates.years import Years
 from structominer.values.text import Element
 
 _LONGEST_LINE, _LONGEST_DATE, _MOST_PARTS = 80, 40, 12
-_SHORT_YEAR = re.compile(
-    rf"\d\W{{0,2}}{LETTER}*\W{{0,2}}\d\d?\b|\d\W{{0,2}}\S{{3,15}}\W{{1,2}}\d\d\b"
-)
-_DAY_AND_MONTH = re.compile(
-    rf"\b\d\d?\.\d\d?\.(?!\d)|\b\d\d?\.? {LETTER}{{3,}}\b|{LETTER}{{3,}}\.? \d\d?(?:st|nd|rd|th)?\b"
-)
-_MONTH_SIGN = re.compile(r"(?=\b\d\d?[月월])")
 # How parts that a style sheet arranges are written as one date.
 _ARRANGEMENTS = [
     (re.compile(pattern), date)
@@ -37,15 +30,15 @@ _PROSE = re.compile(r"^\D*? [a-zäöü]{2}|(?:[^\W\d]+\W+){3}\d{1,4}[ ,.]")
 _has_digit = re.compile(r"\d").search
 
 
-def find_odd_spots(year: int | None, nodes: list[Element]) -> Iterator[Spot]:
-    """What `find_spots` passes over. `year` completes a day and a month."""
+def find_odd_spots(years: Years, nodes: list[Element]) -> Iterator[Spot]:
+    """What `find_spots` passes over."""
     for node in nodes:
         if isinstance(node.tag, str) and node.tag not in NOT_PROSE:
             if (stamp := _odd_stamp(node)) and not stamp_of(node):
                 yield Spot(node, stamp, True)
-            if text := (len(node) and _whole_date(node, year)) or _odd_line(node.text, year):
+            if text := (len(node) and _whole_date(node, years)) or _odd_line(node.text, years):
                 yield Spot(node, text)
-        if (text := _odd_line(node.tail, year)) and (parent := node.getparent()) is not None:
+        if (text := _odd_line(node.tail, years)) and (parent := node.getparent()) is not None:
             yield Spot(parent, text, False, node)
 
 
@@ -64,7 +57,7 @@ def _odd_stamp(element: Element) -> str | None:
     return None
 
 
-def _whole_date(element: Element, year: int | None) -> str | None:
+def _whole_date(element: Element, years: Years) -> str | None:
     """The text of an element that holds only the parts of a date."""
     if len(list(islice(element.iter(), _MOST_PARTS + 1))) > _MOST_PARTS:
         return None
@@ -74,15 +67,20 @@ def _whole_date(element: Element, year: int | None) -> str | None:
     if any(may_hold_date(part) and has_day_number(part) for part in parts):
         return None
     text = " ".join(parts)
-    return _arranged(text) or _with_year(text, year) if _has_digit(text) else None
+    if arranged := _arranged(text):
+        return arranged
+    if may_hold_date(text):
+        return text
+    # Only in an element for dates are two more digits a year, and not a count of comments.
+    return _odd_line(text, years) if "date" in own_roles(element) else None
 
 
-def _odd_line(text: str | None, year: int | None) -> str | None:
+def _odd_line(text: str | None, years: Years) -> str | None:
     if not text or not _has_digit(text) or len(text := text.strip()) > _LONGEST_LINE:
         return None
     if may_hold_date(text):
         return None if "." in text else _arranged(text)
-    return _with_year(text, year) if year or _SHORT_YEAR.search(text) else None
+    return years.complete(text) if has_day_number(text) else None
 
 
 def _arranged(text: str) -> str | None:
@@ -90,9 +88,3 @@ def _arranged(text: str) -> str | None:
         if found := pattern.fullmatch(text):
             return found.expand(date)
     return None
-
-
-def _with_year(text: str, year: int | None) -> str:
-    if not year or may_hold_date(text):
-        return text
-    return _MONTH_SIGN.sub(f"{year}年", _DAY_AND_MONTH.sub(rf"\g<0> {year}", text, 1), 1)

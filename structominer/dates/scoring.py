@@ -110,10 +110,7 @@ def _move_to_local_days(candidates: list[Candidate]) -> None:
         days = {(moment + timedelta(hours=hours)).date() for hours in (-10, 0, 13)}
         witnesses = [c for c in local if c.day in days and _same_event(stamp, c)]
         if witnesses:
-            day = max(witnesses, key=lambda c: (c.weight, c.day == stamp.day)).day
-            if day != stamp.day:
-                stamp.day = day
-                stamp.reasons.append("moved to the local day")
+            stamp.move_to(max(witnesses, key=lambda c: (c.weight, c.day == stamp.day)).day)
 
 
 def _same_event(stamp: Candidate, other: Candidate) -> bool:
@@ -146,7 +143,9 @@ def best_day(candidates: list[Candidate], for_update: bool) -> Verdict | None:
         weight = _as_update(candidate) if for_update else _as_publication(candidate)
         if weight > 0:
             kinds = best[candidate.day]
-            kinds[candidate.kind] = max(weight, kinds.get(candidate.kind, 0))
+            # However often an update is repeated, it says no more of the publication.
+            kind = "update" if not for_update and is_sure_update(candidate) else candidate.kind
+            kinds[kind] = max(weight, kinds.get(kind, 0))
     if not best:
         return None
     scores = {

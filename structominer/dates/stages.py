@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 
 from structominer.dates import views
 from structominer.dates.address import from_address, month_in_address
@@ -15,12 +15,14 @@ from structominer.dates.header import Header
 from structominer.dates.headline import (
     find_headline,
     find_title_elsewhere,
-    starts_title,
+    first_paragraph,
+    is_in_title,
 )
-from structominer.dates.leftovers import from_scripts, from_summaries
+from structominer.dates.leftovers import from_scripts, from_summaries, offset_in_scripts
 from structominer.dates.oddities import find_odd_spots
 from structominer.dates.permalinks import address_named_for, permalink_in
 from structominer.dates.query import Query
+from structominer.dates.years import Years
 from structominer.page import Page
 from structominer.values.text import Element
 
@@ -32,6 +34,8 @@ class Stages:
         self._page, self._header, self._query = page, header, query
         body = _body_of(page.pruned(views.BODY if query.reads_text else views.BODY_WITHOUT_PROSE))
         headline = find_headline(body, header.titles, header.site_name)
+        if query.reads_text and not is_in_title(headline, header.titles):
+            body, headline = self._whole_body
         self._is_index = header.is_front_page or bool(_INDEX.search(body.get("class", "")))
         self._has_headline = headline is not None
         self._url = next(iter(header.addresses), None)
@@ -48,20 +52,33 @@ class Stages:
         yield from from_summaries(self._page, titles, locale)
         if not self._url:
             yield from self._adopt(address_named_for(self._page.root, titles))
-        body = _body_of(self._page)
-        headline = find_headline(body, titles, self._header.site_name)
-        other = None if starts_title(headline, titles) else find_title_elsewhere(body, titles)
-        if other is not None:
-            headline, self._has_headline = other, True
-            for batch in self._collect(body, headline):
-                yield from batch
+        body, headline = self._whole_body
+        if not is_in_title(headline, titles) and (start := first_paragraph(body, 3)) is not None:
+            if headline is not None:
+                yield from next(self._collect(body, start))
+            headline = start
         if headline is not None:
-            year = self._month and self._month[0]
-            found = self._body(body, headline).beside_headline(partial(find_odd_spots, year))
-            yield from self._with_month(found)
+            find = partial(find_odd_spots, Years(self._page.root, self._month))
+            yield from self._with_month(self._body(body, headline).beside_headline(find))
+
+    def move_to_local_day(self, stamps: list[Candidate]) -> None:
+        """Give stamps the day in the site's own zone. "+00:00" is too often only a default."""
+        stamps = [stamp for stamp in stamps if stamp.reading.text.endswith("Z")]
+        if stamps and (zone := offset_in_scripts(self._page)):
+            for stamp in stamps:
+                assert stamp.reading.moment is not None
+                stamp.move_to(stamp.reading.moment.astimezone(zone).date())
 
     def guess(self, candidates: list[Candidate]) -> Finding | None:
         return best_guess(candidates, self._is_index, self._has_headline)
+
+    @cached_property
+    def _whole_body(self) -> tuple[Element, Element | None]:
+        """The body with nothing left out, and its headline, which need not be a heading."""
+        body, titles = _body_of(self._page), self._header.titles
+        headline = find_headline(body, titles, self._header.site_name)
+        other = None if is_in_title(headline, titles) else find_title_elsewhere(body, titles)
+        return body, headline if other is None else other
 
     def _collect(self, body: Element, headline: Element | None) -> Iterator[list[Candidate]]:
         if not self._url and (found := self._adopt(permalink_in(headline))):
