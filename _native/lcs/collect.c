@@ -36,8 +36,14 @@ bool collect_candidates(Aligner *aligner, Gap gap, Sampling sampling)
 
     aligner->candidates.count = 0;
     index_fill(index, &aligner->b, gap.b_start, gap.b_end, gram, sampling.step + 1);
-    for (int32_t a = gap.a_start; a + gram.length <= gap.a_end; a += larger(1, sampling.step)) {
-        int32_t entry = index_slot(index, text_hash(&aligner->a, a, gram))->first;
+    uint64_t hashes[HASH_BATCH];
+    int32_t step = larger(1, sampling.step);
+    int32_t grams = (gap.a_end - gap.a_start - gram.length) / step + 1;
+    for (int32_t i = 0, a = gap.a_start; i < grams; i++, a += step) {
+        if (i % HASH_BATCH == 0)
+            index_hash_ahead(index, &aligner->a, a, step, smaller(grams - i, HASH_BATCH), gram,
+                             hashes);
+        int32_t entry = index_slot(index, hashes[i % HASH_BATCH])->first;
         for (; entry; entry = index->next[entry]) {
             lcs_match match = extend(aligner, gap, a, index_position(index, entry), period);
             effort -= 1 + match.length / CHARS_PER_EFFORT;

@@ -3,6 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
+
 /* Enough bits to leave at least half of the slots free. */
 static int bits_for(int32_t entries)
 {
@@ -25,6 +31,15 @@ void index_free(Index *index)
     free(index->next);
 }
 
+void index_hash_ahead(const Index *index, const Text *text, int32_t start, int32_t step,
+                      int32_t count, Window gram, uint64_t *hashes)
+{
+    for (int32_t i = 0; i < count; i++) {
+        hashes[i] = text_hash(text, start + i * step, gram);
+        PREFETCH(&index->slots[hashes[i] >> (64 - index->bits)]);
+    }
+}
+
 void index_fill(Index *index, const Text *text, int32_t start, int32_t end, Window gram,
                 int32_t step)
 {
@@ -33,10 +48,14 @@ void index_fill(Index *index, const Text *text, int32_t start, int32_t end, Wind
     index->start = start;
     index->step = step;
     memset(index->slots, 0, sizeof *index->slots << index->bits);
-    for (int32_t entry = entries; entry; entry--) {
-        uint64_t hash = text_hash(text, index_position(index, entry), gram);
-        Slot *slot = index_slot(index, hash);
-        index->next[entry] = slot->first;
-        *slot = (Slot){index_check(hash), entry};
+    for (int32_t entry = entries; entry > 0;) {
+        uint64_t hashes[HASH_BATCH];
+        int32_t count = smaller(entry, HASH_BATCH);
+        index_hash_ahead(index, text, index_position(index, entry), -step, count, gram, hashes);
+        for (int32_t i = 0; i < count; i++, entry--) {
+            Slot *slot = index_slot(index, hashes[i]);
+            index->next[entry] = slot->first;
+            *slot = (Slot){index_check(hashes[i]), entry};
+        }
     }
 }

@@ -24,6 +24,13 @@ void index_free(Index *index);
 void index_fill(Index *index, const Text *text, int32_t start, int32_t end, Window gram,
                 int32_t step);
 
+enum { HASH_BATCH = 128 };
+
+/* Hash `count` grams, at most HASH_BATCH, and start fetching their slots: a large index is not in
+ * the cache, and waiting for one slot at a time would take longer than all the rest. */
+void index_hash_ahead(const Index *index, const Text *text, int32_t start, int32_t step,
+                      int32_t count, Window gram, uint64_t *hashes);
+
 static inline uint32_t index_check(uint64_t hash)
 {
     return (uint32_t)(hash >> 16);
