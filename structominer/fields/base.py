@@ -80,8 +80,10 @@ class Field(Definition, Generic[T_co]):
             match, raw = self._pick(scope, run.page)
         except ConversionError as error:
             return self._recover(error, None, None, run, place)
-        if match is None:
-            return MISSING
+        return MISSING if match is None else self._from_text(raw, match, run, place)
+
+    def _from_text(self, raw: str, match: Match, run: Run, place: Place) -> Any:
+        """As `_extract`, for a match whose text has been read."""
         text = raw
         try:
             for processor in self._preprocessors:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import enum
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self, TypeAlias, TypedDict, TypeVar
@@ -106,8 +105,8 @@ class Definition:
         return tuple(processor for processor in self._processors if processor.kind == kind)
 
     def _thawed(self) -> Self:
-        twin = copy.copy(self)
-        vars(twin)["_frozen"] = False
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _frozen=False)
         return twin
 
     def _adopted(self) -> Self:

@@ -15,9 +15,11 @@ from structominer.fields.run import Place, Run
 from structominer.page import Page
 from structominer.pruning.needs import Need
 from structominer.sources.matches import Match, is_visible
-from structominer.tables.body import TableRow, check_heading
-from structominer.tables.html_reader import Layout, read_table
+from structominer.tables.body import check_heading
+from structominer.tables.html_layout import Layout
+from structominer.tables.html_reader import read_table
 from structominer.tables.row_fields import RowField, TextRowField
+from structominer.tables.table_row import TableRow, table_rows
 from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
 
@@ -94,7 +96,8 @@ class TableField(ListField[dict[str, Any]]):
             except ConversionError as error:
                 misfits.append((is_other_table, error))
             else:
-                return _rows_among(body, element, parts) if parts else body
+                rows = table_rows(body)
+                return _rows_among(rows, element, parts) if parts else rows
         if misfits:
             raise min(misfits, key=lambda misfit: misfit[0])[1]
         if self._default is MISSING:

@@ -17,8 +17,8 @@ from structominer.sources.base import Source
 from structominer.sources.label import Label
 from structominer.sources.meta_tag import MetaTag
 from structominer.sources.selectors import CSS, XPath
-from structominer.tables.body import TableRow
 from structominer.tables.column import Column
+from structominer.tables.table_row import TableRow
 
 _COMPARES_TEXT = re.compile(r"normalize-space\(\)[=,]")
 _MOST_PLACES = 24
@@ -94,9 +94,9 @@ def for_place(router: Router, place: Place) -> Iterator[Proposal]:
             yield from_route(route, is_part or caption.piece is None)
     if isinstance(row := router.sample.scope, TableRow):
         around = router.lineage(place.element)
-        for at, cell in enumerate(() if row.cells is None else row.cells):
-            if cell in around and at < len(row.header.names):
-                yield Proposal(costs.COLUMN, Column, (row.header.names[at],))
+        for at, cell in enumerate(row.row.elements or ()):
+            if cell in around and at < len(row.body.header.names):
+                yield Proposal(costs.COLUMN, Column, (row.body.header.names[at],))
 
 
 def _by_label(place: Place, cost: float, text: str) -> Iterator[Proposal]:

@@ -1,10 +1,11 @@
 """Tables in HTML, CSV and workbooks, as event streams and as records."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from structominer.tables import events
 from structominer.tables.checks import and_check, not_check, or_check, property_check, type_check
-from structominer.tables.column import Column
 from structominer.tables.csv_reader import parse_csv
-from structominer.tables.extraction import records
 from structominer.tables.filters import (
     block_event,
     filter_stream,
@@ -13,8 +14,28 @@ from structominer.tables.filters import (
     promote_first_row,
     raise_error,
 )
-from structominer.tables.html_reader import parse_html
-from structominer.tables.xlsx_reader import parse_xlsx
+
+# These load the HTML parser and the fields, which a stream of CSV events does without.
+_MODULES = {
+    "Column": "column",
+    "parse_html": "html_reader",
+    "parse_xlsx": "xlsx_reader",
+    "records": "extraction",
+}
+
+if TYPE_CHECKING:
+    from structominer.tables.column import Column
+    from structominer.tables.extraction import records
+    from structominer.tables.html_reader import parse_html
+    from structominer.tables.xlsx_reader import parse_xlsx
+else:
+
+    def __getattr__(name):
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+        return globals()[name]
+
 
 __all__ = [
     "Column",

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import itertools
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from structominer.errors import PageError, SchemaError
-from structominer.sources.matches import Found
 from structominer.tables.grid import MAX_EMPTY_CELLS, Row, Table, check_width
 from structominer.tables.header import Header
 from structominer.tables.header_search import find_header, header_of
 from structominer.tables.top_rows import Line, Top
-from structominer.values.text import Element
+
+if TYPE_CHECKING:
+    from structominer.values.text import Element
 
 ROWS_SEARCHED = 30
 
@@ -25,39 +27,6 @@ class Heading(NamedTuple):
 
     title_rows: int | None = None
     header_rows: int | None = None
-
-
-class TableRow(Found):
-    """A row below a header. Selectors search its `tr`."""
-
-    __slots__ = ("_element", "cells", "header", "index", "overflows", "values")
-
-    def __init__(
-        self,
-        header: Header,
-        index: int,
-        values: Sequence[Any],
-        cells: Sequence[Element | None] | None,
-        element: Element | None,
-        overflows: bool,
-    ) -> None:
-        self.header = header
-        self.index = index
-        self.values = values
-        self.cells = cells
-        self.overflows = overflows
-        self._element = element
-
-    @property
-    def text(self) -> str:
-        return " ".join(filter(None, map(str, self.values)))
-
-    @property
-    def element(self) -> Element | None:
-        return self._element
-
-    def is_blank(self) -> bool:
-        return False
 
 
 class Body:
@@ -75,7 +44,7 @@ class Body:
         table: Table,
         names: Sequence[str],
         given: Heading,
-        has_fields: Callable[[TableRow], bool] | None = None,
+        has_fields: Callable[[Body, Row], bool] | None = None,
     ) -> None:
         self._has_fields = has_fields
         title_rows, header_rows = given
@@ -92,6 +61,9 @@ class Body:
             else:
                 self.header, heading = find_header(top, names, header_rows, title_rows is None)
         self._heading = first[heading.start : heading.stop]
+        is_ragged = bool(heading) and self._heading[0].elements is None
+        self.length = max(len(row.values) for row in self._heading) if is_ragged else sys.maxsize
+        """How many cells a row may have."""
         start = read.index(first[heading.stop - 1]) + 1 if heading.stop else 0
         if heading and start < len(read) and _is_rule(read[start]):
             start += 1
@@ -106,39 +78,50 @@ class Body:
         if width <= _WIDEST_NOTE:
             self._rest = _refusing_wider_table(first[-1], self._rest, width)
 
-    def __iter__(self) -> Iterator[TableRow]:
+    def __iter__(self) -> Iterator[Row]:
         header, heading = self.header, [row.values for row in self._heading]
-        is_ragged = bool(self._heading) and self._heading[0].elements is None
-        length = max(map(len, heading), default=0)
         spanning = _Spanning(self._heading)
         # Each record has every column, so a vast header above tiny rows would multiply a file.
         very_short, lacking = len(header.names) - _CELLS_A_ROW_MAY_LACK, 0
         for row in itertools.chain(self._first, self._rest):
-            values, cells = row.values, row.elements
-            if not _has_text(row) and not self._holds_more_than_text(row):
+            if not _has_text(row.values) and not self._holds_more_than_text(row):
                 continue
             if row.spans and self._has_fields and self._is_divider(row):
                 continue
-            if values in heading and (row.is_heading or len(header.columns) > 1):
+            if row.values in heading and (row.is_heading or len(header.columns) > 1):
                 continue  # Long tables repeat their header.
             if spanning.cells or row.spans:
-                values, cells = spanning.fill(row)
-            if (
-                len(values) < very_short
-                and (lacking := lacking + very_short - len(values)) > MAX_EMPTY_CELLS
-            ):
-                raise PageError(f"the rows lack more than the limit of {MAX_EMPTY_CELLS:,} cells")
-            overflows = len(values) > length and is_ragged and _has_text(Row(0, values[length:]))
-            yield TableRow(header, row.index, values, cells, row.element, overflows)
+                row = spanning.fill(row)
+            if very_short > 0 and len(row.values) < very_short:
+                lacking += very_short - len(row.values)
+                if lacking > MAX_EMPTY_CELLS:
+                    raise PageError(
+                        f"the rows lack more than the limit of {MAX_EMPTY_CELLS:,} cells"
+                    )
+            yield row
+
+    def overflows(self, row: Row) -> bool:
+        """Whether a file's row has values beyond the end of the header."""
+        return len(row.values) > self.length and _has_text(row.values[self.length :])
+
+    def record(self, row: Row) -> dict[str, Any]:
+        """A row's values by name. A column without a name appears where it has a value."""
+        header = self.header
+        values = [value.strip() if isinstance(value, str) else value for value in row.values]
+        if len(values) == len(header.columns) == len(header.names):
+            return dict(zip(header.names, values, strict=True))
+        values += [""] * (len(header.names) - len(values))
+        record = {header.names[at]: values[at] for at in header.columns}
+        for at, value in enumerate(values):
+            if value != "":
+                record[header.name_at(at)] = value
+        return record
 
     def _holds_more_than_text(self, row: Row) -> bool:
         if self._has_fields is None or row.element is None:
             return False
-        if next(row.element.iter("a", "img", "input"), None) is None:
-            return False
-        return self._has_fields(
-            TableRow(self.header, row.index, row.values, row.elements, row.element, False)
-        )
+        holds_more = next(row.element.iter("a", "img", "input"), None) is not None
+        return holds_more and self._has_fields(self, row)
 
     def _is_divider(self, row: Row) -> bool:
         """Whether one cell covers the row, as the name of a section or a footnote does."""
@@ -155,27 +138,33 @@ class _Spanning:
         for row in heading:
             self.fill(row)
 
-    def fill(self, row: Row) -> tuple[list[Any], list[Element | None]]:
-        """The row's values and elements, with those from above repeated."""
-        self.cells = {at: cell for at, cell in self.cells.items() if cell[0] >= row.index}
-        width = max(len(row.values), max(self.cells, default=0) + 1)
-        values = row.values + [""] * (width - len(row.values))
-        elements = [] if row.elements is None else list(row.elements)
-        elements += [None] * (width - len(elements))
-        for column, (_, value, element) in self.cells.items():
+    def fill(self, row: Row) -> Row:
+        """The row with the values and elements from above repeated."""
+        values, elements = row.values[:], list(row.elements or ())
+        if lacking := len(values) - len(elements):
+            elements += [None] * lacking
+        for column, (last, value, element) in list(self.cells.items()):
+            if last <= row.index:
+                del self.cells[column]
+                if last < row.index:
+                    continue
+            while len(values) <= column:
+                values.append("")
+                elements.append(None)
             if values[column] == "":
                 values[column], elements[column] = value, element
-        for column, span in (row.spans or {}).items():
-            if span.rows > 1:
-                self.cells[column] = (row.index + span.rows - 1, values[column], elements[column])
-        return values, elements
+        if row.spans:
+            for column, (rows, _) in row.spans.items():
+                if rows > 1:
+                    self.cells[column] = (row.index + rows - 1, values[column], elements[column])
+        return Row(row.index, values, None, elements, row.is_heading, row.element)
 
 
 def _first_rows(rows: Iterator[Row]) -> tuple[list[Row], list[Row]]:
     """The rows as far as a header is looked for, and those of them that have text."""
     read, with_text = [], []
     for row in rows:
-        if _has_text(row):
+        if _has_text(row.values):
             with_text.append(row)
         elif row.element is None:
             continue
@@ -217,8 +206,8 @@ def _filled(row: Row) -> int:
     return sum(bool(str(value).strip()) for value in row.values)
 
 
-def _has_text(row: Row) -> bool:
-    for value in row.values:  # noqa: SIM110 (twice as fast, and this runs for every row)
+def _has_text(values: list[Any]) -> bool:
+    for value in values:  # noqa: SIM110 (twice as fast, and this runs for every row)
         if not isinstance(value, str) or value.strip():
             return True
     return False

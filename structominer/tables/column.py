@@ -10,8 +10,10 @@ from structominer.errors import ConversionError, PageError, SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.matches import MachineText, Match, is_blank
-from structominer.tables.body import Body, Heading, TableRow
-from structominer.tables.html_reader import Layout, read_table
+from structominer.tables.body import Body, Heading
+from structominer.tables.html_layout import Layout
+from structominer.tables.html_reader import read_table
+from structominer.tables.table_row import TableRow, table_rows
 from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr
@@ -32,18 +34,19 @@ class Column(Source):
         self.key = key
 
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
-        row = scope if type(scope) is TableRow else _row_at(scope, page)
-        if row is None:
+        match = scope if type(scope) is TableRow else _row_at(scope, page)
+        if match is None:
             return ()
-        if row.overflows:
+        body, row = match.body, match.row
+        if body.overflows(row):
             raise ConversionError(
                 "the row has more cells than the header, so they may have shifted",
                 "quote values that hold the delimiter, or name the extra column",
             )
-        at = row.header.position(self.key)
+        at = body.header.position(self.key)
         if at is None or at >= len(row.values):
             return ()
-        if row.cells is not None and (cell := row.cells[at]) is not None:
+        if row.elements and (cell := row.elements[at]) is not None:
             return (cell,)
         value = row.values[at]
         return (value if isinstance(value, str) else MachineText(value),)
@@ -53,8 +56,8 @@ class Column(Source):
 
     def hint(self, scope: Match, page: Page) -> str | None:
         row = scope if type(scope) is TableRow else _row_at(scope, page)
-        if row is not None and not row.header.candidates(self.key):
-            return f"there is no such column; the table has {row.header.listing()}"
+        if row is not None and not row.body.header.candidates(self.key):
+            return f"there is no such column; the table has {row.body.header.listing()}"
         return "if this cell may be empty, pass optional=True"
 
     def __repr__(self) -> str:
@@ -92,7 +95,7 @@ class _TableRows:
         if table not in self._tables:
             try:
                 body = Body(read_table(table, self._page, self._layout), (), Heading())
-                self._tables[table] = {row.element: row for row in body}
+                self._tables[table] = {row.element: row for row in table_rows(body)}
             except PageError as error:
                 self._tables[table] = error
         rows = self._tables[table]

@@ -14,13 +14,13 @@ from structominer.fields.run import Run
 from structominer.meta import Meta, check_locale
 from structominer.page import Page
 from structominer.sources.matches import Match
-from structominer.tables.body import Body, Heading, TableRow, check_heading
+from structominer.tables.body import Body, Heading, check_heading
 from structominer.tables.events import ParseEvent
 from structominer.tables.grid import Table
 from structominer.tables.header import Header
-from structominer.tables.row_fields import RowField, plain_record
-from structominer.tables.stream import tables_in
-from structominer.values.text import collapse
+from structominer.tables.row_fields import RowField
+from structominer.tables.stream import select_table, tables_in
+from structominer.tables.table_row import TableRow, table_rows
 
 OnError = Callable[[ExtractionError], object]
 
@@ -52,21 +52,10 @@ def records(
     heading = check_heading(title_rows, header_rows)
     tables = tables_in(stream) if table is None else select_table(tables_in(stream), table)
     if structure is None:
-        return (plain_record(row) for one in tables for row in Body(one, (), heading))
+        bodies = (Body(one, (), heading) for one in tables)
+        return (body.record(row) for body in bodies for row in body)
     field = _StreamedRow(structure)._compiled(Setting("row", meta=Meta(check_locale(locale))))
     return _typed(tables, field, heading, on_error)
-
-
-def select_table(tables: Iterable[Table], *keys: int | str) -> Iterator[Table]:
-    """The first table whose index or name is among the keys."""
-    names = [collapse(key).casefold() for key in keys if isinstance(key, str)]
-    seen = []
-    for table in tables:
-        if table.index in keys or (table.name and collapse(table.name).casefold() in names):
-            yield table
-            return
-        seen.append(table.label)
-    raise PageError(f"there is no table {keys[0]!r}; there are: {'; '.join(seen) or 'none'}")
 
 
 class _StreamedRow(RowField):
@@ -114,9 +103,9 @@ def _typed_rows(
     table: Table, body: Body, field: _StreamedRow, on_error: OnError | None
 ) -> Iterator[dict[str, Any]]:
     run = Run(table.page or Page(None, None, False, etree.Element("html")), {})
-    for row in body:
+    for row in table_rows(body):
         field._current[:] = (row,)
-        record = field._extract(row, run, (None, field, f"row {row.index + 1}", None))
+        record = field._extract(row, run, (None, field, f"row {row.row.index + 1}", None))
         run.entries.clear()
         if not run.errors:
             yield record

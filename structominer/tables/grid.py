@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from structominer.errors import PageError
-from structominer.page import Page
-from structominer.values.text import Element
+
+if TYPE_CHECKING:
+    from structominer.page import Page
+    from structominer.values.text import Element
 
 MAX_COLUMNS = 16_384
 MAX_EMPTY_CELLS = 5_000_000
@@ -25,36 +26,50 @@ class Span(NamedTuple):
     columns: int
 
 
-@dataclass(slots=True, eq=False)
 class Row:
     """A row's values, with "" where a span covers a cell. The rest is what its format knows."""
 
-    index: int
-    values: list[Any]
-    spans: Mapping[int, Span] | None = None
-    elements: Sequence[Element | None] | None = None
-    """Each value's cell. For a plain row this is the `tr` itself, which has no truth value."""
-    is_heading: bool = False
-    element: Element | None = None
+    __slots__ = ("element", "elements", "index", "is_heading", "spans", "values")
+
+    def __init__(
+        self,
+        index: int,
+        values: list[Any],
+        spans: Mapping[int, Span] | None = None,
+        elements: list[Element | None] | None = None,
+        is_heading: bool = False,
+        element: Element | None = None,
+    ) -> None:
+        self.index = index
+        self.values = values
+        self.spans = spans
+        self.elements = elements
+        self.is_heading = is_heading
+        self.element = element
 
 
-@dataclass(slots=True)
 class Table:
     """Rows that can be read once. An HTML table knows its page, for links and language."""
 
-    name: str | None
-    rows: Iterable[Row]
-    page: Page | None = None
-    starts_with_header: bool = False
-    index: int = 0
+    def __init__(
+        self,
+        name: str | None,
+        rows: Iterable[Row],
+        page: Page | None = None,
+        starts_with_header: bool = False,
+    ) -> None:
+        self.name = name
+        self.rows = rows
+        self.page = page
+        self.starts_with_header = starts_with_header
+        self.index = 0
 
     @property
     def label(self) -> str:
         return f"{self.index}: {self.name}" if self.name else str(self.index)
 
 
-@dataclass(slots=True)
-class Container:
+class Container(NamedTuple):
     """A file or a worksheet."""
 
     name: str | None

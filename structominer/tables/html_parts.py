@@ -8,52 +8,45 @@ from __future__ import annotations
 
 import copy
 import itertools
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
+
+from lxml import etree
 
 from structominer.page import Page
-from structominer.tables.grid import Row
-from structominer.values.text import Element, hides_itself, visible_text
+from structominer.values.text import Element, hides_itself
 
 _GROUPS = ("thead", "tbody", "tfoot")
-_CELLS = ("td", "th")
-_PARTS = ("table", "tr", *_CELLS, *_GROUPS)
+CELLS = ("td", "th")
+_ABOVE_CELLS = ("table", "tr", *_GROUPS)
+_PARTS = (*_ABOVE_CELLS, *CELLS)
+_has_stray_cells = etree.XPath(
+    "count(descendant::td) + count(descendant::th)"
+    " > count(tr/td) + count(tr/th) + count(*/tr/td) + count(*/tr/th)"
+)
 
 
 class RowGroup(NamedTuple):
-    """Rows as the markup has them, before spans move their cells. Those with spans have `{}`."""
+    """Rows as the markup has them: each one's `tr`, if it has one, and the nodes in it."""
 
     tag: object
-    rows: Iterable[Row]
-    size: int
-    has_spans: bool
-
-
-def is_all_th(cells: Sequence[Element], values: Sequence[str]) -> bool:
-    """Whether a row has text, and all of it is in `th` cells."""
-    for at in range(len(values) - 1, -1, -1):
-        if values[at] and cells[at].tag != "th":
-            return False
-    return any(values)
+    elements: list[Element | None]
+    contents: list[Element | list[Element]]
 
 
 def row_groups(table: Element, page: Page) -> list[RowGroup]:
+    """The groups that have rows, with the head first and the foot last."""
     reader = _Reader(table)
     if reader.swallowed:
         reader = _Reader(copy.deepcopy(table))
         reader.table.set("lang", page.language(table) or "")
         for part in reversed(reader.swallowed):
-            if part.tag in _CELLS:
+            if part.tag in CELLS:
                 _take_in_siblings(part)
             reader.table.append(part)
-    groups = []
-    for tag, rows in reader.groups:
-        for row in rows:
-            cells = cast("list[Element]", row.elements)
-            row.values = list(map(visible_text, cells))
-            row.is_heading = is_all_th(cells, row.values)
-        groups.append(RowGroup(tag, rows, len(rows), any(row.spans is not None for row in rows)))
-    return groups
+    groups = [group for group in reader.groups if group.elements]
+    head = next((group for group in groups if group.tag == "thead"), None)
+    foot = next((group for group in groups if group.tag == "tfoot"), None)
+    return sorted(groups, key=lambda group: (group is not head) + (group is foot))
 
 
 def _take_in_siblings(cell: Element) -> None:
@@ -64,59 +57,59 @@ def _take_in_siblings(cell: Element) -> None:
 class _Reader:
     def __init__(self, table: Element) -> None:
         self.table = table
-        self.groups: list[tuple[object, list[Row]]] = [(table.tag, [])]
+        self.groups = [RowGroup(table.tag, [], [])]
         self.group_element = table
         self.group_is_shown = True
         self.swallowed: list[Element] = []
+        # Where every cell is a child of its row, as in most tables, no cell need be visited.
+        self.visits_cells = _has_stray_cells(table)
         self._read()
 
     def _read(self) -> None:
-        parts = self.table.iterdescendants(_PARTS)
+        tags = _PARTS if self.visits_cells else _ABOVE_CELLS
+        parts = self.table.iterdescendants(tags)
         row, row_element = None, None
         for part in parts:
             tag = part.tag
-            if tag in _CELLS:
+            if tag == "tr":
+                row, row_element = self._start_row(part), part
+            elif tag in CELLS:
                 if row is None or part.getparent() is not row_element:
                     if not self._adopt(part):
                         continue
                     if row is None or (row_element is not None and self._is_outside_rows(part)):
                         row, row_element = self._add_row(None, shown=True), None
-                if names := part.keys():
-                    if hides_itself(part):
-                        continue
-                    if "colspan" in names or "rowspan" in names:
-                        row.spans = {}
-                cast("list[Element]", row.elements).append(part)
-            elif tag == "tr":
-                row, row_element = self._start_row(part), part
+                row.append(part)
             elif tag == "table":
-                inner = sum(1 for _ in part.iterdescendants(_PARTS))
+                inner = sum(1 for _ in part.iterdescendants(tags))
                 next(itertools.islice(parts, inner, inner), None)
             else:
                 self._start_group(part, self._adopt(part) and not hides_itself(part))
                 row = None
 
     def _start_group(self, element: Element, shown: bool) -> None:
-        self.groups.append((element.tag, []))
+        self.groups.append(RowGroup(element.tag, [], []))
         self.group_element, self.group_is_shown = element, shown
 
-    def _start_row(self, element: Element) -> Row:
+    def _start_row(self, element: Element) -> list[Element]:
         parent = element.getparent()
         if parent is self.table and self.group_element is not parent:
             self._start_group(self.table, shown=True)
         shown = parent is self.group_element or self._adopt(element)
-        return self._add_row(element, shown and not hides_itself(element))
+        return self._add_row(element, shown and not (element.keys() and hides_itself(element)))
 
-    def _add_row(self, element: Element | None, shown: bool) -> Row:
-        row = Row(0, [], elements=[], element=element)
+    def _add_row(self, element: Element | None, shown: bool) -> list[Element]:
+        row: list[Element] = []
         if shown and self.group_is_shown:
-            self.groups[-1][1].append(row)
+            _, elements, contents = self.groups[-1]
+            elements.append(element)
+            contents.append(row if self.visits_cells or element is None else element)
         return row
 
     def _adopt(self, stray: Element) -> bool:
         """Note whether a cell has swallowed the part. Returns whether the part is shown."""
         for holder in stray.iterancestors():
-            if holder.tag in _CELLS:
+            if holder.tag in CELLS:
                 self.swallowed.append(stray)
             if holder.tag in _PARTS or holder is self.table:
                 break

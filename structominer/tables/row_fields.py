@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from lxml import etree
-
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
 from structominer.fields.definition import MISSING, Setting, unknown_name
@@ -15,13 +13,14 @@ from structominer.fields.run import Place, Run
 from structominer.fields.scalars import TextField
 from structominer.page import Page
 from structominer.sources.matches import Match
-from structominer.tables.body import Body, Heading, TableRow
+from structominer.tables.body import Body, Heading
 from structominer.tables.column import Column
-from structominer.tables.grid import Table
+from structominer.tables.grid import Row, Table
 from structominer.tables.header import Header
 from structominer.tables.row_steps import plan_steps
+from structominer.tables.table_row import TableRow
 from structominer.values.number_markup import number_text
-from structominer.values.text import Element, collapse
+from structominer.values.text import collapse
 
 
 class RowField(StructuredField):
@@ -42,35 +41,41 @@ class RowField(StructuredField):
 
     def _extract(self, scope: Match, run: Run, place: Place) -> Any:
         assert isinstance(scope, TableRow)
-        header, texts, cells = scope.header, scope.values, scope.cells
-        steps = header.memo.get(self)
+        body, texts, cells = scope.body, scope.row.values, scope.row.elements
+        steps = body.header.memo.get(self)
         if steps is None:
-            steps = header.memo[self] = plan_steps(self._parts, scope, run.page)
-        if not isinstance(cells, etree._Element):
-            texts = [collapse(value) if type(value) is str else "" for value in texts]
-        width = 0 if scope.overflows else len(texts)
+            steps = body.header.memo[self] = plan_steps(self._parts, scope, run.page)
+        width = len(texts) if len(texts) <= body.length else 0
         errors_before = len(run.errors)
         record: dict[str, Any] = {}
-        for name, child, at, parse, locale in steps:
-            # Text that converts needs no more. For all else, errors too, the field runs.
+        for name, child, at, numbers, is_bare in steps:
+            # The text of a known column is at hand. Only without it does the field search.
             if at < width and (text := texts[at]):
-                if parse is None:
-                    record[name] = text
-                    continue
-                if cells is not None and (cell := cells[at]) is not None and len(cell):
-                    text = text if _only_wraps(cell, text) else number_text(cell)
+                if not cells or (cell := cells[at]) is None:
+                    text = cell = collapse(text) if type(text) is str else ""
+                elif numbers is not None and len(cell):
+                    text = number_text(cell)
                 try:
-                    record[name] = parse(text, locale)
-                    continue
+                    if text and (is_bare or not child._preprocessors):
+                        value = text if numbers is None else numbers[text]
+                        if not is_bare:
+                            value = child._postprocess(value, text, run, (place, child, name, None))
+                        record[name] = value
+                        continue
                 except ConversionError:
-                    pass
+                    pass  # The field meets it again, and knows what to do.
+                if text:
+                    here = (place, child, name, None)
+                    value = child._from_text(text, cell, run, here)
+                    record[name] = child._stand_in(scope, run, here) if value is MISSING else value
+                    continue
             record[name] = child._value(scope, run, (place, child, name, None))
         return self._finish(record, errors_before, run, place)
 
     def _body_of(self, table: Table, heading: Heading) -> Body:
-        def has_fields(row: TableRow) -> bool:
-            page = table.page
-            return page is not None and any(one._finds(row, page) for one in self._parts.values())
+        def has_fields(body: Body, row: Row) -> bool:
+            match, page = TableRow(body, row), table.page
+            return page is not None and any(one._finds(match, page) for one in self._parts.values())
 
         return Body(table, self._names, heading, has_fields)
 
@@ -107,7 +112,7 @@ class TextRowField(Field[dict[str, Any]]):
 
     def _build(self, text: str, raw: str, match: Match, run: Run, place: Place) -> Any:
         assert isinstance(match, TableRow)
-        return self._postprocess(plain_record(match), None, run, place)
+        return self._postprocess(match.body.record(match.row), None, run, place)
 
     def _child(
         self, place: Place, value: Any, key: Any, entries: list[tuple[Place, Any]] | None
@@ -122,26 +127,6 @@ class TextRowField(Field[dict[str, Any]]):
 
     def _check(self, header: Header) -> None:
         """Any header will do."""
-
-
-def plain_record(row: TableRow) -> dict[str, Any]:
-    """A row's values by name. A column without a name appears where it has a value."""
-    header = row.header
-    values = [value.strip() if isinstance(value, str) else value for value in row.values]
-    values += [""] * (len(header.names) - len(values))
-    record = {header.names[at]: values[at] for at in header.columns}
-    if len(values) > len(record):
-        for at, value in enumerate(values):
-            if value != "":
-                record[header.name_at(at)] = value
-    return record
-
-
-def _only_wraps(cell: Element, text: str) -> bool:
-    """Whether the cell's markup is one plain tag around all its text, and so changes no number."""
-    inner = cell[0]
-    is_sole = inner.text == text and len(cell) == 1 and not len(inner)
-    return is_sole and inner.tag in ("span", "a", "b", "strong", "div") and not inner.get("style")
 
 
 def _name_columns(record: StructuredField) -> None:

@@ -1,11 +1,10 @@
-"""Works out, once for a table, which fields can convert a cell's text and need nothing else."""
+"""Works out, once for a table, which fields need only the text of one column."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Mapping
-from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 from lxml import etree
 
@@ -14,42 +13,48 @@ from structominer.fields.base import Field
 from structominer.fields.numbers import DecimalField, FloatField, IntField
 from structominer.fields.scalars import TextField
 from structominer.page import Page
-from structominer.tables.body import TableRow
 from structominer.tables.column import Column
 from structominer.tables.header import Header
+from structominer.tables.table_row import TableRow
 from structominer.values.locales import LocaleHint
 
+Step: TypeAlias = "tuple[str, Field[Any], int, Numbers | None, bool]"
+"""A name, its field, its column, its numbers unless it is text, and whether it has no processor."""
+
 _NO_SHORTCUT = sys.maxsize
-_names_a_language = etree.XPath("boolean(descendant::*/@*[contains(name(), 'lang')])")
+_MOST_REMEMBERED = 5000
+_has_lang = etree.XPath("boolean(descendant::*/@lang)")
+_has_any_lang = etree.XPath("boolean(descendant::*/@*[contains(name(), 'lang')])")
 
 
-class Step(NamedTuple):
-    name: str
-    field: Field[Any]
-    position: int
-    parse: Callable[[str, LocaleHint], Any] | None
-    """`None` if the text is the value."""
-    locale: LocaleHint
+class Numbers(dict[str, Any]):
+    """The numbers of a column by their text, since a column repeats them."""
+
+    def __init__(self, parse: Callable[[str, LocaleHint], Any], locale: LocaleHint) -> None:
+        self._parse = parse
+        self._locale = locale
+
+    def __missing__(self, text: str) -> Any:
+        number = self._parse(text, self._locale)
+        if len(self) < _MOST_REMEMBERED:
+            self[text] = number
+        return number
 
 
-def plan_steps(
-    fields: Mapping[str, Field[Any]], row: TableRow, page: Page
-) -> list[tuple[Any, ...]]:
-    """A `Step` for each field, as a bare tuple, which unpacks faster."""
+def plan_steps(fields: Mapping[str, Field[Any]], row: TableRow, page: Page) -> list[Step]:
     language = _language_of_table(row, page)
-    steps = []
+    steps: list[Step] = []
     for name, field in fields.items():
-        position = _position(field, row.header)
+        numbers = None
         if isinstance(field, IntField | FloatField | DecimalField):
-            steps.append(Step(name, field, position, field._parse, field._locale or language))
-        else:
-            steps.append(Step(name, field, position, None, None))
-    return list(map(tuple, steps))
+            numbers = Numbers(field._parse, field._locale or language)
+        is_bare = not field._preprocessors and not field._postprocessors
+        steps.append((name, field, _position(field, row.body.header), numbers, is_bare))
+    return steps
 
 
 def _position(field: Field[Any], header: Header) -> int:
-    is_bare = not field._preprocessors and not field._postprocessors
-    if is_bare and type(field) in (TextField, IntField, FloatField, DecimalField):
+    if type(field) in (TextField, IntField, FloatField, DecimalField):
         source = field._sources[0]
         if isinstance(source, Column) and len(field._sources) == 1:
             positions = header.candidates(source.key)
@@ -59,19 +64,21 @@ def _position(field: Field[Any], header: Header) -> int:
 
 
 def _language_of_table(row: TableRow, page: Page) -> LocaleHint:
-    if page.markup is None and row.cells is None:
+    """Looked up only if a number needs it. It raises if cells may have languages of their own."""
+    if page.markup is None and row.row.elements is None:
         return None
     element = row.element
-
-    @cache
-    def look_up() -> tuple[str | None, bool]:
-        table = None if element is None else next(element.iterancestors("table"), None)
-        if table is None or _names_a_language(table):
-            return None, False
-        return page.language(table), True
+    found: list[tuple[str | None, bool]] = []
 
     def language() -> str | None:
-        name, is_uniform = look_up()
+        if not found:
+            table = None if element is None else next(element.iterancestors("table"), None)
+            may_have_prefix = page.markup is None or b":lang" in page.markup
+            is_uniform = table is not None and not (
+                _has_any_lang if may_have_prefix else _has_lang
+            )(table)
+            found.append((page.language(table), is_uniform))
+        name, is_uniform = found[0]
         if not is_uniform:
             raise ConversionError("the language depends on the cell")
         return name

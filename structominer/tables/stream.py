@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from structominer.errors import PageError
 from structominer.tables.events import (
     Cell,
     EndContainer,
@@ -16,6 +17,7 @@ from structominer.tables.events import (
     StartTable,
 )
 from structominer.tables.grid import Container, Row, Span, Table
+from structominer.values.text import collapse
 
 
 class EventStream(Iterator[ParseEvent]):
@@ -133,3 +135,15 @@ def _row(index: int, cells: list[Cell], origin: Row | None) -> Row:
         elements = [element if value == original else None for value, original, element in pairs]
         elements += [None] * (len(values) - len(elements))
     return Row(origin.index, values, spans, elements, origin.is_heading, origin.element)
+
+
+def select_table(tables: Iterable[Table], *keys: int | str) -> Iterator[Table]:
+    """The first table whose index or name is among the keys."""
+    names = [collapse(key).casefold() for key in keys if isinstance(key, str)]
+    seen = []
+    for table in tables:
+        if table.index in keys or (table.name and collapse(table.name).casefold() in names):
+            yield table
+            return
+        seen.append(table.label)
+    raise PageError(f"there is no table {keys[0]!r}; there are: {'; '.join(seen) or 'none'}")

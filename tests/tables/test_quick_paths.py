@@ -1,11 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from structominer import DecimalField, FloatField, IntField, TextField
-from structominer.page import load_page
+from structominer import Column, DecimalField, FloatField, IntField, TextField
 from structominer.tables import parse_html, records
-from structominer.tables.html_parts import row_groups
-from structominer.tables.html_plain import plain_row_groups
 
 CONTENT = st.lists(
     st.sampled_from(
@@ -36,38 +33,28 @@ ROW = st.tuples(
 ROWS = st.lists(ROW.map("".join), max_size=3).map("".join)
 
 
-def outline(groups):
-    return [
-        (group.tag, row.values, row.spans, list(row.elements), row.is_heading, row.element)
-        for group in groups
-        for row in group.rows
-    ]
-
-
-def both_readings(rows):
-    page = load_page(f"<table>{rows}</table>")
-    table = page.root.find(".//table")
-    return plain_row_groups(table), row_groups(table, page)
-
-
-def test_an_ordinary_table_is_read_the_quick_way():
-    quick, _ = both_readings("<thead><tr><th>a</thead> <tbody> <tr> <td class=n><a>b</a> </tbody>")
-    assert [row[1] for row in outline(quick)] == [["a"], ["b"]]
-
-
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(ROWS)
-def test_both_readings_of_a_table_agree(rows):
-    quick, full = both_readings(rows)
-    assert quick is None or outline(quick) == outline(full)
+def test_a_stray_cell_changes_no_other_row(rows):
+    """With one, every cell is visited; without, cells are taken from their rows."""
+
+    def read(stray):
+        return list(parse_html(f"<table>{stray}<tbody>{rows}</table>"))
+
+    assert read("<tbody hidden><td>x</td></tbody>") == read("")
 
 
 @given(ROWS, st.sampled_from([TextField, IntField, FloatField, DecimalField]))
-def test_a_bare_field_gives_what_one_with_a_processor_does(rows, kind):
-    def outcome(**options):
+def test_a_field_reads_a_known_column_as_it_does_one_that_it_must_find(rows, kind):
+    def outcome(source, **options):
         page = f"<table lang=en><thead><tr><th>a<th>b</thead>{rows}</table>"
-        structure, errors = {name: kind(optional=True, **options) for name in "ab"}, []
+        structure, errors = {n: kind(source(n), optional=True, **options) for n in "ab"}, []
         values = list(records(parse_html(page), structure, header_rows=1, on_error=errors.append))
-        return values, list(map(str, errors))
+        return values, [(one.path, one.raw, one.reason) for e in errors for one in e.errors]
 
-    assert outcome() == outcome(post=lambda value: value)
+    for options in (
+        {},
+        {"post": lambda value: 1 / len(str(value)[1:])},
+        {"pre": lambda t: t[1:] or None},
+    ):
+        assert outcome(Column, **options) == outcome(lambda n: [Column(n)] * 2, **options)

@@ -10,24 +10,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
-from urllib.parse import urlsplit
 
 import click
 
+from structominer import tables as readers
 from structominer.cli.messages import printable
 from structominer.cli.outputs import Output
 from structominer.errors import PageError
-from structominer.fetch import download, is_url
-from structominer.page.inputs import MAX_SIZE, read_stream
-from structominer.plain import to_json
-from structominer.tables import parse_csv, parse_html, parse_xlsx
-from structominer.tables.body import ROWS_SEARCHED, Body, Heading, TableRow
-from structominer.tables.csv_writer import SafeCSVWriter
-from structominer.tables.extraction import select_table
+from structominer.tables.body import ROWS_SEARCHED, Body, Heading
 from structominer.tables.files import open_seekable
 from structominer.tables.grid import Table
-from structominer.tables.row_fields import plain_record
-from structominer.tables.stream import EventStream, tables_in
+from structominer.tables.stream import EventStream, select_table, tables_in
 
 _FORMATS = ("csv", "jsonl")
 _ROWS_SHOWN = 20
@@ -93,10 +86,14 @@ def _format_for(output: str, format: str | None, file: str) -> str:
 
 @contextmanager
 def _opened(file: str, encoding: str | None, delimiter: str | None) -> Iterator[EventStream]:
-    if is_url(file):
+    if file.lstrip().lower().startswith(("http://", "https://")):
+        from urllib.parse import urlsplit
+
+        from structominer.fetch import download
+
         body, url, content_type = download(file)
         if "html" in (content_type or "").lower():
-            yield parse_html(body, url=url, encoding=encoding or content_type)
+            yield readers.parse_html(body, url=url, encoding=encoding or content_type)
         else:
             yield _read(Path(urlsplit(url).path), io.BytesIO(body), encoding, delimiter)
     else:
@@ -108,15 +105,17 @@ def _read(path: Path, file: IO[bytes], encoding: str | None, delimiter: str | No
     start = file.read(1024)
     file.seek(-len(start), io.SEEK_CUR)
     if start.startswith(_WORKBOOK_STARTS) or path.suffix.lower() == ".xlsx":
-        return parse_xlsx(file)
+        return readers.parse_xlsx(file)
     if path.name.lower().endswith((".html.gz", ".htm.gz")):
-        return parse_html(read_stream(file, path.name, MAX_SIZE), encoding=encoding)
+        from structominer.page.inputs import MAX_SIZE, read_stream
+
+        return readers.parse_html(read_stream(file, path.name, MAX_SIZE), encoding=encoding)
     is_markup = start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
     if path.suffix.lower() in (".html", ".htm") or (is_markup and path.suffix.lower() != ".csv"):
-        return parse_html(file, encoding=encoding)
+        return readers.parse_html(file, encoding=encoding)
     if delimiter is None:
-        return parse_csv(file, encoding=encoding)
-    return parse_csv(file, encoding=encoding, delimiter=delimiter)
+        return readers.parse_csv(file, encoding=encoding)
+    return readers.parse_csv(file, encoding=encoding, delimiter=delimiter)
 
 
 def _bodies(tables: Iterator[Table], heading: Heading) -> Iterator[tuple[str, Body]]:
@@ -146,10 +145,15 @@ def _write(body: Body, format: str, name: str) -> None:
     with Output(name) as output:
         file = cast("IO[str]", codecs.getwriter("utf-8")(output.stream, "backslashreplace"))
         if format == "csv":
-            SafeCSVWriter(file).writerows(itertools.chain([_names(body)], map(_values, body)))
+            from structominer.tables.csv_writer import SafeCSVWriter
+
+            SafeCSVWriter(file).writerows(itertools.chain([_names(body)], _values(body)))
         else:
+            from json import JSONEncoder
+
+            encode = JSONEncoder(ensure_ascii=False).encode
             for row in body:
-                file.write(to_json(plain_record(row)) + "\n")
+                file.write(encode(body.record(row)) + "\n")
         output.keep()
 
 
@@ -157,8 +161,8 @@ def _names(body: Body) -> list[str]:
     return [body.header.names[at] for at in body.header.columns]
 
 
-def _values(row: TableRow) -> list[str]:
-    return list(plain_record(row).values())
+def _values(body: Body) -> Iterator[list[str]]:
+    return (list(body.record(row).values()) for row in body)
 
 
 def _show(title: str, body: Body) -> None:
@@ -167,8 +171,8 @@ def _show(title: str, body: Body) -> None:
     from rich.table import Table as Grid
     from rich.text import Text
 
-    rows = iter(body)
-    shown = [_names(body), *map(_values, itertools.islice(rows, _ROWS_SHOWN))]
+    rows = _values(body)
+    shown = [_names(body), *itertools.islice(rows, _ROWS_SHOWN)]
     count = len(shown) - 1 + sum(1 for _ in rows)
     console = Console()
     widths = _widths_that_fit(shown, console.width)
