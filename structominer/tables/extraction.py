@@ -20,7 +20,7 @@ from structominer.tables.grid import Table
 from structominer.tables.header import Header
 from structominer.tables.row_fields import RowField
 from structominer.tables.stream import select_table, tables_in
-from structominer.tables.table_row import TableRow, table_rows
+from structominer.tables.table_row import TableRow
 
 OnError = Callable[[ExtractionError], object]
 
@@ -63,7 +63,7 @@ class _StreamedRow(RowField):
 
     def _prepare(self, setting: Setting) -> None:
         super()._prepare(setting)
-        self._current: list[TableRow] = []
+        self._current: list[TableRow | None] = [None]
 
     def _locate(self, scope: Match, page: Page) -> Match | None:
         return self._current[0]
@@ -103,10 +103,12 @@ def _typed_rows(
     table: Table, body: Body, field: _StreamedRow, on_error: OnError | None
 ) -> Iterator[dict[str, Any]]:
     run = Run(table.page or Page(None, None, False, etree.Element("html")), {})
-    for row in table_rows(body):
-        field._current[:] = (row,)
-        record = field._extract(row, run, (None, field, f"row {row.row.index + 1}", None))
-        run.entries.clear()
+    current, extract = field._current, field._extract
+    for row in body:
+        current[0] = match = TableRow(body, row)
+        record = extract(match, run, (None, field, f"row {row.index + 1}", None))
+        if run.entries:
+            run.entries.clear()
         if not run.errors:
             yield record
             continue

@@ -30,24 +30,27 @@ class Header:
         self._numbered, self.names = _tell_apart(self._full)
         self.memo: dict[object, Any] = {}
         """What readers have worked out about this table, each under its own key."""
-        self._positions: dict[str | int, int | None] = {}
+        self._candidates: dict[str | int, list[int]] = {}
 
     def position(self, key: str | int) -> int | None:
         """Where a column stands. Raises `ConversionError` if the name fits several."""
-        try:
-            return self._positions[key]
-        except KeyError:
-            found = self.candidates(key)
+        found = self.candidates(key)
         if len(found) > 1:
             choices = " or ".join(f"Column({self._numbered[at]!r})" for at in found[:4])
             raise ConversionError(f"{len(found)} columns are called {key!r}", f"use {choices}")
-        position = self._positions[key] = found[0] if found else None
-        return position
+        return found[0] if found else None
 
     def candidates(self, key: str | int) -> list[int]:
         """The columns that a name or index fits best."""
+        if key not in self._candidates:
+            self._candidates[key] = self._fitting(key)
+        return self._candidates[key]
+
+    def _fitting(self, key: str | int) -> list[int]:
         if isinstance(key, int):
             return [key % len(self.names)] if -len(self.names) <= key < len(self.names) else []
+        if key in self._full:
+            return [at for at, name in enumerate(self._full) if name == key]
         lowest = [above[-1] if above else "" for above in self._titles]
         for fold in (str, _fold, _fold_loosely):
             wanted = fold(key)

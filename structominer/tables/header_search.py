@@ -54,7 +54,7 @@ def header_of(top: Top, rows: range) -> Header:
             for above in titles[column : column + line.widths.get(column, 1)]:
                 if above[-1:] != [title]:
                     above.append(title)
-    used = {column for line in top.lines[rows.start :] for column in line.texts}
+    used = set[int]().union(*[line.texts for line in top.lines[rows.start :]])
     return Header(titles, sorted(used))
 
 

@@ -74,7 +74,9 @@ def _rows(groups: list[RowGroup], layout: Layout) -> Iterator[Row]:
                         spanning.append(len(cells))
                 cells.append(cell)
                 values.append(visible_text(cell) if len(cell) else collapse(cell.text or ""))
-            row = Row(index, values, None, cells, is_head or _is_all_th(cells, values), element)
+            is_data = values and values[-1] and cells[-1].tag == "td"
+            is_heading = is_head or (not is_data and _is_all_th(cells, values))
+            row = Row(index, values, None, cells, is_heading, element)
             if spanning or covered:
                 layout.spread(row, spanning, covered, end - index)
             yield row
@@ -83,8 +85,6 @@ def _rows(groups: list[RowGroup], layout: Layout) -> Iterator[Row]:
 
 def _is_all_th(cells: Sequence[Element], values: Sequence[str]) -> bool:
     """Whether a row has text, and all of it is in `th` cells."""
-    if values and values[-1] and cells[-1].tag != "th":
-        return False
     return {cell.tag for cell in itertools.compress(cells, values)} == {"th"}
 
 

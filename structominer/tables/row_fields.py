@@ -44,10 +44,11 @@ class RowField(StructuredField):
         body, texts, cells = scope.body, scope.row.values, scope.row.elements
         steps = body.header.memo.get(self)
         if steps is None:
-            steps = body.header.memo[self] = plan_steps(self._parts, scope, run.page)
+            steps = body.header.memo[self] = plan_steps(self._parts, scope, run)
         width = len(texts) if len(texts) <= body.length else 0
         errors_before = len(run.errors)
         record: dict[str, Any] = {}
+        cell: Any
         for name, child, at, numbers, is_bare in steps:
             # The text of a known column is at hand. Only without it does the field search.
             if at < width and (text := texts[at]):

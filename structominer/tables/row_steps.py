@@ -11,6 +11,7 @@ from lxml import etree
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
 from structominer.fields.numbers import DecimalField, FloatField, IntField
+from structominer.fields.run import Run
 from structominer.fields.scalars import TextField
 from structominer.page import Page
 from structominer.tables.column import Column
@@ -41,15 +42,17 @@ class Numbers(dict[str, Any]):
         return number
 
 
-def plan_steps(fields: Mapping[str, Field[Any]], row: TableRow, page: Page) -> list[Step]:
-    language = _language_of_table(row, page)
+def plan_steps(fields: Mapping[str, Field[Any]], row: TableRow, run: Run) -> list[Step]:
+    language = _language_of_table(row, run.page)
+    is_explained = type(run) is not Run  # Then each field is to run in full.
     steps: list[Step] = []
     for name, field in fields.items():
         numbers = None
         if isinstance(field, IntField | FloatField | DecimalField):
             numbers = Numbers(field._parse, field._locale or language)
         is_bare = not field._preprocessors and not field._postprocessors
-        steps.append((name, field, _position(field, row.body.header), numbers, is_bare))
+        position = _NO_SHORTCUT if is_explained else _position(field, row.body.header)
+        steps.append((name, field, position, numbers, is_bare))
     return steps
 
 

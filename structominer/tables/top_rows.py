@@ -20,11 +20,10 @@ class Line:
 
     def __init__(self, row: Row) -> None:
         self.row = row
-        texts = map(str.strip, map(str, row.values))
-        self.texts = {column: text for column, text in enumerate(texts) if text}
-        self.widths = {column: span.columns for column, span in (row.spans or {}).items()}
-        self.first = min(self.texts, default=0)
-        self.last = max(self.texts, default=0)
+        self.texts = {at: text for at, one in enumerate(row.values) if (text := str(one).strip())}
+        self.widths = {at: span.columns for at, span in row.spans.items()} if row.spans else {}
+        self.first = next(iter(self.texts), 0)
+        self.last = next(reversed(self.texts), 0)
 
     @cached_property
     def figures(self) -> set[int]:

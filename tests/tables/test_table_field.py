@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from helpers import document, failure, read
 
-from structominer import (
+from structominer import Document, (
     Column,
     IntField,
     StructuredListField,
@@ -145,3 +145,10 @@ def test_the_league_example():
         ["Gulls", "Måns Lindqvist", "https://example.org/players/lindqvist", 987, 41, 190, 0.447],
         ["Terns", "Inés Reyes", "https://example.org/players/reyes", 12, 3, 9, None],
     ]
+
+
+def test_explain_shows_each_processor_under_its_own_field():
+    class Page(Document):
+        rows = TableField("//table", structure={"a": TextField(post=str.upper)})
+
+    assert str(Page("<table><tr><th>a<tr><td>x</table>").explain()).count("upper") == 1
