@@ -3,8 +3,9 @@ from pathlib import Path
 import pytest
 from helpers import document, failure, read
 
-from structominer import Document, (
+from structominer import (
     Column,
+    Document,
     IntField,
     StructuredListField,
     TableField,
