@@ -20,7 +20,7 @@ from structominer.sources.base import Source
 from structominer.sources.matches import Data, Match, element_of
 from structominer.sources.page_text import PageText
 from structominer.templates.markup import Surroundings
-from structominer.templates.pattern import Capture, Pattern, record_of
+from structominer.templates.pattern import Capture, Occurrence, Pattern, record_of
 from structominer.templates.pipes import KEEP_MARKUP
 from structominer.templates.words import is_seam
 from structominer.values.text import Element
@@ -93,25 +93,37 @@ class PatternField(ListField[dict[str, Any]]):
         if not found:
             return []
         is_script = is_text and element is not None and element.tag == "script"
-        surroundings = Surroundings(found[0][0].markup, is_script)
-        return [_Occurrence(captures, surroundings, element) for captures in found]
+        surroundings = Surroundings(found[0].opening.string, is_script)
+        pairs = zip(found, self._pattern.straddling(found), strict=True)
+        return [_Occurrence(*pair, surroundings, element) for pair in pairs]
 
 
 class _Occurrence(Piece):
-    __slots__ = ("captures", "surroundings")
+    __slots__ = ("captures", "straddles", "surroundings")
 
     def __init__(
-        self, captures: list[Capture], surroundings: Surroundings, element: Element | None
+        self,
+        found: Occurrence,
+        straddles: bool,
+        surroundings: Surroundings,
+        element: Element | None,
     ) -> None:
+        captures = found.captures
         text = captures[0].markup[captures[0].start : captures[-1].end]
         super().__init__(text, element)
         self.captures = captures
+        self.straddles = straddles
         self.surroundings = surroundings
 
 
 class _Record(StructuredField):
     def _read(self, match: Match, page: Page) -> str:
         assert isinstance(match, _Occurrence)
+        if match.straddles:
+            raise ConversionError(
+                f"the match from {match.text[: 2 * _SHOWN_AROUND]!r} runs on into another record",
+                "put the record's own tags around the pattern, as in <li>...</li>",
+            )
         return match.text or "record"
 
     def _build(self, text: str, raw: str, match: Match, run: Run, place: Place) -> Any:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from structominer.errors import SchemaError
 from structominer.templates.markup import element_ends
@@ -23,6 +23,17 @@ class Capture:
     markup: str
     start: int
     end: int
+
+
+class Occurrence(NamedTuple):
+    """One match of a pattern, without the wildcards before and after it."""
+
+    opening: re.Match[str]
+    end: int
+    captures: list[Capture]
+
+    def record(self) -> dict[str, Any]:
+        return record_of(self.captures)
 
 
 class Pattern:
@@ -48,15 +59,27 @@ class Pattern:
     def findall(self, html: str) -> list[dict[str, Any]]:
         """A record for each match, from left to right. Matches do not overlap."""
         records, rest = self._sweep.run(_checked(html)) if self._sweep else ([], html)
-        return records + list(map(record_of, self.scan(rest))) if rest != "" else records
+        return records + [one.record() for one in self.scan(rest)] if rest != "" else records
 
     def search(self, html: str) -> dict[str, Any] | None:
         """The first record, or `None`."""
-        return next(map(record_of, self.scan(html)), None)
+        return next((one.record() for one in self.scan(html)), None)
 
-    def scan(self, html: str) -> Iterator[list[Capture]]:
-        """The captures of each match, before any pipe runs."""
+    def scan(self, html: str) -> Iterator[Occurrence]:
+        """Each match with its captures, before any pipe runs."""
         return _Scanner(self._layout, " ".join(_checked(html).split())).matches()
+
+    def straddling(self, found: Sequence[Occurrence]) -> list[bool]:
+        """For each match, whether it starts in one record and ends in the next.
+
+        Such a match has another inside it, with the same end and other captures. If all have one,
+        the pattern just starts with something that each record has several of.
+        """
+        if not found or self._layout.leading or self._layout.element:
+            return [False] * len(found)
+        scanner = _Scanner(self._layout, found[0].opening.string)
+        answers = list(map(scanner.holds_another, found))
+        return [False] * len(found) if all(answers) else answers
 
     @cached_property
     def _sweep(self) -> Sweep | None:
@@ -86,7 +109,7 @@ class _Scanner:
         ]
         self._ends: dict[int, int] | None = None
 
-    def matches(self) -> Iterator[list[Capture]]:
+    def matches(self) -> Iterator[Occurrence]:
         leading, first, _, trailing, element = self._layout
         markup, at = self._markup, 0
         while at < len(markup) and (opening := first.regex.search(markup, at)):
@@ -103,7 +126,16 @@ class _Scanner:
                 following = None if leading else first.regex.search(markup, at)
                 at = following.start() if following else len(markup)
                 captures.append(Capture(trailing, markup, end, at))
-            yield captures
+            yield Occurrence(opening, end, captures)
+
+    def holds_another(self, found: Occurrence) -> bool:
+        for opening in self._layout.first.regex.finditer(self._markup, found.opening.end()):
+            captures: list[Capture] = []
+            if opening.start() >= found.end or self._follow(opening, captures) != found.end:
+                break
+            if captures != found.captures[: len(captures)]:
+                return True
+        return False
 
     def _follow(self, opening: re.Match[str], captures: list[Capture]) -> int | None:
         """Find the other segments and add what they capture. Returns where the match ends."""

@@ -114,3 +114,26 @@ def test_part_of_a_number_is_an_error(pattern):
 def test_a_bad_definition_is_refused(options, message):
     with pytest.raises(SchemaError, match=message):
         document(rows=PatternField(**options))
+
+
+@pytest.mark.parametrize("between", ["", "{{re.ignore}}"])
+def test_a_record_that_lacks_a_part_does_not_take_the_next_ones(between):
+    field = PatternField(pattern="<h2>{{name}}</h2>" + between + "<b>{{price}}</b>")
+    page = "<h2>Tea</h2><b>3</b><h2>Water</h2><h2>Rum</h2><b>9</b>"
+    found = document(drinks=field)(page, strict=False)
+    assert found["drinks"] == [{"name": "Tea", "price": "3"}, None]
+    assert "runs on into another record" in found.errors[0].reason
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "<td>{{name}}</td>{{re.ignore}}<td class=p>{{price}}</td>",
+        "<tr>{{re.ignore}}<td>{{name}}</td>{{re.ignore}}<td class=p>{{price}}<",
+    ],
+)
+def test_a_wildcard_may_pass_what_looks_like_a_start(pattern):
+    row = "<tr><td>{}</td><td>hot</td><td class=p>{}</td></tr>".format
+    page = "<table><tr><th>Name</th></tr>" + row("Tea", 3) + row("Rum", 9)
+    found = document(drinks=PatternField(pattern=pattern))(page)["drinks"]
+    assert found == [{"name": "Tea", "price": "3"}, {"name": "Rum", "price": "9"}]
