@@ -42,6 +42,8 @@ class Tabulator:
 
     def table(self, results: Iterable[Result]) -> pa.Table:
         """The results' rows, with the types that they settle."""
+        from structominer.export.integers import pandas_metadata, with_gaps
+
         # Without their inputs, which may be whole pages.
         results, samples = itertools.tee(one._replace(input=None) for one in results)
         self.settle(samples)
@@ -49,7 +51,8 @@ class Tabulator:
         drafts = list(self.drafts(results))
         times = self.times(drafts)
         times.log_mixed()
-        return times.table(drafts)
+        table = times.table(drafts)
+        return table.replace_schema_metadata(pandas_metadata(with_gaps(table)) or None)
 
     def drafts(self, results: Iterable[Result]) -> Iterator[pa.RecordBatch]:
         """The results' rows, with their times still as text."""

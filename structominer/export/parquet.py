@@ -9,6 +9,7 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
 from structominer.export.arrow import RowType
+from structominer.export.integers import pandas_metadata, with_gaps
 from structominer.export.rows import Row
 from structominer.export.shapes import Shape
 from structominer.export.times import Times
@@ -52,8 +53,10 @@ class _Groups:
 
     def __init__(self, stream: IO[bytes], times: Times) -> None:
         self._times = times
-        self._file = ParquetWriter(stream, times.schema, compression="zstd")
+        # Parquet's own types suffice, and a stored schema would hide the closing metadata.
+        self._file = ParquetWriter(stream, times.schema, compression="zstd", store_schema=False)
         self._batches: list[pa.RecordBatch] = []
+        self._with_gaps: set[str] = set()
 
     def write(self, draft: pa.RecordBatch) -> None:
         self._batches.append(self._times.cast(draft))
@@ -63,12 +66,15 @@ class _Groups:
 
     def close(self) -> None:
         self._end_group()
+        self._file.add_key_value_metadata(pandas_metadata(self._with_gaps))
         self._file.close()
 
     def _end_group(self) -> None:
         batches, self._batches = self._batches, []  # If writing fails, `close` must not retry.
         if batches:
-            self._file.write_table(pa.Table.from_batches(batches))
+            table = pa.Table.from_batches(batches)
+            self._with_gaps |= with_gaps(table)
+            self._file.write_table(table)
 
 
 class _Spool:

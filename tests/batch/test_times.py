@@ -10,6 +10,7 @@ from structominer import (
     DateTimeField,
     DictField,
     Document,
+    IntField,
     ListField,
     StructuredField,
     TextField,
@@ -130,6 +131,18 @@ def test_a_mixed_column_is_named(save, run, caplog):
     save([AWARE, NAIVE])
     run(keep_offsets=False)
     assert caplog.text.count("only some times in 'first.at'") == 1 and "fixed" not in caplog.text
+
+
+class Counted(Document):
+    count = IntField(css="time", optional=True)
+
+
+def test_pandas_keeps_every_digit_of_integers_beside_nulls(save):
+    save([str(2**53 + 1), None])
+    CliRunner().invoke(main, ["extract", f"{__file__}:Counted", "pages", "-o", "out.parquet"])
+    table = Counted.extract_many(find_pages("pages")).to_arrow()
+    for frame in (pd.read_parquet("out.parquet"), table.to_pandas()):
+        assert frame["count"].tolist() == [2**53 + 1, pd.NA]
 
 
 def test_pandas_reads_timestamps(save):
