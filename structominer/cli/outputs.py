@@ -44,7 +44,8 @@ class Output:
         try:
             stream = draft.open("xb")
         except OSError as error:
-            raise OSError(error.errno, error.strerror, name) from None
+            reason = error.strerror if draft.parent.exists() else "No such folder; make it first"
+            raise OSError(error.errno, reason, name) from None
         if self._path.exists():
             draft.chmod(self._path.stat().st_mode)
         return stream

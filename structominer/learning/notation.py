@@ -1,4 +1,4 @@
-"""Examples as they are written outside Python: `price=19.99`, and JSON Lines."""
+"""Examples as they are written outside Python: `price=19.99`, and JSON or JSON Lines."""
 
 from __future__ import annotations
 
@@ -25,6 +25,7 @@ _TYPES: dict[str, Callable[[str], Any]] = {
 _DATES = {"date": r"\d{4}-\d\d-\d\d", "datetime": r"\d{4}-\d\d-\d\dT\d\d:\d\d[\d:.+Z-]*"}
 # A leading zero, or ten digits, make a code: a postcode, a telephone number, an ISBN.
 _NUMBERS = {"int": r"-?(?:0|[1-9]\d{0,8})", "decimal": r"-?(?:0|[1-9]\d*)\.\d+"}
+_NOT_SPACE = re.compile(r"\S")
 
 
 def read_assignments(assignments: Iterable[str]) -> dict[str, Any]:
@@ -40,23 +41,27 @@ def read_assignments(assignments: Iterable[str]) -> dict[str, Any]:
 
 
 def read_examples_file(path: Path) -> Iterator[tuple[Path, str | None, dict[str, Any]]]:
-    """Each line's page, URL and values. Pages are found from the file's own folder."""
+    """Each example's page, URL and values. Pages are found from the file's own folder."""
     try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
+        text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise LearningError(f"{path} is not in UTF-8; save it so") from None
-    for number, line in enumerate(lines, 1):
+    decoder, end = json.JSONDecoder(parse_float=Decimal), 0
+    while start := _NOT_SPACE.search(text, end):
         try:
-            if line.strip():
-                yield _read_line(line, path.parent)
+            value, end = decoder.raw_decode(text, start.start())
+            for example in value if isinstance(value, list) else [value]:
+                yield _read_example(example, path.parent)
+        except json.JSONDecodeError as error:
+            raise LearningError(f"{path}, line {error.lineno}: not JSON: {error.msg}") from None
         except ValueError as error:
-            reason = f"not JSON: {error.msg}" if isinstance(error, json.JSONDecodeError) else error
-            raise LearningError(f"{path}, line {number}: {reason}") from None
+            line = text.count("\n", 0, start.start()) + 1
+            raise LearningError(f"{path}, line {line}: {error}") from None
 
 
-def _read_line(line: str, folder: Path) -> tuple[Path, str | None, dict[str, Any]]:
-    match json.loads(line, parse_float=Decimal):
-        case {"page": str(page), "values": dict(values)} as example:
+def _read_example(example: Any, folder: Path) -> tuple[Path, str | None, dict[str, Any]]:
+    match example:
+        case {"page": str(page), "values": dict(values)}:
             return folder / page, example.get("url"), _typed_record(values, _DATES)
     raise LearningError('an example is like {"page": "kettle.html", "values": {"title": "Kettle"}}')
 

@@ -158,7 +158,7 @@ def test_a_failed_run_destroys_no_earlier_output():
     ("arguments", "message"),
     [
         (["-o", "out.xlsx"], "--format"),
-        (["-o", "gone/out.csv"], "gone/out.csv: No such file"),
+        (["-o", "gone/out.csv"], "gone/out.csv: No such folder"),
         (["-o", "pages"], "is a directory"),
         (["-o", "a.jsonl", "--errors", "./a.jsonl"], "different files"),
         (["bad.html", "--errors", "bad.html"], "is an input"),

@@ -89,3 +89,14 @@ def test_values_are_typed_by_their_look():
             "og:title": "x=y",
         }
     )
+
+
+@pytest.mark.parametrize("arrange", [lambda one: one, lambda one: [one, one]])
+def test_examples_may_be_indented_json(run, tmp_path, arrange):
+    example = {"page": "site/a.html", "values": {"price": 19.99}}
+    (tmp_path / "examples.json").write_text(json.dumps(arrange(example), indent=2))
+    assert 'price = DecimalField(css=".price")' in run("-e", "examples.json").output
+
+
+def test_values_are_for_one_page(run):
+    assert "holds several pages" in run("site/*.html", "title=Kettle").output

@@ -217,6 +217,15 @@ def test_the_command_takes_a_folder(project, cli):
     assert "several pages" in cli("explain", "shop.Product", "crawl").stderr
 
 
+def test_of_many_further_pages_those_without_a_value_are_all_named(project, cli):
+    Path("crawl").mkdir()
+    for name in "abcdefgh":
+        Path(f"crawl/{name}.html").write_text(changed(KETTLE, {'"stock"': '"supply"'}), "utf-8")
+    Path("crawl/z.html").write_text("<p>Gone")
+    output = cli("repair", "shop.Product", "crawl").output
+    assert "z.html" in output and "h.html" not in output and "a value on 2 more pages" in output
+
+
 def test_the_command_prints_a_change_that_works_and_edits_nothing(project):
     new = changed(KETTLE, {'"stock"': '"supply"'})
     result = project(new)

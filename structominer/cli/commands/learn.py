@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import click
 
 from structominer.cli.inputs import page_inputs
 from structominer.cli.messages import printable
+from structominer.cli.outputs import Output
 from structominer.document import Document
 from structominer.learning import learn, to_source
 from structominer.learning.notation import read_assignments, read_examples_file
@@ -20,7 +21,10 @@ from structominer.page import Page, load_page
 @click.argument("page", required=False)
 @click.argument("values", metavar="[NAME=VALUE]...", nargs=-1)
 @click.option(
-    "-e", "--examples", type=click.Path(path_type=Path), help="A JSON Lines file of examples."
+    "-e",
+    "--examples",
+    type=click.Path(path_type=Path),
+    help="A JSON or JSON Lines file of examples.",
 )
 @click.option("-u", "--unlabelled", metavar="INPUT", multiple=True, help="More pages of the site.")
 @click.option(
@@ -55,26 +59,27 @@ def command(
         raise click.ClickException(f"{output} exists; pass --force to replace it")
     shown: list[tuple[str, Page, dict[str, Any]]] = []
     if page:
-        if Path(page).is_dir():
-            raise click.UsageError(f"{page} is a folder; name the one page that has these values")
-        shown += [(*found, read_assignments(values)) for found in _pages([page], url, encoding)]
+        found = list(islice(page_inputs([page]), 2))
+        if found[1:] or Path(page).is_dir():
+            kind = "is a folder" if Path(page).is_dir() else "holds several pages"
+            raise click.UsageError(f"{page} {kind}; name the one page that has these values")
+        wanted = read_assignments(values)
+        shown += [(title, load_page(one, url, encoding), wanted) for title, one in found]
     for path, own_url, wanted in read_examples_file(examples) if examples else ():
         shown.append((str(path), load_page(path, own_url or url, encoding), wanted))
-    others = _pages(unlabelled, url, encoding)
+    others = [(title, load_page(one, url, encoding)) for title, one in page_inputs(unlabelled)]
     cls = learn([one[1:] for one in shown], name, unlabelled=[loaded for _, loaded in others])
     source = to_source(cls)
     if output:
-        output.write_text(source, encoding="utf-8")
+        with Output(str(output)) as file:
+            file.stream.write(source.encode())
+            file.keep()
     click.echo(source, nl=False)
     click.echo()
     titles = {title for title, _, _ in shown}
     unseen = [(title, loaded) for title, loaded in others if title not in titles]
     for title, loaded in [*(one[:2] for one in shown), *unseen]:
         click.echo(_as_comment(title, cls(loaded, strict=False)))
-
-
-def _pages(names: Iterable[str], url: str | None, encoding: str | None) -> list[tuple[str, Page]]:
-    return [(name, load_page(page, url, encoding)) for name, page in page_inputs(names)]
 
 
 def _as_comment(title: str, document: Document) -> str:

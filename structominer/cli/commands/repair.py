@@ -21,6 +21,7 @@ from structominer.testing.storage import StorageError
 
 _LONGEST_VALUE = 300
 _MOST_PAGES = 20
+_VALUES_SHOWN = 5
 
 
 @click.command("repair")
@@ -110,12 +111,23 @@ def _checks(repair: Repair, pages: Sequence[str]) -> Iterator[str]:
         yield f"  checked  that is the value from {repair.known.witness}"
     else:
         yield "  confirm  no fixture vouches for that value; see that it is right for this page"
-    for page, (value, errors) in zip(pages[1:], repair.outcomes[1:], strict=True):
-        yield f"  also     {page}: {one_line(errors[0].reason) if errors else shown(value)}"
+    yield from _other_pages(repair, pages)
     if failing := [name for name, passes in repair.fixtures.items() if not passes]:
         yield f"  beware   it fails on {', '.join(failing)}: replace fixtures of the old design"
     elif repair.fixtures:
         yield f"  checked  passes on {counted(len(repair.fixtures), 'fixture')}"
+
+
+def _other_pages(repair: Repair, pages: Sequence[str]) -> Iterator[str]:
+    """The first few values, and every page that gives none."""
+    with_values = 0
+    for page, (value, errors) in zip(pages[1:], repair.outcomes[1:], strict=True):
+        has_value = not errors and value not in (None, [])
+        with_values += has_value
+        if not has_value or with_values <= _VALUES_SHOWN:
+            yield f"  also     {page}: {one_line(errors[0].reason) if errors else shown(value)}"
+    if with_values > _VALUES_SHOWN:
+        yield f"  also     a value on {counted(with_values - _VALUES_SHOWN, 'more page')}"
 
 
 def _advice(repair: Repair) -> str:

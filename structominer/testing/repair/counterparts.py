@@ -121,7 +121,10 @@ class Search:
         """Whether a spot offers another value, which is not the site's fixed wording."""
         if any(map(spot.overlaps, found)) or self.value_at(spot) == self.value_at(best):
             return False
-        return not all(_shows_elsewhere(example, spot) for example in self.examples)
+        return not self.is_fixed_wording(spot)
+
+    def is_fixed_wording(self, spot: Spot) -> bool:
+        return all(_shows_elsewhere(example, spot) for example in self.examples)
 
     def _played_another_part(self, spot: Spot) -> bool:
         """Whether every old page has something else that it is much more like.

@@ -84,7 +84,7 @@ class Mender:
 
     def _doubt(self, search: Search) -> None:
         values: dict[str, str] = {}
-        for spot in search.readable:
+        for spot in sorted(search.readable, key=search.is_fixed_wording):
             values.setdefault(shown(search.value_at(spot), 60), located(spot.element))
         self.doubts += [f"{where}: {value}" for value, where in list(values.items())[:3]]
 
