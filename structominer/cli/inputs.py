@@ -3,44 +3,52 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import BinaryIO
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 import click
 
-from structominer.batch.entries import Entry, Failure, File, Reading, SkipCount, Skipped
+from structominer.batch.entries import Entry, Reading, SkipCount, Skipped
 from structominer.batch.finding import entry_for, find_pages
 from structominer.cli.messages import describe, printable
 from structominer.errors import PageError
 from structominer.page import Page
 
-_STDIN = "<stdin>"
+F = TypeVar("F", bound=Callable[..., None])
+
+
+def page_options(command: F) -> F:
+    """`--url` and `--encoding`: what a saved page has lost."""
+    url = click.option("--url", help="The address of saved pages, to resolve links against.")
+    encoding = click.option("--encoding", help="The charset that saved pages were served with.")
+    return url(encoding(command))
 
 
 def find_entries(arguments: Iterable[str], reading: Reading) -> Iterator[Entry | Skipped]:
     """What the arguments name, in order. Whatever cannot be found is an entry that fails."""
     for argument in arguments:
         if argument == "-":
-            yield entry_for(sys.stdin.buffer, _STDIN, None, reading)
+            yield entry_for(sys.stdin.buffer, "<stdin>", None, reading)
         else:
             yield from find_pages(argument)
 
 
-def page_inputs(arguments: Iterable[str]) -> Iterator[tuple[str, Path | BinaryIO | Page]]:
-    """Each page's name, and an input that a Document takes. It stops at what cannot be found."""
-    for argument in arguments:
-        yield from [(_STDIN, sys.stdin.buffer)] if argument == "-" else _pages_at(argument)
-
-
-def _pages_at(location: str) -> Iterator[tuple[str, Path | BinaryIO | Page]]:
+def page_entries(arguments: Iterable[str], reading: Reading) -> Iterator[Entry]:
+    """The same without what is no page, which standard error is told of at the end."""
     skipped = SkipCount()
-    for found in find_pages(location):
+    for found in find_entries(arguments, reading):
         if isinstance(found, Skipped):
             skipped.add(found)
-        elif isinstance(found, Failure):
-            raise PageError(f"{found.source}: {describe(found.content)}")
         else:
-            yield found.source, Path(found.source) if type(found) is File else found.load(Reading())
+            yield found
     for line in skipped.lines():
         click.echo(printable(line), err=True)
+
+
+def load_entry(entry: Entry, reading: Reading) -> Page:
+    """The entry's page, or a `PageError` that names it."""
+    try:
+        return entry.load(reading)
+    except (PageError, OSError) as error:
+        reason = describe(error)
+        raise PageError(reason if entry.source in reason else f"{entry.source}: {reason}") from None

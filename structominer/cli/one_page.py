@@ -8,8 +8,7 @@ from pathlib import Path
 
 from structominer.batch.entries import Entry, File, Reading
 from structominer.batch.job import reading_for
-from structominer.cli.inputs import find_entries
-from structominer.cli.messages import describe
+from structominer.cli.inputs import load_entry, page_entries
 from structominer.document import Document
 from structominer.errors import PageError
 from structominer.page import Page
@@ -23,16 +22,9 @@ def read_pages(
     """Each page with its name, read as `extract` reads it. There is at least one."""
     reading = reading_for(cls, url, encoding)
     for argument in arguments:
-        entries = (one for one in find_entries([argument], reading) if isinstance(one, Entry))
         entry = None
-        for entry in entries:
-            try:
-                page = entry.load(_as_saved(entry, reading))
-            except (PageError, OSError) as error:
-                reason = describe(error)
-                is_named = entry.source in reason
-                raise PageError(reason if is_named else f"{entry.source}: {reason}") from None
-            yield entry.source, page
+        for entry in page_entries([argument], reading):
+            yield entry.source, load_entry(entry, _as_saved(entry, reading))
         if entry is None:
             raise PageError(f"{argument} holds no page")
 

@@ -18,8 +18,9 @@ import pytest
 from click.testing import CliRunner
 from shop import page, responses, save_archive, save_pages
 
+from structominer.batch.entries import Reading
 from structominer.cli import main
-from structominer.cli.inputs import page_inputs
+from structominer.cli.inputs import page_entries
 
 COMMAND = [sys.executable, "-m", "structominer", "extract"]
 ODD = """
@@ -198,9 +199,9 @@ def test_a_missing_extra_says_how_to_install_it(monkeypatch):
 
 def test_other_commands_get_paths_and_archived_pages():
     save_archive(Path("a.warc"), responses([8]))
-    *_, (name, path), (url, archived) = page_inputs(["pages", "a.warc"])
-    assert (name, path) == ("pages/00002.html", Path("pages/00002.html"))
-    assert url == archived.url == "https://shop.example/8/"
+    *_, saved, archived = page_entries(["pages", "a.warc"], Reading())
+    assert saved.source == "pages/00002.html"
+    assert archived.source == archived.load(Reading()).url == "https://shop.example/8/"
 
 
 def in_shell(line, cls="shop:Product"):

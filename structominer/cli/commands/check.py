@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from structominer.batch.entries import Failure, Skipped
+from structominer.batch.entries import Failure
 from structominer.batch.job import reading_for
-from structominer.cli.inputs import find_entries
+from structominer.cli.inputs import page_entries, page_options
 from structominer.cli.messages import describe, printable
 from structominer.document import Document
 from structominer.errors import PageError
@@ -30,8 +30,7 @@ from structominer.testing.storage import StorageError
     help="The JSON file that says how the fields behaved before.",
 )
 @click.option("--update", is_flag=True, help="Record the baseline from these pages.")
-@click.option("--url", help="The address that links are resolved against.")
-@click.option("--encoding", help="The charset that the pages were served with.")
+@page_options
 def command(
     document: str,
     inputs: tuple[str, ...],
@@ -70,9 +69,7 @@ def _profile(
     cls: type[Document], inputs: tuple[str, ...], url: str | None, encoding: str | None
 ) -> Profile:
     profile, reading = Profile(), reading_for(cls, url, encoding)
-    for entry in find_entries(inputs, reading):
-        if isinstance(entry, Skipped):
-            continue
+    for entry in page_entries(inputs, reading):
         try:
             profile.add(cls(entry.load(reading), strict=False))
         except (PageError, OSError) as error:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from structominer.cli.inputs import page_options
 from structominer.cli.messages import printable
 from structominer.cli.one_page import read_pages
 from structominer.explaining import explain_document
@@ -32,8 +33,7 @@ from structominer.loading import load_class
     show_default=True,
     help="How many items of a list to print.",
 )
-@click.option("--url", help="The address that links are resolved against.")
-@click.option("--encoding", help="The charset that the page was served with.")
+@page_options
 def command(
     document: str,
     page: str,

@@ -17,7 +17,7 @@ from structominer.batch.finding import count_pages
 from structominer.batch.job import Job, Outcome, reading_for
 from structominer.batch.running import run
 from structominer.cli.collector import lasting
-from structominer.cli.inputs import find_entries
+from structominer.cli.inputs import find_entries, page_options
 from structominer.cli.outputs import Output
 from structominer.cli.progress import Progress
 from structominer.cli.stopping import Shield, Stopped, stoppable
@@ -46,8 +46,7 @@ _FILE = click.Path(dir_okay=False, writable=True, readable=False, allow_dash=Tru
 @click.option(
     "-j", "--jobs", type=click.IntRange(0), default=1, help="Processes to use; 0 for every core."
 )
-@click.option("--url", help="The address of saved pages, which links are resolved against.")
-@click.option("--encoding", help="The charset that saved pages were served with.")
+@page_options
 def command(
     document: str,
     inputs: tuple[str, ...],

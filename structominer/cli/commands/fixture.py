@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 import click
 
+from structominer.cli.inputs import page_options
 from structominer.document import Document
 from structominer.fetch import download, is_url
 from structominer.loading import load_class
@@ -30,8 +31,7 @@ def command() -> None:
 @click.argument("document", metavar="CLASS")
 @click.argument("pages", metavar="FILE_OR_URL...", nargs=-1, required=True)
 @click.option("--name", help="What to call the fixture, in place of the page's own name.")
-@click.option("--url", help="The address that links are resolved against.")
-@click.option("--encoding", help="The charset that the page was served with.")
+@page_options
 @click.option(
     "--root",
     type=click.Path(file_okay=False, path_type=Path),

@@ -8,7 +8,8 @@ from typing import Any
 
 import click
 
-from structominer.cli.inputs import page_inputs
+from structominer.batch.entries import Reading
+from structominer.cli.inputs import load_entry, page_entries, page_options
 from structominer.cli.messages import printable
 from structominer.cli.outputs import Output
 from structominer.document import Document
@@ -32,8 +33,7 @@ from structominer.page import Page, load_page
 )
 @click.option("--force", is_flag=True, help="Replace the output file if it exists.")
 @click.option("--name", default="Learned", show_default=True, help="The name of the class.")
-@click.option("--url", help="The address that links are resolved against.")
-@click.option("--encoding", help="The charset that the pages were served with.")
+@page_options
 def command(
     page: str | None,
     values: tuple[str, ...],
@@ -57,17 +57,18 @@ def command(
         raise click.UsageError("give a PAGE and NAME=VALUE pairs, or --examples FILE")
     if output and output.exists() and not force:
         raise click.ClickException(f"{output} exists; pass --force to replace it")
+    reading = Reading(url, encoding)
     shown: list[tuple[str, Page, dict[str, Any]]] = []
     if page:
-        found = list(islice(page_inputs([page]), 2))
+        found = list(islice(page_entries([page], reading), 2))
         if found[1:] or Path(page).is_dir():
             kind = "is a folder" if Path(page).is_dir() else "holds several pages"
             raise click.UsageError(f"{page} {kind}; name the one page that has these values")
         wanted = read_assignments(values)
-        shown += [(title, load_page(one, url, encoding), wanted) for title, one in found]
+        shown += [(entry.source, load_entry(entry, reading), wanted) for entry in found]
     for path, own_url, wanted in read_examples_file(examples) if examples else ():
         shown.append((str(path), load_page(path, own_url or url, encoding), wanted))
-    others = [(title, load_page(one, url, encoding)) for title, one in page_inputs(unlabelled)]
+    others = [(e.source, load_entry(e, reading)) for e in page_entries(unlabelled, reading)]
     cls = learn([one[1:] for one in shown], name, unlabelled=[loaded for _, loaded in others])
     source = to_source(cls)
     if output:

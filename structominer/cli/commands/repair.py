@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from structominer.cli.inputs import page_options
 from structominer.cli.messages import printable
 from structominer.cli.one_page import read_pages
 from structominer.explaining.wording import counted, one_line, shown
@@ -39,8 +40,7 @@ _VALUES_SHOWN = 5
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="The folder that holds fixtures/, if not this one, tests or the class's own.",
 )
-@click.option("--url", help="The address that links are resolved against.")
-@click.option("--encoding", help="The charset that the page was served with.")
+@page_options
 def command(
     document: str,
     pages: tuple[str, ...],

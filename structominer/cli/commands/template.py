@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from structominer.cli.inputs import page_inputs
+from structominer.batch.entries import Reading
+from structominer.cli.inputs import load_entry, page_entries
 from structominer.cli.messages import describe, printable
 from structominer.errors import NoMatch, PageError, StructominerError
 from structominer.plain import to_json
@@ -49,11 +50,14 @@ def learn(
 ) -> None:
     """Learn a template from samples, and save it."""
     template = (HTMLTemplate if html else Template)(tolerance)
-    for name, page in page_inputs(inputs):
-        if isinstance(page, Path) and page.resolve() == Path(output).resolve():
+    reading = Reading(encoding=encoding)
+    for entry in page_entries(inputs, reading):
+        name = entry.source
+        if Path(name).resolve() == Path(output).resolve():
             raise PageError(f"{name} is both a sample and the output; write to another file")
+        sample = plain_newlines(read_sample(load_entry(entry, reading)))
         try:
-            template.learn(plain_newlines(read_sample(page, encoding)))
+            template.learn(sample)
         except PageError as error:
             raise PageError(f"{name}: {error}") from None
     if Path(output).is_file() and Path(output).stat().st_size:
@@ -95,13 +99,13 @@ def extract(
     keys = None
     if names is not None:
         keys = check_names([name.strip() or None for name in names.split(",")], fitted.literals)
-    failed = False
-    for name, page in page_inputs(inputs):
+    failed, reading = False, Reading(encoding=encoding)
+    for entry in page_entries(inputs, reading):
         try:
-            text = _as_learned(read_sample(page, encoding), template)
+            text = _as_learned(read_sample(entry.load(reading)), template)
             values = fitted.extract(text if exact else template.clean(text))
         except (NoMatch, PageError, OSError) as error:
-            click.echo(f"{printable(name)}: {describe(error)}", err=True)
+            click.echo(f"{printable(entry.source)}: {describe(error)}", err=True)
             failed = True
             continue
         record = keys and {key: value for key, value in zip(keys, values, strict=True) if key}
