@@ -75,7 +75,7 @@ class WithoutHeadings(Source):
 
 
 def _is_marked(match: Match, text: str, page: Page) -> bool:
-    if isinstance(match, etree._Element) and _HEADING_CLASS.search(match.get("class", "")):
+    if isinstance(match, etree._Element) and _HEADING_CLASS.search(match.get("class") or ""):
         return True
     return _is_all_within(_HEADINGS, match, text, page)
 

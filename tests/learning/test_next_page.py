@@ -68,6 +68,13 @@ def test_items_that_head_nothing_stay(texts):
     assert Parts(listed(texts))["parts"] == texts
 
 
+def test_a_comment_is_no_heading():
+    class Parts(Document):
+        parts = ListField(WithoutHeadings("//ul/node()"))
+
+    assert Parts("<ul><li>tea</li><!-- x --><li>rye</li></ul>")["parts"][-1] == "rye"
+
+
 def test_without_headings_needs_a_source():
     with pytest.raises(SchemaError, match="takes an XPath or a source"):
         WithoutHeadings(3)

@@ -180,3 +180,8 @@ def test_a_learned_class_can_be_extended():
         stock = sm.TextField(css=".stock")
 
     assert cloudpickle.loads(cloudpickle.dumps(More))(PAGE) == {"who": "Ann", "stock": "In"}
+
+
+def test_a_table_keeps_its_heading(reprinted):
+    cls = document(rows=sm.TableField("//table", title_rows=1, header_rows=2))
+    assert "title_rows=1" in to_source(reprinted(cls)) and "header_rows=2" in to_source(cls)

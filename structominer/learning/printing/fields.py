@@ -15,6 +15,7 @@ from structominer.fields.collections import Collection
 from structominer.fields.definition import MISSING
 from structominer.fields.processors import Processor
 from structominer.fields.scalars import BoolField, TextField
+from structominer.fields.table import TableField
 from structominer.fields.template import TemplateField
 from structominer.learning.printing.functions import Unprintable
 from structominer.learning.printing.layout import Expression, Group, String, call, listed, quoted
@@ -110,6 +111,8 @@ class FieldWriter:
             return None if state[f"_{name}"] == usual else sorted(state[f"_{name}"])
         if isinstance(field, TemplateField) and name in (options := _template_options(field)):
             return options[name]
+        if isinstance(field, TableField) and name in field._heading._fields:
+            return getattr(field._heading, name)
         value = state.get(f"_{name}", state.get(name, default))
         if isinstance(value, Pattern):
             return value.text
