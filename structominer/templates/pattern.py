@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 from structominer.errors import SchemaError
 from structominer.templates.markup import element_ends
 from structominer.templates.pattern_segments import Layout, lay_out
+from structominer.templates.pattern_spacing import for_raw_markup
 from structominer.templates.pattern_sweep import Sweep
 from structominer.templates.pattern_syntax import Slot, read_pattern
 
 
 @dataclass(slots=True)
 class Capture:
-    """What one hole took from the markup, whose whitespace is collapsed."""
+    """What one hole took from the markup."""
 
     slot: Slot
     markup: str
@@ -58,16 +59,20 @@ class Pattern:
 
     def findall(self, html: str) -> list[dict[str, Any]]:
         """A record for each match, from left to right. Matches do not overlap."""
-        records, rest = self._sweep.run(_checked(html)) if self._sweep else ([], html)
-        return records + [one.record() for one in self.scan(rest)] if rest != "" else records
+        layout, markup = self._quickest, self._prepared(html)
+        records, rest = self._sweep.run(markup) if self._sweep else ([], markup)
+        if rest:
+            records += (one.record() for one in _Scanner(layout, rest).matches())
+        return records
 
     def search(self, html: str) -> dict[str, Any] | None:
         """The first record, or `None`."""
-        return next((one.record() for one in self.scan(html)), None)
+        found = next(_Scanner(self._quickest, self._prepared(html)).matches(), None)
+        return found and found.record()
 
     def scan(self, html: str) -> Iterator[Occurrence]:
-        """Each match with its captures, before any pipe runs."""
-        return _Scanner(self._layout, " ".join(_checked(html).split())).matches()
+        """Each match in the markup with its whitespace collapsed, before any pipe runs."""
+        return _Scanner(self._layout, _collapsed(_checked(html))).matches()
 
     def straddling(self, found: Sequence[Occurrence]) -> list[bool]:
         """For each match, whether it starts in one record and ends in the next.
@@ -81,12 +86,23 @@ class Pattern:
         answers = list(map(scanner.holds_another, found))
         return [False] * len(found) if all(answers) else answers
 
+    def _prepared(self, html: str) -> str:
+        return (_collapsed if self._quickest is self._layout else str.strip)(_checked(html))
+
+    @cached_property
+    def _quickest(self) -> Layout:
+        return for_raw_markup(self._layout) or self._layout
+
     @cached_property
     def _sweep(self) -> Sweep | None:
-        return Sweep.of(self._layout, self.slots)
+        return Sweep.of(self._quickest, self.slots)
 
     def __repr__(self) -> str:
         return f"Pattern({self.text!r})"
+
+
+def _collapsed(markup: str) -> str:
+    return " ".join(markup.split())
 
 
 def _checked(html: object) -> str:
@@ -168,5 +184,5 @@ def record_of(captures: list[Capture]) -> dict[str, Any]:
     """The values of the captures by name, after their pipes."""
     record: dict[str, Any] = {}
     for capture in captures:
-        capture.slot.add_to(record, capture.markup[capture.start : capture.end].strip())
+        capture.slot.add_to(record, _collapsed(capture.markup[capture.start : capture.end]))
     return record

@@ -12,7 +12,6 @@ from typing import Any
 from structominer.templates.markup import TAG
 from structominer.templates.pattern_segments import (
     OPTIONAL_SPACE,
-    SPACE,
     Layout,
     Token,
     group_name,
@@ -22,12 +21,6 @@ from structominer.templates.pattern_syntax import Slot
 
 # The regex engine keeps a frame for each place where a wildcard could have ended.
 _MOST_FALSE_STARTS = 2000
-_RAW_SPACES = {SPACE: r"\s++", OPTIONAL_SPACE: r"\s*+"}
-_BLIND_TO_SPACE = re.compile(
-    r"""(?: [\w|)?+*{},:/=%#@"'<>&;-] | \(\?[ai]*: | \((?!\?) | \\[dw.$()+?*/|-]
-          | \[ (?: [0-9A-Za-z]-[0-9A-Za-z] | [\w.,:/+] | \\[dw.] )+ -? \] )*+""",
-    re.VERBOSE,
-)
 _LOOKS_BEHIND = re.compile(r"\(\?<[=!]")
 
 
@@ -35,24 +28,24 @@ class Sweep:
     """A whole pattern as one regex."""
 
     def __init__(self, layout: Layout, slots: list[Slot]) -> None:
-        segments = layout.segments
-        self._reads_raw = all(_ignores_spacing(segment.tokens) for segment in segments)
         steps = "".join(
-            f"(?>{_wildcard(slot, segment.tokens[0])}{self._source(segment.tokens)})"
+            f"(?>{_wildcard(slot, segment.tokens[0])}{regex_of(segment.tokens)})"
             for slot, segment in layout.rest
         )
-        first = self._source(layout.first.tokens)
+        first = regex_of(layout.first.tokens)
         self._regex = re.compile(f"({first}(?:{steps}|(?P<_unfinished>)(?s:.*+)))")
         self._slots = slots
         self._groups = [self._regex.groupindex[group_name(slot)] for slot in slots]
         self._end_tag = layout.element and f"</{layout.element.lower()}"
-        literals = (t if isinstance(t, str) else "{}" for one in segments for t in one.tokens)
+        literals = (
+            t if isinstance(t, str) else "{}" for one in layout.segments for t in one.tokens
+        )
         self._end_tags = "".join(literals).replace("\\", "").lower().count(self._end_tag or "</")
 
     @classmethod
     def of(cls, layout: Layout, slots: list[Slot]) -> Sweep | None:
         """`None` unless each match starts with a literal, and owes nothing to the text around."""
-        if layout.leading or layout.trailing or not _is_literal(layout.first.tokens[0]):
+        if layout.leading or layout.trailing or isinstance(layout.first.tokens[0], Slot):
             return None
         if any(_LOOKS_BEHIND.search(segment.regex.pattern) for segment in layout.segments):
             return None
@@ -63,7 +56,7 @@ class Sweep:
 
     def run(self, html: str) -> tuple[list[dict[str, Any]], str]:
         """The first records, and the markup after them in which there may be more."""
-        pieces = self._regex.split(html if self._reads_raw else " ".join(html.split()))
+        pieces = self._regex.split(html)
         stride, rest = self._regex.groups + 1, ""
         if len(pieces) > 1 and pieces[-2] is not None:
             rest = pieces[-stride]
@@ -90,31 +83,10 @@ class Sweep:
                 record[name] = value
         return records
 
-    def _source(self, tokens: list[Token]) -> str:
-        spaces = _RAW_SPACES if self._reads_raw else {}
-        return regex_of(spaces.get(t, t) if isinstance(t, str) else t for t in tokens)
-
-
-def _is_literal(token: Token) -> bool:
-    return isinstance(token, str) and token not in _RAW_SPACES
-
-
-def _ignores_spacing(segment: list[Token]) -> bool:
-    """Whether the segment can be matched before whitespace is collapsed, with the same result."""
-    regexes = (token.regex or "" for token in segment if isinstance(token, Slot))
-    return (_is_literal(segment[0]) or _is_any_tag(segment[0])) and all(
-        regex == TAG or (_BLIND_TO_SPACE.fullmatch(regex) and not re.match(regex, ""))
-        for regex in regexes
-    )
-
-
-def _is_any_tag(token: Token) -> bool:
-    return isinstance(token, Slot) and token.regex == TAG
-
 
 def _wildcard(slot: Slot, following: Token) -> str:
     """The shortest text, in leaps from one first character of what follows to the next."""
-    following = "<" if _is_any_tag(following) else following
+    following = "<" if isinstance(following, Slot) and following.regex == TAG else following
     if isinstance(following, Slot) or following == OPTIONAL_SPACE:
         text = "(?s:.*?)"
     else:

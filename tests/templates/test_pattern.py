@@ -122,7 +122,8 @@ def test_findall_gives_what_a_scan_does(parts, is_element, data):
     noise = st.lists(st.sampled_from(PIECES), max_size=3).map("".join)
     near = (noise if part in HOLES else st.sampled_from([part, part, f"{part} "]) for part in parts)
     html = "".join(data.draw(st.lists(st.tuples(*near).map("".join) | noise, max_size=5)))
-    assert pattern.findall(html) == [one.record() for one in pattern.scan(html)]
+    records = [one.record() for one in pattern.scan(html)]
+    assert (pattern.findall(html), pattern.search(html)) == (records, next(iter(records), None))
 
 
 @pytest.mark.parametrize(
