@@ -73,13 +73,13 @@ class Body:
                 continue
             reasons, is_elsewhere = self._reasons(spot, candidates[0], len(likes) == _LIST)
             for candidate in candidates:
-                candidate.reasons += reasons
+                candidate.note(*reasons)
                 here = (spot.distance, candidate.reading.days)
                 if not is_elsewhere and candidate.weight >= _PLAUSIBLE:
                     if candidate.label != "updated":
                         self._nearest = self._nearest or here
                     if here == self._nearest:
-                        candidate.reasons.append("nearest to the headline")
+                        candidate.note("nearest to the headline")
             found += candidates
         return found
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time
 from typing import Literal, NamedTuple, TypeAlias
 
 from structominer.dates.weights import WEIGHTS
@@ -15,6 +14,8 @@ from structominer.values.text import Element
 Kind: TypeAlias = Literal["meta", "json-ld", "url", "markup", "text", "script"]
 Label: TypeAlias = Literal["published", "updated"] | None
 
+_MIDNIGHT = time()
+
 
 class Reading(NamedTuple):
     """A date as read from the page: several `days` if it is ambiguous, and a stamp's `moment`."""
@@ -24,40 +25,46 @@ class Reading(NamedTuple):
     moment: datetime | None = None
 
 
-@dataclass(slots=True)
 class Candidate:
     """One date on the page, with the reasons for and against it."""
 
-    reading: Reading
-    kind: Kind
-    label: Label
-    origin: str | Element
-    reasons: list[str]
-    day: date
-    """The publisher's day, which for a stamp in UTC may not be the one written."""
+    __slots__ = ("day", "is_utc", "kind", "label", "origin", "reading", "reasons", "weight")
 
-    @property
-    def weight(self) -> float:
-        return sum(map(WEIGHTS.__getitem__, self.reasons))
+    def __init__(
+        self,
+        reading: Reading,
+        kind: Kind,
+        label: Label,
+        origin: str | Element,
+        reasons: list[str],
+        day: date,
+    ) -> None:
+        self.reading = reading
+        self.kind: Kind = kind
+        self.label: Label = label
+        self.origin = origin
+        self.reasons = reasons
+        self.weight = sum(map(WEIGHTS.__getitem__, reasons))
+        self.day = day
+        """The publisher's day, which for a stamp in UTC may not be the one written."""
+        moment = reading.moment
+        self.is_utc = bool(moment and moment.tzinfo == UTC and moment.time() != _MIDNIGHT)
+        """Whether this is a stamp in UTC. One at midnight sharp is only a day."""
 
     @property
     def doubts(self) -> list[str]:
         return [reason for reason in self.reasons if WEIGHTS[reason] < 0]
 
-    def note(self, reason: str) -> None:
-        if reason not in self.reasons:
-            self.reasons.append(reason)
+    def note(self, *reasons: str) -> None:
+        for reason in reasons:
+            if reason not in self.reasons:
+                self.reasons.append(reason)
+                self.weight += WEIGHTS[reason]
 
     def move_to(self, day: date) -> None:
         if day != self.day:
             self.day = day
             self.note("moved to the local day")
-
-    @property
-    def is_utc(self) -> bool:
-        """Whether this is a stamp in UTC. One at midnight sharp is only a day."""
-        moment = self.reading.moment
-        return bool(moment and moment.utcoffset() == timedelta() and moment.time() != time())
 
     @property
     def is_free_text(self) -> bool:
@@ -80,11 +87,14 @@ class Candidate:
     def moment(self, locale: LocaleHint = None) -> datetime | None:
         """The day and time, if a time is stated. Midnight sharp in a stamp stands for none."""
         if moment := self.reading.moment:
-            return moment if moment.time() != time() else None
+            return moment if moment.time() != _MIDNIGHT else None
         try:
             return parse_datetime(self.reading.text, locale)
         except ConversionError:
             return None
+
+    def __repr__(self) -> str:
+        return f"<Candidate {self}>"
 
     def __str__(self) -> str:
         reasons = ", ".join(f"{reason} {WEIGHTS[reason]:+g}" for reason in self.reasons)
@@ -98,11 +108,12 @@ def candidates_for(
     reading: Reading, kind: Kind, label: Label, origin: str | Element, *reasons: str
 ) -> list[Candidate]:
     """A candidate for each day that a reading can mean."""
+    if len(reading.days) == 1:
+        return [Candidate(reading, kind, label, origin, [*reasons], reading.days[0])]
     return [Candidate(reading, kind, label, origin, [*reasons], day) for day in reading.days]
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(NamedTuple):
     """The day chosen, if any, with the evidence. Print it for a report."""
 
     day: date | None

@@ -5,20 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING
 
-from structominer.dates.address import from_address
+from structominer.dates.corrections import cross_check
 from structominer.dates.evidence import Candidate, Finding
 from structominer.dates.header import Header
 from structominer.dates.query import Query
-from structominer.dates.scoring import (
-    Verdict,
-    best_day,
-    cross_check,
-    is_sure_update,
-    latest_update,
-)
+from structominer.dates.scoring import Verdict, best_day, latest_update
 from structominer.dates.weights import (
     CLEAR_LEAD,
     DECISIVE,
@@ -31,7 +24,6 @@ from structominer.page import Page
 if TYPE_CHECKING:
     from structominer.dates.stages import Stages
 
-_MOST_STATED = 100
 _SAFER_HOURS = range(8, 14)
 
 
@@ -42,26 +34,19 @@ class Search:
         self._page = page.full
         self._query = query
         self._header = Header(self._page, query.locale)
-        self._from_address = self._accepted(
-            found for address in self._header.addresses for found in from_address(address)
-        )[:1]
-        self._stated = self._accepted(islice(self._header.candidates(), _MOST_STATED))
+        self._stated = self._accepted(self._header.candidates())
+        self._from_address = self._accepted(self._header.days_in_addresses())[:1]
         if not query.defers_url:
             self._stated += self._from_address
         self._candidates = self._stated
 
     def published(self) -> Finding:
         verdict = self._search(for_update=False)
-        if self._query.reads_text and not (verdict and self._is_credible(verdict)):
-            self._candidates = self._candidates + self._accepted(self._stages.last_resorts())
-            cross_check(self._candidates)
-            verdict = best_day(self._candidates, for_update=False)
-        if self._query.reads_text and verdict and (stamps := self._only_near_midnight(verdict)):
-            self._stages.move_to_local_day(stamps)
-            verdict = best_day(self._candidates, for_update=False)
+        if self._query.reads_text:
+            verdict = self._with_last_resorts(verdict)
         enough = ENOUGH_AT_LAST if self._query.reads_text else ENOUGH_IN_FAST_MODE
         if verdict and verdict.score >= enough:
-            return self._finding(verdict, for_update=False)
+            return self._finding(verdict)
         if self._query.defers_url and self._from_address:
             self._candidates = self._candidates + self._from_address
             return Finding(self._from_address[0].day, "only the address has one", self._candidates)
@@ -74,7 +59,7 @@ class Search:
         verdict = latest_update(self._candidates)
         if verdict is None:
             return Finding(None, "the page states no update", self._candidates)
-        return self._finding(verdict, for_update=True)
+        return self._finding(verdict)
 
     def latest(self) -> Finding:
         """The latest update, or else the publication, or else the server's own stamp."""
@@ -108,6 +93,25 @@ class Search:
             if (verdict and self._is_decisive(verdict, for_update)) or not self._advance():
                 return verdict
 
+    def _with_last_resorts(self, verdict: Verdict | None) -> Verdict | None:
+        if not verdict or verdict.score < ENOUGH or verdict.is_update:
+            self._candidates = self._candidates + self._accepted(self._stages.last_resorts())
+            cross_check(self._candidates)
+            verdict = best_day(self._candidates, for_update=False)
+        if verdict and self._may_be_another_day(verdict):
+            self._stages.move_to_local_day(verdict.witnesses)
+            verdict = best_day(self._candidates, for_update=False)
+        return verdict
+
+    def _may_be_another_day(self, verdict: Verdict) -> bool:
+        """Whether it is known only in UTC, at an hour when much of the world has another day."""
+        for witness in verdict.witnesses:
+            moment = witness.reading.moment
+            is_safe = not (witness.is_utc and moment) or moment.hour in _SAFER_HOURS
+            if witness.weight >= ENOUGH and (is_safe or self._is_local(witness)):
+                return False
+        return True
+
     def _advance(self) -> bool:
         found = self._stages.advance()
         if found is not None:
@@ -123,41 +127,26 @@ class Search:
     def _is_decisive(self, verdict: Verdict, for_update: bool) -> bool:
         if verdict.score < DECISIVE or verdict.lead < CLEAR_LEAD:
             return False
-        if not for_update and self._is_only_update(verdict):
+        if verdict.is_update and not for_update:
             return False
-        witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight >= ENOUGH]
         # An address may hold the day of a print issue, and a stamp in UTC another day's evening.
-        is_firm = any(c.kind != "url" and "in the story" not in c.reasons for c in witnesses)
-        return is_firm and any(map(self._is_local, witnesses))
-
-    def _only_near_midnight(self, verdict: Verdict) -> list[Candidate]:
-        """The witnesses, if all are stamps in UTC from when much of the world has another day."""
-        witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight >= ENOUGH]
-        moments = [c.reading.moment if c.is_utc else None for c in witnesses]
-        return witnesses if all(m and m.hour not in _SAFER_HOURS for m in moments) else []
-
-    def _is_credible(self, verdict: Verdict) -> bool:
-        return verdict.score >= ENOUGH and not self._is_only_update(verdict)
-
-    def _is_only_update(self, verdict: Verdict) -> bool:
-        witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight > 0]
-        return any(map(is_sure_update, witnesses)) and all(
-            is_sure_update(c) or c.weight < ENOUGH_AT_LAST for c in witnesses
-        )
+        witnesses = [c for c in verdict.witnesses if c.weight >= ENOUGH]
+        if all(c.kind == "url" or "in the story" in c.reasons for c in witnesses):
+            return False
+        return not all(c.is_utc for c in witnesses) or any(map(self._is_local, witnesses))
 
     def _is_local(self, candidate: Candidate) -> bool:
         is_fast = not self._query.reads_text
         return not candidate.is_utc or self._header.is_local_day(candidate, is_fast)
 
-    def _finding(self, verdict: Verdict, for_update: bool) -> Finding:
-        witnesses = [c for c in self._candidates if c.day == verdict.day and c.weight > 0]
+    def _finding(self, verdict: Verdict) -> Finding:
+        witnesses = verdict.witnesses
         if not verdict.lead and all(len(c.reading.days) > 1 for c in witnesses):
             reason = f"{witnesses[0].reading.text!r} is ambiguous"
             return Finding(None, reason, self._candidates)
-        kinds = ", ".join(dict.fromkeys(c.kind for c in witnesses))
+        kinds = ", ".join({c.kind: None for c in witnesses})
         reason = f"it scores {verdict.score:.3g} from {kinds}, a lead of {verdict.lead:.3g}"
-        is_update = for_update or self._is_only_update(verdict)
-        return Finding(verdict.day, reason, self._candidates, is_update)
+        return Finding(verdict.day, reason, self._candidates, verdict.is_update)
 
     def _accepted(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         return [self._header.weigh(c) for c in candidates if self._query.accepts(c)]

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from datetime import timedelta
-from functools import cached_property
-from html import unescape
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
+from structominer.dates.address import from_address
 from structominer.dates.evidence import Candidate, Label, candidates_for
 from structominer.dates.headline import letters
 from structominer.dates.keys import DATE_KEY_WORDS, STANDARD_KEYS, meaning_of_key
@@ -34,13 +34,12 @@ _OTHER_KEYS = frozenset(
     }
 )
 _KEY_WORDS = "|".join([*DATE_KEY_WORDS, *sorted(_OTHER_KEYS)])
-_PRODUCTS = "//*[contains(@itemtype, '/Product')]"
 _VIEW = Plan.for_xpaths(
     *(f"//meta[re:test(@{name}, '{_KEY_WORDS}', 'i')]" for name in sorted(_KEY_ATTRIBUTES)),
     "//title",
     "//link[re:test(@rel, 'canonical', 'i')]",
     "//time/@datetime",
-    f"{_PRODUCTS}/@itemtype",
+    "//*[contains(@itemtype, '/Product')]/@itemtype",
     JSON_LD_SCRIPTS,
 )
 _HOST = re.compile(r"(?:https?:)?//([^/:?#]+)", re.IGNORECASE)
@@ -48,6 +47,7 @@ _FRONT_PAGE = re.compile(r"(?:(?:https?:)?//[^/?]+)?(?:/[a-z]{2})?/?(?:index\.\w
 _DOMAINS_OF_NO_COUNTRY = frozenset(
     {"ai", "cc", "co", "fm", "gg", "io", "me", "sh", "to", "tv", "ws"}
 )
+_MOST_STATED = 100
 _TIMES_TRIED = 10
 _LONGEST_NAME = 60
 # The hours in UTC at which it is the same day in all the places that publish in a language.
@@ -93,6 +93,7 @@ class Header:
                 self._values.setdefault("<title>", element.text or "")
             elif element.get("rel", "").lower() == "canonical":
                 self._values.setdefault("<canonical>", element.get("href", ""))
+        self._nodes = _top_nodes(read_json_ld(page))
         self.addresses = [page.url] if page.url else []
         self.addresses += self._stated("<canonical>", "og:url", "twitter:url")
 
@@ -112,19 +113,20 @@ class Header:
 
     def weigh(self, candidate: Candidate) -> Candidate:
         """The candidate, with what the kind of page says of it. Shops show many other dates."""
-        is_vague = not candidate.label or candidate.kind == "script"
-        is_vague |= "one of a list" in candidate.reasons
-        if is_vague and candidate.kind != "url" and self._is_about_product:
-            candidate.reasons.append("vague on a product's page")
+        kind = candidate.kind
+        is_vague = not candidate.label or kind == "script" or "one of a list" in candidate.reasons
+        if is_vague and kind != "url" and self._is_about_product:
+            candidate.note("vague on a product's page")
         return candidate
 
     @cached_property
     def _is_about_product(self) -> bool:
-        nodes = _top_nodes(self._page.shared(read_json_ld))
-        types = " ".join([*self._stated("og:type"), *(str(node.get("@type")) for node in nodes)])
+        types = str([self._values.get("og:type"), *(node.get("@type") for node in self._nodes)])
         if _ARTICLE.search(types):
             return False
-        return "product" in types.lower() or bool(self._page.root.xpath(f".{_PRODUCTS}"))
+        return "product" in types.lower() or any(
+            "/Product" in element.get("itemtype", "") for element in self._page.root.iter("*")
+        )
 
     def locale(self) -> str | None:
         """The page's locale. Bare English takes the territory of a country's domain."""
@@ -140,16 +142,21 @@ class Header:
             return f"en_{'gb' if country == 'uk' else country}"
         return stated[0] if stated else None
 
-    def candidates(self) -> Iterator[Candidate]:
-        for key, value, is_from_server in self._stamps:
-            yield from _from_meta(key, value, is_from_server, self.locale)
-        nodes = _top_nodes(self._page.shared(read_json_ld))
-        dated = [node for node in nodes if not _PROPERTIES.keys().isdisjoint(node)]
-        others = self._about_other_pages(dated)
-        for index, node in enumerate(dated):
-            for candidate in _from_json_ld(node, self.locale):
-                candidate.reasons += ["under another headline"] if index in others else []
-                yield candidate
+    def candidates(self) -> list[Candidate]:
+        found: list[Candidate] = []
+        for key, value, is_from_server in self._stamps[:_MOST_STATED]:
+            found += _from_meta(key, value, is_from_server, self.locale)
+        dated = [node for node in self._nodes if not _PROPERTIES.keys().isdisjoint(node)]
+        others = self._about_other_pages(dated) if len(dated) > 1 else ()
+        for index, node in enumerate(dated[:_MOST_STATED]):
+            doubts = ["under another headline"] if index in others else []
+            found += _from_json_ld(node, self.locale, doubts)
+        return found
+
+    def days_in_addresses(self) -> list[Candidate]:
+        return [
+            found for address in dict.fromkeys(self.addresses) for found in from_address(address)
+        ]
 
     def is_local_day(self, stamp: Candidate, trusts_territory: bool) -> bool:
         """Whether a stamp in UTC has the publisher's day, by another stamp or by the language."""
@@ -169,7 +176,7 @@ class Header:
         if len(headlines) < 2:
             return set()
         title = letters(" ".join(self.titles))
-        others = {i for i, text in headlines.items() if letters(unescape(text))[:30] not in title}
+        others = {i for i, text in headlines.items() if letters(_unescaped(text))[:30] not in title}
         return others if len(others) < len(headlines) else set()
 
     def _note(self, meta: Element) -> None:
@@ -212,29 +219,49 @@ def _from_meta(key: str, value: str, is_from_server: bool, locale: LocaleHint) -
     return candidates_for(reading, "meta", label, f"meta {key!r}", *reasons)
 
 
-def _from_json_ld(node: dict[str, Any], locale: LocaleHint) -> Iterator[Candidate]:
-    types = str(node.get("@type", ""))
-    if _ARTICLE.search(types):
-        reason = "article in JSON-LD"
-    elif _NOT_THE_PAGE.search(types):
+def _from_json_ld(
+    node: dict[str, Any], locale: LocaleHint, doubts: list[str]
+) -> Iterator[Candidate]:
+    if not (reason := _reason_for_types(str(node.get("@type", ""))[:200])):
         return
-    else:
-        reason = "page in JSON-LD" if _PAGE.search(types) else "other item in JSON-LD"
     for key, label in _PROPERTIES.items():
-        value = node.get(key)
-        value = value[0] if isinstance(value, list) and value else value
+        if not (value := node.get(key)):
+            continue
+        value = value[0] if isinstance(value, list) else value
         value = value.get("@value") if isinstance(value, dict) else value
-        if isinstance(value, str | int) and (reading := read_stamp(unescape(str(value)), locale)):
+        if isinstance(value, str | int) and (reading := read_stamp(_unescaped(str(value)), locale)):
             extra = ["creation, not publication"] if key == "dateCreated" else []
-            yield from candidates_for(reading, "json-ld", label, f"JSON-LD {key}", reason, *extra)
+            yield from candidates_for(
+                reading, "json-ld", label, f"JSON-LD {key}", reason, *extra, *doubts
+            )
 
 
-def _top_nodes(data: Any) -> Iterator[dict[str, Any]]:
+@lru_cache(maxsize=256)
+def _reason_for_types(types: str) -> str | None:
+    if _ARTICLE.search(types):
+        return "article in JSON-LD"
+    if _NOT_THE_PAGE.search(types):
+        return None
+    return "page in JSON-LD" if _PAGE.search(types) else "other item in JSON-LD"
+
+
+def _unescaped(text: str) -> str:
+    if "&" not in text:
+        return text
+    from html import unescape
+
+    return unescape(text)
+
+
+def _top_nodes(blocks: list[Any]) -> list[dict[str, Any]]:
     """The nodes that describe the page itself, and not its comments, images or lists."""
-    waiting = [data]
+    nodes, waiting = [], list(blocks)
     for item in waiting:
-        if isinstance(item, list):
+        if isinstance(item, dict):
+            nodes.append(item)
+            for key in ("@graph", "mainEntity", "mainEntityOfPage"):
+                if key in item:
+                    waiting.append(item[key])
+        elif isinstance(item, list):
             waiting += item
-        elif isinstance(item, dict):
-            yield item
-            waiting += (item.get(key) for key in ("@graph", "mainEntity", "mainEntityOfPage"))
+    return nodes

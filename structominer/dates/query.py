@@ -33,7 +33,7 @@ class Query(NamedTuple):
         day = candidate.day
         if not self.reads_text and candidate.is_free_text:
             return False
-        if _compare(candidate, self.latest or date.today() + _ONE_DAY) > 0:
+        if _compare(candidate, self.latest) > 0 if self.latest else day > date.today() + _ONE_DAY:
             return False
         if self.earliest:
             return _compare(candidate, self.earliest) >= 0

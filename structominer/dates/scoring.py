@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import re
-from collections import defaultdict
-from datetime import date, timedelta
-from itertools import pairwise
+from collections.abc import Iterator
+from datetime import date
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -15,116 +13,11 @@ from structominer.dates.weights import (
     DECISIVE,
     DOUBTFUL_UPDATE,
     ENOUGH,
+    ENOUGH_AT_LAST,
     ENOUGH_FOR_UPDATE,
     PLAIN_UPDATE,
     UPDATE_AS_PUBLICATION,
 )
-
-_LONGEST_DELAY = timedelta(days=365)
-_NUMERIC = re.compile(r"(?<![\d/-])(\d\d?)([/-])(\d\d?)\2\d\d")
-
-
-def cross_check(candidates: list[Candidate]) -> None:
-    """Let the candidates correct each other."""
-    _move_to_local_days(candidates)
-    _settle_order(candidates)
-    _doubt_days_after_update(candidates)
-    _doubt_republication(candidates)
-    _doubt_days_in_story(candidates)
-    _doubt_contradicted_stamps(candidates)
-
-
-def _doubt_republication(candidates: list[Candidate]) -> None:
-    """A post keeps its address when it is dated anew. A print issue's day is never so far off."""
-    first = next(
-        (c for c in candidates if c.kind == "url" and c.reading.text.count("/") == 3), None
-    )
-    if first:
-        for candidate in candidates:
-            if candidate.label != "updated" and candidate.day - first.day > _LONGEST_DELAY:
-                candidate.note("long after the day in the address")
-
-
-def _doubt_days_in_story(candidates: list[Candidate]) -> None:
-    """Where a theme dates the post, a date in the story is a book's, an event's or a photo's."""
-    told = [c for c in candidates if "in the story" in c.reasons and c.label != "updated"]
-    if told and (bylines := {c.day for c in candidates if _is_byline(c)}):
-        for candidate in told:
-            if candidate.day not in bylines:
-                candidate.note("outside the post's own byline")
-
-
-def _is_byline(candidate: Candidate) -> bool:
-    if candidate.kind != "markup" or is_sure_update(candidate) or candidate.weight < ENOUGH:
-        return False
-    is_attached = candidate.label or "in the headline's block" in candidate.reasons
-    return set(candidate.doubts) <= ({"far below the headline"} if is_attached else set())
-
-
-def _doubt_contradicted_stamps(candidates: list[Candidate]) -> None:
-    """Themes leave a sample stamp in place, or write one in the wrong order."""
-    for stamp, shown in pairwise(candidates):
-        if stamp.origin is shown.origin and stamp.reasons[0] == "stamp in an attribute":
-            is_plain = shown.reasons[0] != stamp.reasons[0] and not _NUMERIC.search(
-                shown.reading.text
-            )
-            if is_plain and stamp.label == shown.label and abs((stamp.day - shown.day).days) > 1:
-                stamp.note("contradicted by its text")
-
-
-def _settle_order(candidates: list[Candidate]) -> None:
-    """25/06/2021 shows that 05/08/2021 on the same page is day first."""
-    ambiguous = [c for c in candidates if len(c.reading.days) > 1]
-    if not ambiguous:
-        return
-    orders = {_is_day_first(c) for c in candidates if len(c.reading.days) == 1 and c.day.day > 12}
-    for candidate in ambiguous:
-        if orders - {None} == {_is_day_first(candidate)}:
-            candidate.note("in the order of the page's other dates")
-
-
-def _is_day_first(candidate: Candidate) -> bool | None:
-    written = _NUMERIC.search(candidate.reading.text)
-    return int(written[1]) == candidate.day.day if written else None
-
-
-def _doubt_days_after_update(candidates: list[Candidate]) -> None:
-    updates = [c.day for c in candidates if is_sure_update(c) and c.weight >= ENOUGH_FOR_UPDATE]
-    if updates:
-        last = max(updates)
-        for candidate in candidates:
-            is_unmarked = candidate.kind == "text" and not candidate.label
-            if is_unmarked and (candidate.day - last).days > 1:
-                candidate.note("later than the last update")
-
-
-def _move_to_local_days(candidates: list[Candidate]) -> None:
-    """Let each stamp in UTC give way to a credible local day that it could fall on."""
-    stamps = [c for c in candidates if c.is_utc and c.weight > 0]
-    if not stamps:
-        return
-    local = [c for c in candidates if not c.is_utc and c.weight >= ENOUGH]
-    for stamp in stamps:
-        moment = stamp.reading.moment
-        assert moment is not None
-        days = {(moment + timedelta(hours=hours)).date() for hours in (-10, 0, 13)}
-        witnesses = [c for c in local if c.day in days and _same_event(stamp, c)]
-        if witnesses:
-            stamp.move_to(max(witnesses, key=lambda c: (c.weight, c.day == stamp.day)).day)
-
-
-def _same_event(stamp: Candidate, other: Candidate) -> bool:
-    if other.label and stamp.label and other.label != stamp.label:
-        return False
-    if other.day == stamp.day:
-        return True
-    ours, theirs = stamp.reading.moment, other.moment()
-    if ours is None or theirs is None:
-        return True
-    if theirs.tzinfo:
-        return abs(ours - theirs) < timedelta(minutes=2)
-    minutes = (theirs - ours.replace(tzinfo=None, second=0)).total_seconds() // 60
-    return minutes % 15 == 0 and -600 <= minutes <= 840
 
 
 class Verdict(NamedTuple):
@@ -132,29 +25,40 @@ class Verdict(NamedTuple):
     score: float
     lead: float
     """How far the score is ahead of the next day's."""
+    witnesses: list[Candidate]
+    is_update: bool
+    """Whether the page calls the day an update, and nothing else."""
 
 
 def best_day(candidates: list[Candidate], for_update: bool) -> Verdict | None:
     """A day scores its best weight, plus a share of the best of each other kind that agrees."""
-    if not for_update and (stated := _stated_publications(candidates)):
-        candidates = [c for c in candidates if c.day in stated or not is_sure_update(c)]
-    best: dict[date, dict[str, float]] = defaultdict(dict)
-    for candidate in candidates:
-        weight = _as_update(candidate) if for_update else _as_publication(candidate)
-        if weight > 0:
-            kinds = best[candidate.day]
-            # However often an update is repeated, it says no more of the publication.
-            kind = "update" if not for_update and is_sure_update(candidate) else candidate.kind
-            kinds[kind] = max(weight, kinds.get(kind, 0))
+    weighed = _as_updates(candidates) if for_update else _as_publications(candidates)
+    best: dict[date, dict[str, float]] = {}
+    for day, kind, weight in weighed:
+        if weight > 0 and weight > (kinds := best.setdefault(day, {})).get(kind, 0):
+            kinds[kind] = weight
     if not best:
         return None
-    scores = {
-        day: (1 - AGREEMENT) * max(kinds.values()) + AGREEMENT * sum(kinds.values())
-        for day, kinds in best.items()
-    }
     # Of equals, a publication is the earliest and an update the latest.
-    first, *others = sorted(sorted(scores, reverse=for_update), key=lambda day: -scores[day])
-    return Verdict(first, scores[first], scores[first] - (scores[others[0]] if others else 0))
+    order = 1 if for_update else -1
+    ranking = [(_score(kinds), order * day.toordinal(), day) for day, kinds in best.items()]
+    ranking.sort()
+    score, _, day = ranking.pop()
+    witnesses = [c for c in candidates if c.day == day and c.weight > 0]
+    lead = score - ranking[-1][0] if ranking else score
+    return Verdict(day, score, lead, witnesses, for_update or _is_only_update(witnesses))
+
+
+def _score(kinds: dict[str, float]) -> float:
+    weights = kinds.values()
+    return (1 - AGREEMENT) * max(weights) + AGREEMENT * sum(weights)
+
+
+def _is_only_update(witnesses: list[Candidate]) -> bool:
+    for witness in witnesses:
+        if witness.weight >= ENOUGH_AT_LAST and not is_sure_update(witness):
+            return False
+    return any(map(is_sure_update, witnesses))
 
 
 def latest_update(candidates: list[Candidate]) -> Verdict | None:
@@ -172,25 +76,23 @@ def latest_update(candidates: list[Candidate]) -> Verdict | None:
 
 def is_sure_update(candidate: Candidate) -> bool:
     """Whether more than a class calls the date an update."""
-    reasons = candidate.reasons
-    is_doubtful = "labelled by class" in reasons and "labelled in words" not in reasons
-    return candidate.label == "updated" and not is_doubtful
-
-
-def _stated_publications(candidates: list[Candidate]) -> set[date]:
-    return {c.day for c in candidates if c.label == "published" and c.weight >= ENOUGH}
-
-
-def _as_update(candidate: Candidate) -> float:
-    return candidate.weight if candidate.label == "updated" else 0
-
-
-def _as_publication(candidate: Candidate) -> float:
-    weight = candidate.weight
     if candidate.label != "updated":
-        return weight
-    if "server stamp" in candidate.reasons:
-        return 0
-    if not is_sure_update(candidate):
-        return min(weight + DOUBTFUL_UPDATE, DECISIVE - 1)
-    return min(weight, ENOUGH + UPDATE_AS_PUBLICATION * weight)
+        return False
+    return "labelled by class" not in candidate.reasons or "labelled in words" in candidate.reasons
+
+
+def _as_updates(candidates: list[Candidate]) -> Iterator[tuple[date, str, float]]:
+    return ((c.day, c.kind, c.weight) for c in candidates if c.label == "updated")
+
+
+def _as_publications(candidates: list[Candidate]) -> Iterator[tuple[date, str, float]]:
+    stated = {c.day for c in candidates if c.label == "published" and c.weight >= ENOUGH}
+    for candidate in candidates:
+        day, weight = candidate.day, candidate.weight
+        if candidate.label != "updated":
+            yield day, candidate.kind, weight
+        elif not is_sure_update(candidate):
+            yield day, candidate.kind, min(weight + DOUBTFUL_UPDATE, DECISIVE - 1)
+        elif (day in stated or not stated) and "server stamp" not in candidate.reasons:
+            # However often an update is repeated, it says no more of the publication.
+            yield day, "update", min(weight, ENOUGH + UPDATE_AS_PUBLICATION * weight)

@@ -63,7 +63,7 @@ class Stages:
 
     def move_to_local_day(self, stamps: list[Candidate]) -> None:
         """Give stamps the day in the site's own zone. "+00:00" is too often only a default."""
-        stamps = [stamp for stamp in stamps if stamp.reading.text.endswith("Z")]
+        stamps = [stamp for stamp in stamps if stamp.is_utc and stamp.reading.text.endswith("Z")]
         if stamps and (zone := offset_in_scripts(self._page)):
             for stamp in stamps:
                 assert stamp.reading.moment is not None
@@ -103,7 +103,7 @@ class Stages:
             for candidate in candidates:
                 if candidate.label != "updated":
                     side = "in" if (candidate.day.year, candidate.day.month) == month else "outside"
-                    candidate.reasons.append(f"{side} the address's month")
+                    candidate.note(f"{side} the address's month")
         return candidates
 
 

@@ -14,6 +14,7 @@ import click
 from structominer.batch.entries import Address, Entry, Reading, SkipCount, Skipped
 from structominer.cli.inputs import find_entries
 from structominer.cli.messages import describe, printable
+from structominer.dates import find_date
 from structominer.errors import ConversionError, StructominerError
 from structominer.values.dates import parse_date
 
@@ -56,8 +57,6 @@ def command(
     An INPUT is a file, folder, archive or URL; with none, the page is standard input. One page
     gives its date, or nothing. Several give a line each: the name, a tab, and the date or None.
     """
-    from structominer.dates import find_date
-
     if mindate and maxdate and mindate > maxdate:
         raise click.UsageError("--mindate is after --maxdate")
     reading = Reading(url, encoding=encoding)
