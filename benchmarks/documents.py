@@ -169,7 +169,11 @@ def main():
     print_table(["input", "agree", *times, *(" / ".join(pair) for pair in RATIOS)], rows)
     imports = [
         ("`import lxml.etree`", "", "import lxml.etree"),
-        ("then `import structominer`", "import lxml.etree", "import structominer"),
+        (
+            "then `Document` and `TextField`",
+            "import lxml.etree",
+            "from structominer import Document, TextField",
+        ),
         ("or then `import parsel`", "import lxml.etree", "import parsel"),
     ]
     print_table(["start-up", "ms"], [(name, import_milliseconds(*code)) for name, *code in imports])
