@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -14,7 +13,7 @@ from structominer.page import Page
 from structominer.values.text import Element
 
 # Without its semicolon, `&copy=1` is part of an address.
-_ENTITY = re.compile(r"&#?\w{1,32};")
+_ENTITY = r"&#?\w{1,32};"
 _LINK_KEYS = frozenset({"@id", "@type", "@context"})
 _WRAPPERS = frozenset({"@value", "@list", "@set"})
 _CONTAINERS = (dict, list)
@@ -48,11 +47,13 @@ class Node(Item):
 
     def get(self, key: str) -> list[Value]:
         if self._properties is None:
-            self._properties = {key_of(name): value for name, value in self.data.items()}
+            self._properties = dict(zip(map(key_of, self.data), self.data.values(), strict=True))
             self._properties.pop("@context", None)
         written = self._properties.get(key)
         if written is None:
             return []
+        if type(written) is str or (type(written) is dict and _WRAPPERS.isdisjoint(written)):
+            return [self._graph.value_of(written, key)]
         return [self._graph.value_of(one, key) for one in _spread(written)]
 
     def text(self, key: str) -> str:
@@ -101,13 +102,16 @@ class Graph:
         if written.startswith(("#", "_:")) and written in self._by_id and key not in ("@id", "url"):
             return self._by_id[written][0]
         if "&" in written:
-            return _ENTITY.sub(lambda entity: html.unescape(entity[0]), written)
+            import html
+
+            return re.sub(_ENTITY, lambda entity: html.unescape(entity[0]), written)
         return written
 
     def resolve(self, node: Node) -> Node:
         """The node that a link stands for. Any other stands for itself."""
-        targets = self._by_id.get(self._id_of(node), []) if node.is_link else []
-        targets = targets[:_MOST_NAMESAKES]
+        if not node.is_link:
+            return node
+        targets = self._by_id.get(self._id_of(node), [])[:_MOST_NAMESAKES]
         fitting = [target for target in targets if target.types & node.types] or targets
         return next((target for target in fitting if target is not node.parent), None) or next(
             iter(fitting), node
@@ -153,7 +157,7 @@ class Graph:
 
 def _spread(written: Any) -> list[Any]:
     """The values of a property, out of any arrays and value objects."""
-    if not isinstance(written, dict | list):
+    if type(written) not in _CONTAINERS:
         return [written]
     values, waiting = [], [written]
     while waiting:

@@ -107,10 +107,12 @@ def _from_offer(offer: Item, key: str, every: bool) -> list[Value]:
     found, waiting, seen = [], [offer], {offer}
     while waiting:
         offer = waiting.pop()
+        if own := _filled(offer, key):
+            found += own
+            continue
         inner = [v for v in offer.get("offers") if isinstance(v, Item) and v not in seen]
         seen.update(inner)
-        own = _filled(offer, key)
-        if not own and key == "price" and not (every and any(_filled(o, key) for o in inner)):
+        if key == "price" and not (every and any(_filled(o, key) for o in inner)):
             own = _filled(offer, "lowprice")
         own = own or [v for part in _specifications(offer) for v in _filled(part, key)]
         found += own

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import re
 from typing import Any
 
@@ -12,7 +11,7 @@ from structominer.values.text import Element
 
 JSON_LD_SCRIPTS = r"//script[re:test(@type, 'ld\+json', 'i')]"
 
-_ESCAPED_WHOLE = re.compile(r"[\s\[]*+\{\s*+&(?:quot|#0?34|#x22);")
+_ESCAPED_WHOLE = r"[\s\[]*+\{\s*+&(?:quot|#0?34|#x22);"
 
 
 def read_json_ld(page: Page) -> list[Any]:
@@ -45,7 +44,11 @@ def blocks_in(text: str, page: Page) -> list[Block]:
 
 
 def _json_text(text: str) -> str:
-    return html.unescape(text) if _ESCAPED_WHOLE.match(text) else text
+    if "&" not in text or not re.match(_ESCAPED_WHOLE, text):
+        return text
+    import html
+
+    return html.unescape(text)
 
 
 def _known_texts(page: Page) -> dict[str, list[Block]]:

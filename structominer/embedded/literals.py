@@ -16,25 +16,31 @@ STRING = r""" "(?:[^"\\]++|\\.)*+"? | '(?:[^'\\]++|\\.)*+'? | `(?:[^`\\]++|\\.)*
 COMMENT = r"//[^\n]*+ | /\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 REGEX = r"(?<=[=(,:]) \s*+ /(?![*/]) (?:[^/\\\[\n]++ | \\. | \[(?:[^\]\\\n]++|\\.)*+\]?)*+ /?"
 
-_FLAGS = re.VERBOSE | re.DOTALL
 _DECODER = json.JSONDecoder(strict=False, parse_float=ExactNumber, parse_constant=lambda _: None)
-_TO_BRACKET = re.compile(
-    rf"(?: [^\"'`/\[\]{{}}\s]++ | {STRING} | {COMMENT} | {REGEX} | \s++ | / )*+ ([\[\]{{}}])",
-    _FLAGS,
+# These are compiled when first used, which plain JSON never does.
+_TO_BRACKET = (
+    rf"(?xs) (?: [^\"'`/\[\]{{}}\s]++ | {STRING} | {COMMENT} | {REGEX} | \s++ | / )*+ ([\[\]{{}}])"
 )
-_WRAPPING = re.compile(
-    rf"(?: [\s,;\ufeff]++ | <!--(?:[^{{\[<]*?-->)? | --> | <!\[CDATA\[ | \]\]> | {COMMENT} )*+",
-    _FLAGS,
-)
-_TOKEN = re.compile(rf"(?P<string>{STRING}) | (?P<comment>{COMMENT}) | {REGEX}", _FLAGS)
-_ESCAPE = re.compile(
-    r"\\(?:u\{(0?[\da-f]{1,5})\}|[xu]((?<=x)[\da-f]{2}|[\da-f]{4})|(.))", re.I | re.S
-)
+_WRAPPING = rf"""(?xs)
+    (?: [\s,;\ufeff]++ | <!--(?:[^{{\[<]*?-->)? | --> | <!\[CDATA\[ | \]\]> | {COMMENT} )*+"""
+_TOKEN = rf"(?xs) (?P<string>{STRING}) | (?P<comment>{COMMENT}) | {REGEX}"
+_ESCAPE = r"(?is)\\(?:u\{(0?[\da-f]{1,5})\}|[xu]((?<=x)[\da-f]{2}|[\da-f]{4})|(.))"
 _ESCAPED = dict(zip("bfnrtv0\n", [*"\b\f\n\r\t\v\0", ""], strict=True))
 _QUOTED = "\ue000"
-_JSON_STRING = re.compile(rf'"({_QUOTED})?((?:[^"\\]++|\\.)*+)"(:?)', re.DOTALL)
+_JSON_STRING = rf'(?s)"({_QUOTED})?((?:[^"\\]++|\\.)*+)"(:?)'
 _CONSTANTS = {"!0": "true", "!1": "false"}
 _NEAR_THE_START = 2000
+
+
+def read_plain(text: str) -> Any:
+    """The object or array that the text is in plain JSON, as most are, or else `None`."""
+    if (text := text.strip()).startswith(("{", "[")):
+        try:
+            value, end = _DECODER.raw_decode(text)
+        except (ValueError, ArithmeticError, RecursionError):
+            return None
+        return value if end == len(text) else None
+    return None
 
 
 def starts_as_data(text: str) -> bool:
@@ -77,8 +83,8 @@ def read_literal(text: str, start: int) -> tuple[Any, int]:
 
 def end_of_literal(text: str, start: int) -> int:
     """The position after the bracket that closes the one at `start`, or else the text's end."""
-    depth, position = 0, start
-    while bracket := _TO_BRACKET.match(text, position):
+    depth, position, to_bracket = 0, start, re.compile(_TO_BRACKET).match
+    while bracket := to_bracket(text, position):
         position = bracket.end()
         depth += 1 if bracket[1] in "[{" else -1
         if not depth:
@@ -92,7 +98,7 @@ def string_value(literal: str) -> str:
     if "\\" not in body:
         return body
     # The round trip joins the halves of surrogate pairs.
-    halves = _ESCAPE.sub(_unescape, body)
+    halves = re.sub(_ESCAPE, _unescape, body)
     return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
@@ -103,7 +109,7 @@ def _unescape(escape: re.Match[str]) -> str:
 
 
 def _skip_wrapping(text: str, position: int) -> int:
-    wrapping = _WRAPPING.match(text, position)
+    wrapping = re.compile(_WRAPPING).match(text, position)
     return wrapping.end() if wrapping else position
 
 
@@ -119,8 +125,8 @@ def _as_json(literal: str) -> str:
     import chompjs
 
     # chompjs gives code as a string, `undefined` as "undefined", so true strings get a mark.
-    translated = chompjs.parse_js_object(_TOKEN.sub(_mark, literal), loader=str)
-    return _JSON_STRING.sub(_unmark, translated)
+    translated = chompjs.parse_js_object(re.sub(_TOKEN, _mark, literal), loader=str)
+    return re.sub(_JSON_STRING, _unmark, translated)
 
 
 def _mark(token: re.Match[str]) -> str:

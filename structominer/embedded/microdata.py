@@ -89,12 +89,14 @@ class Scope(Item):
 def read_microdata(page: Page) -> list[Scope]:
     """Every item, in page order. Call it as `page.shared(read_microdata)`."""
     scopes = {element: Scope(element) for element in _holders(_SCOPES, page)}
+    if not scopes:
+        return []
     referrers: dict[str | None, list[Scope]] = {}
     for element, scope in scopes.items():
         for identifier in set(element.get("itemref", "").split()):
             referrers.setdefault(identifier, []).append(scope)
     unnamed = [element for element in scopes if element.get("itemprop") is None]
-    for element in [*_holders(_PROPERTIES, page), *unnamed] if scopes else ():
+    for element in [*_holders(_PROPERTIES, page), *unnamed]:
         inner = scopes.get(element)
         keys = _keys_in(element.get("itemprop", ""))
         for owner in _owners(element, scopes, referrers):

@@ -12,23 +12,20 @@ from structominer.embedded.literals import (
     STRING,
     end_of_literal,
     read_literal,
+    read_plain,
     read_values,
     starts_as_data,
     string_value,
 )
 from structominer.errors import ConversionError
 
-_OPENING = re.compile(
-    rf"""(?P<literal>[=(,]) \s*+ (?=[{{\[])
-       | (?P<parsed>[=(,]) \s*+ JSON\.parse\(\s*+ (?P<string>{STRING}) \s*+ \)
-       | {STRING} | {COMMENT} | {REGEX}""",
-    re.VERBOSE | re.DOTALL,
-)
-_BACKWARD_NAME = re.compile(r"""\s*+(?:\]["'])?([\w$]++(?:\.[\w$]++)*+)""")
-_SURROGATE = re.compile(r"\\u[dD][89a-fA-F][\da-fA-F]{2}")
-_ESCAPES = re.compile(
-    rf"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(?P<lone>{_SURROGATE.pattern})"
-)
+# These are compiled when first used, which plain JSON never does.
+_OPENING = rf"""(?xs) (?P<literal>[=(,]) \s*+ (?=[{{\[])
+    | (?P<parsed>[=(,]) \s*+ JSON\.parse\(\s*+ (?P<string>{STRING}) \s*+ \)
+    | {STRING} | {COMMENT} | {REGEX}"""
+_BACKWARD_NAME = r"""\s*+(?:\]["'])?([\w$]++(?:\.[\w$]++)*+)"""
+_SURROGATE = r"\\u[dD][89a-fA-F][\da-fA-F]{2}"
+_ESCAPES = rf"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(?P<lone>{_SURROGATE})"
 _LONGEST_NAME = 200
 
 
@@ -48,14 +45,16 @@ class Block(NamedTuple):
 def read_script(text: str) -> list[Block]:
     """The data in the text of a script, another element or an attribute."""
     text = _without_lone_surrogates(text)
+    if (value := read_plain(text)) is not None:
+        return [Block(value)]
     return _read_data(text, "") if starts_as_data(text) else list(_read_code(text))
 
 
 def _without_lone_surrogates(text: str) -> str:
     """Half an emoji, left where a text was cut, could not be printed or saved."""
-    if _SURROGATE.search(text) is None:
+    if "\\" not in text or re.search(_SURROGATE, text) is None:
         return text
-    return _ESCAPES.sub(lambda escape: r"\ufffd" if escape["lone"] else escape[0], text)
+    return re.sub(_ESCAPES, lambda escape: r"\ufffd" if escape["lone"] else escape[0], text)
 
 
 def _read_data(text: str, variable: str) -> list[Block]:
@@ -66,8 +65,8 @@ def _read_data(text: str, variable: str) -> list[Block]:
 
 
 def _read_code(code: str) -> Iterator[Block]:
-    position = 0
-    while token := _OPENING.search(code, position):
+    position, next_token = 0, re.compile(_OPENING).search
+    while token := next_token(code, position):
         position = token.end()
         if token["parsed"]:
             text = _without_lone_surrogates(string_value(token["string"]))
@@ -84,7 +83,7 @@ def _read_code(code: str) -> Iterator[Block]:
 
 def _assigned(code: str, sign: int) -> str:
     """The name before an equals sign."""
-    name = code[sign] == "=" and _BACKWARD_NAME.match(
-        code[max(sign - _LONGEST_NAME, 0) : sign][::-1]
+    name = code[sign] == "=" and re.match(
+        _BACKWARD_NAME, code[max(sign - _LONGEST_NAME, 0) : sign][::-1]
     )
     return name[1][::-1] if name else ""

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from structominer.embedded.graph import Graph
@@ -72,7 +70,7 @@ class Subject:
             is_unlisted=not is_listed,
             evidence=evidence,
             is_central=not (is_boxed or is_linked),
-            height=0 if item.role == "mainentity" else 1 - len(list(lineage(item))),
+            height=0 if item.role == "mainentity" else 1 - len(lineage(item)),
             mention=len(name) if name in self._captions else 0,
         )
 
@@ -125,15 +123,12 @@ class Subject:
         )
 
 
-def lineage(item: Item) -> Iterator[Item]:
+def lineage(item: Item) -> list[Item]:
     """The item and those that it is nested in."""
-
-    def climb(owner: Item | None) -> Iterator[Item]:
-        while owner is not None:
-            yield owner
-            owner = owner.parent
-
-    return islice(climb(item), _FARTHEST_PARENT)
+    items = [item]
+    while (parent := items[-1].parent) is not None and len(items) < _FARTHEST_PARENT:
+        items.append(parent)
+    return items
 
 
 def can_be_subject(item: Item) -> bool:

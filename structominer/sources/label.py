@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.hints import listing
 from structominer.sources.labels.marks import REACH, Mark, OutOfView, marks_of, texts_in
-from structominer.sources.labels.neighbours import read_mark
+from structominer.sources.labels.neighbours import Reading, read_mark
 from structominer.sources.labels.pieces import OPENS_WITH_LABEL, is_label_with_colon, short_text
 from structominer.sources.labels.wording import Wording
 from structominer.sources.matches import Match, is_visible
 from structominer.sources.origins import origins_of
 from structominer.sources.selectors import searchable
-from structominer.values.text import STRUCK_TAGS, Element
+from structominer.values.text import Element, is_struck
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr, quote
 
-_IN_PROSE = "[not(parent::script or parent::style or parent::title)]"
+_IN_PROSE = "[not(parent::script or parent::style or parent::title or parent::option)]"
 _UP_WITHIN_BODY = "/parent::*[not(self::body or self::html)]"
 _WHOLE_RECORD = "self::*[not(self::html)]"
 
@@ -32,21 +31,23 @@ class Label(Source):
         self._wording = Wording(label)
 
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
-        return [values[0] for values in self._values(scope, page) if values]
+        readings = self._readings(scope, page)
+        return [reading.values[0] for reading in readings if reading.values] or _sure(readings)
 
     def find_all(self, scope: Match, page: Page) -> Sequence[Match]:
-        return [value for values in self._values(scope, page) for value in values]
+        return _sure(self._readings(scope, page))
 
-    def _values(self, scope: Match, page: Page) -> list[list[Element]]:
-        element, known = searchable(scope), page.shared(_known_values)
-        if (self, element) not in known:
+    def _readings(self, scope: Match, page: Page) -> list[Reading]:
+        element, known = searchable(scope), page.shared(_known_readings)
+        if (readings := known.get((self, element))) is None:
             try:
-                known[self, element] = self._surest(element, page)
+                readings = self._surest(element, page)
             except OutOfView:
-                known[self, element] = self._surest(page.full.root, page.full)
-        return known[self, element]
+                readings = self._surest(page.full.root, page.full)
+            known[self, element] = readings
+        return readings
 
-    def _surest(self, scope: Element, page: Page) -> list[list[Element]]:
+    def _surest(self, scope: Element, page: Page) -> list[Reading]:
         """The values at each place that looks most like a label. An empty one counts too."""
         marks = marks_of(self._wording, scope, page)
         read = [(mark, reading) for mark in marks if (reading := read_mark(mark))]
@@ -54,11 +55,11 @@ class Label(Source):
             ranks = [(is_visible(m.parent, page), not _is_struck(m), r.strength) for m, r in read]
             best = max(ranks)
             read = [one for one, rank in zip(read, ranks, strict=True) if rank == best]
-        found = [reading.values for _, reading in read]
-        for value in chain.from_iterable(found):
-            if value.getparent() is None:
-                _inherit(value, page)
-        return found
+        for _, reading in read:
+            for value in reading.values:
+                if value.getparent() is None:
+                    _inherit(value, page)
+        return [reading for _, reading in read]
 
     def needs(self) -> Sequence[Expr]:
         word = quote(self._wording.word_pattern)
@@ -68,7 +69,7 @@ class Label(Source):
         return tuple(map(parse_xpath, (*near, *tables, _WHOLE_RECORD)))
 
     def hint(self, scope: Match, page: Page) -> str | None:
-        if self._values(scope, page):
+        if self._readings(scope, page):
             return "the label is there, with no value that surely belongs to it"
         labels = listing(
             labels_in(page.full.root if scope is page.root else searchable(scope)), self.label
@@ -79,14 +80,22 @@ class Label(Source):
         return f"Label({self.label!r})"
 
 
-def _known_values(page: Page) -> dict[tuple[Label, Element], list[list[Element]]]:
+def _known_readings(page: Page) -> dict[tuple[Label, Element], list[Reading]]:
     """Kept so that a value which is a copy stays the same element each time it is asked for."""
     return {}
 
 
+def _sure(readings: list[Reading]) -> list[Element]:
+    """All the values, unless one is in doubt."""
+    for reading in readings:
+        if reading.doubt:
+            raise reading.doubt
+    return [value for reading in readings for value in reading.values]
+
+
 def _is_struck(mark: Mark) -> bool:
     holder = mark.around.holder
-    return any(e.tag in STRUCK_TAGS for e in (holder, *holder.iterancestors(*STRUCK_TAGS)))
+    return any(map(is_struck, (holder, *holder.iterancestors())))
 
 
 def _inherit(copy: Element, page: Page) -> None:

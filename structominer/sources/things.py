@@ -14,6 +14,7 @@ from structominer.sources.hints import listing
 from structominer.sources.matches import Data, Found, MachineText, Match, is_blank
 from structominer.values.text import Element, collapse
 
+_NODES = (etree._Element, etree._ElementUnicodeResult)
 _NAMED = ("Person", "Organization", "Brand", "Place", "Product", "CreativeWork", "DefinedTerm")
 
 
@@ -77,7 +78,7 @@ class Bare(Data):
 def _as_match(value: Value) -> Match:
     if isinstance(value, Item):
         return Thing((value,))
-    return value if isinstance(value, etree._Element | etree._ElementUnicodeResult) else Bare(value)
+    return value if isinstance(value, _NODES) else Bare(value)
 
 
 def _has_content(match: Match) -> bool:

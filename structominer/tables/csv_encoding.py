@@ -7,7 +7,6 @@ clearly. All else is refused.
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections.abc import Iterator
 from typing import IO
@@ -38,9 +37,8 @@ _NOT_WESTERN = rf"""(?ix)
 def detect_encoding(file: IO[bytes]) -> str:
     """The encoding of the rest of the file. Raises `PageError` unless it is clear."""
     sample = _sample(file)
-    with contextlib.suppress(UnicodeError):
-        if "\0" not in sample.decode():
-            return "utf-8"
+    if b"\0" not in sample and sample.decode("utf-8", "ignore").encode() == sample:
+        return "utf-8"
     import chardet
 
     encodings = (*_UNICODE, *_LATIN, *_OTHER_SCRIPTS)

@@ -6,9 +6,8 @@ import csv
 import io
 import itertools
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from typing import Any
+from collections.abc import Iterator
+from typing import IO, Any
 
 from structominer.errors import PageError
 from structominer.tables.csv_dialect import detect_dialect, has_one_column, past_the_notes
@@ -38,23 +37,28 @@ def parse_csv(
 
 
 def _rows(source: TableInput, encoding: str | None, dialect: dict[str, Any]) -> Iterator[Row]:
-    with ExitStack() as stack:
-        try:
-            yield from _split(iter(_lines(source, encoding, stack)), dialect)
-        except UnicodeError as error:
-            raise PageError(f"the file does not decode ({error}); name its encoding") from None
-
-
-def _lines(source: TableInput, encoding: str | None, stack: ExitStack) -> Iterable[str]:
-    if hasattr(source, "read") and isinstance(source.read(0), str):
-        return source  # type: ignore[return-value]
-    file = stack.enter_context(open_seekable(source))
     try:
-        text = io.TextIOWrapper(file, encoding or detect_encoding(file), newline="")
+        if hasattr(source, "read") and isinstance(source.read(0), str):
+            yield from _split(iter(source), dialect)  # type: ignore[arg-type]
+            return
+        with open_seekable(source) as file:
+            text = _as_text(file, encoding or detect_encoding(file))
+            try:
+                yield from _split(text, dialect)
+            finally:
+                if not text.closed:
+                    text.detach()  # The file may be the caller's.
+    except UnicodeError as error:
+        raise PageError(
+            f"the file does not decode ({error}); pass encoding= (--encoding)"
+        ) from None
+
+
+def _as_text(file: IO[bytes], encoding: str) -> io.TextIOWrapper:
+    try:
+        return io.TextIOWrapper(file, encoding, newline="")
     except LookupError:
         raise PageError(f"there is no encoding {encoding!r}") from None
-    stack.callback(lambda: text.closed or text.detach())  # The file may be the caller's.
-    return text
 
 
 def _split(lines: Iterator[str], given: dict[str, Any]) -> Iterator[Row]:

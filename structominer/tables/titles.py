@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from structominer.tables.header_extent import has_subheader
 from structominer.tables.top_rows import YEAR, Line, Top
@@ -13,13 +14,14 @@ _COLUMN_WORDS = frozenset(
     region score sku status street time title total town type url user username value year
     """.split()  # noqa: SIM905
 )
-_ENDS_AS_TITLE = r"(?i)(?:\breport|\s(?:list|export|summary|overview))(?:\W+\d+)*\W*$"
+_REMARK = r"# (?!of )|[^:]{1,40}: "
+_ENDS_AS_TITLE = r"(?i)(?:\breport|\s(?:list|export|summary|overview))[\W\d]*+$"
 
 
 def is_preamble(top: Top, at: int) -> bool:
     """Whether a row is surely no part of the table."""
     if top.fullest == 1:
-        return _signs_of_title(top, at) > 1 or _is_first_of_titles(top, at)
+        return _signs_of_title(top, at) > 1 or _is_first_of_titles(top, at) or _is_remark(top, at)
     if len(top.lines[at].texts) == 1:
         wide_rows = sum(len(line.texts) > 1 for line in top.lines)
         is_table_wide = wide_rows > 1 or top.is_heading(at + 1) or len(top.lines) == 2
@@ -38,13 +40,11 @@ def may_be_title(top: Top, at: int) -> bool:
         return False
     if _is_above_column_words(top, at):
         return True
-    words = " ".join(line.texts.values())
-    is_phrase = len(words.split()) > len(line.texts)
+    is_phrase = any(" " in text for text in line.texts.values())
     if top.fullest == 1 and (_is_set_apart(top, at) or _heads_figures(top, at + 1)):
         return True
     return top.fullest <= 2 and (
-        (is_phrase and (_is_sentence(top, at) or _stands_out(top, at + 1)))
-        or re.search(_ENDS_AS_TITLE, words) is not None
+        (is_phrase and (_is_sentence(top, at) or _stands_out(top, at + 1))) or _ends_as_title(line)
     )
 
 
@@ -54,12 +54,24 @@ def _signs_of_title(top: Top, at: int) -> int:
         top.fullest == 1 and top.lines[at].row.elements is not None
     ):
         return 0
-    has_column_words = _is_above_column_words(top, at)
+    has_column_words, is_set_apart = _is_above_column_words(top, at), _is_set_apart(top, at)
     is_title_like = _is_sentence(top, at) or (
-        has_column_words and re.search(_ENDS_AS_TITLE, " ".join(top.lines[at].texts.values()))
+        (has_column_words or is_set_apart) and _ends_as_title(top.lines[at])
     )
     heads_data = _heads_figures(top, at + 1) or (has_column_words and _stands_out(top, at + 1))
-    return has_column_words + bool(is_title_like) + heads_data + _is_set_apart(top, at)
+    return has_column_words + is_title_like + heads_data + is_set_apart
+
+
+def _ends_as_title(line: Line) -> bool:
+    return re.search(_ENDS_AS_TITLE, " ".join(line.texts.values())) is not None
+
+
+def _is_remark(top: Top, at: int) -> bool:
+    """Whether a file's one column starts with `# a comment` or `Source: x`, and goes on without."""
+    remarks = [re.match(_REMARK, line.texts[line.first]) for line in top.lines]
+    count = len(list(takewhile(bool, remarks)))
+    is_file = top.lines[at].row.elements is None
+    return is_file and at < count < len(remarks) - 1 and not any(remarks[count : count + 3])
 
 
 def _is_first_of_titles(top: Top, at: int) -> bool:

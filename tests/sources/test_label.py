@@ -123,7 +123,15 @@ def test_an_empty_value_is_missing(layout, empty):
         "<ul><li><a href=/c>Colour</a></li><li><a href=/s>Size</a></li></ul>",
         "<ul><li>Colour</li><li>Size</li><li>Fit</li><li>Price</li></ul>",
         "<p>The <b>colour</b> is lovely.</p>",
-        "<p>Colour: dark red Screen size: 5</p>",
+        "<p><b>Colour:</b> Size: L</p>",
+        "<p><b>Brand:</b> Hob<br><b>Colour:</b> Size: L</p>",
+        "<p><b>Colour</b>: Farbe: rot</p>",
+        "<p><label>Colour *</label><input></p><p><label>Size *</label><input></p>",
+        "<p><label>Colour</label><textarea></textarea></p><p>Size</p>",
+        "<p><b>Colour:</b> <input> <input type=submit value=Search></p>",
+        "<p><b>Colour:</b></p><form><input type=search><button>Go</button></form>",
+        "<h3>Colour</h3><p><input type=radio value=0><input type=radio value=1></p>",
+        "<p><input type=checkbox><label>Colour</label></p><p><input type=checkbox><label>Size",
         "<p>Trim colour: Blue</p><p><b>Colour code:</b> 5</p>",
         "<p><b>Trim</b> colour: Blue</p>",
         "<p><b>3</b> Colour <b>7</b> Size</p>",
@@ -149,6 +157,12 @@ def test_spellings_of_a_label(written):
     [
         ("Title", "<p><b>Title:</b> Dune: Messiah</p>", "Dune: Messiah"),
         ("Title", "<dl><dt>Title<dd>Dune: Messiah</dl>", "Dune: Messiah"),
+        ("Title", "<p>Title: Dune: Messiah</p>", "Dune: Messiah"),
+        ("Hours", "<p><b>Tel:</b> 1</p><p><b>Hours:</b> Mon-Fri: 9-5</p>", "Mon-Fri: 9-5"),
+        ("Colour", "<p><b>Colour:</b> Red, Size: L</p>", "Red"),
+        ("Price", "<p>Price: 34 (with sauna: 40)</p>", "34 (with sauna: 40)"),
+        ("Price", "<dl><dt>Price<dd>$5 <input name=count> <button>Buy</button></dl>", "$5 Buy"),
+        ("Price", "<p style='text-decoration:line-through'>Price: 9</p><p>Price: 7</p>", "7"),
         ("Opens", "<p>Opens: 10:30</p>", "10:30"),
         ("Change", "<p><b>Change:</b> -5</p>", "-5"),
         ("Change", "<p><b>Change:</b> - 5</p>", "- 5"),
@@ -177,6 +191,19 @@ def test_spellings_of_a_label(written):
 )
 def test_values(label, page, value):
     assert read(TextField(Label(label)), page) == value
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<p>Colour: dark red Screen size: 5</p>",
+        "<p><b>Colour:</b> Sleeve: long</p>",
+        "<p><b>Fit:</b> slim<br><b>Colour:</b> Red Size: L</p>",
+    ],
+)
+@pytest.mark.parametrize("kind", [TextField, ListField])
+def test_a_value_whose_end_is_in_doubt_is_an_error(page, kind):
+    assert "the next label" in failure(kind(Label("Colour"), optional=True), page).reason
 
 
 def test_every_field_type():

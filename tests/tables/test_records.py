@@ -310,6 +310,8 @@ def test_a_title_above_one_column_of_figures(title):
     [
         ("Fruit list\n", "name\napple\npear\n"),
         ("Fruit\n\n", "name\napple\npear\n"),
+        ("Harvest report\n\n", "Sorte\nApfel\nBirne\n"),
+        ("# Harvest\nSource: Ann\n", "Sorte\nApfel\nBirne\n"),
         ("Report\n", "count\n1\n2\n"),
         ("Subscribers\n", "Email\nann@example.org\nbo@example.org\n"),
         ("Staff, by town\n", "name,town\nAda,Leeds\nBo,York\n"),

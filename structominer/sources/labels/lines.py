@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from itertools import dropwhile, islice
 
 from lxml import etree
 
+from structominer.sources.labels.marks import Mark
 from structominer.sources.labels.pieces import (
     COLONS,
     OPENS_WITH_LABEL,
@@ -17,15 +18,17 @@ from structominer.sources.labels.pieces import (
     is_block,
     opens_with_marked_label,
     pieces_after,
+    pieces_before,
     short_text,
     style_of,
 )
+from structominer.sources.labels.unmarked import up_to_next_label
 from structominer.values.text import Element
 
 _COLON = re.compile(r"\A[\s\u200e\u200f]*+[:：]?[\s\u200e\u200f]*+")
 _DASH = re.compile(r"\A\s*+[-–—=]\s++")
-_WORD_AND_COLON = re.compile(r"[^\W\d_](?::(?:\s|\Z)|：)")
 _VALUE_ATTRIBUTES = ("content", "datetime", "value")
+_NEAR = 8
 _TRAILING = " \t\r\n\xa0|•·,;"
 _NEXT_LABEL = r"(?:{})[^\W\d_][^:：|•·,;\n]{{0,30}}(?::(?:\s|$)|：)"
 _AFTER_MARKED_LABEL = re.compile(_NEXT_LABEL.format(r"[|•·]\s{0,40}"))
@@ -33,16 +36,13 @@ _AFTER_PLAIN_LABEL = re.compile(_NEXT_LABEL.format(r"(?:[|•·,;\n]|\s\s|\s[-�
 
 
 class Lines:
-    """The pieces after one label.
+    """The pieces after one label."""
 
-    Args:
-        label: The label's element, or `None` if it is part of a text.
-        has_colon: Whether a colon follows the label, as one then follows the next.
-    """
-
-    def __init__(self, pieces: Iterable[Piece], label: Element | None, has_colon: bool) -> None:
-        self._pieces = iter(pieces)
-        self._style = None if label is None else style_of(label)
+    def __init__(self, mark: Mark) -> None:
+        label, has_colon = mark.element, mark.has_colon
+        self._mark = mark
+        self._pieces = mark.following
+        self._label = label
         self._has_colon = has_colon
         self._separator = _COLON if has_colon else _DASH
         self._is_plain = label is None
@@ -56,7 +56,7 @@ class Lines:
         if line and isinstance(line[0], str):
             line[0] = self._separator.sub("", line[0])
         if value := _trimmed(line):
-            return [] if self._is_plain and _hides_label(value) else value
+            return _trimmed(cut) if (cut := self._shorten(value)) is not value else value
         value = []
         while self.block is not None and self.block.tag == "br":
             line_break, line = self.block, self._line()
@@ -65,6 +65,21 @@ class Lines:
                 break
             value += [line_break, *line] if value else line
         return _trimmed(value)
+
+    def _shorten(self, value: list[Piece]) -> list[Piece]:
+        return up_to_next_label(value, self._mark.around.label, self._others_are_marked)
+
+    def _others_are_marked(self) -> bool:
+        """Whether a marked label stands near this one, on a line or in a block of its own."""
+        element = self._label
+        for _ in range(2):
+            if element is None or (parent := self._mark.around.above(element)) is None:
+                break
+            near = *islice(pieces_before(element), _NEAR), *islice(pieces_after(element), _NEAR)
+            if any(not isinstance(one, str) and opens_with_marked_label(one) for one in near):
+                return True
+            element = parent
+        return False
 
     def _line(self) -> list[Piece]:
         line: list[Piece] = []
@@ -97,7 +112,7 @@ class Lines:
             return False
         if opens_with_marked_label(element):
             return True
-        if style_of(element) != self._style:
+        if self._label is None or style_of(element) != style_of(self._label):
             return False
         # After a colon, a value may look like its label. Then it has no value of its own.
         return not self._has_colon or (
@@ -132,16 +147,11 @@ def _is_text_and_bar(line: list[Piece]) -> bool:
     return len(line) == 1 and isinstance(line[0], str) and line[0].rstrip().endswith("|")
 
 
-def _hides_label(value: list[Piece]) -> bool:
-    """In `Colour: dark red Screen size: 5`, nothing tells where the value ends."""
-    return any(isinstance(piece, str) and _WORD_AND_COLON.search(piece) for piece in value)
-
-
 def _trimmed(pieces: list[Piece]) -> list[Piece]:
     """Without the colon, the separators and the empty elements at either end."""
-    start = next((i for i, piece in enumerate(pieces) if not _is_filler(piece)), len(pieces))
-    end = next((i for i in range(len(pieces), start, -1) if not _is_filler(pieces[i - 1])), start)
-    kept = pieces[start:end]
+    kept = list(dropwhile(_is_filler, pieces))
+    while len(kept) > 1 and _is_filler(kept[-1]):
+        kept.pop()
     if kept and isinstance(kept[0], str):
         kept[0] = kept[0].lstrip()
     if kept and isinstance(kept[-1], str):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, filterfalse, islice, takewhile
 from typing import NamedTuple, TypeAlias
 
@@ -46,30 +45,42 @@ Text: TypeAlias = tuple[str, Element, bool]
 """A text, an element, and whether the text is the element's tail or else its opening."""
 
 
-@dataclass(slots=True)
 class Surroundings:
-    """The way up from a label's text, which ends at the scope."""
+    """The way up from a label's text, which ends at the scope.
 
-    holder: Element
-    scope: Element
-    is_pruned: bool
-    origins: Origins
-    """Where to note the values that have to be copied."""
+    Args:
+        origins: Where to note the values that have to be copied.
+    """
+
+    def __init__(
+        self, label: str, holder: Element, scope: Element, is_pruned: bool, origins: Origins
+    ) -> None:
+        self.label = label
+        self.holder = holder
+        self.scope = scope
+        self.origins = origins
+        self._edge = _edge_of_view(holder) if is_pruned else None
 
     def above(self, element: Element) -> Element | None:
         """The parent of an element around the text, all of whose content may then be read."""
         if element is self.scope:
             return None
-        if self.is_pruned and element is self._edge():
+        if element is self._edge:
             raise OutOfView
         return element.getparent()
 
-    def _edge(self) -> Element:
-        outer = islice(self.holder.iterancestors(), REACH - 1)
-        near = [self.holder, *takewhile(lambda e: e.tag not in ("body", "html"), outer)]
-        cell = next((element for element in near if element.tag in CELLS), None)
-        table = None if cell is None else next(cell.iterancestors("table"), None)
-        return near[-1] if table is None or table in near else table
+
+def _edge_of_view(holder: Element) -> Element:
+    near = [holder]
+    while len(near) < REACH and (outer := near[-1].getparent()) is not None:
+        if outer.tag in ("body", "html"):
+            break
+        near.append(outer)
+    for element in near:
+        if element.tag in CELLS:
+            table = next(element.iterancestors("table"), None)
+            return near[-1] if table is None or table in near else table
+    return near[-1]
 
 
 class Mark(NamedTuple):
@@ -96,26 +107,37 @@ def texts_in(scope: Element) -> list[Text]:
 
 def marks_of(wording: Wording, scope: Element, page: Page) -> Iterator[Mark]:
     is_page = scope is page.root
-    texts = page.shared(_page_texts) if is_page else _folded_texts(scope)
+    texts, folded = page.shared(_page_texts) if is_page else _folded_texts(scope)
     is_pruned, origins = is_page and page.full is not page, page.shared(origins_of)
-    word = wording.folded_word
-    for found in [found for folded, found in texts if word in folded]:
-        text, node, is_tail = found
+    for at in _holding(wording.folded_word, folded):
+        text, node, is_tail = found = texts[at]
         holder = node.getparent() if is_tail else node
         if holder is not None and wording.may_be_in(text) and _can_hold_label(holder):
-            around = Surroundings(holder, scope, is_pruned, origins)
-            if (element := _label_element(wording, around)) is not None:
-                yield from _element_mark(element, around)
-            else:
+            around = Surroundings(wording.text, holder, scope, is_pruned, origins)
+            if (element := _label_element(wording, around)) is None:
                 yield from _text_marks(wording, found, around)
+            elif mark := _element_mark(element, around):
+                yield mark
 
 
-def _page_texts(page: Page) -> list[tuple[str, Text]]:
+def _page_texts(page: Page) -> tuple[list[Text], str]:
     return _folded_texts(page.root)
 
 
-def _folded_texts(scope: Element) -> list[tuple[str, Text]]:
-    return [(fold(found[0]), found) for found in texts_in(scope)]
+def _folded_texts(scope: Element) -> tuple[list[Text], str]:
+    """The texts, and all of them in one string, each ended by a NUL, which no tree can hold."""
+    texts = texts_in(scope)
+    return texts, fold("\0".join([found[0] for found in texts]) + "\0")
+
+
+def _holding(word: str, folded: str) -> Iterator[int]:
+    """The positions of the texts that hold the word."""
+    at = start = 0
+    while (found := folded.find(word, start)) >= 0:
+        at += folded.count("\0", start, found)
+        yield at
+        start = folded.index("\0", found + len(word) - 1)
+        at, start = at + 1, start + 1
 
 
 def line_before(pieces: Iterator[Piece]) -> list[Piece]:
@@ -129,15 +151,14 @@ def line_before(pieces: Iterator[Piece]) -> list[Piece]:
 
 
 def _can_hold_label(holder: Element) -> bool:
-    if not isinstance(holder.tag, str) or holder.tag in _NO_LABELS_INSIDE:
-        return False
-    return next(holder.iterancestors(*_NO_LABELS_INSIDE), None) is None
+    tags = [holder.tag, *[outer.tag for outer in holder.iterancestors()]]
+    return isinstance(tags[0], str) and _NO_LABELS_INSIDE.isdisjoint(tags)
 
 
 def _label_element(wording: Wording, around: Surroundings) -> Element | None:
     """The nearest element whose whole text is the label, which tags may have split."""
     element: Element | None = around.holder
-    if _is_label_and_notes(wording, around.holder):
+    if len(around.holder) and _is_label_and_notes(wording, around.holder):
         return element
     for _ in range(_MOST_SPLITTING_TAGS):
         if element is None or (text := short_text(element, 2 * wording.length + 8)) is None:
@@ -150,7 +171,7 @@ def _label_element(wording: Wording, around: Surroundings) -> Element | None:
 
 def _is_label_and_notes(wording: Wording, element: Element) -> bool:
     return (
-        any(map(_is_note, islice(element, 1)))
+        _is_note(element[0])
         and wording.is_whole(short_text(element.text or "") or "") is not None
         and all(_is_note(p) or not has_text(p) for p in islice(pieces_of(element), 1, None))
     )
@@ -163,19 +184,23 @@ def _is_note(piece: Piece) -> bool:
     return piece.tag in ("sup", "svg") or _NOTE.search(piece.get("class") or "") is not None
 
 
-def _element_mark(element: Element, around: Surroundings) -> Iterator[Mark]:
+def _element_mark(element: Element, around: Surroundings) -> Mark | None:
     # What shows beside a label that is hidden on its own is not that label's value.
     while not hides_itself(element) and (parent := around.above(element)) is not None:
         if element.tag in (*CELLS, "dt") or not _is_alone(element):
-            yield Mark(element, parent, pieces_after(element), _is_before_colon(element), around)
-            return
+            has_colon = element.tag != "dt" and _is_before_colon(element)
+            return Mark(element, parent, pieces_after(element), has_colon, around)
         element = parent
+    return None
 
 
 def _is_before_colon(label: Element) -> bool:
+    if (short_text(label) or "").rstrip("* ").endswith(COLONS):
+        return True
     after = next(filter(has_text, islice(pieces_after(label), 2)), "")
-    following = after.lstrip() if isinstance(after, str) else short_text(after) or ""
-    return (short_text(label) or "").rstrip("* ").endswith(COLONS) or following.startswith(COLONS)
+    return (after.lstrip() if isinstance(after, str) else short_text(after) or "").startswith(
+        COLONS
+    )
 
 
 def _is_alone(element: Element) -> bool:

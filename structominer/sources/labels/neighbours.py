@@ -7,8 +7,10 @@ import re
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from structominer.errors import ConversionError
 from structominer.sources.labels.cells import beside_or_below, heads_numbers
 from structominer.sources.labels.excerpts import excerpt
+from structominer.sources.labels.forms import asks_for_input
 from structominer.sources.labels.lines import Lines, shows
 from structominer.sources.labels.marks import CELLS, Mark, line_before
 from structominer.sources.labels.pieces import (
@@ -27,7 +29,7 @@ from structominer.sources.labels.pieces import (
     short_text,
     style_of,
 )
-from structominer.values.text import Element
+from structominer.values.text import Element, is_rendered
 
 _NEARBY = 100
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -49,10 +51,19 @@ class Reading(NamedTuple):
     strength: Strength
     values: list[Element]
     """Empty if the page leaves the value out."""
+    doubt: ConversionError | None = None
+    """Why the value cannot be told, though there is one."""
 
 
 def read_mark(mark: Mark) -> Reading | None:
     """The label's values, or `None` if the text is no label here."""
+    try:
+        return _read(mark)
+    except ConversionError as doubt:
+        return Reading(Strength.CERTAIN, [], doubt) if mark.has_colon else None
+
+
+def _read(mark: Mark) -> Reading | None:
     label = mark.element
     reading: Reading | None
     if label is not None and label.tag in CELLS:
@@ -63,7 +74,7 @@ def read_mark(mark: Mark) -> Reading | None:
         reading = Reading(Strength.CERTAIN, _following(mark))
     elif (reading := _read_without_colon(mark)) is None:
         return None
-    return None if any(map(_asks_for_input, reading.values[:1])) else reading
+    return None if reading.values and asks_for_input(label, reading.values[0]) else reading
 
 
 def _read_cell(mark: Mark, cell: Element) -> Reading:
@@ -113,10 +124,11 @@ def _definitions(mark: Mark, term: Element) -> list[Element]:
     # libxml2 nests each `dt` or `dd` in the one before it, unless that was closed.
     while (parent := mark.around.above(term)) is not None and parent.tag == "dt":
         term = parent
-    after = (piece for piece in pieces_after(term) if not isinstance(piece, str))
     definitions = []
-    for outer in takewhile(lambda sibling: sibling.tag == "dd", after):
-        while (inner := outer.find("dd")) is not None:
+    for outer in filter(is_rendered, term.itersiblings()):
+        if outer.tag != "dd":
+            break
+        while len(outer) and (inner := outer.find("dd")) is not None:
             own = takewhile(
                 lambda piece: isinstance(piece, str) or piece.tag != "dd", pieces_of(outer)
             )
@@ -124,13 +136,6 @@ def _definitions(mark: Mark, term: Element) -> list[Element]:
             outer = inner
         definitions.append(outer)
     return definitions
-
-
-def _asks_for_input(value: Element) -> bool:
-    """Whether the label is one of a form, with choices or an empty box in place of a value."""
-    if next(value.iter("select"), None) is not None:
-        return True
-    return next(value.iter("input", "textarea"), None) is not None and not shows([value])
 
 
 def _can_be_label(element: Element) -> bool:
@@ -142,7 +147,7 @@ def _can_be_label(element: Element) -> bool:
 
 
 def _following(mark: Mark) -> list[Element]:
-    lines = Lines(mark.following, mark.element, mark.has_colon)
+    lines = Lines(mark)
     if value := lines.read():
         if len(value) == 1 and not isinstance(value[0], str):
             return [value[0]]

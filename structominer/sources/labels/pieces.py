@@ -62,7 +62,7 @@ def texts_of(piece: Piece) -> Iterator[tuple[str, Element | None]]:
             if not isinstance(inner, str):
                 waiting.append((pieces_of(inner), inner))
                 break
-            if _bare(inner):
+            if has_text(inner):
                 yield inner, holder
         else:
             waiting.pop()
@@ -70,8 +70,8 @@ def texts_of(piece: Piece) -> Iterator[tuple[str, Element | None]]:
 
 def has_text(piece: Piece) -> bool:
     if isinstance(piece, str):
-        return bool(_bare(piece))
-    return bool(_bare(piece.text or "")) or (len(piece) > 0 and any(texts_of(piece)))
+        return bool(piece.strip() if piece.isascii() else _bare(piece))
+    return has_text(piece.text or "") or (len(piece) > 0 and any(texts_of(piece)))
 
 
 def short_text(piece: Piece, limit: int = 2 * LONGEST_LABEL) -> str | None:
@@ -96,6 +96,8 @@ def is_block(piece: Piece) -> bool:
 
 def opening(element: Element) -> list[Element]:
     """The elements from this one down to its first text."""
+    if not len(element):
+        return [element]
     _, holder = next(texts_of(element), ("", None))
     path = []
     while holder is not None and holder is not element:

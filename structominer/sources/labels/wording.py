@@ -24,6 +24,7 @@ class Wording:
         tokens = [token for token in _TOKEN.findall(bare) if token not in _HYPHENS]
         if not tokens:
             raise SchemaError(f"Label takes the text of a label, such as 'ISBN', not {label!r}")
+        self.text = bare
         self.length = len(bare)
         word = max(_LETTERS.findall(bare) or tokens, key=len)
         self.word_pattern = re.escape(word)
@@ -41,7 +42,7 @@ class Wording:
 
     def may_be_in(self, text: str) -> bool:
         """Whether a text holds the label with its colon, or may be all or part of the label."""
-        return _letters_of(text) in self._letters or any(self.in_text(text))
+        return any(self.in_text(text)) or _letters_of(text) in self._letters
 
 
 def fold(text: str) -> str:
