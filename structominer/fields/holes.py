@@ -14,7 +14,8 @@ from structominer.fields.scalars import HTMLField, URLField
 from structominer.page import Page
 from structominer.sources.matches import Found, MachineText, Match, text_of
 from structominer.templates.markup import IN_SCRIPT, decode_attribute, parse_fragment
-from structominer.values.text import Element, collapse
+from structominer.values.spacing import collapse
+from structominer.values.text import Element
 
 
 class Piece(Found):

@@ -28,7 +28,8 @@ from structominer.templates.samples import plain_newlines, read_sample
 from structominer.templates.template import Template, check_names
 from structominer.templates.word_template import Names, WordTemplate
 from structominer.values.number_markup import number_text
-from structominer.values.text import Element, collapse
+from structominer.values.spacing import collapse
+from structominer.values.text import Element
 
 __all__ = ["PatternField", "TemplateField"]
 

@@ -16,7 +16,8 @@ from structominer.learning.text_map import Piece, squeeze
 from structominer.page import Page
 from structominer.sources.matches import Match, element_of, is_visible
 from structominer.sources.origins import in_tree
-from structominer.values.text import Element, collapse, is_rendered
+from structominer.values.spacing import collapse
+from structominer.values.text import Element, is_rendered
 from structominer.values.urls import resolve_url
 
 _MOST_OCCURRENCES = 300

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from lxml import etree
 
 from structominer.page import Page
-from structominer.values.text import UNRENDERED_TAGS, Element, collapse
+from structominer.values.spacing import collapse
+from structominer.values.text import UNRENDERED_TAGS, Element
 
 
 class Piece(NamedTuple):

@@ -9,7 +9,8 @@ from lxml import etree
 
 from structominer.errors import ConversionError
 from structominer.page import Page
-from structominer.values.text import Element, collapse, is_hidden, visible_text
+from structominer.values.spacing import collapse
+from structominer.values.text import Element, is_hidden, visible_text
 
 _PROSE_ATTRIBUTES = frozenset({"title", "alt", "aria-label", "placeholder", "label"})
 _VALUE_ATTRIBUTES = {

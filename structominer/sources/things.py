@@ -12,7 +12,8 @@ from structominer.embedded.types import key_of
 from structominer.errors import ConversionError
 from structominer.sources.hints import listing
 from structominer.sources.matches import Data, Found, MachineText, Match, is_blank
-from structominer.values.text import Element, collapse
+from structominer.values.spacing import collapse
+from structominer.values.text import Element
 
 _NODES = (etree._Element, etree._ElementUnicodeResult)
 _NAMED = ("Person", "Organization", "Brand", "Place", "Product", "CreativeWork", "DefinedTerm")

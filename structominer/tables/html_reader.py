@@ -14,7 +14,8 @@ from structominer.tables.grid import Container, Row, Table
 from structominer.tables.html_layout import Covered, Layout
 from structominer.tables.html_parts import CELLS, RowGroup, row_groups
 from structominer.tables.stream import EventStream
-from structominer.values.text import Element, collapse, hides_itself, is_hidden, visible_text
+from structominer.values.spacing import collapse
+from structominer.values.text import Element, hides_itself, is_hidden, visible_text
 
 MAX_NESTING = 32
 

@@ -20,7 +20,7 @@ from structominer.tables.header import Header
 from structominer.tables.row_steps import plan_steps
 from structominer.tables.table_row import TableRow
 from structominer.values.number_markup import number_text
-from structominer.values.text import collapse
+from structominer.values.spacing import collapse
 
 
 class RowField(StructuredField):

@@ -6,7 +6,8 @@ from functools import wraps
 from typing import Any
 
 from structominer.templates.markup import TAG, parse_fragment
-from structominer.values.text import collapse, visible_text
+from structominer.values.spacing import collapse
+from structominer.values.text import visible_text
 
 _TAG = re.compile(TAG)
 

@@ -9,10 +9,10 @@ from __future__ import annotations
 import re
 from collections.abc import Container
 
+from structominer.values.spacing import collapse
 from structominer.values.text import (
     BLOCK_TAGS,
     Element,
-    collapse,
     gather_text,
     is_rendered,
     is_struck,

@@ -8,6 +8,8 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from structominer.values.spacing import collapse
+
 Element: TypeAlias = "etree._Element"
 Marker: TypeAlias = "Callable[[Element], tuple[str, str | None]]"
 
@@ -33,17 +35,6 @@ _EDGES: dict[object, str | None] = {
     "title": None,  # Inside a match, it is the tooltip of an SVG icon.
 }
 _DISPLAY = re.compile(r"(?:^|;)\s*display\s*:\s*([\w-]+)\s*(!\s*important)?", re.IGNORECASE)
-
-
-def collapse(text: str) -> str:
-    """Trim a text and reduce each run of whitespace to one space."""
-    text = text.strip()
-    if "  " not in text and text.isprintable():
-        return text  # No other space is printable, and nor are the hints below.
-    if not text.isascii():
-        # Line-breaking hints show nothing. Joiners stay: they are spelling in many scripts.
-        text = text.replace("\xad", "").replace("\u200b", "").replace("\ufeff", "")
-    return " ".join(text.split())
 
 
 def hides_itself(element: Element) -> bool:

@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from structominer.values.text import BLOCK_TAGS, Element, collapse, gather_text, is_rendered
+from structominer.values.spacing import collapse
+from structominer.values.text import BLOCK_TAGS, Element, gather_text, is_rendered
 
 Piece: TypeAlias = "str | Element"
 

@@ -14,7 +14,8 @@ from lxml import etree
 
 from structominer.fields.bound import BoundField, match_at
 from structominer.sources.matches import Match, element_of
-from structominer.values.text import Element, collapse, is_rendered, visible_text
+from structominer.values.spacing import collapse
+from structominer.values.text import Element, is_rendered, visible_text
 
 _LEVELS = 3
 _LONGEST = 40

@@ -1,0 +1,12 @@
+"""Whitespace, as a reader sees it."""
+
+
+def collapse(text: str) -> str:
+    """Trim a text and reduce each run of whitespace to one space."""
+    text = text.strip()
+    if "  " not in text and text.isprintable():
+        return text  # No other space is printable, and nor are the hints below.
+    if not text.isascii():
+        # Line-breaking hints show nothing. Joiners stay: they are spelling in many scripts.
+        text = text.replace("\xad", "").replace("\u200b", "").replace("\ufeff", "")
+    return " ".join(text.split())
