@@ -152,7 +152,7 @@ def markup_of(match: Match, page: Page, *, inner: bool = False) -> str:
 
     if isinstance(match, Found):
         if match.element is None:
-            return match.text
+            return match.markup
         match = match.element
     if isinstance(match, str):
         from_tree = isinstance(match, etree._ElementUnicodeResult)

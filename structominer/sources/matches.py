@@ -44,6 +44,11 @@ class Found:
         return self.text
 
     @property
+    def markup(self) -> str:
+        """What an `HTMLField` gives, if there is no `element`."""
+        return self.text
+
+    @property
     def element(self) -> Element | None:
         """The element that this stands in, if selectors can go on from there."""
         return None

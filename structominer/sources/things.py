@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from lxml import etree
@@ -10,11 +11,14 @@ from structominer.embedded.catalog import Descriptions
 from structominer.embedded.items import Item, Value, follow, stands_for
 from structominer.embedded.types import key_of
 from structominer.errors import ConversionError
+from structominer.page.decoding import encode_text
+from structominer.page.html import parse_html
 from structominer.sources.hints import listing
 from structominer.sources.matches import Data, Found, MachineText, Match, is_blank
 from structominer.values.spacing import collapse
-from structominer.values.text import Element
+from structominer.values.text import Element, visible_text
 
+_FORMATTING = r"(?i)</(?:p|div|li|[ou]l|h[1-6]|table|span|a|b|i|em|strong)>|<br ?/?>"
 _NODES = (etree._Element, etree._ElementUnicodeResult)
 _NAMED = ("Person", "Organization", "Brand", "Place", "Product", "CreativeWork", "DefinedTerm")
 
@@ -44,10 +48,12 @@ class Thing(Found):
         if item.is_a("MediaObject") and (url := item.text("contenturl") or item.text("url")):
             return MachineText(url)
         if item.is_a("HowToStep", "HowToDirection", "Comment") and (text := item.text("text")):
-            return collapse(text)
+            return _as_seen(text)
         is_named = item.types <= {"thing"} or item.is_a(*_NAMED)
-        if is_named and not item.is_a("HowToSection", "Review") and (name := item.text("name")):
-            return collapse(name)
+        if is_named and not item.is_a("HowToSection", "Review"):
+            name = item.text("name") or f"{item.text('givenname')} {item.text('familyname')}"
+            if name.strip() or item.get("name") == [""]:
+                return _as_seen(name)
         if names := listing(item.names()):
             raise ConversionError("found an item, not one value", f"add to the path one of {names}")
         address = item.text("@id")
@@ -69,11 +75,26 @@ class Bare(Data):
 
     __slots__ = ()
 
+    @property
+    def text(self) -> str:
+        text = super().text
+        return MachineText(_as_seen(text)) if "<" in text else text
+
+    @property
+    def markup(self) -> str:
+        return super().text
+
     def at(self, keys: Sequence[str], *, every: bool = False) -> list[Match]:
         return [self] if not keys or (len(keys) == 1 and stands_for(self.value, keys[0])) else []
 
     def parts(self, name: str) -> Sequence[Match]:
         return self.at((key_of(name),))
+
+
+def _as_seen(text: str) -> str:
+    """Shops and blogs put whole paragraphs of HTML into JSON-LD's strings."""
+    is_markup = "<" in text and re.search(_FORMATTING, text)
+    return visible_text(parse_html(encode_text(f"<body>{text}"))) if is_markup else collapse(text)
 
 
 def _as_match(value: Value) -> Match:

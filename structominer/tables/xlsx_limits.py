@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections import Counter
+from collections.abc import Iterator
 from typing import IO
 
 from structominer.errors import PageError
@@ -21,17 +22,18 @@ _STRING_USED = re.compile(rb"""t=["']s["'][^<>]*+>\s*+<(?:\w++:)?v>([0-9]{1,10})
 _STRING_END = re.compile(rb"</(?:\w++:)?si>")
 
 
-def check_workbook(file: IO[bytes]) -> None:
+def checked_sheets(file: IO[bytes]) -> Iterator[bytes]:
+    """The XML of each sheet, as it passes."""
     try:
         with zipfile.ZipFile(file) as archive:
-            _check_parts(archive)
+            yield from _check_parts(archive)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise PageError(
             f"the file is no readable workbook ({error}); save it as .xlsx, without a password"
         ) from None
 
 
-def _check_parts(archive: zipfile.ZipFile) -> None:
+def _check_parts(archive: zipfile.ZipFile) -> Iterator[bytes]:
     parts = [part for part in archive.infolist() if "/media/" not in part.filename]
     size = sum(part.file_size for part in parts)
     _check_size(size)
@@ -48,6 +50,7 @@ def _check_parts(archive: zipfile.ZipFile) -> None:
                 uses = Counter(map(int, _STRING_USED.findall(content)))
                 size += sum(uses[index] * length for index, length in enumerate(string_sizes))
                 _check_size(size)
+            yield content
 
 
 def _check_size(size: int) -> None:

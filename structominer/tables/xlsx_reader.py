@@ -30,13 +30,14 @@ def parse_xlsx(source: TableInput) -> EventStream:
 def _sheets(source: TableInput) -> Iterator[Container]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
-    from structominer.tables.xlsx_limits import check_workbook
+    from structominer.tables.xlsx_formulas import lacks_results, with_marks
+    from structominer.tables.xlsx_limits import checked_sheets
 
     try:
         with open_seekable(source) as file:
-            check_workbook(file)
-            file.seek(0)
-            workbook = CalamineWorkbook.from_filelike(file)
+            complete = with_marks(file) if sum(map(lacks_results, checked_sheets(file))) else file
+            complete.seek(0)
+            workbook = CalamineWorkbook.from_filelike(complete)
         with workbook:
             for about in workbook.sheets_metadata:
                 if about.typ == SheetTypeEnum.WorkSheet:

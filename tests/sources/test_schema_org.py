@@ -13,6 +13,7 @@ from structominer import (
     DateTimeField,
     DecimalField,
     FloatField,
+    HTMLField,
     IntField,
     ListField,
     SchemaError,
@@ -372,3 +373,20 @@ def test_hints(source, hint):
 def test_bad_definitions(arguments):
     with pytest.raises(SchemaError):
         SchemaOrg(*arguments)
+
+
+def test_markup_in_a_string_is_read_as_a_reader_sees_it():
+    markup = "<p>Boils <b>fast</b>.</p><ul><li>1.7 l</li></ul>"
+    page = script(product(description=markup, name="Mug <3 & a <b> tag"))
+    assert read(TextField(SchemaOrg("Product", "description")), page) == "Boils fast. 1.7 l"
+    assert read(HTMLField(SchemaOrg("Product", "description")), page) == markup
+    assert read(NAME, page) == "Mug <3 & a <b> tag"
+
+
+@pytest.mark.parametrize(
+    ("names", "author"),
+    [(dict(givenName="Ann", familyName="Lee"), "Ann Lee"), (dict(name=""), None)],
+)
+def test_a_person_with_a_name_in_parts_or_a_blank_one(names, author):
+    page = script(item("Article", author=item("Person", **names)))
+    assert read(TextField(SchemaOrg("Article", "author"), optional=True), page) == author

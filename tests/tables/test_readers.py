@@ -295,3 +295,11 @@ def test_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     with pytest.raises(ImportError, match=r"pip install .*\[xlsx\]"):
         parse_xlsx(b"")
+
+
+def test_a_formula_that_was_never_calculated_is_not_an_empty_cell():
+    data = saved(workbook_of([2, "=A1*2", None, 1], ["=B1"]))
+    assert grid(parse_xlsx(data)) == [
+        ["2", "#UNCALCULATED!", "", "1"],
+        ["#UNCALCULATED!", "", "", ""],
+    ]
