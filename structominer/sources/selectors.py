@@ -20,6 +20,7 @@ from structominer.sources.base import Source
 from structominer.sources.matches import Data, MachineText, Match, element_of, is_machine_attribute
 from structominer.values.text import Element
 from structominer.xpath.compiler import Anchor, compile_xpath, names_tbody
+from structominer.xpath.order import is_deep, number_elements
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import SELF, Call, Expr, Filter, Path
 from structominer.xpath.tbody import ImpliedBodies
@@ -107,6 +108,8 @@ class Selector(Source):
             found: list[Any] = list(map(page.found.get(self, {}).get, scopes))
             if None not in found:
                 return found
+            if page.full is not page and is_deep(scopes[-1]):
+                page.shared(_numbered)
             if isinstance(self.expr, Path) and not self._names_tbody:
                 xpath = self._compile("record", xml=page.is_xml)
                 known = zip(found, scopes, strict=True)
@@ -218,6 +221,10 @@ def _computed(result: str | float | bool) -> Sequence[Match]:
 
 def _implied_bodies(page: Page) -> ImpliedBodies:
     return ImpliedBodies(page.root)
+
+
+def _numbered(page: Page) -> None:
+    number_elements(page.root)
 
 
 def _is_huge(page: Page) -> bool:

@@ -122,3 +122,10 @@ def test_a_subclass_of_a_selector_is_asked_in_each_row():
     page = '<li><i class="a">first</i><i class="a">last</i></li>' * 5
     rows = read(sm.StructuredListField(css="li", structure=structure), page)
     assert rows == [{"one": "last", "all": ["last"]}] * 5
+
+
+def test_rows_that_are_never_closed_each_give_their_own_first_link():
+    page = "<ul>" + "".join(f'<li><div><a href="/{n}">{n}</a>' for n in range(300))
+    structure = dict(n=sm.IntField(css="a"), later=sm.ListField(css="a", item=sm.IntField()))
+    rows = read(sm.StructuredListField(css="li", structure=structure), page)
+    assert rows == [{"n": n, "later": list(range(n, 300))} for n in range(300)]
