@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
-from functools import partial
 from typing import TypeAlias
 
 from structominer.dates.evidence import Candidate
@@ -14,15 +12,13 @@ from structominer.dates.headline import first_paragraph
 from structominer.dates.layout import Layout, Place
 from structominer.dates.lines import from_spot
 from structominer.dates.query import Query
-from structominer.dates.spots import Spot, find_spots
+from structominer.dates.spots import Spot, find_spots, is_set_apart
 from structominer.dates.walk import Finder, Walk
 from structominer.values.locales import LocaleHint
 from structominer.values.text import Element
 
 _MOST_SPOTS = 200
 _CLOSE = 2
-_LIST_REACH = 8
-"""How far to look for the other members of a list that starts close to the headline."""
 _MOST_NODES = 150
 _LIST = 3
 """This many spots of one shape are a list, and the rest of them are not read."""
@@ -56,11 +52,15 @@ class Body:
 
     def collect(self) -> Iterator[list[Candidate]]:
         """The candidates close to the headline, and then the rest."""
-        find = partial(find_spots, self._query.reads_text)
-        close = _listed(self._walk.within(_LIST_REACH, sys.maxsize, find))
-        yield self._read(pair for pair in close if pair[0].distance <= _CLOSE)
-        everywhere = _listed(self._walk.everywhere(find))
-        yield self._read(pair for pair in everywhere if pair[0].distance > _CLOSE)
+        spots = self._walk.everywhere(find_spots)
+        if not self._query.reads_text:
+            spots = [spot for spot in spots if is_set_apart(spot, self._layout.lineage[0])]
+        listed = _listed(spots)
+        yield self._read(pair for pair in listed if pair[0].distance <= _CLOSE)
+        far = [pair for pair in listed if pair[0].distance > _CLOSE]
+        if not self._query.reads_text:
+            far = [(spot, likes) for spot, likes in far if len(likes) < _LIST]
+        yield self._read(far)
 
     def beside_headline(self, find: Finder) -> list[Candidate]:
         return self._read(_listed(self._walk.within(_CLOSE, _MOST_NODES, find)))

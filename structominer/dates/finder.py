@@ -113,10 +113,12 @@ class Search:
         return True
 
     def _advance(self) -> bool:
-        found = self._stages.advance()
-        if found is not None:
-            self._candidates = self._candidates + self._accepted(found)
-        return found is not None
+        """Read on until there is more evidence, if any is left."""
+        for found in self._stages.batches:
+            if accepted := self._accepted(found):
+                self._candidates = self._candidates + accepted
+                return True
+        return False
 
     @cached_property
     def _stages(self) -> Stages:

@@ -8,7 +8,14 @@ from itertools import islice
 
 from structominer.dates.keys import meaning_of_key
 from structominer.dates.roles import own_roles
-from structominer.dates.spots import NOT_PROSE, Spot, has_day_number, may_hold_date, stamp_of
+from structominer.dates.spots import (
+    NOT_PROSE,
+    Spot,
+    has_day_number,
+    is_in_menu,
+    may_hold_date,
+    stamp_of,
+)
 from structominer.dates.years import Years
 from structominer.values.text import Element
 
@@ -38,6 +45,8 @@ def find_odd_spots(years: Years, nodes: list[Element]) -> Iterator[Spot]:
                 yield Spot(node, stamp, True)
             if text := (len(node) and _whole_date(node, years)) or _odd_line(node.text, years):
                 yield Spot(node, text)
+            elif node.text and is_in_menu(node):
+                yield Spot(node, node.text)
         if (text := _odd_line(node.tail, years)) and (parent := node.getparent()) is not None:
             yield Spot(parent, text, False, node)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from structominer.values.text import Element
 
@@ -28,6 +29,11 @@ MAY_HOLD_DATE = (
 """A year, or a short date, in a form that the pruner can search for."""
 CLASS_OF_DATE = "date|time|publi"
 """With one of these in its class, an element's title may be a stamp."""
+CLASS_OF_BYLINE = "date|datum|time|publi|posted|submitted|meta|info|byline|author"
+MARKED_TAGS = ("time", "small")
+"""These classes and tags mark an element's text, and that of two levels below it."""
+BLOCK_RISES = {"h1": 2, "h2": 1, "h3": 1}
+"""The steps from a heading up to its block."""
 NOT_PROSE = frozenset({"script", "style", "title", "textarea", "code", "option", "iframe"})
 PART_OF_DATE = 20
 """A text this short may be a part of a date, whose rest is in the elements around it."""
@@ -35,6 +41,7 @@ PART_OF_DATE = 20
 _TELLING_ATTRIBUTES = frozenset({*STAMP_ATTRIBUTES, "content", "title"})
 _LONGEST_TITLE, _LONGEST_LINE = 50, 300
 _has_class_of_date = re.compile(CLASS_OF_DATE, re.IGNORECASE).search
+_has_class_of_byline = re.compile(CLASS_OF_BYLINE, re.IGNORECASE).search
 has_day_number = re.compile(r"\d(?<!\d\d)\d?(?!\d)").search
 _has_digit = re.compile("[0-9٢۲२২２]").search
 _has_recent_year = re.compile("20[0-9][0-9]").search
@@ -68,31 +75,52 @@ class Spot:
         self.holder, self.text, self.is_stamp, self.after = holder, text, is_stamp, after
 
 
-def find_spots(reads_prose: bool, nodes: list[Element]) -> Iterator[Spot]:
+def find_spots(nodes: list[Element]) -> Iterator[Spot]:
     for node in nodes:
         if not _TELLING_ATTRIBUTES.isdisjoint(node.keys()) and (stamp := stamp_of(node)):
             yield Spot(node, stamp, True)
         text = node.text
-        if text and _has_digit(text) and _may_be_dated(node, text, reads_prose):
+        if text and _has_digit(text) and _may_be_dated(node, text):
             yield Spot(node, text)
         text = node.tail
         if text and _has_digit(text):
             parent = node.getparent()
-            if parent is not None and _may_be_dated(parent, text, reads_prose):
+            if parent is not None and _may_be_dated(parent, text):
                 yield Spot(parent, text, False, node)
 
 
-def _may_be_dated(holder: Element, text: str, reads_prose: bool) -> bool:
-    tag = holder.tag
-    if not reads_prose and (
-        len(text.strip()) > _LONGEST_LINE or (tag in ("p", "body") and not holder.get("class"))
+def is_set_apart(spot: Spot, headline: Element) -> bool:
+    """Whether fast mode reads a spot: one that is marked up, or in the headline's block."""
+    holder = spot.holder
+    if spot.is_stamp:
+        return True
+    if (holder.tag in ("p", "body") and not holder.get("class")) or (
+        len(spot.text.strip()) > _LONGEST_LINE
     ):
         return False
-    if not isinstance(tag, str) or tag in NOT_PROSE:
+    return spot.rise <= BLOCK_RISES.get(str(headline.tag), -1) or _is_marked(holder)
+
+
+def is_in_menu(element: Element) -> bool:
+    """Whether an element is a plain link in a list, as the months of an archive are."""
+    parent = element.getparent() if element.tag == "a" else None
+    return parent is not None and parent.tag == "li" and not _is_marked(element)
+
+
+def _is_marked(element: Element) -> bool:
+    for node in (element, *islice(element.iterancestors(), 2)):
+        if node.tag in MARKED_TAGS or _has_class_of_byline(node.get("class", "")):
+            return True
+    return False
+
+
+def _may_be_dated(holder: Element, text: str) -> bool:
+    if not (_has_recent_year(text) or may_hold_date(text)):
         return False
     if not (has_day_number(text) or len(text.strip()) < PART_OF_DATE):
         return False
-    return bool(_has_recent_year(text) or may_hold_date(text))
+    tag = holder.tag
+    return isinstance(tag, str) and tag not in NOT_PROSE and not is_in_menu(holder)
 
 
 def stamp_of(element: Element) -> str | None:

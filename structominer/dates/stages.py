@@ -39,11 +39,8 @@ class Stages:
         self._is_index = header.is_front_page or bool(_INDEX.search(body.get("class", "")))
         self._has_headline = headline is not None
         self._url = next(iter(header.addresses), None)
-        self._batches = self._collect(body, headline)
-
-    def advance(self) -> list[Candidate] | None:
-        """The candidates of the next part of the body, if any is left."""
-        return next(self._batches, None)
+        self.batches = self._collect(body, headline)
+        """The candidates of each part of the body in turn."""
 
     def last_resorts(self) -> Iterator[Candidate]:
         """The evidence that takes the whole tree: in scripts, in links and in odd forms."""

@@ -1,53 +1,105 @@
-"""The part of a page that each stage after the header reads. The rest is never parsed.
+"""The part of a body that the finder reads. The rest is never parsed.
 
-A stage must give the same answer on its view as on the whole tree, so whatever a collector reads
-has to be named here.
+The finder must give the same answer on a view as on the whole tree, so whatever it reads has to be
+named here. The plans are written in sets, since XPath would take ten times the operations.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from structominer.dates.neighbours import SELF_CONTAINED, WRAPPERS
 from structominer.dates.spots import (
+    BLOCK_RISES,
+    CLASS_OF_BYLINE,
     CLASS_OF_DATE,
+    MARKED_TAGS,
     MAY_HOLD_DATE,
     NOT_PROSE,
     STAMP_ATTRIBUTES,
 )
 from structominer.dates.walk import BREAKS
 from structominer.pruning import Plan
+from structominer.pruning.sets import ELEMENTS, ROOT, ElementSet, Sets
+from structominer.pruning.words import required_texts
+
+if TYPE_CHECKING:
+    from structominer.pruning.planner import Planner
+    from structominer.pruning.program import Program
 
 
-def _is_one_of(tags: Iterable[str]) -> str:
-    return " or ".join(f"self::{tag}" for tag in sorted(tags))
+def _plan_body(planner: Planner, *, reads_prose: bool) -> None:
+    sets = planner.sets
+    words = required_texts(MAY_HOLD_DATE)
+    holders = sets.union(_stamped(sets), sets.with_text(_read(sets, reads_prose), words, own=True))
+    headings = _named(sets, BLOCK_RISES)
+    planner.keep.shells.add(_named(sets, [*BREAKS, "body"]))
+    planner.keep.subtrees.add(headings)
+    planner.keep.texts.add(_with_neighbours(sets, holders))
+    planner.dressed.add(sets.along("ancestor", sets.union(holders, headings)))
 
 
-_IN_BODY = "/html/body/descendant-or-self::*"
-_OWN_TEXT = "[not(self::script or self::style)]/text()"
-_HAS_STAMP = " or ".join(f"@{name}" for name in STAMP_ATTRIBUTES)
-_STAMPED = (
-    f"{_IN_BODY}[{_HAS_STAMP} or re:test(@itemprop, 'date', 'i') or re:test(@property, 'date', 'i')"
-    f" or @title and (self::abbr or re:test(@class, '{CLASS_OF_DATE}', 'i'))]"
-)
-
-
-def _body(may_hold_text: str) -> Plan:
-    prose = f"{_IN_BODY}{may_hold_text}[not({_is_one_of(NOT_PROSE)})]"
-    texts = f"{prose}/text()[re:test(., '{MAY_HOLD_DATE}')]"
-    holders = f"({_STAMPED} | {texts}/..)"
-    with_neighbours = f"{holders}[not({_is_one_of(SELF_CONTAINED)})]"
-    wrappers = f"{with_neighbours}/parent::*[{_is_one_of(WRAPPERS)}]"
-    return Plan.for_xpaths(
-        *(f"//{tag}" if tag.startswith("h") else f"boolean(//{tag})" for tag in sorted(BREAKS)),
-        f"{holders}/text()",
-        f"{holders}/*{_OWN_TEXT}",
-        f"{with_neighbours}/../text()",
-        f"{with_neighbours}/preceding-sibling::*[position() <= 2]{_OWN_TEXT}",
-        f"{wrappers}/../text()",
-        f"{wrappers}/preceding-sibling::*[1]{_OWN_TEXT}",
+def _stamped(sets: Sets) -> ElementSet:
+    titled = sets.with_attribute(ELEMENTS, "title")
+    return sets.union(
+        *(sets.with_attribute(ELEMENTS, name) for name in STAMP_ATTRIBUTES),
+        *(sets.with_attribute(ELEMENTS, name, ("date",)) for name in ("itemprop", "property")),
+        sets.intersection(titled, sets.named("abbr")),
+        sets.with_attribute(titled, "class", tuple(CLASS_OF_DATE.split("|"))),
     )
 
 
-BODY = _body("")
-BODY_WITHOUT_PROSE = _body("[@class or not(self::p or self::body)]")
+def _read(sets: Sets, reads_prose: bool) -> ElementSet:
+    """The elements whose text may be read."""
+    marked = sets.with_attribute(ELEMENTS, "class", tuple(CLASS_OF_BYLINE.split("|")))
+    marked = sets.union(marked, _named(sets, MARKED_TAGS))
+    for _ in range(2):
+        marked = sets.union(marked, sets.along("child", marked))
+    others = ELEMENTS
+    if not reads_prose:
+        blocks = (sets.along("ancestor", sets.named(h), limit=n) for h, n in BLOCK_RISES.items())
+        others = sets.along("descendant-or-self", sets.union(*blocks))
+        paragraphs = sets.named("p")
+        classed = sets.intersection(others, sets.with_attribute(paragraphs, "class"))
+        others = sets.union(sets.difference(others, paragraphs), classed)
+    others = sets.difference(others, sets.along("child", sets.named("li"), sets.named("a")))
+    return sets.difference(sets.union(marked, others), _named(sets, NOT_PROSE))
+
+
+def _with_neighbours(sets: Sets, holders: ElementSet) -> ElementSet:
+    """The holders, and the elements whose own text `neighbours` may join to theirs."""
+    in_line = sets.difference(holders, _named(sets, SELF_CONTAINED))
+    parents = sets.along("parent", in_line)
+    wrappers = sets.intersection(parents, _named(sets, WRAPPERS))
+    before = sets.along("preceding-sibling", sets.union(in_line, wrappers), limit=2)
+    around = sets.union(
+        sets.along("child", holders), before, parents, sets.along("parent", wrappers)
+    )
+    unread = sets.union(ROOT, _named(sets, ("head", "script", "style")))
+    return sets.difference(sets.union(holders, around), unread)
+
+
+def _named(sets: Sets, tags: Iterable[str]) -> ElementSet:
+    return sets.union(*map(sets.named, sorted(tags)))
+
+
+class _PlanInSets(Plan):
+    def __init__(self, describe: Callable[[Planner], None]) -> None:
+        super().__init__(())
+        self._describe = describe
+
+    @cached_property
+    def _program(self) -> Program | str:
+        from structominer.pruning.compiler import _Compiler, compile_needs
+
+        if isinstance(refusal := compile_needs((), shorten=False), str):
+            return refusal
+        compiler = _Compiler()
+        self._describe(compiler.planner)
+        return compiler.program()
+
+
+BODY = _PlanInSets(partial(_plan_body, reads_prose=True))
+BODY_WITHOUT_PROSE = _PlanInSets(partial(_plan_body, reads_prose=False))

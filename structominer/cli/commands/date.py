@@ -11,8 +11,8 @@ from typing import TextIO
 
 import click
 
-from structominer.batch.entries import Address, Entry, Reading, SkipCount, Skipped
-from structominer.cli.inputs import find_entries
+from structominer.batch.entries import Address, Entry, Reading
+from structominer.cli.inputs import page_entries
 from structominer.cli.messages import describe, printable
 from structominer.dates import find_date
 from structominer.errors import ConversionError, StructominerError
@@ -90,11 +90,4 @@ def _entries(inputs: tuple[str, ...], reading: Reading, urls: TextIO | None) -> 
     elif url and not inputs:
         yield Address(url)
     else:
-        skipped = SkipCount()
-        for found in find_entries(inputs or ["-"], reading):
-            if isinstance(found, Skipped):
-                skipped.add(found)
-            else:
-                yield found
-        for line in skipped.lines():
-            click.echo(printable(line), err=True)
+        yield from page_entries(inputs or ["-"], reading)
