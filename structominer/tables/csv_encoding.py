@@ -15,22 +15,25 @@ from structominer.errors import PageError
 
 _UNICODE = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _EASTERN = ("cp1250", "cp1254", "cp1257")
-_LATIN = ("cp1252", *_EASTERN, "cp850", "mac-roman")
+_LATIN = ("cp1252", *_EASTERN, "cp850", "iso8859-15", "mac-roman")
 _OTHER_SCRIPTS = "cp1251 cp1253 cp1255 cp1256 cp874 cp932 cp949 gb18030 big5 koi8-r".split()  # noqa: SIM905
+_LOOK_ALIKES = "iso8859-2 iso8859-5 iso8859-7 cp852 cp857 cp866 euc_jis_2004 mac-cyrillic".split()  # noqa: SIM905
+"""Rarer, and close to a commoner one on most files. They count only where they come first."""
 _SAMPLE_SIZE = 16 * 1024
 
 # These are compiled when first used, which most files never do.
 _WORD = rb"(?s)[0-9A-Za-z]{0,16}+[\x80-\xff][0-9@-\xff]*+.?"
 _UTF_8_SIGN = rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]|\xef\xbb\xbf"
 _UTF_8_WORD = rb"(?:[\xce-\xd1][\x80-\xbf]){4}"
+# What other code pages look like as Windows-1252: ł is ³, č is è, ř is ø, and a Mac's é is Ž.
 _RARE = r"[^\0-\x7f\xa0€£«»“”‘’–—…•äöüß]"
 _NOT_WESTERN = rf"""(?ix)
     [\ufffdƒˆ˜¤¦¨¬¯¸‡Ÿ] | {_RARE}{{3}} | (?<![a-z]){_RARE}{{2}}(?![a-z])  # Other scripts.
     | [‚„†‰‹Œ‘’“”•–—™š›](?:[@\[-`{{-~]|{_RARE})[‚„†‰‹Œ‘’“”•–—™š›]  # Shift JIS.
-    | [a-zà-ÿ](?:[£¥€¢¿¡‚„“”†‰•¹¼¾ºª]\w|§|(?<!m)³) | (?<!\d)[£¥€³¹¼¾][aeiouy]  # Signs.
+    | [a-zà-ÿ](?:[£¥€¢¿¡‚„“”†‰•¹¼¾ºª±¶]\w|§|(?<!m)³) | (?<!\d)[£¥€³¹¼¾][aeiouyó]  # Signs.
     | (?-i:[a-z][À-ÖØ-ÞŠŒŽ]|\wŽ[a-z]|[aeiou]–[aeiou]) | [^\Waeiouy]š  # Accents from a Mac.
     | [èìù][aeiouáéí] | aè | iè\b | iæ | iò\w | [ae]ò | ì\w | ø[áéí] | [áéí]ø | ê[bgkpw] | zê
-    | ñ(?![aeiouáéíóú]) | õ(?!e) | ã[^\Woes] | œ[^\Wuids] | [^\Waeiou]ë  # Letters out of place.
+    | ñ(?![aeiouáéíóú]) | õ(?!e) | ã[^\Woes] | œ[^\Wuids]  # Letters out of their places.
 """
 
 
@@ -41,7 +44,7 @@ def detect_encoding(file: IO[bytes]) -> str:
         return "utf-8"
     import chardet
 
-    encodings = (*_UNICODE, *_LATIN, *_OTHER_SCRIPTS)
+    encodings = (*_UNICODE, *_LATIN, *_OTHER_SCRIPTS, *_LOOK_ALIKES)
     ranking = chardet.detect_all(sample, True, include_encodings=encodings, compat_names=False)
     scores = {name: one["confidence"] for one in ranking if (name := one["encoding"])}
     if not scores:
@@ -53,7 +56,7 @@ def detect_encoding(file: IO[bytes]) -> str:
     if any(_holds_utf_8(chunk, is_latin) for chunk in _chunks(file)):
         raise PageError(
             "the file mixes UTF-8 with another encoding; save all of it in one, or pass "
-            "open(path, encoding='utf-8', errors='replace', newline='') to lose the other's letters"
+            "encoding= (--encoding) to read all of it in the other, such as 'cp1252'"
         )
     if choice is None:
         readings = _readings(sample, scores)
@@ -87,7 +90,8 @@ def _sample(file: IO[bytes]) -> bytes:
 def _clear_choice(sample: bytes, scores: dict[str, float]) -> str | None:
     def rivals(chosen: str) -> dict[str, float]:
         text = sample.decode(chosen, "replace")
-        return {name: scores[name] for name in scores if sample.decode(name, "replace") != text}
+        others = (name for name in scores if name not in _LOOK_ALIKES)
+        return {name: scores[name] for name in others if sample.decode(name, "replace") != text}
 
     evidence = len(set(re.findall(rb"(?s)[\x80-\xff].", sample))) or 1
     if _reads_as_western(sample):

@@ -50,7 +50,8 @@ def _rows(source: TableInput, encoding: str | None, dialect: dict[str, Any]) -> 
                     text.detach()  # The file may be the caller's.
     except UnicodeError as error:
         raise PageError(
-            f"the file does not decode ({error}); pass encoding= (--encoding)"
+            f"the file does not decode ({error}); pass encoding= (--encoding) or, if it mixes "
+            "several, save all of it in one"
         ) from None
 
 

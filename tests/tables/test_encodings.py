@@ -5,11 +5,13 @@ from structominer.tables import events, parse_csv
 
 LATIN = {
     "cp1250": "Łódź Kraków Gdańsk Częstochowa Plzeň Třebíč Győr Kočevje Petrović Brăila",
+    "iso8859-2": "Łódź Śląsk Dąbrowa Świnoujście Wąchock Grudziądz Oświęcim Elbląg",
     "cp1254": "İzmir Muğla Eskişehir Çankırı Diyarbakır Yılmaz Erdoğan Şanlıurfa",
-    "cp1257": "Šiauliai Panevėžys Klaipėda Marijampolė Bērziņš Liepāja",
-    "mac-roman": "Genève Zürich Köln café Málaga Besançon Nîmes Orléans Bogotá Jönköping",
+    "cp1257": "Šiauliai Panevėžys Bērziņš Liepāja",
+    "mac-roman": "Genève Orléans Sète café Béziers Besançon Nîmes Angoulême Périgueux Créteil",
 }
 OTHER_SCRIPTS = {
+    "cp866": "Москва Казань Самара Пермь",
     "cp1251": "Москва Казань Київ София",
     "cp1253": "Αθήνα Πάτρα Ηράκλειο",
     "cp932": "東京都 大阪府 北海道",

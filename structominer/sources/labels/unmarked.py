@@ -33,13 +33,14 @@ def up_to_next_label(
     for at, piece in enumerate(value):
         for found in _WORD_AND_COLON.finditer(piece if isinstance(piece, str) else ""):
             own = label.casefold().split()
-            word, before = found[1].casefold(), found.string[: found.start()][-_PROSE:].rstrip()
+            word, start = found[1].casefold(), found.start()
+            before = found.string[max(start - _PROSE, 0) : start].rstrip()
             is_property = word in _PROPERTIES and word not in own
             if before.rfind("(") > before.rfind(")"):
                 continue
             if is_property and (not before or before[-1] in ",;|/"):
-                return [*value[:at], found.string[: found.start()].rstrip("/ ")]
-            is_prose = own[-1] in _FREE_TEXTS or found.start() > _PROSE
+                return [*value[:at], found.string[:start].rstrip("/ ")]
+            is_prose = own[-1] in _FREE_TEXTS or start > _PROSE
             if not is_prose and (is_property or not others_are_marked()):
                 raise ConversionError(
                     f"cannot tell whether {found[0].strip()!r} is in the value or the next label",
