@@ -2,11 +2,12 @@
 
 TAGS = """a b i p p div div div span span li li ul ol dl dt dd table tr tr td td th tbody thead
     caption h1 h2 form font center option select pre template noscript section x-widget
-    x-widget-two x-widget-six blockquote svg o:p""".split()  # noqa: SIM905
+    x-widget-two x-widget-six blockquote svg desc o:p""".split()  # noqa: SIM905
 RARE_TAGS = """html head body frameset main plaintext noframes xmp iframe textarea title script
-    style script style colgroup legend fieldset address u s menu listing""".split()  # noqa: SIM905
-VOID_TAGS = ["br", "img", "meta", "link", "input", "hr", "base", "col"]
-ATTRIBUTES = ["class", "class", "class", "id", "href", "lang", "hidden", "style", "data-long-name"]
+    style script style colgroup legend fieldset address u s menu listing h3 object button
+    audio""".split()  # noqa: SIM905
+VOID_TAGS = ["br", "img", "meta", "link", "input", "hr", "base", "col", "wbr", "embed"]
+ATTRIBUTES = "class class class id href lang hidden style data-long-name content".split()  # noqa: SIM905
 WORDS = ["price", "Price", "sku", "a", "b-c", "größe", "Вес", "12", "2019", "fjord", "display:none"]
 DISGUISED = [
     *["pr&#105;ce", "&#x70;rice", "&#80rice", "gr&ouml;&szlig;e", "gr&oumlße", "&fjlig;ord", "ſKu"],
@@ -70,6 +71,8 @@ ODDITIES = [
         "</br id=a>",
         "</br",
         "</bro>",
+        "</p>",
+        "\x01",
     ],
 ]
 OPENINGS = [
@@ -102,6 +105,25 @@ def _content(rng, pieces, wildness):
         else:
             out.append(_text(rng))
     return out
+
+
+def thicket(rng):
+    """A page of few names and words, on which most selectors made from it find something."""
+    tags = rng.sample(TAGS, 4)
+    words = rng.sample([*WORDS, *WORDS, *DISGUISED, *ODDITIES[:30]], 4)
+    attributes = ["", "", "", " class=a", " class='b a'", " id=b", " hidden", " href=a lang=de"]
+
+    def content(depth):
+        for _ in range(rng.randint(1, 4)):
+            if depth and rng.random() < 0.65:
+                tag = rng.choice(rng.choice([*[tags] * 12, VOID_TAGS, ["script", "noscript"]]))
+                yield f"<{tag}{rng.choice(attributes)}>"
+                yield from content(depth - 1)
+                yield f"</{tag}>" * (rng.random() < 0.95)
+            else:
+                yield rng.choice(words) + rng.choice(["", "", " ", "\n  "])
+
+    return "".join(["<body>", *content(4), *content(3)]).encode()
 
 
 def deep_soup(rng):

@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 import structominer as sm
-from structominer.page.html import parse_html
+from structominer.page.html import parse_html, parse_view
 from structominer.pruning import Plan
 from structominer.pruning.needs import Need
 from structominer.sources.matches import Data, element_of
@@ -38,6 +38,7 @@ TESTS = [
         "contains({path}, '{word}')",
     ],
     *["{test} and {test}", "{test} or {test}", "not({test})", "position() = 1 and {test}"],
+    *["({path} | {path})/{path}", "not(parent::{tag})", "not(@{name} = ../@{name})", "not(node())"],
     *["({path}) = false()", ". = {path}", "count({path})", "//{tag}", "name({path}) = '{tag}'"],
 ]
 CSS = [
@@ -116,7 +117,10 @@ class Selectors:
             element = rng.choice(self.elements)
             copied = element.getroottree().getpath(element).replace("table/tr", "table/tbody/tr")
             path = copied if re.fullmatch(r"[\w/\[\]-]+", copied, re.ASCII) else path
-        if rng.random() < 0.5:
+        if rng.random() < 0.2:
+            path = "(" + path + self.fill(rng.choice([")", " | //{tag})", ")[{test}]"]))
+            path += "/" + self.steps(0)
+        elif rng.random() < 0.5:
             path += "/" + self.steps(0)
         endings = ["/text()", "/@{name}", "/..", "//text()", " | //{tag}", "/@*/..", "/tbody/tr/.."]
         path += self.fill(rng.choice([""] * 10 + endings))
@@ -132,6 +136,8 @@ class Selectors:
         return rng.choice(["%s"] * 14 + wrappers) % path
 
     def source(self):
+        if self.rng.random() < 0.2:
+            return sm.CSS(self.fill(self.rng.choice(CSS[:4])))
         if self.rng.random() < 0.25:
             return sm.CSS(self.fill(self.rng.choice(CSS)))
         return sm.XPath(self.xpath())
@@ -144,11 +150,12 @@ class Selectors:
         label = rng.choice([word for word in self.words[:400] if word.isalpha()] or ["price"])
         name = rng.choice(["name", "offers.price", "author", "datePublished"])
         others = [sm.Label(label), sm.MetaTag("description"), sm.SchemaOrg("Thing", name)]
-        return rng.choice([*others, sm.Label(label), sm.JSON("name")])
+        wrapped = [sm.AllOf(self.source(), self.source()), sm.WithoutHeadings(self.source())]
+        return rng.choice([*others, *wrapped, sm.Label(label), sm.JSON("name")])
 
     def field(self, source, depth=0):
         rng = self.rng
-        kind = rng.choice([*SCALARS, sm.TextField, sm.TextField])
+        kind = rng.choice([*SCALARS, *[sm.TextField] * 6])
         roll = rng.random()
         if roll < 0.45 or depth > 2:
             return kind(source, optional=rng.random() < 0.5)
@@ -158,7 +165,10 @@ class Selectors:
             return sm.TableField(source)
         near = [sm.XPath(self.steps(1)), sm.XPath(self.fill(".//{tag}")), self.any_source(), None]
         first, second = (self.field(rng.choice(near), depth + 2) for _ in range(2))
-        if roll < 0.73:
+        if roll < 0.70:
+            hole = {"first": sm.TextField(near[1], optional=True)}
+            return sm.TemplateField(source, samples=["x", "y"], names=("first",), structure=hole)
+        if roll < 0.75:
             return sm.DictField(source, key=sm.TextField(near[0], optional=True), item=first)
         record = rng.choice([sm.StructuredField, sm.StructuredListField])
         is_group = record is sm.StructuredField and rng.random() < 0.2
@@ -170,6 +180,26 @@ class Selectors:
             sources = [self.any_source() for _ in range(self.rng.choice([1, 1, 1, 2]))]
             fields[f"field{index}"] = self.field(sources)
         return type("Generated", (sm.Document,), fields)
+
+
+class ShortSelectors(Selectors):
+    """Selectors that mostly match, in documents whose other fields bring more into the view."""
+
+    def step(self, axis, depth):
+        rng = self.rng
+        name = self.fill(rng.choice([*["{tag}"] * 8, "*", "text()"]))
+        if depth > 1 or rng.random() < 0.6:
+            return f"{axis}::{name}"
+        return f"{axis}::{name}[{rng.choice([rng.choice(POSITIONS), *[self.test(depth)] * 3])}]"
+
+    def steps(self, depth):
+        return self.step(self.rng.choice(AXES), depth)
+
+    def document(self):
+        others = {f"other{n}": sm.ListField(self.fill("//{tag}")) for n in range(2)}
+        fields = dict(list(others.items())[: self.rng.randrange(3)])
+        source = sm.XPath(self.xpath())
+        return type("Generated", (sm.Document,), {**fields, "field": self.field(source)})
 
 
 def described(match):
@@ -187,7 +217,7 @@ def check_source(source, markup):
     view = Plan([Need("field", tuple(source.needs()))]).prune(markup)
     if isinstance(view, str):
         return False
-    roots = parse_html(markup), parse_html(view.markup, view.flattened)
+    roots = parse_html(markup), parse_view(view)
     pages = [sm.page.Page(None, None, False, root) for root in roots]
     expected, found = ([described(m) for m in source.find(p.root, p)] for p in pages)
     assert found == expected, (source, markup[:3000], view.markup[:3000])

@@ -4,16 +4,29 @@
 #include <stdint.h>
 
 enum tag_flag {
-    TAG_VOID = 1,
-    TAG_RAW_TEXT = 2,
-    TAG_SCRIPT = 4,    /* Raw text in which `<!--` hides an end tag. */
-    TAG_PLAINTEXT = 8, /* Raw text to the end of the page. */
-    TAG_HTML = 16,
-    TAG_HEAD = 32,
-    TAG_BODY = 64,
-    TAG_IMPLIES_HEAD = 128,
-    TAG_FRAME = 256,
-    TAG_LEAVES_HEAD = 512 /* Moved from the head into the body after parsing. */
+    TAG_VOID = 0x1,
+    TAG_RAW_TEXT = 0x2,
+    TAG_SCRIPT = 0x4,    /* Raw text in which `<!--` hides an end tag. */
+    TAG_PLAINTEXT = 0x8, /* Raw text to the end of the page. */
+    TAG_HTML = 0x10,
+    TAG_HEAD = 0x20,
+    TAG_BODY = 0x40,
+    TAG_IMPLIES_HEAD = 0x80,
+    TAG_FRAME = 0x100,
+    TAG_LEAVES_HEAD = 0x200, /* Moved from the head into the body after parsing. */
+    /* How a field reads text. */
+    TAG_BLOCK = 0x400,
+    TAG_UNSEEN = 0x800,
+    TAG_FOREIGN = 0x1000,
+    TAG_NOTE = 0x2000, /* Unseen inside a foreign element. */
+    /* What browsers know of a tag, and the parser does not. */
+    TAG_EMPTY = 0x4000,
+    TAG_PARAGRAPH = 0x8000,
+    TAG_HEADING = 0x10000,
+    TAG_SECTION = 0x20000, /* Its end tag also ends the elements inside, up to a scope. */
+    TAG_SCOPE = 0x40000,
+    TAG_ITEM = 0x80000, /* A section for which a list is a scope, too. */
+    TAG_LIST = 0x100000
 };
 
 /* How the parser treats one tag. A start tag closes the open element if `closes` has its `bit`. */
@@ -22,8 +35,8 @@ struct tag_rule {
     uint64_t bit;
     uint64_t closes;
     const char *name;
-    uint32_t length;
-    uint16_t flags;
+    uint32_t flags;
+    uint16_t length;
     uint16_t rank; /* An end tag is ignored if an element of higher rank is open inside its own. */
 };
 
@@ -82,24 +95,37 @@ struct operation {
 
 /* The sets to keep. */
 struct keep {
-    uint32_t shells;  /* With attributes alone. */
-    uint32_t samples; /* Also with some of the text inside them, if there is any. */
-    uint32_t texts;   /* Also with their own text and comments, and each child as a shell. */
+    uint32_t shells;  /* With nothing inside. */
+    uint32_t samples; /* With some of the text inside, if there is any. */
+    uint32_t texts;   /* With their own text and comments, and each child as a shell. */
+    uint32_t prose;   /* With the text that a reader sees inside, in as few elements as may be. */
     uint32_t subtrees;
+};
+
+struct read_attribute {
+    const char *name;
+    uint32_t length;
+    uint32_t holders;
 };
 
 struct plan {
     const struct operation *operations;
     uint32_t count;
     struct keep keep;
-    uint32_t dressed; /* The set that has its attributes even where it is only an ancestor. */
     const struct keep *shortlists; /* Of these, at most 64, only the first members are kept. */
     uint32_t shortlist_count;
     uint32_t hidden; /* The set of elements that a field may well pass over. */
+    /* An element that is not kept for its own sake gives way to its content, unless it is firm. */
+    uint32_t firm;
+    uint32_t rigid;   /* Firm, with firm children. */
+    uint32_t dressed; /* Firm, with all attributes. Other elements have only those that are read. */
+    const struct read_attribute *attributes;
+    uint32_t attribute_count;
 };
 
-enum outcome { PRUNED, NEEDS_WHOLE_PAGE, UNCLEAR_MARKUP, OUT_OF_MEMORY };
+enum outcome { DONE, NEEDS_WHOLE_PAGE, UNCLEAR_MARKUP, TOO_TANGLED, OUT_OF_MEMORY };
 
+/* Pass any markup to `release` afterwards. */
 struct view {
     enum outcome outcome;
     char *markup;
@@ -107,17 +133,20 @@ struct view {
     uint64_t shortened; /* A bit for each shortlist that lost members. */
     uint64_t absent;    /* A bit for each that has none. */
     int flattened;      /* Whether the page is too deep for the parser. */
+    int passes_body_end;
 };
 
 /* `name` must outlive the dialect. */
-void dialect_add(struct dialect *dialect, const char *name, uint16_t flags, uint16_t rank,
+void dialect_add(struct dialect *dialect, const char *name, uint32_t flags, uint16_t rank,
                  uint64_t bit, uint64_t closes);
 
-/* The page is UTF-8, valid or not. Pass a `PRUNED` view's markup to `release` afterwards. */
+/* The page is UTF-8, valid or not. If it `is_legacy`, it may be in any encoding that has ASCII's
+   bytes for markup and for nothing else, and the plan must search no text. The view is mended. */
 struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
-                  size_t size);
-void release(char *markup);
+                  size_t size, int is_legacy);
 
-/* Where the next `</br>` starts, or `size`. `from` is 0 or where a tag starts. */
-size_t find_break_end_tag(const struct dialect *dialect, const char *page, size_t size,
-                          size_t from);
+/* All of the page, with the tags respelt that the parser would read unlike a browser. The view has
+   no markup if there are none. */
+struct view mend(const struct dialect *dialect, const char *page, size_t size);
+
+void release(char *markup);

@@ -7,7 +7,7 @@ struct search {
     uint32_t key;
     const byte *words;
     size_t length; /* Of the first word. */
-    bool whole_words, several;
+    bool whole_words, several, is_legacy;
     byte openings[1024]; /* Of several words: whether one may start with a pair of bytes. */
 };
 
@@ -30,13 +30,14 @@ static void note_openings(struct search *search)
 }
 
 /* Whether the parsed value may differ from its bytes in a way that makes or breaks a word. */
-static bool may_hide_word(const byte *at, const byte *end)
+static bool may_hide_word(const struct search *search, const byte *at, const byte *end)
 {
     const byte *after = at;
     /* Dotted and dotless i, long s and the Kelvin sign have ASCII letters for their other case. */
     if (*at >= 0x80)
-        return starts_with(at, end, "\xC4\xB0") || starts_with(at, end, "\xC4\xB1") ||
-               starts_with(at, end, "\xC5\xBF") || starts_with(at, end, "\xE2\x84\xAA");
+        return search->is_legacy || starts_with(at, end, "\xC4\xB0") ||
+               starts_with(at, end, "\xC4\xB1") || starts_with(at, end, "\xC5\xBF") ||
+               starts_with(at, end, "\xE2\x84\xAA");
     int meaning = read_reference(&after, end);
     /* In an attribute, a name without a semicolon is either text or not ASCII. */
     if (meaning == ANY_CHARACTER)
@@ -64,7 +65,8 @@ static bool word_is_at(const struct search *search, const byte *at, const byte *
 
 HOT bool matches_at(const struct search *search, const byte *at, const byte *start, const byte *end)
 {
-    return *at == '&' || *at >= 0x80 ? may_hide_word(at, end) : word_is_at(search, at, start, end);
+    return *at == '&' || *at >= 0x80 ? may_hide_word(search, at, end)
+                                     : word_is_at(search, at, start, end);
 }
 
 HOT bool may_hold(const struct search *search, const byte *start, const byte *end,
@@ -150,6 +152,7 @@ void match_attribute(const struct task *task)
         search.length = word_length(search.words);
         search.several = search.words[search.length] != 0;
         search.whole_words = task->operation->whole_words;
+        search.is_legacy = task->outline->is_legacy;
         note_openings(&search);
     }
     if (!has(task->from, ROOT_NODE) && is_sparse(task))

@@ -1,17 +1,34 @@
 /* The parser's stack of open elements, while a page is outlined. */
 #pragma once
+#include "names.h"
 #include "outline.h"
 
 enum { STRUCTURAL = TAG_HTML | TAG_HEAD | TAG_BODY };
+
+enum { MAX_NAME = 96 }; /* Short of where the parser cuts a name. */
+
+/* Past this depth, the parser's search for an element that is not open takes too long. */
+enum { DEEP = 256, MISSES = 64 };
+
+/* An end tag that closes nothing while the innermost element is one from `low` to `high`. */
+struct miss {
+    const byte *name;
+    uint32_t length, low, high;
+};
 
 struct builder {
     struct outline *outline;
     uint32_t open; /* The innermost open element. Its ancestors are the parser's stack. */
     uint32_t depth;
+    uint32_t last_closed;
+    uint64_t closed_early; /* The `bit` of each element that a start tag has closed. */
+    const byte *last_break;
     size_t ignored_tags; /* Each html, head or body tag that is ignored cancels one such end tag. */
     /* How many nodes there were when the body ended. It stays open here, since what follows it is
        moved into it. */
     size_t after_body;
+    uint64_t wasted_steps; /* Through a deep stack, for tags that were then ignored. */
+    struct miss misses[MISSES];
     enum outcome outcome;
 };
 
@@ -49,6 +66,25 @@ HOT uint32_t offset(const struct builder *b, const byte *at)
     return (uint32_t)(at - b->outline->page);
 }
 
+HOT unsigned slot_of(const struct builder *b, const struct tag *tag)
+{
+    return rule_slot(b->outline->dialect, tag->key, tag->name, tag->length);
+}
+
+HOT struct tag read_name(const byte *start, const byte *name, const byte *end)
+{
+    const byte *name_end = find_name_end(name, end, '>');
+    size_t length = name_end - name < MAX_NAME ? (size_t)(name_end - name) : MAX_NAME;
+    return (struct tag){start, name, name_end, length, tag_key(name, length, end)};
+}
+
+HOT bool is_named(const struct builder *b, uint32_t index, const struct tag *tag)
+{
+    const struct node *node = node_at(b, index);
+    return node->key == tag->key && node->name_length == tag->length &&
+           same_past_key(b->outline->page + node->start + 1, tag->name, tag->length);
+}
+
 HOT bool add_element(struct builder *b, const struct tag *tag, unsigned rule, bool childless)
 {
     if (b->depth >= b->outline->depth)
@@ -65,7 +101,7 @@ HOT bool add_element(struct builder *b, const struct tag *tag, unsigned rule, bo
     node->attributes_end = (uint32_t)b->outline->attributes.count;
     node->rule = (uint16_t)rule;
     node->name_length = (uint8_t)tag->length;
-    node->childless = childless;
+    node->is_closed = node->childless = childless;
     node->rearranged = false;
     b->open = childless ? b->open : index;
     b->depth += !childless;
@@ -77,18 +113,20 @@ HOT void close_element(struct builder *b, const byte *at)
     struct node *node = node_at(b, b->open);
     node->end = offset(b, at);
     node->last = (uint32_t)b->outline->nodes.count - 1;
+    node->is_closed = true;
+    b->last_closed = b->open;
     b->open = node->parent;
     b->depth--;
 }
 
-static inline bool add_stray(struct builder *b, const struct tag *tag, bool closed_element)
+HOT void close_for_start_tag(struct builder *b, const struct tag_rule *rule, const byte *at)
 {
-    if (!RESERVE(b->outline->strays, 1))
-        return fail(b, OUT_OF_MEMORY);
-    b->outline->strays.items[b->outline->strays.count++] =
-        (struct stray_tag){offset(b, tag->start), offset(b, tag->end), closed_element};
-    return true;
+    for (uint64_t bit; (bit = rule->closes & rule_of(b, b->open)->bit); b->closed_early |= bit)
+        close_element(b, at);
 }
+
+/* Adds an element that the page does not name, in the place of the markup from `at` to `end`. */
+bool imply(struct builder *b, const char *name, const byte *at, const byte *end);
 
 /* Adds the html, head and body elements that a tag with these flags, or text, implies. */
 bool imply_parents(struct builder *b, unsigned flags, const byte *at);
@@ -97,6 +135,24 @@ bool imply_parents(struct builder *b, unsigned flags, const byte *at);
 bool start_body_at_text(struct builder *b, const byte *at, const byte *end);
 
 /* Reads an html, head or body start tag from after its name. Gives where to go on, or NULL. */
-const byte *start_structure(struct builder *b, struct tag tag, unsigned rule, bool closed_element);
+const byte *start_structure(struct builder *b, struct tag tag, unsigned rule);
 
 bool end_structure(struct builder *b, const struct tag *tag, unsigned flags);
+
+/* An end tag that does not simply close the innermost element. */
+bool end_outer_element(struct builder *b, const struct tag *tag);
+
+/* Counts a search of the stack that found nothing. False once there were too many. */
+bool waste_steps(struct builder *b, uint32_t steps);
+
+/* In the mended page, puts `text` in the place of the markup from `at` to `end`. */
+bool respell(struct builder *b, const byte *at, const byte *end, const char *text);
+
+/* In the mended page, puts the element's end tag at `at`. */
+bool spell_end_tag(struct builder *b, const byte *at, uint32_t element);
+
+/* Reads an end tag as `<br>`. */
+bool add_break(struct builder *b, const struct tag *tag);
+
+/* Whether text on both sides of an ignored tag may run together. */
+bool is_within_line(const struct builder *b, const struct tag *tag);

@@ -72,6 +72,14 @@ HOT bool same_letters(const byte *a, const byte *b, size_t length)
     return true;
 }
 
+HOT bool is_ascii(const byte *at, size_t length)
+{
+    while (length--)
+        if (*at++ >= 0x80)
+            return false;
+    return true;
+}
+
 HOT bool starts_with(const byte *at, const byte *end, const char *text)
 {
     size_t length = strlen(text);

@@ -51,7 +51,7 @@ static enum outcome move_to_anchors(struct outline *outline, const struct level 
         if (run->start >= nodes[run->node].end)
             run->node = levels[run->node].anchor;
     }
-    return PRUNED;
+    return DONE;
 }
 
 enum outcome flatten_outline(struct outline *outline)

@@ -3,6 +3,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LIST(type)                                                                                 \
     struct {                                                                                       \
@@ -17,6 +18,8 @@
           grown((list).items, &(list).capacity, (list).count + (more), sizeof *(list).items),      \
       (list).capacity - (list).count >= (more)))
 
+typedef LIST(char) buffer;
+
 static inline void *grown(void *items, size_t *capacity, size_t needed, size_t item_size)
 {
     size_t wanted = needed + *capacity;
@@ -25,4 +28,14 @@ static inline void *grown(void *items, size_t *capacity, size_t needed, size_t i
         return items;
     *capacity = wanted;
     return moved;
+}
+
+static inline bool append(buffer *to, const void *bytes, size_t size)
+{
+    if (!RESERVE(*to, size))
+        return false;
+    if (size)
+        memcpy(to->items + to->count, bytes, size);
+    to->count += size;
+    return true;
 }

@@ -1,4 +1,4 @@
-/* The shape of the tree that the parser will build, as offsets into the page. */
+/* The shape of the tree that the parser will build of the mended page, as offsets into the page. */
 #pragma once
 #include "api.h"
 #include "bytes.h"
@@ -12,7 +12,7 @@ enum { DEPTH_MARGIN = 4 };
 
 struct node {
     uint64_t key;
-    uint32_t start; /* Its start tag, which is empty if the element is implied. */
+    uint32_t start; /* Its start tag. An implied element has none, and a break may have an end tag. */
     uint32_t content;
     uint32_t end; /* Where the token that closes it starts. */
     uint32_t parent;
@@ -20,6 +20,7 @@ struct node {
     uint32_t attributes_end; /* Its attributes start where the previous node's end. */
     uint16_t rule;
     uint8_t name_length;
+    bool is_closed;
     bool childless;  /* Void, or written as `<name/>`. */
     bool rearranged; /* By flattening, so that its markup no longer gives its content. */
 };
@@ -34,26 +35,29 @@ struct text_run {
     uint32_t node, start, end;
 };
 
-/* A tag that the parser ignores because of others, which a view may not hold. */
-struct stray_tag {
-    uint32_t start, end;
-    bool closed_element; /* Before it was ignored. */
-};
-
 struct outline {
     const struct dialect *dialect;
     const byte *page, *end;
     uint64_t wanted_attributes;   /* A bit for the `attribute_bucket` of each. */
     uint32_t last_attributes[64]; /* Of each bucket, counted from 1. */
     bool wants_text;
+    bool is_legacy;         /* See `prune`. */
     uint32_t head, body;    /* 0 for none. */
     uint32_t depth;         /* Of the deepest element. */
-    bool has_late_elements; /* After the end of the body. */
+    const byte *body_end;   /* The tag that ends the body, or NULL. */
+    bool has_late_elements; /* After that tag. */
+    bool is_unclear;        /* Whether the parser may build another tree than this. */
+    buffer *mended;         /* If given, it gets the page up to `mended_to`, with its mends. */
+    const byte *mended_to;
     LIST(struct node) nodes;
     LIST(struct attribute) attributes;
     LIST(struct text_run) runs;
-    LIST(struct stray_tag) strays;
 };
+
+HOT uint32_t flags_of(const struct outline *outline, uint32_t node)
+{
+    return outline->dialect->rules[outline->nodes.items[node].rule].flags;
+}
 
 /* Fills in the lists. Free them with `free_outline`, whatever the outcome. */
 enum outcome read_outline(struct outline *outline);

@@ -2,8 +2,6 @@
 #include "names.h"
 #include "sets.h"
 
-enum { SELECTION_SETS = 4 };
-
 /* Exact for names of up to eight bytes. Longer ones may find more. */
 static void match_name(const struct task *task)
 {
@@ -73,11 +71,13 @@ static struct view run_plan(const struct plan *plan, const struct outline *outli
                                          sets + operation->among * words, sets + i * words,
                                          (uint32_t)outline->nodes.count, scratch});
         }
-        set_word *spare = sets + plan->count * words;
-        struct selection selection = {outline, spare, spare + words, spare + 2 * words,
-                                      spare + 3 * words};
-        select_elements(&selection, plan, sets, &view);
-        view.outcome = write_view(&selection, &view);
+        struct selection s = {outline, plan, .sets = sets};
+        set_word **own[SELECTION_SETS] = {&s.shown, &s.copied, &s.labelled, &s.texts,
+                                          &s.prose, &s.firm,   &s.rigid,    &s.dressed};
+        for (uint32_t i = 0; i < SELECTION_SETS; i++)
+            *own[i] = sets + (plan->count + i) * words;
+        select_elements(&s, &view);
+        view.outcome = write_view(&s, scratch, &view);
     }
     free(scratch);
     free(sets);
@@ -98,22 +98,36 @@ static void note_wants(const struct plan *plan, struct outline *outline)
     }
 }
 
+/* In a legacy encoding, other names may be equal though their bytes differ, or the reverse. */
+static bool has_ascii_names(const struct outline *outline)
+{
+    for (size_t i = 0; i < outline->nodes.count; i++) {
+        const struct node *node = &outline->nodes.items[i];
+        if (node->key & EACH_BYTE(0x80) ||
+            (node->name_length > 8 && !is_ascii(outline->page + node->start + 1, node->name_length)))
+            return false;
+    }
+    return true;
+}
+
 struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
-                  size_t size)
+                  size_t size, int is_legacy)
 {
     struct view view = {.outcome = UNCLEAR_MARKUP};
-    /* Offsets have 32 bits, and a NUL byte is removed before parsing, which joins its neighbours.
-     */
-    if (size > INT32_MAX || memchr(page, 0, size))
+    /* A NUL byte is removed before parsing, which joins its neighbours. */
+    if (memchr(page, 0, size))
         return view;
+    const byte *start = (const byte *)page;
     struct outline outline = {
-        .dialect = dialect, .page = (const byte *)page, .end = (const byte *)page + size};
+        .dialect = dialect, .page = start, .end = start + size, .is_legacy = is_legacy};
     note_wants(plan, &outline);
     view.outcome = read_outline(&outline);
+    if (view.outcome == DONE && (outline.is_unclear || (is_legacy && !has_ascii_names(&outline))))
+        view.outcome = UNCLEAR_MARKUP;
     bool too_deep = outline.depth + DEPTH_MARGIN > dialect->parser_depth;
-    if (view.outcome == PRUNED && too_deep)
+    if (view.outcome == DONE && too_deep)
         view.outcome = flatten_outline(&outline);
-    if (view.outcome == PRUNED)
+    if (view.outcome == DONE)
         view = run_plan(plan, &outline);
     view.flattened = too_deep;
     free_outline(&outline);

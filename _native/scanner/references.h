@@ -35,3 +35,14 @@ static inline int read_reference(const byte **cursor, const byte *end)
     *cursor = at + (at < end && *at == ';');
     return meaning;
 }
+
+/* Whether the text may end within a reference. */
+static inline bool may_end_in_reference(const byte *start, const byte *end)
+{
+    enum { LONGEST_NAME = 40 };
+    const byte *at = end;
+    while (at > start && (is_letter(at[-1]) || is_digit(at[-1]) || at[-1] == '#'))
+        if (end - --at > LONGEST_NAME)
+            return true;
+    return at > start && at[-1] == '&';
+}

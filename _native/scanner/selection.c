@@ -2,6 +2,7 @@
 #include "sets.h"
 
 enum {
+    EMPTY_SET = 0, /* What a plan's first operation makes. */
     MOST_GLANCES = 256, /* At descendants, for one with text. */
     LARGEST_SAMPLE = 1024,
     MOST_SHORTLISTS = 64,
@@ -9,7 +10,7 @@ enum {
 };
 
 struct kept_sets {
-    const set_word *shells, *samples, *texts, *subtrees;
+    const set_word *shells, *samples, *texts, *prose, *subtrees;
 };
 
 static uint32_t node_count(const struct selection *s) { return (uint32_t)s->outline->nodes.count; }
@@ -24,30 +25,70 @@ static void keep_subtree(const struct selection *s, uint32_t top)
 {
     uint32_t stop = s->outline->nodes.items[top].last + 1;
     show(s, top);
-    add(s->dressed, top);
-    add_range(s->shown, top, stop);
-    add_range(s->copied, top, stop);
+    set_word *sets[] = {s->shown, s->copied, s->texts, s->dressed};
+    for (size_t i = 0; i < sizeof sets / sizeof *sets; i++)
+        add_range(sets[i], top, stop);
 }
 
-/* Whether the element's content starts with a character that nobody takes for a space. */
-static bool starts_with_text(const struct selection *s, uint32_t index)
+static void keep_prose(const struct selection *s, uint32_t top)
+{
+    const struct node *nodes = s->outline->nodes.items;
+    show(s, top);
+    add(s->firm, top);
+    for (uint32_t node = top; node <= nodes[top].last; node++) {
+        if (has(s->prose, node) || (node != top && flags_of(s->outline, node) & TAG_UNSEEN)) {
+            node = nodes[node].last;
+        } else {
+            add(s->shown, node);
+            add(s->prose, node);
+        }
+    }
+}
+
+/* Whether the character may be a space or invisible. All such outside ASCII are in these rows. */
+static bool may_be_blank(const byte *at, const byte *end)
+{
+    if (*at < 0x80)
+        return *at <= ' ' || *at == '<' || *at == '&';
+    if (end - at < 3)
+        return true;
+    bool is_punctuation = at[2] >= 0x90 && at[2] < 0xA8;
+    return (*at == 0xC2 && (at[1] <= 0xA0 || at[1] == 0xAD)) || (*at == 0xE1 && at[1] == 0x9A) ||
+           (*at == 0xE2 && (at[1] == 0x81 || (at[1] == 0x80 && !is_punctuation))) ||
+           starts_with(at, end, "\xE3\x80\x80");
+}
+
+/* The first character of the element's content, if it is one that nobody takes for a space. */
+static const byte *opening_text(const struct selection *s, uint32_t index)
 {
     const struct node *node = &s->outline->nodes.items[index];
     const byte *end = s->outline->page + node->end,
                *at = skip_spaces(s->outline->page + node->content, end);
-    return at < end && *at > ' ' && *at != '<' && *at != '&' && *at != 0xC2 &&
-           (*at < 0xE1 || *at > 0xE3);
+    return at < end && !may_be_blank(at, end) ? at : NULL;
 }
 
-/* A small element with text at or below `top`, or else `top` itself. */
-static uint32_t sample_of(const struct selection *s, uint32_t top)
+/* Sees to it that the view has some text at or below `top`, if the page has. */
+static void keep_sample(const struct selection *s, uint32_t top)
 {
     const struct node *nodes = s->outline->nodes.items;
-    for (uint32_t node = top; node <= nodes[top].last && node - top < MOST_GLANCES; node++)
-        if (nodes[node].last == node && nodes[node].end - nodes[node].start < LARGEST_SAMPLE &&
-            starts_with_text(s, node))
-            return node;
-    return top;
+    uint32_t node = top, sample = DOCUMENT_NODE;
+    bool has_all_text = true;
+    for (; node <= nodes[top].last && node - top < MOST_GLANCES; node++) {
+        bool is_kept = has(s->prose, node) || has(s->texts, node);
+        bool is_small =
+            nodes[node].last == node && nodes[node].end - nodes[node].start < LARGEST_SAMPLE;
+        const byte *text = is_kept || (is_small && !sample) ? opening_text(s, node) : NULL;
+        if (text && (*text < 0x80 || !s->outline->is_legacy)) {
+            if (is_kept)
+                return;
+            sample = node;
+        }
+        has_all_text &= is_kept;
+    }
+    if (sample)
+        keep_prose(s, sample);
+    else if (!has_all_text || node <= nodes[top].last)
+        keep_subtree(s, top);
 }
 
 static void keep(const struct selection *s, const struct kept_sets *sets, uint32_t node)
@@ -56,23 +97,29 @@ static void keep(const struct selection *s, const struct kept_sets *sets, uint32
     if (has(s->copied, node))
         return;
     show(s, node);
-    add(s->dressed, node);
+    add(s->firm, node);
     /* Text outside the body decides where the body starts, so it comes with all around it. */
     bool is_outer = node <= ROOT_NODE || node == s->outline->head;
-    if (has(sets->subtrees, node) || (is_outer && has(sets->texts, node))) {
+    if (has(sets->subtrees, node) || (is_outer && has(sets->texts, node)) ||
+        (node == DOCUMENT_NODE && (has(sets->prose, node) || has(sets->samples, node)))) {
         keep_subtree(s, node);
-    } else if (has(sets->texts, node)) {
+        return;
+    }
+    if (has(sets->texts, node)) {
         add(s->texts, node);
         for (uint32_t child = node + 1; child <= nodes[node].last; child = nodes[child].last + 1)
             add(s->shown, child);
     }
-    if (has(sets->samples, node) && !has(s->copied, node))
-        keep_subtree(s, sample_of(s, node));
+    if (has(sets->prose, node))
+        keep_prose(s, node);
+    if (has(sets->samples, node))
+        keep_sample(s, node);
 }
 
 static set_word members_at(const struct kept_sets *sets, size_t index)
 {
-    return sets->shells[index] | sets->samples[index] | sets->texts[index] | sets->subtrees[index];
+    return sets->shells[index] | sets->samples[index] | sets->texts[index] | sets->prose[index] |
+           sets->subtrees[index];
 }
 
 /* The first member at or after `node` that is also in `among`, if that is given. */
@@ -109,7 +156,7 @@ static bool looks_filled(const struct selection *s, const struct kept_sets *sets
         return true;
     uint32_t last = has(sets->texts, member) ? member : nodes[member].last;
     for (uint32_t node = member; node <= last && node - member < MOST_GLANCES; node++)
-        if (starts_with_text(s, node))
+        if (opening_text(s, node))
             return true;
     return false;
 }
@@ -135,29 +182,34 @@ static bool close_gaps(const struct selection *s, const struct kept_sets *sets, 
     return *next != before;
 }
 
-static struct kept_sets sets_of(const struct selection *s, const struct keep *keep,
-                                const set_word *sets)
+static struct kept_sets sets_of(const struct selection *s, const struct keep *keep)
 {
-    size_t words = words_for(node_count(s));
-    return (struct kept_sets){sets + keep->shells * words, sets + keep->samples * words,
-                              sets + keep->texts * words, sets + keep->subtrees * words};
+    return (struct kept_sets){set_at(s, keep->shells), set_at(s, keep->samples),
+                              set_at(s, keep->texts), set_at(s, keep->prose),
+                              set_at(s, keep->subtrees)};
 }
 
-void select_elements(const struct selection *s, const struct plan *plan, const set_word *sets,
-                     struct view *view)
+/* Samples come last, since text that is kept for another reason will do. */
+static void keep_all(const struct selection *s)
 {
-    size_t words = words_for(node_count(s));
-    memcpy(s->dressed, sets + plan->dressed * words, words * sizeof *sets);
-    add(s->shown, DOCUMENT_NODE);
-    show(s, s->outline->head);
-    show(s, s->outline->body);
-    struct kept_sets all = sets_of(s, &plan->keep, sets), lists[MOST_SHORTLISTS];
-    uint32_t first = next_kept(s, &all, 0, NULL), next[MOST_SHORTLISTS];
-    keep_up_to(s, &all, &first, node_count(s));
+    struct keep without_samples = s->plan->keep;
+    without_samples.samples = EMPTY_SET;
+    struct kept_sets sets = sets_of(s, &without_samples);
+    uint32_t first = next_kept(s, &sets, 0, NULL);
+    keep_up_to(s, &sets, &first, node_count(s));
+    sets = sets_of(s, &(struct keep){.samples = s->plan->keep.samples});
+    FOR_EACH (node, sets.samples, node_count(s))
+        keep(s, &sets, node);
+}
 
+static void keep_shortlists(const struct selection *s, struct view *view)
+{
+    const struct plan *plan = s->plan;
+    struct kept_sets lists[MOST_SHORTLISTS];
+    uint32_t next[MOST_SHORTLISTS];
     for (uint32_t i = 0; i < plan->shortlist_count; i++) {
-        lists[i] = sets_of(s, &plan->shortlists[i], sets);
-        next[i] = keep_first_members(s, &lists[i], sets + plan->hidden * words);
+        lists[i] = sets_of(s, &plan->shortlists[i]);
+        next[i] = keep_first_members(s, &lists[i], set_at(s, plan->hidden));
     }
     for (int round = 0, changed = true; changed; round++) {
         changed = false;
@@ -171,4 +223,38 @@ void select_elements(const struct selection *s, const struct plan *plan, const s
         view->shortened |= (uint64_t)(next[i] < node_count(s)) << i;
         view->absent |= (uint64_t)(next_kept(s, &lists[i], 0, NULL) == node_count(s)) << i;
     }
+}
+
+static void add_all(const struct selection *s, set_word *set, const set_word *others)
+{
+    for (size_t i = 0, words = words_for(node_count(s)); i < words; i++)
+        set[i] |= others[i];
+}
+
+static void settle_shape(const struct selection *s)
+{
+    const struct plan *plan = s->plan;
+    for (uint32_t i = 0; i < plan->attribute_count; i++)
+        add_all(s, s->labelled, set_at(s, plan->attributes[i].holders));
+    add_all(s, s->dressed, set_at(s, plan->dressed));
+    /* What stands directly in these decides where the body starts, and what is moved into it. */
+    add(s->rigid, DOCUMENT_NODE);
+    add(s->rigid, ROOT_NODE);
+    add(s->rigid, s->outline->head);
+    add_if(s->rigid, s->outline->body, has(s->prose, s->outline->body));
+    add_all(s, s->rigid, set_at(s, plan->rigid));
+    add_all(s, s->rigid, s->texts);
+    const set_word *firm[] = {set_at(s, plan->firm), s->rigid, s->dressed, s->labelled};
+    for (size_t i = 0; i < sizeof firm / sizeof *firm; i++)
+        add_all(s, s->firm, firm[i]);
+}
+
+void select_elements(const struct selection *s, struct view *view)
+{
+    add(s->shown, DOCUMENT_NODE);
+    show(s, s->outline->head);
+    show(s, s->outline->body);
+    keep_all(s);
+    keep_shortlists(s, view);
+    settle_shape(s);
 }

@@ -24,7 +24,8 @@ HOT uint32_t next_member(const set_word *set, uint32_t node, uint32_t count)
             return count;
         bits = set[index];
     }
-    return (uint32_t)(index * 64 + lowest_bit(bits));
+    size_t found = index * 64 + lowest_bit(bits);
+    return found < count ? (uint32_t)found : count;
 }
 
 #define FOR_EACH(node, set, count)                                                                 \
@@ -54,18 +55,26 @@ void follow_axis(const struct task *task);
 void match_attribute(const struct task *task);
 void match_text(const struct task *task);
 
-/* What a view holds. */
+/* What a view holds. See `struct keep` and `struct plan` for the names. */
 struct selection {
     const struct outline *outline;
-    set_word *shown;   /* Every element in the view. */
-    set_word *dressed; /* Those with their attributes. */
-    set_word *texts;   /* Those with their own text. */
-    set_word *copied;  /* Those in a subtree that is kept whole. */
+    const struct plan *plan;
+    const set_word *sets; /* Those of the plan's operations. */
+    set_word *shown;      /* Every element whose tags or content are in the view. */
+    set_word *copied;     /* Those in a subtree that is kept whole. */
+    set_word *labelled;   /* Those of which some attribute is read. */
+    set_word *texts, *prose, *firm, *rigid, *dressed;
 };
 
-/* Fills in an empty selection from the plan's `sets`, and the view's bits for the shortlists. */
-void select_elements(const struct selection *selection, const struct plan *plan,
-                     const set_word *sets, struct view *view);
+enum { SELECTION_SETS = 8 };
 
-/* Fills in the view's markup. */
-enum outcome write_view(const struct selection *selection, struct view *view);
+HOT const set_word *set_at(const struct selection *selection, uint32_t operation)
+{
+    return selection->sets + operation * words_for(selection->outline->nodes.count);
+}
+
+/* Fills in an empty selection, and the view's bits for the shortlists. */
+void select_elements(const struct selection *selection, struct view *view);
+
+/* Fills in the view's markup. `scratch` has room for a number for each node. */
+enum outcome write_view(const struct selection *selection, uint32_t *scratch, struct view *view);

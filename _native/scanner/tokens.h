@@ -103,11 +103,8 @@ HOT enum tag_ending read_attributes(struct outline *outline, const byte **cursor
     return at < end ? TAG_OPEN : TAG_CUT_OFF;
 }
 
-HOT bool is_break_end_tag(const byte *at, const byte *end)
-{
-    return end - at > 4 && at[1] == '/' && (at[2] | 0x20) == 'b' && (at[3] | 0x20) == 'r' &&
-           ends_name(at[4]);
-}
+/* Given that two bytes follow the `<` at `at`. */
+HOT bool opens_named_tag(const byte *at) { return is_letter(at[1 + (at[1] == '/')]); }
 
 /* Given that the `<` at `at` opens no tag with a name. */
 HOT bool opens_comment(const byte *at) { return at[1] == '/' || at[1] == '!' || at[1] == '?'; }

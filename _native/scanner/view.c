@@ -1,146 +1,179 @@
-/* Writes the kept elements as markup that parses into the same shape as the page did. */
-#include "sets.h"
+/* Writes the kept elements as markup that parses into the same shape as the page does. */
+#include "tokens.h"
+#include "writer.h"
 
-struct writer {
-    const struct outline *outline;
-    LIST(char) markup;
-    size_t next_stray;
-    enum outcome outcome;
-};
+enum { MOST_GLANCES = 64 }; /* At the descendants of an element that could give way to them. */
 
-static void write_bytes(struct writer *w, const void *bytes, size_t size)
+static void write_name(struct writer *w, const char *opening, const struct node *node)
 {
-    if (!RESERVE(w->markup, size)) {
-        w->outcome = OUT_OF_MEMORY;
-        return;
-    }
-    memcpy(w->markup.items + w->markup.count, bytes, size);
-    w->markup.count += size;
-}
-
-static void copy_span(struct writer *w, uint32_t start, uint32_t end)
-{
-    write_bytes(w, w->outline->page + start, end - start);
-}
-
-static void write_bare_tag(struct writer *w, const char *opening, const struct node *node)
-{
-    write_bytes(w, opening, strlen(opening));
-    if (node->name_length <= sizeof node->key)
-        write_bytes(w, &node->key, node->name_length);
-    else
-        copy_span(w, node->start + 1, node->start + 1 + node->name_length);
-    if (node->childless)
-        write_bytes(w, "/", 1);
-    write_bytes(w, ">", 1);
-}
-
-static void write_start_tag(struct writer *w, const struct node *node, bool is_dressed)
-{
-    if (is_dressed && node->start < node->content)
-        copy_span(w, node->start, node->content);
-    else
-        write_bare_tag(w, "<", node);
+    write_string(w, opening);
+    const void *name = w->outline->page + node->start + 1;
+    write_bytes(w, node->name_length <= sizeof node->key ? &node->key : name, node->name_length);
 }
 
 static void write_end_tag(struct writer *w, const struct node *node)
 {
-    /* The page may end inside a comment or raw text, where an end tag would be content. */
-    bool ends_page = w->outline->page + node->end == w->outline->end;
-    if (!node->childless && !ends_page)
-        write_bare_tag(w, "</", node);
+    write_name(w, "</", node);
+    write_string(w, ">");
 }
 
-static void copy_content(struct writer *w, uint32_t at, uint32_t end)
+static bool is_read(const struct selection *s, uint32_t index, struct span name)
 {
-    for (; w->next_stray < w->outline->strays.count; w->next_stray++) {
-        const struct stray_tag *stray = &w->outline->strays.items[w->next_stray];
-        if (stray->start >= end)
-            break;
-        if (stray->start < at)
-            continue;
-        if (stray->closed_element)
-            w->outcome = UNCLEAR_MARKUP;
-        copy_span(w, at, stray->start);
-        write_bytes(w, "</>", 3); /* Ignored, but it keeps `&am` and `p;` apart. */
-        at = stray->end;
+    for (uint32_t i = 0; i < s->plan->attribute_count; i++) {
+        const struct read_attribute *read = &s->plan->attributes[i];
+        if (read->length == (size_t)(name.end - name.start) &&
+            has(set_at(s, read->holders), index) &&
+            same_letters(name.start, (const byte *)read->name, read->length))
+            return true;
     }
-    copy_span(w, at, end);
+    return false;
 }
 
-/* Copies an element's content, and closes the descendants that were closed along with it. */
-static void write_subtree(struct writer *w, uint32_t top)
+/* The tag is known to end at `end`, and the page's own end lets the searches take long strides. */
+static void write_read_attributes(struct writer *w, const struct selection *s, uint32_t index,
+                                  const byte *at, const byte *end)
 {
-    const struct node *nodes = w->outline->nodes.items;
-    copy_content(w, nodes[top].content, nodes[top].end);
-    for (uint32_t inner = nodes[top].last; inner != top; inner = nodes[inner].parent)
-        if (nodes[inner].end == nodes[top].end)
-            write_end_tag(w, &nodes[inner]);
-}
-
-/* Copies what an element holds from `at` to its child `next`, or to its end if that is no child. */
-static void write_own_text(struct writer *w, uint32_t owner, uint32_t at, uint32_t next)
-{
-    const struct node *nodes = w->outline->nodes.items;
-    copy_content(w, at, next <= nodes[owner].last ? nodes[next].start : nodes[owner].end);
-}
-
-/* Closes an element, and goes on with its parent's text if that is kept. Gives the parent. */
-static uint32_t leave(struct writer *w, const set_word *texts, uint32_t index)
-{
-    const struct node *node = &w->outline->nodes.items[index];
-    bool text_follows = has(texts, node->parent);
-    bool starts_with_end_tag = text_follows &&
-                               node->end < w->outline->nodes.items[node->parent].end &&
-                               starts_with(w->outline->page + node->end, w->outline->end, "</");
-    if (!starts_with_end_tag)
-        write_end_tag(w, node);
-    if (text_follows)
-        write_own_text(w, node->parent, node->end, node->last + 1);
-    return node->parent;
-}
-
-static void write_elements(struct writer *w, const struct selection *selection)
-{
-    const struct node *nodes = w->outline->nodes.items;
-    uint32_t count = (uint32_t)w->outline->nodes.count, open = DOCUMENT_NODE;
-    for (uint32_t node = ROOT_NODE; (node = next_member(selection->shown, node, count)) < count;
-         node++) {
-        while (open != nodes[node].parent)
-            open = leave(w, selection->texts, open);
-        write_start_tag(w, &nodes[node], has(selection->dressed, node));
-        open = node;
-        bool is_copied = has(selection->copied, node), has_text = has(selection->texts, node);
-        if (nodes[node].rearranged && (is_copied || has_text))
-            w->outcome = UNCLEAR_MARKUP;
-        if (w->outcome != PRUNED)
-            return;
-        if (is_copied) {
-            write_subtree(w, node);
-            node = nodes[node].last;
-        } else if (has_text) {
-            write_own_text(w, node, nodes[node].content, node + 1);
+    while (end - at > 1) {
+        struct span name, value;
+        const byte *after = read_usual_attribute(at, w->outline->end, &name, &value);
+        if (!after && ends_name(*at)) {
+            at++;
+            continue;
+        }
+        at = after ? after : read_attribute(at, w->outline->end, &name, &value);
+        if (is_read(s, index, name)) {
+            write_string(w, " ");
+            write_span(w, name.start, at);
         }
     }
-    while (open != DOCUMENT_NODE)
-        open = leave(w, selection->texts, open);
 }
 
-enum outcome write_view(const struct selection *selection, struct view *view)
+static void write_start_tag(struct writer *w, const struct selection *s, uint32_t index)
+{
+    const struct node *node = &w->outline->nodes.items[index];
+    const byte *start = w->outline->page + node->start, *end = w->outline->page + node->content;
+    uint32_t flags = flags_of(w->outline, index);
+    bool has_attributes = end - start > node->name_length + 2 && start[1] != '/';
+    if (has_attributes && has(s->dressed, index)) {
+        write_span(w, start, end);
+    } else {
+        write_name(w, "<", node);
+        if (has_attributes && has(s->labelled, index))
+            write_read_attributes(w, s, index, start + 1 + node->name_length, end);
+        write_string(w, node->childless && !(flags & (TAG_VOID | TAG_EMPTY)) ? " />" : ">");
+    }
+    if (flags & TAG_EMPTY)
+        write_end_tag(w, node);
+}
+
+/* Whether the element's content can take its place inside `host`. */
+static bool gives_way(const struct selection *s, uint32_t index, uint32_t host)
+{
+    const struct node *nodes = s->outline->nodes.items;
+    const struct tag_rule *rules = s->outline->dialect->rules;
+    uint32_t flags = flags_of(s->outline, index), glances = MOST_GLANCES;
+    if (has(s->firm, index) || has(s->rigid, nodes[index].parent) ||
+        flags & (TAG_RAW_TEXT | TAG_UNSEEN | TAG_NOTE))
+        return false;
+    uint64_t host_bit = rules[nodes[host].rule].bit;
+    uint32_t notes = flags & TAG_FOREIGN ? TAG_NOTE : 0;
+    uint32_t stop = host_bit || notes ? nodes[index].last + 1 : 0;
+    for (uint32_t inner = index; (inner = next_member(s->shown, inner + 1, stop)) < stop;) {
+        const struct tag_rule *rule = &rules[nodes[inner].rule];
+        if (rule->closes & host_bit || rule->flags & notes || !glances--)
+            return false;
+    }
+    return true;
+}
+
+/* Writes what an element holds from `at` to its child `next`, or to its end if that is no child. */
+static void write_own_text(struct writer *w, const struct selection *s, uint32_t owner, uint32_t at,
+                           uint32_t next)
+{
+    bool is_exact = has(s->texts, owner);
+    if (!is_exact && (!has(s->prose, owner) || owner == ROOT_NODE))
+        return;
+    const struct node *nodes = w->outline->nodes.items;
+    uint32_t end = next <= nodes[owner].last ? nodes[next].start : nodes[owner].end;
+    if (nodes[owner].rearranged)
+        w->outcome = UNCLEAR_MARKUP;
+    else
+        write_text(w, owner, w->outline->page + at, w->outline->page + end, is_exact);
+}
+
+/* A block that gives way leaves a space at each edge. */
+static void write_edge(struct writer *w, const struct selection *s, uint32_t index)
+{
+    if (has(s->prose, index) && flags_of(w->outline, index) & TAG_BLOCK)
+        write_space(w);
+}
+
+static void close_element(struct writer *w, const struct selection *s, uint32_t index, bool is_host)
+{
+    const struct node *node = &w->outline->nodes.items[index];
+    /* The page may end inside a comment or raw text, where anything more would be content. */
+    if (w->outline->page + node->end == w->outline->end)
+        return;
+    if (!is_host)
+        write_edge(w, s, index);
+    else if (!node->childless)
+        write_end_tag(w, node);
+}
+
+/* The next element inside `parent` to write, after the text before it; or else `parent`. */
+static uint32_t next_child(struct writer *w, const struct selection *s, uint32_t parent,
+                           uint32_t at, uint32_t child)
+{
+    const struct node *nodes = w->outline->nodes.items;
+    uint32_t stop = nodes[parent].last + 1;
+    if (!has(s->texts, parent) && !has(s->prose, parent))
+        return (child = next_member(s->shown, child, stop)) < stop ? child : parent;
+    for (;; at = nodes[child].end, child = nodes[child].last + 1) {
+        write_own_text(w, s, parent, at, child);
+        if (child >= stop || has(s->shown, child))
+            return child < stop ? child : parent;
+    }
+}
+
+/* `hosts` gets, for each element, the nearest one at or above it whose tags are written. */
+static void write_elements(struct writer *w, const struct selection *s, uint32_t *hosts)
+{
+    const struct node *nodes = w->outline->nodes.items;
+    uint32_t open = hosts[DOCUMENT_NODE] = DOCUMENT_NODE, next = ROOT_NODE;
+    while (next != DOCUMENT_NODE && w->outcome == DONE) {
+        if (next == open) {
+            close_element(w, s, next, hosts[next] == next);
+            open = nodes[next].parent;
+            next = next_child(w, s, open, nodes[next].end, nodes[next].last + 1);
+            continue;
+        }
+        hosts[next] = gives_way(s, next, hosts[open]) ? hosts[open] : next;
+        if (hosts[next] == next)
+            write_start_tag(w, s, next);
+        else
+            write_edge(w, s, next);
+        open = next;
+        next = next_child(w, s, open, nodes[open].content, open + 1);
+    }
+}
+
+enum outcome write_view(const struct selection *selection, uint32_t *scratch, struct view *view)
 {
     if (has(selection->copied, selection->outline->body))
         return NEEDS_WHOLE_PAGE;
     struct writer w = {.outline = selection->outline};
-    if (!RESERVE(w.markup, 8192))
+    if (!RESERVE(w.markup, 1024))
         return OUT_OF_MEMORY;
-    write_elements(&w, selection);
-    if (w.outcome != PRUNED) {
+    write_elements(&w, selection, scratch);
+    if (w.outcome != DONE) {
         free(w.markup.items);
         return w.outcome;
     }
     view->markup = w.markup.items;
     view->size = w.markup.count;
-    return PRUNED;
+    uint32_t body = selection->outline->body;
+    view->passes_body_end = has(selection->texts, body) || has(selection->prose, body);
+    return DONE;
 }
 
 void release(char *markup) { free(markup); }

@@ -6,8 +6,8 @@ named here. The plans are written in sets, since XPath would take ten times the 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from structominer.dates.neighbours import SELF_CONTAINED, WRAPPERS
@@ -27,7 +27,6 @@ from structominer.pruning.words import required_texts
 
 if TYPE_CHECKING:
     from structominer.pruning.planner import Planner
-    from structominer.pruning.program import Program
 
 
 def _plan_body(planner: Planner, *, reads_prose: bool) -> None:
@@ -38,7 +37,7 @@ def _plan_body(planner: Planner, *, reads_prose: bool) -> None:
     planner.keep.shells.add(_named(sets, [*BREAKS, "body"]))
     planner.keep.subtrees.add(headings)
     planner.keep.texts.add(_with_neighbours(sets, holders))
-    planner.dressed.add(sets.along("ancestor", sets.union(holders, headings)))
+    planner.read_attribute("*", sets.along("ancestor", sets.union(holders, headings)))
 
 
 def _stamped(sets: Sets) -> ElementSet:
@@ -85,21 +84,5 @@ def _named(sets: Sets, tags: Iterable[str]) -> ElementSet:
     return sets.union(*map(sets.named, sorted(tags)))
 
 
-class _PlanInSets(Plan):
-    def __init__(self, describe: Callable[[Planner], None]) -> None:
-        super().__init__(())
-        self._describe = describe
-
-    @cached_property
-    def _program(self) -> Program | str:
-        from structominer.pruning.compiler import _Compiler, compile_needs
-
-        if isinstance(refusal := compile_needs((), shorten=False), str):
-            return refusal
-        compiler = _Compiler()
-        self._describe(compiler.planner)
-        return compiler.program()
-
-
-BODY = _PlanInSets(partial(_plan_body, reads_prose=True))
-BODY_WITHOUT_PROSE = _PlanInSets(partial(_plan_body, reads_prose=False))
+BODY = Plan.for_sets(partial(_plan_body, reads_prose=True))
+BODY_WITHOUT_PROSE = Plan.for_sets(partial(_plan_body, reads_prose=False))

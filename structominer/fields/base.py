@@ -208,7 +208,11 @@ class Field(Definition, Generic[T_co]):
         first_match = plain if self._takes_first_match else ()
         bare = all(isinstance(source, Selector | Parent) for source in self._sources)
         hands_down = vars(type(self)).get("_only_hands_down", False)
-        return Need(self._name, selectors, first_match, children, bare, hands_down)
+        kind = type(self)
+        reads_text_alone = kind._read is Field._read and kind._convert is Field._convert
+        return Need(
+            self._name, selectors, first_match, children, bare, hands_down, reads_text_alone
+        )
 
 
 def settle(field: Field[Any], scopes: Sequence[Match], page: Page) -> Settled:

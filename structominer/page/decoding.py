@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import codecs
 import re
+from functools import cache, lru_cache
+from typing import Any
 
 from structominer.errors import PageError
 
@@ -18,6 +20,9 @@ _ROOT_NAME = re.compile(
 _XML_ROOTS = (b"rss", b"feed", b"urlset", b"sitemapindex")
 _SNIFFED_BYTES = 1024
 
+UNLIKE_ASCII = frozenset({"utf-16-be", "utf-16-le", "iso2022_jp", "replacement"})
+"""In every other encoding of browsers, markup has ASCII's bytes, and nothing else has those."""
+
 
 def encode_text(text: str) -> bytes:
     """The text in UTF-8, with U+FFFD for each lone surrogate."""
@@ -28,17 +33,28 @@ def encode_text(text: str) -> bytes:
     return markup.removeprefix(codecs.BOM_UTF8)
 
 
-def transcode(data: bytes, content_type: str | None, url: str | None) -> bytes:
-    """The bytes in UTF-8, decoded as a browser would. UTF-8 itself is passed on unchecked."""
-    from w3lib.encoding import html_encoding, html_to_unicode
-
+def encoding_of(data: bytes, content_type: str | None, url: str | None) -> str:
+    """The encoding that a browser would read the bytes in."""
     if content_type and content_type.lower().rstrip("; ").endswith(("/json", "+json")):
         content_type += "; charset=utf-8"  # A `<meta>` in one of its strings has no say.
     if data[-5:].lower() == b"<meta":
         data += b" "  # The search for a declared encoding panics on a page that is cut off there.
-    if html_encoding(content_type, data, url=url) == "utf-8":
-        return data.removeprefix(codecs.BOM_UTF8)
-    return html_to_unicode(content_type, data, url=url)[1].encode()
+    encoding: str = _w3lib().html_encoding(content_type, data, url=url)
+    return encoding
+
+
+def transcode(data: bytes, encoding: str) -> bytes:
+    """The bytes in UTF-8, without a byte order mark."""
+    text: str = _w3lib().to_unicode(data, encoding)
+    return text.encode().removeprefix(codecs.BOM_UTF8)
+
+
+@cache
+def _w3lib() -> Any:
+    """Loaded for the first page of bytes."""
+    from w3lib import encoding
+
+    return encoding
 
 
 def declared_type(header: str | None) -> str | None:
@@ -46,13 +62,12 @@ def declared_type(header: str | None) -> str | None:
     return header if header and "/" in header else None
 
 
+@lru_cache(maxsize=64)
 def content_type_for(encoding: str) -> str:
     """The Content-Type that an `encoding=` argument stands for: a charset, or a whole header."""
-    from w3lib.encoding import resolve_encoding
-
     if "/" in encoding:
         return encoding
-    if resolve_encoding(encoding) is None:
+    if _w3lib().resolve_encoding(encoding) is None:
         raise PageError(f"browsers know no encoding {encoding!r}; pass the page as decoded text")
     return f"text/html; charset={encoding}"
 

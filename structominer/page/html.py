@@ -9,33 +9,47 @@ from lxml import etree
 from structominer.page.body import gather_body
 from structominer.page.decoding import valid_utf8
 from structominer.page.flattening import flatten
-from structominer.pruning.breaks import respell_breaks
+from structominer.pruning.native import mend
+from structominer.pruning.view import View
 from structominer.values.text import Element
 
 
 class _Parsers(threading.local):
-    """A parser for each thread, since threads that share one take turns."""
+    """Parsers for each thread, since threads that share one take turns."""
 
     def __init__(self) -> None:
-        self.html = etree.HTMLParser(encoding="utf-8", huge_tree=True)
+        self.page = etree.HTMLParser(encoding="utf-8", huge_tree=True)
+        # A selector with `id()` gets the whole page, and no field reads the doctype.
+        self.view = etree.HTMLParser(
+            encoding="utf-8", huge_tree=True, collect_ids=False, default_doctype=False
+        )
 
 
 _parsers = _Parsers()
 
 
-def parse_html(markup: bytes, too_deep: bool = False) -> Element:
-    """The root of the HTML in UTF-8, with all of its content inside.
-
-    A part of a page that is `too_deep` is rewritten as that page is, since this leaves traces.
-    """
-    markup = respell_breaks(valid_utf8(markup).replace(b"\0", b""))
-    parser = _parsers.html
-    root: Element | None = None if too_deep else etree.fromstring(markup or b" ", parser)
-    if too_deep or (root is not None and _stopped_at_depth_limit(parser)):
+def parse_html(markup: bytes) -> Element:
+    """The root of the HTML in UTF-8, with all of its content inside."""
+    markup = mend(valid_utf8(markup).replace(b"\0", b""))
+    parser = _parsers.page
+    root: Element | None = etree.fromstring(markup or b" ", parser)
+    if root is not None and _stopped_at_depth_limit(parser):
         root = etree.fromstring(flatten(markup), parser)
     if root is None:
         return etree.fromstring(b"<html></html>", parser)
     gather_body(root)
+    return root
+
+
+def parse_view(view: View) -> Element:
+    """As `parse_html`, for what the scanner wrote, which needs little of that care."""
+    markup, flattened, passes_body_end, _ = view
+    if not markup.isascii():
+        markup = valid_utf8(markup)
+    # A part of a page that is too deep is rewritten as that page is, since this leaves traces.
+    root = etree.fromstring(flatten(markup) if flattened else markup, _parsers.view)
+    if passes_body_end:
+        gather_body(root)
     return root
 
 

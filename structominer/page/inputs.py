@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from codecs import BOM_UTF8
 from typing import IO, Any, Literal, Protocol, TypeAlias
 
 from lxml import etree
@@ -13,6 +14,7 @@ from structominer.page.model import Page
 from structominer.values.text import Element
 
 MAX_SIZE = 128 * 1024 * 1024
+_TEXT_OR_BYTES = (bytes, str)
 
 Format: TypeAlias = Literal["html", "xml"]
 
@@ -58,8 +60,8 @@ def load_page(
         raise PageError(f"format must be 'html' or 'xml', not {format!r}")
     url = None if url is None else str(url)
     content: Any = page
-    content_type = None
-    if not isinstance(content, bytes | str):
+    content_type = legacy = None
+    if not isinstance(content, _TEXT_OR_BYTES):
         if isinstance(content, Page):
             return content
         content, content_type, own_url = _unwrap(content, max_size)
@@ -68,14 +70,21 @@ def load_page(
             return _from_tree(content, url)
     _check_size(len(content), max_size)
     if isinstance(content, str):
-        markup = decoding.encode_text(content)
-        _check_size(len(markup), max_size)
+        content = decoding.encode_text(content)
+        _check_size(len(content), max_size)
     else:
         declared = decoding.content_type_for(encoding) if encoding else content_type
-        markup = decoding.transcode(content, declared, url)
         content_type = content_type or declared
-    decoding.check_readable(markup)
-    return Page(markup, url, format == "xml" if format else decoding.is_xml(markup, content_type))
+        found = decoding.encoding_of(content, declared, url)
+        if found == "utf-8":
+            content = content.removeprefix(BOM_UTF8)
+        elif found in decoding.UNLIKE_ASCII:
+            content = decoding.transcode(content, found)
+        else:
+            legacy = found
+    decoding.check_readable(content)
+    is_xml = format == "xml" if format else decoding.is_xml(content, content_type)
+    return Page(content, url, is_xml, None, legacy)
 
 
 def read_file(path: str | os.PathLike[str], max_size: int = MAX_SIZE) -> bytes:

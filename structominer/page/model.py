@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from structominer.page.html import parse_html
+from structominer.page.decoding import transcode
+from structominer.page.html import parse_html, parse_view
 from structominer.page.xml import parse_xml
 from structominer.pruning import Plan
 from structominer.pruning.view import View
@@ -22,14 +23,34 @@ _XML_NAMESPACE = "{http://www.w3.org/XML/1998/namespace}"
 
 
 class Page:
-    """One page: its markup in UTF-8 (`None` if it came as a tree), its URL and its tree."""
+    """One page: its markup (`None` if it came as a tree), its URL and its tree.
 
-    __slots__ = ("_root", "_shared", "anchor", "found", "is_xml", "markup", "shortened", "url")
+    The markup is given in UTF-8, or in a `legacy` encoding that has ASCII's bytes for tags.
+    """
+
+    __slots__ = (
+        "_data",
+        "_root",
+        "_shared",
+        "anchor",
+        "found",
+        "is_xml",
+        "shortened",
+        "size",
+        "url",
+    )
 
     def __init__(
-        self, markup: bytes | None, url: str | None, is_xml: bool, root: Element | None = None
+        self,
+        markup: bytes | None,
+        url: str | None,
+        is_xml: bool,
+        root: Element | None = None,
+        legacy: str | None = None,
     ) -> None:
-        self.markup = markup
+        self._data = markup, legacy
+        self.size = None if markup is None else len(markup)
+        """How many bytes the tree is parsed from."""
         self.url = url
         self.is_xml = is_xml
         self.anchor: Anchor = "page" if root is None or root.getparent() is None else "fragment"
@@ -39,6 +60,15 @@ class Page:
         """By source and scope, the matches that a list has looked up for its current rows."""
         self._root = root
         self._shared: dict[object, Any] = {}
+
+    @property
+    def markup(self) -> bytes | None:
+        """All of the page in UTF-8. It is converted when first asked for."""
+        markup, legacy = self._data
+        if markup and legacy:
+            markup = transcode(markup, legacy)
+            self._data = markup, None
+        return markup
 
     @property
     def root(self) -> Element:
@@ -60,9 +90,15 @@ class Page:
 
     def pruned(self, plan: Plan) -> Page:
         """A page whose tree has what the plan keeps, and perhaps more."""
-        if self._root is not None or self.markup is None or self.is_xml:
+        markup, legacy = self._data
+        if self._root is not None or markup is None or self.is_xml:
             return self
-        view = plan.prune(self.markup)
+        if legacy:
+            view = plan.prune(markup, is_legacy=True)
+            if not isinstance(view, str):
+                return _PrunedPage(self, view._replace(markup=transcode(view.markup, legacy)))
+            markup = self.markup or b""
+        view = plan.prune(markup)
         return self if isinstance(view, str) else _PrunedPage(self, view)
 
     @property
@@ -98,7 +134,7 @@ class Page:
 
     def hint(self) -> str | None:
         """What to change if the page is only the address or the file name of one."""
-        if self.markup is not None and _ADDRESS.fullmatch(self.markup):
+        if _ADDRESS.fullmatch(self.full._data[0] or b""):
             return "a string is read as markup and never fetched; pass a response, bytes or a Path"
         return None
 
@@ -106,12 +142,18 @@ class Page:
 class _PrunedPage(Page):
     """A page with all of its markup, but a part of its tree."""
 
-    __slots__ = ("_full",)
+    __slots__ = ("_full", "root")
+    root: Element
 
     def __init__(self, full: Page, view: View) -> None:
-        super().__init__(full.markup, full.url, False, parse_html(view.markup, view.flattened))
+        Page.__init__(self, view.markup, full.url, False)
+        self.root = parse_view(view)
         self.shortened = view.shortened
         self._full = full
+
+    @property
+    def markup(self) -> bytes | None:
+        return self._full.markup
 
     @property
     def full(self) -> Page:

@@ -2,34 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from itertools import filterfalse
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import NamedTuple, TypeAlias
 
 from lxml import etree
 
-from structominer.pruning.axes import DOWNWARD, ELEMENT, Nodes
+from structominer.pruning.axes import DOWNWARD, ELEMENT, TEXT, TEXT_OR_COMMENT, Nodes
 from structominer.pruning.dialect import PARSER_IS_TESTED
 from structominer.pruning.needs import Need, whole_of_first
 from structominer.pruning.planner import Keep, Planner
 from structominer.pruning.program import MOST_SHORTLISTS, Program
-from structominer.pruning.sets import ELEMENTS, EMPTY, ROOT, ElementSet, WholePageNeeded
+from structominer.pruning.sets import ELEMENTS, EMPTY, EVERYTHING, ROOT, ElementSet, WholePageNeeded
 from structominer.xpath.compiler import Anchor, anchored, names_tbody
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.rewrites import fuse_descendant_steps
-from structominer.xpath.syntax import Call, Expr, Path, transform, walk
+from structominer.xpath.syntax import SELF, Call, Expr, Path, transform, walk
+
+Describe: TypeAlias = Callable[[Planner], None]
 
 _BASE_URL = Need("base", (parse_xpath("//base/@href"),), is_plain=True)
-_INHERITED_ATTRIBUTES = ("hidden", "style", "lang", "xml:lang")
+_VALUE_ATTRIBUTES = ("content", "value")
 _EMPTY_PAGE = b"<title>Empty</title><body></body>"
 
 
-def compile_needs(needs: Iterable[Need], *, shorten: bool) -> Program | str:
+def compile_needs(needs: Iterable[Need], shorten: bool, describe: Describe | None) -> Program | str:
     """The program, or else the reason why every page must be parsed whole."""
     if not PARSER_IS_TESTED:
         return f"pruning is not tested with libxml2 {'.'.join(map(str, etree.LIBXML_VERSION))}"
     compiler = _Compiler()
     try:
+        if describe:
+            compiler.add_described(describe)
         for need in (_BASE_URL, *needs):
             compiler.add(need, _Scope([Nodes(ROOT)], "page", in_copy=False), shorten=shorten)
         program = compiler.program()
@@ -57,28 +61,54 @@ class _Compiler:
         self.sets = self.planner.sets
         self.shortlists: dict[str, Keep] = {}
 
+    def add_described(self, describe: Describe) -> None:
+        describe(self.planner)
+        self.planner.rigid.add(EVERYTHING)
+        self.planner.attributes["*"].update(*self.planner.keep.kinds)
+
     def add(self, need: Need, scope: _Scope, *, shorten: bool = False) -> None:
         if need.selectors is None:
             raise WholePageNeeded("the field may read any part of the tree")
         is_plain = _is_all_plain(need)
-        hands_down = is_plain and need.hands_down
+        others, self.planner.keep = self.planner.keep, Keep()
         matches = []
         for selector in need.selectors:
             may_shorten = shorten and selector in need.first_match
             found = self._select(whole_of_first(selector) if may_shorten else selector, scope)
             keep = self._shortlist(selector) if may_shorten and found else self.planner.keep
             for nodes in found:
-                if hands_down and nodes.kind == ELEMENT and not isinstance(selector, Call):
-                    keep.samples.add(nodes.elements)
+                if is_plain and nodes.kind == ELEMENT and not isinstance(selector, Call):
+                    self._keep_elements(nodes.elements, need, keep)
                 else:
                     keep.add(nodes, text=True)
             matches += found
+        if not is_plain:
+            self._keep_as_they_are(self.planner.keep, matches)
+        self.planner.keep.update(others)
         in_copy = scope.in_copy or any(map(names_tbody, need.selectors))
         inner = _Scope(list(dict.fromkeys(matches)), "record", in_copy)
-        if hands_down:
+        if is_plain and need.hands_down:
             self._add_in_samples(need.children, inner)
         else:
-            self._add_in_subtrees(need.children, inner, dress_ancestors=not is_plain)
+            self._add_in_subtrees(need.children, inner)
+
+    def _keep_elements(self, matches: ElementSet, need: Need, keep: Keep) -> None:
+        if need.hands_down:
+            keep.samples.add(matches)
+        elif need.reads_text_alone and not need.children:
+            keep.prose.add(matches)
+            for name in _VALUE_ATTRIBUTES:
+                self.planner.read_attribute(name, matches)
+        else:
+            keep.subtrees.add(matches)
+
+    def _keep_as_they_are(self, keep: Keep, matches: list[Nodes]) -> None:
+        """Leave what is kept, and its ancestors, with their parents and all their attributes."""
+        sets = self.sets
+        holders = (nodes.elements for nodes in matches if nodes.kind in (TEXT, TEXT_OR_COMMENT))
+        children = sets.along("child", sets.union(*keep.texts, *holders))
+        kept = sets.union(*(nodes.elements for nodes in matches), *chain(*keep.kinds))
+        self.planner.attributes["*"] |= {sets.along("ancestor-or-self", kept), children}
 
     def _add_in_samples(self, children: tuple[Need, ...], scope: _Scope) -> None:
         # In a record that is the root, `//` searches the page, root included.
@@ -90,16 +120,15 @@ class _Compiler:
         for child in children:
             self.add(child, scope)
 
-    def _add_in_subtrees(
-        self, children: tuple[Need, ...], scope: _Scope, *, dress_ancestors: bool
-    ) -> None:
+    def _add_in_subtrees(self, children: tuple[Need, ...], scope: _Scope) -> None:
+        # A source that is no selector may find its matches anywhere in what it reads. Of a text or
+        # an attribute, a child's selector searches the element, which is not kept whole.
         read = self.sets.union(*(nodes.elements for nodes in scope.nodes))
-        if dress_ancestors:
-            self.planner.dressed.add(self.sets.along("ancestor", read))
-        # A source that is no selector may find its matches anywhere in what it reads.
         inside = Nodes(self.sets.along("descendant-or-self", read))
-        for child in filterfalse(_stays_inside, children):
-            self.add(child, scope._replace(nodes=[inside]))
+        is_whole = all(nodes.kind == ELEMENT for nodes in scope.nodes)
+        for child in children:
+            if not (_stays_inside(child) if is_whole else _reads_parent(child)):
+                self.add(child, scope._replace(nodes=[inside]))
 
     def _select(self, selector: Expr, scope: _Scope) -> list[Nodes]:
         self.planner.unsure = EMPTY
@@ -115,28 +144,35 @@ class _Compiler:
         return self.shortlists.get(str(selector), self.planner.keep)
 
     def program(self) -> Program:
-        sets = self.sets
-        inheriting = (sets.with_attribute(ELEMENTS, name) for name in _INHERITED_ATTRIBUTES)
-        return Program(
-            sets.operations,
-            keep=self.planner.keep.joined(sets),
-            shortlists={name: keep.joined(sets) for name, keep in self.shortlists.items()},
-            dressed=sets.union(ROOT, *inheriting, *self.planner.dressed),
-            hidden=self._hidden() if self.shortlists else EMPTY,
-        )
-
-    def _hidden(self) -> ElementSet:
-        """A guess at the hidden elements, which decides only how many first matches are kept."""
-        sets = self.sets
-        by_style = sets.with_attribute(ELEMENTS, "style", ("none",))
-        hiding = sets.union(
-            by_style, sets.with_attribute(ELEMENTS, "hidden"), sets.named("template")
-        )
-        return sets.along("descendant-or-self", hiding)
+        sets, planner = self.sets, self.planner
+        hiding = {
+            "hidden": sets.with_attribute(ELEMENTS, "hidden"),
+            "style": sets.with_attribute(ELEMENTS, "style", ("none",)),
+        }
+        languages = {name: sets.with_attribute(ELEMENTS, name) for name in ("lang", "xml:lang")}
+        for name, holders in (hiding | languages).items():
+            planner.read_attribute(name, holders)
+        attributes = {name: sets.union(*holders) for name, holders in planner.attributes.items()}
+        # A guess, which decides only how many first matches are kept.
+        hidden = sets.union(*hiding.values(), sets.named("template")) if self.shortlists else EMPTY
+        roles = {
+            "hidden": sets.along("descendant-or-self", hidden),
+            "firm": sets.union(*planner.firm),
+            "rigid": sets.union(*planner.rigid),
+            "dressed": attributes.pop("*", EMPTY),
+        }
+        shortlists = {name: keep.joined(sets) for name, keep in self.shortlists.items()}
+        return Program(sets.operations, planner.keep.joined(sets), shortlists, roles, attributes)
 
 
 def _is_all_plain(need: Need) -> bool:
     return need.is_plain and all(map(_is_all_plain, need.children))
+
+
+def _reads_parent(need: Need) -> bool:
+    """Whether a child has no source, and so gets its parent's match."""
+    is_sourceless = need.is_plain and need.selectors == (Path((SELF,)),) and not need.first_match
+    return is_sourceless and not need.children
 
 
 def _stays_inside(need: Need) -> bool:

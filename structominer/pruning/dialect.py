@@ -71,3 +71,18 @@ RANKS = {
     for tag in tags.split()
 }
 """An end tag is ignored while an element of higher rank is open inside its own. Others rank 0."""
+
+# What browsers know and libxml2 does not. The scanner mends a page by these.
+VOID_IN_BROWSERS = _names("embed wbr")
+HEADINGS = _names("h1 h2 h3 h4 h5 h6")
+ITEMS = _names("dd dt li")
+LISTS = _names("dir dl menu ol ul")
+SECTIONS = (
+    *HEADINGS,
+    *ITEMS,
+    *LISTS,
+    *_names("""address article aside blockquote button center details dialog fieldset figcaption
+        figure footer header hgroup listing main nav pre search section summary"""),
+)
+"""Their end tags close any `div` open inside, unless a scope (or an item's list) is open too."""
+SCOPES = _names("applet caption marquee noscript object select template")

@@ -18,10 +18,13 @@ class Need(NamedTuple):
     children: tuple[Need, ...] = ()
     is_plain: bool = False
     """Whether the selectors give exactly the matches, and nothing is read around those but the
-    language and visibility that they inherit."""
+    language and visibility that they inherit. Other needs get every kept element's ancestors, and
+    all the attributes of both."""
     hands_down: bool = False
     """Whether the field asks of a match only if it holds any text, and leaves the rest to its
     children."""
+    reads_text_alone: bool = False
+    """Whether the field asks of a match only its `text_of`."""
 
 
 def whole_of_first(selector: Expr) -> Expr:

@@ -11,10 +11,11 @@ from structominer.pruning.view import View
 from structominer.xpath.parser import parse_xpath
 
 if TYPE_CHECKING:
+    from structominer.pruning.compiler import Describe
     from structominer.pruning.program import Program
 
-SMALLEST_PAGE = 1500
-"""In bytes. Below this, a scan costs more than it saves."""
+BYTES_BEFORE_PLANNING = 20_000
+"""Parsing so much costs less than working out a plan, which a run on one small page is spared."""
 
 
 class Report(NamedTuple):
@@ -38,46 +39,62 @@ class Report(NamedTuple):
 class Plan:
     """Prunes pages for some needs. It is worked out on first use, and threads can share it."""
 
-    def __init__(self, needs: Iterable[Need], shorten: bool = False) -> None:
+    def __init__(
+        self, needs: Iterable[Need], shorten: bool = False, describe: Describe | None = None
+    ) -> None:
         self.needs = tuple(needs)
         self.shorten = shorten
         """Whether to keep only the first few matches where one is enough."""
+        self._describe = describe
+        self._program: Program | str | None = None
+        self._bytes_seen = 0
 
     @classmethod
     def for_xpaths(cls, *xpaths: str) -> Plan:
         """The plan that keeps the subtree of each match, and each ancestor with its attributes."""
         return cls(Need(xpath, (parse_xpath(xpath),)) for xpath in xpaths)
 
-    def __reduce__(self) -> tuple[type[Plan], tuple[tuple[Need, ...], bool]]:
-        return Plan, (self.needs, self.shorten)
+    @classmethod
+    def for_sets(cls, describe: Describe) -> Plan:
+        """The plan that keeps what `describe` tells a planner to, with attributes and ancestors."""
+        return cls((), describe=describe)
+
+    def __reduce__(self) -> tuple[type[Plan], tuple[object, ...]]:
+        return Plan, (self.needs, self.shorten, self._describe)
 
     @cached_property
     def unshortened(self) -> Plan:
         return Plan(self.needs)
 
-    @cached_property
-    def _program(self) -> Program | str:
-        from structominer.pruning.compiler import compile_needs
+    def prune(self, markup: bytes, is_legacy: bool = False) -> View | str:
+        """The part of the HTML to parse, or else the reason for parsing all of it.
 
-        return compile_needs(self.needs, shorten=self.shorten)
+        Both are in UTF-8 or, if `is_legacy`, in an encoding that has ASCII's bytes for markup.
+        """
+        if self._program is None:
+            self._bytes_seen += len(markup)
+            if self._bytes_seen < BYTES_BEFORE_PLANNING:
+                return "there is too little to gain from pruning yet"
+        return self._run(markup, is_legacy)
 
-    def prune(self, markup: bytes) -> View | str:
-        """The part of the HTML in UTF-8 to parse, or else the reason for parsing all of it."""
-        if len(markup) < SMALLEST_PAGE:
-            return "it is too small to gain from pruning"
+    def _run(self, markup: bytes, is_legacy: bool = False) -> View | str:
+        if self._program is None:
+            from structominer.pruning.compiler import compile_needs
+
+            self._program = compile_needs(self.needs, self.shorten, self._describe)
         program = self._program
-        return program if isinstance(program, str) else program.run(markup)
+        return program if isinstance(program, str) else program.run(markup, is_legacy)
 
     def report(self, markup: bytes) -> Report:
         """What `prune` keeps, or which fields stop it."""
-        view = self.prune(markup)
+        view = self._run(markup)
         if isinstance(view, View):
             return Report(
                 view.markup.decode("utf-8", "replace"), len(view.markup) / len(markup), {}, None
             )
         causes = {}
-        if isinstance(Plan(()).prune(markup), View):
-            alone = {need.name: Plan([need], self.shorten).prune(markup) for need in self.needs}
+        if isinstance(Plan(())._run(markup), View):
+            alone = {need.name: Plan([need], self.shorten)._run(markup) for need in self.needs}
             causes = {name: reason for name, reason in alone.items() if isinstance(reason, str)}
         reason = "; ".join(f"for {name}, {reason}" for name, reason in causes.items()) or view
         return Report(markup.decode("utf-8", "replace"), 1.0, causes, reason)

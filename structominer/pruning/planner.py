@@ -7,6 +7,7 @@ live nodes must pass or fail their tests as on the page, so only what their test
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
@@ -16,6 +17,7 @@ from structominer.pruning.axes import (
     ELEMENT,
     OPPOSITE,
     TEXT,
+    TEXT_OR_COMMENT,
     Move,
     Nodes,
     is_exact,
@@ -29,6 +31,7 @@ from structominer.pruning.sets import (
     ElementSet,
     Sets,
     WholePageNeeded,
+    is_plain_name,
 )
 from structominer.pruning.words import Search, search_in
 from structominer.xpath.syntax import (
@@ -57,10 +60,8 @@ class Keep:
     """The sets to keep. See `struct keep` in the scanner's `api.h`."""
 
     def __init__(self) -> None:
-        self.shells: set[ElementSet] = set()
-        self.samples: set[ElementSet] = set()
-        self.texts: set[ElementSet] = set()
-        self.subtrees: set[ElementSet] = set()
+        self.kinds: tuple[set[ElementSet], ...] = set(), set(), set(), set(), set()
+        self.shells, self.samples, self.texts, self.prose, self.subtrees = self.kinds
 
     def add(self, nodes: Nodes, *, text: bool) -> None:
         """Keep the nodes. Of elements, the text too if asked."""
@@ -69,21 +70,29 @@ class Keep:
         else:
             (self.shells if nodes.kind.startswith("@") else self.texts).add(nodes.elements)
 
+    def update(self, other: Keep) -> None:
+        for kept, more in zip(self.kinds, other.kinds, strict=True):
+            kept.update(more)
+
     def joined(self, sets: Sets) -> tuple[ElementSet, ...]:
-        kinds = self.shells, self.samples, self.texts, self.subtrees
-        return tuple(sets.union(*kept) for kept in kinds)
+        return tuple(sets.union(*kept) for kept in self.kinds)
 
 
 class Planner:
-    """Gathers what to keep. Every kept element comes with its attributes and its bare ancestors."""
+    """Gathers what to keep. See `struct plan` in the scanner's `api.h`."""
 
     def __init__(self) -> None:
         self.sets = Sets()
         self.keep = Keep()
-        self.dressed: set[ElementSet] = set()
-        """Elements whose attributes matter if they are in a view, even as mere ancestors."""
+        self.firm: set[ElementSet] = set()
+        self.rigid: set[ElementSet] = set()
+        self.attributes: defaultdict[str, set[ElementSet]] = defaultdict(set)
+        """By name, or `*` for all, the elements on which an attribute is read."""
         self.unsure = EMPTY
         """Elements whose arrangement may change before the selector runs. They pass every step."""
+
+    def read_attribute(self, name: str, holders: ElementSet) -> None:
+        self.attributes[name if is_plain_name(name) else "*"].add(holders)
 
     def select(self, expr: Expr, context: Nodes) -> list[Nodes]:
         """The nodes that an expression may give. All else that its value depends on is kept."""
@@ -98,6 +107,8 @@ class Planner:
                 self._follow(expr, context, note, keeping=True)
             case Call(name, ()) if name in _READ_CONTEXT_TEXT:
                 self.keep.add(context, text=True)
+            case Call("has-class", _):
+                self.read_attribute("class", context.elements)
             case Call(name, parts) | Operation(name, parts):
                 if name.startswith("re:") and not isinstance(parts[1], Literal):
                     raise WholePageNeeded(f"the pattern of {name}() comes from the page")
@@ -106,19 +117,23 @@ class Planner:
         return selected
 
     def _read(self, expr: Expr, context: Nodes, *, text: bool) -> None:
-        for nodes in self.select(expr, context):
-            self.keep.add(nodes, text=text)
+        match expr:
+            case Path((Step("attribute", name, ()),), False, None):
+                self.read_attribute(name, context.elements)
+            case _:
+                for nodes in self.select(expr, context):
+                    self.keep.add(nodes, text=text)
 
     def _follow(self, expr: Expr, context: Nodes, onward: Onward, *, keeping: bool) -> ElementSet:
         """The live part of the context, for an expression that gives nodes."""
         match expr:
             case Path(steps, absolute, start):
-                take_steps = partial(self._take_steps, steps, onward, keeping)
                 if start is not None:
-                    return self._follow(start, context, take_steps, keeping=keeping)
+                    go_on = partial(self._go_on, steps, onward, keeping)
+                    return self._follow(start, context, go_on, keeping=keeping)
                 if not absolute:
-                    return take_steps(context)
-                take_steps(Nodes(DOCUMENT))
+                    return self._take_steps(steps, onward, keeping, context)
+                self._take_steps(steps, onward, keeping, Nodes(DOCUMENT))
                 return context.elements
             case Operation("|", paths):
                 lives = [self._follow(path, context, onward, keeping=keeping) for path in paths]
@@ -136,6 +151,21 @@ class Planner:
             live = nodes.elements
         if keeping:
             self._read_tests(Nodes(live, nodes.kind), tests)
+        return live
+
+    def _go_on(
+        self,
+        steps: tuple[Step, ...],
+        onward: Onward,
+        keeping: bool,
+        reached: Nodes,
+        *,
+        at_any_depth: bool = False,
+    ) -> ElementSet:
+        """As `_take_steps`, from nodes that are in a view only if the way on needs them."""
+        live = self._take_steps(steps, onward, keeping, reached, at_any_depth=at_any_depth)
+        if keeping and steps and steps[0].axis not in DOWNWARD:
+            self.keep.add(Nodes(live, reached.kind), text=False)
         return live
 
     def _take_steps(
@@ -162,15 +192,15 @@ class Planner:
             if limit:
                 self.keep.add(reached, text=False)
             candidates = self._narrow_by_all(reached, step.predicates)
-            live = self._take_steps(
-                rest, onward, keeping, candidates, at_any_depth=step == ANY_DEPTH
-            )
+            live = self._go_on(rest, onward, keeping, candidates, at_any_depth=step == ANY_DEPTH)
             back = self.sets.along(OPPOSITE[move.axis], live, context.elements)
             live_context = self.sets.union(live_context, back)
             if keeping and not counts:
                 self._read_tests(Nodes(live, move.kind), step.predicates)
-            if keeping and any(later.axis not in DOWNWARD for later in rest[:1]):
-                self.keep.add(Nodes(live, move.kind), text=False)
+            if keeping and step.axis == "attribute":
+                self.read_attribute(step.test, live)
+            elif keeping or step.axis.startswith("ancestor"):
+                self.firm.add(live)  # An ancestor's name alone may rule a node out.
         if keeping and counts:
             for move in moves(context.kind, step):
                 self._read_tests(self._move(live_context, move, step, limit), step.predicates)
@@ -182,6 +212,12 @@ class Planner:
         reached = self.sets.along(move.axis, source, among, limit)
         if step.axis == "attribute":
             reached = self.sets.with_attribute(reached, step.test)
+        elif move.kind in (TEXT, TEXT_OR_COMMENT):
+            self.rigid.add(reached)
+        if move.axis == "child":
+            self.rigid.add(source)
+        elif move.axis == "parent" or move.axis.endswith("sibling"):
+            self.rigid.add(self.sets.along("parent", source))
         return Nodes(self.sets.union(reached, self.unsure), move.kind)
 
     def _read_tests(self, nodes: Nodes, tests: tuple[Expr, ...]) -> None:
@@ -191,14 +227,11 @@ class Planner:
                 self.keep.add(nodes, text=False)
             # A node that is no candidate fails on any view, whatever is kept of it.
             nodes = self._narrow_by_all(nodes, (test,))
-            if not _reads_attributes_alone(test):
-                self._read(test, nodes, text=False)
+            self._read(test, nodes, text=False)
 
     def _narrow_by_all(self, nodes: Nodes, tests: tuple[Expr, ...]) -> Nodes:
         for test in tests if any(map(is_positional, tests)) else _text_last(tests):
             nodes = Nodes(self.sets.union(self._narrow(nodes, test), self.unsure), nodes.kind)
-            if not isinstance(test, Literal):
-                self.dressed.add(nodes.elements)
         return nodes
 
     def _narrow(self, nodes: Nodes, test: Expr) -> ElementSet:
@@ -243,21 +276,11 @@ class Planner:
 
 def _text_last(tests: tuple[Expr, ...]) -> list[Expr]:
     """The order that leaves the least text to search."""
-    return sorted(
-        tests, key=lambda test: bool(search_in(test)) and not _reads_attributes_alone(test)
-    )
+    return sorted(tests, key=_searches_text)
 
 
-def _reads_attributes_alone(test: Expr) -> bool:
-    """Whether a test reads nothing but its node's name, position and attributes."""
-    match test:
-        case Path((Step("attribute", _, ()),), False, None) | Literal():
-            return True
-        case Call(name, parts) | Operation(name, parts):
-            if name in _READ_CONTEXT_TEXT and not parts:
-                return False
-            is_known = name != "id" and (
-                not name.startswith("re:") or isinstance(parts[1], Literal)
-            )
-            return is_known and all(map(_reads_attributes_alone, parts))
-    return False
+def _searches_text(test: Expr) -> bool:
+    match search_in(test):
+        case None | Search(Path((Step("attribute"),))):
+            return False
+    return True

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from itertools import chain
 from string import ascii_letters
 from typing import Any, TypeAlias
 
-from structominer.pruning import dialect
 from structominer.pruning._scanner import ffi, lib
+from structominer.pruning.native import DIALECT, take_markup
 from structominer.pruning.sets import EMPTY, ElementSet, Operation
 from structominer.pruning.view import View
 from structominer.pruning.words import Letters, spellings
 
 MOST_SHORTLISTS = 64
+_MOST_NOTES = 1024
 
 Kept: TypeAlias = tuple[ElementSet, ...]
 """The sets of a `struct keep`."""
@@ -24,40 +25,46 @@ _INVISIBLE = "\xad\u200b\ufeff".encode()
 _WHY_NOT_PRUNED = {
     lib.NEEDS_WHOLE_PAGE: "a match is, or holds, the whole body",
     lib.UNCLEAR_MARKUP: "the markup is too irregular to prune safely",
+    lib.TOO_TANGLED: "the markup has too many misplaced tags",
     lib.OUT_OF_MEMORY: "there is too little memory to scan the page",
 }
 
 
 class Program:
-    """Never changes once it is made, so threads can share it."""
+    """See `struct plan` in the scanner's `api.h`. Threads can share it."""
 
     def __init__(
         self,
         operations: list[Operation],
-        *,
         keep: Kept,
         shortlists: Mapping[str, Kept],
-        dressed: ElementSet,
-        hidden: ElementSet,
+        roles: Mapping[str, ElementSet],
+        attributes: Mapping[str, ElementSet],
     ) -> None:
-        self._dialect, names = native_dialect()
-        self._pointed_to: list[Any] = [names]
+        self._pointed_to: list[Any] = []
         self._shortlists = tuple(shortlists)
-        used = {EMPTY, dressed, hidden, *keep}.union(*shortlists.values())
+        self._notes: dict[tuple[int, int], Mapping[str, bool]] = {}
+        used = {EMPTY, *chain(keep, roles.values(), attributes.values(), *shortlists.values())}
         for index in reversed(range(len(operations))):
             if index in used:
                 used |= {operations[index].source, operations[index].among}
+        self._searches_text = any(operations[index].text_words for index in used)
         places = {index: place for place, index in enumerate(sorted(used))}
         natives = [self._native(operations[index], places) for index in places]
         all_kept, *first_kept = ([places[s] for s in kept] for kept in (keep, *shortlists.values()))
+        read = [
+            (self._new("char[]", name.encode()), len(name), places[holders])
+            for name, holders in attributes.items()
+        ]
         plan = {
             "operations": self._new("struct operation[]", natives),
             "count": len(natives),
             "keep": all_kept,
             "shortlists": self._new("struct keep[]", first_kept),
             "shortlist_count": len(first_kept),
-            "dressed": places[dressed],
-            "hidden": places[hidden],
+            "attributes": self._new("struct read_attribute[]", read),
+            "attribute_count": len(read),
+            **{role: places[members] for role, members in roles.items()},
         }
         self._plan = self._new("struct plan *", plan)
 
@@ -80,24 +87,25 @@ class Program:
             native["words"] = self._new("char[]", " ".join(operation.words).encode())
         return native
 
-    def run(self, markup: bytes) -> View | str:
+    def run(self, markup: bytes, is_legacy: bool = False) -> View | str:
         """The view, or else the reason why the whole page must be parsed."""
-        view = lib.prune(self._dialect, self._plan, markup, len(markup))
+        if is_legacy and self._searches_text:
+            return "text can be searched in UTF-8 alone"
+        view = lib.prune(DIALECT, self._plan, markup, len(markup), is_legacy)
         if view.outcome:
             return _WHY_NOT_PRUNED[view.outcome]
-        try:
-            kept: Any = ffi.unpack(view.markup, view.size)
-        finally:
-            lib.release(view.markup)
-        return View(
-            kept, view.flattened, _partly_kept(self._shortlists, view.shortened, view.absent)
+        bits = view.shortened, view.absent
+        notes = self._notes[bits] if bits in self._notes else self._note(*bits)
+        return View(take_markup(view), view.flattened, view.passes_body_end, notes)
+
+    def _note(self, shortened: int, absent: int) -> Mapping[str, bool]:
+        noted = (
+            pair for pair in enumerate(self._shortlists) if (shortened | absent) >> pair[0] & 1
         )
-
-
-@lru_cache(maxsize=1024)
-def _partly_kept(selectors: tuple[str, ...], shortened: int, absent: int) -> Mapping[str, bool]:
-    noted = (pair for pair in enumerate(selectors) if (shortened | absent) >> pair[0] & 1)
-    return {selector: bool(shortened >> index & 1) for index, selector in noted}
+        notes = {selector: bool(shortened >> index & 1) for index, selector in noted}
+        if len(self._notes) < _MOST_NOTES:
+            self._notes[shortened, absent] = notes
+        return notes
 
 
 def _automaton(words: tuple[Letters, ...]) -> dict[str, Any]:
@@ -126,32 +134,3 @@ def _opening(words: tuple[Letters, ...]) -> bytes:
     first, second, *_ = *words[0], "", ""
     is_usable = len(words) == 1 and all(len(c) == 1 and c in ascii_letters for c in (first, second))
     return (first + second).lower().encode() if is_usable else b""
-
-
-@cache
-def native_dialect() -> tuple[Any, list[Any]]:
-    """The tables for the scanner, and the names that they point to."""
-    flagged = {
-        lib.TAG_VOID: dialect.VOID,
-        lib.TAG_RAW_TEXT: dialect.RAW_TEXT,
-        lib.TAG_SCRIPT: ("script",),
-        lib.TAG_PLAINTEXT: ("plaintext",),
-        lib.TAG_HTML: ("html",),
-        lib.TAG_HEAD: ("head",),
-        lib.TAG_BODY: ("body",),
-        lib.TAG_IMPLIES_HEAD: dialect.IMPLY_HEAD,
-        lib.TAG_FRAME: dialect.FRAMES,
-        lib.TAG_LEAVES_HEAD: dialect.LEFT_IN_HEAD,
-    }
-    bits = {tag: 1 << index for index, tag in enumerate(dialect.CLOSED_BY)}
-    tags = sorted(
-        {*dialect.CLOSED_BY, *dialect.RANKS}.union(*flagged.values(), *dialect.CLOSED_BY.values())
-    )
-    levels = dialect.PARSER_DEPTH, dialect.OUTER_LEVELS, dialect.SPARE_LEVELS, dialect.INNER_LEVELS
-    native = ffi.new("struct dialect *", ([], *levels))
-    names = [ffi.new("char[]", tag.encode()) for tag in tags]
-    for tag, name in zip(tags, names, strict=True):
-        flags = sum(flag for flag, members in flagged.items() if tag in members)
-        closes = sum(bit for open_tag, bit in bits.items() if tag in dialect.CLOSED_BY[open_tag])
-        lib.dialect_add(native, name, flags, dialect.RANKS.get(tag, 0), bits.get(tag, 0), closes)
-    return native, names

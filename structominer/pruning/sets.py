@@ -81,13 +81,13 @@ class Sets:
         )
 
     def named(self, name: str) -> ElementSet:
-        return self._add(Operation("NAMED", name=name)) if _is_plain(name) else ELEMENTS
+        return self._add(Operation("NAMED", name=name)) if is_plain_name(name) else ELEMENTS
 
     def with_attribute(
         self, source: ElementSet, name: str, words: tuple[str, ...] = (), whole_words: bool = False
     ) -> ElementSet:
         """The elements with the attribute. If there are words, its value must hold one."""
-        if source == EMPTY or not _is_plain(name):
+        if source == EMPTY or not is_plain_name(name):
             return source
         earlier = self.operations[source]
         if (earlier.kind, earlier.name, earlier.words) == ("ATTRIBUTE", name, ()):
@@ -125,5 +125,6 @@ class Sets:
         return self._add(Operation(axis.upper().replace("-", "_"), source, among, limit))
 
 
-def _is_plain(name: str) -> bool:
-    return not name.endswith(("*", ")")) and len(name.encode()) <= _LONGEST_NAME
+def is_plain_name(name: str) -> bool:
+    """Whether the scanner finds the name by its bytes, in any encoding."""
+    return name.isascii() and not name.endswith(("*", ")")) and len(name) <= _LONGEST_NAME

@@ -228,7 +228,7 @@ def _numbered(page: Page) -> None:
 
 
 def _is_huge(page: Page) -> bool:
-    return (page.markup is None or len(page.markup) > 200_000) and page.shared(_has_many_elements)
+    return (page.size is None or page.size > 200_000) and page.shared(_has_many_elements)
 
 
 def _has_many_elements(page: Page) -> bool:

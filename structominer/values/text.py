@@ -23,7 +23,8 @@ UNRENDERED_TAGS = frozenset(
     """script style template noscript iframe noembed noframes audio video datalist
     rp canvas""".split()  # noqa: SIM905
 )
-_NOTES = frozenset({"desc", "metadata", "annotation", "annotation-xml"})
+FOREIGN_TAGS = ("svg", "math")
+NOTE_TAGS = frozenset({"desc", "metadata", "annotation", "annotation-xml"})
 """Unrendered inside SVG and MathML. Anywhere else they are unknown tags, which show their text."""
 STRUCK_TAGS = frozenset({"del", "s", "strike"})
 
@@ -31,7 +32,7 @@ STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _EDGES: dict[object, str | None] = {
     **dict.fromkeys(BLOCK_TAGS, " "),
     **dict.fromkeys([*UNRENDERED_TAGS, etree.Comment, etree.ProcessingInstruction, etree.Entity]),
-    **dict.fromkeys(_NOTES),
+    **dict.fromkeys(NOTE_TAGS),
     "title": None,  # Inside a match, it is the tooltip of an SVG icon.
 }
 _DISPLAY = re.compile(r"(?:^|;)\s*display\s*:\s*([\w-]+)\s*(!\s*important)?", re.IGNORECASE)
@@ -72,13 +73,13 @@ def is_hidden(element: Element, known: dict[Element, bool] | None = None) -> boo
 
 def is_rendered(node: Element) -> bool:
     """Whether a child node shows its content, given that its parent does."""
-    if _EDGES.get(node.tag, "") is None and (node.tag not in _NOTES or _is_foreign(node)):
+    if _EDGES.get(node.tag, "") is None and (node.tag not in NOTE_TAGS or _is_foreign(node)):
         return False
     return not hides_itself(node)
 
 
 def _is_foreign(element: Element) -> bool:
-    return next(element.iterancestors("svg", "math"), None) is not None
+    return next(element.iterancestors(FOREIGN_TAGS), None) is not None
 
 
 def is_struck(element: Element) -> bool:

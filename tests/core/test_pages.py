@@ -119,6 +119,32 @@ def test_no_part_of_a_damaged_page_is_dropped(page, expected):
     assert read(TextField("//body"), page) == expected
 
 
+@pytest.mark.parametrize("prepare", [str, parse], ids=["pruned", "whole"])
+@pytest.mark.parametrize(
+    ("markup", "css", "expected"),
+    [
+        ("<div>a</p>b</P >c</br>d</div>", "div", ["a b c d"]),
+        ("<h1><b>a</p>b</b>c</h1>", "h1", ["a bc"]),
+        ("<div><p>a<ul><li>b</ul>c</p>d</div>", "div", ["a b c d"]),
+        ("<div>a</p><p hidden>b</p>c</div>", "div", ["a c"]),
+        ("<div><h2>a<p>b</p>c</h2>d</div>", "div", ["a b c d"]),
+        ("<div>a</li>b</h2>c</section>d</div>", "div", ["abcd"]),
+        ("<div><p>a</p></p><p>b</p></p></div>", "p + p:last-child", ["b"]),
+        ("<h2>a</h3>b", "h2", ["a"]),
+        ("<section><div>a</section>b", "section", ["a"]),
+        ("<ul><li><div>a</li><li>b</li></ul>", "li", ["a", "b"]),
+        ("<li><div><ul><li>a</li></li></ul>b</div></li>", "li > div", ["a b"]),
+        ("<ul><li><div><ul><form>a</form></ul>b</div></li></ul>", "li > div", ["a b"]),
+        ("<section><table><td><div>a</section>b</table>", "td", ["ab"]),
+        ("<li>a<wbr>b<li>c", "li", ["ab", "c"]),
+        ("<p><embed hidden>a</p>", "p", ["a"]),
+    ],
+)
+def test_misplaced_tags_read_as_in_a_browser(prepare, markup, css, expected):
+    page = prepare(f"<body><!--{' ' * 2000}-->{markup}")
+    assert read(ListField(css=css), page) == expected
+
+
 def test_content_after_the_root_is_found_once_and_in_foreign_trees():
     page = "<html><body><p>a</p></body></html><p>b</p>"
     assert read(ListField("//p"), page) == ["a", "b"]

@@ -18,14 +18,22 @@ class Heading(Document):
     ("start", "piece", "times", "end"),
     [
         ("", "<div>", 100_000, ""),
+        ("<div>" * 40_000, "</span></p>a</li>", 40_000, ""),
+        ("<span><div>" + "<b>" * 40_000, "<i></span></i>", 40_000, ""),
         ("<script>", "<h1>", 5_000_000, "</script>"),
         ("<p>", "\ud800", 1, "</p>"),
     ],
-    ids=["nesting", "script", "surrogate"],
+    ids=["nesting", "strays", "outranked strays", "script", "surrogate"],
 )
 def test_a_value_after_extreme_markup(prepare, start, piece, times, end):
     page = f"{start}{piece * times}{end}<h1>Kettle</h1>"
     assert Heading(prepare(page))["title"] == "Kettle"
+
+
+@pytest.mark.parametrize("stray", ["</x{}>", "<body id={}>"])
+def test_strays_that_would_take_quadratic_time_are_refused(stray):
+    with pytest.raises(PageError, match="misplaced tags"):
+        Heading("<b>" * 40_000 + "".join(map(stray.format, range(40_000))))
 
 
 def test_half_a_million_items():

@@ -328,6 +328,6 @@ PIECES = [
 def test_pruning_changes_no_evidence(soup, original_date):
     markup = page(soup)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(plan, "SMALLEST_PAGE", 0)
+        patch.setattr(plan, "BYTES_BEFORE_PLANNING", 0)
         pruned = explain_date(markup, original_date=original_date)
     assert str(pruned) == str(explain_date(parse(markup), original_date=original_date))

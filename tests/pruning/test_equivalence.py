@@ -4,12 +4,13 @@ import contextlib
 import random
 
 import pytest
+from helpers import document
 from hypothesis import given
 from hypothesis import strategies as st
-from random_markup import DISGUISED, ODDITIES, RARE_TAGS, TAGS, deep_soup, soup
-from random_selectors import Selectors, check_document, check_source
+from random_markup import DISGUISED, ODDITIES, RARE_TAGS, TAGS, damaged, deep_soup, soup, thicket
+from random_selectors import Selectors, ShortSelectors, check_document, check_source
 
-from structominer import PageError, XPath
+from structominer import ListField, PageError, XPath
 from structominer.page.html import parse_html
 
 SHAPES = [
@@ -51,10 +52,30 @@ def test_generated_documents(seed):
     rng = random.Random(seed)
     pages = [b"<!---->" + soup(rng, 80) for _ in range(6)]
     selectors = Selectors(rng, parse_html(b"".join(pages)))
-    for document in (selectors.document() for _ in range(25)):
+    for cls in (selectors.document() for _ in range(25)):
         for page in pages:
             with contextlib.suppress(PageError):
-                check_document(document, page)
+                check_document(cls, page)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_documents_that_mostly_match(seed):
+    rng = random.Random(seed)
+    for page in (thicket(rng) for _ in range(12)):
+        selectors = ShortSelectors(rng, parse_html(page + b"<p><b>"))
+        for _ in range(10):
+            check_document(selectors.document(), page)
+
+
+@pytest.mark.parametrize("encoding", ["cp1254", "koi8-r", "shift_jis", "gb18030", "big5", "euc-jp"])
+def test_bytes_in_a_legacy_encoding(encoding):
+    rng = random.Random(encoding)
+    declaration = f"<meta charset={encoding}>".encode()
+    fields = [ListField(css="p, div, li"), ListField("//*[re:test(@class, 'price', 'i')]/text()")]
+    for _ in range(100):
+        text = soup(rng).decode("utf-8", "replace")
+        page = declaration + damaged(rng, text.encode(encoding, "xmlcharrefreplace"))
+        check_document(document(value=rng.choice(fields)), page)
 
 
 def test_pages_past_the_depth_limit():

@@ -7,6 +7,7 @@ from random_selectors import check_source
 from structominer import (
     CSS,
     ElementField,
+    HTMLField,
     ListField,
     StructuredField,
     StructuredListField,
@@ -65,13 +66,31 @@ def test_a_single_value_keeps_one_match(xpath):
     assert kept_texts(TextField(xpath)) == ["one"]
 
 
-def test_a_record_keeps_what_its_children_read_and_a_sample_of_its_text():
-    structure = {"stressed": TextField(css="p b")}
-    assert kept_texts(StructuredListField(css="#main", structure=structure)) == ["Kettle", "bold"]
-    assert kept_texts(StructuredField(structure={"foot": TextField("//html//footer")})) == [
-        "Shop",
-        "Imprint",
-    ]
+@pytest.mark.parametrize(("child", "texts"), [("p b", ["bold"]), ("p i", ["Kettle"])])
+def test_a_record_keeps_what_its_children_read_or_else_a_sample_of_its_text(child, texts):
+    structure = {"stressed": TextField(css=child, optional=True)}
+    assert kept_texts(StructuredListField(css="#main", structure=structure)) == texts
+
+
+def test_a_record_that_is_the_root_searches_the_page():
+    foot = TextField("//html//footer")
+    assert kept_texts(StructuredField(structure={"foot": foot})) == ["Imprint"]
+
+
+@pytest.mark.parametrize(
+    ("field", "kept"),
+    [
+        (TextField(css="p"), "<p>Since 1999 bold tail</p>"),
+        (TextField(css="ul"), "<ul> one two three </ul>"),
+        (HTMLField(css="p"), "<p>Since 1999 <b>bold</b> tail</p>"),
+        (TextField(css="#main b"), "<div id=main><b>bold</b></div>"),
+        (TextField(css="p > b"), "<p><b>bold</b></p>"),
+        (TextField(css="a::attr(href)"), "<a href=/home></a>"),
+    ],
+)
+def test_tags_and_attributes_that_nothing_reads_are_dropped(field, kept):
+    view = document(value=field)(PAGE).pruning().kept
+    assert view == f"<html lang=en><head></head><body>{kept}"
 
 
 def test_children_may_look_outside_their_record():
@@ -87,7 +106,7 @@ def test_ancestors_keep_their_attributes_for_other_readers():
 @pytest.mark.parametrize(
     ("field", "reason"),
     [
-        (TextField("//body"), "the whole body"),
+        (HTMLField("//body"), "the whole body"),
         (TextField("//*[contains(., 'Kettle')]"), "the whole body"),
         (TextField("id('main')"), "may select anything"),
         (ElementField(css="h1"), "any part of the tree"),
@@ -105,6 +124,12 @@ def test_the_report_blames_no_field_for_the_markup():
     report = document(name=TextField(css="h1"))("<frameset><h1>a</h1>").pruning()
     assert report.whole_page == {}
     assert "irregular" in report.reason
+
+
+def test_a_plan_waits_until_it_is_worth_making(monkeypatch):
+    monkeypatch.setattr("structominer.pruning.plan.BYTES_BEFORE_PLANNING", 2 * len(PAGE))
+    plan = Plan.for_xpaths("//h1")
+    assert [isinstance(plan.prune(PAGE), str) for _ in range(3)] == [True, False, False]
 
 
 def test_an_untested_parser_gets_the_whole_page(monkeypatch):

@@ -13,6 +13,7 @@ from structominer import (
     Document,
     ListField,
     StructuredField,
+    TemplateField,
     TextField,
     URLField,
     parse,
@@ -51,6 +52,55 @@ def test_a_break_written_as_an_end_tag(padding):
     for given in (page, parse(page)):
         assert read(TextField(css="p"), given) == "a b c"
         assert read(ListField("//p/@title | //script/text()"), given) == ["</br>", '"</br>"']
+
+
+@pytest.mark.parametrize(
+    "xpath",
+    [
+        "(//h1)/following-sibling::p",
+        "(//h1 | //h2)[@id]/../p",
+        "//div[(h1 | h2)/following-sibling::p]/p",
+    ],
+)
+def test_a_path_that_goes_on_from_parentheses(xpath):
+    assert pruned_value(ListField(xpath), f"{FILLER}<div><h1 id=a>a</h1><p>b</p></div>") == ["b"]
+
+
+@pytest.mark.parametrize("xpath", ["//p/@title", "//p/text()"])
+def test_a_child_may_search_the_element_of_a_text(xpath):
+    structure = {"n": TextField(".//b")}
+    field = TemplateField(xpath, samples=["a 7", "a 8"], names=("n",), structure=structure)
+    assert pruned_value(field, f"{FILLER}<p title='a 1'>a 2<b>c</b></p>") == {"n": "c"}
+
+
+@pytest.mark.parametrize(
+    "xpath",
+    [
+        "//div/b",
+        "//b[parent::div]",
+        "//b[not(ancestor::span)]",
+        "//u/following-sibling::b",
+        "//div[contains(text(), 'bold')]",
+    ],
+)
+def test_a_dropped_wrapper_makes_no_new_match(xpath):
+    cls = document(brings=ListField("//div | //b | //u"), value=ListField(xpath))
+    assert cls("<div><u>a</u><span><b>bold</b></span></div>")["value"] == []
+
+
+@pytest.mark.parametrize(
+    ("inside", "text"),
+    [
+        (b"&am<b>p;</b> &#<i>65;</i> <<b></b>i>", "&amp; &#65; <i>"),
+        (b"\xc3<b>\xa9</b>", "\ufffd\ufffd"),
+        (b"a<span><p>b</p></span>c", "a b c"),
+        (b"a<svg><g><desc>b</desc></g></svg><desc>c</desc>", "ac"),
+        (b"a<i style='display: none'>b</i><noscript>c</noscript><textarea><d></textarea>", "a <d>"),
+    ],
+)
+def test_text_reads_the_same_without_its_tags(inside, text):
+    page = b"<meta charset=utf-8>" + FILLER.encode() + b"<p>" + inside + b"</p>"
+    assert pruned_value(TextField(css="p"), page) == text
 
 
 def test_content_after_the_end_of_the_page():
