@@ -91,7 +91,7 @@ class Body:
             if row.values in heading and (row.is_heading or len(header.columns) > 1):
                 continue  # Long tables repeat their header.
             if spanning.cells or row.spans:
-                row = spanning.fill(row)
+                spanning.fill(row)
             if very_short > 0 and len(row.values) < very_short:
                 lacking += very_short - len(row.values)
                 if lacking > MAX_EMPTY_CELLS:
@@ -136,11 +136,11 @@ class _Spanning:
     def __init__(self, heading: Iterable[Row]) -> None:
         self.cells: dict[int, tuple[int, Any, Element | None]] = {}
         for row in heading:
-            self.fill(row)
+            self.fill(Row(row.index, row.values[:], row.spans, list(row.elements or ())))
 
-    def fill(self, row: Row) -> Row:
-        """The row with the values and elements from above repeated."""
-        values, elements = row.values[:], list(row.elements or ())
+    def fill(self, row: Row) -> None:
+        """Repeat the values and elements from above in the row."""
+        values, elements = row.values, row.elements or []
         if lacking := len(values) - len(elements):
             elements += [None] * lacking
         for column, (last, value, element) in list(self.cells.items()):
@@ -157,7 +157,7 @@ class _Spanning:
             for column, (rows, _) in row.spans.items():
                 if rows > 1:
                     self.cells[column] = (row.index + rows - 1, values[column], elements[column])
-        return Row(row.index, values, None, elements, row.is_heading, row.element)
+        row.elements = elements
 
 
 def _first_rows(rows: Iterator[Row]) -> tuple[list[Row], list[Row]]:

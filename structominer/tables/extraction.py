@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from lxml import etree
 
 from structominer.errors import ConversionError, ExtractionError, FieldError, PageError
+from structominer.fields.base import Field
 from structominer.fields.definition import Setting
-from structominer.fields.records import Structure
+from structominer.fields.records import Structure, fields_of
 from structominer.fields.run import Run
 from structominer.meta import Meta, check_locale
 from structominer.page import Page
@@ -23,6 +25,7 @@ from structominer.tables.stream import select_table, tables_in
 from structominer.tables.table_row import TableRow
 
 OnError = Callable[[ExtractionError], object]
+Fields = tuple[tuple[str, Field[Any]], ...]
 
 
 def records(
@@ -54,19 +57,33 @@ def records(
     if structure is None:
         bodies = (Body(one, (), heading) for one in tables)
         return (body.record(row) for body in bodies for row in body)
-    field = _StreamedRow(structure)._compiled(Setting("row", meta=Meta(check_locale(locale))))
+    fields = tuple(fields_of(structure).items())
+    if not all(isinstance(field, Field) for _, field in fields):
+        RowField(structure)  # It says which is no field.
+    field = _compiled(fields, check_locale(locale), _processors_in(fields))
     return _typed(tables, field, heading, on_error)
 
 
 class _StreamedRow(RowField):
-    """Made for one call of `records`, so it can know the row that processors ask about."""
-
-    def _prepare(self, setting: Setting) -> None:
-        super()._prepare(setting)
-        self._current: list[TableRow | None] = [None]
+    """A row that no source finds. Processors that ask about it get the one being read."""
 
     def _locate(self, scope: Match, page: Page) -> Match | None:
-        return self._current[0]
+        return page.shared(_current_row)[0]
+
+
+def _current_row(page: Page) -> list[TableRow | None]:
+    return [None]
+
+
+@lru_cache(maxsize=32)
+def _compiled(fields: Fields, locale: str | None, processors: object) -> _StreamedRow:
+    """Many small tables share a structure. Processors are in the key, since more may be added."""
+    return _StreamedRow(dict(fields))._compiled(Setting("row", meta=Meta(locale)))
+
+
+def _processors_in(fields: Fields) -> object:
+    parts = (part for _, field in fields for part in field._walk())
+    return tuple(part._processors for part in parts)
 
 
 def _typed(
@@ -103,7 +120,7 @@ def _typed_rows(
     table: Table, body: Body, field: _StreamedRow, on_error: OnError | None
 ) -> Iterator[dict[str, Any]]:
     run = Run(table.page or Page(None, None, False, etree.Element("html")), {})
-    current, extract = field._current, field._extract
+    current, extract = run.page.shared(_current_row), field._extract
     for row in body:
         current[0] = match = TableRow(body, row)
         record = extract(match, run, (None, field, f"row {row.index + 1}", None))

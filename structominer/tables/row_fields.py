@@ -71,7 +71,7 @@ class RowField(StructuredField):
                     record[name] = child._stand_in(scope, run, here) if value is MISSING else value
                     continue
             record[name] = child._value(scope, run, (place, child, name, None))
-        return self._finish(record, errors_before, run, place)
+        return self._finish(record, errors_before, run, place) if self._processors else record
 
     def _body_of(self, table: Table, heading: Heading) -> Body:
         def has_fields(body: Body, row: Row) -> bool:

@@ -68,7 +68,7 @@ def _position(field: Field[Any], header: Header) -> int:
 
 def _language_of_table(row: TableRow, page: Page) -> LocaleHint:
     """Looked up only if a number needs it. It raises if cells may have languages of their own."""
-    if page.markup is None and row.row.elements is None:
+    if row.row.elements is None and page.markup is None:
         return None
     element = row.element
     found: list[tuple[str | None, bool]] = []

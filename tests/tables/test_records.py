@@ -398,3 +398,13 @@ def test_late_punctuation_does_not_split_a_long_column(late):
     names = [f"Name {number}" for number in range(50)] + late
     found = records(parse_csv("\n".join(["name", *names]).encode()))
     assert list(found) == [{"name": name} for name in names]
+
+
+def test_a_structure_that_changes_between_calls():
+    structure = {"town": TextField()}
+    assert from_csv(CLEAN, structure)[1] == {"town": "Bath"}
+    structure["town"].postprocessor(str.upper)
+    assert from_csv(CLEAN, structure)[1] == {"town": "BATH"}
+    structure["day"] = []
+    with pytest.raises(SchemaError, match="must be a field"):
+        from_csv(CLEAN, structure)
