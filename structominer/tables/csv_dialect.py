@@ -19,7 +19,7 @@ _ONE_COLUMN_OF_NUMBERS = re.compile(r"[^,;\t|\r\n]++(?:[\r\n]++-?[0-9.]++(?:,[0-
 _TITLE = re.compile(r'\A(?:[^"\r\n]++\r?\n){1,3}+[\r\n]++(?=[^\r\n]++\r?\n[^\r\n])')
 _QUOTED = re.compile(r'"(?<![^,;\t| \r\n]")(?:[^"]++|"")*+(?:"|\Z)')
 _SINGLE_QUOTED = r"'(?<![^,;\t|\r\n]')[^'\r\n]*+'(?![^,;\t|\r\n])"
-_ESCAPED_QUOTE = r'\\"(?![,;\t|\r\n]|\Z|"[^,;\t|\r\n])'
+_WHOLE_QUOTED_CELL = r'"(?<![^,;\t| \r\n]")(?:[^"]++|"")*+"(?![^,;\t|\r\n])'
 _COMMA_IN_A_VALUE = r",(?: |(?<=\d,)\d)"
 
 
@@ -27,7 +27,7 @@ def detect_dialect(sample: str) -> dict[str, Any]:
     """The options for `csv.reader` that fit the first lines of a file."""
     sample = _TITLE.sub("", sample)
     options: dict[str, Any] = {}
-    if '\\"' in sample and re.search(_ESCAPED_QUOTE, sample):
+    if '\\"' in sample and _escapes_quotes(sample):
         options["escapechar"], sample = "\\", sample.replace('\\"', "")
     elif "'" in sample and _is_single_quoted(sample):
         options["quotechar"], sample = "'", sample.replace("'", '"')
@@ -51,6 +51,15 @@ def past_the_notes(lines: list[str]) -> list[str]:
             if not _is_padded(first, delimiter) and any(map(str.isalpha, first)):
                 return filled[-size:]
     return []
+
+
+def _escapes_quotes(sample: str) -> bool:
+    """Whether a backslash guards quotes, and does not just end a path or stand in quoted JSON."""
+    return _stray_quotes(sample.replace('\\"', "x")) < _stray_quotes(sample)
+
+
+def _stray_quotes(sample: str) -> int:
+    return re.sub(_WHOLE_QUOTED_CELL, "", sample).count('"')
 
 
 def _is_single_quoted(sample: str) -> bool:

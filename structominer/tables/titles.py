@@ -10,12 +10,16 @@ from structominer.tables.top_rows import YEAR, Line, Top
 
 _COLUMN_WORDS = frozenset(
     """address age amount author category city code company count country customer date day
-    description email id item key label link month name no number phone price product qty quantity
-    region score sku status street time title total town type url user username value year
+    description e-mail email id item key label link month name no number phone price product qty
+    quantity region score sku status street time title total town type url user username value year
     """.split()  # noqa: SIM905
 )
-_REMARK = r"# (?!of )|[^:]{1,40}: "
-_ENDS_AS_TITLE = r"(?i)(?:\breport|\s(?:list|export|summary|overview))[\W\d]*+$"
+_REMARK = (
+    r"(?i)# (?!of )|(?:source|export|generat|creat|updat|download|print|date|author)[^:]{0,9}: "
+)
+_ENDS_AS_TITLE = (
+    rf"(?i)(?:\breport|\s(?:list|export|summary|overview|{YEAR.pattern}))[\W\d]{{0,20}}$"
+)
 
 
 def is_preamble(top: Top, at: int) -> bool:
@@ -36,34 +40,40 @@ def may_be_title(top: Top, at: int) -> bool:
     if not _is_above_names(top, at) or top.lines[at].row.elements is not None:
         return False
     line, below = top.lines[at : at + 2]
-    if len(line.texts) != len(below.texts) or _names_columns(line):
+    is_phrase = any(" " in text for text in line.texts.values())
+    if _names_columns(line):
         return False
+    if len(line.texts) != len(below.texts):  # A comma may have split a title above one column.
+        return is_phrase and all(len(other.row.values) == 1 for other in top.lines[at + 1 :])
     if _is_above_column_words(top, at):
         return True
-    is_phrase = any(" " in text for text in line.texts.values())
     if top.fullest == 1 and (_is_set_apart(top, at) or _heads_figures(top, at + 1)):
         return True
     return top.fullest <= 2 and (
-        (is_phrase and (_is_sentence(top, at) or _stands_out(top, at + 1))) or _ends_as_title(line)
+        _is_worded_as_title(line)
+        or (is_phrase and _is_sentence(top, at))
+        or _stands_out(top, at + 1, by_case=is_phrase)
     )
 
 
 def _signs_of_title(top: Top, at: int) -> int:
     """For a row as wide as the next. It takes two signs to drop it."""
-    if not _is_above_names(top, at) or (
-        top.fullest == 1 and top.lines[at].row.elements is not None
-    ):
+    is_html_column = top.fullest == 1 and top.lines[at].row.elements is not None
+    if is_html_column or not _is_above_names(top, at):
         return 0
     has_column_words, is_set_apart = _is_above_column_words(top, at), _is_set_apart(top, at)
     is_title_like = _is_sentence(top, at) or (
-        (has_column_words or is_set_apart) and _ends_as_title(top.lines[at])
+        (has_column_words or is_set_apart) and _is_worded_as_title(top.lines[at])
     )
     heads_data = _heads_figures(top, at + 1) or (has_column_words and _stands_out(top, at + 1))
     return has_column_words + is_title_like + heads_data + is_set_apart
 
 
-def _ends_as_title(line: Line) -> bool:
-    return re.search(_ENDS_AS_TITLE, " ".join(line.texts.values())) is not None
+def _is_worded_as_title(line: Line) -> bool:
+    first, *rest = line.texts.values()
+    if rest and rest[0].startswith(("by ", "per ", "as of ")):
+        return True
+    return (" " in first or not rest) and re.search(_ENDS_AS_TITLE, first) is not None
 
 
 def _is_remark(top: Top, at: int) -> bool:
@@ -118,17 +128,22 @@ def _names_columns(line: Line) -> bool:
     return is_short and 2 * sum(word in _COLUMN_WORDS for word in last_words) > len(last_words)
 
 
-def _stands_out(top: Top, at: int) -> bool:
+def _stands_out(top: Top, at: int, by_case: bool = True) -> bool:
     """Whether each text of a row is of another kind than all those below it."""
+
+    def kind(text: str) -> tuple[bool, ...]:
+        return (
+            by_case and text[0].islower(),
+            any(map(str.isdigit, text)),
+            "@" in text,
+            "://" in text,
+        )
+
     data = top.below(at)
     return len(data) > 1 and all(
-        _kind(text) not in {_kind(line.texts.get(column, text)) for line in data}
+        kind(text) not in {kind(line.texts.get(column, text)) for line in data}
         for column, text in top.lines[at].texts.items()
     )
-
-
-def _kind(text: str) -> tuple[bool, ...]:
-    return text[0].islower(), any(map(str.isdigit, text)), "@" in text, "/" in text
 
 
 def _is_title(top: Top, at: int) -> bool:

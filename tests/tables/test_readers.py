@@ -107,6 +107,8 @@ def test_first_accent_in_the_last_row(encoding, town):
         ('a,b\n"Al" Yankovic,"x, y"\n', [["a", "b"], ['"Al" Yankovic', "x, y"]]),
         ('a,b\n"x" ,"say "hi" twice"\n', [["a", "b"], ["x", 'say "hi" twice']]),
         ("", []),
+        ('a,b\n"3\\"",x\n', [["a", "b"], ['3"', "x"]]),
+        ('a,b\n"[""\\""q\\"", r""]",x\n', [["a", "b"], ['["\\"q\\", r"]', "x"]]),
         ("'a','b'\n'x',1\n", [["a", "b"], ["x", "1"]]),
         ("a,b\n'x,y',1\n", [["a", "b"], ["x,y", "1"]]),
         ("a,b\n'sic',1\n", [["a", "b"], ["'sic'", "1"]]),
@@ -123,7 +125,7 @@ def test_dialects(text, rows):
 
 @settings(max_examples=60)
 @given(
-    st.lists(st.lists(st.text('ab1 ,;"\n.é', max_size=6), min_size=3, max_size=3), max_size=6),
+    st.lists(st.lists(st.text('ab1 ,;"\n.é\\', max_size=6), min_size=3, max_size=3), max_size=6),
     st.sampled_from(",;\t"),
 )
 def test_reads_what_the_csv_module_writes(rows, delimiter):

@@ -334,7 +334,11 @@ def test_a_title_as_wide_as_the_header(title, table):
         ("Our team\nwho\nAda\nBo\n", "who", "Ada"),
         ("Staff, by town\nWho,Where\nAda,Leeds\nBo,York\n", "Who", "Ada"),
         ("Staff,by town\nwho,where\nAda,Leeds\nBo,York\n", "who", "Ada"),
-        ("Staff,by town\nName,Town\nAda,Leeds\nBo,York\n", "Name", "Ada"),
+        ("Staff,by town\nWer,Wo\nAda,Leeds\nBo,York\n", "Wer", "Ada"),
+        ("Staff,all towns\nName,Town\nAda,Leeds\nBo,York\n", "Name", "Ada"),
+        ("Staff,by town\nWer\nAda\nBo\n", "Wer", "Ada"),
+        ("Sales 2024\nOrt\nEly\nYork\n", "Ort", "Ely"),
+        ("Kunden\nPost\na@example.org\nb@example.org\n", "Post", "a@example.org"),
     ],
 )
 def test_a_row_that_may_be_a_title_or_the_header_is_not_guessed_at(text, name, first):
@@ -349,6 +353,8 @@ def test_a_row_that_may_be_a_title_or_the_header_is_not_guessed_at(text, name, f
     "text",
     [
         "Full name\nde Vries\nAnn Lee\nBo Ray\n",
+        "Title,Summary\nDune,Sand\nEmma,Matches\nKim,Spies\n",
+        "Q1: Your town?\nEly\nYork\nBath\n",
         "Favourite fruit\napple\npear\nplum\n",
         "Column,Holds\nid,number\nname,text\ntown,text\n",
         "Team member,Home town\nAda,Cape Town\nBo,York\nCy,Ely\n",

@@ -26,7 +26,7 @@ def asks_for_input(label: Element | None, value: Element) -> bool:
         return True
     if has_text(value):  # It may be a price beside a box for the quantity.
         return any(inner.tag in _CAPTIONS for inner in opening(value)) and not _is_chosen(controls)
-    return _is_empty_box(controls[0]) or controls[0].get("type") in (*_BUTTONS, "radio")
+    return _is_empty_box(controls[0]) or _kind(controls[0]) in (*_BUTTONS, "radio")
 
 
 def _controls_with(label: Element) -> list[Element]:
@@ -46,9 +46,11 @@ def _controls_in(element: Element) -> list[Element]:
 def _is_empty_box(control: Element) -> bool:
     if control.tag != "input":
         return control.tag == "select" or not has_text(control)
-    return control.get("type", "").lower() not in (*_NO_BOXES, *_BUTTONS) and not control.get(
-        "value"
-    )
+    return _kind(control) not in (*_NO_BOXES, *_BUTTONS) and not control.get("value")
+
+
+def _kind(control: Element) -> str:
+    return control.get("type", "").lower()
 
 
 def _is_chosen(controls: list[Element]) -> bool:
