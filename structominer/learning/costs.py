@@ -30,6 +30,7 @@ NEXT_TEXT = 5.0
 """Whatever follows a label: the next label, on a page that leaves the value out."""
 PLAIN_WORDS = 5.5
 """Text that may be a label, but may as well be another value."""
+ONE_GROUP = 1.0
 
 # Data for programs.
 SCHEMA_ORG = 0.2
@@ -37,6 +38,8 @@ MINOR_ITEM = 1.2
 META_TAG = 2.2
 SCRIPT_JSON = 4.5
 COLUMN = 0.5
+PAGE_DATE = 2.0
+"""The date finder outlasts any selector, but one that names the date is surer and quicker."""
 
 # Where the value stands.
 WRAPPER = 0.05
@@ -50,11 +53,13 @@ SIDE_MATTER = 1.5
 TEASER = 4.0
 """More than the best name can make up for: what a teaser shows is the value only by chance."""
 BESIDE_A_MENTION = 2.0
-BESIDE_THE_VALUE = 5.0
+BESIDE_THE_VALUE = 8.0
 """Added for side matter, if the main content has the value in a longer text, or by itself."""
 ATTRIBUTE = 2.5
 AKIN_NAME = -1.5
 """The label, class or property says what the field's own name says."""
+BY_CHANCE = 3.0
+"""A small number stands all over a page, so a source that is not named after it proves little."""
 OTHER_WORD = 0.02
 """For each word that an akin name adds, so that `price` comes before `list-price`."""
 
@@ -64,6 +69,8 @@ HOLE = 2.0
 OPEN_END = 0.7
 BARE_SPACE = 3.0
 SPLIT = 2.5
+HEADINGS = 2.0
+"""Headings are left out by their look, which is less sure than a selector that passes them."""
 
 # What running it shows.
 OTHER_VALUES = 2.2

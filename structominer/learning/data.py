@@ -30,6 +30,7 @@ _DEEPEST_ITEM = 3
 _DEEPEST_JSON = 14
 _LONGEST_SURROUNDINGS = 80
 _AROUND_THE_SUBJECT = ("WebPage", "WebSite", "BreadcrumbList", "MediaObject", "WebPageElement")
+_FAMILIES = ("Article", "Product", "Event", "LocalBusiness")
 _PLAIN_KEY = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 
 
@@ -78,6 +79,8 @@ def _paths(entry: Entry, keys: Keys, name: str, many: bool, needs_hole: bool) ->
     cost += kinship(name, " ".join(telling[-2:]))
     option, argument = entry.holder
     if option == "type":
+        # An article's name is that of its page, often with the site's.
+        cost += costs.STEP * 2 * ((argument, names) == ("Article", ["name"]))
         yield DataPath(cost, SchemaOrg, (argument, ".".join(names)), needs_hole)
         return
     indexes = [at for at, key in enumerate(keys) if isinstance(key, int)]
@@ -127,7 +130,7 @@ def _entries(sample: Sample, value: Any) -> Iterator[Entry]:
 
 def _in_items(page: Page) -> list[Entry]:
     items = [i for i in page.shared(Catalog).items if i.parent is None or i.role == "mainentity"]
-    firsts = {_narrowest_type(i): i for i in reversed(items) if i.type_names}
+    firsts = {_lasting_type(i): i for i in reversed(items) if i.type_names}
     subject = max(firsts.values(), key=_prominence, default=None)
     entries: list[Entry] = []
     for type_name, item in reversed(firsts.items()):
@@ -139,8 +142,10 @@ def _in_items(page: Page) -> list[Entry]:
     return entries
 
 
-def _narrowest_type(item: Item) -> str:
-    return min(map(short_name, item.type_names), key=lambda name: len(with_subtypes(name)))
+def _lasting_type(item: Item) -> str:
+    """The narrowest type, but for those that a site's pages take turns at, as `BlogPosting`."""
+    narrowest = min(map(short_name, item.type_names), key=lambda name: len(with_subtypes(name)))
+    return next((name for name in _FAMILIES if key_of(narrowest) in with_subtypes(name)), narrowest)
 
 
 def _prominence(item: Item) -> tuple[bool, int]:

@@ -92,14 +92,24 @@ def captions(router: Router, place: Place) -> Iterator[Caption]:
         gain = kinship(name, text)
         if distance <= _NEAR or (gain and cost < costs.PLAIN_WORDS):
             cost = min(cost, costs.HEADING) if gain else cost
-            # A lesser heading tends to name one group of a list.
-            cost += router.many and not gain and piece.parent.tag in _LESSER_HEADINGS
+            cost += _group_cost(piece, place) if router.many and not gain else 0
             yield Caption(cost + gain + min(passed, _MOST_PASSED), text, piece, distance)
         passed += 2 if cost == costs.LABEL else 0.8
     if pieces.stop < within.stop:
         piece = text_map.pieces[pieces.stop]
         if _may_be_label(text := collapse(piece.text)) and (gain := kinship(name, text)):
             yield Caption(costs.HEADING + 1 + gain, text, piece, -1)
+
+
+def _group_cost(piece: Piece, place: Place) -> float:
+    """A lesser heading tends to name one group of a list, as do a phrase and a list's own entry."""
+    one, other = (
+        next((e for e in (inner, *inner.iterancestors()) if e.tag == "li"), None)
+        for inner in (piece.parent, place.element)
+    )
+    is_entry = one is not None and other in one.itersiblings()
+    is_lesser, is_phrase = piece.parent.tag in _LESSER_HEADINGS, len(piece.text.split()) > 2
+    return costs.ONE_GROUP * (is_lesser + 2 * is_phrase + 4 * is_entry)
 
 
 def label_only_captions(router: Router, place: Place) -> Iterator[tuple[float, str]]:

@@ -61,11 +61,16 @@ def propose_fields(
     """The best fields for one name, from pairs of a page and its value. There is at least one."""
     task = Task(name, name, read_examples(examples), read_unlabelled(unlabelled))
     failures.check_consistent(task)
-    return ranked(task, max(limit, 1))
+    return [_guarded(task, candidate) for candidate in ranked(task, max(limit, 1))]
 
 
 def _best(task: Task) -> Candidate:
-    return lists.or_without_headings(task, ranked(task, 1)[0])
+    return _guarded(task, ranked(task, 1)[0])
+
+
+def _guarded(task: Task, candidate: Candidate) -> Candidate:
+    """The field with what it needs for pages that are unlike the examples."""
+    return lists.required(task, lists.or_without_headings(task, candidate))
 
 
 def ranked(task: Task, limit: int) -> list[Candidate]:
@@ -106,6 +111,8 @@ def _search_list(task: Task, limit: int, kind: type) -> list[Candidate]:
     propose, attempt = partial(lists.propose, kind=kind), partial(lists.attempt, kind=kind)
     proposals = propose(task)
     found = rank(task, proposals, attempt, limit)
+    if not found or found[0].cost > proposals[0].cost + costs.HEADINGS:
+        found += rank(task, lists.propose_unheaded(task, proposals), attempt, limit)
     if not _is_good(found):
         found += rank(task, lists.propose_narrower(task, proposals, kind), attempt, limit)
     found = found or _across_examples(task, limit, proposals, propose, attempt)

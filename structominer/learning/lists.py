@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from operator import methodcaller
-from typing import Any
+from typing import Any, cast
 
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
-from structominer.fields.lists import ListField
+from structominer.fields.lists import ListField, StructuredListField
 from structominer.fields.scalars import TextField
 from structominer.learning import costs, singles
 from structominer.learning.examples import Sample, Task
@@ -96,12 +96,36 @@ def propose_narrower(task: Task, proposals: Sequence[Proposal], kind: type) -> l
     return in_order(proposal for group in islice(found, _MOST_TO_NARROW) for proposal in group)
 
 
+def propose_unheaded(task: Task, proposals: Sequence[Proposal]) -> list[Proposal]:
+    """For an example that leaves out the headings of its groups: sources that do so too."""
+    return [
+        Proposal(p.cost + costs.HEADINGS, _without_headings, (p.make, *p.arguments), p.needs_hole)
+        for p in (proposals[:_MOST_TO_NARROW] if _are_lines(task) else ())
+    ]
+
+
+def _without_headings(make: Callable[..., Source], *arguments: Any) -> Source:
+    return WithoutHeadings(make(*arguments))
+
+
+def _are_lines(task: Task) -> bool:
+    items = [item for sample in task.shown for item in sample.value]
+    return 2 * sum(isinstance(i, str) and bool(_LINE.search(i)) for i in items) >= len(items)
+
+
+def required(task: Task, candidate: Candidate) -> Candidate:
+    """Unless an example shows that a page may have no items, finding none is a miss."""
+    if type(candidate.field) not in (ListField, StructuredListField):
+        return candidate
+    field = cast("ListField[Any]", candidate.field)._thawed()
+    field._min_items = int(len(task.shown) == len(task.samples))
+    return candidate._replace(field=field)
+
+
 def or_without_headings(task: Task, best: Candidate) -> Candidate:
     """Guards a list of lines, unlike one of names or tags: another page may put them in groups."""
-    if type(best.field) is not ListField:
-        return best
-    items = [item for sample in task.shown for item in sample.value]
-    if 2 * sum(isinstance(item, str) and bool(_LINE.search(item)) for item in items) < len(items):
+    is_guarded = any(isinstance(source, WithoutHeadings) for source in best.sources)
+    if type(best.field) is not ListField or is_guarded or not _are_lines(task):
         return best
     sources = [WithoutHeadings(source, guess=False) for source in best.sources]
     guarded = check(ListField(sources, item=best.field._parts["item"]), task, best.cost)

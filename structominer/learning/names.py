@@ -10,7 +10,7 @@ from structominer.values.text import Element, is_struck
 
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _TOKENS = re.compile(r"[A-Za-z0-9]+")
-_TOOL_PREFIX = re.compile(r"(?:css|sc|jsx|jss|emotion|svelte|astro|ng|ember|yui)[-_\d]|:")
+_TOOL_PREFIX = re.compile(r"(?:css|sc|jsx|jss|emotion|svelte|astro|ng|ember|yui)[-_\d]|:|_\d")
 _STATE = re.compile(
     r"(?:is|has|no|category|tag|status|format)[-_].*"
     r"|(?:.*[-_])?(?:active|selected|current|open|first|last|odd|even|alt|loaded)",
@@ -39,6 +39,8 @@ _SYNONYMS = [
     {"company", "employer", "organization"},
     {"description", "summary"},
     {"image", "photo", "img"},
+    {"rating", "stars", "score"},
+    {"servings", "serves", "yield", "portions"},
     {"url", "link", "website"},
 ]
 

@@ -23,6 +23,8 @@ from structominer.values.urls import resolve_url
 _MOST_OCCURRENCES = 300
 _MOST_WRAPPERS = 4
 _LONGEST_SURROUNDINGS = 250
+_UNIT = 12
+"""More characters than this around a number are no unit or label, and may hold other numbers."""
 _LINKS = ("href", "src")
 _FOR_PROGRAMS = frozenset({"content", "datetime"})
 _NEVER_VALUES = frozenset({"style", "id", "name", "type", "rel", "width", "height", "d", "for"})
@@ -149,8 +151,9 @@ def _places_at(
         if places and span != inner:
             if inner != pieces:
                 break
+            is_unit = kind is not str and text_map.length(span) - text_map.length(inner) <= _UNIT
             is_whole = places[0].before is None
-            cost += costs.AMID_OTHER_TEXT if is_whole and kind is str else costs.STEP
+            cost += costs.AMID_OTHER_TEXT if is_whole and not is_unit else costs.STEP
         text = plain_readers(kind)[0]._read(holder, sample.page)
         places += _fit(Place(holder, cost, pieces=pieces, level=len(places)), text, value, kind)
         inner = span if places else pieces
@@ -184,6 +187,8 @@ def _in_attributes(
         text = collapse(element.get(name, ""))
         is_meant = name in _FOR_PROGRAMS or (name in _LINKS and is_url(value))
         place = Place(element, costs.STEP if is_meant else costs.ATTRIBUTE, attribute=name)
+        if kind is not str and name == "class":
+            place = place._replace(cost=costs.ATTRIBUTE + costs.STYLE_CLASS)
         if kind is str or _is_plain(text, name, kind):
             yield from _fit(place, text, value, kind)
 

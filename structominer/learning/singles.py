@@ -3,24 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
 from typing import Any
 
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
+from structominer.learning import costs
 from structominer.learning.examples import Task
 from structominer.learning.likeness import likeness_test
+from structominer.learning.names import kinship, words_of
 from structominer.learning.proposals import Proposal, for_value, in_order
 from structominer.learning.readings import propose_readings
 from structominer.learning.spellings import field_types, may_hold
 from structominer.learning.trials import Candidate, cheapest, matching_cost, runnable
 from structominer.sources.base import Source
 
+_SMALL_NUMBERS = frozenset(range(31))
+
 
 def propose(task: Task, kind: type) -> list[Proposal]:
     """The sources that the first example suggests."""
     sample = task.shown[0]
     likeness = likeness_test([shown.value for shown in task.shown])
-    return in_order(for_value(sample, task.name, sample.value, kind, many=False, likeness=likeness))
+    found = for_value(sample, task.name, sample.value, kind, many=False, likeness=likeness)
+    if issubclass(kind, date) and sample.is_whole_page:
+        found += _page_dates(task.name)
+    if kind in (int, float, Decimal) and len(task.shown) == 1 and sample.value in _SMALL_NUMBERS:
+        found = [p._replace(cost=p.cost + _chance_cost(p, task.name)) for p in found]
+    return in_order(found)
+
+
+def _chance_cost(proposal: Proposal, name: str) -> float:
+    return 0 if kinship(name, repr(proposal.arguments)) else costs.BY_CHANCE
+
+
+def _page_dates(name: str) -> list[Proposal]:
+    """The date finder, if the field's name asks for what it finds."""
+    from structominer.sources.dates import Modified, Published
+
+    words = set(words_of(name))
+    if words & {"modified", "updated"}:
+        return [Proposal(costs.PAGE_DATE, Modified, ())]
+    is_asked = words == {"date"} or words & {"published", "publication", "posted", "pubdate"}
+    return [Proposal(costs.PAGE_DATE, Published, ())] if is_asked else []
 
 
 def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | None:

@@ -15,7 +15,9 @@ from structominer.xpath.syntax import quote
 
 is_identifier = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*").fullmatch
 _PLAIN_VALUE = re.compile(r"[\w #:./%-]{1,60}", re.ASCII)
-_ROLES = ("data-testid", "data-test", "data-test-id", "data-qa", "data-cy", "property", "name")
+_ROLE = re.compile(
+    r"itemprop|property|name|data-(?:test|qa|cy|e2e|aut|auto|automation|hook)(?:-?id)?"
+)
 _MINOR_ROLES = ("rel", "role", "data-label", "data-th", "data-stat", "data-field", "headers")
 _LAYOUT = ("width", "size", "color", "bgcolor", "colspan", "align")
 _TELLING_TAGS = frozenset({"title", "time", "address", "main", "article", "cite", "ins", "h2"})
@@ -82,11 +84,18 @@ class Describer:
                 continue
             elif name in _LAYOUT:
                 yield _with_attribute(tag, costs.LAYOUT_ATTRIBUTE, name, text)
-            elif name in ("itemprop", *_ROLES, *_MINOR_ROLES) and lasting_part(text) == text:
-                cost = costs.ITEMPROP if name == "itemprop" else costs.ROLE_ATTRIBUTE
-                cost = costs.TELLING_TAG if name in _MINOR_ROLES else cost
-                if not self._is_made_from_value(text):
-                    yield _with_attribute(tag, cost + kinship(self.field_name, text), name, text)
+            elif (cost := self._role_cost(name, text)) and not self._is_made_from_value(text):
+                yield _with_attribute(tag, cost + kinship(self.field_name, text), name, text)
+
+    def _role_cost(self, name: str, text: str) -> float | None:
+        """The cost of an attribute that says what the element is for."""
+        if lasting_part(text) != text:
+            return None
+        if _ROLE.fullmatch(name):
+            return costs.ITEMPROP if name == "itemprop" else costs.ROLE_ATTRIBUTE
+        is_own = name.startswith("data-") and is_identifier(name) and is_identifier(text)
+        is_telling = name in _MINOR_ROLES or (is_own and kinship(self.field_name, text))
+        return costs.TELLING_TAG if is_telling else None
 
     def _by_classes(self, names: list[str], tag: Step) -> Iterator[Step]:
         # The more classes an element has, the likelier each is to be a style or a state.
@@ -113,8 +122,8 @@ class Describer:
             return
         if attribute == "class" and is_style(name) and not gain:
             cost = costs.STYLE_CLASS
-        elif any(map(str.isdigit, name)) and not gain:
-            cost += costs.NUMBERED_NAME
+        elif not gain:
+            cost += costs.NUMBERED_NAME * sum(map(str.isdigit, words_of(name))) ** 2
         sign, test = ("#", f'@id="{name}"') if attribute == "id" else (".", f'has-class("{name}")')
         yield Step(cost + gain, tag.css and sign + name, f"{tag.xpath}[{test}]")
 

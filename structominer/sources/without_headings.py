@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from operator import and_
 from typing import Self
 
 from lxml import etree
@@ -27,12 +28,14 @@ class WithoutHeadings(Source):
     """The matches of a source, but for the headings of groups, such as `For the sauce:`.
 
     A heading ends in a colon, or has a heading's tag or class. Among items that mostly hold a
-    number, so is a text without one that is all bold, or is several words in capitals. The last
-    match heads nothing, and if most matches look like headings, all are kept.
+    number, so is a text without one that is all bold, is several words in capitals, or opens a
+    match that holds the next. The last match heads nothing, and if most matches look like
+    headings, all are kept.
 
     Args:
-        guess: If false, markup and text must agree. A heading then ends in a colon and is bold or
-            has a heading's tag or class, or it has that tag or class and lacks the items' numbers.
+        guess: If false, two signs must agree. Bold or capitals then count only with a colon, or if
+            such texts divide the whole list into groups. A colon, tag or class counts only with
+            another of those, or for a text that lacks the items' numbers.
     """
 
     def __init__(self, source: str | Source, *, guess: bool = True) -> None:
@@ -50,16 +53,22 @@ class WithoutHeadings(Source):
         return [match for at, match in enumerate(matches) if at not in headings]
 
     def _headings(self, matches: Sequence[Match], texts: dict[int, str], page: Page) -> set[int]:
+        texts = {at: _own_text(matches, at, texts) for at in texts}
         marked = {at for at, text in texts.items() if _is_marked(matches[at], text, page)}
         bold = {at for at, text in texts.items() if _is_all_within(_BOLD, matches[at], text, page)}
         capitals = {at for at, text in texts.items() if text.isupper() and " " in text}
         announcing = {at for at, text in texts.items() if text.endswith(_COLONS)}
+        holding = {at for at in texts if _holds_next(matches, at)}
         numberless = {at for at, text in texts.items() if not any(map(str.isnumeric, text))}
-        plain = texts.keys() - marked - announcing - (numberless & (bold | capitals))
+        plain = texts.keys() - marked - announcing - (numberless & (bold | capitals | holding))
         unlike_the_items = numberless if 2 * len(plain & numberless) <= len(plain) else set()
         if self.guess:
-            return marked | announcing | (unlike_the_items & (bold | capitals))
-        return (announcing & (marked | bold)) | (unlike_the_items & marked)
+            return marked | announcing | (unlike_the_items & (bold | capitals | holding))
+        stressed = (unlike_the_items & bold, unlike_the_items & capitals)
+        return (announcing & (marked | bold | holding)).union(
+            unlike_the_items & (marked | announcing | holding),
+            *(look for look in stressed if _divide(look, list(texts))),
+        )
 
     def needs(self) -> Sequence[Expr] | None:
         return self.source.needs()
@@ -72,6 +81,24 @@ class WithoutHeadings(Source):
 
     def __repr__(self) -> str:
         return f"WithoutHeadings({self.source!r}{'' if self.guess else ', guess=False'})"
+
+
+def _divide(headings: set[int], places: list[int]) -> bool:
+    """Whether the list is groups of items under several headings. Of many, one may lack its own."""
+    starts = [at in headings for at in places]
+    has_empty_group = any(map(and_, starts, [*starts[1:], True]))
+    return len(headings) + any(starts[:1]) > 2 and not has_empty_group
+
+
+def _holds_next(matches: Sequence[Match], at: int) -> bool:
+    following = matches[at + 1] if at + 1 < len(matches) else None
+    return isinstance(following, etree._Element) and matches[at] in following.iterancestors()
+
+
+def _own_text(matches: Sequence[Match], at: int, texts: dict[int, str]) -> str:
+    """The text of a match, up to the list that is nested in it."""
+    inner = texts.get(at + 1) if _holds_next(matches, at) else None
+    return texts[at].partition(inner)[0].strip() if inner else texts[at]
 
 
 def _is_marked(match: Match, text: str, page: Page) -> bool:

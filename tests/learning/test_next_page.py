@@ -1,11 +1,22 @@
 """One example, and a next page on which a careless source would give a wrong value."""
 
+import json
 import re
+from datetime import date
 from decimal import Decimal
 
 import pytest
 
-from structominer import CSS, Document, ListField, SchemaError, WithoutHeadings, learn, to_source
+from structominer import (
+    CSS,
+    Document,
+    ExtractionError,
+    ListField,
+    SchemaError,
+    WithoutHeadings,
+    learn,
+    to_source,
+)
 
 LINES = ["1 egg", "2 figs", "salt"]
 
@@ -14,11 +25,12 @@ def listed(texts):
     return "<ul class=parts>" + "".join(t if t[0] == "<" else f"<li>{t}" for t in texts) + "</ul>"
 
 
-MARKED = ["<li><h4>Sauce</h4>", "<li><strong>Sauce:</strong>", "<li class=group-header>Sauce"]
-UNCLEAR = ["For the sauce:", "SEA SALT", "<li><strong>Basil</strong>", "<li><h4>1 big fig</h4>"]
+MARKED = ["<li><h4>Sauce</h4>", "<li><b>Sauce:</b>", "<li class=group-header>Sauce", "For it:"]
+STRESSED = ["SEA SALT", "<li><strong>Basil</strong>"]
+UNCLEAR = [*STRESSED, "<li><h4>1 big fig</h4>", "Mix 2 of these:"]
 
 
-@pytest.mark.parametrize("heading", MARKED)
+@pytest.mark.parametrize("heading", MARKED + STRESSED)
 def test_group_headings_do_not_become_items(transfer, heading):
     grouped = listed([heading, "oil", heading, "3 nuts"])
     assert transfer((listed(LINES), LINES), to=grouped) == ["oil", "3 nuts"]
@@ -28,6 +40,67 @@ def test_group_headings_do_not_become_items(transfer, heading):
 def test_an_item_that_only_looks_like_a_heading_stays(transfer, item):
     found = transfer((listed(LINES), LINES), to=listed([item, "1 egg", "3 nuts"]))
     assert found == [re.sub("<.*?>", "", item), "1 egg", "3 nuts"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["SEA SALT", "BLACK PEPPER", "1 egg", "2 figs", "3 nuts"],
+        ["1 egg", "SEA SALT", "2 figs", "BLACK PEPPER", "3 nuts"],
+        ["SEA SALT", "1 egg", "2 figs", "BLACK PEPPER"],
+    ],
+)
+def test_capitals_that_do_not_divide_the_list_stay(transfer, lines):
+    assert transfer((listed(LINES), LINES), to=listed(lines)) == lines
+
+
+def test_a_group_that_holds_its_items_is_no_item(transfer):
+    page = listed(["1 egg", "<li>Sauce <ul><li>2 figs<li>oil</ul>", "3 nuts"])
+    assert transfer((listed(LINES), LINES), to=page) == ["1 egg", "2 figs", "oil", "3 nuts"]
+
+
+def in_json_ld(kind, **properties):
+    data = json.dumps({"@type": kind, **properties})
+    return f'<script type="application/ld+json">{data}</script><p>A page'
+
+
+@pytest.mark.parametrize("layout", [listed, lambda lines: in_json_ld("Recipe", parts=lines)])
+def test_an_example_that_leaves_out_its_headings_is_not_tied_to_them(transfer, layout):
+    example = layout(["For the pie:", *LINES[:2], "For the top:", LINES[2]]), LINES
+    assert transfer(example, to=layout(["4 eggs", "1 fig"])) == ["4 eggs", "1 fig"]
+
+
+@pytest.mark.parametrize("items", [["tea", "rye"], LINES, [{"name": "tea"}, {"name": "rye"}]])
+def test_a_list_that_is_not_found_is_an_error_unless_an_example_has_none(items):
+    page = listed([item if isinstance(item, str) else item["name"] for item in items])
+    redesigned = "<p class=part>tea<p class=part>rye"
+    with pytest.raises(ExtractionError, match=r"parts.*min_items"):
+        learn([(page, {"parts": items})])(redesigned)
+    for nothing in ([], None):
+        cls = learn([(page, {"parts": items}), ("<p>Sold out", {"parts": nothing})])
+        assert cls("<p>Gone")["parts"] == []
+
+
+@pytest.mark.parametrize(("first", "second"), [("NewsArticle", "BlogPosting"), ("Car", "Product")])
+def test_pages_may_differ_in_their_subtype(transfer, first, second):
+    example = in_json_ld(first, name="Red one"), "Red one"
+    assert transfer(example, to=in_json_ld(second, name="Blue one")) == "Blue one"
+
+
+def test_a_date_without_a_name_is_left_to_the_finder(transfer):
+    example = "<h1>Rain</h1><div><p>Published March 5, 2014</p></div>", date(2014, 3, 5)
+    page = "<h1>Sun</h1><p>A new bridge</p><div><i>Published on 6 April 2015</i></div>"
+    assert transfer(example, to=page, name="published") == date(2015, 4, 6)
+
+
+def test_a_small_number_is_read_where_it_is_named(transfer):
+    page = "<dl><dt>Prep time<dd>5</dl><div><p>Dish</p><p><i class='a stars-box'>{}</i></p></div>"
+    assert transfer((page.format(5), 5), to=page.format(3), name="rating") == 3
+
+
+def test_a_number_is_not_read_from_a_wide_box(transfer):
+    page = "<div class=price><b class=now>{}</b><p>Ships from our own store {}</p></div>".format
+    assert transfer((page(249, ""), 249), to=page(300, "in 2 days"), name="price") == 300
 
 
 def test_a_lead_story_stays_among_the_others(transfer):
