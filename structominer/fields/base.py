@@ -160,9 +160,12 @@ class Field(Definition, Generic[T_co]):
             reason = "missing: every match is blank"
         else:
             reason = "missing: nothing matched"
-        hints = (source.hint(scope, page) for source in self._sources)
-        hint = page.hint() or next(filter(None, hints), None)
+        hint = self._hint(scope, page)
         return ConversionError(reason, hint or "correct the source, or pass optional=True")
+
+    def _hint(self, scope: Match, page: Page) -> str | None:
+        hints = (source.hint(scope, page) for source in self._sources)
+        return page.hint() or next(filter(None, hints), None)
 
     def _matches(self, scope: Match, page: Page) -> Sequence[Match]:
         """The matches that the items of a list or dict are made from."""

@@ -105,9 +105,9 @@ class Collection(Container[T_co]):
         value = self._assemble(entries)
         if len(entries) < self._min_items:
             reason = f"found {len(entries)} items, but min_items is {self._min_items}"
-            return self._recover(
-                ConversionError(reason, "correct the source"), value, None, run, place
-            )
+            hint = None if matches else self._hint(scope, run.page)
+            hint = hint or "correct the source, or lower min_items if a page may have fewer"
+            return self._recover(ConversionError(reason, hint), value, None, run, place)
         if self._postprocessors or len(entries) < len(matches) or isinstance(value, dict):
             run.entries[place] = _KeptEntries(entries)
         return self._finish(value, errors_before, run, place)

@@ -92,7 +92,7 @@ class ListField(Collection[list[Item]]):
 
     def _settle(self, scopes: Sequence[Match], page: Page) -> Settled:
         source, *fallbacks = self._sources
-        has_rules = self._processors or self._min_items or self._missing_if_empty
+        has_rules = self._processors or self._missing_if_empty
         is_ours = type(self) in (ListField, StructuredListField)
         if fallbacks or has_rules or not is_ours or type(source) not in (XPath, CSS):
             return super()._settle(scopes, page)
@@ -101,6 +101,8 @@ class ListField(Collection[list[Item]]):
         ends = list(accumulate(map(len, found)))
         lists: list[Any] = list(map(items.__getitem__, map(slice, [0, *ends], ends)))
         gaps = {bisect_right(ends, at) for at in open_items}
+        if self._min_items:
+            gaps.update(at for at, one in enumerate(lists) if len(one) < self._min_items)
         for at in gaps:
             lists[at] = PENDING
         return lists, gaps

@@ -107,7 +107,7 @@ def _group_cost(piece: Piece, place: Place) -> float:
         next((e for e in (inner, *inner.iterancestors()) if e.tag == "li"), None)
         for inner in (piece.parent, place.element)
     )
-    is_entry = one is not None and other in one.itersiblings()
+    is_entry = one is not None and any(entry is other for entry in one.itersiblings())
     is_lesser, is_phrase = piece.parent.tag in _LESSER_HEADINGS, len(piece.text.split()) > 2
     return costs.ONE_GROUP * (is_lesser + 2 * is_phrase + 4 * is_entry)
 

@@ -92,7 +92,8 @@ def _divide(headings: set[int], places: list[int]) -> bool:
 
 def _holds_next(matches: Sequence[Match], at: int) -> bool:
     following = matches[at + 1] if at + 1 < len(matches) else None
-    return isinstance(following, etree._Element) and matches[at] in following.iterancestors()
+    holders = following.iterancestors() if isinstance(following, etree._Element) else ()
+    return any(holder is matches[at] for holder in holders)
 
 
 def _own_text(matches: Sequence[Match], at: int, texts: dict[int, str]) -> str:
