@@ -11,9 +11,12 @@ from structominer.dates.query import Bound, Query
 from structominer.errors import ConversionError
 from structominer.fetch import download, is_url
 from structominer.page import Page, PageInput, load_page
+from structominer.page.inputs import MAX_SIZE
 from structominer.values.dates import parse_date, read_iso
 
 _SHOWS_TIME = re.compile("%[-:]?[HIMSfpzZTRXcs]")
+_OPENING = 24_000
+_STANDARD_STAMPS = (("article:published_time", ">"), ("datePublished", "</script>"))
 
 
 def find_date(
@@ -43,13 +46,16 @@ def find_date(
     if "%" not in outputformat:
         raise ValueError(f"outputformat takes codes such as '%Y-%m-%d', not {outputformat!r}")
     query = Query(extensive_search, deferred_url_extractor, *_bounds(min_date, max_date))
-    search = Search(_page(htmlobject, url), query)
-    finding = search.published() if original_date else search.latest()
+    shows_time = _SHOWS_TIME.search(outputformat)
+    finding = _glance(htmlobject, query) if original_date and not shows_time else None
+    if finding is None:
+        search = Search(_page(htmlobject, url), query)
+        finding = search.published() if original_date else search.latest()
     if verbose:
         _log(finding)
     if finding.day is None:
         return None
-    moment = _SHOWS_TIME.search(outputformat) and search.moment_of(finding)
+    moment = shows_time and search.moment_of(finding)
     return (moment or finding.day).strftime(outputformat)
 
 
@@ -67,6 +73,19 @@ def explain_date(
     query = Query(extensive_search, deferred_url_extractor, *_bounds(min_date, max_date))
     search = Search(_page(htmlobject, url), query)
     return search.published() if original_date else search.latest()
+
+
+def _glance(htmlobject: PageInput, query: Query) -> Finding | None:
+    """Fast mode's answer from the start of a long text, which spares encoding all of it."""
+    if query.reads_text or not isinstance(htmlobject, str):
+        return None
+    if not _OPENING < len(htmlobject) <= MAX_SIZE:
+        return None
+    start = htmlobject[:_OPENING]
+    for key, closing in _STANDARD_STAMPS:
+        if (at := start.find(key)) > 0 and (end := htmlobject.find(closing, at, 2 * _OPENING)) > 0:
+            return Search(load_page(f"{htmlobject[:end]}{closing}<body>"), query).glance()
+    return None
 
 
 def _page(htmlobject: PageInput, url: str | None) -> Page:

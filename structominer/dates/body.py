@@ -13,12 +13,11 @@ from structominer.dates.layout import Layout, Place
 from structominer.dates.lines import from_spot
 from structominer.dates.query import Query
 from structominer.dates.spots import Spot, find_spots, is_set_apart
-from structominer.dates.walk import Finder, Walk
+from structominer.dates.walk import CLOSE, Finder, Walk, nearest_first
 from structominer.values.locales import LocaleHint
 from structominer.values.text import Element
 
 _MOST_SPOTS = 200
-_CLOSE = 2
 _MOST_NODES = 150
 _LIST = 3
 """This many spots of one shape are a list, and the rest of them are not read."""
@@ -45,7 +44,8 @@ class Body:
         locale: LocaleHint,
     ) -> None:
         self._query, self._locale = query, locale
-        self._layout = Layout(body, first_paragraph(body) if headline is None else headline, url)
+        start = first_paragraph(body) if headline is None and query.reads_text else headline
+        self._layout = Layout(body, start, url, query.reads_text)
         self._has_heading = headline is not None and headline is not body
         self._walk = Walk(self._layout.lineage)
         self._nearest: tuple[int, tuple[date, ...]] | None = None
@@ -53,17 +53,22 @@ class Body:
     def collect(self) -> Iterator[list[Candidate]]:
         """The candidates close to the headline, and then the rest."""
         spots = self._walk.everywhere(find_spots)
-        if not self._query.reads_text:
-            spots = [spot for spot in spots if is_set_apart(spot, self._layout.lineage[0])]
-        listed = _listed(spots)
-        yield self._read(pair for pair in listed if pair[0].distance <= _CLOSE)
-        far = [pair for pair in listed if pair[0].distance > _CLOSE]
+        listed = _listed(spots if self._query.reads_text else self._sketched(spots))
+        yield self._read(pair for pair in listed if pair[0].distance <= CLOSE)
+        far = [pair for pair in listed if pair[0].distance > CLOSE]
         if not self._query.reads_text:
             far = [(spot, likes) for spot, likes in far if len(likes) < _LIST]
         yield self._read(far)
 
+    def _sketched(self, spots: list[Spot]) -> list[Spot]:
+        """The spots that fast mode reads. It measures no distance beyond the close ones."""
+        for spot in spots:
+            spot.distance = min(spot.distance, CLOSE + 1) if self._has_heading else CLOSE + 1
+        spots = [spot for spot in spots if is_set_apart(spot, spot.distance <= CLOSE)]
+        return nearest_first(sorted(spots, key=lambda spot: spot.position))
+
     def beside_headline(self, find: Finder) -> list[Candidate]:
-        return self._read(_listed(self._walk.within(_CLOSE, _MOST_NODES, find)))
+        return self._read(_listed(self._walk.within(CLOSE, _MOST_NODES, find)))
 
     def _read(self, spots: Iterable[_Listed]) -> list[Candidate]:
         found: list[Candidate] = []
@@ -89,13 +94,13 @@ class Body:
         if self._has_heading and not place.rise and not (first.is_set_apart or first.label):
             return ["in the headline"], True
         if _OWN_LINK in place.regions and first.is_set_apart and "in comments" not in place.regions:
-            return [_OWN_LINK, *([_nearness(spot)] if spot.distance <= _CLOSE else [])], False
+            return [_OWN_LINK, *([_nearness(spot)] if spot.distance <= CLOSE else [])], False
         is_outside = 0 < self._layout.article_rise < place.rise
         regions = self._regions(spot, place, is_outside)
-        is_near = not is_outside and min(place.rise, spot.distance) <= _CLOSE
+        is_near = not is_outside and min(place.rise, spot.distance) <= CLOSE
         if is_near and first.is_set_apart and _is_bare_link(spot.holder):
             regions -= {"in a link to another page"}
-        if first.label == "published" and spot.distance <= _CLOSE:
+        if first.label == "published" and spot.distance <= CLOSE:
             regions -= {"in a calendar or event"}
         # In a forum the comments are the page: no text stands between headline and first post.
         is_at_start = self._has_heading and spot.is_below and not spot.distance
@@ -123,8 +128,11 @@ class Body:
             regions |= {"in a header"}
         levels_below_body = len(self._layout.lineage) - 1 - place.rise
         # Only the site's own header counts, and not a post's.
-        if spot.is_below or levels_below_body > 2 or (place.rise <= 1 and levels_below_body):
+        is_below = spot.is_below and len(self._layout.lineage) > 1
+        if is_below or levels_below_body > 2 or (place.rise <= 1 and levels_below_body):
             regions -= {"in a header"}
+        if not self._query.reads_text and spot.distance <= CLOSE:
+            regions -= {"in another article"}
         if not is_outside and spot.distance <= 1:
             regions -= {"in another article", "in a link to another page"}
         return regions
@@ -151,7 +159,7 @@ def _is_bare_link(element: Element) -> bool:
 
 def _nearness(spot: Spot) -> str:
     side = "below" if spot.is_below else "above"
-    if spot.distance <= _CLOSE:
+    if spot.distance <= CLOSE:
         return f"{'close' if spot.distance else 'right'} {side} the headline"
     return f"far {side} the headline"
 

@@ -15,6 +15,7 @@ from structominer.dates.scoring import Verdict, best_day, latest_update
 from structominer.dates.weights import (
     CLEAR_LEAD,
     DECISIVE,
+    DECISIVE_IN_FAST_MODE,
     ENOUGH,
     ENOUGH_AT_LAST,
     ENOUGH_IN_FAST_MODE,
@@ -34,22 +35,32 @@ class Search:
         self._page = page.full
         self._query = query
         self._header = Header(self._page, query.locale)
-        self._stated = self._accepted(self._header.candidates())
-        self._from_address = self._accepted(self._header.days_in_addresses())[:1]
-        if not query.defers_url:
-            self._stated += self._from_address
-        self._candidates = self._stated
+
+    @cached_property
+    def _candidates(self) -> list[Candidate]:
+        """The evidence so far. At first it is the header's."""
+        stated = self._accepted(self._header.candidates())
+        return stated if self._query.defers_url else stated + self._from_address()
+
+    def glance(self) -> Finding | None:
+        """The publication, if the first standard stamp settles it. That is fast mode's answer."""
+        found = self._header.first_publication()
+        if found is None or not self._query.accepts(found):
+            return None
+        return Finding(found.day, "it is the first standard stamp", [found])
 
     def published(self) -> Finding:
+        if not self._query.reads_text and (finding := self.glance()):
+            return finding
         verdict = self._search(for_update=False)
         if self._query.reads_text:
             verdict = self._with_last_resorts(verdict)
         enough = ENOUGH_AT_LAST if self._query.reads_text else ENOUGH_IN_FAST_MODE
-        if verdict and verdict.score >= enough:
+        if verdict and verdict.score >= enough and not self._is_unseen_update(verdict):
             return self._finding(verdict)
-        if self._query.defers_url and self._from_address:
-            self._candidates = self._candidates + self._from_address
-            return Finding(self._from_address[0].day, "only the address has one", self._candidates)
+        if self._query.defers_url and (found := self._from_address()):
+            self._candidates = self._candidates + found
+            return Finding(found[0].day, "only the address has one", self._candidates)
         guess = self._query.reads_text and self._stages.guess(self._candidates)
         return guess or Finding(None, "no date on the page is credible enough", self._candidates)
 
@@ -65,7 +76,7 @@ class Search:
         """The latest update, or else the publication, or else the server's own stamp."""
         if (finding := self.updated()).day or (finding := self.published()).day:
             return finding
-        for candidate in self._stated:
+        for candidate in self._candidates:
             if "server stamp" in candidate.reasons:
                 return Finding(candidate.day, "only the server has one", self._candidates, True)
         return finding
@@ -127,15 +138,25 @@ class Search:
         return Stages(self._page, self._header, self._query)
 
     def _is_decisive(self, verdict: Verdict, for_update: bool) -> bool:
-        if verdict.score < DECISIVE or verdict.lead < CLEAR_LEAD:
+        is_fast = not self._query.reads_text
+        if (
+            verdict.score < (DECISIVE if not is_fast else DECISIVE_IN_FAST_MODE)
+            or verdict.lead < CLEAR_LEAD
+        ):
             return False
         if verdict.is_update and not for_update:
             return False
         # An address may hold the day of a print issue, and a stamp in UTC another day's evening.
         witnesses = [c for c in verdict.witnesses if c.weight >= ENOUGH]
-        if all(c.kind == "url" or "in the story" in c.reasons for c in witnesses):
+        if all((c.kind == "url" and not is_fast) or "in the story" in c.reasons for c in witnesses):
             return False
         return not all(c.is_utc for c in witnesses) or any(map(self._is_local, witnesses))
+
+    def _is_unseen_update(self, verdict: Verdict) -> bool:
+        """Whether fast mode has only the header's update, and no sign that it is the only date."""
+        if self._query.reads_text or not verdict.is_update:
+            return False
+        return all(isinstance(witness.origin, str) for witness in verdict.witnesses)
 
     def _is_local(self, candidate: Candidate) -> bool:
         is_fast = not self._query.reads_text
@@ -149,6 +170,9 @@ class Search:
         kinds = ", ".join({c.kind: None for c in witnesses})
         reason = f"it scores {verdict.score:.3g} from {kinds}, a lead of {verdict.lead:.3g}"
         return Finding(verdict.day, reason, self._candidates, verdict.is_update)
+
+    def _from_address(self) -> list[Candidate]:
+        return self._accepted(self._header.days_in_addresses())[:1]
 
     def _accepted(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         return [self._header.weigh(c) for c in candidates if self._query.accepts(c)]

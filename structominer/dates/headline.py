@@ -4,27 +4,33 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from itertools import islice
 
 from structominer.values.text import Element
 
+HEADINGS_TRIED = {"h1": 40, "h2": 40, "h3": 40}
+HEADINGS_TRIED_IN_FAST_MODE = {"h1": 3, "h2": 2, "h3": 1}
+
 _NOT_WORD = re.compile(r"\W+")
 _SITE_NAME = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand", re.IGNORECASE)
 _HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
-_HEADINGS_TRIED, _PIECES_READ = 40, 30
+_PIECES_READ = 30
 # A heading scores its level's bonus, and a point for each letter that it shares with the title.
 _LEVELS = (("h1", 12), ("h2", 0), ("h3", -2))
 _PLAUSIBLE, _SURE = 10, 30
 _SHARE_OF_TITLE = 0.4
 
 
-def find_headline(body: Element, titles: list[str], site_name: str) -> Element | None:
+def find_headline(
+    body: Element, titles: list[str], site_name: str, tried: Mapping[str, int] = HEADINGS_TRIED
+) -> Element | None:
     """The heading that best fits the page's titles, if any is plausible."""
     title, site = "\n".join(map(letters, titles)), letters(site_name)
     sure = max(_SURE, min(map(len, title.split()), default=0) // 2)
     best, best_score = None, _PLAUSIBLE - 1
     for level, bonus in _LEVELS:
-        for heading in islice(body.iter(level), _HEADINGS_TRIED):
+        for heading in islice(body.iter(level), tried[level]):
             text = _letters_in(heading)
             if not text or text in site:
                 continue

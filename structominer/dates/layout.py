@@ -29,7 +29,10 @@ class Place(NamedTuple):
 class Layout:
     """The places of a page's elements, seen from its headline."""
 
-    def __init__(self, body: Element, headline: Element | None, url: str | None) -> None:
+    def __init__(
+        self, body: Element, headline: Element | None, url: str | None, reads_prose: bool
+    ) -> None:
+        self._reads_prose = reads_prose
         lineage = [] if headline is None else [headline, *headline.iterancestors()]
         self.lineage = lineage[: lineage.index(body) + 1] if body in lineage else [body]
         self.article_rise = next(
@@ -58,7 +61,7 @@ class Layout:
             return frozenset({destination})
         regions = own_roles(element) & REGIONS
         section = role_by_heading(element)
-        if (regions or section) and element in self._around_main_text:
+        if (regions or section) and self._reads_prose and element in self._around_main_text:
             return regions & {"in comments", "in the story"}
         if section:
             regions |= {section}
@@ -79,6 +82,8 @@ class Layout:
         outer = next(article.iterancestors("article"), None)
         if outer is not None and outer not in self.lineage:
             return False
+        if not self._reads_prose:
+            return True
         first = next(article.iter("h1", "h2", "h3", "p"), None)
         return first is not None and first.tag != "p"
 

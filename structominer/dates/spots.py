@@ -32,14 +32,13 @@ CLASS_OF_DATE = "date|time|publi"
 CLASS_OF_BYLINE = "date|datum|time|publi|posted|submitted|meta|info|byline|author"
 MARKED_TAGS = ("time", "small")
 """These classes and tags mark an element's text, and that of two levels below it."""
-BLOCK_RISES = {"h1": 2, "h2": 1, "h3": 1}
-"""The steps from a heading up to its block."""
+CLASS_OF_ARCHIVE = "archiv"
 NOT_PROSE = frozenset({"script", "style", "title", "textarea", "code", "option", "iframe"})
 PART_OF_DATE = 20
 """A text this short may be a part of a date, whose rest is in the elements around it."""
 
 _TELLING_ATTRIBUTES = frozenset({*STAMP_ATTRIBUTES, "content", "title"})
-_LONGEST_TITLE, _LONGEST_LINE = 50, 300
+_LONGEST_TITLE, _LONGEST_LINE = 50, 400
 _has_class_of_date = re.compile(CLASS_OF_DATE, re.IGNORECASE).search
 _has_class_of_byline = re.compile(CLASS_OF_BYLINE, re.IGNORECASE).search
 has_day_number = re.compile(r"\d(?<!\d\d)\d?(?!\d)").search
@@ -58,10 +57,12 @@ class Spot:
         "is_above_navigation",
         "is_below",
         "is_stamp",
+        "position",
         "rise",
         "text",
     )
 
+    position: int
     distance: int
     """The paragraphs and headings between here and the headline."""
     rise: int
@@ -89,22 +90,23 @@ def find_spots(nodes: list[Element]) -> Iterator[Spot]:
                 yield Spot(parent, text, False, node)
 
 
-def is_set_apart(spot: Spot, headline: Element) -> bool:
-    """Whether fast mode reads a spot: one that is marked up, or in the headline's block."""
+def is_set_apart(spot: Spot, is_close: bool) -> bool:
+    """Whether fast mode reads a spot: one that is marked up, or close to the headline."""
     holder = spot.holder
     if spot.is_stamp:
         return True
-    if (holder.tag in ("p", "body") and not holder.get("class")) or (
-        len(spot.text.strip()) > _LONGEST_LINE
-    ):
+    is_plain = holder.tag in ("p", "body") and not holder.get("class")
+    if is_plain or len(spot.text.strip()) > _LONGEST_LINE:
         return False
-    return spot.rise <= BLOCK_RISES.get(str(headline.tag), -1) or _is_marked(holder)
+    return is_close or _is_marked(holder)
 
 
 def is_in_menu(element: Element) -> bool:
     """Whether an element is a plain link in a list, as the months of an archive are."""
     parent = element.getparent() if element.tag == "a" else None
-    return parent is not None and parent.tag == "li" and not _is_marked(element)
+    if parent is None or parent.tag != "li":
+        return False
+    return CLASS_OF_ARCHIVE in parent.get("class", "").lower() or not _is_marked(element)
 
 
 def _is_marked(element: Element) -> bool:

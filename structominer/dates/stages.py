@@ -13,6 +13,8 @@ from structominer.dates.evidence import Candidate, Finding
 from structominer.dates.guesses import best_guess
 from structominer.dates.header import Header
 from structominer.dates.headline import (
+    HEADINGS_TRIED,
+    HEADINGS_TRIED_IN_FAST_MODE,
     find_headline,
     find_title_elsewhere,
     first_paragraph,
@@ -32,8 +34,9 @@ _INDEX = re.compile(r"(?<!\S)(?:home blog|front|path-frontpage)(?!\S)")
 class Stages:
     def __init__(self, page: Page, header: Header, query: Query) -> None:
         self._page, self._header, self._query = page, header, query
-        body = _body_of(page.pruned(views.BODY if query.reads_text else views.BODY_WITHOUT_PROSE))
-        headline = find_headline(body, header.titles, header.site_name)
+        body = _body_of(page.pruned(views.BODY if query.reads_text else views.SKETCH))
+        tried = HEADINGS_TRIED if query.reads_text else HEADINGS_TRIED_IN_FAST_MODE
+        headline = find_headline(body, header.titles, header.site_name, tried)
         if query.reads_text and not is_in_title(headline, header.titles):
             body, headline = self._whole_body
         self._is_index = header.is_front_page or bool(_INDEX.search(body.get("class", "")))

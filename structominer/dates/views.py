@@ -7,12 +7,12 @@ named here. The plans are written in sets, since XPath would take ten times the 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial
 from typing import TYPE_CHECKING
 
+from structominer.dates.headline import HEADINGS_TRIED, HEADINGS_TRIED_IN_FAST_MODE
 from structominer.dates.neighbours import SELF_CONTAINED, WRAPPERS
 from structominer.dates.spots import (
-    BLOCK_RISES,
+    CLASS_OF_ARCHIVE,
     CLASS_OF_BYLINE,
     CLASS_OF_DATE,
     MARKED_TAGS,
@@ -20,7 +20,7 @@ from structominer.dates.spots import (
     NOT_PROSE,
     STAMP_ATTRIBUTES,
 )
-from structominer.dates.walk import BREAKS
+from structominer.dates.walk import BREAKS, CLOSE
 from structominer.pruning import Plan
 from structominer.pruning.sets import ELEMENTS, ROOT, ElementSet, Sets
 from structominer.pruning.words import required_texts
@@ -29,15 +29,65 @@ if TYPE_CHECKING:
     from structominer.pruning.planner import Planner
 
 
-def _plan_body(planner: Planner, *, reads_prose: bool) -> None:
+_MOST_CLOSE = 20
+"""The elements with a year in them that a sketch keeps close below a heading."""
+
+
+def _plan_body(planner: Planner) -> None:
     sets = planner.sets
-    words = required_texts(MAY_HOLD_DATE)
-    holders = sets.union(_stamped(sets), sets.with_text(_read(sets, reads_prose), words, own=True))
-    headings = _named(sets, BLOCK_RISES)
-    planner.keep.shells.add(_named(sets, [*BREAKS, "body"]))
+    _keep(planner, _holders(sets, _marked(sets)), _named(sets, HEADINGS_TRIED))
+    planner.keep.shells.add(_named(sets, BREAKS))
+
+
+def _plan_sketch(planner: Planner) -> None:
+    sets = planner.sets
+    tried = HEADINGS_TRIED_IN_FAST_MODE
+    headings = sets.union(*(_first(sets, sets.named(tag), tried[tag]) for tag in tried))
+    marked, breaks = _marked(sets), _named(sets, BREAKS)
+    holders = _holders(sets, marked)
+    above = sets.along("preceding", headings, holders)
+    starts = sets.union(headings, above)
+    close_breaks = sets.along("following", starts, breaks, limit=CLOSE + 2)
+    below = sets.along("following", headings, sets.union(holders, breaks), limit=_MOST_CLOSE)
+    read = sets.union(marked, _stamped(sets), above, below, sets.along("descendant", headings))
+    holders = sets.intersection(holders, read)
+    _keep(planner, holders, headings)
+    planner.keep.shells.add(sets.union(close_breaks, sets.named("nav")))
+    sections = sets.along("ancestor-or-self", holders)
+    planner.keep.subtrees.add(sets.along("child", sections, _named(sets, ("h2", "h3")), limit=1))
+
+
+def _first(sets: Sets, headings: ElementSet, count: int) -> ElementSet:
+    """The first few. The scanner counts them from the head, or else keeps them all."""
+    counted = sets.along("following", sets.named("head"))
+    first = sets.along("following", sets.named("head"), headings, limit=count)
+    return sets.union(first, sets.difference(headings, counted))
+
+
+def _keep(planner: Planner, holders: ElementSet, headings: ElementSet) -> None:
+    sets = planner.sets
+    planner.keep.shells.add(sets.named("body"))
     planner.keep.subtrees.add(headings)
     planner.keep.texts.add(_with_neighbours(sets, holders))
     planner.read_attribute("*", sets.along("ancestor", sets.union(holders, headings)))
+
+
+def _marked(sets: Sets) -> ElementSet:
+    marked = sets.with_attribute(ELEMENTS, "class", _words(CLASS_OF_BYLINE))
+    marked = sets.union(marked, _named(sets, MARKED_TAGS))
+    for _ in range(2):
+        marked = sets.union(marked, sets.along("child", marked))
+    return marked
+
+
+def _holders(sets: Sets, marked: ElementSet) -> ElementSet:
+    """The elements with a stamp, and those that may have a date in their text."""
+    links = sets.along("child", sets.named("li"), sets.named("a"))
+    read = sets.union(marked, sets.difference(ELEMENTS, links))
+    months = sets.with_attribute(sets.named("li"), "class", (CLASS_OF_ARCHIVE,))
+    unread = sets.union(_named(sets, NOT_PROSE), sets.along("child", months, links))
+    read = sets.difference(read, unread)
+    return sets.union(_stamped(sets), sets.with_text(read, required_texts(MAY_HOLD_DATE), own=True))
 
 
 def _stamped(sets: Sets) -> ElementSet:
@@ -46,25 +96,8 @@ def _stamped(sets: Sets) -> ElementSet:
         *(sets.with_attribute(ELEMENTS, name) for name in STAMP_ATTRIBUTES),
         *(sets.with_attribute(ELEMENTS, name, ("date",)) for name in ("itemprop", "property")),
         sets.intersection(titled, sets.named("abbr")),
-        sets.with_attribute(titled, "class", tuple(CLASS_OF_DATE.split("|"))),
+        sets.with_attribute(titled, "class", _words(CLASS_OF_DATE)),
     )
-
-
-def _read(sets: Sets, reads_prose: bool) -> ElementSet:
-    """The elements whose text may be read."""
-    marked = sets.with_attribute(ELEMENTS, "class", tuple(CLASS_OF_BYLINE.split("|")))
-    marked = sets.union(marked, _named(sets, MARKED_TAGS))
-    for _ in range(2):
-        marked = sets.union(marked, sets.along("child", marked))
-    others = ELEMENTS
-    if not reads_prose:
-        blocks = (sets.along("ancestor", sets.named(h), limit=n) for h, n in BLOCK_RISES.items())
-        others = sets.along("descendant-or-self", sets.union(*blocks))
-        paragraphs = sets.named("p")
-        classed = sets.intersection(others, sets.with_attribute(paragraphs, "class"))
-        others = sets.union(sets.difference(others, paragraphs), classed)
-    others = sets.difference(others, sets.along("child", sets.named("li"), sets.named("a")))
-    return sets.difference(sets.union(marked, others), _named(sets, NOT_PROSE))
 
 
 def _with_neighbours(sets: Sets, holders: ElementSet) -> ElementSet:
@@ -84,5 +117,10 @@ def _named(sets: Sets, tags: Iterable[str]) -> ElementSet:
     return sets.union(*map(sets.named, sorted(tags)))
 
 
-BODY = Plan.for_sets(partial(_plan_body, reads_prose=True))
-BODY_WITHOUT_PROSE = Plan.for_sets(partial(_plan_body, reads_prose=False))
+def _words(pattern: str) -> tuple[str, ...]:
+    return tuple(pattern.split("|"))
+
+
+BODY = Plan.for_sets(_plan_body)
+SKETCH = Plan.for_sets(_plan_sketch)
+"""What fast mode reads: no prose, and little that is far from the headline."""

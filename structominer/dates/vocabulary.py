@@ -22,10 +22,12 @@ _UPDATED = r"""updat|modif|edited|revis|last (?:change|review)|reviewed(?: on|:)
 _OTHER = r"""(?:©|copyright)\W*$|server time
 |\bborn\b|\bdied\b|retrieved|accessed|archived|expire|deadline
 |\buntil\b|\bsince\b
-|joined|registered|founded|\btoday\b|\bvalid|(?:event|start|end|due|closing|birth) date|\bstarts?\b|\bends?\b
+|joined|registered|founded|\btoday\b|\bvalid
+|(?:event|start|end|due|closing|birth) date|\bstarts?\b|\bends?\b
 |\bwhen ?:|geboren|abgerufen
 |\bbis\b|\bseit\b|\bab\b|angemeldet|registriert|anmeld|generat|generiert|version
-|deliver|liefer|availab|\bheute\b|(?<!erscheinungs)termin|frist|beginn|consulté|jusqu
+|deliver|liefer|availab|\bheute\b|(?<!erscheinungs)termin|frist|beginn
+|consulté|jusqu
 |get it by|arriv|\bships\b|reviewed in \w+|livra|entrega|consegna|disponib|a partir|erhältlich
 |depuis|aujourd|\bhoy\b|\bhasta\b|\bhoje\b|\boggi\b|сегодня|сьогодні"""
 # A press office calls its own date so, and a shop or a critic that of a product.

@@ -12,6 +12,8 @@ from structominer.values.text import Element
 
 BREAKS = frozenset({"p", "h1", "h2", "h3", "nav"})
 """Distance from the headline is counted in these elements."""
+CLOSE = 2
+"""The greatest distance at which a spot is close to the headline."""
 
 Finder: TypeAlias = Callable[[list[Element]], Iterable[Spot]]
 
@@ -45,7 +47,7 @@ class Walk:
     def _located(self, found: Iterable[Spot]) -> list[Spot]:
         spots = [spot for spot in found if spot.holder in self._positions]
         for spot in spots:
-            at = self._positions[spot.holder if spot.after is None else spot.after]
+            at = spot.position = self._positions[spot.holder if spot.after is None else spot.after]
             spot.is_below = at >= self._start or spot.after in self._lineage
             spot.is_above_navigation = at < self._navigation and not spot.is_below
             spot.distance = abs(bisect_right(self._breaks, at) - self._breaks_above)
@@ -53,7 +55,7 @@ class Walk:
             # The paragraph that a date stands in is not between it and the headline.
             if spot.is_below and spot.distance and _is_in_break(spot.holder):
                 spot.distance -= 1
-        return sorted(spots, key=lambda spot: (spot.distance, spot.rise, not spot.is_below))
+        return nearest_first(spots)
 
     def _rise(self, element: Element) -> int:
         way_up = []
@@ -64,6 +66,10 @@ class Walk:
         rise = 0 if node is None else self._rises[node]
         self._rises.update(dict.fromkeys(way_up, rise))
         return rise
+
+
+def nearest_first(spots: list[Spot]) -> list[Spot]:
+    return sorted(spots, key=lambda spot: (spot.distance, spot.rise, not spot.is_below))
 
 
 def _is_in_break(element: Element) -> bool:

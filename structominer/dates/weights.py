@@ -82,7 +82,7 @@ ENOUGH = 3.0
 ENOUGH_AT_LAST = 2.0
 """The least score that makes a day the answer, once all of the page has been searched."""
 
-ENOUGH_IN_FAST_MODE = 4.0
+ENOUGH_IN_FAST_MODE = 3.0
 
 ENOUGH_FOR_UPDATE = 3.5
 
@@ -91,6 +91,11 @@ PLAIN_UPDATE = 5.0
 
 DECISIVE = 6.5
 """A day with this score ends the search, unless it is known only in UTC or has a close rival."""
+
+DECISIVE_IN_FAST_MODE = 5.5
+
+STANDARD = 7.0
+"""In fast mode, the header's first stamp of this weight is the answer."""
 
 CLEAR_LEAD = 2.5
 
