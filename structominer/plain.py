@@ -11,6 +11,9 @@ from typing import Any
 
 from lxml import etree
 
+_AS_THEY_ARE = frozenset({str, int, float, bool, type(None)})
+_TIMES = (date, time)
+
 
 def plain(value: Any) -> Any:
     """A copy of the value that shares no list or dict with it."""
@@ -23,8 +26,12 @@ def plain(value: Any) -> Any:
 
 def jsonable(value: Any) -> Any:
     """The value in JSON's types. Decimals become strings, which keep every digit."""
-    if value is None or type(value) in (str, int, float, bool):
+    if type(value) in _AS_THEY_ARE:
         return value
+    if isinstance(value, Decimal):
+        return format(value, "f")
+    if isinstance(value, _TIMES):
+        return value.isoformat()
     if isinstance(value, list | tuple):
         return [jsonable(child) for child in value]
     if isinstance(value, Mapping):
@@ -33,12 +40,6 @@ def jsonable(value: Any) -> Any:
 
 
 def _jsonable_object(value: Any) -> Any:
-    import dataclasses
-
-    if isinstance(value, Decimal):
-        return format(value, "f")
-    if isinstance(value, date | time):
-        return value.isoformat()
     if isinstance(value, Enum):
         return jsonable(value.value)
     if isinstance(value, str | int | float):
@@ -47,8 +48,10 @@ def _jsonable_object(value: Any) -> Any:
         return sorted(map(jsonable, value), key=repr)
     if isinstance(value, etree._Element):
         return etree.tostring(value, encoding="unicode", with_tail=False)
-    if dataclasses.is_dataclass(value):
-        return {f.name: jsonable(getattr(value, f.name)) for f in dataclasses.fields(value)}
+    if hasattr(value, "__dataclass_fields__"):
+        from dataclasses import fields
+
+        return {f.name: jsonable(getattr(value, f.name)) for f in fields(value)}
     if any("__str__" in vars(base) for base in type(value).__mro__[:-1]):
         return str(value)
     raise TypeError(f"a {type(value).__name__} has no JSON form; return plain data or add __str__")
@@ -56,4 +59,14 @@ def _jsonable_object(value: Any) -> Any:
 
 def to_json(value: Any, **options: Any) -> str:
     """The value as JSON text. The options are those of `json.dumps`."""
+    if not options:
+        try:
+            return _encode(value)
+        except TypeError:  # The encoder asks about values, but not about keys such as dates.
+            pass
     return json.dumps(jsonable(value), **{"ensure_ascii": False, "allow_nan": False, **options})
+
+
+_encode = json.JSONEncoder(
+    ensure_ascii=False, allow_nan=False, check_circular=False, default=jsonable
+).encode

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from typing import IO, Any
+from collections.abc import Callable
+from typing import Any
 
 import click
 
@@ -23,10 +24,12 @@ _ERRORS_SHOWN_FOR_A_PAGE = 20
 class Tally:
     """Counts pages, and writes their errors to standard error or, as JSON Lines, to a file."""
 
-    def __init__(self, error_file: IO[bytes] | None, progress: Progress | None) -> None:
+    def __init__(
+        self, write_errors: Callable[[bytes], None] | None, progress: Progress | None
+    ) -> None:
         self.pages = self.written = self.failed = 0
         self.skipped = SkipCount()
-        self._error_file = error_file
+        self._write_errors = write_errors
         self._progress = progress
         self._failures: Counter[str] = Counter()
         self._first_reasons: dict[str, str] = {}
@@ -50,9 +53,9 @@ class Tally:
                 self._has_other_reasons.add(field)
 
     def _report(self, entry: Entry, errors: list[StructominerError]) -> None:
-        if self._error_file:
+        if self._write_errors:
             lines = [to_json(_record(entry, error)) + "\n" for error in errors]
-            self._error_file.write(utf8("".join(lines)))
+            self._write_errors(utf8("".join(lines)))
             return
         name = entry.source
         if entry.archive is not None:
@@ -72,7 +75,7 @@ class Tally:
     def summarise(self) -> None:
         """Say what was skipped, and on how many pages each field failed."""
         self.say(*self.skipped.lines())
-        if self.failed and (self.pages > 1 or self._error_file):
+        if self.failed and (self.pages > 1 or self._write_errors):
             counts, width = self._failures.most_common(), max(map(len, self._failures))
             digits = len(f"{counts[0][1]:,}")
             self.say(

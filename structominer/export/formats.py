@@ -1,4 +1,4 @@
-"""Rows as JSON Lines, CSV and Parquet."""
+"""Rows as JSON Lines, JSON, CSV and Parquet."""
 
 from __future__ import annotations
 
@@ -41,6 +41,20 @@ class Writer:
 class JSONLines(Writer):
     def encode(self, values: Row, source: str) -> bytes:
         return utf8("".join([to_json(row) + "\n" for row in self._layout.rows(values, source)]))
+
+
+class JSON(JSONLines):
+    """One array, with a row on each line."""
+
+    _is_open = False
+
+    def write(self, encoded: bytes) -> None:
+        if encoded:
+            separator, self._is_open = b",\n" if self._is_open else b"[\n", True
+            self._stream.write(separator + encoded[:-1].replace(b"\n", b",\n"))
+
+    def finish(self) -> None:
+        self._stream.write(b"\n]\n" if self._is_open else b"[]\n")
 
 
 class CSV(Writer):
@@ -96,4 +110,9 @@ def utf8(text: str) -> bytes:
     return text.encode("utf-8", "backslashreplace")
 
 
-WRITERS: dict[str, type[Writer]] = {"jsonl": JSONLines, "csv": CSV, "parquet": Parquet}
+WRITERS: dict[str, type[Writer]] = {
+    "jsonl": JSONLines,
+    "json": JSON,
+    "csv": CSV,
+    "parquet": Parquet,
+}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -103,16 +103,26 @@ class Layout:
         names = list(row)
         at = names.index(self._list)
         before, after = ({name: row[name] for name in one} for one in (names[:at], names[at + 1 :]))
-        return [{**before, **self._cells(item), **after} for item in items or ()]
+        return [{**before, **cells, **after} for cells in self._cells(items or ())]
 
-    def _cells(self, item: Any) -> Row:
-        if self._spreads:
-            from structominer.export.shapes import basic
+    def _cells(self, items: Sequence[Any]) -> Iterator[Mapping[str, Any]]:
+        from structominer.export.shapes import basic
 
-            record = dict.fromkeys(self._item.parts) if item is None else basic(item)
-            if isinstance(record, Mapping):
-                return {self._column(str(key)): value for key, value in record.items()}
-        return {self._list or "": item}
+        for item in items:
+            record = item if self._spreads else None
+            if self._spreads and type(item) is not dict:
+                record = dict.fromkeys(self._item.parts) if item is None else basic(item)
+            if type(record) is dict and record.keys() <= self._own_columns:
+                yield record
+            elif isinstance(record, Mapping):
+                yield {self._column(str(key)): value for key, value in record.items()}
+            else:
+                yield {self._list or "": item}
+
+    @cached_property
+    def _own_columns(self) -> set[str]:
+        """The children whose columns bear their names."""
+        return self._item.parts.keys() - self._taken
 
     def _column(self, child: str) -> str:
         return f"{self._list}.{child}" if child in self._taken else child

@@ -36,13 +36,14 @@ class SafeCSVWriter:
 
 
 def _cell(value: object) -> object:
-    value = jsonable(value)
-    if isinstance(value, list | dict):
-        value = to_json(value)
+    if type(value) is not str:
+        value = value if type(value) is list or type(value) is dict else jsonable(value)
+        if isinstance(value, (list, dict)):
+            value = to_json(value)
     return as_text(value) if isinstance(value, str) else value
 
 
 def as_text(text: str) -> str:
-    if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text):
+    if not text[:1].isalnum() and _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text):
         text = "'" + text
-    return _FORMULA_INSIDE.sub("'", text)
+    return _FORMULA_INSIDE.sub("'", text) if ";" in text or not text.isprintable() else text

@@ -105,7 +105,7 @@ def test_errors_go_to_a_file_and_partial_rows_are_asked_for():
     assert result.stderr.startswith("2 of 2 pages failed")
 
 
-@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.parquet"])
+@pytest.mark.parametrize("name", ["out.jsonl", "out.json", "out.csv", "out.parquet"])
 def test_jobs_change_no_byte(name):
     save_pages(Path("pages"), 300)
     runs = []
@@ -114,6 +114,16 @@ def test_jobs_change_no_byte(name):
         runs.append((Path(name).read_bytes(), result.stderr, result.exit_code))
         Path(name).unlink()
     assert runs[0] == runs[1]
+
+
+@pytest.mark.parametrize("inputs", [["pages", "bad.html"], ["pages/00001.html"], ["bad.html"]])
+@pytest.mark.parametrize("options", [[], ["--rows", "reviews"]])
+def test_a_json_file_is_one_array(inputs, options):
+    for suffix in ("jsonl", "JSON"):
+        extract(*inputs, *options, "-o", f"out.{suffix}", "--errors", f"errors.{suffix}")
+    for name in ("out", "errors"):
+        lines = Path(f"{name}.jsonl").read_bytes().splitlines()
+        assert json.loads(Path(f"{name}.JSON").read_bytes()) == list(map(json.loads, lines))
 
 
 def test_csv_has_a_row_for_each_record_and_runs_no_formula():
@@ -252,16 +262,17 @@ def test_ctrl_c_leaves_whole_lines(jobs, unbuffered, monkeypatch):
     assert (process.returncode, errors.split()[:2]) == (130, [b"stopped", b"after"])
 
 
-def test_a_stopped_run_keeps_the_earlier_file_and_its_own_rows():
-    Path("out.jsonl").write_text("earlier")
-    with start("-o", "out.jsonl") as process:
+@pytest.mark.parametrize(("name", "read"), [("out.jsonl", column), ("out.json", json.loads)])
+def test_a_stopped_run_keeps_the_earlier_file_and_its_own_rows(name, read):
+    Path(name).write_text("earlier")
+    with start("-o", name) as process:
         while not any(draft.stat().st_size for draft in Path().glob(".*.tmp")):
             assert process.poll() is None
             time.sleep(0.01)
         process.terminate()
-        assert b"rows are in out.jsonl.part" in process.stderr.read()
-    assert (process.returncode, Path("out.jsonl").read_text()) == (143, "earlier")
-    assert column(Path("out.jsonl.part").read_bytes())
+        assert f"rows are in {name}.part" in process.stderr.read().decode()
+    assert (process.returncode, Path(name).read_text()) == (143, "earlier")
+    assert read(Path(f"{name}.part").read_bytes())
 
 
 @pytest.mark.parametrize("end", [lambda process: process.stdout.close(), subprocess.Popen.kill])

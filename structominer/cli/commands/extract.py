@@ -27,7 +27,7 @@ from structominer.export.formats import WRITERS, Writer
 from structominer.export.rows import Layout
 from structominer.loading import load_class
 
-_FORMATS = {"": "jsonl", ".json": "jsonl", ".ndjson": "jsonl", **{f".{f}": f for f in WRITERS}}
+_FORMATS = {"": "jsonl", ".ndjson": "jsonl", **{f".{f}": f for f in WRITERS}}
 _PAGES_SAMPLED = 1000
 _SECONDS_BETWEEN_FLUSHES = 0.05
 _FILE = click.Path(dir_okay=False, writable=True, readable=False, allow_dash=True)
@@ -36,13 +36,13 @@ _FILE = click.Path(dir_okay=False, writable=True, readable=False, allow_dash=Tru
 @click.command("extract")
 @click.argument("document", metavar="CLASS")
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
-@click.option("-o", "--output", type=_FILE, default="-", help="Write a .jsonl, .csv or .parquet.")
+@click.option("-o", "--output", type=_FILE, default="-", help="A .jsonl, .json, .csv or .parquet.")
 @click.option("-f", "--format", type=click.Choice(list(WRITERS)), help="The format to write.")
 @click.option("--rows", metavar="FIELD", help="Write a row for each record of this list.")
 @click.option("--with-source", is_flag=True, help="Add each page's path or URL, as _source.")
 @click.option("--partial", is_flag=True, help="Write a page whose fields fail too, with nulls.")
 @click.option("--keep-offsets", is_flag=True, help="In Parquet, write times as text, not in UTC.")
-@click.option("--errors", type=_FILE, help="Write errors to this file, as JSON Lines.")
+@click.option("--errors", type=_FILE, help="Write errors to this file, as JSON Lines or .json.")
 @click.option(
     "-j", "--jobs", type=click.IntRange(0), default=1, help="Processes to use; 0 for every core."
 )
@@ -61,7 +61,7 @@ def command(
     url: str | None,
     encoding: str | None,
 ) -> None:
-    """Write one line of JSON for each page, or rows of CSV or Parquet.
+    """Write one line of JSON for each page, or rows of a JSON, CSV or Parquet file.
 
     CLASS is pages.py:Product or package.module:Class. An INPUT is a file, a folder, a .gz file,
     a .warc or .warc.gz archive, an http(s) URL, or - for standard input.
@@ -71,17 +71,22 @@ def command(
     _check_apart(output, errors, (*inputs, document.rpartition(":")[0]))
     with lasting(), redirect_stdout(sys.stderr):
         cls = load_class(document)
-    writer = WRITERS[_format(format, output)](Layout(cls, rows, with_source, keep_offsets))
+    layout = Layout(cls, rows, with_source, keep_offsets)
+    writer = WRITERS[_format(format, output)](layout)
+    error_writer = WRITERS["json" if (errors or "").lower().endswith(".json") else "jsonl"](layout)
     job = Job(cls, reading_for(cls, url, encoding), not partial, writer.encode)
     with stoppable() as shield, ExitStack() as files:
         out = files.enter_context(Output(output))
         error_file = None if errors is None else files.enter_context(Output(errors))
-        tally = Tally(error_file.stream if error_file else None, _progress(inputs, output))
+        tally = Tally(error_writer.write if error_file else None, _progress(inputs, output))
         files.callback(tally.say)
         files.enter_context(redirect_stdout(sys.stderr))  # A processor's print() is not a row.
         outcomes = run(job, find_entries(inputs, job.reading), jobs, tally.skipped)
         try:
-            with closing(outcomes):
+            with closing(outcomes), ExitStack() as ending:
+                if error_file:
+                    error_writer.start(error_file.stream, [])
+                    ending.callback(error_writer.finish)
                 _write(outcomes, writer, out.stream, tally, shield)
         except Stopped as stop:
             _end(out, error_file, tally, is_complete=False)
@@ -94,7 +99,7 @@ def command(
 def _format(named: str | None, output: str) -> str:
     format = named or _FORMATS.get(Path(output).suffix.lower())
     if format is None:
-        raise click.UsageError(f"end {output} in .jsonl, .csv or .parquet, or give --format")
+        raise click.UsageError(f"end {output} in .jsonl, .json, .csv or .parquet, or give --format")
     if format == "parquet" and output == "-" and sys.stdout.isatty():
         raise click.UsageError("Parquet is not text: give a file with --output")
     return format
