@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import groupby
 from typing import TypeAlias
 
 from structominer.dates.evidence import Candidate
@@ -18,7 +19,9 @@ from structominer.values.locales import LocaleHint
 from structominer.values.text import Element
 
 _MOST_SPOTS = 200
-_MOST_NODES = 150
+_LIST_REACH = 6
+"""How far to look for the other members of a list that starts close to the headline."""
+_MOST_NODES = 100
 _LIST = 3
 """This many spots of one shape are a list, and the rest of them are not read."""
 _LONGEST_LIST_ITEM = 100
@@ -48,27 +51,37 @@ class Body:
         self._layout = Layout(body, start, url, query.reads_text)
         self._has_heading = headline is not None and headline is not body
         self._walk = Walk(self._layout.lineage)
+        self._far_lists: list[_Listed] = []
         self._nearest: tuple[int, tuple[date, ...]] | None = None
 
     def collect(self) -> Iterator[list[Candidate]]:
-        """The candidates close to the headline, and then the rest."""
-        spots = self._walk.everywhere(find_spots)
-        listed = _listed(spots if self._query.reads_text else self._sketched(spots))
-        yield self._read(pair for pair in listed if pair[0].distance <= CLOSE)
-        far = [pair for pair in listed if pair[0].distance > CLOSE]
+        """The candidates close to the headline, and then the others that are in no list."""
         if not self._query.reads_text:
-            far = [(spot, likes) for spot, likes in far if len(likes) < _LIST]
-        yield self._read(far)
+            yield from self._sketch()
+            return
+        spots = self._walk.within(_LIST_REACH, find_spots)
+        yield self._read(pair for pair in _listed(spots) if pair[0].distance <= CLOSE)
+        spots += self._walk.beyond(_LIST_REACH, find_spots)
+        far = [pair for pair in _listed(spots) if pair[0].distance > CLOSE]
+        self._far_lists = [pair for pair in far if len(pair[1]) == _LIST]
+        yield self._read(pair for pair in far if len(pair[1]) < _LIST)
 
-    def _sketched(self, spots: list[Spot]) -> list[Spot]:
-        """The spots that fast mode reads. It measures no distance beyond the close ones."""
-        for spot in spots:
-            spot.distance = min(spot.distance, CLOSE + 1) if self._has_heading else CLOSE + 1
-        spots = [spot for spot in spots if is_set_apart(spot, spot.distance <= CLOSE)]
-        return nearest_first(sorted(spots, key=lambda spot: spot.position))
+    def far_lists(self) -> list[Candidate]:
+        """What `collect` has left out."""
+        return self._read(self._far_lists)
 
     def beside_headline(self, find: Finder) -> list[Candidate]:
-        return self._read(_listed(self._walk.within(CLOSE, _MOST_NODES, find)))
+        return self._read(_listed(self._walk.within(CLOSE, find, _MOST_NODES)))
+
+    def _sketch(self) -> Iterator[list[Candidate]]:
+        """Fast mode measures no distance beyond the close ones, and passes over lists."""
+        spots = self._walk.everywhere(find_spots)
+        for spot in spots:
+            spot.distance = min(spot.distance, CLOSE + 1) if self._has_heading else CLOSE + 1
+        listed = _listed([spot for spot in spots if is_set_apart(spot, spot.distance <= CLOSE)])
+        listed = [pair for pair in listed if len(pair[1]) < _LIST or not pair[0].distance]
+        for _, pairs in groupby(listed, lambda pair: pair[0].distance > CLOSE):
+            yield self._read(pairs)
 
     def _read(self, spots: Iterable[_Listed]) -> list[Candidate]:
         found: list[Candidate] = []
@@ -141,7 +154,7 @@ class Body:
 def _listed(spots: list[Spot]) -> list[_Listed]:
     listed: list[_Listed] = []
     lists: dict[object, set[str]] = defaultdict(set)
-    for spot in spots:
+    for spot in nearest_first(spots):
         likes = lists[_shape(spot)]
         if len(likes) < _LIST and len(listed) < _MOST_SPOTS:
             likes.add(spot.text.strip())

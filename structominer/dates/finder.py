@@ -19,6 +19,7 @@ from structominer.dates.weights import (
     ENOUGH,
     ENOUGH_AT_LAST,
     ENOUGH_IN_FAST_MODE,
+    STANDARD,
 )
 from structominer.page import Page
 
@@ -35,6 +36,7 @@ class Search:
         self._page = page.full
         self._query = query
         self._header = Header(self._page, query.locale)
+        self._has_read_body = False
 
     @cached_property
     def _candidates(self) -> list[Candidate]:
@@ -105,14 +107,19 @@ class Search:
                 return verdict
 
     def _with_last_resorts(self, verdict: Verdict | None) -> Verdict | None:
-        if not verdict or verdict.score < ENOUGH or verdict.is_update:
-            self._candidates = self._candidates + self._accepted(self._stages.last_resorts())
-            cross_check(self._candidates)
-            verdict = best_day(self._candidates, for_update=False)
+        if not (verdict and verdict.lead and _is_credible(verdict)):
+            verdict = self._with(self._stages.far_lists())
+        if not (verdict and _is_credible(verdict)):
+            verdict = self._with(self._stages.last_resorts())
         if verdict and self._may_be_another_day(verdict):
             self._stages.move_to_local_day(verdict.witnesses)
             verdict = best_day(self._candidates, for_update=False)
         return verdict
+
+    def _with(self, found: Iterable[Candidate]) -> Verdict | None:
+        self._candidates = self._candidates + self._accepted(found)
+        cross_check(self._candidates)
+        return best_day(self._candidates, for_update=False)
 
     def _may_be_another_day(self, verdict: Verdict) -> bool:
         """Whether it is known only in UTC, at an hour when much of the world has another day."""
@@ -124,18 +131,18 @@ class Search:
         return True
 
     def _advance(self) -> bool:
-        """Read on until there is more evidence, if any is left."""
-        for found in self._stages.batches:
-            if accepted := self._accepted(found):
-                self._candidates = self._candidates + accepted
-                return True
-        return False
+        found = next(self._stages.batches, None)
+        self._has_read_body = True
+        if found:
+            self._candidates = self._candidates + self._accepted(found)
+        return found is not None
 
     @cached_property
     def _stages(self) -> Stages:
         from structominer.dates.stages import Stages
 
-        return Stages(self._page, self._header, self._query)
+        is_dated = any(c.label == "published" and c.weight >= STANDARD for c in self._candidates)
+        return Stages(self._page, self._header, self._query, is_dated)
 
     def _is_decisive(self, verdict: Verdict, for_update: bool) -> bool:
         is_fast = not self._query.reads_text
@@ -159,8 +166,9 @@ class Search:
         return all(isinstance(witness.origin, str) for witness in verdict.witnesses)
 
     def _is_local(self, candidate: Candidate) -> bool:
-        is_fast = not self._query.reads_text
-        return not candidate.is_utc or self._header.is_local_day(candidate, is_fast)
+        """English hours are trusted in fast mode, and once the byline has had its say."""
+        trusts_english = self._has_read_body or not self._query.reads_text
+        return not candidate.is_utc or self._header.is_local_day(candidate, trusts_english)
 
     def _finding(self, verdict: Verdict) -> Finding:
         witnesses = verdict.witnesses
@@ -176,3 +184,7 @@ class Search:
 
     def _accepted(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         return [self._header.weigh(c) for c in candidates if self._query.accepts(c)]
+
+
+def _is_credible(verdict: Verdict) -> bool:
+    return verdict.score >= ENOUGH and not verdict.is_update

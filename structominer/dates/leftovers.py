@@ -25,9 +25,10 @@ _VALUE = (
     rf"""(?:{_QUOTE}((?:[^"'\\&]|\\/){{8,40}}){_QUOTE}|(1\d{{9,12}}|20\d{{6}})\b)"""
 )
 # One search for each literal is many times faster than one search for any of them.
-_KEY_ENDS = [
-    re.compile(f"({letters}{_VALUE}") for letters in ("ate", "atum", "ubli", "ubTime", "osted")
-]
+_KEY_ENDS = {
+    letters: re.compile(f"({letters}{_VALUE}")
+    for letters in ("ate", "atum", "ubli", "ubTime", "osted")
+}
 _KEY_START = re.compile(r"\b\w{0,30}$")
 _STANDARD_KEY = re.compile(r"datePublished|first_?[pP]ubli")
 _PLAIN_KEYS = re.compile(r"(?:(?:article|page|post|content|story|news|display)_?)?dat(?:e|um)")
@@ -74,7 +75,8 @@ def _keyed_stamps(page: Page) -> Iterator[tuple[str, str, re.Match[str]]]:
         if script in json_ld and not any(block.problem for block in json_ld[script]):
             continue
         text = script.text or ""
-        for stamp in (stamp for pattern in _KEY_ENDS for stamp in pattern.finditer(text)):
+        patterns = (pattern for letters, pattern in _KEY_ENDS.items() if letters in text)
+        for stamp in (stamp for pattern in patterns for stamp in pattern.finditer(text)):
             start = _KEY_START.search(text, max(stamp.start() - 30, 0), stamp.start())
             key = (start[0] if start else "") + stamp[1]
             if reason := _reason_for(key.lower()):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property, partial
+from itertools import chain
 
 from structominer.dates import views
 from structominer.dates.address import from_address, month_in_address
@@ -24,6 +25,8 @@ from structominer.dates.leftovers import from_scripts, from_summaries, offset_in
 from structominer.dates.oddities import find_odd_spots
 from structominer.dates.permalinks import address_named_for, permalink_in
 from structominer.dates.query import Query
+from structominer.dates.spots import find_spots
+from structominer.dates.walk import Finder
 from structominer.dates.years import Years
 from structominer.page import Page
 from structominer.values.text import Element
@@ -32,18 +35,28 @@ _INDEX = re.compile(r"(?<!\S)(?:home blog|front|path-frontpage)(?!\S)")
 
 
 class Stages:
-    def __init__(self, page: Page, header: Header, query: Query) -> None:
+    def __init__(self, page: Page, header: Header, query: Query, is_dated: bool) -> None:
+        """A page that `is_dated` in its header is not parsed whole for its headline's sake."""
         self._page, self._header, self._query = page, header, query
         body = _body_of(page.pruned(views.BODY if query.reads_text else views.SKETCH))
         tried = HEADINGS_TRIED if query.reads_text else HEADINGS_TRIED_IN_FAST_MODE
         headline = find_headline(body, header.titles, header.site_name, tried)
-        if query.reads_text and not is_in_title(headline, header.titles):
-            body, headline = self._whole_body
+        self._is_sure = query.reads_text and is_in_title(headline, header.titles)
+        is_worth_seeking = query.reads_text and not (self._is_sure or is_dated)
+        if is_worth_seeking and self._title_elsewhere is not None:
+            body, headline, self._is_sure = _body_of(page), self._title_elsewhere, True
         self._is_index = header.is_front_page or bool(_INDEX.search(body.get("class", "")))
         self._has_headline = headline is not None
         self._url = next(iter(header.addresses), None)
-        self.batches = self._collect(body, headline)
+        linked = None if self._url else self._adopt(permalink_in(headline))
+        self._main = self._body(body, body if headline is None and self._is_index else headline)
+        self.batches = chain(
+            [linked] if linked else [], map(self._with_month, self._main.collect())
+        )
         """The candidates of each part of the body in turn."""
+
+    def far_lists(self) -> list[Candidate]:
+        return self._with_month(self._main.far_lists())
 
     def last_resorts(self) -> Iterator[Candidate]:
         """The evidence that takes the whole tree: in scripts, in links and in odd forms."""
@@ -52,14 +65,23 @@ class Stages:
         yield from from_summaries(self._page, titles, locale)
         if not self._url:
             yield from self._adopt(address_named_for(self._page.root, titles))
-        body, headline = self._whole_body
-        if not is_in_title(headline, titles) and (start := first_paragraph(body, 3)) is not None:
-            if headline is not None:
-                yield from next(self._collect(body, start))
-            headline = start
-        if headline is not None:
-            find = partial(find_odd_spots, Years(self._page.root, self._month))
-            yield from self._with_month(self._body(body, headline).beside_headline(find))
+        yield from self._with_month(self._second_look())
+
+    def _second_look(self) -> list[Candidate]:
+        """Odd forms beside the headline. If that is in doubt, any form where the story starts."""
+        body, titles = _body_of(self._page), self._header.titles
+        start = None if self._is_sure else first_paragraph(body, at_least=3)
+        finders: list[Finder] = [partial(find_odd_spots, Years(self._page.root, self._month))]
+        if start is None:
+            start = find_headline(body, titles, self._header.site_name)
+            if not is_in_title(start, titles) and self._title_elsewhere is not None:
+                start = self._title_elsewhere
+        elif self._has_headline:
+            finders.insert(0, find_spots)
+        if start is None:
+            return []
+        around = self._body(body, start)
+        return [found for find in finders for found in around.beside_headline(find)]
 
     def move_to_local_day(self, stamps: list[Candidate]) -> None:
         """Give stamps the day in the site's own zone. "+00:00" is too often only a default."""
@@ -73,18 +95,8 @@ class Stages:
         return best_guess(candidates, self._is_index, self._has_headline)
 
     @cached_property
-    def _whole_body(self) -> tuple[Element, Element | None]:
-        """The body with nothing left out, and its headline, which need not be a heading."""
-        body, titles = _body_of(self._page), self._header.titles
-        headline = find_headline(body, titles, self._header.site_name)
-        other = None if is_in_title(headline, titles) else find_title_elsewhere(body, titles)
-        return body, headline if other is None else other
-
-    def _collect(self, body: Element, headline: Element | None) -> Iterator[list[Candidate]]:
-        if not self._url and (found := self._adopt(permalink_in(headline))):
-            yield found
-        start = body if headline is None and self._is_index else headline
-        yield from map(self._with_month, self._body(body, start).collect())
+    def _title_elsewhere(self) -> Element | None:
+        return find_title_elsewhere(_body_of(self._page), self._header.titles)
 
     def _body(self, body: Element, headline: Element | None) -> Body:
         return Body(body, headline, self._url, self._query, self._header.locale)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from itertools import count
@@ -33,16 +34,24 @@ class Walk:
         self._lineage = lineage
         self._rises = dict(zip(lineage, count()))
 
-    def within(self, distance: int, most_nodes: int, find: Finder) -> list[Spot]:
-        """The spots up to a distance from the headline, nearest first."""
-        first, last = self._breaks_above - distance - 1, self._breaks_above + distance + 1
-        start = self._breaks[first] if first >= 0 else 0
-        end = self._breaks[last] if last < len(self._breaks) else len(self._nodes)
+    def within(self, distance: int, find: Finder, most_nodes: int = sys.maxsize) -> list[Spot]:
+        """The spots up to a distance from the headline."""
+        start, end = self._span(distance)
         start, end = max(start, self._start - most_nodes), min(end, self._start + most_nodes)
         return self._located(find(self._nodes[start:end]))
 
+    def beyond(self, distance: int, find: Finder) -> list[Spot]:
+        """The other spots."""
+        start, end = self._span(distance)
+        return self._located(find(self._nodes[:start] + self._nodes[end:]))
+
     def everywhere(self, find: Finder) -> list[Spot]:
         return self._located(find(self._nodes))
+
+    def _span(self, distance: int) -> tuple[int, int]:
+        first, last = self._breaks_above - distance - 1, self._breaks_above + distance + 1
+        end = self._breaks[last] if last < len(self._breaks) else len(self._nodes)
+        return self._breaks[first] if first >= 0 else 0, end
 
     def _located(self, found: Iterable[Spot]) -> list[Spot]:
         spots = [spot for spot in found if spot.holder in self._positions]
@@ -55,7 +64,7 @@ class Walk:
             # The paragraph that a date stands in is not between it and the headline.
             if spot.is_below and spot.distance and _is_in_break(spot.holder):
                 spot.distance -= 1
-        return nearest_first(spots)
+        return spots
 
     def _rise(self, element: Element) -> int:
         way_up = []
@@ -69,7 +78,9 @@ class Walk:
 
 
 def nearest_first(spots: list[Spot]) -> list[Spot]:
-    return sorted(spots, key=lambda spot: (spot.distance, spot.rise, not spot.is_below))
+    return sorted(
+        spots, key=lambda spot: (spot.distance, spot.rise, not spot.is_below, spot.position)
+    )
 
 
 def _is_in_break(element: Element) -> bool:

@@ -20,6 +20,7 @@ Names: TypeAlias = Mapping[str, frozenset[int]]
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _SPELLINGS_BEYOND_CLDR = {"maerz": 3, "mrz": 3, "jaenner": 1, "अक्तूबर": 10, "सितम्बर": 9}
+_NUMBERS_ITS_MONTHS = ("ja", "ko")
 _NONE: frozenset[int] = frozenset()
 _IGNORED = re.compile(r"^d(?:e |['’])|[\u0300-\u036f\s.॰׳'’-]")
 
@@ -87,7 +88,7 @@ def _is_built_in(hint: LocaleHint) -> bool:
     from structominer.values.calendar_table import LANGUAGES
 
     language = (locale_name(hint) or "en").lower().replace("-", "_").partition("_")[0]
-    return language in LANGUAGES.split()
+    return language in LANGUAGES.split() or language in _NUMBERS_ITS_MONTHS
 
 
 @cache
