@@ -19,7 +19,6 @@ from structominer.dates.weights import (
     ENOUGH,
     ENOUGH_AT_LAST,
     ENOUGH_IN_FAST_MODE,
-    STANDARD,
 )
 from structominer.page import Page
 
@@ -131,7 +130,7 @@ class Search:
         return True
 
     def _advance(self) -> bool:
-        found = next(self._stages.batches, None)
+        found = self._stages.advance()
         self._has_read_body = True
         if found:
             self._candidates = self._candidates + self._accepted(found)
@@ -141,8 +140,7 @@ class Search:
     def _stages(self) -> Stages:
         from structominer.dates.stages import Stages
 
-        is_dated = any(c.label == "published" and c.weight >= STANDARD for c in self._candidates)
-        return Stages(self._page, self._header, self._query, is_dated)
+        return Stages(self._page, self._header, self._query)
 
     def _is_decisive(self, verdict: Verdict, for_update: bool) -> bool:
         is_fast = not self._query.reads_text

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property, partial
-from itertools import chain
 
 from structominer.dates import views
 from structominer.dates.address import from_address, month_in_address
@@ -35,25 +34,25 @@ _INDEX = re.compile(r"(?<!\S)(?:home blog|front|path-frontpage)(?!\S)")
 
 
 class Stages:
-    def __init__(self, page: Page, header: Header, query: Query, is_dated: bool) -> None:
-        """A page that `is_dated` in its header is not parsed whole for its headline's sake."""
+    def __init__(self, page: Page, header: Header, query: Query) -> None:
         self._page, self._header, self._query = page, header, query
         body = _body_of(page.pruned(views.BODY if query.reads_text else views.SKETCH))
         tried = HEADINGS_TRIED if query.reads_text else HEADINGS_TRIED_IN_FAST_MODE
         headline = find_headline(body, header.titles, header.site_name, tried)
-        self._is_sure = query.reads_text and is_in_title(headline, header.titles)
-        is_worth_seeking = query.reads_text and not (self._is_sure or is_dated)
-        if is_worth_seeking and self._title_elsewhere is not None:
-            body, headline, self._is_sure = _body_of(page), self._title_elsewhere, True
+        if query.reads_text and headline is None and self._title_elsewhere is not None:
+            body, headline = _body_of(page), self._title_elsewhere
         self._is_index = header.is_front_page or bool(_INDEX.search(body.get("class", "")))
         self._has_headline = headline is not None
         self._url = next(iter(header.addresses), None)
-        linked = None if self._url else self._adopt(permalink_in(headline))
+        self._linked = [] if self._url else self._adopt(permalink_in(headline))
         self._main = self._body(body, body if headline is None and self._is_index else headline)
-        self.batches = chain(
-            [linked] if linked else [], map(self._with_month, self._main.collect())
-        )
-        """The candidates of each part of the body in turn."""
+        self._batches = self._main.collect()
+
+    def advance(self) -> list[Candidate] | None:
+        """The candidates of the next part of the body, if any is left."""
+        batch = next(self._batches, None)
+        linked, self._linked = self._linked, []
+        return (linked or None) if batch is None else linked + self._with_month(batch)
 
     def far_lists(self) -> list[Candidate]:
         return self._with_month(self._main.far_lists())
@@ -68,16 +67,16 @@ class Stages:
         yield from self._with_month(self._second_look())
 
     def _second_look(self) -> list[Candidate]:
-        """Odd forms beside the headline. If that is in doubt, any form where the story starts."""
+        """Odd forms beside the headline. If that is in doubt, any form beside a likelier start."""
         body, titles = _body_of(self._page), self._header.titles
-        start = None if self._is_sure else first_paragraph(body, at_least=3)
         finders: list[Finder] = [partial(find_odd_spots, Years(self._page.root, self._month))]
-        if start is None:
-            start = find_headline(body, titles, self._header.site_name)
-            if not is_in_title(start, titles) and self._title_elsewhere is not None:
-                start = self._title_elsewhere
-        elif self._has_headline:
-            finders.insert(0, find_spots)
+        start = find_headline(body, titles, self._header.site_name)
+        if not is_in_title(start, titles):
+            other = self._title_elsewhere
+            other = first_paragraph(body, at_least=3) if other is None else other
+            if other is not None:
+                finders[:0] = [] if start is None else [find_spots]
+                start = other
         if start is None:
             return []
         around = self._body(body, start)
