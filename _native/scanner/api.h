@@ -47,6 +47,7 @@ struct dialect {
     uint32_t outer_levels; /* How a deeper page is flattened. */
     uint32_t spare_levels;
     uint32_t inner_levels;
+    int wraps_bare_text; /* Whether the parser makes a paragraph of text outside the body. */
 };
 
 /* Each operation makes one set of elements, from the sets of earlier operations. */

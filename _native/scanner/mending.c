@@ -88,5 +88,6 @@ struct view mend(const struct dialect *dialect, const char *page, size_t size)
     if (outcome == DONE && mended.items &&
         !append(&mended, outline.mended_to, (size_t)(end - outline.mended_to)))
         outcome = OUT_OF_MEMORY;
-    return (struct view){.outcome = outcome, .markup = mended.items, .size = mended.count};
+    bool too_deep = outline.depth >= dialect->parser_depth + DEPTH_MARGIN;
+    return (struct view){outcome, mended.items, mended.count, .flattened = too_deep};
 }

@@ -21,6 +21,8 @@ HOT bool add_text(struct builder *b, const byte *at, const byte *end)
         at = skip_spaces(at, end);
         if (!start_body_at_text(b, at, end))
             return false;
+    } else if (b->after_body && b->depth == 2 && skip_spaces(at, end) < end) {
+        b->outline->is_unclear |= b->outline->dialect->wraps_bare_text;
     }
     return add_run(b, at, end);
 }
@@ -43,8 +45,11 @@ HOT const byte *start_tag(struct builder *b, const byte *at)
     enum tag_ending ending = read_attributes(outline, &tag.end, outline->end);
     if (ending == TAG_OUT_OF_MEMORY)
         return stop(b, OUT_OF_MEMORY);
-    if (ending == TAG_CUT_OFF)
+    if (ending == TAG_CUT_OFF) {
+        /* Not every parser implies elements for half a tag. */
+        outline->is_unclear |= node_at(b, b->open)->start == offset(b, at);
         return tag.end;
+    }
     bool childless = (ending == TAG_SELF_CLOSED) | !!(rule->flags & (TAG_VOID | TAG_EMPTY));
     if (!add_element(b, &tag, slot, childless))
         return NULL;

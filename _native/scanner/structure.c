@@ -81,7 +81,8 @@ bool start_body_at_text(struct builder *b, const byte *at, const byte *end)
 {
     if (at == end || (b->depth > 1 && b->open != b->outline->head))
         return true;
-    b->outline->is_unclear |= *at == '&'; /* A reference may stand for a space. */
+    /* A reference may stand for a space. */
+    b->outline->is_unclear |= *at == '&' || b->outline->dialect->wraps_bare_text;
     if (b->depth > 1)
         close_element(b, at);
     return imply_parents(b, 0, at);

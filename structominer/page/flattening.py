@@ -13,10 +13,11 @@ from structominer.pruning.dialect import (
     OUTER_LEVELS,
     RAW_TEXT,
     SPARE_LEVELS,
+    TEXT_WITH_REFERENCES,
 )
 from structominer.values.text import BLOCK_TAGS
 
-_RAW_TEXT = frozenset(RAW_TEXT) - {"textarea", "title"}  # In those two, references are read.
+_RAW_TEXT = frozenset(RAW_TEXT).difference(TEXT_WITH_REFERENCES)
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", '"': "&quot;", "\r": "&#13;"})
 
 

@@ -9,9 +9,17 @@ from lxml import etree
 from structominer.page.body import gather_body
 from structominer.page.decoding import valid_utf8
 from structominer.page.flattening import flatten
+from structominer.pruning.dialect import PARSER_IS_OLD
 from structominer.pruning.native import mend
 from structominer.pruning.view import View
 from structominer.values.text import Element
+
+if PARSER_IS_OLD:
+    from structominer.page.old_parser import respell as _spelt
+else:
+
+    def _spelt(markup: bytes) -> bytes:
+        return markup
 
 
 class _Parsers(threading.local):
@@ -30,11 +38,11 @@ _parsers = _Parsers()
 
 def parse_html(markup: bytes) -> Element:
     """The root of the HTML in UTF-8, with all of its content inside."""
-    markup = mend(valid_utf8(markup).replace(b"\0", b""))
+    markup, too_deep = mend(valid_utf8(markup).replace(b"\0", b""))
     parser = _parsers.page
-    root: Element | None = etree.fromstring(markup or b" ", parser)
-    if root is not None and _stopped_at_depth_limit(parser):
-        root = etree.fromstring(flatten(markup), parser)
+    root: Element | None = None if too_deep else etree.fromstring(_spelt(markup) or b" ", parser)
+    if too_deep or (root is not None and _stopped_at_depth_limit(parser)):
+        root = etree.fromstring(_spelt(flatten(_spelt(markup))), parser)
     if root is None:
         return etree.fromstring(b"<html></html>", parser)
     gather_body(root)
@@ -47,7 +55,9 @@ def parse_view(view: View) -> Element:
     if not markup.isascii():
         markup = valid_utf8(markup)
     # A part of a page that is too deep is rewritten as that page is, since this leaves traces.
-    root = etree.fromstring(flatten(markup) if flattened else markup, _parsers.view)
+    if flattened:
+        markup = flatten(_spelt(markup))
+    root = etree.fromstring(_spelt(markup), _parsers.view)
     if passes_body_end:
         gather_body(root)
     return root

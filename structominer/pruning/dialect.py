@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from lxml import etree
 
-PARSER_IS_TESTED = (2, 14, 4) <= etree.LIBXML_VERSION < (2, 16)
+_VERSION = etree.LIBXML_VERSION
+PARSER_IS_TESTED = _VERSION == (2, 11, 9) or (2, 14, 4) <= _VERSION < (2, 16)
+PARSER_IS_OLD = _VERSION < (2, 14)
+"""Whether it reads HTML 4, and puts text outside the body into a paragraph."""
 
 PARSER_DEPTH = 2048
 # A deeper page keeps the shape of so many levels, which together are well within the limit.
@@ -19,6 +22,7 @@ def _names(text: str) -> tuple[str, ...]:
 
 VOID = _names("area base basefont br col frame hr img input isindex link meta param")
 RAW_TEXT = _names("iframe noembed noframes plaintext script style textarea title xmp")
+TEXT_WITH_REFERENCES = _names("textarea title")
 IMPLY_HEAD = _names("base link meta script style title")
 FRAMES = _names("frame frameset noframes")
 LEFT_IN_HEAD = _names("main article section header footer nav aside figure")

@@ -51,10 +51,11 @@ def _fill(native: Any) -> list[Any]:
     return list(names.values())
 
 
-DIALECT = ffi.new(
+DIALECT: Any = ffi.new(
     "struct dialect *",
     ([], dialect.PARSER_DEPTH, dialect.OUTER_LEVELS, dialect.SPARE_LEVELS, dialect.INNER_LEVELS),
 )
+DIALECT.wraps_bare_text = dialect.PARSER_IS_OLD
 _NAMES = _fill(DIALECT)
 
 
@@ -68,12 +69,12 @@ def take_markup(view: Any) -> bytes:
     return taken  # type: ignore[no-any-return]
 
 
-def mend(markup: bytes) -> bytes:
-    """The page, with the tags respelt that libxml2 would read unlike a browser."""
+def mend(markup: bytes) -> tuple[bytes, bool]:
+    """The page with its tags as a browser reads them, and whether it is surely too deep."""
     view = lib.mend(DIALECT, markup, len(markup))
     mended = take_markup(view) if view.size else markup
     if view.outcome == lib.TOO_TANGLED:
         raise PageError("the page has too many misplaced tags inside hundreds of unclosed elements")
     if view.outcome == lib.OUT_OF_MEMORY:
         raise MemoryError
-    return mended
+    return mended, view.flattened

@@ -127,4 +127,6 @@ class Sets:
 
 def is_plain_name(name: str) -> bool:
     """Whether the scanner finds the name by its bytes, in any encoding."""
-    return name.isascii() and not name.endswith(("*", ")")) and len(name) <= _LONGEST_NAME
+    is_respelt = name.startswith("x..")  # For an old parser.
+    is_name = not name.endswith(("*", ")")) and not is_respelt
+    return is_name and name.isascii() and len(name) <= _LONGEST_NAME

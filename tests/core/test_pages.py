@@ -105,7 +105,7 @@ def test_the_size_limit_holds_for_text_bytes_and_unpacked_files(tmp_path):
 @pytest.mark.parametrize(
     ("page", "expected"),
     [
-        ("<body>a</body>b<p>c</p></html>d<p>e</p></html><html><body>f\x01", "ab c d e f"),
+        ("<body>a </body>b<p>c</p></html>d<p>e</p></html><html><body>f\f", "a b c d e f"),
         ("<title>t</title><main>a</main><p>b</p>", "a b"),
         (b"<meta charset=utf-8><p>a\xffb</p><p>c", "a\ufffdb c"),
         ("<p>a\ud800b", "a\ufffdb"),
@@ -148,7 +148,7 @@ def test_misplaced_tags_read_as_in_a_browser(prepare, markup, css, expected):
 def test_content_after_the_root_is_found_once_and_in_foreign_trees():
     page = "<html><body><p>a</p></body></html><p>b</p>"
     assert read(ListField("//p"), page) == ["a", "b"]
-    assert read(ListField(css="body p"), parsel.Selector(page)) == ["a", "b"]
+    assert read(ListField(css="html p"), parsel.Selector(page)) == ["a", "b"]
 
 
 @pytest.mark.parametrize("depth", [2040, 2047, 100_000])

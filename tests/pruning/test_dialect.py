@@ -2,8 +2,10 @@
 
 from itertools import product
 
+import pytest
 from lxml import etree
 
+from structominer.page.old_parser import respell
 from structominer.pruning import dialect
 
 TAGS = """a abbr acronym address applet area article aside audio b base basefont bdi bdo bgsound big
@@ -20,7 +22,8 @@ PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True)
 
 
 def probed(markup):
-    return etree.fromstring(markup.encode(), PARSER).find(".//*[@id]")
+    spelt = respell(markup.encode()) if dialect.PARSER_IS_OLD else markup.encode()
+    return etree.fromstring(spelt, PARSER).find(".//*[@id]")
 
 
 def test_void_elements():
@@ -55,6 +58,7 @@ def test_end_tags_that_are_ignored():
             assert (element.tail is None) == is_outranked, (outer, inner)
 
 
+@pytest.mark.skipif(dialect.PARSER_IS_OLD, reason="it has none")
 def test_depth_limit():
     assert probed("<div>" * (dialect.PARSER_DEPTH - 5) + "<p id=1>") is not None
     assert probed("<div>" * (dialect.PARSER_DEPTH - 1) + "<p id=1>") is None

@@ -34,7 +34,7 @@ def test_views_of_tag_soup(seed):
     rng = random.Random(seed)
     pages = [soup(rng, rng.choice([8, 20, 60])) for _ in range(300)]
     pruned = [check_source(source, page) for page in pages for source in rng.sample(SHAPES, 2)]
-    assert sum(pruned) > len(pruned) / 2
+    assert sum(pruned) > len(pruned) / 3
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -44,7 +44,7 @@ def test_generated_selectors(seed):
     selectors = Selectors(rng, parse_html(b"".join(pages)))
     sources = [selectors.source() for _ in range(60)]
     pruned = [check_source(source, page) for source in sources for page in pages]
-    assert sum(pruned) > len(pruned) / 4
+    assert sum(pruned) > len(pruned) / 5
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -91,7 +91,7 @@ def test_pages_cut_off_at_every_byte():
         f'<script><!--<script></script>--></script><b class="{"wide " * 20}price">вес</b ></p>'
     ).encode()
     pruned = [check_source(source, page[:end]) for end in range(len(page)) for source in SHAPES]
-    assert sum(pruned) > len(pruned) / 2
+    assert sum(pruned) > len(pruned) / 3
 
 
 @given(st.lists(st.sampled_from(sorted(PIECES)) | st.text(max_size=3), max_size=25))
