@@ -49,6 +49,8 @@ _ITEM_ROLES = {
     }.items()
     for item in items
 }
+_NO_ROLES: frozenset[str] = frozenset()
+_ROLES_OF_TAG = {tag: frozenset({role}) for tag, role in TAG_ROLES.items()}
 _LANDMARKS = {"complementary": "aside", "navigation": "nav", "contentinfo": "footer"}
 _SECTION_HEADINGS = re.compile(
     r"(?:\d+ |all |customer |reader |user |latest |recent |top )?"
@@ -90,7 +92,7 @@ def own_roles(element: Element) -> frozenset[str]:
     tag = _LANDMARKS.get(get("role", "")) or str(element.tag)
     roles = _roles(tag, get("class", "")[:500], get("id", "")[:100])
     item = get("itemtype") or get("itemprop", "").title()
-    return roles | _ITEM_ROLES.get(item.rpartition("/")[2], frozenset()) if item else roles
+    return roles | _ITEM_ROLES.get(item.rpartition("/")[2], _NO_ROLES) if item else roles
 
 
 def role_by_heading(element: Element) -> str | None:
@@ -117,9 +119,10 @@ def roles_around(element: Element) -> frozenset[str]:
 
 @lru_cache(maxsize=8192)
 def _roles(tag: str, classes: str, name: str) -> frozenset[str]:
-    by_tag = frozenset([TAG_ROLES[tag]] if tag in TAG_ROLES else ())
+    roles = _ROLES_OF_TAG.get(tag, _NO_ROLES)
     names = [*classes.split(), name]
-    roles = by_tag.union(*map(_roles_of_name, names))
+    for found in filter(None, map(_roles_of_name, names)):
+        roles |= found
     if "byline" in roles and any(map(_BYLINE_OF_POST.fullmatch, names)):
         return roles - {"in a sidebar", "in comments", "in navigation", "in a footer"}
     return roles
@@ -127,13 +130,15 @@ def _roles(tag: str, classes: str, name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=16384)
 def _roles_of_name(name: str) -> frozenset[str]:
-    if _SAYS_NO_ROLE.match(name):
-        return frozenset()
-    words = _WORD.findall(name.replace("urrent-", "urrent").replace("top-bar", "topbar"))
-    roles = frozenset().union(*map(_roles_of_word, words))
     if _STORY.fullmatch(name):
         return frozenset({"in the story"})
-    return roles - {"in a header", "in a footer"} if roles and _PART_OF_POST.match(name) else roles
+    roles = _NO_ROLES
+    words = _WORD.findall(name.replace("urrent-", "urrent").replace("top-bar", "topbar"))
+    for found in filter(None, map(_roles_of_word, words)):
+        roles |= found
+    if not roles or _SAYS_NO_ROLE.match(name):
+        return _NO_ROLES
+    return roles - {"in a header", "in a footer"} if _PART_OF_POST.match(name) else roles
 
 
 @lru_cache(maxsize=16384)

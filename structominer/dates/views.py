@@ -35,7 +35,7 @@ _MOST_CLOSE = 20
 
 def _plan_body(planner: Planner) -> None:
     sets = planner.sets
-    _keep(planner, _holders(sets, _marked(sets)), _named(sets, HEADINGS_TRIED))
+    _keep(planner, _holders(sets)[0], _named(sets, HEADINGS_TRIED))
     planner.keep.shells.add(_named(sets, BREAKS))
 
 
@@ -43,13 +43,13 @@ def _plan_sketch(planner: Planner) -> None:
     sets = planner.sets
     tried = HEADINGS_TRIED_IN_FAST_MODE
     headings = sets.union(*(_first(sets, sets.named(tag), tried[tag]) for tag in tried))
-    marked, breaks = _marked(sets), _named(sets, BREAKS)
-    holders = _holders(sets, marked)
+    holders, marked = _holders(sets)
+    breaks = _named(sets, BREAKS)
     above = sets.along("preceding", headings, holders)
     starts = sets.union(headings, above)
     close_breaks = sets.along("following", starts, breaks, limit=CLOSE + 2)
     below = sets.along("following", headings, sets.union(holders, breaks), limit=_MOST_CLOSE)
-    read = sets.union(marked, _stamped(sets), above, below, sets.along("descendant", headings))
+    read = sets.union(marked, above, below, sets.along("descendant", headings))
     holders = sets.intersection(holders, read)
     _keep(planner, holders, headings)
     planner.keep.shells.add(sets.union(close_breaks, sets.named("nav")))
@@ -72,22 +72,22 @@ def _keep(planner: Planner, holders: ElementSet, headings: ElementSet) -> None:
     planner.read_attribute("*", sets.along("ancestor", sets.union(holders, headings)))
 
 
-def _marked(sets: Sets) -> ElementSet:
-    marked = sets.with_attribute(ELEMENTS, "class", _words(CLASS_OF_BYLINE))
+def _holders(sets: Sets) -> tuple[ElementSet, ElementSet]:
+    """The elements with a stamp or perhaps a date in their text, and those that are marked up."""
+    prose = sets.difference(ELEMENTS, _named(sets, NOT_PROSE))
+    dated = sets.with_text(prose, required_texts(MAY_HOLD_DATE), own=True)
+    parents = sets.along("parent", dated)
+    around = sets.union(dated, parents, sets.along("parent", parents))
+    marked = sets.with_attribute(around, "class", _words(CLASS_OF_BYLINE))
     marked = sets.union(marked, _named(sets, MARKED_TAGS))
     for _ in range(2):
         marked = sets.union(marked, sets.along("child", marked))
-    return marked
-
-
-def _holders(sets: Sets, marked: ElementSet) -> ElementSet:
-    """The elements with a stamp, and those that may have a date in their text."""
-    links = sets.along("child", sets.named("li"), sets.named("a"))
-    read = sets.union(marked, sets.difference(ELEMENTS, links))
-    months = sets.with_attribute(sets.named("li"), "class", (CLASS_OF_ARCHIVE,))
-    unread = sets.union(_named(sets, NOT_PROSE), sets.along("child", months, links))
-    read = sets.difference(read, unread)
-    return sets.union(_stamped(sets), sets.with_text(read, required_texts(MAY_HOLD_DATE), own=True))
+    items = sets.intersection(parents, sets.named("li"))
+    links = sets.along("child", items, sets.named("a"))
+    months = sets.along("child", sets.with_attribute(items, "class", (CLASS_OF_ARCHIVE,)), links)
+    dated = sets.difference(dated, sets.union(sets.difference(links, marked), months))
+    stamped = _stamped(sets)
+    return sets.union(stamped, dated), sets.union(stamped, marked)
 
 
 def _stamped(sets: Sets) -> ElementSet:
