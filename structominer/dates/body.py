@@ -21,6 +21,7 @@ from structominer.values.text import Element
 _MOST_SPOTS = 200
 _LIST_REACH = 6
 """How far to look for the other members of a list that starts close to the headline."""
+_LONGEST_LEAD = 4
 _MOST_NODES = 100
 _LIST = 3
 """This many spots of one shape are a list, and the rest of them are not read."""
@@ -122,8 +123,9 @@ class Body:
         reasons = sorted(regions) + ["one of a list"] * is_listed
         is_elsewhere = bool(reasons)
         # A class such as "teaser" or "caption" often only styles the byline.
-        if reasons and not (spot.distance or is_outside) and _NEVER_SPARED.isdisjoint(reasons):
-            is_elsewhere = is_listed and (bool(regions) or not spot.is_below)
+        is_beside = reasons and not is_outside and (not spot.distance or self._is_in_lead(spot))
+        if is_beside and _NEVER_SPARED.isdisjoint(reasons):
+            is_elsewhere = is_listed and bool(regions or spot.distance or not spot.is_below)
             reasons += [] if is_elsewhere else ["but next to the headline"]
         if is_outside:
             reasons.append("below the article" if spot.is_below else "above the article")
@@ -134,6 +136,13 @@ class Body:
             if _STORY in place.regions and first.kind == "text":
                 reasons.append(_STORY)
         return reasons, is_elsewhere
+
+    def _is_in_lead(self, spot: Spot) -> bool:
+        """Whether a spot stands between the headline and the start of the story."""
+        if not (self._query.reads_text and spot.is_below and spot.distance <= _LONGEST_LEAD):
+            return False
+        story = self._layout.story_start
+        return story is not None and self._walk.precedes(spot, story)
 
     def _regions(self, spot: Spot, place: Place, is_outside: bool) -> frozenset[str]:
         regions = place.regions - {_OWN_LINK, _STORY}

@@ -85,7 +85,7 @@ def _doubt_days_after_update(candidates: list[Candidate]) -> None:
         last = max(updates)
         for candidate in candidates:
             is_unmarked = candidate.kind == "text" and not candidate.label
-            if is_unmarked and (candidate.day - last).days > 1:
+            if is_unmarked and 1 < (candidate.day - last).days < 365:
                 candidate.note("later than the last update")
 
 

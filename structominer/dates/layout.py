@@ -72,9 +72,13 @@ class Layout:
         return regions
 
     @cached_property
+    def story_start(self) -> Element | None:
+        return first_paragraph(self.lineage[-1], at_least=3)
+
+    @cached_property
     def _around_main_text(self) -> frozenset[Element]:
         """A wrapper of the page's text is no sidebar, whatever its class."""
-        start = first_paragraph(self.lineage[-1], at_least=3)
+        start = self.story_start
         return frozenset(() if start is None else start.iterancestors())
 
     def _is_another_post(self, article: Element) -> bool:

@@ -37,6 +37,7 @@ TAG_ROLES = {
     "nav": "in navigation",
     "footer": "in a footer",
     "figcaption": "in a figure or quotation",
+    "code": "in a figure or quotation",
     "blockquote": "in a figure or quotation",
     "header": "in a header",
     "article": "in another article",

@@ -48,6 +48,9 @@ class Walk:
     def everywhere(self, find: Finder) -> list[Spot]:
         return self._located(find(self._nodes))
 
+    def precedes(self, spot: Spot, element: Element) -> bool:
+        return spot.position < self._positions[element]
+
     def _span(self, distance: int) -> tuple[int, int]:
         first, last = self._breaks_above - distance - 1, self._breaks_above + distance + 1
         end = self._breaks[last] if last < len(self._breaks) else len(self._nodes)
