@@ -6,20 +6,33 @@ difflib applies the same rule (with `autojunk=False`) in Python; its time grows 
 so it gets the first 4,000 characters of three pairs, and must find the same literals.
 Growth is the time for 1 MB over the time for 100 KB, at tolerance 5. Memory is the growth of a
 new process's peak resident size while it learns, over the length of one sample (Linux only).
+Fields and patterns run beside a hand-written turbohtml loop that gives the same records. On the
+`news` pages, where a pattern and a selector cannot agree on every link, most records must.
 """
 
 import random
 import re
 import subprocess
 import sys
+from decimal import Decimal
 from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
 
+import turbohtml
 from harness import load_corpus, print_table, race
 from lxml import etree
 
-from structominer import Pattern, Template
+from structominer import (
+    DecimalField,
+    Document,
+    IntField,
+    ListField,
+    Pattern,
+    PatternField,
+    Template,
+    TemplateField,
+)
 
 
 @cache
@@ -149,6 +162,76 @@ def patterns():
     print_table(["a table of 2,000 rows", "ms"], race(tools, [page], rounds=10).items())
 
 
+class Offers(Document):
+    offers = PatternField(
+        pattern='<li class="offer"><b>{{name}}</b> <i>{{price}}</i>',
+        structure={"price": DecimalField()},
+    )
+
+
+class Notes(Document):
+    offers = ListField(
+        css=".offer p",
+        item=TemplateField(template="Sold by {by}, {left} left", structure={"left": IntField()}),
+    )
+
+
+def selected(page, selector):
+    return turbohtml.parse(page, positions=False).select(selector)
+
+
+def offers_by_hand(page):
+    return [
+        {"name": row.select_one("b").text, "price": Decimal(row.select_one("i").text[1:])}
+        for row in selected(page, ".offer")
+    ]
+
+
+def notes_by_hand(page, note=re.compile(r"Sold by (.*?), (\d+) left")):
+    found = (note.fullmatch(row.text) for row in selected(page, ".offer p"))
+    return [{"by": one[1], "left": int(one[2])} for one in found]
+
+
+def fields():
+    offer = (
+        '<li class="offer"><b>Lamp {0}</b> <i>${0}.50</i><p>Sold by Shop {0}, {1} left</p></li>\n'
+    )
+    rows = []
+    for name, cls, by_hand in [
+        ("PatternField", Offers, offers_by_hand),
+        ("TemplateField", Notes, notes_by_hand),
+    ]:
+        for size in (5, 500, 5000):
+            page = ("<ul>" + "".join(offer.format(n, n % 40) for n in range(size))).encode()
+            assert cls(page)["offers"] == by_hand(page)
+            times = race({"ours": cls, "peer": by_hand}, [page] * (5000 // size))
+            rows.append(
+                [f"{name}, {size:,} records", *times.values(), times["peer"] / times["ours"]]
+            )
+    print_table(["typed records", "ms", "turbohtml, ms", "times as fast"], rows)
+
+
+def real_patterns():
+    news = [row["page"].decode("utf-8", "replace") for row in load_corpus("news")]
+    rows = []
+    for text, selector, name in [
+        ('<a {{re.ignore}}href="{{x}}"{{re.ignore}}</a>', "a[href]", "href"),
+        ('<img {{re.ignore}}src="{{x}}"', "img[src]", "src"),
+    ]:
+        pattern = Pattern(text)
+
+        def by_hand(page, selector=selector, name=name):
+            return [{"x": element.attrs[name]} for element in selected(page, selector)]
+
+        ours, theirs = (
+            {r["x"] for page in news for r in f(page)} for f in (pattern.findall, by_hand)
+        )
+        assert len(ours & theirs) > 0.7 * len(theirs)
+        times = race({"ours": pattern.findall, "peer": by_hand}, news)
+        rows.append([f"`{text}`", *times.values(), times["peer"] / times["ours"]])
+    print_table(["findall on news", "ms", "turbohtml, ms", "times as fast"], rows)
+
+
 if __name__ == "__main__":
     if len(sys.argv) > 1:
         print_memory(sys.argv[1])
@@ -157,3 +240,5 @@ if __name__ == "__main__":
         beside_difflib()
         growth()
         patterns()
+        real_patterns()
+        fields()

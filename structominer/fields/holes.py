@@ -6,16 +6,19 @@ from collections.abc import Callable, Mapping
 from html import escape, unescape
 from typing import Any
 
-from structominer.errors import SchemaError
+from structominer.errors import ConversionError, SchemaError
 from structominer.fields.base import Field
 from structominer.fields.definition import unknown_name
 from structominer.fields.records import Structure, fields_of
 from structominer.fields.scalars import HTMLField, URLField
+from structominer.fields.single import SingleField
 from structominer.page import Page
-from structominer.sources.matches import Found, MachineText, Match, text_of
+from structominer.sources.matches import Found, MachineText, Match, is_machine_attribute
 from structominer.templates.markup import IN_SCRIPT, decode_attribute, parse_fragment
 from structominer.values.spacing import collapse
 from structominer.values.text import Element
+
+_SHOWN = 60
 
 
 class Piece(Found):
@@ -51,12 +54,6 @@ class Holes(Piece):
         return self._hole(name)
 
 
-class _AttributeValue(str):
-    """Like lxml's, it knows its attribute, which says whether it is written for programs."""
-
-    attrname: str
-
-
 def children_for(
     holes: Mapping[str, Field[Any]], structure: Structure | None, may_have_more: bool = False
 ) -> dict[str, Field[Any]]:
@@ -70,6 +67,12 @@ def children_for(
 
 def reads_markup(field: Field[Any]) -> bool:
     return isinstance(field, HTMLField) or getattr(field, "_reads_markup", False)
+
+
+def reads_plain_text(child: Field[Any]) -> bool:
+    """Whether the child only converts its hole's text, and runs none of the user's code."""
+    is_ours = isinstance(child, SingleField) and not child._runs_user_code
+    return is_ours and not (child._declared_sources or reads_markup(child))
 
 
 def text_hole(text: str, child: Field[Any], element: Element | None) -> Match:
@@ -91,11 +94,20 @@ def markup_hole(
     if within == IN_SCRIPT:
         return Piece(MachineText(collapse(markup)), element)
     if within is not None:
-        value = _AttributeValue(decode_attribute(markup))
-        value.attrname = within
-        return Piece(text_of(value, page), element)
-    if "<" in markup:
+        if within[-1] in markup:
+            raise ConversionError(
+                f"{markup[:_SHOWN]!r} runs on past the end of the attribute {within[:-1]}",
+                "end the hole at the quote, and skip the attributes that may follow it",
+            )
+        markup = decode_attribute(markup)
+    elif "<" in markup:
         return Piece(child._read(parse_fragment(markup), page), element)
-    if isinstance(child, URLField):
-        return Piece(MachineText(decode_attribute(markup).strip()), element)
-    return Piece(collapse(unescape(markup)), element)
+    else:
+        markup = (decode_attribute if isinstance(child, URLField) else unescape)(markup)
+    text = markup.strip() if within is None and isinstance(child, URLField) else collapse(markup)
+    return Piece(MachineText(text) if is_for_programs(within, child) else text, element)
+
+
+def is_for_programs(within: str | None, child: Field[Any]) -> bool:
+    """Whether a hole's text, outside scripts and without tags, is a `MachineText`."""
+    return isinstance(child, URLField) if within is None else is_machine_attribute(within[:-1])

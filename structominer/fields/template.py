@@ -4,15 +4,23 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import Any, TypeGuard, Unpack
 
 from lxml import etree
 
 from structominer.errors import ConversionError, NoMatch, SchemaError
+from structominer.fields.base import PENDING, Field, Settled
 from structominer.fields.definition import Setting, Sources
-from structominer.fields.holes import Holes, Piece, children_for, markup_hole, text_hole
+from structominer.fields.holes import (
+    Holes,
+    Piece,
+    children_for,
+    markup_hole,
+    reads_plain_text,
+    text_hole,
+)
 from structominer.fields.numbers import NumberField
 from structominer.fields.pattern import PatternField
 from structominer.fields.records import Structure, StructuredField
@@ -87,6 +95,11 @@ class TemplateField(StructuredField[Absent]):
         self._template = self._fitted or self._fit(self._is_markup)
         surroundings = Surroundings("".join(self._template.literals))
         places = accumulate(map(len, self._template.literals[:-1]))
+        has_only_holes = list(self._parts) == [name for name in self._names if name is not None]
+        is_plain = has_only_holes and all(map(reads_plain_text, self._parts.values()))
+        self._reads_columns = is_plain and not (
+            self._is_markup or self._processors or type(self) is not TemplateField
+        )
         self._within = dict(zip(self._names, map(surroundings.at, places), strict=True))
 
     def _fit(self, is_markup: bool) -> WordTemplate:
@@ -102,6 +115,36 @@ class TemplateField(StructuredField[Absent]):
         if not self._is_markup:
             return text_of(match, page)
         return plain_newlines(markup_of(match, page), self._template.literals)
+
+    def _settle(self, scopes: Sequence[Match], page: Page) -> Settled:
+        if not self._reads_columns:
+            return Field._settle(self, scopes, page)
+        records: list[Any] = []
+        for scope in scopes:
+            try:
+                records.append(self._plain_record(scope, page))
+            except Exception:  # `_extract` meets it again, and knows what to do.
+                records.append(PENDING)
+        return records, [at for at, record in enumerate(records) if record is PENDING]
+
+    def _plain_record(self, scope: Match, page: Page) -> Any:
+        """The record, unless a value needs more than converting the text of its hole."""
+        match, raw = self._pick(scope, page)
+        if match is None or type(raw) is not str:
+            return PENDING
+        record, piece = {}, Piece(raw, element_of(match))
+        for name, hole in zip(
+            self._names, self._template.extract(self._clean(raw).strip()), strict=True
+        ):
+            if name is None:
+                continue
+            child = self._parts[name]
+            if isinstance(child, NumberField) and _joins_digits(match, raw, hole):
+                return PENDING
+            if not (text := hole.strip()) and child._default not in (None, ""):
+                return PENDING
+            record[name] = child._convert(text, piece, page) if text else child._default
+        return record
 
     def _build(self, text: str, raw: str, match: Match, run: Run, place: Place) -> Any:
         try:
@@ -172,9 +215,9 @@ def _joins_digits(match: Match, visible: str, value: str) -> TypeGuard[Element]:
     """Whether the value has digits in a row that come from different text nodes."""
     if not isinstance(match, etree._Element) or not len(match):
         return False
-    nodes = "\n".join(map(collapse, match.itertext()))
-    intact = set(_DIGITS.findall(nodes))
-    return any(run in visible and run not in intact for run in _DIGITS.findall(value))
+    runs = [run for run in _DIGITS.findall(value) if len(run) > 1 and run in visible]
+    nodes = "\n".join(map(collapse, match.itertext())) if runs else ""
+    return not set(_DIGITS.findall(nodes)).issuperset(runs)
 
 
 def _digits(text: str) -> list[int]:

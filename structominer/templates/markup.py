@@ -1,7 +1,9 @@
 """Reading pieces of HTML that were cut from a page as text."""
 
 import re
+import sys
 from bisect import bisect_right
+from functools import lru_cache
 from html import unescape
 
 from structominer.page.decoding import encode_text
@@ -12,9 +14,9 @@ from structominer.values.text import Element, is_rendered
 TAG = r"""<[A-Za-z/!?](?:[^<>"']++|"[^<"]*+"|'[^<']*+'|["'])*+>"""
 IN_SCRIPT = "<script>"
 
-_SCRIPT = re.compile(r"(?i)<script(?=[\s>])[^<>]*+>((?:[^<]++|<(?!/script))*+)")
+_SCRIPT = re.compile(r"<(?i:script(?=[\s>])[^<>]*+>((?:[^<]++|<(?!/script))*+))")
 _ENTITY = re.compile(r"&#?\w++;")
-_OPEN_ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]++)\s*+=\s*+(?:"[^"<>]*+|'[^'<>]*+)\Z""")
+_OPEN_ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]++)\s*+=\s*+("[^"<>]*+|'[^'<>]*+)\Z""")
 _ATTRIBUTE_REACH = 300
 
 
@@ -36,23 +38,29 @@ class Surroundings:
 
     def __init__(self, markup: str, is_script: bool = False) -> None:
         self._markup = markup
-        scripts = [(0, len(markup))] if is_script else (m.span(1) for m in _SCRIPT.finditer(markup))
-        self._script_edges = [edge for start, end in scripts for edge in (start, end + 1)]
+        found = (script.span(1) for script in _SCRIPT.finditer(markup))
+        self.scripts = [(0, len(markup))] if is_script else list(found)
+        self._script_edges = [edge for start, end in self.scripts for edge in (start, end + 1)]
 
     def at(self, index: int) -> str | None:
-        """`IN_SCRIPT`, the name of the attribute whose quoted value is there, or `None`."""
+        """`IN_SCRIPT`, the name and opening quote of the attribute that is there, or `None`."""
         if bisect_right(self._script_edges, index) % 2:
             return IN_SCRIPT
         start = max(0, index - _ATTRIBUTE_REACH)
         start = max(start, self._markup.rfind(">", start, index))
         found = _OPEN_ATTRIBUTE.search(self._markup, start, index)
-        return found and found[1].lower()
+        return found and found[1].lower() + found[2][0]
 
 
-def element_ends(markup: str, name: str) -> dict[int, int]:
+@lru_cache(maxsize=256)
+def _tags_named(name: str) -> re.Pattern[str]:
+    return re.compile(rf"<(/?)(?i:{re.escape(name)})(?![^\s/>])\s*+>?")
+
+
+def element_ends(markup: str, name: str, start: int = 0, end: int = sys.maxsize) -> dict[int, int]:
     """Where each element of that name ends, by where it starts. Unclosed ones are left out."""
     ends, starts = {}, []
-    for tag in re.finditer(rf"(?i)<(/?){re.escape(name)}(?![^\s/>])\s*+>?", markup):
+    for tag in _tags_named(name).finditer(markup, start, end):
         if not tag[1]:
             starts.append(tag.start())
         elif starts:

@@ -18,15 +18,26 @@ Token = str | Slot
 
 _TOKEN = re.compile(r"\s+|<|/?>|(?:[^\s<>/]|/(?!>))+")
 _OPENING_TAG = re.compile(r"<([A-Za-z][\w:-]*+)")
+_END_OF_NAME = r"(?![\w:-])"
+"""Keeps `<p{{re.ignore}}>...</p>` from starting at a `<path>`."""
 SPACE, OPTIONAL_SPACE = " ", " ?"
 
 
 class Segment(NamedTuple):
     regex: re.Pattern[str]
-    groups: list[tuple[str, Slot]]
-    """The capturing holes, each with the name of its group."""
+    groups: list[str]
+    """The names of the groups that capture."""
     tokens: list[Token]
     """Its holes, and the regexes of its spaces and literals."""
+
+
+class SoleElement(NamedTuple):
+    """The element that a pattern is the whole of."""
+
+    name: str
+    end_tag: re.Pattern[str]
+    end_tags: int
+    """How many the pattern has. Only with more can a match have left its element."""
 
 
 class Layout(NamedTuple):
@@ -36,8 +47,7 @@ class Layout(NamedTuple):
     first: Segment
     rest: list[tuple[Slot, Segment]]
     trailing: Slot | None
-    element: str | None
-    """The name of the tag, if the pattern is one whole element."""
+    element: SoleElement | None
 
     @property
     def segments(self) -> list[Segment]:
@@ -62,8 +72,10 @@ def lay_out(text: str, parts: Sequence[Token]) -> Layout:
             raise pattern_error(text, wildcard.position, problem)
     leading = None if stretches[0] else wildcards.pop(0)
     trailing = None if stretches[-1] else wildcards.pop()
-    first, *rest = (_segment(text, stretch) for stretch in stretches if stretch)
     element = _sole_element("".join(t if isinstance(t, str) else "{}" for t in tokens))
+    if element and stretches[0][-1] == re.escape(element.name) and len(stretches[0]) <= 3:
+        stretches[0].append(_END_OF_NAME)
+    first, *rest = (_segment(text, stretch) for stretch in stretches if stretch)
     return Layout(leading, first, list(zip(wildcards, rest, strict=True)), trailing, element)
 
 
@@ -150,10 +162,15 @@ def _segment(text: str, stretch: list[Token]) -> Segment:
     except re.error as error:
         problem = f"bad regular expression: {error.msg}"
         raise pattern_error(text, slots[-1].position, problem) from None
-    return Segment(regex, [(group_name(slot), slot) for slot in slots if slot.captures], stretch)
+    return Segment(regex, [group_name(slot) for slot in slots if slot.captures], stretch)
 
 
-def _sole_element(outline: str) -> str | None:
+def _sole_element(outline: str) -> SoleElement | None:
     opening = _OPENING_TAG.match(outline)
-    is_whole = opening and element_ends(outline, opening[1]).get(0) == len(outline)
-    return opening[1] if opening and is_whole else None
+    if not opening:
+        return None
+    outline = f"{opening[0]} {outline[opening.end() :]}"  # A hole may touch the name.
+    if element_ends(outline, opening[1]).get(0) != len(outline):
+        return None
+    end_tag = re.compile(f"</(?i:{re.escape(opening[1])})")
+    return SoleElement(opening[1], end_tag, len(end_tag.findall(outline)))

@@ -1,4 +1,4 @@
-"""Finds a pattern's records with one call of one regex, and leaves hard cases to the scanner.
+"""Finds a pattern's matches with one call of one regex, and leaves hard cases to the scanner.
 
 Each wildcard is atomic together with the segment after it, so it never gives text back. A match
 that cannot be completed takes the rest of the page, so no stretch is searched twice.
@@ -7,9 +7,11 @@ that cannot be completed takes the rest of the page, so no stretch is searched t
 from __future__ import annotations
 
 import re
-from typing import Any
+from collections.abc import Sequence
+from operator import itemgetter
 
 from structominer.templates.markup import TAG
+from structominer.templates.pattern_scanner import Hit, Scanner
 from structominer.templates.pattern_segments import (
     OPTIONAL_SPACE,
     Layout,
@@ -27,61 +29,54 @@ _LOOKS_BEHIND = re.compile(r"\(\?<[=!]")
 class Sweep:
     """A whole pattern as one regex."""
 
-    def __init__(self, layout: Layout, slots: list[Slot]) -> None:
+    def __init__(self, layout: Layout) -> None:
         steps = "".join(
             f"(?>{_wildcard(slot, segment.tokens[0])}{regex_of(segment.tokens)})"
             for slot, segment in layout.rest
         )
         first = regex_of(layout.first.tokens)
-        self._regex = re.compile(f"({first}(?:{steps}|(?P<_unfinished>)(?s:.*+)))")
-        self._slots = slots
-        self._groups = [self._regex.groupindex[group_name(slot)] for slot in slots]
-        self._end_tag = layout.element and f"</{layout.element.lower()}"
-        literals = (
-            t if isinstance(t, str) else "{}" for one in layout.segments for t in one.tokens
-        )
-        self._end_tags = "".join(literals).replace("\\", "").lower().count(self._end_tag or "</")
+        self._regex = re.compile(f"{first}(?:{steps}|(?P<_unfinished>)(?s:.*+))")
+        self._layout = layout
 
     @classmethod
-    def of(cls, layout: Layout, slots: list[Slot]) -> Sweep | None:
+    def of(cls, layout: Layout) -> Sweep | None:
         """`None` unless each match starts with a literal, and owes nothing to the text around."""
         if layout.leading or layout.trailing or isinstance(layout.first.tokens[0], Slot):
             return None
         if any(_LOOKS_BEHIND.search(segment.regex.pattern) for segment in layout.segments):
             return None
         try:
-            return cls(layout, slots)
+            return cls(layout)
         except re.error:  # The regexes of two holes give their groups the same name.
             return None
 
-    def run(self, html: str) -> tuple[list[dict[str, Any]], str]:
-        """The first records, and the markup after them in which there may be more."""
-        pieces = self._regex.split(html)
-        stride, rest = self._regex.groups + 1, ""
-        if len(pieces) > 1 and pieces[-2] is not None:
-            rest = pieces[-stride]
-            del pieces[-stride:]
-        matches = pieces[1::stride]
-        # Only with more end tags than the pattern's own can a match have left its element.
-        if self._end_tag and (
-            "".join(matches).lower().count(self._end_tag) != self._end_tags * len(matches)
-        ):
-            return [], html
-        columns = [_tidy(pieces[group::stride]) for group in self._groups]
-        return self._records(columns, len(matches)), rest
+    def matches(self, markup: str) -> Sequence[Hit]:
+        found, rest = list(self._regex.finditer(markup)), len(markup)
+        if found and found[-1]["_unfinished"] is not None:
+            rest = found.pop().start()
+        is_sound = self._stay_inside(found)
+        if is_sound and rest == len(markup):
+            return found
+        scanner = Scanner(self._layout, markup)
+        if is_sound:
+            return [*found, *scanner.matches(rest)]
+        hits: list[Hit] = []
+        for match in found:
+            start, end = match.span()
+            if not scanner.overruns(start, end):
+                hits.append(match)
+                continue
+            hits += scanner.matches(start + 1, end)
+            if hits and (reach := hits[-1].span()[1]) > end:
+                return [*hits, *scanner.matches(reach)]
+        return [*hits, *scanner.matches(rest)]
 
-    def _records(self, columns: list[list[str]], count: int) -> list[dict[str, Any]]:
-        records: list[dict[str, Any]] = [{} for _ in range(count)]
-        if any(slot.pipes for slot in self._slots):
-            for record, row in zip(records, zip(*columns, strict=True), strict=True):
-                for slot, value in zip(self._slots, row, strict=True):
-                    slot.add_to(record, value)
-            return records
-        for slot, column in zip(self._slots, columns, strict=True):
-            name = str(slot.name)
-            for record, value in zip(records, column, strict=True):
-                record[name] = value
-        return records
+    def _stay_inside(self, found: list[re.Match[str]]) -> bool:
+        """Whether it is plain at once that no match has left its element."""
+        if not (element := self._layout.element):
+            return True
+        end_tags = element.end_tag.findall("".join(map(itemgetter(0), found)))
+        return len(end_tags) == element.end_tags * len(found)
 
 
 def _wildcard(slot: Slot, following: Token) -> str:
@@ -93,11 +88,3 @@ def _wildcard(slot: Slot, following: Token) -> str:
         sign = following[:2] if following[0] == "\\" else following[0]
         text = f"[^{sign}]*+(?:{sign}[^{sign}]*+){{0,{_MOST_FALSE_STARTS}}}?"
     return f"(?P<{group_name(slot)}>{text})" if slot.captures else text
-
-
-def _tidy(column: list[str]) -> list[str]:
-    """The captures, trimmed and with their whitespace collapsed. Mostly they are already."""
-    joined = " ".join(["", *column, ""])
-    if "  " not in joined and joined.isprintable():
-        return column
-    return [" ".join(text.split()) for text in column]

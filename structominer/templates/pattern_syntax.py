@@ -44,10 +44,14 @@ class Slot(NamedTuple):
     def captures(self) -> bool:
         return self.name is not None or bool(self.pipes)
 
-    def add_to(self, record: dict[str, Any], value: Any) -> None:
-        """Pipe a capture, and put the result in its record, or each of them if it has no name."""
+    def piped(self, value: Any) -> Any:
         for function, arguments in self.pipes:
             value = function(value, *arguments)
+        return value
+
+    def add_to(self, record: dict[str, Any], capture: str) -> None:
+        """Pipe a capture, and put the result in its record, or each of them if it has no name."""
+        value = self.piped(capture)
         if self.name is not None:
             record[self.name] = value
         elif isinstance(value, Mapping):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from itertools import chain, zip_longest
 from string import Formatter
 from typing import Self
@@ -88,8 +87,12 @@ class WordTemplate:
 
     def extract(self, text: str) -> tuple[str, ...]:
         """What the text has in each hole. Raises `NoMatch` if it does not fit."""
-        with suppress(NoMatch):
+        try:
             return tuple(fill_holes(self.literals, text, is_word_edge))
+        except NoMatch:
+            return self._extract_finely(text)
+
+    def _extract_finely(self, text: str) -> tuple[str, ...]:
         try:
             # The literals themselves may ask for a finer cut: `{hours}h`, `{start}-{end}`.
             return tuple(fill_holes(self.literals, text, is_seam))

@@ -23,8 +23,12 @@ _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
     "\U00020000-\U0003ffff]"
 )
-# Most cuts are beside a sign of markup or a space, and need no closer look.
-_PLAIN_CUT = re.compile(r"""(?<=[<>"=;()\n]).|[<>"=;()\n]|(?<=\D) |(?<= )\D""", re.DOTALL)
+# Most cuts are beside a sign of markup, a space or punctuation, and need no closer look.
+_PLAIN_CUT = re.compile(
+    r"""(?<=[<>"=;()\n]). | [<>"=;()\n%] | [,.:](?![^ ])
+      | (?<!\d)[ ] | [ ](?!\d) | (?<=[ ])\D | (?<=\D[ ]) | (?<![-−–].)(?<=[$£€])\d""",
+    re.DOTALL | re.VERBOSE,
+)
 DIGIT, LETTER, UNSPACED_LETTER = "0", "a", "字"
 
 

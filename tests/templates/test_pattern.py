@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from structominer import Pattern
 from structominer.errors import ConversionError, SchemaError
+from structominer.templates.pattern_scanner import Scanner
 from structominer.templates.pipes import clean_html
 
 ROWS = """
@@ -122,7 +123,7 @@ def test_findall_gives_what_a_scan_does(parts, is_element, data):
     noise = st.lists(st.sampled_from(PIECES), max_size=3).map("".join)
     near = (noise if part in HOLES else st.sampled_from([part, part, f"{part} "]) for part in parts)
     html = "".join(data.draw(st.lists(st.tuples(*near).map("".join) | noise, max_size=5)))
-    records = [one.record() for one in pattern.scan(html)]
+    records = pattern._records(list(Scanner(pattern._layout, " ".join(html.split())).matches()))
     assert (pattern.findall(html), pattern.search(html)) == (records, next(iter(records), None))
 
 
@@ -136,6 +137,13 @@ def test_findall_gives_what_a_scan_does(parts, is_element, data):
 )
 def test_findall_reads_any_whitespace_as_one_space(text, html, records):
     assert Pattern(text).findall(html) == records
+
+
+def test_an_element_may_have_a_wildcard_for_its_attributes():
+    html = "<path d=1></path><p>Tea</p><p class=x>Rum <b>9</b></p>"
+    assert Pattern("<p{{re.ignore}}>{{name}}<b>{{n}}</b></p>").findall(html) == [
+        {"name": "Rum", "n": "9"}
+    ]
 
 
 def test_a_wildcard_runs_past_any_number_of_tags():

@@ -2,6 +2,8 @@ from decimal import Decimal
 
 import pytest
 from helpers import document, failure, read
+from hypothesis import given
+from hypothesis import strategies as st
 
 from structominer import (
     DecimalField,
@@ -11,6 +13,7 @@ from structominer import (
     Pattern,
     PatternField,
     SchemaError,
+    TextField,
     URLField,
     parse,
 )
@@ -123,6 +126,92 @@ def test_a_record_that_lacks_a_part_does_not_take_the_next_ones(between):
     found = document(drinks=field)(page, strict=False)
     assert found["drinks"] == [{"name": "Tea", "price": "3"}, None]
     assert "runs on into another record" in found.errors[0].reason
+
+
+@pytest.mark.parametrize("matches", [1, 2, 4])
+@pytest.mark.parametrize(
+    ("pattern", "record"),
+    [
+        ("<h2>{{name}}</h2>{{re.ignore}}<b>{{price}}</b>", "<li><h2>{}</h2>{}"),
+        ("<h2>{{name}}</h2><b>{{price}}</b>", "<article><h2>{}</h2>{}</article>"),
+        (
+            "<a>{{name}}</a>{{re.ignore}}<b>{{price}}</b>",
+            "<div class=x><div></div><a>{}</a>{}</div>",
+        ),
+        ("<td>{{name}}</td>{{re.ignore}}<b>{{price}}</b>", "<tr><td>{}</td><th>{}</th></tr>"),
+        ("<li><i>{{name}}</i>{{re.ignore}}<b>{{price}}</b>", "<li><i>{}</i>{}</li>"),
+    ],
+)
+def test_it_is_an_error_too_if_every_match_runs_on(pattern, record, matches):
+    page = (record.format("Water", "") + record.format("Rum", "<b>9</b>")) * matches
+    found = document(drinks=PatternField(pattern=pattern))(page, strict=False)
+    assert found["drinks"] == [None] * matches
+    assert all("runs on into another record" in error.reason for error in found.errors)
+
+
+@pytest.mark.parametrize("start", ["<h2>", "<span class=name>", "Name: "])
+def test_a_lone_match_may_not_pass_a_telling_start(start):
+    field = PatternField(pattern=start + "{{name}};{{re.ignore}}<b>{{price}}</b>")
+    assert document(x=field)(f"<p>{start}Water; {start}Rum; <b>9</b>", strict=False)["x"] == [None]
+
+
+@pytest.mark.parametrize("matches", [1, 4])
+@pytest.mark.parametrize(
+    "record",
+    [
+        "<div><a>Tea</a> <a>hot</a> <b>3</b></div>",
+        "<li><div class=top><a>Tea</a></div><div class=end><a>hot</a><b>3</b></div>",
+        "<tr><td><a>Tea</a></td><td><a>hot</a></td><td><b>3</b></td></tr>",
+        "<li><div><a>Tea</a></div><div><a>hot</a></div><b>3</b></li>",
+    ],
+)
+def test_a_match_may_pass_a_second_start_in_its_own_record(record, matches):
+    field = PatternField(pattern="<a>{{name}}</a>{{re.ignore}}<b>{{price}}</b>")
+    assert document(x=field)(record * matches)["x"] == [{"name": "Tea", "price": "3"}] * matches
+
+
+@pytest.mark.parametrize("quote", "\"'")
+def test_a_hole_may_not_run_out_of_its_attribute(quote):
+    def quoted(text):
+        return text.replace('"', quote)
+
+    field = PatternField(pattern=quoted('<a href="{{link}}">'), structure={"link": URLField()})
+    found = document(x=field)(quoted('<a href="/a">A</a><a href="/b" rel="me">'), strict=False)
+    assert found["x"] == [{"link": "/a"}, {"link": None}]
+    assert "past the end of the attribute href" in found.errors[0].reason
+
+
+TEXTS = [
+    "",
+    " 1,299 ",
+    "1\n299",
+    "a&amp;b",
+    "x\xadb",
+    "<i>2</i>",
+    '"',
+    "/p?a=1&copy=2",
+    "2020-01-05",
+]
+CHILDREN = [TextField(), TextField(optional=True), IntField(default=0), URLField(), DecimalField()]
+
+
+@given(
+    st.sampled_from(["<p>{}</p>", '<p title="{}">', '<p id="{}">', "<p>No {} yet", "<p>1{};"]),
+    st.sampled_from(["{{x}}", "{{x|trim}}", "{{x|clean_html}}", "{{x|split_by_tags}}"]),
+    st.sampled_from([None, *CHILDREN]),
+    st.lists(st.tuples(st.sampled_from(TEXTS), st.sampled_from(["{}", "<script>{}</script>"]))),
+)
+def test_columns_give_what_single_records_do(form, hole, child, rows):
+    page = "<html lang=de>" + "".join(around.format(form.format(text)) for text, around in rows)
+    found = []
+    for post in ((), lambda record: record):
+        field = PatternField(pattern=form.format(hole), structure=child and {"x": child})
+        if post:
+            field.item.postprocessor(post)
+        one = document(rows=field)(page, strict=False)
+        found.append(([row for row in one["rows"] if row], list(map(str, one.errors))))
+    assert found[0][1] == found[1][1]
+    assert found[0][1] or found[0][0] == found[1][0]
 
 
 @pytest.mark.parametrize(

@@ -238,3 +238,30 @@ def test_hole_keeps_one_value_for_any_field():
 def test_a_bad_definition_is_refused(options, message):
     with pytest.raises(SchemaError, match=message):
         TemplateField("//p", **options)
+
+
+HOLE_TEXTS = ["", "Ann", "1,299", "229<sup>99</sup>", "<b>7</b>", "a&amp;b", "/p?a=1", "5.1.2020"]
+
+
+@given(
+    st.sampled_from(
+        [TextField(), IntField(optional=True), DecimalField(), URLField(), DateField()]
+    ),
+    st.lists(st.sampled_from(["<li>", "<li>Other", *(f"<li>Got {t}; ok" for t in HOLE_TEXTS)])),
+)
+def test_a_list_gives_what_its_single_records_do(child, rows):
+    found = []
+    for post in ((), dict):
+        item = TemplateField(template="Got {x}; {}", structure={"x": child}, post=post)
+        one = document(rows=ListField(css="li", item=item))(
+            "<ul lang=de>" + "".join(rows), strict=False
+        )
+        found.append((list(map(str, one.errors)), one.errors or one["rows"]))
+    assert found[0][0] == found[1][0]
+    assert found[0][0] or found[0] == found[1]
+
+
+def test_a_hole_of_markup_may_not_run_out_of_its_attribute():
+    field = TemplateField(css="a", template='<a href="{link}">Go</a>', markup=True)
+    found = document(x=field)('<a href="/b" rel="me">Go</a>', strict=False)
+    assert "past the end of the attribute href" in found.errors[0].reason

@@ -1,0 +1,76 @@
+"""Tells which matches of a pattern start in one record and end in the next.
+
+Such a match has another inside it, with the same end and other captures. But so has every match
+of a pattern that just starts with something that each record has several of, such as a cell.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from structominer.templates.markup import element_ends
+from structominer.templates.pattern_scanner import Hit, Scanner
+from structominer.templates.pattern_segments import Layout
+
+_PART_OF_A_RECORD = re.compile(
+    r"(?i)<t[dh]\b|<(?:a|b|dd|div|em|font|i|p|span|strong)\b(?!.*class=)"
+)
+_CONTAINER = re.compile(
+    r"""(?i)<(?:(article|li|tr)(?=[\s>])
+             | (div|section|dl|table|p)(?=[\s>])(?:[^<>]*?\sclass=["']?([\w-]*+))?)""",
+    re.VERBOSE,
+)
+_REGULAR = 3
+"""This many matches, all alike, show what a record looks like."""
+
+
+def borrowers(layout: Layout, hits: Sequence[Hit]) -> list[Hit]:
+    """The matches, all in one markup, that end with a part of their neighbour."""
+    if not hits or layout.leading or layout.element:
+        return []
+    markup, opens = hits[0].string, layout.first.regex
+    if not (holding := [h for h in hits for a, b in [h.span()] if opens.search(markup, a + 1, b)]):
+        return []
+    scanner = Scanner(layout, markup)
+    inner = {hit: at for hit in holding if (at := _inner_start(hit, opens, scanner)) is not None}
+    if len(inner) < len(hits):
+        return list(inner)
+    opening = opens.match(markup, hits[0].span()[0])
+    if len(hits) < _REGULAR and not (opening and _PART_OF_A_RECORD.match(opening[0])):
+        return list(inner)
+    befores = [0, *(hit.span()[1] for hit in hits)]
+    return [
+        hit
+        for hit, before in zip(hits, befores, strict=False)
+        if _moves_on(hit, inner[hit], before)
+    ]
+
+
+def _inner_start(hit: Hit, opens: re.Pattern[str], scanner: Scanner) -> int | None:
+    """Where the last match starts that has the hit's end, but not its captures."""
+    (start, end), found = hit.span(), None
+    openings = opens.finditer(hit.string, start, end)
+    next(openings, None)
+    for opening in openings:
+        spans = scanner.follow(opening)
+        if spans is None or spans.pop(0)[1] != end:
+            break
+        if any(span != hit.span(group) for group, span in spans.items()):
+            found = opening.start()
+    return found
+
+
+def _moves_on(hit: Hit, inner: int, before: int) -> bool:
+    """Whether the hit leaves a container for another of its kind, which holds the inner match."""
+    markup, (start, end) = hit.string, hit.span()
+    stop = markup.find(">", inner, end) + 1 or inner
+    tags = [tag for tag in _CONTAINER.finditer(markup, before, stop) if tag.start() <= inner]
+    left = {tag.groups(): tag.start() for tag in tags if tag.start() <= start}
+    entered = {tag.groups(): tag.start() for tag in tags if tag.start() > start}
+    for kind in left.keys() & entered.keys():
+        ends = element_ends(markup, kind[0] or kind[1], left[kind], end)
+        is_left = ends.get(left[kind], end) > start and (kind[0] or left[kind] in ends)
+        if is_left and ends.get(entered[kind], end) >= end:
+            return True
+    return False
