@@ -39,6 +39,7 @@ TESTS = [
     ],
     *["{test} and {test}", "{test} or {test}", "not({test})", "position() = 1 and {test}"],
     *["({path} | {path})/{path}", "not(parent::{tag})", "not(@{name} = ../@{name})", "not(node())"],
+    *["contains(., '{word} {word}')", ". = '{word}'", "contains(normalize-space(), '{word}')"],
     *["({path}) = false()", ". = {path}", "count({path})", "//{tag}", "name({path}) = '{tag}'"],
 ]
 CSS = [

@@ -58,6 +58,9 @@ enum operation_kind {
     OP_ATTRIBUTE, /* Those of `from` with attribute `name`, holding one of `words` if given. */
     OP_TEXT,      /* Elements at or below `from` in whose own text a word of `automaton` ends. */
     OP_OWN_TEXT,  /* The same, but the text of elements outside `from` is not read. */
+    /* For each of `from`, an element at or below it whose own text is sure to hold... */
+    OP_HOLDS,       /* ...`name`, */
+    OP_HOLDS_OTHER, /* ...or a letter or digit that is not in `name`. */
     OP_UNION,
     OP_INTERSECTION,
     OP_DIFFERENCE,

@@ -40,6 +40,10 @@ static void run_operation(const struct task *task)
     case OP_OWN_TEXT:
         match_text(task);
         break;
+    case OP_HOLDS:
+    case OP_HOLDS_OTHER:
+        find_witnesses(task);
+        break;
     case OP_UNION:
         for (size_t i = 0; i < words; i++)
             task->result[i] = task->from[i] | task->among[i];
@@ -88,7 +92,7 @@ static void note_wants(const struct plan *plan, struct outline *outline)
 {
     for (uint32_t i = 0; i < plan->count; i++) {
         const struct operation *operation = &plan->operations[i];
-        outline->wants_text |= operation->kind == OP_TEXT || operation->kind == OP_OWN_TEXT;
+        outline->wants_text |= operation->kind >= OP_TEXT && operation->kind <= OP_HOLDS_OTHER;
         if (operation->kind != OP_ATTRIBUTE)
             continue;
         const byte *name = (const byte *)operation->name;

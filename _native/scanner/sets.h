@@ -54,6 +54,7 @@ struct task {
 void follow_axis(const struct task *task);
 void match_attribute(const struct task *task);
 void match_text(const struct task *task);
+void find_witnesses(const struct task *task);
 
 /* What a view holds. See `struct keep` and `struct plan` for the names. */
 struct selection {

@@ -33,7 +33,7 @@ from structominer.pruning.sets import (
     WholePageNeeded,
     is_plain_name,
 )
-from structominer.pruning.words import Search, search_in
+from structominer.pruning.words import Search, Witness, search_in, witness_for
 from structominer.xpath.syntax import (
     ANY_DEPTH,
     Call,
@@ -107,6 +107,8 @@ class Planner:
                 self._follow(expr, context, note, keeping=True)
             case Call(name, ()) if name in _READ_CONTEXT_TEXT:
                 self.keep.add(context, text=True)
+            case _ if context.kind == ELEMENT and (witness := witness_for(expr)):
+                self.keep.subtrees.add(self._unsettled(context.elements, witness))
             case Call("has-class", _):
                 self.read_attribute("class", context.elements)
             case Call(name, parts) | Operation(name, parts):
@@ -115,6 +117,12 @@ class Planner:
                 for part in parts:
                     self._read(part, context, text=name not in _READ_NO_TEXT)
         return selected
+
+    def _unsettled(self, elements: ElementSet, witness: Witness) -> ElementSet:
+        """Keep the text that settles a test for some of the elements. Gives the others."""
+        holders = self.sets.witnesses(elements, witness)
+        self.keep.texts.add(holders)
+        return self.sets.difference(elements, self.sets.along("ancestor-or-self", holders))
 
     def _read(self, expr: Expr, context: Nodes, *, text: bool) -> None:
         match expr:
@@ -237,7 +245,9 @@ class Planner:
     def _narrow(self, nodes: Nodes, test: Expr) -> ElementSet:
         """The nodes for which the test may be true."""
         if search := search_in(test):
-            return self._follow(search.nodes, nodes, partial(self._search, search), keeping=False)
+            found = self._follow(search.nodes, nodes, partial(self._search, search), keeping=False)
+            witness = witness_for(test) if nodes.kind == ELEMENT else None
+            return self._unsettled(found, witness) if witness and witness.is_other else found
         match test:
             case Operation("and", parts) | Call("boolean", parts):
                 for part in _text_last(parts):
@@ -268,7 +278,9 @@ class Planner:
         words = search.text_words()
         if not words or self.unsure or nodes.kind not in (ELEMENT, TEXT):
             return nodes.elements
-        holders = self.sets.with_text(nodes.elements, words, own=nodes.kind == TEXT)
+        holders = self.sets.with_text(
+            nodes.elements, words, own=nodes.kind == TEXT, keeps_case=search.keeps_case
+        )
         if nodes.kind == TEXT:
             return holders
         return self.sets.along("ancestor-or-self", holders, nodes.elements)

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from structominer.pruning._scanner import ffi, lib
 from structominer.pruning.native import DIALECT, take_markup
-from structominer.pruning.sets import EMPTY, ElementSet, Operation
+from structominer.pruning.sets import EMPTY, TEXT_KINDS, ElementSet, Operation
 from structominer.pruning.view import View
 from structominer.pruning.words import Letters, spellings
 
@@ -48,7 +48,7 @@ class Program:
         for index in reversed(range(len(operations))):
             if index in used:
                 used |= {operations[index].source, operations[index].among}
-        self._searches_text = any(operations[index].text_words for index in used)
+        self._searches_text = any(operations[index].kind in TEXT_KINDS for index in used)
         places = {index: place for place, index in enumerate(sorted(used))}
         natives = [self._native(operations[index], places) for index in places]
         all_kept, *first_kept = ([places[s] for s in kept] for kept in (keep, *shortlists.values()))
@@ -82,7 +82,7 @@ class Program:
             "whole_words": operation.whole_words,
         }
         if operation.text_words:
-            native["automaton"] = self._new("struct automaton *", _automaton(operation.text_words))
+            native["automaton"] = self._new("struct automaton *", _automaton(operation))
         elif operation.words:
             native["words"] = self._new("char[]", " ".join(operation.words).encode())
         return native
@@ -108,15 +108,19 @@ class Program:
         return notes
 
 
-def _automaton(words: tuple[Letters, ...]) -> dict[str, Any]:
+def _automaton(operation: Operation) -> dict[str, Any]:
     """A letter's last byte advances the state, and its other bytes leave it as it is."""
     advance, stay = [0] * 256, [0] * 256
     by_reference = initial = complete = 0
-    bit = 1
+    bit, words = 1, operation.text_words
     for word in words:
         initial |= bit
         for place in word:
-            for letter in spellings(place):
+            if place == " ":  # It stands for any whitespace, or none, which a view may change.
+                for byte in b" \t\n\f\r":
+                    stay[byte] |= bit >> 1
+                continue
+            for letter in place if operation.keeps_case else spellings(place):
                 *leading, last = letter.encode()
                 advance[last] |= bit
                 by_reference |= bit if leading or not letter.isalnum() else 0

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple, NewType
 
-from structominer.pruning.words import Letters
+from structominer.pruning.words import Letters, Witness
 
 ElementSet = NewType("ElementSet", int)
 """The index of the operation that makes the set."""
 
 EMPTY, DOCUMENT, ELEMENTS, EVERYTHING, ROOT = map(ElementSet, range(5))
+
+TEXT_KINDS = ("TEXT", "OWN_TEXT", "HOLDS", "HOLDS_OTHER")
 
 _LONGEST_NAME = 90  # The parser cuts names that are a little longer.
 _MOST_OPERATIONS = 5000
@@ -32,6 +34,7 @@ class Operation(NamedTuple):
     words: tuple[str, ...] = ()
     whole_words: bool = False
     text_words: tuple[Letters, ...] = ()
+    keeps_case: bool = False
 
 
 class Sets:
@@ -94,7 +97,9 @@ class Sets:
             source = earlier.source
         return self._add(Operation("ATTRIBUTE", source, EMPTY, 0, name, words, whole_words))
 
-    def with_text(self, source: ElementSet, words: tuple[Letters, ...], *, own: bool) -> ElementSet:
+    def with_text(
+        self, source: ElementSet, words: tuple[Letters, ...], *, own: bool, keeps_case: bool = False
+    ) -> ElementSet:
         """The elements in whose own text a word ends: those of the source, or also below it."""
         if source == EMPTY:
             return EMPTY
@@ -104,7 +109,13 @@ class Sets:
                 passes.append(())
             passes[-1] += (word,)
         kind = "OWN_TEXT" if own else "TEXT"
-        return self.union(*(self._add(Operation(kind, source, text_words=p)) for p in passes))
+        searches = (Operation(kind, source, text_words=p, keeps_case=keeps_case) for p in passes)
+        return self.union(*map(self._add, searches))
+
+    def witnesses(self, source: ElementSet, witness: Witness) -> ElementSet:
+        """For each of the source that has one, an element inside whose own text is a witness."""
+        kind = "HOLDS_OTHER" if witness.is_other else "HOLDS"
+        return source and self._add(Operation(kind, source, name=witness.text))
 
     def along(
         self, axis: str, source: ElementSet, among: ElementSet = EVERYTHING, limit: int = 0

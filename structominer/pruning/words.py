@@ -1,18 +1,19 @@
-"""The words that a string must hold if a test of it is to pass. Letter case never counts."""
+"""The words that a string must hold if a test of it is to pass."""
 
 from __future__ import annotations
 
 import re
 from functools import cache
-from itertools import groupby
+from itertools import dropwhile, groupby
 from typing import NamedTuple, TypeAlias
 
-from structominer.xpath.syntax import SELF, Call, Expr, Literal, Operation, Path
+from structominer.xpath.syntax import SELF, Call, Expr, Literal, Operation, Path, walk
 
 _ITSELF = Path((SELF,))
 # Neither holds a space, or the characters that pages must write as references.
 _ATTRIBUTE_WORD = re.compile(r"[!#-%(-;=?-~]+")
 _TEXT_LETTERS = re.compile(r"(?:[!#-%'-;=?-~]|[^\W\U00010000-\U0010ffff])+")
+_AS_WRITTEN = re.compile(r"[^&< ]++(?: [^&< ]++)*+")
 _LONGEST_WORD = 32
 _ANY_DIGIT = r"\d"
 _FOLDED_TO_ASCII = {"i": "İı", "k": "\N{KELVIN SIGN}", "s": "ſ"}
@@ -35,6 +36,7 @@ class Search(NamedTuple):
 
     nodes: Expr
     texts: tuple[Letters, ...]
+    keeps_case: bool = False
 
     def attribute_words(self) -> tuple[tuple[str, ...], bool]:
         """One word from each text, or none at all; and whether each stands between spaces."""
@@ -49,11 +51,35 @@ class Search(NamedTuple):
         return tuple(found) if all(found) else ()
 
 
+class Witness(NamedTuple):
+    """What settles a test of an element's whole text, wherever inside it stands."""
+
+    text: str
+    is_other: bool
+    """Whether that is any letter that the text lacks, rather than the text."""
+
+
 def _longest_word(text: Letters) -> Letters:
-    runs = groupby(text, lambda place: _TEXT_LETTERS.fullmatch(place) is not None)
-    return max((tuple(run) for is_word, run in runs if is_word), key=len, default=())[
-        :_LONGEST_WORD
-    ]
+    """The longest run of places that can be searched for, with the spaces inside it."""
+    runs = groupby(text, lambda place: place == " " or bool(_TEXT_LETTERS.fullmatch(place)))
+    words = [tuple(dropwhile(str.isspace, run)) for is_word, run in runs if is_word]
+    return max(words, key=len, default=())[:_LONGEST_WORD]
+
+
+def witness_for(test: Expr) -> Witness | None:
+    match test:
+        case Call("contains" as how, (subject, Literal(str(text)))) | Operation(
+            "=" as how, (subject, Literal(str(text)))
+        ):
+            stays_as_written = text.isprintable() and _AS_WRITTEN.fullmatch(text)
+            if stays_as_written and _nodes_behind(subject) == _ITSELF and _keeps_case(test):
+                return Witness(text, how == "=")
+    return None
+
+
+def _keeps_case(expr: Expr) -> bool:
+    calls = (part.name for part in walk(expr) if isinstance(part, Call))
+    return {"translate", "re:test"}.isdisjoint(calls)
 
 
 def search_in(test: Expr) -> Search | None:
@@ -70,7 +96,7 @@ def search_in(test: Expr) -> Search | None:
     nodes = _nodes_behind(subject)
     # A test that blank text passes is passed by no node at all, too.
     needs_text = texts and all(any(map(str.strip, text)) for text in texts)
-    return Search(nodes, texts) if nodes and needs_text else None
+    return Search(nodes, texts, _keeps_case(test)) if nodes and needs_text else None
 
 
 def _nodes_behind(string: Expr) -> Expr | None:

@@ -49,6 +49,9 @@ def kept_texts(field):
         (XPath("count(//li)"), []),
         (XPath("//*[re:test(@class, 'MENU|big', 'i')]"), ["Home", "Kettle"]),
         (XPath("//th[contains(., 'Weight')]/following-sibling::td[1]"), ["ght", "1 kg"]),
+        (XPath("//*[contains(., 'Size')]/following-sibling::td"), ["Size", "large"]),
+        (XPath("//*[contains(., 'shop') or contains(., 'Since 2000')]"), []),
+        (XPath("//*[normalize-space() = 'two']"), ["Home", "Kettle", "one", "two"]),
         (XPath("//tr[th='Size']/td"), ["Size", "large"]),
         (XPath("//*[not(self::script)][contains(text(), 'Weight')]"), ["ght"]),
         (XPath(r"//text()[re:test(., '\d{4}')]"), ["Since", "tail"]),
@@ -107,7 +110,7 @@ def test_ancestors_keep_their_attributes_for_other_readers():
     ("field", "reason"),
     [
         (HTMLField("//body"), "the whole body"),
-        (TextField("//*[contains(., 'Kettle')]"), "the whole body"),
+        (TextField("//*[re:test(., 'Kettle')]"), "the whole body"),
         (TextField("id('main')"), "may select anything"),
         (ElementField(css="h1"), "any part of the tree"),
     ],
