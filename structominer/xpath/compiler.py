@@ -10,11 +10,7 @@ from lxml import etree
 
 from structominer.errors import SchemaError
 from structominer.xpath.parser import parse_xpath
-from structominer.xpath.rewrites import (
-    expand_has_class,
-    fuse_descendant_steps,
-    stop_at_nearest_siblings,
-)
+from structominer.xpath.rewrites import RESPELLINGS
 from structominer.xpath.syntax import (
     ANY_DEPTH,
     Call,
@@ -39,7 +35,8 @@ def compile_xpath(
     """A callable that evaluates the expression on an element."""
 
     def rewrite(part: Expr) -> Expr:
-        part = stop_at_nearest_siblings(fuse_descendant_steps(expand_has_class(part)))
+        for respell in RESPELLINGS:
+            part = respell(part)
         return _match_names_as_written(part, xml, namespaces)
 
     expr = transform(anchored(expr, anchor), rewrite)

@@ -1,4 +1,4 @@
-"""Spellings that mean the same and that libxml2 runs faster. Each is for `transform`."""
+"""Spellings that mean the same, and that libxml2 runs faster or without a fault of its own."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from structominer.xpath.syntax import (
     SELF,
     Call,
     Expr,
+    Filter,
     Literal,
     Operation,
     Path,
@@ -18,7 +19,8 @@ from structominer.xpath.syntax import (
 
 FIRST = Literal(1.0)
 SIBLING_AXES = ("following-sibling", "preceding-sibling")
-_AT_FIRST = Operation("=", (Call("position", ()), FIRST))
+_POSITION, _LAST = Call("position", ()), Call("last", ())
+_AT_FIRST = Operation("=", (_POSITION, FIRST))
 
 
 def fuse_descendant_steps(expr: Expr) -> Expr:
@@ -59,6 +61,14 @@ def _as_test(predicate: Expr) -> Expr:
     return predicate
 
 
+def search_unions_in_full(expr: Expr) -> Expr:
+    """`(a | b)[1]` without libxml2's shortcut, which miscounts the positions within `b`."""
+    match expr:
+        case Filter(Operation("|", _) as union, (end, *others)) if end in (FIRST, _LAST):
+            return Filter(union, (Operation("=", (_POSITION, end)), *others))
+    return expr
+
+
 def stop_at_nearest_siblings(expr: Expr) -> Expr:
     """CSS's `a + b` and `:nth-child(3)` without a list of all siblings for each element.
 
@@ -88,3 +98,11 @@ def _split(step: Step) -> tuple[Step, ...]:
     if step.axis not in SIBLING_AXES or any(map(is_positional, others)):
         return (step,)
     return step._replace(predicates=(position,)), SELF._replace(predicates=others)
+
+
+RESPELLINGS = (
+    expand_has_class,
+    fuse_descendant_steps,
+    search_unions_in_full,
+    stop_at_nearest_siblings,
+)

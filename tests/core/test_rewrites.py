@@ -59,3 +59,18 @@ def test_has_class_is_a_boolean_anywhere(classes, has):
 def test_a_huge_list_keeps_its_order(css):
     page = sm.parse("".join(f"<li><b></b><a>{n}</a></li>" for n in range(8000)) + "<a>out</a>")
     assert read(sm.ListField(css=css, item=sm.IntField()), page) == list(range(8000))
+
+
+@pytest.mark.parametrize(
+    ("xpath", "expected"),
+    [
+        ("(//ul | //p[last()])[1]", "2"),
+        ("(//ul | //p[last()])[1][@id]", "2"),
+        ("((//ul | //p[last()])[@id])[1]", "2"),
+        ("((//ul | //p[last()]))[1]", "2"),
+        ("(//ul | //p[1])[last()]", "2"),
+    ],
+)
+def test_the_first_of_a_union_counts_positions_in_full(xpath, expected):
+    page = "<div><p id=1>1</p><ul id=2>2</ul><p id=3>3</p></div>"
+    assert read(sm.TextField(xpath), page) == expected
