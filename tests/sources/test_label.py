@@ -279,3 +279,7 @@ def test_letter_case_does_not_count_in_any_script(label, written):
         value = TextField(Label(label))
 
     assert Book(f"<dl><dt>{written}</dt><dd>Ace</dd></dl>")["value"] == "Ace"
+
+
+def test_an_option_holds_no_label():
+    assert read(TextField(Label("Size"), optional=True), "<option>Size<b>L</b></option>") is None

@@ -28,7 +28,7 @@ REACH = 3
 
 CELLS = ("td", "th")
 
-_NO_LABELS_INSIDE = frozenset({*UNRENDERED_TAGS, "head", "title", "select", "textarea"})
+_NO_LABELS_INSIDE = frozenset({*UNRENDERED_TAGS, "head", "title", "select", "option", "textarea"})
 _PLACEHOLDERS = frozenset({"span", "div", "p", "dd", "b", "strong", "em", "input", "time"})
 _DECORATION = re.compile(r"icon|\bfa\b|tip|clear|sep|dot|spacer", re.IGNORECASE)
 _NOTE = re.compile(r"(?<!has-)tooltip|footnote", re.IGNORECASE)
