@@ -28,6 +28,7 @@ _LIST = 3
 _LONGEST_LIST_ITEM = 100
 _PLAUSIBLE = 1
 _OWN_LINK = "in a link to this page"
+_UNKNOWN_LABEL = "under an unknown label"
 _STORY = "in the story"
 # Dates in these parts are never the page's own, however near the headline.
 _NEVER_SPARED = frozenset({"in a header", "the page's clock", "in a figure or quotation"})
@@ -95,10 +96,12 @@ class Body:
                 candidate.note(*reasons)
                 here = (spot.distance, candidate.reading.days)
                 if not is_elsewhere and candidate.weight >= _PLAUSIBLE:
-                    if candidate.label != "updated":
-                        self._nearest = self._nearest or here
-                    if here == self._nearest:
+                    is_update = candidate.label == "updated"
+                    if here == (self._nearest or (None if is_update else here)):
                         candidate.note("nearest to the headline")
+                        # A date of something else leaves the title to the next as well.
+                        if _UNKNOWN_LABEL not in candidate.reasons:
+                            self._nearest = here
             found += candidates
         return found
 

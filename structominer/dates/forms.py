@@ -9,8 +9,10 @@ from structominer.dates.vocabulary import SELF_REFERENCE, label_before
 
 # The most characters that stand around a date, on each kind of line.
 _ALONE, _DATELINE, _SHORT_LINE, BYLINE = 12, 40, 70, 140
-_WORD_BEFORE = re.compile(r"\b[a-zäöü]{2,} $")
-_WORDS_AFTER = re.compile(r" [a-zäöü]{3,} \w")
+_WORD_BEFORE = re.compile(
+    r"\b(?:[a-zäöü]{2,}|Am|On|Vom|Ab|Seit|Le|El|Il) (?:\w+(?:tag|day|woch),? )?$"
+)
+_WORDS_AFTER = re.compile(r",? [a-zäöü]{3,},? \w")
 _ENDS_SENTENCE = re.compile(r",? [a-zäöü].*[.!?]$")
 _CLAUSE = re.compile(r"(?!(?:Ein Beitrag v|V)on |By |Par |Por |Di |Door )(?:[\w'’]+,? ){3,}$")
 _MAIN_CLAUSE = re.compile(r",? (?:the|this|it|an?|he|she|they|and) ")
@@ -18,10 +20,11 @@ _BY_NAME = re.compile(r"(?i:by|von|par|por|di|door) [A-Z]\w+ [A-Z]")
 _AUTHOR_AFTER = re.compile(r" (?:by|von|par|por|door) \w")
 # "Berlin (dpa), ": no preposition opens it, and no words run on in it.
 _PLACES = re.compile(
-    r"(?!(?:Am|Ab|Bis|Vom|Seit|Zum|On|From|Since|Until|Le|El|Il) |.*\b[a-zäöü]+ [a-zäöü]+ )"
-    r"(?:|.*(?:[,.:(\[)|/-] ?|, den )|[A-ZÄÖÜ]\w+ )"
+    r"(?!(?:Am|Ab|Bis|Vom|Seit|Zum|On|From|Since|Until|Le|El|Il) |.*\b(?!vor |an |in )[a-zäöü]+ [a-zäöü]+ )"
+    r"(?:|.*(?:[,.:(\[)|/-] ?|, (?:\w+ )?(?:den|am|le|il|a) )|[A-ZÄÖÜ]\w+ )"
 )
 _SENTENCE_GOES_ON = re.compile(r",? [a-zäöü]|,?[\u3040-\u9fff]")
+_SIGNATURE = re.compile(r" (?:(?:by|von) [A-Z]|[a-z]{2,4}\. )")
 _CLOSES = re.compile(r"[)\]]\.?|")
 _LAST_PHRASE = re.compile(r"(?:^|[.(|] ?)([^\W\d]+(?: [^\W\d]+){0,2}):? $")
 
@@ -43,9 +46,16 @@ def form_of(roles: frozenset[str], before: str, after: str) -> str:
 
 def is_dateline(before: str, after: str) -> bool:
     """Whether a date opens a text, alone or after a place: "Berlin, 3 March 2020 - The ..."."""
+    if not before and _SIGNATURE.match(after):
+        return True
     if len(before) >= _SHORT_LINE or _SENTENCE_GOES_ON.match(after):
         return False
     return bool(_PLACES.fullmatch(before))
+
+
+def is_inside_sentence(before: str, after: str) -> bool:
+    """Whether a sentence goes on around a date that is in bold, say, or in a link."""
+    return _runs_through(before, after) and label_before(before) not in ("published", "updated")
 
 
 def is_clause(words: str) -> bool:

@@ -9,15 +9,15 @@ from itertools import islice
 
 from structominer.values.text import Element
 
-HEADINGS_TRIED = {"h1": 40, "h2": 40, "h3": 40}
-HEADINGS_TRIED_IN_FAST_MODE = {"h1": 3, "h2": 2, "h3": 1}
+HEADINGS_TRIED = {"h1": 40, "h2": 40, "h3": 40, "h4": 40}
+HEADINGS_TRIED_IN_FAST_MODE = {"h1": 3, "h2": 2, "h3": 1, "h4": 0}
 
 _NOT_WORD = re.compile(r"\W+")
 _SITE_NAME = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand", re.IGNORECASE)
 _HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
 _PIECES_READ = 30
 # A heading scores its level's bonus, and a point for each letter that it shares with the title.
-_LEVELS = (("h1", 12), ("h2", 0), ("h3", -2))
+_LEVELS = (("h1", 12), ("h2", 0), ("h3", -2), ("h4", -4))
 _PLAUSIBLE, _SURE = 10, 30
 _SHARE_OF_TITLE = 0.4
 

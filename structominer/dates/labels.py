@@ -11,6 +11,8 @@ from structominer.dates.vocabulary import label_after, label_before
 from structominer.values.text import Element
 
 _LABEL_REACH = 45
+# "Ruling of", "Sitzung am" and "Source: Courier,", but not "von Ann am".
+_OF_SOMETHING = re.compile(r"(?!.*\b(?i:von|by) [A-Z]).*[a-zß] (?:am|vom|of)|(?:Quelle|Source):.*")
 _UP_TO_A_DATE = re.compile(r".*\d{4}")
 
 
@@ -28,7 +30,9 @@ def label_of(
         return marked, reasons
     if said:
         return None, ["labelled as something else"]
-    is_named = before.endswith(":") or (element.tag in ("td", "dd") and before[-1:].isalpha())
+    is_in_cell = element.tag in ("td", "dd") and before[-1:].isalpha()
+    is_in_cell = is_in_cell and before[-3:] not in (element.text or "")
+    is_named = is_in_cell or before.endswith(":") or _OF_SOMETHING.fullmatch(before)
     return None, ["under an unknown label"] if is_named else []
 
 

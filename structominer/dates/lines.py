@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from datetime import date
 
 from structominer.dates.evidence import Candidate, Kind, Reading, candidates_for
-from structominer.dates.forms import BYLINE, ends_of, form_of, is_clause, label_in_note
+from structominer.dates.forms import (
+    BYLINE,
+    ends_of,
+    form_of,
+    is_clause,
+    is_inside_sentence,
+    label_in_note,
+)
 from structominer.dates.labels import label_of
 from structominer.dates.neighbours import joined_text, leaf_text, shallow_text, text_before
 from structominer.dates.reading import read_line
@@ -17,6 +24,7 @@ from structominer.dates.stamps import read_stamp
 from structominer.values.date_mentions import Mention, normalize
 from structominer.values.date_text import is_range
 from structominer.values.locales import LocaleHint
+from structominer.values.text import BLOCK_TAGS
 
 _ROOM_FOR_TIME = 30
 _TIME_BEFORE = re.compile(r"\d\d?:\d\d\D{0,16}$")
@@ -50,11 +58,17 @@ def _from_text(spot: Spot, locale: LocaleHint) -> Iterator[Candidate]:
     if not dates:
         return
     roles = roles_around(holder)
+    is_inline = spot.after is None and holder.tag not in BLOCK_TAGS
+    tail = " ".join(f"{holder.tail or ''}"[:BYLINE].split()) if is_inline else ""
     edges = [0, *(edge for mention, _ in dates for edge in mention[:2]), len(text)]
     for index, (mention, days) in enumerate(dates):
         before = text[edges[2 * index] : mention.start]
         after = text[mention.end : edges[2 * index + 3]]
         form = form_of(roles, text[: mention.start], text[mention.end :])
+        if tail and form.endswith(" line"):
+            space = "" if tail[0] in ",." else " "
+            if is_inside_sentence(f"{lead} {before}".strip() + " ", after + space + tail):
+                form, lead = "inside a sentence", ""
         label, reasons = None, list[str]()
         if _is_period(text, mention, days[0], before if index else "", after):
             reasons = ["labelled as something else"]

@@ -53,13 +53,15 @@ _ITEM_ROLES = {
 _NO_ROLES: frozenset[str] = frozenset()
 _ROLES_OF_TAG = {tag: frozenset({role}) for tag, role in TAG_ROLES.items()}
 _LANDMARKS = {"complementary": "aside", "navigation": "nav", "contentinfo": "footer"}
-_SECTION_HEADINGS = re.compile(
+SECTION_HEADINGS = ("h2", "h3", "h4")
+_SECTION_TITLES = re.compile(
     r"(?:\d+ |all |customer |reader |user |latest |recent |top )?"
     r"(?:(?P<comments>comments?|responses?|replies|reviews|kommentare?|antworten|commentaires?"
     r"|coment[aá]rios?|commenti|reacties|(?:kunden)?(?:bewertungen|rezensionen))(?:$| \(| to | zu )"
     r"|(?P<related>related|recommended|you (?:may|might)|more (?:from|on|stories|news|articles)"
     r"|read (?:more|next|also)|keep reading|see also|most (?:read|popular)|popular"
     r"|(?:latest|recent|other) (?:news|posts|articles|stories)|(?:ähnliche|verwandte|neueste) "
+    r"|(?:aktuelles|neuigkeiten|downloads|quellen|sources|references|literatur)$"
     r"|weitere (?:artikel|beiträge|meldungen|nachrichten)|mehr zum|das könnte|auch interessant"
     r"|(?:à|a) lire aussi|lire aussi|sur le même|te puede|leia também|leggi anche)"
     r"|(?P<events>(?:upcoming )?events$|termine$|veranstaltungen$))"
@@ -77,6 +79,7 @@ REGIONS = frozenset(
 _ROLE_PATTERNS = [(role, re.compile(pattern)) for role, pattern in ROLES.items()]
 _PART_OF_POST = re.compile(r"date-header|(?:post|entry|article|story)[-_A-Z]")
 _BYLINE_OF_POST = re.compile(r"(?:post|entry|article|story|news)[-_]*(?:meta|info|byline)\w*")
+_COLUMN = re.compile(r"(?:col[-_]?)?(?:left|right|links|rechts)[-_]?(?:col(?:umn)?|bar)?", re.I)
 _STORY = re.compile(r"(?:entry|post|article|story)[-_]*(?:content|body|text)", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Classes that describe a post's topics or state, and utility classes, say nothing of its role.
@@ -98,12 +101,16 @@ def own_roles(element: Element) -> frozenset[str]:
 
 def role_by_heading(element: Element) -> str | None:
     """What a section is, if its first heading says so: "3 comments", "You may also like"."""
-    heading = next(element.iterchildren("h2", "h3"), None)
+    heading = next(element.iterchildren(*SECTION_HEADINGS), None)
     if heading is None:
         return None
     words = " ".join("".join(islice(heading.itertext(), 8)).lower().split())
-    found = _SECTION_HEADINGS.match(words)
-    return _SECTIONS[found.lastgroup] if found and found.lastgroup else None
+    found = _SECTION_TITLES.match(words)
+    if found and found.lastgroup:
+        return _SECTIONS[found.lastgroup]
+    link = next(heading.iterchildren("a"), None)
+    is_teaser = link is not None and not link.get("href", "#").startswith("#")
+    return "under a link to another page" if is_teaser else None
 
 
 def roles_around(element: Element) -> frozenset[str]:
@@ -121,6 +128,8 @@ def roles_around(element: Element) -> frozenset[str]:
 @lru_cache(maxsize=8192)
 def _roles(tag: str, classes: str, name: str) -> frozenset[str]:
     roles = _ROLES_OF_TAG.get(tag, _NO_ROLES)
+    if _COLUMN.fullmatch(name):
+        roles |= {"in a sidebar"}
     names = [*classes.split(), name]
     for found in filter(None, map(_roles_of_name, names)):
         roles |= found

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from structominer.dates.headline import HEADINGS_TRIED, HEADINGS_TRIED_IN_FAST_MODE
 from structominer.dates.neighbours import SELF_CONTAINED, WRAPPERS
+from structominer.dates.roles import SECTION_HEADINGS
 from structominer.dates.spots import (
     CLASS_OF_ARCHIVE,
     CLASS_OF_BYLINE,
@@ -42,7 +43,9 @@ def _plan_body(planner: Planner) -> None:
 def _plan_sketch(planner: Planner) -> None:
     sets = planner.sets
     tried = HEADINGS_TRIED_IN_FAST_MODE
-    headings = sets.union(*(_first(sets, sets.named(tag), tried[tag]) for tag in tried))
+    headings = sets.union(
+        *(_first(sets, sets.named(tag), tried[tag]) for tag in tried if tried[tag])
+    )
     holders, marked = _holders(sets)
     breaks = _named(sets, BREAKS)
     above = sets.along("preceding", headings, holders)
@@ -54,7 +57,9 @@ def _plan_sketch(planner: Planner) -> None:
     _keep(planner, holders, headings)
     planner.keep.shells.add(sets.union(close_breaks, sets.named("nav")))
     sections = sets.along("ancestor-or-self", holders)
-    planner.keep.subtrees.add(sets.along("child", sections, _named(sets, ("h2", "h3")), limit=1))
+    planner.keep.subtrees.add(
+        sets.along("child", sections, _named(sets, SECTION_HEADINGS), limit=1)
+    )
 
 
 def _first(sets: Sets, headings: ElementSet, count: int) -> ElementSet:

@@ -6,16 +6,17 @@ import re
 
 _PUBLISHED = r"""publi[sckeé]|posted|written|created|released|filed|submitted|issued|\bdated?:?$
 |veröffentl|erstellt|geschrieben|verfasst|gepostet|erschienen|eingestellt|\bdatum\b|publiziert
-|(?:mitteilung|meldung|artikel|beitrag|nachricht|news|eintrag) vom|news of|noti[cz]ia del
-|(?:article|communiqué) du|online seit|eingetragen|hinzugefügt
+|(?:mitteilung[^.]{0,28}|meldung|artikel|beitrag|nachricht|news|eintrag) vom
+|news of|noti[cz]ia del
+|(?:article|communiqué) du|online seit|eingetragen|hinzugefügt|angelegt|\badded\b
 |mis en ligne|posté|écrit|créé|rédigé|paru le
 |escrit|postado|creado|criado|\bfecha:?$|\bdata:?$|pubblicat|scritto
 |geplaatst|skrevet|skriven|julkaistu
 |dodano|zveřejněn|vydáno|objavljen|közzét|megjelent|yayı[nm]|diterbitkan|diposting|đăng
 |дата:?$|日期|日付|时间|時間|tarih|tanggal|публик|публік|размещен|δημοσι|نشر|انتشار|פורסם|प्रकाशित|প্রকাশ|เผยแพร่
 |公開|投稿|掲載|配信|发布|發布|發佈|发表|發表|입력|등록|작성|게시"""
-_UPDATED = r"""updat|modif|edited|revis|last (?:change|review)|reviewed(?: on|:)
-|(?:version|fassung)(?: vom|:$)|redaktionsschluss|aktualis|geändert|änderung
+_UPDATED = r"""updat(?!es\b)|modif|edited|revis|last (?:change|review)|reviewed(?: on|:)
+|(?:version|fassung)(?: vom|:$)|redaktionsschluss|aktualis|geändert|verändert|änderung
 |bearbeitet|\bstand\b|mise? à jour|\bmàj\b|actuali[sz]|atualiz|editado|aggiorna|bijgewerkt|gewijzigd
 |uppdater|opdater|oppdater|päivitetty|aktualiz|ažurir|frissít|módosít|güncelle|diperbarui|cập nhật
 |обновл|оновл|измен|редакт|ενημερώ|ενημέρω|تحديث|روزرسانی|עודכן|अपडेट|আপডেট|更新|修改|수정|업데이트"""
@@ -24,9 +25,9 @@ _OTHER = r"""(?:©|copyright)\W*$|server time
 |\buntil\b|\bsince\b
 |joined|registered|founded|\btoday\b|\bvalid
 |(?:event|start|end|due|closing|birth) date|\bstarts?\b|\bends?\b
-|\bwhen ?:|geboren|abgerufen
-|\bbis\b|\bseit\b|\bab\b|angemeldet|registriert|anmeld|generat|generiert|version
-|deliver|liefer|availab|\bheute\b|(?<!erscheinungs)termin|frist|beginn
+|\bw(?:he|an)n ?:|geboren|abgerufen
+|\bbis\b|\bseit\b|\bab\b|angemeldet|registriert|anmeld|generat|generiert|\bversion
+|deliver|liefer|availab|\bheute\b|(?<!erscheinungs)termin(?!e\b)|frist|beginn
 |consulté|jusqu
 |get it by|arriv|\bships\b|reviewed in \w+|livra|entrega|consegna|disponib|a partir|erhältlich
 |depuis|aujourd|\bhoy\b|\bhasta\b|\bhoje\b|\boggi\b|сегодня|сьогодні"""
@@ -37,7 +38,7 @@ _PROSE = re.compile(
     f"|(?P<other>{_OTHER})".replace("\n", "")
 )
 
-_OTHER_REACH = 16
+_LEADS_ON = re.compile(r"(?!.*\d \w{4})[^|]{0,15}")
 _LAST_WORD = re.compile(r"[\d:.,() -]{0,14}(?:um [\d:]+ )?(?:Uhr |tarihinde )?(\w{2,16})[.)]?")
 
 SELF_REFERENCE = re.compile(
@@ -51,7 +52,7 @@ def label_before(words: str) -> str | None:
     """What the last telling word before a date calls it: published, updated or other."""
     label = None
     for word in _PROSE.finditer(words.lower()):
-        if word.lastgroup != "other" or len(words) - word.end() < _OTHER_REACH:
+        if word.lastgroup != "other" or _LEADS_ON.fullmatch(words, word.end()):
             label = word.lastgroup
     return None if label == "unclear" else label
 

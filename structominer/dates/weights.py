@@ -31,7 +31,7 @@ WEIGHTS: dict[str, float] = {
     "labelled by class": 1,
     "labelled in words": 2.5,
     "labelled as something else": -5,
-    "under an unknown label": -1.5,
+    "under an unknown label": -2,
     "of no known purpose": -2.5,
     # Where it stands
     "nearest to the headline": 1.5,
@@ -49,6 +49,7 @@ WEIGHTS: dict[str, float] = {
     "in another item": -4,
     "in another article": -2,
     "in a link to another page": -2,
+    "under a link to another page": -3,
     "in comments": -6,
     "in related content": -4,
     "in a sidebar": -4,
