@@ -38,7 +38,7 @@ def missing_value(task: Task) -> LearningError | None:
     values = [(sample, value) for sample in task.shown for value in leaves(sample.value)]
     values.sort(key=lambda pair: any(clue in pair[0].text_map.text for clue in clues(pair[1])))
     for sample, value in values[:_MOST_CHECKED]:
-        if not for_value(sample, task.name, value, kind_of(task.path, [value]), many=False):
+        if not any(for_value(sample, task.name, value, kind_of(task.path, [value]), many=False)):
             where = "on the page" if sample.is_whole_page else "in its record"
             nearest = _nearest_text(sample, value)
             if isinstance(value, bool):

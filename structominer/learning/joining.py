@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 from typing import Any
 
@@ -11,7 +11,7 @@ from structominer.fields.base import Field
 from structominer.fields.lists import ListField
 from structominer.learning import costs, lists
 from structominer.learning.examples import Sample, Task, agrees, is_absent
-from structominer.learning.proposals import Proposal, for_value, in_order
+from structominer.learning.proposals import Proposal, for_value
 from structominer.learning.trials import Attempt, Candidate, matches_of, outcome, rank, runnable
 from structominer.sources.all_of import AllOf
 from structominer.sources.label import Label
@@ -19,7 +19,7 @@ from structominer.sources.matches import element_of
 from structominer.sources.selectors import XPath
 from structominer.values.text import Element
 
-Propose = Callable[[Task], Sequence[Proposal]]
+Propose = Callable[[Task], Iterable[Proposal]]
 
 _MOST_LAYOUTS = 3
 _MOST_TRIALS = 25
@@ -54,21 +54,22 @@ def _chains(task: Task, propose: Propose, attempt: Attempt, most: int) -> Iterat
                 yield [proposal, *chain]
 
 
-def _good(proposals: Sequence[Proposal]) -> Iterator[Proposal]:
+def _good(proposals: Iterable[Proposal]) -> Iterator[Proposal]:
     good = takewhile(lambda proposal: proposal.least_cost <= costs.MOST_FOR_A_PART, proposals)
     # A mere heading that only some of the pages have is their data, not their layout.
     return islice((p for p in good if not p.is_by_wording or p.cost < costs.HEADING), _MOST_TRIALS)
 
 
 def or_unlinked(
-    task: Task, best: Candidate, proposals: Sequence[Proposal], attempt: Attempt
+    task: Task, best: Candidate, proposals: Iterable[Proposal], attempt: Attempt
 ) -> Candidate:
     """For a link beside a label, adds the `Label`: sites link only the names that they know."""
     sample = task.shown[0]
     match = runnable(best.field)._locate(sample.scope, sample.page)
     if getattr(match, "tag", None) != "a" or not isinstance(best.sources[0], XPath):
         return best
-    labels = (p for p in proposals if p.make is Label and p.cost <= best.cost + costs.AROUND_LINK)
+    near = takewhile(lambda p: p.least_cost <= best.cost + costs.AROUND_LINK, proposals)
+    labels = (proposal for proposal in near if proposal.make is Label)
     for label in rank(task, labels, attempt, 1):
         if both := attempt(task, [*best.sources, *label.sources]):
             return best._replace(field=both.field)
@@ -91,7 +92,7 @@ def _runs(task: Task, parts: list[Proposal], done: int, distinct: bool) -> Itera
     if done == len(sample.value):
         yield parts
         return
-    proposals = in_order(for_value(sample, task.name, sample.value[done], str, many=True))
+    proposals = for_value(sample, task.name, sample.value[done], str, many=True)
     usable = (p for p in proposals if not p.needs_hole and p.cost < costs.PLAIN_WORDS + 2)
     seen = set()
     for proposal in islice(usable, _MOST_TRIALS * 3 if len(parts) < _MOST_PARTS else 0):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import partial
+from itertools import tee
 from typing import Any
 
 from structominer.document import Document
@@ -97,11 +98,11 @@ def _search(task: Task, limit: int) -> list[Candidate]:
 
 def _search_single(task: Task, limit: int, kind: type) -> list[Candidate]:
     propose, attempt = partial(singles.propose, kind=kind), partial(singles.attempt, kind=kind)
-    proposals = propose(task)
+    proposals, for_links, tried = tee(propose(task), 3)
     found = rank(task, proposals, attempt, limit)
-    found[:1] = [joining.or_unlinked(task, best, proposals, attempt) for best in found[:1]]
+    found[:1] = [joining.or_unlinked(task, best, for_links, attempt) for best in found[:1]]
     if not _is_good(found):
-        found += _across_examples(task, limit, proposals, propose, attempt)
+        found += _across_examples(task, limit, tried, propose, attempt)
     if not found and kind is bool:
         found = rank(task, flags.propose(task), flags.attempt, limit)
     return _cheapest(found, limit)
@@ -122,7 +123,7 @@ def _search_list(task: Task, limit: int, kind: type) -> list[Candidate]:
 
 
 def _across_examples(
-    task: Task, limit: int, tried: list[Proposal], propose: joining.Propose, attempt: Attempt
+    task: Task, limit: int, tried: Iterable[Proposal], propose: joining.Propose, attempt: Attempt
 ) -> list[Candidate]:
     """Where one example's sources do not serve: those of the others, or several in turn."""
     if len(task.shown) < 2:

@@ -59,6 +59,17 @@ def find_places(sample: Sample, value: Any, kind: type) -> list[Place]:
     if scope is None:
         return []
     roots = (scope, *sample.siblings)
+    known, key = sample.page.shared(_known_places), (roots, kind, repr(value))
+    if key not in known:
+        known[key] = _search(sample, roots, value, kind)
+    return known[key]
+
+
+def _known_places(page: Page) -> dict[object, list[Place]]:
+    return {}
+
+
+def _search(sample: Sample, roots: tuple[Element, ...], value: Any, kind: type) -> list[Place]:
     places = [*_in_text(sample, roots, value, kind), *_in_attributes(sample, roots, value, kind)]
     unique: dict[object, Place] = {}
     for place in places:
@@ -77,15 +88,8 @@ def setting_cost(match: Match, sample: Sample, value: Any, kind: type) -> float:
     """What it costs to read a value beside the main content, where it may stand by chance."""
     if not (cost := _side_cost(element_of(match), sample)):
         return 0
-    claims, key = sample.page.shared(_claims), (element_of(sample.scope), kind, value)
-    if key not in claims:
-        places = find_places(sample, value, kind)
-        claims[key] = max((_claim(place, sample) for place in places), default=0)
-    return cost + claims[key]
-
-
-def _claims(page: Page) -> dict[object, float]:
-    return {}
+    places = find_places(sample, value, kind)
+    return cost + max((_claim(place, sample) for place in places), default=0)
 
 
 def _claim(place: Place, sample: Sample) -> float:

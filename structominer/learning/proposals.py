@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from heapq import heapify, heappop, heappush
+from itertools import repeat
+from math import inf
 from typing import Any, NamedTuple
 
 from structominer.learning import costs
@@ -59,10 +62,31 @@ def in_order(proposals: Iterable[Proposal]) -> list[Proposal]:
     return list(unique.values())
 
 
+Group = tuple[float, Iterable[Proposal]]
+"""Proposals that are made on demand, after the least that one of them can cost."""
+
+
+def _cheapest_first(groups: Iterable[Group]) -> Iterator[Proposal]:
+    """As `in_order`. The first few are mostly enough, so a group waits until it is its turn."""
+    waiting: list[tuple[float, int, int, Any]] = [
+        (floor - 1e-9, at, -1, group) for at, (floor, group) in enumerate(groups)
+    ]
+    heapify(waiting)
+    seen = set()
+    while waiting:
+        _, at, number, entry = heappop(waiting)
+        if number < 0:
+            for number, proposal in enumerate(entry):
+                heappush(waiting, (proposal.least_cost, at, number, proposal))
+        elif entry.key not in seen:
+            seen.add(entry.key)
+            yield entry
+
+
 def for_value(
     sample: Sample, name: str, value: Any, kind: type, *, many: bool, likeness: str | None = None
-) -> list[Proposal]:
-    """The sources for a single value or, with `many`, for a list that it is an item of."""
+) -> Iterator[Proposal]:
+    """In order, the sources for a single value or, with `many`, for a list that has it."""
     router = Router(sample, name, value, many=many, likeness=likeness)
     places = find_places(sample, value, kind)[:_MOST_PLACES]
     if many and len(sample.value) == 1:
@@ -72,31 +96,36 @@ def for_value(
     whole = [place for place in places if place.before is None]
     parts = [place for place in places if place.before is not None]
     places = whole + (parts[:_MOST_PARTS] if whole else parts)
-    return in_data + [proposal for place in places for proposal in for_place(router, place)]
+    groups = (group for place in places for group in for_place(router, place))
+    return _cheapest_first([(-inf, in_data), *groups])
 
 
-def for_place(router: Router, place: Place) -> Iterator[Proposal]:
+def for_place(router: Router, place: Place) -> Iterator[Group]:
     is_part = place.before is not None
     element = place.element
     name = (element.get("property") or element.get("name", "")).strip()
     if name and element.tag == "meta" and place.attribute == "content":
         cost = costs.META_TAG + kinship(router.describer.field_name, name)
-        yield Proposal(cost, MetaTag, (name,), is_part)
+        yield cost, [Proposal(cost, MetaTag, (name,), is_part)]
         return
-    for route in router.routes(place):
-        yield from_route(route, is_part)
+    for floor, routes in router.routes(place):
+        yield floor + costs.HOLE * is_part, map(from_route, routes, repeat(is_part))
     for cost, text in label_only_captions(router, place):
-        yield from _by_label(place, cost, text)
+        yield cost, _by_label(place, cost, text)
     for caption in captions(router, place):
         if caption.distance >= 0:
-            yield from _by_label(place, caption.cost, caption.text)
-        for route in caption_routes(router, place, caption):
-            yield from_route(route, is_part or caption.piece is None)
+            yield caption.cost, _by_label(place, caption.cost, caption.text)
+        needs_hole, routes = (
+            is_part or caption.piece is None,
+            caption_routes(router, place, caption),
+        )
+        floor = router.floor(caption.cost, place) + costs.HOLE * needs_hole
+        yield floor, map(from_route, routes, repeat(needs_hole))
     if isinstance(row := router.sample.scope, TableRow):
         around = router.lineage(place.element)
         for at, cell in enumerate(row.row.elements or ()):
             if cell in around and at < len(row.body.header.names):
-                yield Proposal(costs.COLUMN, Column, (row.body.header.names[at],))
+                yield costs.COLUMN, [Proposal(costs.COLUMN, Column, (row.body.header.names[at],))]
 
 
 def _by_label(place: Place, cost: float, text: str) -> Iterator[Proposal]:

@@ -93,7 +93,8 @@ class RecordLearner:
 
     def _propose(self, holders: Sequence[Place], *, many: bool) -> list[Proposal]:
         router = Router(self._sample, self.task.name, "", many=many)
-        return in_order(p for holder in holders for p in for_place(router, holder) if p.xpath)
+        groups = (group for holder in holders for _, group in for_place(router, holder))
+        return in_order(proposal for group in groups for proposal in group if proposal.xpath)
 
     def _narrower(self, proposals: Sequence[Proposal]) -> list[Proposal]:
         """Selectors that leave out what stands among the records, such as a header or an advert."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
@@ -61,35 +61,42 @@ class Router:
         self.describer = Describer(field_name, value, sample.page.is_xml)
         self.anywhere = "//" if sample.is_whole_page else ".//"
 
-    def routes(self, place: Place) -> Iterator[Route]:
-        for route in self._to_element(place.element):
-            yield from self.endings(route, place)
+    def routes(self, place: Place) -> Iterator[tuple[float, Iterator[Route]]]:
+        """Groups of routes that are made on demand, each after the least that one can cost."""
+        for start, routes in self._to_element(place.element):
+            yield self.floor(start, place), (r for to in routes for r in self.endings(to, place))
 
-    def _to_element(self, element: Element) -> Iterator[Route]:
+    def floor(self, start: float, place: Place) -> float:
+        """The least that a route to the place can cost, if its start costs so much."""
+        last = self._tests(place.element)[0].cost
+        gain = min(last - start + costs.ANCHOR, 0) / 2
+        return start + gain + place.cost + costs.AKIN_NAME * bool(place.attribute)
+
+    def _to_element(self, element: Element) -> Iterator[tuple[float, Iterable[Route]]]:
         lineage = self.lineage(element)
         top = lineage[0]
         if top is not self.scope:
-            yield from self._to_sibling(top, lineage[1:])
+            yield costs.SIBLING - 0.1, self._to_sibling(top, lineage[1:])
             return
         below = lineage[1:]
         if not self.sample.is_whole_page:
-            yield from self.down(Route(costs.CLASS, None, "."), below)
+            yield costs.CLASS, self.down(Route(costs.CLASS, None, "."), below)
         else:
             start = Route(costs.FROM_ROOT, None, "." if self.sample.page.anchor != "page" else "/*")
-            yield from self._counted(start, below)
+            yield start.cost, self._counted(start, below)
         if not below:
             return
         for step in self._tests(element):
-            yield self._start(step)
+            yield step.cost, [self._start(step)]
         anchors = [at for at in range(len(below) - 1) if self.describer.named(below[at])]
         for rank, at in enumerate(reversed(anchors)):
             for step in self.describer.named(below[at])[:2]:
                 if rank < _MOST_ANCHORS or step.cost < costs.CLASS:
                     start = self._start(step._replace(cost=step.cost + costs.ANCHOR + 0.05 * rank))
-                    yield from self.down(start, below[at + 1 :])
+                    yield start.cost, self.down(start, below[at + 1 :])
         for length in range(1, min(len(below), 3)):
             start = self._start(self.describer.tag(below[-length - 1]))
-            yield from self.down(start, below[-length:])
+            yield start.cost, self.down(start, below[-length:])
 
     def _to_sibling(self, sibling: Element, below: Sequence[Element]) -> Iterator[Route]:
         """Counting every sibling keeps a record that lacks the value from taking the next one's."""

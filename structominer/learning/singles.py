@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
+from heapq import merge
+from operator import attrgetter
 from typing import Any
 
 from structominer.errors import ConversionError
@@ -22,16 +24,16 @@ from structominer.sources.base import Source
 _SMALL_NUMBERS = frozenset(range(31))
 
 
-def propose(task: Task, kind: type) -> list[Proposal]:
-    """The sources that the first example suggests."""
+def propose(task: Task, kind: type) -> Iterable[Proposal]:
+    """The sources that the first example suggests, the cheapest first."""
     sample = task.shown[0]
     likeness = likeness_test([shown.value for shown in task.shown])
     found = for_value(sample, task.name, sample.value, kind, many=False, likeness=likeness)
     if issubclass(kind, date) and sample.is_whole_page:
-        found += _page_dates(task.name)
+        return merge(found, _page_dates(task.name), key=attrgetter("least_cost"))
     if kind in (int, float, Decimal) and len(task.shown) == 1 and sample.value in _SMALL_NUMBERS:
-        found = [p._replace(cost=p.cost + _chance_cost(p, task.name)) for p in found]
-    return in_order(found)
+        return in_order(p._replace(cost=p.cost + _chance_cost(p, task.name)) for p in found)
+    return found
 
 
 def _chance_cost(proposal: Proposal, name: str) -> float:

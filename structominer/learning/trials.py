@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -118,14 +118,18 @@ def _rivalry_cost(reader: Field[Any], task: Task) -> float:
     return cost
 
 
+def _worth_a_trial(proposals: Iterator[Proposal]) -> Iterator[Proposal]:
+    yield from islice(proposals, _MOST_TRIALS)
+    # The dearest are full paths, which fit whenever anything does.
+    yield from list(proposals)[-_LAST_RESORTS:]
+
+
 def rank(
     task: Task, proposals: Iterable[Proposal], attempt: Attempt, limit: int
 ) -> list[Candidate]:
     """Step 4: the best candidates. Trials stop once no later proposal can be among them."""
     best: list[Candidate] = []
-    listed = list(proposals)
-    # The dearest are full paths, which fit whenever anything does.
-    for proposal in listed[:_MOST_TRIALS] + listed[_MOST_TRIALS:][-_LAST_RESORTS:]:
+    for proposal in _worth_a_trial(iter(proposals)):
         if len(best) == limit and best[-1].cost <= proposal.least_cost + 1e-9:
             break
         if candidate := attempt(task, [proposal.source()]):
