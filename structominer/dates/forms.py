@@ -20,7 +20,8 @@ _BY_NAME = re.compile(r"(?i:by|von|par|por|di|door) [A-Z]\w+ [A-Z]")
 _AUTHOR_AFTER = re.compile(r" (?:by|von|par|por|door) \w")
 # "Berlin (dpa), ": no preposition opens it, and no words run on in it.
 _PLACES = re.compile(
-    r"(?!(?:Am|Ab|Bis|Vom|Seit|Zum|On|From|Since|Until|Le|El|Il) |.*\b(?!vor |an |in )[a-zäöü]+ [a-zäöü]+ )"
+    r"(?!(?:Am|Ab|Bis|Vom|Seit|Zum|On|From|Since|Until|Le|El|Il) "
+    r"|.*\b(?!vor |an |in )[a-zäöü]+ [a-zäöü]+ )"
     r"(?:|.*(?:[,.:(\[)|/-] ?|, (?:\w+ )?(?:den|am|le|il|a) )|[A-ZÄÖÜ]\w+ )"
 )
 _SENTENCE_GOES_ON = re.compile(r",? [a-zäöü]|,?[\u3040-\u9fff]")

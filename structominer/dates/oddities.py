@@ -54,7 +54,7 @@ def find_odd_spots(years: Years, nodes: list[Element]) -> Iterator[Spot]:
 def _odd_stamp(element: Element) -> str | None:
     """A date in any attribute that is named for dates, is a tooltip, or is a date's own."""
     for name, value in element.items():
-        if name in _NEVER_STAMPS or not _STAMP.match(value):
+        if name in _NEVER_STAMPS or len(value) > _LONGEST_LINE or not _STAMP.match(value):
             continue
         key = element.get("name", "") if element.tag == "input" else name
         is_date, label = meaning_of_key(key.lower())

@@ -69,7 +69,7 @@ WEIGHTS: dict[str, float] = {
     "in the address's month": 1.5,
     "outside the address's month": -1.5,
     "in the order of the page's other dates": 0.5,
-    "outside the post's own byline": -5,
+    "outside the post's own byline": -6,
     "contradicted by its text": -4,
     "long after the day in the address": -7,
     "later than the last update": -3,

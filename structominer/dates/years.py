@@ -26,15 +26,15 @@ class Years:
     def __init__(self, root: Element, month_in_address: tuple[int, int] | None) -> None:
         self._root, self._month = root, month_in_address
 
-    def complete(self, text: str) -> str:
-        """The text with a year in its date, if the page tells which."""
+    def complete(self, text: str) -> str | None:
+        """The text, if it has a full date or the page tells which year to put in."""
         if any(read_line(normalize(text), None)):
             return text
         for found in _DAY_AND_MONTH.finditer(text):
             for _, (day, *others) in read_line(normalize(_in_year(found[0], _LEAP_YEAR)), None):
                 if not others and (year := self._year_of(day)):
                     return text[: found.start()] + _in_year(found[0], year) + text[found.end() :]
-        return text
+        return None
 
     def _year_of(self, day: date) -> int | None:
         if self._month:

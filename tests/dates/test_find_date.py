@@ -324,10 +324,10 @@ PIECES = [
 ]
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.booleans())
-def test_pruning_changes_no_evidence(soup, original_date):
-    markup = page(soup)
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.booleans(), st.booleans())
+def test_pruning_changes_no_evidence(soup, original_date, extensive):
+    markup, options = page(soup), {"original_date": original_date, "extensive_search": extensive}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(plan, "BYTES_BEFORE_PLANNING", 0)
-        pruned = explain_date(markup, original_date=original_date)
-    assert str(pruned) == str(explain_date(parse(markup), original_date=original_date))
+        pruned = explain_date(markup, **options)
+    assert str(pruned) == str(explain_date(parse(markup), **options))
