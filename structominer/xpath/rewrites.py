@@ -19,6 +19,7 @@ from structominer.xpath.syntax import (
 
 FIRST = Literal(1.0)
 SIBLING_AXES = ("following-sibling", "preceding-sibling")
+_ANY_ELEMENT = ANY_DEPTH._replace(test="*")
 _POSITION, _LAST = Call("position", ()), Call("last", ())
 _AT_FIRST = Operation("=", (_POSITION, FIRST))
 
@@ -32,7 +33,9 @@ def fuse_descendant_steps(expr: Expr) -> Expr:
         if steps[-1:] == [SELF]:
             steps.pop()
         fuses = step.axis == "child" and not any(map(is_positional, step.predicates))
-        if fuses and steps[-1:] in ([ANY_DEPTH], [ANY_DEPTH._replace(test="*")]):
+        # The document is no element, so `descendant-or-self::*` from there passes over it.
+        from_document = steps[-2].test == "node()" if len(steps) > 1 else expr.absolute
+        if fuses and steps[-1:] in ([ANY_DEPTH], [ANY_DEPTH if from_document else _ANY_ELEMENT]):
             steps[-1] = step._replace(axis="descendant")
         else:
             steps.append(step)

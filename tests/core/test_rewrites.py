@@ -20,6 +20,7 @@ XPATHS = [
     *["//{tag}/..", "//{tag}//*/..", "//*/ancestor::{tag}", "//{tag}//text()", "//*//*/@{name}"],
     *["//*/following-sibling::*[1][{test}]", "//*/preceding-sibling::{tag}[2][{test}]"],
     *["//{tag}[{test}]//{tag}[{test}]/*[1]", "//{tag} | //{tag}//*", "//*/text()/../.."],
+    *["/descendant-or-self::*/*", "//descendant-or-self::*/*"],
 ]
 
 
