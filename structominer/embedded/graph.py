@@ -14,6 +14,7 @@ from structominer.values.text import Element
 
 # Without its semicolon, `&copy=1` is part of an address.
 _ENTITY = r"&#?\w{1,32};"
+_FORMATTING = r"(?i)</(?:p|div|li|[ou]l|h[1-6]|table|span|a|b|i|em|strong)>|<br ?/?>"
 _LINK_KEYS = frozenset({"@id", "@type", "@context"})
 _WRAPPERS = frozenset({"@value", "@list", "@set"})
 _CONTAINERS = (dict, list)
@@ -101,7 +102,7 @@ class Graph:
             return written
         if written.startswith(("#", "_:")) and written in self._by_id and key not in ("@id", "url"):
             return self._by_id[written][0]
-        if "&" in written:
+        if "&" in written and not is_markup(written):  # In markup, `&lt;` must stay text.
             import html
 
             return re.sub(_ENTITY, lambda entity: html.unescape(entity[0]), written)
@@ -153,6 +154,11 @@ class Graph:
             namesakes.append(node)
         self.nodes.append(node)
         return node
+
+
+def is_markup(text: str) -> bool:
+    """Shops and blogs put whole paragraphs of HTML into JSON-LD's strings."""
+    return "<" in text and re.search(_FORMATTING, text) is not None
 
 
 def _spread(written: Any) -> list[Any]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from lxml import etree
 
 from structominer.embedded.catalog import Descriptions
+from structominer.embedded.graph import is_markup
 from structominer.embedded.items import Item, Value, follow, stands_for
 from structominer.embedded.types import key_of
 from structominer.errors import ConversionError
@@ -18,7 +19,7 @@ from structominer.sources.matches import Data, Found, MachineText, Match, is_bla
 from structominer.values.spacing import collapse
 from structominer.values.text import Element, visible_text
 
-_FORMATTING = r"(?i)</(?:p|div|li|[ou]l|h[1-6]|table|span|a|b|i|em|strong)>|<br ?/?>"
+_OPENS_NO_TAG = r"<(?!!|/?[A-Za-z][\w:-]*+(?:[\s/][^<>]*+)?>)"
 _NODES = (etree._Element, etree._ElementUnicodeResult)
 _NAMED = ("Person", "Organization", "Brand", "Place", "Product", "CreativeWork", "DefinedTerm")
 
@@ -92,9 +93,10 @@ class Bare(Data):
 
 
 def _as_seen(text: str) -> str:
-    """Shops and blogs put whole paragraphs of HTML into JSON-LD's strings."""
-    is_markup = "<" in text and re.search(_FORMATTING, text)
-    return visible_text(parse_html(encode_text(f"<body>{text}"))) if is_markup else collapse(text)
+    if not is_markup(text):
+        return collapse(text)
+    markup = re.sub(_OPENS_NO_TAG, "&lt;", text)  # A parser would drop `<ann@example.org>`.
+    return visible_text(parse_html(encode_text(f"<body>{markup}")))
 
 
 def _as_match(value: Value) -> Match:

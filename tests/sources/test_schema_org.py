@@ -384,6 +384,20 @@ def test_markup_in_a_string_is_read_as_a_reader_sees_it():
 
 
 @pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<p>Add a &lt;script&gt; tag &amp; go</p>", "Add a <script> tag & go"),
+        ("Ask <ann@example.org><br>or Bo", "Ask <ann@example.org> or Bo"),
+        ("If x<y, stop.<br>Else go", "If x<y, stop. Else go"),
+    ],
+)
+def test_text_in_a_string_of_markup_stays_text(markup, text):
+    page = script(product(description=markup))
+    assert read(TextField(SchemaOrg("Product", "description")), page) == text
+    assert read(HTMLField(SchemaOrg("Product", "description")), page) == markup
+
+
+@pytest.mark.parametrize(
     ("names", "author"),
     [(dict(givenName="Ann", familyName="Lee"), "Ann Lee"), (dict(name=""), None)],
 )
