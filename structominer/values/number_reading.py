@@ -154,7 +154,9 @@ def _check_spaces_group(mention: Mention, locale: LocaleHint) -> None:
             raise ConversionError(f"{digits!r} may be the end of a name and a number", _NARROW)
         return
     seldom_spaced = mention.currency in words.GROUPED_BY_COMMA or mention.currency == "€"
-    may_count_something = digits[-4] == " " and _WORD_AHEAD.match(text, mention.parts.end())
+    end = mention.parts.end()
+    has_noun = _WORD_AHEAD.match(text, end) and not words.CURRENCY_AFTER.match(text, end)
+    may_count_something = has_noun and digits[-4] == " " and digits[-3] != "0"
     if seldom_spaced and may_count_something and not groups_by_space(locale):
         raise ConversionError(
             f"{digits!r} may be one amount, or a price and a count",

@@ -164,3 +164,8 @@ def test_a_price_and_a_count_are_not_one_amount(text):
 )
 def test_spaces_still_group_where_no_count_is_likely(lang, text):
     assert read(DecimalField("//p"), f"<p lang='{lang}'>{text}</p>") == 5100
+
+
+@pytest.mark.parametrize(("text", "amount"), [("€ 250 000 net", 250_000), ("$1 299 USD", 1299)])
+def test_no_count_starts_with_zero_or_counts_money(text, amount):
+    assert read(DecimalField("//p"), f"<p>{text}</p>") == amount
