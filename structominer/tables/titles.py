@@ -10,10 +10,12 @@ from structominer.tables.top_rows import YEAR, Line, Top
 
 _COLUMN_WORDS = frozenset(
     """address age amount author category city code company count country customer date day
-    description e-mail email id item key label link month name no number phone price product qty
+    description e-mail email id item key label link month name number phone price product qty
     quantity region score sku status street time title total town type url user username value year
     """.split()  # noqa: SIM905
 )
+# `Order date` names a column, but `Cape Town` and `Labor Day` do not.
+_BEFORE_LAST_WORD = r"(?s)\A.*[\s_](?!(?:city|day|street|town)$)"
 _REMARK = (
     r"(?i)# (?!of )|(?:source|export|generat|creat|updat|download|print|date|author)[^:]{0,9}: "
 )
@@ -65,7 +67,9 @@ def _signs_of_title(top: Top, at: int) -> int:
     is_title_like = _is_sentence(top, at) or (
         (has_column_words or is_set_apart) and _is_worded_as_title(top.lines[at])
     )
-    heads_data = _heads_figures(top, at + 1) or (has_column_words and _stands_out(top, at + 1))
+    heads_data = _heads_figures(top, at + 1) or (
+        has_column_words and _stands_out(top, at + 1, by_case=False)
+    )
     return has_column_words + is_title_like + heads_data + is_set_apart
 
 
@@ -73,7 +77,9 @@ def _is_worded_as_title(line: Line) -> bool:
     first, *rest = line.texts.values()
     if rest and rest[0].startswith(("by ", "per ", "as of ")):
         return True
-    return (" " in first or not rest) and re.search(_ENDS_AS_TITLE, first) is not None
+    if rest and (" " not in first or re.search(_ENDS_AS_TITLE, rest[0])):
+        return False  # As in `Winner 2023,Winner 2024`.
+    return re.search(_ENDS_AS_TITLE, first) is not None
 
 
 def _is_remark(top: Top, at: int) -> bool:
@@ -96,7 +102,9 @@ def _is_above_names(top: Top, at: int) -> bool:
     """Whether the next row could be a header, with a row of data below it."""
     if at + 2 >= len(top.lines):
         return False
-    return not (top.lines[at + 1].figures or top.lines[at + 1].lacks_a_value)
+    names = top.lines[at + 1]
+    recurs = any(names.texts.items() & line.texts.items() for line in top.below(at + 1))
+    return not (names.figures or names.lacks_a_value or recurs)
 
 
 def _is_set_apart(top: Top, at: int) -> bool:
@@ -123,12 +131,12 @@ def _is_above_column_words(top: Top, at: int) -> bool:
 
 
 def _names_columns(line: Line) -> bool:
-    last_words = [re.split(r"[\s_]", text.lower())[-1] for text in line.texts.values()]
+    last_words = [re.sub(_BEFORE_LAST_WORD, "", text.lower()) for text in line.texts.values()]
     is_short = all(text.count(" ") < 2 for text in line.texts.values())
     return is_short and 2 * sum(word in _COLUMN_WORDS for word in last_words) > len(last_words)
 
 
-def _stands_out(top: Top, at: int, by_case: bool = True) -> bool:
+def _stands_out(top: Top, at: int, *, by_case: bool) -> bool:
     """Whether each text of a row is of another kind than all those below it."""
 
     def kind(text: str) -> tuple[bool, ...]:

@@ -358,10 +358,23 @@ def test_a_row_that_may_be_a_title_or_the_header_is_not_guessed_at(text, name, f
         "Favourite fruit\napple\npear\nplum\n",
         "Column,Holds\nid,number\nname,text\ntown,text\n",
         "Team member,Home town\nAda,Cape Town\nBo,York\nCy,Ely\n",
+        "Churn,Senior,Partner\nNo,No,No\nYes,Yes,Yes\nYes,Yes,Yes\n",
+        "Origin,Destination\nKansas City,Cape Town\nParis,Rome\nOslo,Bern\n",
+        "Holiday\nLabor Day\nEaster\nChristmas\n",
+        'Address,Flat\nMain Street,\n"1 High St",5\nPO Box 4,\n',
+        "Winner 2023,Winner 2024\nAnn,Bo\nCy,Di\nEd,Flo\n",
+        "Stock\nsold out\n12\nsold out\n",
+        "Mailing list,Owner\nnews,Ann\noffers,Bo\nnews,Cy\n",
     ],
 )
 def test_a_header_of_phrases_is_no_title(text):
     assert len(from_csv(text)) == 3
+
+
+@pytest.mark.parametrize("text", ["Role\nAuthor\neditor\nreviewer\n", "Doses\nNo\n12\n3\n"])
+def test_one_odd_value_is_not_enough_to_drop_a_header(text):
+    with pytest.raises(PageError, match="a title or the header"):
+        from_csv(text)
 
 
 @pytest.mark.parametrize(
