@@ -52,9 +52,13 @@ def is_page_file(path: str) -> bool:
     return could_be_page(path.rpartition(os.sep)[2], lambda: Path(path).open("rb"))
 
 
+def is_named_as_page(name: str) -> bool:
+    return bool(_PAGE_NAME.search(name)) and not name.startswith(".")
+
+
 def could_be_page(name: str, opener: Callable[[], IO[bytes]]) -> bool:
     """Whether a file is a page or an archive, by its name or else by a tag near its start."""
-    if _PAGE_NAME.search(name) and not name.startswith("."):
+    if is_named_as_page(name):
         return True
     if _OTHER_NAME.search(name):
         return False

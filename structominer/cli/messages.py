@@ -8,8 +8,11 @@ _CONTROLS = {
 
 
 def printable(text: str) -> str:
-    """The text with control characters spelt out, so that a page cannot drive the terminal."""
-    return text.translate(_CONTROLS)
+    """The text with control characters spelt out, so that a page cannot drive the terminal.
+
+    So are lone surrogates, as in an undecodable file name, which no terminal can take.
+    """
+    return text.translate(_CONTROLS).encode(errors="backslashreplace").decode()
 
 
 def describe(error: BaseException) -> str:

@@ -22,6 +22,11 @@ _POLICY = (
 _HEAD = f'<!DOCTYPE html><meta charset="utf-8">{_POLICY}'
 
 
+def is_report(start: bytes) -> bool:
+    """Whether a file that starts so is a report."""
+    return b": structominer report</title>" in start
+
+
 def render_report(explanation: Explanation) -> str:
     """The report's markup. It holds no script, and the page stands in a sandboxed frame.
 

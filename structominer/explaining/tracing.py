@@ -174,6 +174,8 @@ class _Recorder(Run):
     def fail(self, place: Place, raw: str | None, error: Exception, during: str = "") -> None:
         super().fail(place, raw, error, during)
         node = self._node_at(place)
+        if _address(place) in self.nodes:
+            self.places[node] = place  # By now a record in a dict has its key.
         # A handler that passes on its children's failures adds none of its own.
         if not (node.children and isinstance(error, ExtractionError)):
             node.status, node.error = "failed", self.errors[-1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from operator import itemgetter
@@ -34,6 +35,7 @@ class Pattern:
         self.slots = [part for part in parts if isinstance(part, Slot) and part.captures]
         """The holes that capture."""
         self._parts = parts
+        self._context = {name: one for name, one in (context or {}).items() if _names(text, name)}
         self._layout = lay_out(text, parts)
 
     def findall(self, html: str) -> list[dict[str, Any]]:
@@ -76,8 +78,16 @@ class Pattern:
     def _sweep(self) -> Sweep | None:
         return Sweep.of(self._quickest)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.text, self._context)
+
     def __repr__(self) -> str:
         return f"Pattern({self.text!r})"
+
+
+def _names(text: str, name: str) -> bool:
+    """Whether a hole has the name. A context may be all of a module's globals."""
+    return bool(re.search(rf"(?:\{{\{{|[|:])\s*{re.escape(name)}(?![\w.-])", text))
 
 
 def captures(slot: Slot, hits: Sequence[Hit]) -> list[str]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from structominer.templates.markup import element_ends
 from structominer.templates.pattern_scanner import Hit, Scanner
@@ -68,8 +69,9 @@ def _moves_on(hit: Hit, inner: int, before: int) -> bool:
     tags = [tag for tag in _CONTAINER.finditer(markup, before, stop) if tag.start() <= inner]
     left = {tag.groups(): tag.start() for tag in tags if tag.start() <= start}
     entered = {tag.groups(): tag.start() for tag in tags if tag.start() > start}
+    ends_of = cache(lambda name: element_ends(markup, name, before, end))
     for kind in left.keys() & entered.keys():
-        ends = element_ends(markup, kind[0] or kind[1], left[kind], end)
+        ends = ends_of(kind[0] or kind[1])
         is_left = ends.get(left[kind], end) > start and (kind[0] or left[kind] in ends)
         if is_left and ends.get(entered[kind], end) >= end:
             return True

@@ -174,6 +174,7 @@ def test_a_failed_run_destroys_no_earlier_output():
         (["-o", "a.jsonl", "--errors", "./a.jsonl"], "different files"),
         (["bad.html", "--errors", "bad.html"], "is an input"),
         (["--errors", "pages/00001.html"], "is an input"),
+        (["--errors", "bad.html"], "is a page"),
         (["--rows", "name"], "not one"),
         (["--encoding", "klingon"], "klingon"),
         (["-j", "-1"], "--jobs"),

@@ -185,3 +185,12 @@ def test_a_learned_class_can_be_extended():
 def test_a_table_keeps_its_heading(reprinted):
     cls = document(rows=sm.TableField("//table", title_rows=1, header_rows=2))
     assert "title_rows=1" in to_source(reprinted(cls)) and "header_rows=2" in to_source(cls)
+
+
+def test_a_pattern_is_printed_with_its_context_even_after_use(reprinted):
+    context = {"number": int, "digits": re.compile(r"\d+"), "unused": object()}
+
+    class Rows(sm.Document):
+        rows = sm.PatternField(pattern="<b>{{n:digits | number}}</b>", context=context)
+
+    assert Rows("<b>7</b>")["rows"] == reprinted(Rows)("<b>7</b>")["rows"] == [{"n": 7}]

@@ -210,3 +210,13 @@ def test_the_command(cli):
     assert cli("explain", "pages.py:Shop", "a.html", "--html", "a.html").exit_code == 2
     assert cli("explain", "pages.py:Shop", "a.html", "--html", "report.html").exit_code == 0
     assert "1 error" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_a_repeated_key_has_the_path_of_the_documents_error():
+    class Sizes(s.Document):
+        sizes = s.StructuredDictField(
+            css="li", key="name", structure={"name": s.TextField(css="b"), "n": s.IntField(css="i")}
+        )
+
+    found = Sizes("<li><b>S</b><i>1</i><li><b>S</b><i>2</i>", strict=False)
+    assert [error.path for error in found.explain().errors] == [found.errors[0].path]

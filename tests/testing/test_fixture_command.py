@@ -57,6 +57,29 @@ def test_a_name_cannot_leave_the_folder(add):
     assert sorted(path.name for path in FOLDER.iterdir()) == ["up.html", "up.json"]
 
 
+@pytest.mark.parametrize(
+    ("given", "saved"), [("NUL", "NUL-page"), ("हिंदी", "हिंदी"), ("cafe\u0301 2", "café-2")]
+)
+def test_a_name_suits_every_system(add, given, saved):
+    add("kettle.html", "--name", given)
+    assert (FOLDER / f"{saved}.html").exists()
+
+
+def test_names_may_not_differ_only_in_case(add):
+    add("kettle.html")
+    assert "--name" in add("kettle.html", "--name", "Kettle").stderr
+    assert len(list(FOLDER.iterdir())) == 2
+
+
+def test_a_report_replaces_only_a_report(add, cli):
+    Path("other.html").write_text("<p>A page")
+    for _ in range(2):
+        assert cli("explain", "pages.Shop", "kettle.html", "--html", "report.html").exit_code == 0
+    for name in ("other.html", "pages.py"):
+        assert "overwrite" in cli("explain", "pages.Shop", "--html", name, "kettle.html").stderr
+    assert Path("other.html").read_text() == "<p>A page"
+
+
 def test_a_fixture_is_replaced_only_by_force(add):
     add("kettle.html")
     Path("kettle.html").write_text(PAGE.replace("Чайник", "Pot"))

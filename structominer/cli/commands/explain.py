@@ -49,8 +49,8 @@ def command(
     input. A FIELD is a name or a path, such as reviews[2].stars.
     """
     cls = load_class(document)
-    if report is not None and report.resolve() == Path(page).resolve():
-        raise click.UsageError("the report would overwrite the page; give --html another name")
+    if report is not None and _holds_something_else(report):
+        raise click.UsageError(f"the report would overwrite {report}; give --html another name")
     (name, loaded), *others = islice(read_pages(cls, [page], url, encoding), 2)
     if others:
         raise click.UsageError(printable(f"{page} holds several pages; give one, such as {name}"))
@@ -65,4 +65,15 @@ def command(
     else:
         report.parent.mkdir(parents=True, exist_ok=True)
         report.write_text(explanation.to_html(), encoding="utf-8")
-        print(f"Wrote {report}")
+        print(printable(f"Wrote {report}"))
+
+
+def _holds_something_else(path: Path) -> bool:
+    """`--html *.html` would put the report in place of the first page."""
+    from structominer.explaining.report import is_report
+
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(4096)
+    return bool(start) and not is_report(start)

@@ -111,12 +111,14 @@ def _check_apart(output: str, errors: str | None, inputs: tuple[str, ...]) -> No
     if errors == output == "-" or len(set(files)) < len(files):
         raise click.UsageError("--output and --errors must be different files")
     for path in filter(Path.exists, files):
-        from structominer.batch.folders import is_page_file
+        from structominer.batch.folders import is_named_as_page, is_page_file
 
         # In a folder, an earlier output may be replaced, but not a page.
         holders = path.parents if is_page_file(str(path)) else ()
         if not {path, *holders}.isdisjoint(Path(name).resolve() for name in inputs):
             raise click.UsageError(f"{path.name} is an input; write to another file")
+        if is_named_as_page(path.name):  # As `--errors *.html` would name the first one.
+            raise click.UsageError(f"{path.name} is a page; write to another file")
 
 
 def _progress(inputs: tuple[str, ...], output: str) -> Progress | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+import unicodedata
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -20,6 +21,7 @@ from structominer.testing.snapshots import Snapshot
 from structominer.testing.storage import StorageError
 
 _LONGEST_NAME = 60
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
 @click.group("fixture")
@@ -111,8 +113,10 @@ def _name_from_url(url: str) -> str:
 
 def _safe(name: str) -> str:
     """A name that is one file's on every system."""
-    name = re.sub(r"\.(html?|xml)$", "", name)
-    return re.sub(r"[^\w-]+", "-", name)[:_LONGEST_NAME].strip("-") or "page"
+    name = unicodedata.normalize("NFC", re.sub(r"\.(html?|xml)$", "", name))
+    words = "".join(c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in name)
+    name = "-".join(words.split())[:_LONGEST_NAME].strip("-") or "page"
+    return f"{name}-page" if _WINDOWS_DEVICE.fullmatch(name) else name
 
 
 def _without_password(url: str) -> str:
@@ -121,8 +125,11 @@ def _without_password(url: str) -> str:
 
 
 def _make_room(page: Path, force: bool) -> None:
-    snapshot = snapshot_path(page)
-    taken = [one for one in saved_pages(page.parent) if snapshot_path(one) == snapshot]
+    snapshot, saved = snapshot_path(page), saved_pages(page.parent)
+    taken = [one for one in saved if snapshot_path(one) == snapshot]
+    for one in set(saved) - set(taken):
+        if snapshot_path(one).name.casefold() == snapshot.name.casefold():
+            raise StorageError(f"{one} is the same file on Windows and macOS; give another --name")
     if (taken or snapshot.exists()) and not force:
         existing = taken[0] if taken else snapshot
         raise StorageError(f"{existing} exists; choose another --name, or replace it with --force")

@@ -79,8 +79,6 @@ def show(saved: str, exact: bool, color: bool | None) -> None:
         click.style(f"{{{{{number}}}}}", fg="black", bg="yellow") + printable(literal)
         for number, literal in enumerate(rest, 1)
     )
-    # A template may hold lone surrogates, which no terminal can take.
-    shown = shown.encode(errors="backslashreplace").decode()
     click.echo(shown.removesuffix("\n"), color=color)
 
 

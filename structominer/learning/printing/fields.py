@@ -13,6 +13,7 @@ from structominer.errors import SchemaError
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
 from structominer.fields.definition import MISSING
+from structominer.fields.pattern import PatternField
 from structominer.fields.processors import Processor
 from structominer.fields.scalars import BoolField, TextField
 from structominer.fields.table import TableField
@@ -23,7 +24,6 @@ from structominer.learning.printing.module import Module
 from structominer.meta import Meta
 from structominer.sources.base import Source
 from structominer.sources.selectors import CSS, Selector, XPath, xpath_source
-from structominer.templates.pattern import Pattern
 from structominer.templates.word_template import WordTemplate
 from structominer.values.booleans import FALSE_WORDS, TRUE_WORDS
 
@@ -113,9 +113,9 @@ class FieldWriter:
             return options[name]
         if isinstance(field, TableField) and name in field._heading._fields:
             return getattr(field._heading, name)
+        if isinstance(field, PatternField) and name in ("pattern", "context"):
+            return field._pattern.text if name == "pattern" else field._pattern._context or None
         value = state.get(f"_{name}", state.get(name, default))
-        if isinstance(value, Pattern):
-            return value.text
         if value is inspect.Parameter.empty:
             raise Unprintable(f"a {type(field).__name__} does not keep its {name}= as an attribute")
         return default if name == "locale" and value == self.meta.locale else value
