@@ -59,6 +59,7 @@ ODDITIES = [
     ],
     *["<script><!--<script></script>--></script>", "<script>a<b</scripts></script >", "</script"],
     *["<script><!--<script>", "</script>", "</style>", "</body>", "</html>", "</head>", "<body>"],
+    *["<body class=a hidden>", "<html lang=de id=a>"],
     *[
         "<title><b></title>",
         "<" + "n" * 99 + "a>",

@@ -13,7 +13,7 @@ enum tag_flag {
     TAG_BODY = 0x40,
     TAG_IMPLIES_HEAD = 0x80,
     TAG_FRAME = 0x100,
-    TAG_LEAVES_HEAD = 0x200, /* Moved from the head into the body after parsing. */
+    TAG_FITS_HEAD = 0x200, /* Any other tag directly in the head starts the body. */
     /* How a field reads text. */
     TAG_BLOCK = 0x400,
     TAG_UNSEEN = 0x800,
@@ -47,7 +47,7 @@ struct dialect {
     uint32_t outer_levels; /* How a deeper page is flattened. */
     uint32_t spare_levels;
     uint32_t inner_levels;
-    int wraps_bare_text; /* Whether the parser makes a paragraph of text outside the body. */
+    int wraps_late_text; /* Whether the parser makes a paragraph of text after the body. */
 };
 
 /* Each operation makes one set of elements, from the sets of earlier operations. */
@@ -84,6 +84,7 @@ struct automaton {
     uint64_t initial;
     uint64_t complete;
     char opening[2]; /* In lower case, if there is one word and it starts with two ASCII letters. */
+    int opens_with_number; /* Whether each word starts with a digit, `-./` or what is not ASCII. */
 };
 
 struct operation {

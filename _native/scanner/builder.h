@@ -29,6 +29,7 @@ struct builder {
     size_t after_body;
     uint64_t wasted_steps; /* Through a deep stack, for tags that were then ignored. */
     struct miss misses[MISSES];
+    bool starts_again; /* Since a late tag has turned up. */
     enum outcome outcome;
 };
 
@@ -78,6 +79,14 @@ HOT struct tag read_name(const byte *start, const byte *name, const byte *end)
     return (struct tag){start, name, name_end, length, tag_key(name, length, end)};
 }
 
+/* A tag that the page does not have, in the place of the markup from `at` to `end`. */
+HOT struct tag made_up_tag(const char *name, const byte *at, const byte *end)
+{
+    const byte *letters = (const byte *)name;
+    size_t length = strlen(name);
+    return (struct tag){at, letters, end, length, tag_key(letters, length, letters + length)};
+}
+
 HOT bool is_named(const struct builder *b, uint32_t index, const struct tag *tag)
 {
     const struct node *node = node_at(b, index);
@@ -119,15 +128,6 @@ HOT void close_element(struct builder *b, const byte *at)
     b->depth--;
 }
 
-HOT void close_for_start_tag(struct builder *b, const struct tag_rule *rule, const byte *at)
-{
-    for (uint64_t bit; (bit = rule->closes & rule_of(b, b->open)->bit); b->closed_early |= bit)
-        close_element(b, at);
-}
-
-/* Adds an element that the page does not name, in the place of the markup from `at` to `end`. */
-bool imply(struct builder *b, const char *name, const byte *at, const byte *end);
-
 /* Adds the html, head and body elements that a tag with these flags, or text, implies. */
 bool imply_parents(struct builder *b, unsigned flags, const byte *at);
 
@@ -147,6 +147,9 @@ bool waste_steps(struct builder *b, uint32_t steps);
 
 /* In the mended page, puts `text` in the place of the markup from `at` to `end`. */
 bool respell(struct builder *b, const byte *at, const byte *end, const char *text);
+
+/* In the mended page, puts a tag of the page at `at`, too. */
+bool spell_copy(struct builder *b, const byte *at, struct span tag);
 
 /* In the mended page, puts the element's end tag at `at`. */
 bool spell_end_tag(struct builder *b, const byte *at, uint32_t element);

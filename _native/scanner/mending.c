@@ -2,16 +2,26 @@
 #include "builder.h"
 #include "tokens.h"
 
-bool respell(struct builder *b, const byte *at, const byte *end, const char *text)
+static bool replace(struct builder *b, struct span old, const void *text, size_t size)
 {
     struct outline *outline = b->outline;
     if (!outline->mended)
         return true;
     const byte *from = outline->mended_to;
-    outline->mended_to = end;
-    return (append(outline->mended, from, (size_t)(at - from)) &&
-            append(outline->mended, text, strlen(text))) ||
+    outline->mended_to = old.end;
+    return (append(outline->mended, from, (size_t)(old.start - from)) &&
+            append(outline->mended, text, size)) ||
            fail(b, OUT_OF_MEMORY);
+}
+
+bool respell(struct builder *b, const byte *at, const byte *end, const char *text)
+{
+    return replace(b, (struct span){at, end}, text, strlen(text));
+}
+
+bool spell_copy(struct builder *b, const byte *at, struct span tag)
+{
+    return replace(b, (struct span){at, at}, tag.start, (size_t)(tag.end - tag.start));
 }
 
 bool spell_end_tag(struct builder *b, const byte *at, uint32_t element)
@@ -25,7 +35,9 @@ bool spell_end_tag(struct builder *b, const byte *at, uint32_t element)
 
 bool add_break(struct builder *b, const struct tag *tag)
 {
-    return imply(b, "br", tag->start, tag->end) && respell(b, tag->start, tag->end, "<br>");
+    struct tag br = made_up_tag("br", tag->start, tag->end);
+    return (b->outline->body || imply_parents(b, 0, tag->start)) &&
+           add_element(b, &br, slot_of(b, &br), true) && respell(b, tag->start, tag->end, "<br>");
 }
 
 static bool may_be_hidden(const byte *at, const byte *end)
@@ -81,11 +93,10 @@ struct view mend(const struct dialect *dialect, const char *page, size_t size)
 {
     buffer mended = {0};
     const byte *start = (const byte *)page, *end = start + size;
-    struct outline outline = {
-        .dialect = dialect, .page = start, .end = end, .mended = &mended, .mended_to = start};
+    struct outline outline = {.dialect = dialect, .page = start, .end = end, .mended = &mended};
     enum outcome outcome = read_outline(&outline);
     free_outline(&outline);
-    if (outcome == DONE && mended.items &&
+    if (outcome == DONE && mended.count &&
         !append(&mended, outline.mended_to, (size_t)(end - outline.mended_to)))
         outcome = OUT_OF_MEMORY;
     bool too_deep = outline.depth >= dialect->parser_depth + DEPTH_MARGIN;

@@ -22,7 +22,7 @@ HOT bool add_text(struct builder *b, const byte *at, const byte *end)
         if (!start_body_at_text(b, at, end))
             return false;
     } else if (b->after_body && b->depth == 2 && skip_spaces(at, end) < end) {
-        b->outline->is_unclear |= b->outline->dialect->wraps_bare_text;
+        b->outline->is_unclear |= b->outline->dialect->wraps_late_text;
     }
     return add_run(b, at, end);
 }
@@ -36,7 +36,8 @@ HOT const byte *start_tag(struct builder *b, const byte *at)
         outline->is_unclear = true;
     unsigned slot = slot_of(b, &tag);
     const struct tag_rule *rule = &outline->dialect->rules[slot];
-    close_for_start_tag(b, rule, at);
+    for (uint64_t bit; (bit = rule->closes & rule_of(b, b->open)->bit); b->closed_early |= bit)
+        close_element(b, at);
     if (!outline->body && !imply_parents(b, rule->flags, at))
         return NULL;
     if (rule->flags & STRUCTURAL)
@@ -45,11 +46,8 @@ HOT const byte *start_tag(struct builder *b, const byte *at)
     enum tag_ending ending = read_attributes(outline, &tag.end, outline->end);
     if (ending == TAG_OUT_OF_MEMORY)
         return stop(b, OUT_OF_MEMORY);
-    if (ending == TAG_CUT_OFF) {
-        /* Not every parser implies elements for half a tag. */
-        outline->is_unclear |= node_at(b, b->open)->start == offset(b, at);
+    if (ending == TAG_CUT_OFF)
         return tag.end;
-    }
     bool childless = (ending == TAG_SELF_CLOSED) | !!(rule->flags & (TAG_VOID | TAG_EMPTY));
     if (!add_element(b, &tag, slot, childless))
         return NULL;
@@ -102,29 +100,47 @@ HOT const byte *read_markup(struct builder *b, const byte *at, const byte *end)
     return add_text(b, at, at + 1) ? at + 1 : NULL;
 }
 
+/* Empties an outline, but for the document node. */
+static void reset(struct outline *outline)
+{
+    outline->nodes.count = 1;
+    outline->attributes.count = outline->runs.count = 0;
+    memset(outline->last_attributes, 0, sizeof outline->last_attributes);
+    outline->head = outline->body = outline->depth = 0;
+    outline->mended_to = outline->page;
+    if (outline->mended)
+        outline->mended->count = 0;
+    /* The document has the rule of a tag without a name, which nothing closes. */
+    outline->nodes.items[DOCUMENT_NODE] =
+        (struct node){.rule = (uint16_t)rule_slot(outline->dialect, 0, outline->page, 0)};
+}
+
+static bool read_page(struct builder *b, const byte *at, const byte *end)
+{
+    while (at < end) {
+        const byte *markup = find_byte(at, end, '<');
+        if (!add_text(b, at, markup))
+            return false;
+        at = markup < end ? read_markup(b, markup, end) : end;
+        if (!at)
+            return false;
+    }
+    return true;
+}
+
 enum outcome read_outline(struct outline *outline)
 {
     const byte *at = outline->page, *end = outline->end;
     size_t guess = (size_t)(end - at) / 128 + 64;
     if (end - at > INT32_MAX) /* Offsets have 32 bits. */
         return UNCLEAR_MARKUP;
-    outline->is_unclear = starts_with(at, end, "\xEF\xBB\xBF");
     if (!RESERVE(outline->nodes, guess) || !RESERVE(outline->attributes, guess))
         return OUT_OF_MEMORY;
+    reset(outline);
+    outline->is_unclear = starts_with(at, end, "\xEF\xBB\xBF");
     struct builder b = {.outline = outline};
-    /* The document has the rule of a tag without a name, which nothing closes. */
-    outline->nodes.items[outline->nodes.count++] =
-        (struct node){.rule = (uint16_t)rule_slot(outline->dialect, 0, at, 0)};
-    while (at < end) {
-        const byte *markup = find_byte(at, end, '<');
-        if (!add_text(&b, at, markup))
-            return b.outcome;
-        if (markup == end)
-            break;
-        at = read_markup(&b, markup, end);
-        if (!at)
-            return b.outcome;
-    }
+    if (!read_page(&b, outline->is_unclear ? at + 3 : at, end))
+        return b.starts_again ? read_outline(outline) : b.outcome;
     outline->is_unclear |= !outline->body;
     outline->has_late_elements = b.after_body && b.after_body < outline->nodes.count;
     while (b.open != DOCUMENT_NODE)

@@ -10,6 +10,10 @@ enum { DOCUMENT_NODE, ROOT_NODE };
 /* A page within so many levels of the parser's limit may or may not be too deep for it. */
 enum { DEPTH_MARGIN = 4 };
 
+struct span {
+    const byte *start, *end;
+};
+
 struct node {
     uint64_t key;
     uint32_t start; /* Its start tag. An implied element has none, and a break may have an end tag. */
@@ -42,6 +46,8 @@ struct outline {
     uint32_t last_attributes[64]; /* Of each bucket, counted from 1. */
     bool wants_text;
     bool is_legacy;         /* See `prune`. */
+    /* Tags that come after their element was implied, and give it their attributes. */
+    struct span late_html, late_body;
     uint32_t head, body;    /* 0 for none. */
     uint32_t depth;         /* Of the deepest element. */
     const byte *body_end;   /* The tag that ends the body, or NULL. */
@@ -57,6 +63,16 @@ struct outline {
 HOT uint32_t flags_of(const struct outline *outline, uint32_t node)
 {
     return outline->dialect->rules[outline->nodes.items[node].rule].flags;
+}
+
+HOT struct span start_tag_of(const struct outline *outline, uint32_t index)
+{
+    const struct node *node = &outline->nodes.items[index];
+    if (node->start < node->content)
+        return (struct span){outline->page + node->start, outline->page + node->content};
+    return index == ROOT_NODE       ? outline->late_html
+           : index == outline->body ? outline->late_body
+                                    : (struct span){NULL, NULL};
 }
 
 /* Fills in the lists. Free them with `free_outline`, whatever the outcome. */

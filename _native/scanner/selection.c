@@ -252,7 +252,9 @@ static void settle_shape(const struct selection *s)
 void select_elements(const struct selection *s, struct view *view)
 {
     add(s->shown, DOCUMENT_NODE);
-    show(s, s->outline->head);
+    /* What stands between the head and the body would imply a head around it. */
+    if (s->outline->nodes.items[s->outline->head].last + 1 < s->outline->body)
+        show(s, s->outline->head);
     show(s, s->outline->body);
     keep_all(s);
     keep_shortlists(s, view);

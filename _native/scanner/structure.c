@@ -2,17 +2,13 @@
 #include "builder.h"
 #include "tokens.h"
 
-bool imply(struct builder *b, const char *name, const byte *at, const byte *end)
+static bool imply(struct builder *b, const char *name, const byte *at, struct span late)
 {
-    const byte *letters = (const byte *)name;
-    size_t length = strlen(name);
-    struct tag tag = {at, letters, end, length, tag_key(letters, length, letters + length)};
-    unsigned slot = slot_of(b, &tag);
-    const struct tag_rule *rule = &b->outline->dialect->rules[slot];
-    close_for_start_tag(b, rule, at);
-    bool needs_parents = !(rule->flags & STRUCTURAL) && !b->outline->body;
-    return (!needs_parents || imply_parents(b, rule->flags, at)) &&
-           add_element(b, &tag, slot, rule->flags & TAG_VOID);
+    const byte *attributes = late.start ? late.start + 1 + strlen(name) : NULL;
+    if (attributes && read_attributes(b->outline, &attributes, late.end) == TAG_OUT_OF_MEMORY)
+        return fail(b, OUT_OF_MEMORY);
+    struct tag tag = made_up_tag(name, at, at);
+    return add_element(b, &tag, slot_of(b, &tag), false) && (!attributes || spell_copy(b, at, late));
 }
 
 bool imply_parents(struct builder *b, unsigned flags, const byte *at)
@@ -20,16 +16,36 @@ bool imply_parents(struct builder *b, unsigned flags, const byte *at)
     struct outline *outline = b->outline;
     if (flags & TAG_HTML)
         return true;
-    if (b->depth == 0 && !imply(b, "html", at, at))
+    if (b->depth == 0 && !imply(b, "html", at, outline->late_html))
         return false;
-    if (flags & TAG_FRAME || (flags & TAG_LEAVES_HEAD && b->open == outline->head))
-        outline->is_unclear = true;
-    if (flags & STRUCTURAL || b->depth > 1)
+    outline->is_unclear |= (flags & TAG_FRAME) != 0;
+    if (b->open == outline->head && !(flags & (TAG_FITS_HEAD | TAG_FRAME | STRUCTURAL)))
+        close_element(b, at);
+    if (flags & STRUCTURAL || b->depth > 1 || (flags & TAG_IMPLIES_HEAD && outline->head))
         return true;
-    if (flags & TAG_IMPLIES_HEAD && outline->head)
+    if (flags & TAG_IMPLIES_HEAD) {
+        outline->head = (uint32_t)outline->nodes.count;
+        return imply(b, "head", at, (struct span){NULL, NULL});
+    }
+    /* It is spelt out, since the parser leaves in the head any tag that it does not know. */
+    outline->body = (uint32_t)outline->nodes.count;
+    return imply(b, "body", at, outline->late_body) &&
+           (outline->late_body.start || outline->is_unclear || respell(b, at, at, "<body>"));
+}
+
+/* A browser gives an implied html or body element the attributes of its tag, however late. */
+static bool take_late_tag(struct builder *b, const struct tag *tag, unsigned flags)
+{
+    struct outline *outline = b->outline;
+    struct span *late = flags & TAG_HTML ? &outline->late_html : &outline->late_body;
+    if (late->start == tag->start)
+        return respell(b, tag->start, tag->end, flags & TAG_HTML ? "<html>" : "<body>");
+    bool has_attributes = (size_t)(tag->end - tag->name) > tag->length + 1;
+    if (!has_attributes || start_tag_of(outline, flags & TAG_HTML ? ROOT_NODE : outline->body).start)
         return true;
-    *(flags & TAG_IMPLIES_HEAD ? &outline->head : &outline->body) = (uint32_t)outline->nodes.count;
-    return imply(b, flags & TAG_IMPLIES_HEAD ? "head" : "body", at, at);
+    *late = (struct span){tag->start, tag->end};
+    b->starts_again = true;
+    return false;
 }
 
 const byte *start_structure(struct builder *b, struct tag tag, unsigned rule)
@@ -45,6 +61,8 @@ const byte *start_structure(struct builder *b, struct tag tag, unsigned rule)
     outline->is_unclear |= ending != TAG_OPEN || b->after_body;
     if (is_ignored) {
         b->ignored_tags += !b->after_body;
+        if (!(flags & TAG_HEAD) && !outline->is_unclear && !take_late_tag(b, &tag, flags))
+            return NULL;
         return waste_steps(b, b->depth) ? tag.end : NULL;
     }
     if (!(flags & TAG_HTML)) {
@@ -81,9 +99,6 @@ bool start_body_at_text(struct builder *b, const byte *at, const byte *end)
 {
     if (at == end || (b->depth > 1 && b->open != b->outline->head))
         return true;
-    /* A reference may stand for a space. */
-    b->outline->is_unclear |= *at == '&' || b->outline->dialect->wraps_bare_text;
-    if (b->depth > 1)
-        close_element(b, at);
+    b->outline->is_unclear |= *at == '&'; /* A reference may stand for a space. */
     return imply_parents(b, 0, at);
 }

@@ -48,6 +48,13 @@ HOT const byte *skip_to_opening(const struct automaton *word, const byte *at, co
         if (hits)
             return at + lowest_bit(hits);
     }
+    for (; word->opens_with_number && end - at >= 16; at += 16) {
+        block here = load(at);
+        unsigned hits = (top_bits(at_most(here, '9')) & ~top_bits(at_most(here, '-' - 1))) |
+                        top_bits(equal(here, '&')) | (top_bits(here) & opens_outside_ascii);
+        if (hits)
+            return at + lowest_bit(hits);
+    }
 #else
     (void)word, (void)end;
 #endif

@@ -5,10 +5,6 @@
 
 enum tag_ending { TAG_OPEN, TAG_SELF_CLOSED, TAG_CUT_OFF, TAG_OUT_OF_MEMORY };
 
-struct span {
-    const byte *start, *end;
-};
-
 /* Reads what follows an attribute's `=`. */
 HOT const byte *read_value(const byte *at, const byte *end, struct span *value)
 {

@@ -51,9 +51,10 @@ static void write_read_attributes(struct writer *w, const struct selection *s, u
 static void write_start_tag(struct writer *w, const struct selection *s, uint32_t index)
 {
     const struct node *node = &w->outline->nodes.items[index];
-    const byte *start = w->outline->page + node->start, *end = w->outline->page + node->content;
+    struct span tag = start_tag_of(w->outline, index);
+    const byte *start = tag.start, *end = tag.end;
     uint32_t flags = flags_of(w->outline, index);
-    bool has_attributes = end - start > node->name_length + 2 && start[1] != '/';
+    bool has_attributes = start && end - start > node->name_length + 2 && start[1] != '/';
     if (has_attributes && has(s->dressed, index)) {
         write_span(w, start, end);
     } else {

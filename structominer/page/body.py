@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from lxml import etree
 
-from structominer.pruning.dialect import LEFT_IN_HEAD
 from structominer.values.text import Element
 
 # The parser accepts these characters, but lxml refuses to assign a text that holds one.
@@ -12,18 +11,8 @@ _UNASSIGNABLE = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF
 
 
 def gather_body(root: Element) -> None:
-    """Move what stands in the head by mistake, after `</body>` or after `</html>`."""
-    body = None
-    for child in root:
-        if child.tag == "body":
-            body = child
-            break
-        if child.tag == "head" and (early := list(child.iterchildren(*LEFT_IN_HEAD))):
-            body = _body(root)
-            early[-1].tail = join_text(early[-1].tail, body.text)
-            body.text = None
-            body[:0] = early
-            break
+    """Move what stands after `</body>` or after `</html>`."""
+    body = next(root.iterchildren("body"), None)
     if body is not None and (body.getnext() is not None or (body.tail or "").strip()):
         text, body.tail = body.tail, None
         _append(body, text, list(body.itersiblings()))

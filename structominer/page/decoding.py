@@ -17,6 +17,8 @@ _ROOT_NAME = re.compile(
          <(?:[\w.-]++:)?(?P<name>[\w.\x80-\xff-]++)""",
     re.VERBOSE | re.DOTALL,
 )
+starts_as_html = re.compile(rb"(?i)\s*+(?:<!doctype[^>\[]*+>\s*+)?<html[\s>]").match
+"""Most pages do, and then they are readable and are not XML."""
 _XML_ROOTS = (b"rss", b"feed", b"urlset", b"sitemapindex")
 _SNIFFED_BYTES = 1024
 

@@ -82,8 +82,10 @@ def load_page(
             content = decoding.transcode(content, found)
         else:
             legacy = found
-    decoding.check_readable(content)
-    is_xml = format == "xml" if format else decoding.is_xml(content, content_type)
+    is_xml = format == "xml"
+    if not decoding.starts_as_html(content):
+        decoding.check_readable(content)
+        is_xml = is_xml if format else decoding.is_xml(content, content_type)
     return Page(content, url, is_xml, None, legacy)
 
 

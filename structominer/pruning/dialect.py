@@ -7,7 +7,7 @@ from lxml import etree
 _VERSION = etree.LIBXML_VERSION
 PARSER_IS_TESTED = _VERSION == (2, 11, 9) or (2, 14, 4) <= _VERSION < (2, 16)
 PARSER_IS_OLD = _VERSION < (2, 14)
-"""Whether it reads HTML 4, and puts text outside the body into a paragraph."""
+"""Whether it reads HTML 4, and puts text after the body into a paragraph."""
 
 PARSER_DEPTH = 2048
 # A deeper page keeps the shape of so many levels, which together are well within the limit.
@@ -25,8 +25,6 @@ RAW_TEXT = _names("iframe noembed noframes plaintext script style textarea title
 TEXT_WITH_REFERENCES = _names("textarea title")
 IMPLY_HEAD = _names("base link meta script style title")
 FRAMES = _names("frame frameset noframes")
-LEFT_IN_HEAD = _names("main article section header footer nav aside figure")
-"""Elements newer than libxml2's tree builder, which does not know that they start the body."""
 
 CLOSED_BY = {
     open_tag: _names(start_tags)
@@ -77,6 +75,7 @@ RANKS = {
 """An end tag is ignored while an element of higher rank is open inside its own. Others rank 0."""
 
 # What browsers know and libxml2 does not. The scanner mends a page by these.
+FIT_HEAD = (*IMPLY_HEAD, *_names("basefont bgsound noscript template"))
 VOID_IN_BROWSERS = _names("embed wbr")
 HEADINGS = _names("h1 h2 h3 h4 h5 h6")
 ITEMS = _names("dd dt li")

@@ -19,7 +19,7 @@ _FLAGGED = {
     lib.TAG_BODY: ("body",),
     lib.TAG_IMPLIES_HEAD: dialect.IMPLY_HEAD,
     lib.TAG_FRAME: dialect.FRAMES,
-    lib.TAG_LEAVES_HEAD: dialect.LEFT_IN_HEAD,
+    lib.TAG_FITS_HEAD: dialect.FIT_HEAD,
     lib.TAG_BLOCK: BLOCK_TAGS,
     lib.TAG_UNSEEN: (*UNRENDERED_TAGS, "title"),
     lib.TAG_FOREIGN: FOREIGN_TAGS,
@@ -55,7 +55,7 @@ DIALECT: Any = ffi.new(
     "struct dialect *",
     ([], dialect.PARSER_DEPTH, dialect.OUTER_LEVELS, dialect.SPARE_LEVELS, dialect.INNER_LEVELS),
 )
-DIALECT.wraps_bare_text = dialect.PARSER_IS_OLD
+DIALECT.wraps_late_text = dialect.PARSER_IS_OLD
 _NAMES = _fill(DIALECT)
 
 

@@ -71,30 +71,32 @@ class Plan:
 
         Both are in UTF-8 or, if `is_legacy`, in an encoding that has ASCII's bytes for markup.
         """
-        if self._program is None:
+        program = self._program
+        if program is None:
             self._bytes_seen += len(markup)
             if self._bytes_seen < BYTES_BEFORE_PLANNING:
                 return "there is too little to gain from pruning yet"
-        return self._run(markup, is_legacy)
-
-    def _run(self, markup: bytes, is_legacy: bool = False) -> View | str:
-        if self._program is None:
             from structominer.pruning.compiler import compile_needs
 
-            self._program = compile_needs(self.needs, self.shorten, self._describe)
-        program = self._program
+            program = self._program = compile_needs(self.needs, self.shorten, self._describe)
         return program if isinstance(program, str) else program.run(markup, is_legacy)
+
+    def _prune_now(self, markup: bytes) -> View | str:
+        self._bytes_seen += BYTES_BEFORE_PLANNING
+        return self.prune(markup)
 
     def report(self, markup: bytes) -> Report:
         """What `prune` keeps, or which fields stop it."""
-        view = self._run(markup)
+        view = self._prune_now(markup)
         if isinstance(view, View):
             return Report(
                 view.markup.decode("utf-8", "replace"), len(view.markup) / len(markup), {}, None
             )
         causes = {}
-        if isinstance(Plan(())._run(markup), View):
-            alone = {need.name: Plan([need], self.shorten)._run(markup) for need in self.needs}
+        if isinstance(Plan(())._prune_now(markup), View):
+            alone = {
+                need.name: Plan([need], self.shorten)._prune_now(markup) for need in self.needs
+            }
             causes = {name: reason for name, reason in alone.items() if isinstance(reason, str)}
         reason = "; ".join(f"for {name}, {reason}" for name, reason in causes.items()) or view
         return Report(markup.decode("utf-8", "replace"), 1.0, causes, reason)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from itertools import chain
 from string import ascii_letters
 from typing import Any, TypeAlias
@@ -15,6 +16,7 @@ from structominer.pruning.words import Letters, spellings
 
 MOST_SHORTLISTS = 64
 _MOST_NOTES = 1024
+_make_view = partial(tuple.__new__, View)  # Which spares each page a call of Python code.
 
 Kept: TypeAlias = tuple[ElementSet, ...]
 """The sets of a `struct keep`."""
@@ -96,7 +98,7 @@ class Program:
             return _WHY_NOT_PRUNED[view.outcome]
         bits = view.shortened, view.absent
         notes = self._notes[bits] if bits in self._notes else self._note(*bits)
-        return View(take_markup(view), view.flattened, view.passes_body_end, notes)
+        return _make_view((take_markup(view), view.flattened, view.passes_body_end, notes))
 
     def _note(self, shortened: int, absent: int) -> Mapping[str, bool]:
         noted = (
@@ -131,7 +133,11 @@ def _automaton(operation: Operation) -> dict[str, Any]:
     for byte in _INVISIBLE:
         stay[byte] = bit - 1
     masks = {"by_reference": by_reference, "initial": initial, "complete": complete}
-    return {"advance": advance, "stay": stay, "opening": _opening(words), **masks}
+    opens_with_number = all(
+        byte in b"-./0123456789" for byte in range(128) if advance[byte] & initial
+    )
+    openings = {"opening": _opening(words), "opens_with_number": opens_with_number}
+    return {"advance": advance, "stay": stay, **openings, **masks}
 
 
 def _opening(words: tuple[Letters, ...]) -> bytes:

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scrapy.http import HtmlResponse, Response
 
-from structominer import CSS, ListField, PageError, TextField, URLField, parse
+from structominer import CSS, DecimalField, ListField, PageError, TextField, URLField, parse
 
 URL = "https://example.org/shop/"
 PAGE = "<div><p>Привет</p><a href='cups'>Cups</a></div>"
@@ -143,6 +143,23 @@ def test_no_part_of_a_damaged_page_is_dropped(page, expected):
 def test_misplaced_tags_read_as_in_a_browser(prepare, markup, css, expected):
     page = prepare(f"<body><!--{' ' * 2000}-->{markup}")
     assert read(ListField(css=css), page) == expected
+
+
+@pytest.mark.parametrize("prepare", [str, parse], ids=["pruned", "whole"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<b>Warning</b>: 1 <!doctype html><html lang=de><head></head><body class=shop><p>1.234",
+        "<base href=/><html\nlang=de><head><img src=pixel></head><body class=shop><p>1.234",
+        "<html lang=de><title>t</title><my-app><body class=shop><p>1.234</my-app>",
+    ],
+)
+def test_html_and_body_tags_that_come_too_late_keep_their_attributes(prepare, page):
+    assert read(DecimalField(css="body.shop p"), prepare(page)) == 1234
+
+
+def test_any_tag_that_a_head_cannot_hold_starts_the_body():
+    assert read(TextField("//body"), "<title>t</title><my-app>a</my-app><p>b") == "a b"
 
 
 def test_content_after_the_root_is_found_once_and_in_foreign_trees():

@@ -93,7 +93,7 @@ def test_a_record_that_is_the_root_searches_the_page():
 )
 def test_tags_and_attributes_that_nothing_reads_are_dropped(field, kept):
     view = document(value=field)(PAGE).pruning().kept
-    assert view == f"<html lang=en><head></head><body>{kept}"
+    assert view == f"<html lang=en><body>{kept}"
 
 
 def test_children_may_look_outside_their_record():
