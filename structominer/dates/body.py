@@ -28,7 +28,7 @@ _LIST = 3
 _LONGEST_LIST_ITEM = 100
 _PLAUSIBLE = 1
 _OWN_LINK = "in a link to this page"
-_UNKNOWN_LABEL = "under an unknown label"
+_UNCLEAR = frozenset({"under an unknown label", "perhaps of an event"})
 _STORY = "in the story"
 # Dates in these parts are never the page's own, however near the headline.
 _NEVER_SPARED = frozenset({"in a header", "the page's clock", "in a figure or quotation"})
@@ -100,7 +100,7 @@ class Body:
                     if here == (self._nearest or (None if is_update else here)):
                         candidate.note("nearest to the headline")
                         # A date of something else leaves the title to the next as well.
-                        if _UNKNOWN_LABEL not in candidate.reasons:
+                        if _UNCLEAR.isdisjoint(candidate.reasons):
                             self._nearest = here
             found += candidates
         return found

@@ -7,6 +7,7 @@ from datetime import timedelta
 from itertools import pairwise
 
 from structominer.dates.evidence import Candidate
+from structominer.dates.local_days import days_around
 from structominer.dates.scoring import is_sure_update
 from structominer.dates.weights import ENOUGH, ENOUGH_FOR_UPDATE
 
@@ -98,7 +99,7 @@ def _move_to_local_days(candidates: list[Candidate]) -> None:
     for stamp in stamps:
         moment = stamp.reading.moment
         assert moment is not None
-        days = {(moment + timedelta(hours=hours)).date() for hours in (-10, 0, 13)}
+        days = days_around(moment)
         witnesses = [c for c in local if c.day in days and _same_event(stamp, c)]
         if witnesses:
             stamp.move_to(max(witnesses, key=lambda c: (c.weight, c.day == stamp.day)).day)

@@ -24,6 +24,12 @@ class Reading(NamedTuple):
     text: str
     moment: datetime | None = None
 
+    @property
+    def is_utc(self) -> bool:
+        """Whether this is a stamp in UTC. One at midnight sharp is only a day."""
+        moment = self.moment
+        return moment is not None and moment.tzinfo == UTC and moment.time() != _MIDNIGHT
+
 
 class Candidate:
     """One date on the page, with the reasons for and against it."""
@@ -47,9 +53,7 @@ class Candidate:
         self.weight = sum(map(WEIGHTS.__getitem__, reasons))
         self.day = day
         """The publisher's day, which for a stamp in UTC may not be the one written."""
-        moment = reading.moment
-        self.is_utc = bool(moment and moment.tzinfo == UTC and moment.time() != _MIDNIGHT)
-        """Whether this is a stamp in UTC. One at midnight sharp is only a day."""
+        self.is_utc = reading.is_utc
 
     @property
     def doubts(self) -> list[str]:

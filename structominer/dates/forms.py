@@ -17,7 +17,7 @@ _ENDS_SENTENCE = re.compile(r",? [a-zäöü].*[.!?]$")
 _CLAUSE = re.compile(r"(?!(?:Ein Beitrag v|V)on |By |Par |Por |Di |Door )(?:[\w'’]+,? ){3,}$")
 _MAIN_CLAUSE = re.compile(r",? (?:the|this|it|an?|he|she|they|and) ")
 _BY_NAME = re.compile(r"(?i:by|von|par|por|di|door) [A-Z]\w+ [A-Z]")
-_AUTHOR_AFTER = re.compile(r" (?:by|von|par|por|door) \w")
+_BYLINE_GOES_ON = re.compile(r",? (?:(?:\w+ )?(?:by|von|par|por|door|under|unter)|schrieb|wrote) ")
 # "Berlin (dpa), ": no preposition opens it, and no words run on in it.
 _PLACES = re.compile(
     r"(?!(?:Am|Ab|Bis|Vom|Seit|Zum|On|From|Since|Until|Le|El|Il) "
@@ -87,7 +87,9 @@ def ends_of(text: str) -> str:
 
 def _runs_through(before: str, after: str) -> bool:
     """Whether a sentence goes on around the date."""
-    if not _WORD_BEFORE.search(before) or _AUTHOR_AFTER.match(after):
+    if not _WORD_BEFORE.search(before) or _BYLINE_GOES_ON.match(after):
+        return False
+    if after.startswith(",") and label_before(after[:_DATELINE]) == "updated":
         return False
     return bool(_WORDS_AFTER.match(after) or (_ENDS_SENTENCE.match(after) and is_clause(before)))
 

@@ -15,6 +15,7 @@ _ONLY_REMOTE = frozenset(
         "below the article",
         "in a footer",
         "in navigation",
+        "perhaps of an event",
     }
 )
 
@@ -22,7 +23,8 @@ _ONLY_REMOTE = frozenset(
 def best_guess(candidates: list[Candidate], is_index: bool, has_headline: bool) -> Finding | None:
     plain = [c for c in candidates if c.is_set_apart and len(c.reading.days) == 1]
     listed = [c for c in plain if c.doubts == ["one of a list"]]
-    if entries := list(filter(_is_entry, plain)) if is_index else [] if has_headline else listed:
+    entries = listed if not has_headline else []
+    if entries := list(filter(_is_entry, plain)) if is_index else entries:
         newest = max(entries, key=attrgetter("day"))
         return Finding(newest.day, "it is the newest entry of a front page", candidates)
     if first := _first_post(listed):
@@ -46,9 +48,10 @@ def _first_post(candidates: list[Candidate]) -> Candidate | None:
 
 
 def _is_only_remote(candidate: Candidate) -> bool:
-    if candidate.label == "updated" and candidate.doubts == ["in a sidebar"]:
-        return True
-    is_apart = candidate.is_set_apart or (
-        candidate.label and candidate.reasons[0] == "on a short line"
-    )
+    if candidate.label and {*candidate.doubts} - _ONLY_REMOTE == {"in a sidebar"}:
+        # A box of facts about the page, or its last change. Other dates there are other posts'.
+        is_in_table = not isinstance(candidate.origin, str) and candidate.origin.tag in ("dd", "td")
+        return is_in_table or candidate.label == "updated"
+    is_named = candidate.label or "perhaps of an event" in candidate.reasons
+    is_apart = candidate.is_set_apart or (is_named and candidate.reasons[0] == "on a short line")
     return bool(is_apart) and candidate.weight >= 0 and _ONLY_REMOTE.issuperset(candidate.doubts)

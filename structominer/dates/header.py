@@ -13,7 +13,7 @@ from structominer.dates.address import from_address
 from structominer.dates.evidence import Candidate
 from structominer.dates.headline import letters
 from structominer.dates.keys import DATE_KEY_WORDS, meaning_of_key
-from structominer.dates.local_days import same_day_hours
+from structominer.dates.local_days import NEAR_MIDNIGHT, same_day_hours
 from structominer.dates.statements import (
     ARTICLE,
     PROPERTIES,
@@ -146,7 +146,9 @@ class Header:
             for candidate, headline in statements:
                 if headline and not self._is_in_title(headline):
                     candidate.note("under another headline")
-        return [candidate for candidate, _ in statements]
+        candidates = [candidate for candidate, _ in statements]
+        _mark_copies_of_utc(candidates)
+        return candidates
 
     def first_publication(self) -> Candidate | None:
         """The first standard stamp of publication, if it leaves no doubt of the publisher's day.
@@ -219,6 +221,18 @@ class Header:
     def _host(self) -> str:
         found = self.addresses and _HOST.match(self.addresses[0])
         return found[1].lower() if found else ""
+
+
+def _mark_copies_of_utc(candidates: list[Candidate]) -> None:
+    """A stamp that repeats the clock of one in UTC, without its zone, tells no local day."""
+    in_utc = (c.reading.moment for c in candidates if c.is_utc)
+    for moment in {moment for moment in in_utc if moment and moment.hour in NEAR_MIDNIGHT}:
+        clock = moment.replace(second=0, microsecond=0, tzinfo=None)
+        for candidate in candidates:
+            own = candidate.reading.moment
+            if own and not own.tzinfo and own.replace(second=0, microsecond=0) == clock:
+                candidate.reading = candidate.reading._replace(moment=moment)
+                candidate.is_utc = True
 
 
 def _is_top_level(element: Element) -> bool:

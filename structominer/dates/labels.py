@@ -32,8 +32,9 @@ def label_of(
         return None, ["labelled as something else"]
     is_in_cell = element.tag in ("td", "dd") and before[-1:].isalpha()
     is_in_cell = is_in_cell and before[-3:] not in (element.text or "")
-    is_named = is_in_cell or before.endswith(":") or _OF_SOMETHING.fullmatch(before)
-    return None, ["under an unknown label"] if is_named else []
+    if is_in_cell or before.endswith(":"):
+        return None, ["under an unknown label"]
+    return None, ["perhaps of an event"] if _OF_SOMETHING.fullmatch(before) else []
 
 
 def _label_in_markup(element: Element) -> tuple[Label, list[str]]:

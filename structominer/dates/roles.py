@@ -71,6 +71,8 @@ _SECTIONS = {
     "related": "in related content",
     "events": "in a calendar or event",
 }
+_LONGEST_NAME = 20
+"""A short heading that links somewhere is an author or a category."""
 _WHOLES = frozenset({"html", "body", "article", "main"})
 REGIONS = frozenset(
     {"in another item", "in the story", *ROLES, *TAG_ROLES.values()}
@@ -107,8 +109,11 @@ def role_by_heading(element: Element) -> str | None:
     words = " ".join("".join(islice(heading.itertext(), 8)).lower().split())
     found = _SECTION_TITLES.match(words)
     if found and found.lastgroup:
-        return _SECTIONS[found.lastgroup]
-    link = next(heading.iterchildren("a"), None)
+        # A heading that follows paragraphs names only the end of a text.
+        opens = next(element.iterchildren("p", *SECTION_HEADINGS)) is heading
+        return _SECTIONS[found.lastgroup] if opens else None
+    is_name = words.count(" ") < 2 and len(words) <= _LONGEST_NAME
+    link = None if is_name else next(heading.iterchildren("a"), None)
     is_teaser = link is not None and not link.get("href", "#").startswith("#")
     return "under a link to another page" if is_teaser else None
 

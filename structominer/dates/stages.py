@@ -20,11 +20,12 @@ from structominer.dates.headline import (
     first_paragraph,
     is_in_title,
 )
-from structominer.dates.leftovers import from_scripts, from_summaries, offset_in_scripts
 from structominer.dates.oddities import find_odd_spots
 from structominer.dates.permalinks import address_named_for, permalink_in
 from structominer.dates.query import Query
+from structominer.dates.scripts import from_scripts, local_day_in_scripts
 from structominer.dates.spots import find_spots
+from structominer.dates.summaries import from_summaries
 from structominer.dates.walk import Finder
 from structominer.dates.years import Years
 from structominer.page import Page
@@ -83,12 +84,11 @@ class Stages:
         return [found for find in finders for found in around.beside_headline(find)]
 
     def move_to_local_day(self, stamps: list[Candidate]) -> None:
-        """Give stamps the day in the site's own zone. "+00:00" is too often only a default."""
-        stamps = [stamp for stamp in stamps if stamp.is_utc and stamp.reading.text.endswith("Z")]
-        if stamps and (zone := offset_in_scripts(self._page)):
+        """Give stamps the site's own day. "+00:00" is too often only a default to be moved."""
+        moments = [s.reading.moment for s in stamps if s.reading.text.endswith("Z")]
+        if moments and moments[0] and (day := local_day_in_scripts(self._page, moments[0])):
             for stamp in stamps:
-                assert stamp.reading.moment is not None
-                stamp.move_to(stamp.reading.moment.astimezone(zone).date())
+                stamp.move_to(day)
 
     def guess(self, candidates: list[Candidate]) -> Finding | None:
         return best_guess(candidates, self._is_index, self._has_headline)

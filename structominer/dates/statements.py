@@ -22,9 +22,10 @@ PROPERTIES: dict[str, Label] = {
     "dateModified": "updated",
 }
 ARTICLE = re.compile(r"article|posting|report|recipe|^news|^blog$|howto|question", re.IGNORECASE)
-_PAGE = re.compile(r"page|creativework|review|episode", re.IGNORECASE)
+_PAGE = re.compile(r"page|gallery|creativework|review|episode", re.IGNORECASE)
 _NOT_THE_PAGE = re.compile(
-    r"comment|answer|image|website|organi[sz]ation|person|event|book|movie|product", re.IGNORECASE
+    r"comment|answer|imageobject|website|organi[sz]ation|person|event|book|movie|product",
+    re.IGNORECASE,
 )
 
 

@@ -57,6 +57,7 @@ def _plan_sketch(planner: Planner) -> None:
     _keep(planner, holders, headings)
     planner.keep.shells.add(sets.union(close_breaks, sets.named("nav")))
     sections = sets.along("ancestor-or-self", holders)
+    planner.keep.shells.add(sets.along("child", sections, sets.named("p"), limit=1))
     planner.keep.subtrees.add(
         sets.along("child", sections, _named(sets, SECTION_HEADINGS), limit=1)
     )

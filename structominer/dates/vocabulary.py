@@ -6,7 +6,7 @@ import re
 
 _PUBLISHED = r"""publi[sckeé]|posted|written|created|released|filed|submitted|issued|\bdated?:?$
 |veröffentl|erstellt|geschrieben|verfasst|gepostet|erschienen|eingestellt|\bdatum\b|publiziert
-|(?:mitteilung[^.]{0,28}|meldung|artikel|beitrag|nachricht|news|eintrag) vom
+|(?:mitteilung[^.]{0,28}|information|meldung|artikel|beitrag|nachricht|news|eintrag) vom
 |news of|noti[cz]ia del
 |(?:article|communiqué) du|online seit|eingetragen|hinzugefügt|angelegt|\badded\b
 |mis en ligne|posté|écrit|créé|rédigé|paru le

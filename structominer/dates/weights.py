@@ -32,6 +32,7 @@ WEIGHTS: dict[str, float] = {
     "labelled in words": 2.5,
     "labelled as something else": -5,
     "under an unknown label": -2,
+    "perhaps of an event": -2,
     "of no known purpose": -2.5,
     # Where it stands
     "nearest to the headline": 1.5,

@@ -35,6 +35,9 @@ def parts(*texts):
                 f"Wien, am 16. Mai 2023 – {SENTENCE}",
                 f"Bad Homburg vor der Höhe, Dienstag, 16. Mai 2023 – {SENTENCE}",
                 f"16. Mai 2023 von Ann Lee. {SENTENCE}",
+                "Sonntag, den 16. Mai 2023, von Ann Lee",
+                "am 16.05.2023, zuletzt aktualisiert am 02.06.2023",
+                "Am <b>16.05.2023</b> schrieb Ann Lee",
                 "<a href='/print'>Druckversion</a> <span>16.05.2023</span>",
             ]
         ),
@@ -43,6 +46,8 @@ def parts(*texts):
         parts("Mai", "2023", "16"),
         parts("2023", "05/16"),
         parts("16", ".", "05", ".", "2023"),
+        "<p>Share</p><div><h3><a href='/ann'>Ann Lee</a></h3><span>16 May 2023</span></div>",
+        f"<p>Share</p><div><p>16.05.2023</p>{STORY}<h3>Downloads</h3></div>",
         "<ul><li><a href='#'>16 May 2023</a></li></ul>",
         "<span title='16.05.2023 10:15'>vor 3 Tagen</span>",
         "<span data-publish-time='1684232100'>3h</span>",
@@ -119,8 +124,14 @@ def test_a_byline_at_the_end_beats_a_date_in_the_story(opening):
 
 
 def test_a_date_under_a_linked_heading_is_a_teasers():
-    teaser = "<div><span class='date'>12.06.2023</span><h4><a href='/pool'>Pool</a></h4></div>"
+    teaser = (
+        "<div><span class='date'>12.06.2023</span><h4><a href='/p'>The pool opens</a></h4></div>"
+    )
     assert published(page(layout="divs", story=LONG_STORY, after=teaser)) is None
+
+
+def test_the_day_of_an_event_may_be_a_signature():
+    assert published(page(story=f"{LONG_STORY}<p>Ann Maria Lee am 16.05.2023</p>")) == DAY
 
 
 def test_a_forum_runs_from_its_first_post():
@@ -181,3 +192,21 @@ def test_fast_mode_takes_the_first_standard_stamp_if_it_is_sure(head, expected, 
     markup = page("<div class='date'>15 May 2023</div>", head=head, story=STORY + filler)
     assert find_date(markup, False, True) == expected
     assert find_date(markup.encode(), False, True) == expected
+
+
+def test_a_copy_of_a_stamp_in_utc_is_no_local_day():
+    head = meta("article:published_time", "2023-05-17T00:23:33Z") + meta("date", "2023-05-17 00:23")
+    assert published(page("<p>16 May 2023</p>", head=head)) == DAY
+    assert published(page(head=f"{head}<script>track({{pageDate: '{DAY}'}})</script>")) == DAY
+    assert published(page(head=f"{head}<script>track({{date: '2023-02-07'}})</script>")) != DAY
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        """<div data-props='{"publishDate": "2023-05-16"}'></div>""",
+        "<aside><dl><dt>Veröffentlicht</dt><dd>16.05.2023</dd></dl></aside>",
+    ],
+)
+def test_beyond_the_story(after):
+    assert published(page(story=LONG_STORY, after=after)) == DAY
