@@ -20,10 +20,11 @@ from structominer.sources.base import Source
 from structominer.sources.matches import Data, MachineText, Match, element_of, is_machine_attribute
 from structominer.values.text import Element
 from structominer.xpath.compiler import Anchor, compile_xpath, names_tbody
-from structominer.xpath.order import is_deep, number_elements
+from structominer.xpath.order import Numbering, may_mix_text_and_elements
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import SELF, Call, Expr, Filter, Path
-from structominer.xpath.tbody import ImpliedBodies
+from structominer.xpath.tbody import with_implied_bodies
+from structominer.xpath.twin import Twin
 
 _ITSELF = Path((SELF,))
 _CSS_THAT_IS_ALSO_XPATH = re.compile(r"[\w*-]+(?:(?:\.|\s*[>+]\s*)[A-Za-z_*][\w-]*)+(?:\[[^/]*\])?")
@@ -46,6 +47,7 @@ class Selector(Source):
         self._gives_machine_text = _spells_machine_attribute(self.expr)
         self.is_scope = self.expr == _ITSELF
         self._names_tbody = names_tbody(self.expr)
+        self._may_mix = may_mix_text_and_elements(self.expr)
         self._compiled: dict[tuple[Anchor, bool], etree.XPath] = {}
         self._compile("page", xml=False)
 
@@ -64,8 +66,8 @@ class Selector(Source):
             return (scope,)
         if not isinstance(scope, etree._Element):
             scope = searchable(scope)
-        if page.found and scope in page.found.get(self, ()):
-            return page.found[self][scope]
+        if page.found and scope in (found := page.found.get(self, {})):
+            return found[scope]
         anchor = page.anchor if scope is page.root else "record"
         is_cut_short = page.shortened.get(self._xpath) if anchor == "page" else None
         if is_cut_short is False and not isinstance(self.expr, Call):
@@ -75,8 +77,10 @@ class Selector(Source):
         try:
             if anchor == "page" and not is_cut_short and _is_huge(page):
                 xpath = self._in_one_pass(page) or xpath
-            if self._names_tbody and not page.is_xml:
-                result = page.holding(scope).shared(_implied_bodies).evaluate(xpath, scope)
+            if self._names_tbody and (twin := page.holding(scope).shared(_implied_bodies)):
+                result = twin.evaluate(xpath, scope)
+            elif self._may_mix:
+                result = page.shared(_numbering).evaluate_without(xpath, scope)
             else:
                 result = xpath(scope)
         except (etree.XPathError, TypeError, ValueError) as error:
@@ -108,9 +112,9 @@ class Selector(Source):
             found: list[Any] = list(map(page.found.get(self, {}).get, scopes))
             if None not in found:
                 return found
-            if page.full is not page and is_deep(scopes[-1]):
-                page.shared(_numbered)
-            if isinstance(self.expr, Path) and not self._names_tbody:
+            if page.full is not page:
+                page.shared(_numbering).add_if_deep(scopes[-1])
+            if isinstance(self.expr, Path) and not (self._names_tbody or self._may_mix):
                 xpath = self._compile("record", xml=page.is_xml)
                 known = zip(found, scopes, strict=True)
                 with suppress(etree.XPathError, TypeError, ValueError):
@@ -219,12 +223,12 @@ def _computed(result: str | float | bool) -> Sequence[Match]:
     return (Data(int(result) if result.is_integer() else result),)
 
 
-def _implied_bodies(page: Page) -> ImpliedBodies:
-    return ImpliedBodies(page.root)
+def _implied_bodies(page: Page) -> Twin | None:
+    return None if page.is_xml else with_implied_bodies(page.root)
 
 
-def _numbered(page: Page) -> None:
-    number_elements(page.root)
+def _numbering(page: Page) -> Numbering:
+    return Numbering(page.root)
 
 
 def _is_huge(page: Page) -> bool:

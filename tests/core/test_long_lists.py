@@ -129,3 +129,11 @@ def test_rows_that_are_never_closed_each_give_their_own_first_link():
     structure = dict(n=sm.IntField(css="a"), later=sm.ListField(css="a", item=sm.IntField()))
     rows = read(sm.StructuredListField(css="li", structure=structure), page)
     assert rows == [{"n": n, "later": list(range(n, 300))} for n in range(300)]
+
+
+@pytest.mark.parametrize("xpath", [".//a | text()", "b/a | text()", "(.//a | text())[1] | text()"])
+def test_text_keeps_its_place_among_elements_in_a_deep_list(xpath):
+    page = "<div>" * 120 + "<li><i>0</i><b><a>1</a></b>2</li>" * 5 + "<script>x</script>" * 500
+    structure = dict(first=sm.IntField("i"), rest=sm.ListField(xpath, item=sm.IntField()))
+    rows = read(sm.StructuredListField("//div/li", structure=structure), page.encode())
+    assert rows == [{"first": 0, "rest": [1, 2]}] * 5
