@@ -182,6 +182,8 @@ def test_spellings_of_a_label(written):
         ("Phone", "<p><b>Phone:</b> 555 | <a href=/b>Book</a></p>", "555"),
         ("Tags", "<p><b>Tags:</b> <a href=/a>a</a> | <a href=/b>b</a></p>", "a | b"),
         ("Price", "<p><b>Price: $</b>20</p>", "$20"),
+        ("Photo", "<p><span>Photo: Ann Lee</span>The harbour at dawn</p>", "Ann Lee"),
+        ("Sauce", "<h4>Sauce:</h4><ul><li><input type=checkbox><label>▢</label> oil</ul>", "▢ oil"),
         ("By", "<p>By:<br><b>Ann</b></p>", "Ann"),
         ("By", "<p><b>By:</b> <b>Ann</b> <b>Year:</b> 1</p>", "Ann"),
         ("By", table("<td>By<td>Ann<td>edit", "<td>Pages<td>3<td>edit"), "Ann"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import islice
 
 from structominer.sources.labels.lines import shows
-from structominer.sources.labels.pieces import has_text, opening, pieces_after
+from structominer.sources.labels.pieces import has_text, opening, pieces_after, short_text
 from structominer.values.text import Element
 
 _CONTROLS = ("input", "textarea", "select")
@@ -25,7 +25,7 @@ def asks_for_input(label: Element | None, value: Element) -> bool:
     if any(control.tag == "select" for control in controls) or not shows([value]):
         return True
     if has_text(value):  # It may be a price beside a box for the quantity.
-        return any(inner.tag in _CAPTIONS for inner in opening(value)) and not _is_chosen(controls)
+        return any(map(_is_caption, opening(value))) and not _is_chosen(controls)
     return _is_empty_box(controls[0]) or _kind(controls[0]) in (*_BUTTONS, "radio")
 
 
@@ -41,6 +41,11 @@ def _controls_with(label: Element) -> list[Element]:
 
 def _controls_in(element: Element) -> list[Element]:
     return list(element.iter(_CONTROLS)) if len(element) or element.tag in _CONTROLS else []
+
+
+def _is_caption(element: Element) -> bool:
+    """One without words only draws the box before an entry of a checklist."""
+    return element.tag in _CAPTIONS and any(map(str.isalnum, short_text(element) or "long"))
 
 
 def _is_empty_box(control: Element) -> bool:

@@ -255,8 +255,14 @@ def _run_on(around: Surroundings) -> Iterator[Piece]:
     """The end of a value that spills out of the label's element, as in `<b>Price: $</b>20`."""
     if not is_block(around.holder) and around.above(around.holder) is not None:
         for piece in islice(pieces_after(around.holder), 1):
-            if piece[0].isalnum() if isinstance(piece, str) else piece.tag == "sup":
+            if _goes_on(around.holder, piece) if isinstance(piece, str) else piece.tag == "sup":
                 yield piece
+
+
+def _goes_on(element: Element, text: str) -> bool:
+    """A capital after a small letter starts something else, which a style sheet sets apart."""
+    starts_anew = text[0].isupper() and (short_text(element) or "")[-1:].islower()
+    return text[0].isalnum() and not starts_anew
 
 
 def _pieces_to(node: Element) -> Iterator[Piece]:
