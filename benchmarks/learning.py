@@ -6,9 +6,10 @@ autoscraper needs beautifulsoup4 4.12. Keep that apart from the project's enviro
     PYTHONPATH=/tmp/autoscraper python benchmarks/learning.py
 
 Without it, only structominer's figures are printed. `learning_scores.py` describes the scoring.
-"Rotated" trains on three other runs of pages in each site. "Unlabelled" also shows the learner
-the first test pages, up to seven, without their labels. Times are CPU time, parsing included, for
-learning from three pages and for extracting from one; values are checked before they are timed.
+"Rotated" trains on three other runs of pages in each site, or on the second of two.
+"Unlabelled" also shows the learner the first test pages, up to seven, without their labels. Times
+are CPU time, parsing included, for learning from three pages and for extracting from one; values
+are checked before they are timed.
 """
 
 from collections.abc import Callable
@@ -80,6 +81,8 @@ def accuracy() -> None:
             runs["one example, unlabelled"] = [
                 a for rows in sites.values() for a in answers(rows, 1, unlabelled=7)
             ]
+        if corpus == "recipes":
+            runs["rotated"] = [a for rows in sites.values() for a in answers(rows[::-1], training)]
         if corpus != "books":
             runs["unlabelled"] = [
                 a for r in sites.values() for a in answers(r, training, unlabelled=7)

@@ -87,7 +87,7 @@ class Site:
             learned = learn(zip(self.pages, wanted, strict=False))._fields[attribute]._thawed()
         except LearningError:
             return
-        learned._default = None if not many else learned._default
+        vars(learned).update({"_min_items": 0} if many else {"_default": None})
         yield "learned", learned
 
     def _fit(self, attribute, field):

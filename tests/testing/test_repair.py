@@ -261,3 +261,18 @@ def test_it_says_what_it_needs_and_takes_it(project):
 def test_with_no_fixture_it_says_how_to_make_one(project):
     shutil.rmtree("tests")
     assert "structominer fixture add" in project(KETTLE).stderr
+
+
+def test_a_list_from_several_sources_is_not_mended_in_part(repair):
+    page = (
+        "<h1>{}</h1><p class=address><span class=street>{}</span> <span class=town>{}</span>"
+        " <a class=code href=/map>{}</a></p><p>Open daily"
+    ).format
+    cls = document(address=s.ListField(s.AllOf(*map(s.CSS, (".street", ".town", ".code")))))
+    old = [page("Inn", "1 High St", "Ely", "87102"), page("Bar", "22 Low Rd", "Rye", "90210")]
+    mended = repair(
+        cls,
+        old,
+        renamed(re.sub(r"class=(\w+)", r'class="\1"', page("Pub", "3 Mill Ln", "Hay", "10001"))),
+    )
+    assert mended["address"].value in ([], ["3 Mill Ln", "Hay", "10001"])

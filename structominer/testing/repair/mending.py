@@ -9,6 +9,7 @@ from structominer.explaining.wording import located, shown
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
 from structominer.page import Page
+from structominer.sources.all_of import AllOf
 from structominer.sources.matches import element_of
 from structominer.sources.selectors import Selector
 from structominer.testing.repair.choosing import Chooser
@@ -61,7 +62,7 @@ class Mender:
         finds_something = any(matches_of(field, scope) for scope in on_first_page)
         if not searches or (finds_something and self._stays(field, searches)):
             return field
-        found = [Target(s.new, s.counterpart, s.siblings) for s in searches if s.counterpart]
+        found = [Target(s.new, s.counterpart, s.siblings) for s in searches if _is_whole(s)]
         chooser = Chooser(field, searches[0].examples, old, new)
         sources = chooser.sources_for(found) or (found[1:] and chooser.sources_for(found[:1]))
         if not sources:
@@ -87,6 +88,13 @@ class Mender:
         for spot in sorted(search.readable, key=search.is_fixed_wording):
             values.setdefault(shown(search.value_at(spot), 60), located(spot.element))
         self.doubts += [f"{where}: {value}" for value, where in list(values.items())[:3]]
+
+
+def _is_whole(search: Search) -> bool:
+    """Whether there is a counterpart. That of an `AllOf` needs an item for each of its sources."""
+    parts = max(len(s.sources) if isinstance(s, AllOf) else 1 for s in search.field._sources)
+    fewest = min(parts, *(len(example.spots) for example in search.examples))
+    return len(search.counterpart) >= fewest
 
 
 def _inside(field: Field[Any], scopes: Sequence[Scope]) -> list[Scope]:
