@@ -16,6 +16,7 @@ from structominer.values.dates import parse_date, read_iso
 
 _SHOWS_TIME = re.compile("%[-:]?[HIMSfpzZTRXcs]")
 _OPENING = 24_000
+"""The characters in which most pages have stated their publication."""
 _STANDARD_STAMPS = (("article:published_time", ">"), ("datePublished", "</script>"))
 
 

@@ -99,7 +99,7 @@ class Body:
                     is_update = candidate.label == "updated"
                     if here == (self._nearest or (None if is_update else here)):
                         candidate.note("nearest to the headline")
-                        # A date of something else leaves the title to the next as well.
+                        # After a date that may be of something else, the next is nearest too.
                         if _UNCLEAR.isdisjoint(candidate.reasons):
                             self._nearest = here
             found += candidates

@@ -144,10 +144,8 @@ class Search:
 
     def _is_decisive(self, verdict: Verdict, for_update: bool) -> bool:
         is_fast = not self._query.reads_text
-        if (
-            verdict.score < (DECISIVE if not is_fast else DECISIVE_IN_FAST_MODE)
-            or verdict.lead < CLEAR_LEAD
-        ):
+        decisive = DECISIVE_IN_FAST_MODE if is_fast else DECISIVE
+        if verdict.score < decisive or verdict.lead < CLEAR_LEAD:
             return False
         if verdict.is_update and not for_update:
             return False

@@ -64,7 +64,8 @@ def local_day_in_scripts(page: Page, moment: datetime) -> date | None:
     texts = list(_scripts(page))
     stamps = [stamp for stamp in _stamps(texts, None) if _LABELS[stamp.reason] != "updated"]
     days = {day for s in stamps if not s.reading.is_utc for day in s.reading.days}
-    if len(days) == 1 and days <= days_around(moment):
+    # A later day may as well be the one on which the page was served.
+    if len(days) == 1 and min(days_around(moment)) <= min(days) <= moment.date():
         return days.pop()
     offsets = {found.replace(":", "") for text in texts for found in _OFFSET.findall(text)}
     offsets -= {"+0000", "-0000"}

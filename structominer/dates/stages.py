@@ -1,4 +1,4 @@
-"""The stages of a search that follow the header. Half of all pages never need them."""
+"""The stages of a search that follow the header. Each loads when a page first needs it."""
 
 from __future__ import annotations
 
@@ -20,14 +20,10 @@ from structominer.dates.headline import (
     first_paragraph,
     is_in_title,
 )
-from structominer.dates.oddities import find_odd_spots
 from structominer.dates.permalinks import address_named_for, permalink_in
 from structominer.dates.query import Query
-from structominer.dates.scripts import from_scripts, local_day_in_scripts
 from structominer.dates.spots import find_spots
-from structominer.dates.summaries import from_summaries
 from structominer.dates.walk import Finder
-from structominer.dates.years import Years
 from structominer.page import Page
 from structominer.values.text import Element
 
@@ -60,6 +56,9 @@ class Stages:
 
     def last_resorts(self) -> Iterator[Candidate]:
         """The evidence that takes the whole tree: in scripts, in links and in odd forms."""
+        from structominer.dates.scripts import from_scripts
+        from structominer.dates.summaries import from_summaries
+
         titles, locale = self._header.titles, self._header.locale
         yield from from_scripts(self._page, titles, locale)
         yield from from_summaries(self._page, titles, locale)
@@ -69,6 +68,9 @@ class Stages:
 
     def _second_look(self) -> list[Candidate]:
         """Odd forms beside the headline. If that is in doubt, any form beside a likelier start."""
+        from structominer.dates.oddities import find_odd_spots
+        from structominer.dates.years import Years
+
         body, titles = _body_of(self._page), self._header.titles
         finders: list[Finder] = [partial(find_odd_spots, Years(self._page.root, self._month))]
         start = find_headline(body, titles, self._header.site_name)
@@ -85,7 +87,9 @@ class Stages:
 
     def move_to_local_day(self, stamps: list[Candidate]) -> None:
         """Give stamps the site's own day. "+00:00" is too often only a default to be moved."""
-        moments = [s.reading.moment for s in stamps if s.reading.text.endswith("Z")]
+        from structominer.dates.scripts import local_day_in_scripts
+
+        moments = [s.reading.moment for s in stamps if s.is_utc and s.reading.text[-1] == "Z"]
         if moments and moments[0] and (day := local_day_in_scripts(self._page, moments[0])):
             for stamp in stamps:
                 stamp.move_to(day)

@@ -5,7 +5,7 @@ from structominer import explain_date, find_date, parse
 from structominer.page import load_page
 
 
-@pytest.mark.parametrize(("extensive", "least"), [(True, 0.92), (False, 0.87)])
+@pytest.mark.parametrize(("extensive", "least"), [(True, 0.925), (False, 0.87)])
 def test_accuracy(extensive, least):
     rows = load_corpus("dates")
     right = sum(find_date(row["page"], extensive, True) == row["published"] for row in rows)
