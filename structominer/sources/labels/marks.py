@@ -11,6 +11,7 @@ from structominer.page import Page
 from structominer.sources.labels.pieces import (
     COLONS,
     Piece,
+    has_children,
     has_text,
     is_block,
     is_emphasised,
@@ -158,7 +159,7 @@ def _can_hold_label(holder: Element) -> bool:
 def _label_element(wording: Wording, around: Surroundings) -> Element | None:
     """The nearest element whose whole text is the label, which tags may have split."""
     element: Element | None = around.holder
-    if len(around.holder) and _is_label_and_notes(wording, around.holder):
+    if has_children(around.holder) and _is_label_and_notes(wording, around.holder):
         return element
     for _ in range(_MOST_SPLITTING_TAGS):
         if element is None or (text := short_text(element, 2 * wording.length + 8)) is None:

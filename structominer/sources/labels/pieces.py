@@ -69,6 +69,11 @@ def texts_of(piece: Piece) -> Iterator[tuple[str, Element | None]]:
             waiting.pop()
 
 
+def has_children(element: Element) -> bool:
+    """`len` counts them all, which is quadratic for the parent of many labels."""
+    return next(iter(element), None) is not None
+
+
 def has_text(piece: Piece) -> bool:
     if isinstance(piece, str):
         return bool(piece.strip() if piece.isascii() else _bare(piece))
@@ -77,7 +82,7 @@ def has_text(piece: Piece) -> bool:
 
 def short_text(piece: Piece, limit: int = 2 * LONGEST_LABEL) -> str | None:
     """The text of a piece, unless it has more characters than the limit."""
-    if isinstance(piece, str) or not len(piece):
+    if isinstance(piece, str) or not has_children(piece):
         text = _bare(piece if isinstance(piece, str) else piece.text or "")
         return text if len(text) <= limit else None
     for text, _ in texts_of(piece):
