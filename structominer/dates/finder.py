@@ -110,6 +110,9 @@ class Search:
             verdict = self._with(self._stages.far_lists())
         if not (verdict and _is_credible(verdict)):
             verdict = self._with(self._stages.last_resorts())
+        if verdict and _is_ambiguous(verdict):
+            self._stages.settle_order(self._candidates)
+            verdict = best_day(self._candidates, for_update=False)
         if verdict and self._may_be_another_day(verdict):
             self._stages.move_to_local_day(verdict.witnesses)
             verdict = best_day(self._candidates, for_update=False)
@@ -168,7 +171,7 @@ class Search:
 
     def _finding(self, verdict: Verdict) -> Finding:
         witnesses = verdict.witnesses
-        if not verdict.lead and all(len(c.reading.days) > 1 for c in witnesses):
+        if _is_ambiguous(verdict):
             reason = f"{witnesses[0].reading.text!r} is ambiguous"
             return Finding(None, reason, self._candidates)
         kinds = ", ".join({c.kind: None for c in witnesses})
@@ -180,6 +183,10 @@ class Search:
 
     def _accepted(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         return [self._header.weigh(c) for c in candidates if self._query.accepts(c)]
+
+
+def _is_ambiguous(verdict: Verdict) -> bool:
+    return not verdict.lead and all(len(c.reading.days) > 1 for c in verdict.witnesses)
 
 
 def _is_credible(verdict: Verdict) -> bool:

@@ -94,6 +94,16 @@ class Stages:
             for stamp in stamps:
                 stamp.move_to(day)
 
+    def settle_order(self, candidates: list[Candidate]) -> None:
+        """Of the days that 05/08/2021 can mean, favour one that the page writes in another way."""
+        from structominer.dates.years import days_in_markup
+
+        plain = {c.day.timetuple()[:3] for c in candidates if len(c.reading.days) == 1}
+        plain |= days_in_markup(self._page.root)
+        for candidate in candidates:
+            if len(candidate.reading.days) > 1 and candidate.day.timetuple()[:3] in plain:
+                candidate.note("written plainly elsewhere")
+
     def guess(self, candidates: list[Candidate]) -> Finding | None:
         return best_guess(candidates, self._is_index, self._has_headline)
 

@@ -72,6 +72,7 @@ WEIGHTS: dict[str, float] = {
     "in the order of the page's other dates": 0.5,
     "outside the post's own byline": -6,
     "contradicted by its text": -4,
+    "written plainly elsewhere": 0.5,
     "long after the day in the address": -7,
     "later than the last update": -3,
     "vague on a product's page": -3,

@@ -44,8 +44,13 @@ class Years:
 
     @cached_property
     def _stamps(self) -> set[tuple[int, int, int]]:
-        found = _STAMP.findall(etree.tostring(self._root, encoding="unicode"))
-        return {(int(year), int(month), int(day)) for year, _, month, day in found}
+        return days_in_markup(self._root)
+
+
+def days_in_markup(root: Element) -> set[tuple[int, int, int]]:
+    """Each year, month and day that is written year first: in a script, an id or an address."""
+    found = _STAMP.findall(etree.tostring(root, encoding="unicode"))
+    return {(int(year), int(month), int(day)) for year, _, month, day in found}
 
 
 def _in_year(day_and_month: str, year: int) -> str:

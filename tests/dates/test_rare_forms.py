@@ -134,6 +134,15 @@ def test_the_day_of_an_event_may_be_a_signature():
     assert published(page(story=f"{LONG_STORY}<p>Ann Maria Lee am 16.05.2023</p>")) == DAY
 
 
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [("2021/08/05", "2021-08-05"), ("20210508", "2021-05-08"), ("20210508-20210805", None)],
+)
+def test_the_markup_may_settle_the_order(names, expected):
+    markup = page("<p class='date'>05/08/2021</p>", after=f"<img src='/{names}/bridge.jpg'>")
+    assert published(markup) == expected
+
+
 def test_a_forum_runs_from_its_first_post():
     posts = "".join(
         f"<div><h3>Re</h3><p class='author'>Ann » {day}.05.2023, 10:15</p></div>"
