@@ -20,7 +20,6 @@ from structominer.sources.base import Source
 from structominer.sources.matches import Data, MachineText, Match, element_of, is_machine_attribute
 from structominer.values.text import Element
 from structominer.xpath.compiler import Anchor, compile_xpath, names_tbody
-from structominer.xpath.order import Numbering, may_mix_text_and_elements
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import SELF, Call, Expr, Filter, Path
 from structominer.xpath.tbody import with_implied_bodies
@@ -47,7 +46,6 @@ class Selector(Source):
         self._gives_machine_text = _spells_machine_attribute(self.expr)
         self.is_scope = self.expr == _ITSELF
         self._names_tbody = names_tbody(self.expr)
-        self._may_mix = may_mix_text_and_elements(self.expr)
         self._compiled: dict[tuple[Anchor, bool], etree.XPath] = {}
         self._compile("page", xml=False)
 
@@ -79,8 +77,6 @@ class Selector(Source):
                 xpath = self._in_one_pass(page) or xpath
             if self._names_tbody and (twin := page.holding(scope).shared(_implied_bodies)):
                 result = twin.evaluate(xpath, scope)
-            elif self._may_mix:
-                result = page.shared(_numbering).evaluate_without(xpath, scope)
             else:
                 result = xpath(scope)
         except (etree.XPathError, TypeError, ValueError) as error:
@@ -112,9 +108,7 @@ class Selector(Source):
             found: list[Any] = list(map(page.found.get(self, {}).get, scopes))
             if None not in found:
                 return found
-            if page.full is not page:
-                page.shared(_numbering).add_if_deep(scopes[-1])
-            if isinstance(self.expr, Path) and not (self._names_tbody or self._may_mix):
+            if isinstance(self.expr, Path) and not self._names_tbody:
                 xpath = self._compile("record", xml=page.is_xml)
                 known = zip(found, scopes, strict=True)
                 with suppress(etree.XPathError, TypeError, ValueError):
@@ -225,10 +219,6 @@ def _computed(result: str | float | bool) -> Sequence[Match]:
 
 def _implied_bodies(page: Page) -> Twin | None:
     return None if page.is_xml else with_implied_bodies(page.root)
-
-
-def _numbering(page: Page) -> Numbering:
-    return Numbering(page.root)
 
 
 def _is_huge(page: Page) -> bool:
