@@ -65,8 +65,6 @@ class Body:
         self.length = max(len(row.values) for row in self._heading) if is_ragged else sys.maxsize
         """How many cells a row may have."""
         start = read.index(first[heading.stop - 1]) + 1 if heading.stop else 0
-        if heading and start < len(read) and _is_rule(read[start]):
-            start += 1
         self._first = read[start:]
         is_guessed = given == (None, None) and not names and not table.starts_with_header
         if is_guessed and len(first) == ROWS_SEARCHED and first[0].elements is None:
@@ -194,12 +192,6 @@ def _starts_a_table(row: Row, below: Row) -> bool:
     line = Line(row)
     is_full = len(line.texts) == line.last + 1 <= len(below.values)
     return is_full and not line.figures and len(Line(below).texts) > 1
-
-
-def _is_rule(row: Row) -> bool:
-    """Whether a file's row is the dashes that Markdown and SQL shells put below a header."""
-    texts = [text for value in row.values if (text := str(value).strip(" :"))]
-    return row.elements is None and all(len(text) > 2 and not text.strip("-") for text in texts)
 
 
 def _filled(row: Row) -> int:

@@ -83,6 +83,8 @@ def _split(lines: Iterator[str], given: dict[str, Any]) -> Iterator[Row]:
             if table := past_the_notes(head):
                 detected = detect_dialect("".join(table[:_SAMPLE_LINES])[:_SAMPLE_SIZE])
         given = {**detected, **given}
+    if given.get("delimiter") == "|":
+        _blank_markdown_rule(head)
     return split_rows(itertools.chain(filter(None, head), lines), given)
 
 
@@ -94,6 +96,16 @@ def _opening_fence(head: list[str]) -> int | None:
         if '"' in line:
             break
     return None
+
+
+def _blank_markdown_rule(head: list[str]) -> None:
+    """Take out the dashes below the header of a Markdown table."""
+    for at, line in enumerate(head[1:], 1):
+        if head[at - 1].count('"') % 2:
+            break
+        if "---" in line and "|" in line and not line.strip("|-: \r\n"):
+            head[at] = "\n"
+            break
 
 
 def _until_fence(lines: Iterator[str]) -> Iterator[str]:

@@ -427,3 +427,7 @@ def test_a_structure_that_changes_between_calls():
     structure["day"] = []
     with pytest.raises(SchemaError, match="must be a field"):
         from_csv(CLEAN, structure)
+
+
+def test_a_first_row_of_dashes_is_data_outside_markdown():
+    assert from_csv("town,rain\n---,---\nBath,48\n")[0] == {"town": "---", "rain": "---"}
