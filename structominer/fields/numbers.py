@@ -12,7 +12,7 @@ from structominer.fields.base import Field
 from structominer.fields.localized import LocalizedField
 from structominer.fields.single import Absent
 from structominer.page import Page
-from structominer.sources.matches import MachineText, Match, text_of, value_attribute
+from structominer.sources.matches import Found, MachineText, Match, text_of, value_attribute
 from structominer.values.number_markup import number_text
 from structominer.values.numbers import parse_decimal, parse_float, parse_int
 from structominer.values.text import Element
@@ -29,7 +29,9 @@ class NumberField(LocalizedField[T_co, Absent]):
         return self._parse(text, self._locale)
 
     def _read(self, match: Match, page: Page) -> str:
-        if not isinstance(match, etree._Element) or (page.is_xml and not self._siblings):
+        if not isinstance(match, etree._Element):
+            return match.number_text if isinstance(match, Found) else text_of(match, page)
+        if page.is_xml and not self._siblings:
             return text_of(match, page)
         if not self._siblings:
             return number_text(match) or value_attribute(match)

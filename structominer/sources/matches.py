@@ -49,6 +49,11 @@ class Found:
         return self.text
 
     @property
+    def number_text(self) -> str:
+        """What a number field converts. It keeps what markup says about the digits."""
+        return self.text
+
+    @property
     def element(self) -> Element | None:
         """The element that this stands in, if selectors can go on from there."""
         return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lxml import etree
 
@@ -16,6 +16,7 @@ from structominer.page.decoding import encode_text
 from structominer.page.html import parse_html
 from structominer.sources.hints import listing
 from structominer.sources.matches import Data, Found, MachineText, Match, is_blank
+from structominer.values.number_markup import number_text
 from structominer.values.spacing import collapse
 from structominer.values.text import Element, visible_text
 
@@ -82,6 +83,11 @@ class Bare(Data):
         return MachineText(_as_seen(text)) if "<" in text else text
 
     @property
+    def number_text(self) -> str:
+        text = super().text
+        return MachineText(_as_seen(text, number_text)) if "<" in text else text
+
+    @property
     def markup(self) -> str:
         return super().text
 
@@ -92,11 +98,11 @@ class Bare(Data):
         return self.at((key_of(name),))
 
 
-def _as_seen(text: str) -> str:
+def _as_seen(text: str, read: Callable[[Element], str] = visible_text) -> str:
     if not is_markup(text):
         return collapse(text)
     markup = re.sub(_OPENS_NO_TAG, "&lt;", text)  # A parser would drop `<ann@example.org>`.
-    return visible_text(parse_html(encode_text(f"<body>{markup}")))
+    return read(parse_html(encode_text(f"<body>{markup}")))
 
 
 def _as_match(value: Value) -> Match:

@@ -404,3 +404,9 @@ def test_text_in_a_string_of_markup_stays_text(markup, text):
 def test_a_person_with_a_name_in_parts_or_a_blank_one(names, author):
     page = script(item("Article", author=item("Person", **names)))
     assert read(TextField(SchemaOrg("Article", "author"), optional=True), page) == author
+
+
+def test_a_number_sees_the_markup_in_a_string():
+    offer = {"@type": "Offer", "price": "<p><del>$30</del> $19<sup>99</sup></p>"}
+    page = f'<script type="application/ld+json">{json.dumps(offer)}</script>'
+    assert read(DecimalField(SchemaOrg("Offer", "price")), page) == Decimal("19.99")
