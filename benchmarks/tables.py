@@ -1,10 +1,11 @@
 """Tables and numbers, beside pandas, sfdata-stream-parser, openpyxl and price-parser.
 
 The tables are generated: six columns of text, whole numbers, grouped numbers and decimals, with a
-link in every row of the HTML. pandas is timed to its frame, with no processors. Every tool starts from the same bytes or text and must give the same
-values before it is timed. Times are the best CPU time of several rounds. structominer detects the
-dialect and encoding of each CSV file, while sfdata-stream-parser is told them. Peak memory is
-that of a fresh process that reads typed records from a file.
+link in every row of the HTML. pandas is timed to its frame, with no processors. Every tool starts
+from the same bytes or text and must give the same values before it is timed. Times are the best CPU
+time of several rounds. structominer detects the dialect and encoding of each CSV file, while
+sfdata-stream-parser is told them. Peak memory is that of a fresh process that reads typed records
+from a file.
 """
 
 import csv
