@@ -27,7 +27,7 @@ struct builder {
     /* How many nodes there were when the body ended. It stays open here, since what follows it is
        moved into it. */
     size_t after_body;
-    uint64_t wasted_steps; /* Through a deep stack, for tags that were then ignored. */
+    uint64_t wasted_steps;
     struct miss misses[MISSES];
     bool starts_again; /* Since a late tag has turned up. */
     enum outcome outcome;
@@ -144,6 +144,9 @@ bool end_outer_element(struct builder *b, const struct tag *tag);
 
 /* Counts a search of the stack that found nothing. False once there were too many. */
 bool waste_steps(struct builder *b, uint32_t steps);
+
+/* Counts the parser's walks along a tag's attributes. False once there were too many. */
+bool weigh_attributes(struct builder *b, const byte *at, const byte *tag_end);
 
 /* In the mended page, puts `text` in the place of the markup from `at` to `end`. */
 bool respell(struct builder *b, const byte *at, const byte *end, const char *text);

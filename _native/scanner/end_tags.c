@@ -1,14 +1,7 @@
 /* End tags out of place. Where the parser would ignore one that a browser obeys, it is mended. */
 #include "builder.h"
 
-enum { DIV_RANK = 1, FREE_STEPS = 1 << 25, STEPS_A_BYTE = 16 };
-
-bool waste_steps(struct builder *b, uint32_t steps)
-{
-    uint64_t size = (uint64_t)(b->outline->end - b->outline->page);
-    b->wasted_steps += b->depth > DEEP ? steps : 0;
-    return b->wasted_steps < FREE_STEPS + STEPS_A_BYTE * size || fail(b, TOO_TANGLED);
-}
+enum { DIV_RANK = 1 };
 
 /* A walk from the innermost open element outwards. */
 struct search {

@@ -2,6 +2,8 @@
 #include "builder.h"
 #include "tokens.h"
 
+enum { LONG_TAG = 4096 }; /* In bytes. A shorter one cannot have too many attributes. */
+
 HOT bool add_run(struct builder *b, const byte *at, const byte *end)
 {
     struct outline *outline = b->outline;
@@ -46,6 +48,8 @@ HOT const byte *start_tag(struct builder *b, const byte *at)
     enum tag_ending ending = read_attributes(outline, &tag.end, outline->end);
     if (ending == TAG_OUT_OF_MEMORY)
         return stop(b, OUT_OF_MEMORY);
+    if (tag.end - at > LONG_TAG && !weigh_attributes(b, tag.name + tag.length, tag.end))
+        return NULL;
     if (ending == TAG_CUT_OFF)
         return tag.end;
     bool childless = (ending == TAG_SELF_CLOSED) | !!(rule->flags & (TAG_VOID | TAG_EMPTY));

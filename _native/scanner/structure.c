@@ -58,6 +58,8 @@ const byte *start_structure(struct builder *b, struct tag tag, unsigned rule)
     enum tag_ending ending = read_attributes(is_ignored ? NULL : outline, &tag.end, outline->end);
     if (ending == TAG_OUT_OF_MEMORY)
         return stop(b, OUT_OF_MEMORY);
+    if (!weigh_attributes(b, tag.name + tag.length, tag.end))
+        return NULL;
     outline->is_unclear |= ending != TAG_OPEN || b->after_body;
     if (is_ignored) {
         b->ignored_tags += !b->after_body;

@@ -99,6 +99,19 @@ HOT enum tag_ending read_attributes(struct outline *outline, const byte **cursor
     return at < end ? TAG_OPEN : TAG_CUT_OFF;
 }
 
+/* Reads the next attribute of a tag that is known to end at `tag_end`, or gives NULL. */
+HOT const byte *next_attribute(const byte *at, const byte *tag_end, const byte *end,
+                               struct span *name)
+{
+    struct span value;
+    for (; tag_end - at > 1; at++) {
+        const byte *after = read_usual_attribute(at, end, name, &value);
+        if (after || !ends_name(*at))
+            return after ? after : read_attribute(at, end, name, &value);
+    }
+    return NULL;
+}
+
 /* Given that two bytes follow the `<` at `at`. */
 HOT bool opens_named_tag(const byte *at) { return is_letter(at[1 + (at[1] == '/')]); }
 

@@ -29,18 +29,10 @@ static bool is_read(const struct selection *s, uint32_t index, struct span name)
     return false;
 }
 
-/* The tag is known to end at `end`, and the page's own end lets the searches take long strides. */
 static void write_read_attributes(struct writer *w, const struct selection *s, uint32_t index,
                                   const byte *at, const byte *end)
 {
-    while (end - at > 1) {
-        struct span name, value;
-        const byte *after = read_usual_attribute(at, w->outline->end, &name, &value);
-        if (!after && ends_name(*at)) {
-            at++;
-            continue;
-        }
-        at = after ? after : read_attribute(at, w->outline->end, &name, &value);
+    for (struct span name; (at = next_attribute(at, end, w->outline->end, &name));) {
         if (is_read(s, index, name)) {
             write_string(w, " ");
             write_span(w, name.start, at);

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from lxml import etree
 
 from structominer.values.text import Element
@@ -13,30 +15,44 @@ _UNASSIGNABLE = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF
 def gather_body(root: Element) -> None:
     """Move what stands after `</body>` or after `</html>`."""
     body = next(root.iterchildren("body"), None)
+    late: list[str | Element] = []
     if body is not None and (body.getnext() is not None or (body.tail or "").strip()):
-        text, body.tail = body.tail, None
-        _append(body, text, list(body.itersiblings()))
-    if root.getnext() is not None:
-        for parked in list(root.itersiblings("html")):
-            _append(_body(root), None, [parked])
+        late += body.tail or "", *_contents(list(body.itersiblings()))
+        body.tail = None
+    if root.getnext() is not None and (parked := list(root.itersiblings("html"))):
+        body = etree.SubElement(root, "body") if body is None else body
+        body.extend(parked)  # Nothing can be removed from beside the root, only moved.
+        late += _contents(parked)
+    if body is not None and late:
+        _append(body, late)
 
 
-def _body(root: Element) -> Element:
-    body = root.find("body")
-    return etree.SubElement(root, "body") if body is None else body
-
-
-def _append(body: Element, text: str | None, nodes: list[Element]) -> None:
-    _append_text(body, text)
+def _contents(nodes: list[Element]) -> Iterator[str | Element]:
+    """The nodes, with each html, head and body element taken out and replaced by its content."""
     for node in nodes:
-        body.append(node)
         if node.tag in ("html", "head", "body"):
-            body.remove(node)
-            _append(body, node.text, list(node))
-            _append_text(body, node.tail)
+            yield node.text or ""
+            yield from _contents(list(node))
+            yield node.tail or ""
+            if (parent := node.getparent()) is not None:
+                parent.remove(node)
+        else:
+            yield node
 
 
-def _append_text(body: Element, text: str | None) -> None:
+def _append(body: Element, content: list[str | Element]) -> None:
+    texts: list[str] = []
+    for piece in content:
+        if isinstance(piece, str):
+            texts.append(piece)
+        else:
+            _append_text(body, "".join(texts))
+            texts.clear()
+            body.append(piece)
+    _append_text(body, "".join(texts))
+
+
+def _append_text(body: Element, text: str) -> None:
     if not text:
         return
     last = next(reversed(body), None)

@@ -74,7 +74,10 @@ def mend(markup: bytes) -> tuple[bytes, bool]:
     view = lib.mend(DIALECT, markup, len(markup))
     mended = take_markup(view) if view.size else markup
     if view.outcome == lib.TOO_TANGLED:
-        raise PageError("the page has too many misplaced tags inside hundreds of unclosed elements")
+        raise PageError(
+            "the page would take too long to parse: it has thousands of misplaced tags inside "
+            "unclosed elements, or a tag with tens of thousands of attributes"
+        )
     if view.outcome == lib.OUT_OF_MEMORY:
         raise MemoryError
     return mended, view.flattened

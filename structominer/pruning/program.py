@@ -27,7 +27,7 @@ _INVISIBLE = "\xad\u200b\ufeff".encode()
 _WHY_NOT_PRUNED = {
     lib.NEEDS_WHOLE_PAGE: "a match is, or holds, the whole body",
     lib.UNCLEAR_MARKUP: "the markup is too irregular to prune safely",
-    lib.TOO_TANGLED: "the markup has too many misplaced tags",
+    lib.TOO_TANGLED: "the markup would take too long to parse",
     lib.OUT_OF_MEMORY: "there is too little memory to scan the page",
 }
 

@@ -20,20 +20,30 @@ class Heading(Document):
         ("", "<div>", 100_000, ""),
         ("<div>" * 40_000, "</span></p>a</li>", 40_000, ""),
         ("<span><div>" + "<b>" * 40_000, "<i></span></i>", 40_000, ""),
+        ("", "a</html>", 200_000, ""),
         ("<script>", "<h1>", 5_000_000, "</script>"),
         ("<p>", "\ud800", 1, "</p>"),
     ],
-    ids=["nesting", "strays", "outranked strays", "script", "surrogate"],
+    ids=["nesting", "strays", "outranked strays", "ends", "script", "surrogate"],
 )
 def test_a_value_after_extreme_markup(prepare, start, piece, times, end):
     page = f"{start}{piece * times}{end}<h1>Kettle</h1>"
     assert Heading(prepare(page))["title"] == "Kettle"
 
 
-@pytest.mark.parametrize("stray", ["</x{}>", "<body id={}>"])
-def test_strays_that_would_take_quadratic_time_are_refused(stray):
-    with pytest.raises(PageError, match="misplaced tags"):
-        Heading("<b>" * 40_000 + "".join(map(stray.format, range(40_000))))
+@pytest.mark.parametrize(
+    ("start", "piece"),
+    [
+        ("<b>" * 40_000, "</x{}>"),
+        ("<b>" * 40_000, "<body id={}>"),
+        ("<p", " a{}"),
+        ("<body", " a{}"),
+    ],
+    ids=["end tags", "bodies", "attributes", "attributes of the body"],
+)
+def test_markup_that_would_take_quadratic_time_is_refused(start, piece):
+    with pytest.raises(PageError, match="too long to parse"):
+        Heading(start + "".join(map(piece.format, range(100_000))) + ">")
 
 
 def test_half_a_million_items():
