@@ -25,7 +25,7 @@ _PLACES = re.compile(
     r"(?:|.*(?:[,.:(\[)|/-] ?|, (?:\w+ )?(?:den|am|le|il|a) )|[A-ZÄÖÜ]\w+ )"
 )
 _SENTENCE_GOES_ON = re.compile(r",? [a-zäöü]|,?[\u3040-\u9fff]")
-_SIGNATURE = re.compile(r" (?:(?:by|von) [A-Z]|[a-z]{2,4}\. )")
+_SIGNATURE = re.compile(r" (?:(?:by|von|in) [A-Z]|[a-z]{2,4}\. |(?:um|at) \d\d?:\d\d)")
 _CLOSES = re.compile(r"[)\]]\.?|")
 _LAST_PHRASE = re.compile(r"(?:^|[.(|] ?)([^\W\d]+(?: [^\W\d]+){0,2}):? $")
 

@@ -7,6 +7,7 @@ from operator import attrgetter
 from structominer.dates.evidence import Candidate, Finding
 
 _NO_ENTRY = frozenset({"in a calendar or event", "in a sidebar", "labelled as something else"})
+_OF_POSTS = frozenset({"one of a list", "in another article", "under a link to another page"})
 # These reasons say that a date is remote, and not that it belongs to something else.
 _ONLY_REMOTE = frozenset(
     {
@@ -23,7 +24,7 @@ _ONLY_REMOTE = frozenset(
 def best_guess(candidates: list[Candidate], is_index: bool, has_headline: bool) -> Finding | None:
     plain = [c for c in candidates if c.is_set_apart and len(c.reading.days) == 1]
     listed = [c for c in plain if c.doubts == ["one of a list"]]
-    entries = listed if not has_headline else []
+    entries = [c for c in plain if _is_listed_post(c) and not has_headline]
     if entries := list(filter(_is_entry, plain)) if is_index else entries:
         newest = max(entries, key=attrgetter("day"))
         return Finding(newest.day, "it is the newest entry of a front page", candidates)
@@ -38,6 +39,10 @@ def best_guess(candidates: list[Candidate], is_index: bool, has_headline: bool) 
 
 def _is_entry(candidate: Candidate) -> bool:
     return "one of a list" in candidate.reasons and _NO_ENTRY.isdisjoint(candidate.reasons)
+
+
+def _is_listed_post(candidate: Candidate) -> bool:
+    return "one of a list" in candidate.reasons and _OF_POSTS.issuperset(candidate.doubts)
 
 
 def _first_post(candidates: list[Candidate]) -> Candidate | None:

@@ -18,7 +18,7 @@ from structominer.values.locales import LocaleHint
 
 _QUOTE = r"""(?:\\{0,3}["']|&quot;|\\u0022)"""
 _VALUE = (
-    rf"\w{{0,24}})(?:{_QUOTE})?\]?\s{{0,3}}[:=,]\s{{0,3}}"
+    rf"\w{{0,24}}+)(?:{_QUOTE})?\]?\s{{0,3}}[:=,]\s{{0,3}}"
     rf"""(?:{_QUOTE}((?:[^"'\\&]|\\/){{8,40}}){_QUOTE}|(1\d{{9,12}}|20\d{{6}})\b)"""
 )
 # One search for each literal is many times faster than one search for any of them.

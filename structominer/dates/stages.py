@@ -27,7 +27,7 @@ from structominer.dates.walk import Finder
 from structominer.page import Page
 from structominer.values.text import Element
 
-_INDEX = re.compile(r"(?<!\S)(?:home blog|front|path-frontpage)(?!\S)")
+_INDEX = re.compile(r"(?<!\S)(?:home|homepage|front|(?:path-)?frontpage|startseite)(?!\S)")
 
 
 class Stages:

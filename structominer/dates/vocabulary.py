@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 _PUBLISHED = r"""publi[sckeé]|posted|written|created|released|filed|submitted|issued|\bdated?:?$
-|veröffentl|erstellt|geschrieben|verfasst|gepostet|erschienen|eingestellt|\bdatum\b|publiziert
-|(?:mitteilung[^.]{0,28}|information|meldung|artikel|beitrag|nachricht|news|eintrag) vom
+|veröffentl|erstellt|geschrieben|verfasst|gepostet|erschien|eingestellt|\bdatum\b|publiziert
+|(?:mitteilung.{0,28}|information|meldung|artikel|beitrag|nachricht|news|eintrag) vom
 |news of|noti[cz]ia del
 |(?:article|communiqué) du|online seit|eingetragen|hinzugefügt|angelegt|\badded\b
 |mis en ligne|posté|écrit|créé|rédigé|paru le
@@ -16,8 +16,10 @@ _PUBLISHED = r"""publi[sckeé]|posted|written|created|released|filed|submitted|i
 |дата:?$|日期|日付|时间|時間|tarih|tanggal|публик|публік|размещен|δημοσι|نشر|انتشار|פורסם|प्रकाशित|প্রকাশ|เผยแพร่
 |公開|投稿|掲載|配信|发布|發布|發佈|发表|發表|입력|등록|작성|게시"""
 _UPDATED = r"""updat(?!es\b)|modif|edited|revis|last (?:change|review)|reviewed(?: on|:)
-|(?:version|fassung)(?: vom|:$)|redaktionsschluss|aktualis|geändert|verändert|änderung
-|bearbeitet|\bstand\b|mise? à jour|\bmàj\b|actuali[sz]|atualiz|editado|aggiorna|bijgewerkt|gewijzigd
+|(?:version|fassung)(?: vom|:$)|redaktionsschluss|überarbeit
+|aktualis|geändert|verändert|änderung
+|bearbeitet|\bstand\b|mise? à jour|\bmàj\b|actuali[sz]|atualiz
+|edit[aó]|aggiorna|bijgewerkt|gewijzigd
 |uppdater|opdater|oppdater|päivitetty|aktualiz|ažurir|frissít|módosít|güncelle|diperbarui|cập nhật
 |обновл|оновл|измен|редакт|ενημερώ|ενημέρω|تحديث|روزرسانی|עודכן|अपडेट|আপডেট|更新|修改|수정|업데이트"""
 _OTHER = r"""(?:©|copyright)\W*$|server time
@@ -43,7 +45,8 @@ _LAST_WORD = re.compile(r"[\d:.,() -]{0,14}(?:um [\d:]+ )?(?:Uhr |tarihinde )?(\
 
 SELF_REFERENCE = re.compile(
     r"\b(?:[Tt]his|[Dd]iese[rs]?|Der|Cet?|Cette|Est[ae]|Quest[oa]|Dit) (?i:entry|post|article|page"
-    r"|story|beitrag|eintrag|artikel|seite|text|billet|entrada|art[ií]culo|articolo|bericht)\b"
+    r"|story|beitrag|eintrag|artikel|seite|text|billet|entrada|art[ií]culo|articolo|bericht"
+    r"|document|dokument|policy|recipe|rezept|p[aá]gina)\b|^(?:Seite|Page|Pressemitteilung) "
     r"|^(?:Posted|Filed|Veröffentlicht|Publié|Publicado|Pubblicato) (?:in|under|unter|dans|en) "
 )
 

@@ -31,7 +31,7 @@ WEIGHTS: dict[str, float] = {
     "labelled by class": 1,
     "labelled in words": 2.5,
     "labelled as something else": -5,
-    "under an unknown label": -2,
+    "under an unknown label": -1.5,
     "perhaps of an event": -2,
     "of no known purpose": -2.5,
     # Where it stands

@@ -143,6 +143,20 @@ def test_the_markup_may_settle_the_order(names, expected):
     assert published(markup) == expected
 
 
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Dieses Rezept wurde am 16.05.2023 eingestellt.",
+        "Dieser Artikel erschien zuerst am 16. Mai 2023 im Kurier.",
+        "Pressemitteilung Nr. 12 vom 16.05.2023, Pressestelle der Stadt Musterhausen, Tel. 0123",
+        "Questa pagina è stata modificata per l'ultima volta il 16 mag 2023 alle 10:15.",
+        "Online: 16.05.2023",
+    ],
+)
+def test_a_note_after_the_story(note):
+    assert published(page(story=f"{LONG_STORY}<p>{note}</p>")) == DAY
+
+
 def test_a_forum_runs_from_its_first_post():
     posts = "".join(
         f"<div><h3>Re</h3><p class='author'>Ann » {day}.05.2023, 10:15</p></div>"
