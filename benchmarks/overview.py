@@ -11,28 +11,33 @@ import sys
 from pathlib import Path
 
 SIZES = (5, 500, 5000)
-PAGE = """<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><title>Lantern</title>
-<meta property="article:published_time" content="2023-04-05T10:00:00+02:00">
-<script type="application/ld+json">{{"@context": "https://schema.org", "@type": "Product",
-"name": "Storm lantern", "offers": {{"@type": "Offer", "price": "31.50"}}}}</script></head>
-<body><main><h1>Storm lantern</h1><figure><img src="/lantern.jpg"></figure><ol>{}</ol></main>
-<aside><dl><dt>Weight</dt><dd>410 g</dd></dl><p class="seller">North Supply</p></aside>
-</body></html>"""
+PAGE = """<!doctype html>
+<html lang="en-GB"><head><meta charset="UTF-8"><title>Canvas rucksack | Fell Goods</title>
+<meta name="dcterms.issued" content="2022-11-18"><link rel="stylesheet" href="/site.css">
+<script type="application/ld+json">{{"@context": "https://schema.org/", "@type": "Product",
+"sku": "R-40", "offers": {{"@type": "Offer", "priceCurrency": "GBP", "price": "88.00"}}}}</script>
+</head><body><div id="item"><h1 class="name">Canvas rucksack</h1>
+<div class="gallery"><img alt="" src="/r-40.webp"></div>
+<table class="facts"><tr><th>Volume</th><td>40 litres</td></tr></table></div>
+<section id="comments">{}</section>
+<footer><span class="shop name">Fell Goods Ltd</span></footer></body></html>"""
 REVIEW = (
-    '<li class="review" id="r{0}"><header><a class="by" href="/user/{0}">Walker {0}</a> '
-    '<span class="stars">{1}</span></header><p>It stayed lit through a <em>long</em> night on the '
-    "ridge, and the glass has not cracked after two winters.</p></li>\n"
+    '<div class="comment {parity}" data-id="{n}"><div class="meta"><b class="who">Hiker {n}</b>'
+    ' gave <i class="score">{score}</i></div>\n<blockquote>The straps took a week to soften, and it'
+    ' keeps <a href="/guide">a tent</a> dry &amp; in reach.</blockquote></div>\n'
 )
-PATTERN = '<a class="by" href="{{re.ignore}}">{{by}}</a> <span class="stars">{{stars}}</span>'
+PATTERN = '<b class="who">{{by}}</b> gave <i class="score">{{stars}}</i>'
 
 
 def page(size):
-    reviews = (REVIEW.format(n * 7, n % 5 + 1) for n in range(size))
+    parities = ("even", "odd")
+    reviews = (REVIEW.format(n=n * 3, score=n % 10, parity=parities[n % 2]) for n in range(size))
     return PAGE.format("".join(reviews)).encode()
 
 
 def rows(size):
-    return [("Peak", "Range", "Metres"), *((f"Top {n}", f"Ridge {n % 9}", n) for n in range(size))]
+    lochs = ((f"Loch {n}", f"Shire {n % 7}", n * 13) for n in range(size))
+    return [("Lake", "County", "Hectares"), *lochs]
 
 
 def html_table(size):
@@ -41,7 +46,7 @@ def html_table(size):
 
 
 def csv_table(size):
-    return "".join(";".join(map(str, row)) + "\r\n" for row in rows(size)).encode()
+    return "".join(",".join(map(str, row)) + "\r\n" for row in rows(size)).encode()
 
 
 # Each peer is imported in its function, so that a process pays for one only.
@@ -50,8 +55,8 @@ def frostwork_fields():
 
     schema = frostwork.Page()
     schema.field("name", "h1::text")
-    schema.field("seller", "aside .seller::text")
-    schema.field("image", "figure img::attr(src)")
+    schema.field("seller", "footer .shop::text")
+    schema.field("image", ".gallery > img::attr(src)")
     schema.field("rating", ".rating::text")
     return lambda data: schema.extract(data).to_dict()
 
@@ -60,11 +65,13 @@ def turbohtml_reviews(number=int):
     import turbohtml
 
     def review(row):
-        return {"by": row.select_one(".by").text, "stars": number(row.select_one(".stars").text)}
+        return {"by": row.select_one(".who").text, "stars": number(row.select_one(".score").text)}
 
     def run(data):
         return {
-            "reviews": list(map(review, turbohtml.parse(data, positions=False).select(".review")))
+            "reviews": list(
+                map(review, turbohtml.parse(data, positions=False).select("div.comment"))
+            )
         }
 
     return run
@@ -73,8 +80,8 @@ def turbohtml_reviews(number=int):
 def turbohtml_label():
     import turbohtml
 
-    xpath = 'string(//dt[. = "Weight"]/following-sibling::dd[1])'
-    return lambda data: {"weight": turbohtml.parse(data, positions=False).xpath(xpath)}
+    xpath = 'string(//th[. = "Volume"]/following-sibling::td[1])'
+    return lambda data: {"volume": turbohtml.parse(data, positions=False).xpath(xpath)}
 
 
 def extruct_price():
@@ -104,7 +111,7 @@ def sfdata_cells():
     from sfdata_stream_parser.parser.csv import parse_csv
 
     def run(data):
-        stream = parse_csv(io.StringIO(data.decode()), delimiter=";")
+        stream = parse_csv(io.StringIO(data.decode()))
         return [event.value for event in stream if isinstance(event, Cell)]
 
     return run
@@ -113,7 +120,7 @@ def sfdata_cells():
 def autoscraper_learn():
     from autoscraper import AutoScraper
 
-    return lambda data: AutoScraper().build(html=data.decode(), wanted_list=["North Supply"])[0]
+    return lambda data: AutoScraper().build(html=data.decode(), wanted_list=["Fell Goods Ltd"])[0]
 
 
 def features():
@@ -130,9 +137,9 @@ def features():
         return [event.value for event in sm.parse_csv(data) if isinstance(event, sm.events.Cell)]
 
     def learned(data):
-        return sm.learn([(data, {"seller": "North Supply"})])(data)["seller"]
+        return sm.learn([(data, {"seller": "Fell Goods Ltd"})])(data)["seller"]
 
-    structure = {"Peak": sm.TextField(), "Range": sm.TextField(), "Metres": sm.IntField()}
+    structure = {"Lake": sm.TextField(), "County": sm.TextField(), "Hectares": sm.IntField()}
     pattern = sm.Pattern(PATTERN)
     as_jsonl = ["table", "--format", "jsonl"]
     return {
@@ -154,7 +161,7 @@ def features():
             *("turbohtml", lambda: turbohtml_reviews(number=str)),
         ),
         "Learning a class": (
-            *(page, learned, ["learn", "{}", "seller=North Supply"]),
+            *(page, learned, ["learn", "{}", "seller=Fell Goods Ltd"]),
             *("autoscraper", autoscraper_learn),
         ),
     }

@@ -3,6 +3,6 @@ import structominer as sm
 
 class Fields(sm.Document):
     name = sm.TextField(css="h1")
-    seller = sm.TextField(css="aside .seller")
-    image = sm.TextField(css="figure img::attr(src)")
+    seller = sm.TextField(css="footer .shop")
+    image = sm.TextField(css=".gallery > img::attr(src)")
     rating = sm.TextField(css=".rating", optional=True)

@@ -2,4 +2,4 @@ import structominer as sm
 
 
 class Labelled(sm.Document):
-    weight = sm.TextField(sm.Label("Weight"))
+    volume = sm.TextField(sm.Label("Volume"))

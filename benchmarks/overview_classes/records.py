@@ -3,6 +3,6 @@ import structominer as sm
 
 class Records(sm.Document):
     reviews = sm.StructuredListField(
-        css=".review",
-        structure=dict(by=sm.TextField(css=".by"), stars=sm.IntField(css=".stars")),
+        css="div.comment",
+        structure=dict(by=sm.TextField(css=".who"), stars=sm.IntField(css=".score")),
     )
