@@ -21,7 +21,7 @@ from harness import load_corpus, print_table, race
 from lxml import etree
 from lxml.cssselect import CSSSelector
 from selectolax.lexbor import LexborHTMLParser
-from w3lib.encoding import html_encoding
+from w3lib.encoding import html_encoding, html_to_unicode
 
 import structominer as sm
 
@@ -57,6 +57,7 @@ LABELS = [
     '//dt[normalize-space()="Brand"]/following-sibling::dd[1]',
     '//*[contains(text(), "Servings")]/following-sibling::*[1]',
 ]
+ANYWHERE = '//*[contains(., "said")]'
 
 
 def document(fields):
@@ -180,16 +181,32 @@ def overhead(pages):
     eight = css_document(EIGHT_FIELDS, many=False)
     fragment = b"<h1>Kettle</h1><p class=price>$25</p>" + b"<p>It boils <b>water</b>.</p>" * 34
     cases = {
+        "the markup of the body": (document([sm.HTMLField("//body", optional=True)]), pages),
         "the text of the body": (document([sm.TextField("//body", optional=True)]), pages),
-        "every div": (document([sm.ListField("//div[not(ancestor::div)]")]), pages),
+        '`//*[contains(., "said")]`': (document([sm.TextField(ANYWHERE, optional=True)]), pages),
         "a 1 KB fragment": (eight, [fragment] * 1000),
     }
     rows = []
     for name, (cls, inputs) in cases.items():
         times = race({"on": cls, "off": unpruned(cls)}, inputs)
         rows.append([name, times["off"], times["on"], f"{times['on'] / times['off'] - 1:+.1%}"])
-    print("### Where nothing can be dropped\n")
+    print("### Where little can be dropped\n")
     print_table(["ms a page", "pruning off", "pruning on", "change"], rows)
+
+
+def encodings_table(pages):
+    """The news pages saved in other encodings, which they declare."""
+    eight = css_document(EIGHT_FIELDS, many=False)
+    frostwork_way = css_peers(EIGHT_FIELDS, False, {})["frostwork"]
+    texts = [html_to_unicode(None, page)[1] for page in pages]
+    rows = []
+    for name in ("windows-1252", "shift_jis", "utf-16"):
+        saved = [f"<meta charset={name}>{text}".encode(name, "xmlcharrefreplace") for text in texts]
+        agrees = agreement(eight, {"frostwork": frostwork_way}, saved)
+        theirs, ours = race({"frostwork": frostwork_way, "structominer": eight}, saved).values()
+        rows.append([name, theirs, ours, f"{theirs / ours:.1f}×", agrees])
+    print("### Eight first-match fields, in other encodings\n")
+    print_table(["ms a page", "frostwork", "structominer", "on frostwork", "agrees"], rows)
 
 
 def threads(pages):
@@ -241,6 +258,7 @@ def main():
         compare(title, css_document(fields, many), css_peers(fields, many, encodings), corpora)
     labels = document([sm.TextField(xpath, optional=True) for xpath in LABELS])
     compare("Labels in XPath", labels, xpath_peers(LABELS, encodings), corpora)
+    encodings_table(corpora["news"])
     overhead(corpora["news"])
     threads(corpora["products"])
 

@@ -47,6 +47,7 @@ struct dialect {
     uint32_t outer_levels; /* How a deeper page is flattened. */
     uint32_t spare_levels;
     uint32_t inner_levels;
+    char shield[32]; /* A start tag that keeps the parser from closing the element around it. */
     int wraps_late_text; /* Whether the parser makes a paragraph of text after the body. */
 };
 
@@ -138,7 +139,7 @@ struct view {
     uint64_t shortened; /* A bit for each shortlist that lost members. */
     uint64_t absent;    /* A bit for each that has none. */
     int flattened;      /* Whether the page is too deep for the parser. */
-    int passes_body_end;
+    int needs_tidying;  /* Whether its tree may have a shield, or content after the body. */
 };
 
 /* `name` must outlive the dialect. */

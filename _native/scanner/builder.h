@@ -20,7 +20,7 @@ struct builder {
     struct outline *outline;
     uint32_t open; /* The innermost open element. Its ancestors are the parser's stack. */
     uint32_t depth;
-    uint32_t last_closed;
+    uint32_t last_closed, last_shielded;
     uint64_t closed_early; /* The `bit` of each element that a start tag has closed. */
     const byte *last_break;
     size_t ignored_tags; /* Each html, head or body tag that is ignored cancels one such end tag. */
@@ -111,7 +111,7 @@ HOT bool add_element(struct builder *b, const struct tag *tag, unsigned rule, bo
     node->rule = (uint16_t)rule;
     node->name_length = (uint8_t)tag->length;
     node->is_closed = node->childless = childless;
-    node->rearranged = false;
+    node->rearranged = node->has_shield = false;
     b->open = childless ? b->open : index;
     b->depth += !childless;
     return true;
@@ -156,6 +156,9 @@ bool spell_copy(struct builder *b, const byte *at, struct span tag);
 
 /* In the mended page, puts the element's end tag at `at`. */
 bool spell_end_tag(struct builder *b, const byte *at, uint32_t element);
+
+/* Whether the innermost element is a heading that stays open, though this tag would close it. */
+bool shield_heading(struct builder *b, const struct tag_rule *rule, const byte *at);
 
 /* Reads an end tag as `<br>`. */
 bool add_break(struct builder *b, const struct tag *tag);

@@ -56,9 +56,9 @@ static enum outcome move_to_anchors(struct outline *outline, const struct level 
 
 enum outcome flatten_outline(struct outline *outline)
 {
-    /* The parser has late elements one level higher than the outline has. */
+    /* The parser has late elements one level higher than the outline has, and shields besides. */
     if (outline->depth < outline->dialect->parser_depth + DEPTH_MARGIN ||
-        outline->has_late_elements)
+        outline->has_late_elements || outline->has_shields)
         return UNCLEAR_MARKUP;
     struct level *levels = calloc(outline->nodes.count, sizeof *levels);
     if (!levels)

@@ -40,11 +40,28 @@ bool add_break(struct builder *b, const struct tag *tag)
            add_element(b, &br, slot_of(b, &br), true) && respell(b, tag->start, tag->end, "<br>");
 }
 
+/* A browser lets any heading hold a paragraph, but one with text has likely lost its end tag. */
+bool shield_heading(struct builder *b, const struct tag_rule *rule, const byte *at)
+{
+    struct outline *outline = b->outline;
+    struct node *heading = node_at(b, b->open);
+    bool is_empty = b->open == outline->nodes.count - 1 &&
+                    skip_spaces(outline->page + heading->content, at) == at;
+    bool adds_depth = b->last_shielded && !node_at(b, b->last_shielded)->is_closed;
+    if (is_empty && !adds_depth && !(rule->flags & TAG_ITEM)) {
+        outline->has_shields = heading->has_shield = respell(b, at, at, outline->dialect->shield);
+        b->last_shielded = b->open;
+    }
+    return heading->has_shield;
+}
+
+/* The answer is the same in every encoding. */
 static bool may_be_hidden(const byte *at, const byte *end)
 {
-    for (; end - at >= 4; at++)
-        if (same_letters(at, (const byte *)"hidd", 4) || same_letters(at, (const byte *)"none", 4) ||
-            starts_with(at, end, "&#"))
+    for (; at < end; at++)
+        if (*at >= 0x80 || starts_with(at, end, "&#") ||
+            (end - at >= 4 && (same_letters(at, (const byte *)"hidd", 4) ||
+                               same_letters(at, (const byte *)"none", 4))))
             return true;
     return false;
 }
@@ -100,5 +117,6 @@ struct view mend(const struct dialect *dialect, const char *page, size_t size)
         !append(&mended, outline.mended_to, (size_t)(end - outline.mended_to)))
         outcome = OUT_OF_MEMORY;
     bool too_deep = outline.depth >= dialect->parser_depth + DEPTH_MARGIN;
-    return (struct view){outcome, mended.items, mended.count, .flattened = too_deep};
+    return (struct view){outcome, mended.items, mended.count, .flattened = too_deep,
+                         .needs_tidying = outline.has_shields};
 }

@@ -38,8 +38,11 @@ HOT const byte *start_tag(struct builder *b, const byte *at)
         outline->is_unclear = true;
     unsigned slot = slot_of(b, &tag);
     const struct tag_rule *rule = &outline->dialect->rules[slot];
-    for (uint64_t bit; (bit = rule->closes & rule_of(b, b->open)->bit); b->closed_early |= bit)
+    for (uint64_t bit; (bit = rule->closes & rule_of(b, b->open)->bit); b->closed_early |= bit) {
+        if (rule_of(b, b->open)->flags & TAG_HEADING && shield_heading(b, rule, at))
+            break;
         close_element(b, at);
+    }
     if (!outline->body && !imply_parents(b, rule->flags, at))
         return NULL;
     if (rule->flags & STRUCTURAL)
@@ -111,6 +114,7 @@ static void reset(struct outline *outline)
     outline->attributes.count = outline->runs.count = 0;
     memset(outline->last_attributes, 0, sizeof outline->last_attributes);
     outline->head = outline->body = outline->depth = 0;
+    outline->has_shields = false;
     outline->mended_to = outline->page;
     if (outline->mended)
         outline->mended->count = 0;
@@ -150,7 +154,7 @@ enum outcome read_outline(struct outline *outline)
     while (b.open != DOCUMENT_NODE)
         close_element(&b, end);
     close_element(&b, end);
-    return DONE;
+    return b.outcome;
 }
 
 void free_outline(struct outline *outline)

@@ -16,7 +16,7 @@ struct span {
 
 struct node {
     uint64_t key;
-    uint32_t start; /* Its start tag. An implied element has none, and a break may have an end tag. */
+    uint32_t start; /* Its start tag: none if it is implied, and an end tag for some breaks. */
     uint32_t content;
     uint32_t end; /* Where the token that closes it starts. */
     uint32_t parent;
@@ -26,6 +26,7 @@ struct node {
     uint8_t name_length;
     bool is_closed;
     bool childless;  /* Void, or written as `<name/>`. */
+    bool has_shield;
     bool rearranged; /* By flattening, so that its markup no longer gives its content. */
 };
 
@@ -52,6 +53,7 @@ struct outline {
     uint32_t depth;         /* Of the deepest element. */
     const byte *body_end;   /* The tag that ends the body, or NULL. */
     bool has_late_elements; /* After that tag. */
+    bool has_shields;
     bool is_unclear;        /* Whether the parser may build another tree than this. */
     buffer *mended;         /* If given, it gets the page up to `mended_to`, with its mends. */
     const byte *mended_to;

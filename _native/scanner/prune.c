@@ -107,8 +107,9 @@ static bool has_ascii_names(const struct outline *outline)
 {
     for (size_t i = 0; i < outline->nodes.count; i++) {
         const struct node *node = &outline->nodes.items[i];
+        const byte *name = outline->page + node->start + 1;
         if (node->key & EACH_BYTE(0x80) ||
-            (node->name_length > 8 && !is_ascii(outline->page + node->start + 1, node->name_length)))
+            (node->name_length > 8 && !is_ascii(name, node->name_length)))
             return false;
     }
     return true;

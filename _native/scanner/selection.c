@@ -30,6 +30,14 @@ static void keep_subtree(const struct selection *s, uint32_t top)
         add_range(sets[i], top, stop);
 }
 
+static void keep_texts(const struct selection *s, uint32_t owner)
+{
+    const struct node *nodes = s->outline->nodes.items;
+    add(s->texts, owner);
+    for (uint32_t child = owner + 1; child <= nodes[owner].last; child = nodes[child].last + 1)
+        add(s->shown, child);
+}
+
 static void keep_prose(const struct selection *s, uint32_t top)
 {
     const struct node *nodes = s->outline->nodes.items;
@@ -41,6 +49,9 @@ static void keep_prose(const struct selection *s, uint32_t top)
         } else {
             add(s->shown, node);
             add(s->prose, node);
+            /* Late text is joined to whatever ends the body, which leaves traces there. */
+            if (node == s->outline->body)
+                keep_texts(s, node);
         }
     }
 }
@@ -93,7 +104,6 @@ static void keep_sample(const struct selection *s, uint32_t top)
 
 static void keep(const struct selection *s, const struct kept_sets *sets, uint32_t node)
 {
-    const struct node *nodes = s->outline->nodes.items;
     if (has(s->copied, node))
         return;
     show(s, node);
@@ -105,11 +115,8 @@ static void keep(const struct selection *s, const struct kept_sets *sets, uint32
         keep_subtree(s, node);
         return;
     }
-    if (has(sets->texts, node)) {
-        add(s->texts, node);
-        for (uint32_t child = node + 1; child <= nodes[node].last; child = nodes[child].last + 1)
-            add(s->shown, child);
-    }
+    if (has(sets->texts, node))
+        keep_texts(s, node);
     if (has(sets->prose, node))
         keep_prose(s, node);
     if (has(sets->samples, node))
@@ -237,11 +244,10 @@ static void settle_shape(const struct selection *s)
     for (uint32_t i = 0; i < plan->attribute_count; i++)
         add_all(s, s->labelled, set_at(s, plan->attributes[i].holders));
     add_all(s, s->dressed, set_at(s, plan->dressed));
-    /* What stands directly in these decides where the body starts, and what is moved into it. */
+    /* What stands directly in these decides where the body starts. */
     add(s->rigid, DOCUMENT_NODE);
     add(s->rigid, ROOT_NODE);
     add(s->rigid, s->outline->head);
-    add_if(s->rigid, s->outline->body, has(s->prose, s->outline->body));
     add_all(s, s->rigid, set_at(s, plan->rigid));
     add_all(s, s->rigid, s->texts);
     const set_word *firm[] = {set_at(s, plan->firm), s->rigid, s->dressed, s->labelled};

@@ -8,7 +8,8 @@ static bool imply(struct builder *b, const char *name, const byte *at, struct sp
     if (attributes && read_attributes(b->outline, &attributes, late.end) == TAG_OUT_OF_MEMORY)
         return fail(b, OUT_OF_MEMORY);
     struct tag tag = made_up_tag(name, at, at);
-    return add_element(b, &tag, slot_of(b, &tag), false) && (!attributes || spell_copy(b, at, late));
+    return add_element(b, &tag, slot_of(b, &tag), false) &&
+           (!attributes || spell_copy(b, at, late));
 }
 
 bool imply_parents(struct builder *b, unsigned flags, const byte *at)
@@ -41,7 +42,8 @@ static bool take_late_tag(struct builder *b, const struct tag *tag, unsigned fla
     if (late->start == tag->start)
         return respell(b, tag->start, tag->end, flags & TAG_HTML ? "<html>" : "<body>");
     bool has_attributes = (size_t)(tag->end - tag->name) > tag->length + 1;
-    if (!has_attributes || start_tag_of(outline, flags & TAG_HTML ? ROOT_NODE : outline->body).start)
+    uint32_t element = flags & TAG_HTML ? ROOT_NODE : outline->body;
+    if (!has_attributes || start_tag_of(outline, element).start)
         return true;
     *late = (struct span){tag->start, tag->end};
     b->starts_again = true;

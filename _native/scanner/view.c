@@ -57,6 +57,8 @@ static void write_start_tag(struct writer *w, const struct selection *s, uint32_
     }
     if (flags & TAG_EMPTY)
         write_end_tag(w, node);
+    if (node->has_shield)
+        write_string(w, w->outline->dialect->shield);
 }
 
 /* Whether the element's content can take its place inside `host`. */
@@ -164,8 +166,7 @@ enum outcome write_view(const struct selection *selection, uint32_t *scratch, st
     }
     view->markup = w.markup.items;
     view->size = w.markup.count;
-    uint32_t body = selection->outline->body;
-    view->passes_body_end = has(selection->texts, body) || has(selection->prose, body);
+    view->needs_tidying = w.outline->has_shields || has(selection->texts, w.outline->body);
     return DONE;
 }
 

@@ -35,7 +35,8 @@ void find_witnesses(const struct task *task)
     FOR_EACH (top, task->from, task->count) {
         const struct node *node = &task->outline->nodes.items[top];
         for (; next < count && runs[next].start < node->end; next++) {
-            if (runs[next].start >= node->content && (next == found || is_witness(task, &runs[next]))) {
+            bool is_inside = runs[next].start >= node->content;
+            if (is_inside && (next == found || is_witness(task, &runs[next]))) {
                 add(task->result, runs[found = next].node);
                 break;
             }

@@ -9,7 +9,7 @@ from lxml import etree
 from structominer.page.body import gather_body
 from structominer.page.decoding import valid_utf8
 from structominer.page.flattening import flatten
-from structominer.pruning.dialect import PARSER_IS_OLD
+from structominer.pruning.dialect import PARSER_IS_OLD, SHIELD
 from structominer.pruning.native import mend
 from structominer.pruning.view import View
 from structominer.values.text import Element
@@ -38,7 +38,7 @@ _parsers = _Parsers()
 
 def parse_html(markup: bytes) -> Element:
     """The root of the HTML in UTF-8, with all of its content inside."""
-    markup, too_deep = mend(valid_utf8(markup).replace(b"\0", b""))
+    markup, too_deep, has_shields, _ = mend(valid_utf8(markup).replace(b"\0", b""))
     parser = _parsers.page
     root: Element | None = None if too_deep else etree.fromstring(_spelt(markup) or b" ", parser)
     if too_deep or (root is not None and _stopped_at_depth_limit(parser)):
@@ -46,20 +46,23 @@ def parse_html(markup: bytes) -> Element:
     if root is None:
         return etree.fromstring(b"<html></html>", parser)
     gather_body(root)
+    if has_shields:
+        etree.strip_tags(root, SHIELD)
     return root
 
 
 def parse_view(view: View) -> Element:
     """As `parse_html`, for what the scanner wrote, which needs little of that care."""
-    markup, flattened, passes_body_end, _ = view
+    markup, flattened, needs_tidying, _ = view
     if not markup.isascii():
         markup = valid_utf8(markup)
     # A part of a page that is too deep is rewritten as that page is, since this leaves traces.
     if flattened:
         markup = flatten(_spelt(markup))
     root = etree.fromstring(_spelt(markup), _parsers.view)
-    if passes_body_end:
+    if needs_tidying:
         gather_body(root)
+        etree.strip_tags(root, SHIELD)
     return root
 
 

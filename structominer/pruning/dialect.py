@@ -89,3 +89,5 @@ SECTIONS = (
 )
 """Their end tags close any `div` open inside, unless a scope (or an item's list) is open too."""
 SCOPES = _names("applet caption marquee noscript object select template")
+SHIELD = "structominer-shield"
+"""An element that keeps `<h2><p>` from closing the heading. It is removed after parsing."""

@@ -7,6 +7,7 @@ from typing import Any
 from structominer.errors import PageError
 from structominer.pruning import dialect
 from structominer.pruning._scanner import ffi, lib
+from structominer.pruning.view import View
 from structominer.values.text import BLOCK_TAGS, FOREIGN_TAGS, NOTE_TAGS, UNRENDERED_TAGS
 
 _FLAGGED = {
@@ -55,6 +56,7 @@ DIALECT: Any = ffi.new(
     "struct dialect *",
     ([], dialect.PARSER_DEPTH, dialect.OUTER_LEVELS, dialect.SPARE_LEVELS, dialect.INNER_LEVELS),
 )
+DIALECT.shield = f"<{dialect.SHIELD}>".encode()
 DIALECT.wraps_late_text = dialect.PARSER_IS_OLD
 _NAMES = _fill(DIALECT)
 
@@ -69,8 +71,8 @@ def take_markup(view: Any) -> bytes:
     return taken  # type: ignore[no-any-return]
 
 
-def mend(markup: bytes) -> tuple[bytes, bool]:
-    """The page with its tags as a browser reads them, and whether it is surely too deep."""
+def mend(markup: bytes) -> View:
+    """All of the page, with the tags respelt that libxml2 would read unlike a browser."""
     view = lib.mend(DIALECT, markup, len(markup))
     mended = take_markup(view) if view.size else markup
     if view.outcome == lib.TOO_TANGLED:
@@ -80,4 +82,4 @@ def mend(markup: bytes) -> tuple[bytes, bool]:
         )
     if view.outcome == lib.OUT_OF_MEMORY:
         raise MemoryError
-    return mended, view.flattened
+    return View(mended, view.flattened, view.needs_tidying, {})

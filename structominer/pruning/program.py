@@ -98,7 +98,7 @@ class Program:
             return _WHY_NOT_PRUNED[view.outcome]
         bits = view.shortened, view.absent
         notes = self._notes[bits] if bits in self._notes else self._note(*bits)
-        return _make_view((take_markup(view), view.flattened, view.passes_body_end, notes))
+        return _make_view((take_markup(view), view.flattened, view.needs_tidying, notes))
 
     def _note(self, shortened: int, absent: int) -> Mapping[str, bool]:
         noted = (

@@ -12,8 +12,8 @@ class View(NamedTuple):
     markup: bytes
     flattened: bool
     """Whether the page is too deep to be parsed as it is."""
-    passes_body_end: bool
-    """Whether the markup has the page's own end of the body, and perhaps more after it."""
+    needs_tidying: bool
+    """Whether its tree may have a shield, or content after the body."""
     shortened: Mapping[str, bool]
     """By a selector's XPath: true if only its first few matches are kept, false if it has none."""
 

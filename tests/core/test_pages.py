@@ -130,6 +130,8 @@ def test_no_part_of_a_damaged_page_is_dropped(page, expected):
         ("<div><h2>a<p>b</p>c</h2>d</div>", "div", ["a b c d"]),
         ("<div>a</li>b</h2>c</section>d</div>", "div", ["abcd"]),
         ("<div><p>a</p></p><p>b</p></p></div>", "p + p:last-child", ["b"]),
+        ("<h2> <p>a</p>b<p>c</h2><h2>d<p>e", "h2", ["a b c", "d"]),
+        ("<h2><p>a</p></h2><p>b", "h2 > p", ["a"]),
         ("<h2>a</h3>b", "h2", ["a"]),
         ("<section><div>a</section>b", "section", ["a"]),
         ("<ul><li><div>a</li><li>b</li></ul>", "li", ["a", "b"]),

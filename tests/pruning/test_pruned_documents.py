@@ -108,6 +108,11 @@ def test_content_after_the_end_of_the_page():
     assert pruned_value(ListField(css="body > p"), page) == ["a", "b", "c"]
 
 
+def test_late_text_leaves_the_same_traces_in_a_view():
+    page = "a\x01<!----></body>b"
+    assert read(TextField("//body"), page) == read(TextField("//body"), parse(page))
+
+
 def test_a_page_past_the_depth_limit():
     page = FILLER + "<li><div>" * 1500 + "<p>deep</p>"
     assert pruned_value(TextField(css="p"), page) == "deep"
