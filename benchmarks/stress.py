@@ -23,6 +23,10 @@ class Items(Document):
     entries = ListField(css="li", item=TextField())
 
 
+class Links(Document):
+    entries = ListField(css="li a")
+
+
 def finds_heading(before: str, whole: bool = False) -> bool:
     page = before + "<h1>Kettle</h1>"
     return bool(Heading(parse(page) if whole else page)["title"] == "Kettle")
@@ -40,6 +44,7 @@ CASES = {
     "100,000 levels of nesting": lambda: finds_heading("<div>" * 100_000),
     "20 MB script": lambda: finds_heading(f"<script>{'a<b;' * 5_000_000}</script>"),
     "500,000 list items": lambda: Items("<li>x" * 500_000)["entries"] == ["x"] * 500_000,
+    "the same, by `li a`": lambda: Links("<li><a>x</a>" * 500_000)["entries"] == ["x"] * 500_000,
     "lone surrogate": lambda: finds_heading("<p>\ud800</p>"),
     "200 MB page, refused": lambda: refuses(b"<p>x" * 50_000_000),
     "40,000 levels and stray end tags": lambda: finds_heading(STRAY_END_TAGS),
