@@ -51,6 +51,7 @@ TEN_FIELDS = [
     ("figure img", "src"),
     ("div.rating > span", None),
 ]
+HEAD_FIELDS = [("title", None), ('meta[name="description"]', "content")]
 LISTS = [("article p", None), ("h2", None), ("main img", "src")]
 LABELS = [
     '//th[contains(., "Weight")]/following-sibling::td[1]',
@@ -253,6 +254,7 @@ def main():
     for title, fields, many in [
         ("Eight first-match fields", EIGHT_FIELDS, False),
         ("Ten other first-match fields", TEN_FIELDS, False),
+        ("Two fields of the head, where a scan can stop", HEAD_FIELDS, False),
         ("Lists over the body", LISTS, True),
     ]:
         compare(title, css_document(fields, many), css_peers(fields, many, encodings), corpora)

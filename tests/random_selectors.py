@@ -196,6 +196,19 @@ class ShortSelectors(Selectors):
     def steps(self, depth):
         return self.step(self.rng.choice(AXES), depth)
 
+    def first_matches(self):
+        """A document whose selectors mostly test nothing but start tags."""
+        rng = self.rng
+        paths = ["//{tag}", "//{tag}", "//*[{test}]", "//{tag}/*", "//{tag}//*", "//*[@{name}]"]
+        endings = ["", "", "", "/text()", "/@{name}", " | //{tag}"]
+        fields = {
+            f"field{index}": rng.choice([*SCALARS, *[sm.TextField] * 4])(
+                self.fill(rng.choice(paths) + rng.choice(endings)), optional=rng.random() < 0.5
+            )
+            for index in range(rng.choice([1, 1, 2]))
+        }
+        return type("Generated", (sm.Document,), fields)
+
     def document(self):
         others = {f"other{n}": sm.ListField(self.fill("//{tag}")) for n in range(2)}
         fields = dict(list(others.items())[: self.rng.randrange(3)])

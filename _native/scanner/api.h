@@ -138,6 +138,7 @@ struct view {
     size_t size;
     uint64_t shortened; /* A bit for each shortlist that lost members. */
     uint64_t absent;    /* A bit for each that has none. */
+    int is_partial;     /* Whether the scan stopped early. Then every shortlist may have more. */
     int flattened;      /* Whether the page is too deep for the parser. */
     int needs_tidying;  /* Whether its tree may have a shield, or content after the body. */
 };
@@ -147,9 +148,12 @@ void dialect_add(struct dialect *dialect, const char *name, uint32_t flags, uint
                  uint64_t bit, uint64_t closes);
 
 /* The page is UTF-8, valid or not. If it `is_legacy`, it may be in any encoding that has ASCII's
-   bytes for markup and for nothing else, and the plan must search no text. The view is mended. */
+   bytes for markup and for nothing else, and the plan must search no text. The view is mended.
+
+   Unless `first_pause` is 0, the scan pauses after so many bytes, and again each time that they
+   double, and stops once every shortlist has its first members. Tests may read only start tags. */
 struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
-                  size_t size, int is_legacy);
+                  size_t size, int is_legacy, size_t first_pause);
 
 /* All of the page, with the tags respelt that the parser would read unlike a browser. The view has
    no markup if there are none. */

@@ -123,17 +123,27 @@ static void reset(struct outline *outline)
         (struct node){.rule = (uint16_t)rule_slot(outline->dialect, 0, outline->page, 0)};
 }
 
-static bool read_page(struct builder *b, const byte *at, const byte *end)
+/* Reads up to `pause` or a little further. Gives where to go on, or NULL to give up. */
+static const byte *read_up_to(struct builder *b, const byte *at, const byte *pause)
 {
-    while (at < end) {
+    const byte *end = b->outline->end;
+    while (at && at < pause) {
         const byte *markup = find_byte(at, end, '<');
         if (!add_text(b, at, markup))
-            return false;
+            return NULL;
         at = markup < end ? read_markup(b, markup, end) : end;
-        if (!at)
-            return false;
     }
-    return true;
+    return at;
+}
+
+static void extend_open_elements(const struct builder *b)
+{
+    for (uint32_t index = b->open;; index = node_at(b, index)->parent) {
+        node_at(b, index)->end = offset(b, b->outline->end);
+        node_at(b, index)->last = (uint32_t)b->outline->nodes.count - 1;
+        if (index == DOCUMENT_NODE)
+            break;
+    }
 }
 
 enum outcome read_outline(struct outline *outline)
@@ -147,13 +157,18 @@ enum outcome read_outline(struct outline *outline)
     reset(outline);
     outline->is_unclear = starts_with(at, end, "\xEF\xBB\xBF");
     struct builder b = {.outline = outline};
-    if (!read_page(&b, outline->is_unclear ? at + 3 : at, end))
-        return b.starts_again ? read_outline(outline) : b.outcome;
+    at += outline->is_unclear ? 3 : 0;
+    size_t size = (size_t)(end - outline->page);
+    for (size_t pause = outline->first_pause; at < end; pause *= 2) {
+        at = read_up_to(&b, at, pause && pause < size - size / 4 ? outline->page + pause : end);
+        if (!at)
+            return b.starts_again ? read_outline(outline) : b.outcome;
+        extend_open_elements(&b);
+        if (at < end && outline->is_enough(outline, at))
+            return b.outcome;
+    }
     outline->is_unclear |= !outline->body;
     outline->has_late_elements = b.after_body && b.after_body < outline->nodes.count;
-    while (b.open != DOCUMENT_NODE)
-        close_element(&b, end);
-    close_element(&b, end);
     return b.outcome;
 }
 

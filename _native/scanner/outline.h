@@ -57,6 +57,9 @@ struct outline {
     bool is_unclear;        /* Whether the parser may build another tree than this. */
     buffer *mended;         /* If given, it gets the page up to `mended_to`, with its mends. */
     const byte *mended_to;
+    /* At a pause, elements that are still open reach to the page's end. */
+    size_t first_pause;
+    bool (*is_enough)(struct outline *outline, const byte *at);
     LIST(struct node) nodes;
     LIST(struct attribute) attributes;
     LIST(struct text_run) runs;

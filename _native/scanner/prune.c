@@ -62,12 +62,12 @@ static void run_operation(const struct task *task)
     }
 }
 
-static struct view run_plan(const struct plan *plan, const struct outline *outline)
+static struct view run_plan(const struct plan *plan, const struct outline *outline, bool is_partial)
 {
     size_t words = words_for(outline->nodes.count);
     set_word *sets = calloc((size_t)plan->count + SELECTION_SETS, words * sizeof *sets);
     uint32_t *scratch = malloc((outline->nodes.count + 1) * sizeof *scratch);
-    struct view view = {.outcome = OUT_OF_MEMORY};
+    struct view view = {.outcome = OUT_OF_MEMORY, .is_partial = is_partial};
     if (sets && scratch) {
         for (uint32_t i = 0; i < plan->count; i++) {
             const struct operation *operation = &plan->operations[i];
@@ -80,8 +80,9 @@ static struct view run_plan(const struct plan *plan, const struct outline *outli
                                           &s.prose, &s.firm,   &s.rigid,    &s.dressed};
         for (uint32_t i = 0; i < SELECTION_SETS; i++)
             *own[i] = sets + (plan->count + i) * words;
-        select_elements(&s, &view);
-        view.outcome = write_view(&s, scratch, &view);
+        bool are_promising = select_elements(&s, &view);
+        bool is_too_soon = is_partial && (!are_promising || may_yet_change(&s));
+        view.outcome = is_too_soon ? NEEDS_WHOLE_PAGE : write_view(&s, scratch, &view);
     }
     free(scratch);
     free(sets);
@@ -115,26 +116,54 @@ static bool has_ascii_names(const struct outline *outline)
     return true;
 }
 
-struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
-                  size_t size, int is_legacy)
+static bool is_clear(const struct outline *outline, const byte *end)
 {
-    struct view view = {.outcome = UNCLEAR_MARKUP};
     /* A NUL byte is removed before parsing, which joins its neighbours. */
-    if (memchr(page, 0, size))
-        return view;
-    const byte *start = (const byte *)page;
-    struct outline outline = {
-        .dialect = dialect, .page = start, .end = start + size, .is_legacy = is_legacy};
-    note_wants(plan, &outline);
-    view.outcome = read_outline(&outline);
-    if (view.outcome == DONE && (outline.is_unclear || (is_legacy && !has_ascii_names(&outline))))
-        view.outcome = UNCLEAR_MARKUP;
-    bool too_deep = outline.depth + DEPTH_MARGIN > dialect->parser_depth;
-    if (view.outcome == DONE && too_deep)
-        view.outcome = flatten_outline(&outline);
+    return !outline->is_unclear && !memchr(outline->page, 0, (size_t)(end - outline->page)) &&
+           (!outline->is_legacy || has_ascii_names(outline));
+}
+
+struct scan {
+    struct outline outline;
+    const struct plan *plan;
+    struct view view;
+};
+
+static bool is_enough(struct outline *outline, const byte *at)
+{
+    struct scan *scan = (struct scan *)outline;
+    bool may_be_flattened = outline->depth >= outline->dialect->outer_levels;
+    if (outline->nodes.count > ROOT_NODE && !may_be_flattened && is_clear(outline, at))
+        scan->view = run_plan(scan->plan, outline, true);
+    return scan->view.outcome == DONE;
+}
+
+static struct view run_on_whole_page(const struct plan *plan, struct outline *outline)
+{
+    if (!is_clear(outline, outline->end))
+        return (struct view){.outcome = UNCLEAR_MARKUP};
+    bool too_deep = outline->depth + DEPTH_MARGIN > outline->dialect->parser_depth;
+    struct view view = {.outcome = too_deep ? flatten_outline(outline) : DONE};
     if (view.outcome == DONE)
-        view = run_plan(plan, &outline);
+        view = run_plan(plan, outline, false);
     view.flattened = too_deep;
-    free_outline(&outline);
     return view;
+}
+
+struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
+                  size_t size, int is_legacy, size_t first_pause)
+{
+    const byte *start = (const byte *)page;
+    struct scan scan = {{.dialect = dialect, .page = start, .end = start + size,
+                         .is_legacy = is_legacy, .first_pause = first_pause,
+                         .is_enough = is_enough},
+                        plan,
+                        {.outcome = NEEDS_WHOLE_PAGE}};
+    note_wants(plan, &scan.outline);
+    enum outcome outcome = read_outline(&scan.outline);
+    if (scan.view.outcome != DONE)
+        scan.view = outcome == DONE ? run_on_whole_page(plan, &scan.outline)
+                                    : (struct view){.outcome = outcome};
+    free_outline(&scan.outline);
+    return scan.view;
 }

@@ -168,16 +168,16 @@ static bool looks_filled(const struct selection *s, const struct kept_sets *sets
     return false;
 }
 
-/* Keeps the members up to the first that looks visible and filled. Gives the next. */
-static uint32_t keep_first_members(const struct selection *s, const struct kept_sets *sets,
-                                   const set_word *hidden)
+/* Keeps the members up to the first that looks visible and filled, and gives whether one does. */
+static bool keep_first_members(const struct selection *s, const struct kept_sets *sets,
+                               uint32_t *next)
 {
-    uint32_t next = next_kept(s, sets, 0, NULL);
-    for (bool is_promising = false; next < node_count(s) && !is_promising;) {
-        is_promising = !has(hidden, next) && looks_filled(s, sets, next);
-        keep_up_to(s, sets, &next, next);
+    bool is_promising = false;
+    for (*next = next_kept(s, sets, 0, NULL); *next < node_count(s) && !is_promising;) {
+        is_promising = !has(set_at(s, s->plan->hidden), *next) && looks_filled(s, sets, *next);
+        keep_up_to(s, sets, next, *next);
     }
-    return next;
+    return is_promising;
 }
 
 /* A later member may be in the view for another reason. Then all before it must be there too. */
@@ -209,14 +209,15 @@ static void keep_all(const struct selection *s)
         keep(s, &sets, node);
 }
 
-static void keep_shortlists(const struct selection *s, struct view *view)
+static bool keep_shortlists(const struct selection *s, struct view *view)
 {
     const struct plan *plan = s->plan;
     struct kept_sets lists[MOST_SHORTLISTS];
     uint32_t next[MOST_SHORTLISTS];
+    bool are_promising = true;
     for (uint32_t i = 0; i < plan->shortlist_count; i++) {
         lists[i] = sets_of(s, &plan->shortlists[i]);
-        next[i] = keep_first_members(s, &lists[i], set_at(s, plan->hidden));
+        are_promising &= keep_first_members(s, &lists[i], &next[i]);
     }
     for (int round = 0, changed = true; changed; round++) {
         changed = false;
@@ -230,6 +231,7 @@ static void keep_shortlists(const struct selection *s, struct view *view)
         view->shortened |= (uint64_t)(next[i] < node_count(s)) << i;
         view->absent |= (uint64_t)(next_kept(s, &lists[i], 0, NULL) == node_count(s)) << i;
     }
+    return are_promising;
 }
 
 static void add_all(const struct selection *s, set_word *set, const set_word *others)
@@ -255,14 +257,16 @@ static void settle_shape(const struct selection *s)
         add_all(s, s->firm, firm[i]);
 }
 
-void select_elements(const struct selection *s, struct view *view)
+bool select_elements(const struct selection *s, struct view *view)
 {
     add(s->shown, DOCUMENT_NODE);
     /* What stands between the head and the body would imply a head around it. */
-    if (s->outline->nodes.items[s->outline->head].last + 1 < s->outline->body)
+    uint32_t after_head = s->outline->nodes.items[s->outline->head].last + 1;
+    if (after_head < (s->outline->body ? s->outline->body : node_count(s)))
         show(s, s->outline->head);
     show(s, s->outline->body);
     keep_all(s);
-    keep_shortlists(s, view);
+    bool are_promising = keep_shortlists(s, view);
     settle_shape(s);
+    return are_promising;
 }

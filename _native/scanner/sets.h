@@ -74,8 +74,15 @@ HOT const set_word *set_at(const struct selection *selection, uint32_t operation
     return selection->sets + operation * words_for(selection->outline->nodes.count);
 }
 
-/* Fills in an empty selection, and the view's bits for the shortlists. */
-void select_elements(const struct selection *selection, struct view *view);
+/* Fills in an empty selection, and the view's bits for the shortlists. Gives whether each of those
+   has a member that looks visible and filled. */
+bool select_elements(const struct selection *selection, struct view *view);
+
+/* Whether the plan reads this attribute of an element. */
+bool is_read(const struct selection *selection, uint32_t node, struct span name);
+
+/* Whether the rest of the page could change what is selected at a pause. */
+bool may_yet_change(const struct selection *selection);
 
 /* Fills in the view's markup. `scratch` has room for a number for each node. */
 enum outcome write_view(const struct selection *selection, uint32_t *scratch, struct view *view);

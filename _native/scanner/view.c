@@ -17,7 +17,7 @@ static void write_end_tag(struct writer *w, const struct node *node)
     write_string(w, ">");
 }
 
-static bool is_read(const struct selection *s, uint32_t index, struct span name)
+bool is_read(const struct selection *s, uint32_t index, struct span name)
 {
     for (uint32_t i = 0; i < s->plan->attribute_count; i++) {
         const struct read_attribute *read = &s->plan->attributes[i];

@@ -38,7 +38,7 @@ _parsers = _Parsers()
 
 def parse_html(markup: bytes) -> Element:
     """The root of the HTML in UTF-8, with all of its content inside."""
-    markup, too_deep, has_shields, _ = mend(valid_utf8(markup).replace(b"\0", b""))
+    markup, too_deep, has_shields, _, _ = mend(valid_utf8(markup).replace(b"\0", b""))
     parser = _parsers.page
     root: Element | None = None if too_deep else etree.fromstring(_spelt(markup) or b" ", parser)
     if too_deep or (root is not None and _stopped_at_depth_limit(parser)):
@@ -53,7 +53,7 @@ def parse_html(markup: bytes) -> Element:
 
 def parse_view(view: View) -> Element:
     """As `parse_html`, for what the scanner wrote, which needs little of that care."""
-    markup, flattened, needs_tidying, _ = view
+    markup, flattened, needs_tidying, _, _ = view
     if not markup.isascii():
         markup = valid_utf8(markup)
     # A part of a page that is too deep is rewritten as that page is, since this leaves traces.

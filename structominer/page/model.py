@@ -18,6 +18,7 @@ from structominer.xpath.compiler import Anchor
 T = TypeVar("T")
 
 _ADDRESS = re.compile(rb"https?://[^\s<]++|[^\n<]{1,1024}\.(?:html?|xml|gz)")
+_BASES_ALONE = Plan(())
 _NO_SELECTORS: Mapping[str, bool] = {}
 _XML_NAMESPACE = "{http://www.w3.org/XML/1998/namespace}"
 
@@ -142,7 +143,7 @@ class Page:
 class _PrunedPage(Page):
     """A page with all of its markup, but a part of its tree."""
 
-    __slots__ = ("_full", "root")
+    __slots__ = ("_full", "_is_partial", "root")
     root: Element
 
     def __init__(self, full: Page, view: View) -> None:
@@ -150,6 +151,7 @@ class _PrunedPage(Page):
         self.root = parse_view(view)
         self.shortened = view.shortened
         self._full = full
+        self._is_partial = view.is_partial
 
     @property
     def markup(self) -> bytes | None:
@@ -162,9 +164,16 @@ class _PrunedPage(Page):
     def pruned(self, plan: Plan) -> Page:
         return self._full.pruned(plan)
 
+    def base_url(self, element: Element | None = None) -> str | None:
+        return self.shared(_late_base_url if self._is_partial else _html_base_url)
+
 
 def _lineage(element: Element | None) -> list[Element]:
     return [] if element is None else [element, *element.iterancestors()]
+
+
+def _late_base_url(page: Page) -> str | None:
+    return _html_base_url(page.pruned(_BASES_ALONE))
 
 
 def _html_base_url(page: Page) -> str | None:

@@ -34,9 +34,12 @@ def compile_needs(needs: Iterable[Need], shorten: bool, describe: Describe | Non
     try:
         if describe:
             compiler.add_described(describe)
-        for need in (_BASE_URL, *needs):
-            compiler.add(need, _Scope([Nodes(ROOT)], "page", in_copy=False), shorten=shorten)
-        program = compiler.program()
+        page = _Scope([Nodes(ROOT)], "page", in_copy=False)
+        for need in needs:
+            compiler.add(need, page, shorten=shorten)
+        may_stop_early = compiler.wants_first_matches_alone()
+        compiler.add(_BASE_URL, page)
+        program = compiler.program(may_stop_early)
     except WholePageNeeded as error:
         return str(error)
     except RecursionError:
@@ -143,7 +146,12 @@ class _Compiler:
             self.shortlists.setdefault(str(selector), Keep())
         return self.shortlists.get(str(selector), self.planner.keep)
 
-    def program(self) -> Program:
+    def wants_first_matches_alone(self) -> bool:
+        """Whether no test reads more than start tags, and nothing needs every match."""
+        others = chain(*self.planner.keep.kinds, *(k.samples for k in self.shortlists.values()))
+        return bool(self.shortlists) and all(kept == EMPTY for kept in others)
+
+    def program(self, may_stop_early: bool) -> Program:
         sets, planner = self.sets, self.planner
         hiding = {
             "hidden": sets.with_attribute(ELEMENTS, "hidden"),
@@ -162,7 +170,14 @@ class _Compiler:
             "dressed": attributes.pop("*", EMPTY),
         }
         shortlists = {name: keep.joined(sets) for name, keep in self.shortlists.items()}
-        return Program(sets.operations, planner.keep.joined(sets), shortlists, roles, attributes)
+        return Program(
+            sets.operations,
+            planner.keep.joined(sets),
+            shortlists,
+            roles,
+            attributes,
+            may_stop_early,
+        )
 
 
 def _is_all_plain(need: Need) -> bool:

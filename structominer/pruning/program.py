@@ -15,6 +15,9 @@ from structominer.pruning.view import View
 from structominer.pruning.words import Letters, spellings
 
 MOST_SHORTLISTS = 64
+FIRST_PAUSE = 4096
+"""After so many bytes, a scan first asks whether it can stop."""
+_PATIENCE = 4
 _MOST_NOTES = 1024
 _make_view = partial(tuple.__new__, View)  # Which spares each page a call of Python code.
 
@@ -42,9 +45,13 @@ class Program:
         shortlists: Mapping[str, Kept],
         roles: Mapping[str, ElementSet],
         attributes: Mapping[str, ElementSet],
+        may_stop_early: bool,
     ) -> None:
+        self._may_stop_early = may_stop_early
+        self._pages_lacking = 0
         self._pointed_to: list[Any] = []
         self._shortlists = tuple(shortlists)
+        self._all_shortened = dict.fromkeys(shortlists, True)
         self._notes: dict[tuple[int, int], Mapping[str, bool]] = {}
         used = {EMPTY, *chain(keep, roles.values(), attributes.values(), *shortlists.values())}
         for index in reversed(range(len(operations))):
@@ -93,12 +100,18 @@ class Program:
         """The view, or else the reason why the whole page must be parsed."""
         if is_legacy and self._searches_text:
             return "text can be searched in UTF-8 alone"
-        view = lib.prune(DIALECT, self._plan, markup, len(markup), is_legacy)
+        # What the last few pages lacked, this one will likely lack, and pauses would be wasted.
+        pause = FIRST_PAUSE if self._may_stop_early and self._pages_lacking < _PATIENCE else 0
+        view = lib.prune(DIALECT, self._plan, markup, len(markup), is_legacy, pause)
         if view.outcome:
             return _WHY_NOT_PRUNED[view.outcome]
+        if pause and view.is_partial:
+            self._pages_lacking = 0
+            return View(take_markup(view), False, view.needs_tidying, self._all_shortened, True)
         bits = view.shortened, view.absent
+        self._pages_lacking = self._pages_lacking + 1 if bits[1] else 0
         notes = self._notes[bits] if bits in self._notes else self._note(*bits)
-        return _make_view((take_markup(view), view.flattened, view.needs_tidying, notes))
+        return _make_view((take_markup(view), view.flattened, view.needs_tidying, notes, False))
 
     def _note(self, shortened: int, absent: int) -> Mapping[str, bool]:
         noted = (

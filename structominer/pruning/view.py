@@ -16,6 +16,8 @@ class View(NamedTuple):
     """Whether its tree may have a shield, or content after the body."""
     shortened: Mapping[str, bool]
     """By a selector's XPath: true if only its first few matches are kept, false if it has none."""
+    is_partial: bool = False
+    """Whether the scan stopped early, and so may have missed a `<base>`."""
 
 
 class ViewTooShort(Exception):

@@ -67,6 +67,20 @@ def test_documents_that_mostly_match(seed):
             check_document(selectors.document(), page)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_scans_that_stop_early(seed, monkeypatch):
+    rng = random.Random(seed)
+    stops = []
+    for _ in range(150):
+        monkeypatch.setattr("structominer.pruning.program.FIRST_PAUSE", rng.randint(1, 200))
+        page = b"<html>" + rng.choice([thicket(rng), soup(rng)]) + soup(rng, 80)
+        cls = ShortSelectors(rng, parse_html(page + b"<p><b>")).first_matches()
+        stops.append(getattr(cls._plan.prune(page), "is_partial", False))
+        with contextlib.suppress(PageError):
+            check_document(cls, page + rng.choice([b""] * 20 + [b"<div>" * 2100]))
+    assert sum(stops) > len(stops) / 20
+
+
 @pytest.mark.parametrize("encoding", ["cp1254", "koi8-r", "shift_jis", "gb18030", "big5", "euc-jp"])
 def test_bytes_in_a_legacy_encoding(encoding):
     rng = random.Random(encoding)

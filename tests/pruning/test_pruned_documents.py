@@ -152,6 +152,22 @@ def test_children_of_an_implied_tbody_see_the_other_implied_ones():
     assert pruned_value(field, page) == read(field, parse(page)) == {"note": "note"}
 
 
+@pytest.mark.parametrize(
+    ("field", "rest", "expected"),
+    [
+        (TextField(css="h1"), "<h1>b</h1>", "a"),
+        (TextField(css="p"), "<p>b</p>", "b"),
+        (URLField(css="a"), "<base href=https://example.org/>", "https://example.org/x"),
+    ],
+)
+def test_a_scan_stops_once_it_has_every_first_match(field, rest, expected):
+    start = "<html><body><h1>a</h1><a href=x>link</a><p><script>x</script></p>"
+    page = f"{start}{FILLER * 100}{rest}"
+    cls = document(value=field)
+    assert cls._plan.prune(page.encode()).is_partial
+    assert cls(page)["value"] == expected
+
+
 def test_more_fields_than_shortlists():
     page = "".join(f"<p id=p{n}>{n}</p><p id=p{n}>later</p>" for n in range(100))
     cls = document(**{f"p{n}": TextField(css=f"#p{n}") for n in range(100)})

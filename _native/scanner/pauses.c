@@ -1,0 +1,32 @@
+/* Tells whether the start of a page has the tree that it has in the whole page. */
+#include "sets.h"
+#include "tokens.h"
+
+/* Such an attribute gets an empty value if the page turns out to be too deep. */
+static bool shows_bare_attribute(const struct selection *s, uint32_t index)
+{
+    const struct outline *outline = s->outline;
+    struct span tag = start_tag_of(outline, index), name;
+    const byte *at = tag.start ? find_name_end(tag.start + 2, tag.end, '>') : NULL;
+    while (at && (at = next_attribute(at, tag.end, outline->end, &name)))
+        if (skip_spaces(name.end, at) == at && (has(s->dressed, index) || is_read(s, index, name)))
+            return true;
+    return false;
+}
+
+bool may_yet_change(const struct selection *s)
+{
+    const struct outline *outline = s->outline;
+    bool awaits_late_tag = !start_tag_of(outline, ROOT_NODE).start ||
+                           (outline->body && !start_tag_of(outline, outline->body).start);
+    if (awaits_late_tag)
+        return true;
+    FOR_EACH (node, s->shown, (uint32_t)outline->nodes.count) {
+        bool has_text = has(s->texts, node) || has(s->prose, node);
+        if (has_text && !outline->nodes.items[node].is_closed)
+            return true;
+        if ((has(s->dressed, node) || has(s->labelled, node)) && shows_bare_attribute(s, node))
+            return true;
+    }
+    return false;
+}
