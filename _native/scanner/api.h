@@ -151,7 +151,8 @@ void dialect_add(struct dialect *dialect, const char *name, uint32_t flags, uint
    bytes for markup and for nothing else, and the plan must search no text. The view is mended.
 
    Unless `first_pause` is 0, the scan pauses after so many bytes, and again each time that they
-   double, and stops once every shortlist has its first members. Tests may read only start tags. */
+   double, up to 512 KiB. It stops once every shortlist has its first members, so the plan's tests
+   may read only start tags. */
 struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
                   size_t size, int is_legacy, size_t first_pause);
 

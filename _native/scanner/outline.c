@@ -3,6 +3,7 @@
 #include "tokens.h"
 
 enum { LONG_TAG = 4096 }; /* In bytes. A shorter one cannot have too many attributes. */
+enum { LAST_PAUSE = 1 << 19 };
 
 HOT bool add_run(struct builder *b, const byte *at, const byte *end)
 {
@@ -160,7 +161,8 @@ enum outcome read_outline(struct outline *outline)
     at += outline->is_unclear ? 3 : 0;
     size_t size = (size_t)(end - outline->page);
     for (size_t pause = outline->first_pause; at < end; pause *= 2) {
-        at = read_up_to(&b, at, pause && pause < size - size / 4 ? outline->page + pause : end);
+        bool may_gain = pause && pause <= LAST_PAUSE && pause < size - size / 4;
+        at = read_up_to(&b, at, may_gain ? outline->page + pause : end);
         if (!at)
             return b.starts_again ? read_outline(outline) : b.outcome;
         extend_open_elements(&b);
