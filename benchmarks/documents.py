@@ -35,7 +35,7 @@ FIRST_MATCHES = {
     "social_title": "//meta[@property='og:title']/@content",
     "description": "//meta[@name='description']/@content",
     "canonical": "//link[@rel='canonical']/@href",
-    "language": "/html/@lang",
+    "style_sheet": "//link[@rel='stylesheet']/@href",
 }
 LINKS = "//a/@href"
 ROW = (
