@@ -147,10 +147,15 @@ static void extend_open_elements(const struct builder *b)
     }
 }
 
+enum { MOST_NODES_GUESSED = 1 << 19 };
+
 enum outcome read_outline(struct outline *outline)
 {
     const byte *at = outline->page, *end = outline->end;
-    size_t guess = (size_t)(end - at) / 128 + 64;
+    /* Room that is never touched costs nothing, while lists that grow make malloc hand its pages
+       back after each scan, and fault them in again for the next. */
+    size_t guess = (size_t)(end - at) / 32 + 64;
+    guess = guess < MOST_NODES_GUESSED ? guess : MOST_NODES_GUESSED;
     if (end - at > INT32_MAX) /* Offsets have 32 bits. */
         return UNCLEAR_MARKUP;
     if (!RESERVE(outline->nodes, guess) || !RESERVE(outline->attributes, guess))
