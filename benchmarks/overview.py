@@ -1,4 +1,4 @@
-"""Every feature beside its fastest peer, on generated inputs that nothing was tuned on.
+"""Every feature beside its fastest peer, on generated inputs other than those used in tuning.
 
 Each input has three sizes: 5, 500 and 5,000 reviews or rows, which makes pages of 2 KB, 125 KB and
 1.2 MB. Values are compared first. Library figures are ratios of CPU time in a warm process. Command
@@ -179,7 +179,7 @@ def main():
             data = make(size)
             if ours(data) != peer(data):
                 raise SystemExit(f"{name}: the values differ at size {size}")
-            ms = race({"ours": ours, "peer": peer}, [data] * max(1, 200 // size), rounds=3)
+            ms = race({"ours": ours, "peer": peer}, [data] * max(1, 200 // size), rounds=7)
             library.append(f"{ms['peer'] / ms['ours']:.1f}×")
             if not command:
                 continue
