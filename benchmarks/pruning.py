@@ -4,7 +4,6 @@ Every tool compiles its selectors beforehand where it can, and is told the page'
 it cannot find it. Values are checked first: a document must equal the same document on the full
 tree, and "agrees" is the lowest share of values, over the peers, that stand in structominer's
 value. They differ where a first match is hidden or blank, and where parsers build other trees.
-The `swde` pages and the schema of ten fields were kept aside while the scanner was tuned.
 The gain from threads is in wall-clock time, so it needs two idle cores.
 """
 

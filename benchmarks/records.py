@@ -3,7 +3,6 @@
 Corpus pages give one record for each `li`: the text and the resolved address of its first link.
 A page counts if every tool finds the same addresses; they differ where a first link is hidden, and
 where parsers build other trees. The peers are told each page's encoding and base address.
-`recipes` and `books` were kept aside while lists were tuned.
 The generated shop has seven typed fields for each product, and all values must be equal.
 """
 
