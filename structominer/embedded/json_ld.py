@@ -3,21 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from structominer.embedded.scripts import Block, read_script
 from structominer.page import Page
 from structominer.values.text import Element
 
-JSON_LD_SCRIPTS = r"//script[re:test(@type, 'ld\+json', 'i')]"
-
 _ESCAPED_WHOLE = r"[\s\[]*+\{\s*+&(?:quot|#0?34|#x22);"
-
-
-def read_json_ld(page: Page) -> list[Any]:
-    """The value of each block that can be read. Call it as `page.shared(read_json_ld)`."""
-    scripts = page.shared(json_ld_scripts).values()
-    return [block.value for blocks in scripts for block in blocks if not block.problem]
 
 
 def json_ld_scripts(page: Page) -> dict[Element, list[Block]]:
