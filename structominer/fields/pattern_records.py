@@ -32,6 +32,7 @@ from structominer.templates.pattern_segments import group_name
 from structominer.templates.pattern_syntax import Slot
 from structominer.templates.pipes import KEEP_MARKUP, PIPES
 from structominer.templates.words import is_seam
+from structominer.values.columns import records_of
 from structominer.values.text import Element
 
 _SHOWN_AROUND = 20
@@ -109,12 +110,12 @@ class PatternRecord(StructuredField):
         if not self._reads_columns:
             return Field._settle(self, scopes, page)
         hits = list(map(attrgetter("hit"), scopes))
-        records: list[Any] = [{} for _ in hits]
         gaps = {at for at, one in enumerate(scopes) if one.hit in one.sheet.irregular}
-        for slot in self._pattern.slots:
-            name, values = slot.name, self._column(slot, captures(slot, hits), scopes, page, gaps)
-            for record, value in zip(records, values, strict=True):
-                record[name] = value
+        columns = {
+            str(slot.name): self._column(slot, captures(slot, hits), scopes, page, gaps)
+            for slot in self._pattern.slots
+        }
+        records: list[Any] = records_of(columns, len(hits))
         for at in gaps:
             records[at] = PENDING
         return records, gaps

@@ -15,6 +15,7 @@ from structominer.fields.single import Absent, SingleField, SingleOptions
 from structominer.page import Page
 from structominer.sources.matches import Match, is_blank
 from structominer.sources.selectors import Selector
+from structominer.values.columns import records_of
 from structominer.values.text import Element
 
 Structure: TypeAlias = Mapping[str, Field[Any]] | type[Mapping[str, Any]]
@@ -92,7 +93,7 @@ class StructuredField(Container[dict[str, Any] | Absent], Generic[Absent]):
             from structominer.sources.rows import look_ahead
 
             look_ahead(self._selectors, scopes, page)
-        records: list[dict[str, Any]] = [{} for _ in scopes]
+        columns: dict[str, list[Any]] = {}
         open_rows: set[int] = set()
         may_be_blank = set(range(len(scopes)))
         for name, child in self._parts.items():
@@ -104,8 +105,8 @@ class StructuredField(Container[dict[str, Any] | Absent], Generic[Absent]):
                     values[at] = None
                 else:
                     open_rows.add(at)
-            for record, value in zip(records, values, strict=True):
-                record[name] = value
+            columns[name] = values
+        records = records_of(columns, len(scopes))
         return records, range(len(scopes)) if self._postprocessors else open_rows | may_be_blank
 
     def _resume(self, settled: Any, scope: Match, run: Run, place: Place) -> Any:

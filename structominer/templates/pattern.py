@@ -14,6 +14,7 @@ from structominer.templates.pattern_segments import Layout, group_name, lay_out
 from structominer.templates.pattern_spacing import for_raw_markup
 from structominer.templates.pattern_sweep import Sweep
 from structominer.templates.pattern_syntax import Slot, read_pattern
+from structominer.values.columns import records_of
 
 
 class Pattern:
@@ -55,16 +56,13 @@ class Pattern:
 
     def _records(self, hits: Sequence[Hit]) -> list[dict[str, Any]]:
         columns = [captures(slot, hits) for slot in self.slots]
+        if not any(slot.pipes for slot in self.slots):
+            names = (str(slot.name) for slot in self.slots)
+            return records_of(dict(zip(names, columns, strict=True)), len(hits))
         records: list[dict[str, Any]] = [{} for _ in hits]
-        if any(slot.pipes for slot in self.slots):
-            for record, row in zip(records, zip(*columns, strict=True), strict=True):
-                for slot, value in zip(self.slots, row, strict=True):
-                    slot.add_to(record, value)
-            return records
-        for slot, column in zip(self.slots, columns, strict=True):
-            name = str(slot.name)
-            for record, value in zip(records, column, strict=True):
-                record[name] = value
+        for record, row in zip(records, zip(*columns, strict=True), strict=True):
+            for slot, value in zip(self.slots, row, strict=True):
+                slot.add_to(record, value)
         return records
 
     def _prepared(self, html: str) -> str:
