@@ -18,7 +18,6 @@ from structominer.fields.base import Field
 from structominer.fields.bound import BoundField, path_of
 from structominer.fields.definition import MISSING
 from structominer.fields.processors import Processor
-from structominer.fields.records import StructuredField
 from structominer.fields.run import Place, Run
 from structominer.page import Page
 from structominer.plain import plain
@@ -130,24 +129,7 @@ class _Recorder(Run):
 
         vars(twin).update(_extract=extract, _stand_in=stand_in, _convert=convert)
         vars(twin)["_settle"] = partial(Field._settle, twin)  # Each item is to run in full.
-        if isinstance(twin, StructuredField):
-            self._trace_shortcuts(twin)
         return twin
-
-    def _trace_shortcuts(self, record: StructuredField) -> None:
-        """Run the children that a record fills in by itself, as a table's row does for speed."""
-        real_finish = record._finish
-
-        def finish(value: Any, errors_before: int, run: Run, place: Place) -> Any:
-            node = self.open[-1]
-            for name, child in record._parts.items():
-                if (*_address(place), name) not in self.nodes and node.match is not None:
-                    child._value(node.match, run, (place, child, name, None))
-            order = list(record._parts)
-            node.children.sort(key=lambda child: order.index(str(self.places[child][2])))
-            return real_finish(value, errors_before, run, place)
-
-        vars(record)["_finish"] = finish
 
     def _begin(self, definition: Field[Any], scope: Match, place: Place) -> Explanation:
         node = self.nodes[_address(place)] = Explanation(self.page, scope, definition)
