@@ -79,17 +79,19 @@ class Bare(Data):
 
     @property
     def text(self) -> str:
-        text = super().text
-        return MachineText(_as_seen(text)) if "<" in text else text
+        return self._seen(visible_text)
 
     @property
     def number_text(self) -> str:
-        text = super().text
-        return MachineText(_as_seen(text, number_text)) if "<" in text else text
+        return self._seen(number_text)
 
     @property
     def markup(self) -> str:
         return super().text
+
+    def _seen(self, read: Callable[[Element], str]) -> str:
+        text = self.markup
+        return MachineText(_as_seen(text, read)) if "<" in text else text
 
     def at(self, keys: Sequence[str], *, every: bool = False) -> list[Match]:
         return [self] if not keys or (len(keys) == 1 and stands_for(self.value, keys[0])) else []
