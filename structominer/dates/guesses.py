@@ -23,12 +23,11 @@ _ONLY_REMOTE = frozenset(
 
 def best_guess(candidates: list[Candidate], is_index: bool, has_headline: bool) -> Finding | None:
     plain = [c for c in candidates if c.is_set_apart and len(c.reading.days) == 1]
-    listed = [c for c in plain if c.doubts == ["one of a list"]]
-    entries = [c for c in plain if _is_listed_post(c) and not has_headline]
-    if entries := list(filter(_is_entry, plain)) if is_index else entries:
+    is_entry = _is_entry if is_index else _is_listed_post
+    if (is_index or not has_headline) and (entries := list(filter(is_entry, plain))):
         newest = max(entries, key=attrgetter("day"))
         return Finding(newest.day, "it is the newest entry of a front page", candidates)
-    if first := _first_post(listed):
+    if first := _first_post([c for c in plain if c.doubts == ["one of a list"]]):
         return Finding(first.day, "it opens a thread", candidates)
     remote = [c for c in candidates if len(c.reading.days) == 1 and _is_only_remote(c)]
     if len({c.day for c in remote}) == 1:
