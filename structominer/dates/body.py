@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import TypeAlias
 
 from structominer.dates.evidence import Candidate
-from structominer.dates.headline import first_paragraph
+from structominer.dates.headline import start_of_story
 from structominer.dates.layout import Layout, Place
 from structominer.dates.lines import from_spot
 from structominer.dates.query import Query
@@ -49,7 +49,7 @@ class Body:
         locale: LocaleHint,
     ) -> None:
         self._query, self._locale = query, locale
-        start = first_paragraph(body) if headline is None and query.reads_text else headline
+        start = start_of_story(body) if headline is None and query.reads_text else headline
         self._layout = Layout(body, start, url, query.reads_text)
         self._has_heading = headline is not None and headline is not body
         self._walk = Walk(self._layout.lineage)
@@ -114,8 +114,13 @@ class Body:
             return [_OWN_LINK, *([_nearness(spot)] if spot.distance <= CLOSE else [])], False
         is_outside = 0 < self._layout.article_rise < place.rise
         regions = self._regions(spot, place, is_outside)
-        is_near = not is_outside and min(place.rise, spot.distance) <= CLOSE
-        if is_near and first.is_set_apart and _is_bare_link(spot.holder):
+        is_near = min(place.rise, spot.distance) <= CLOSE
+        if (
+            (is_near or not is_listed)
+            and not is_outside
+            and first.is_set_apart
+            and _is_bare_link(spot.holder)
+        ):
             regions -= {"in a link to another page"}
         if first.label == "published" and spot.distance <= CLOSE:
             regions -= {"in a calendar or event"}

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from datetime import timedelta
 from itertools import pairwise
 
 from structominer.dates.evidence import Candidate
 from structominer.dates.local_days import days_around
+from structominer.dates.orders import Orders, may_be_month_first
 from structominer.dates.scoring import is_sure_update
 from structominer.dates.weights import ENOUGH, ENOUGH_FOR_UPDATE
 
 _LONGEST_DELAY = timedelta(days=365)
-_NUMERIC = re.compile(r"(?<![\d/-])(\d\d?)([/-])(\d\d?)\2\d\d")
 
 
-def cross_check(candidates: list[Candidate]) -> None:
+def cross_check(candidates: list[Candidate], orders: Orders) -> None:
     if len({candidate.day for candidate in candidates}) < 2:
         return
+    orders.follow_other_dates(candidates)
     _move_to_local_days(candidates)
-    _settle_order(candidates)
     _doubt_days_after_update(candidates)
     _doubt_republication(candidates)
     _doubt_days_in_story(candidates)
@@ -57,27 +56,9 @@ def _doubt_contradicted_stamps(candidates: list[Candidate]) -> None:
     """Themes leave a sample stamp in place, or write one in the wrong order."""
     for stamp, shown in pairwise(candidates):
         if stamp.origin is shown.origin and stamp.reasons[0] == "stamp in an attribute":
-            is_plain = shown.reasons[0] != stamp.reasons[0] and not _NUMERIC.search(
-                shown.reading.text
-            )
+            is_plain = shown.reasons[0] != stamp.reasons[0] and not may_be_month_first(shown)
             if is_plain and stamp.label == shown.label and abs((stamp.day - shown.day).days) > 1:
                 stamp.note("contradicted by its text")
-
-
-def _settle_order(candidates: list[Candidate]) -> None:
-    """25/06/2021 shows that 05/08/2021 on the same page is day first."""
-    ambiguous = [c for c in candidates if len(c.reading.days) > 1]
-    if not ambiguous:
-        return
-    orders = {_is_day_first(c) for c in candidates if len(c.reading.days) == 1 and c.day.day > 12}
-    for candidate in ambiguous:
-        if orders - {None} == {_is_day_first(candidate)}:
-            candidate.note("in the order of the page's other dates")
-
-
-def _is_day_first(candidate: Candidate) -> bool | None:
-    written = _NUMERIC.search(candidate.reading.text)
-    return int(written[1]) == candidate.day.day if written else None
 
 
 def _doubt_days_after_update(candidates: list[Candidate]) -> None:

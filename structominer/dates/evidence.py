@@ -14,6 +14,7 @@ from structominer.values.text import Element
 Kind: TypeAlias = Literal["meta", "json-ld", "url", "markup", "text", "script"]
 Label: TypeAlias = Literal["published", "updated"] | None
 
+REORDERED = "read in the other order"
 _MIDNIGHT = time()
 
 
@@ -65,10 +66,10 @@ class Candidate:
                 self.reasons.append(reason)
                 self.weight += WEIGHTS[reason]
 
-    def move_to(self, day: date) -> None:
+    def move_to(self, day: date, reason: str = "moved to the local day") -> None:
         if day != self.day:
             self.day = day
-            self.note("moved to the local day")
+            self.note(reason)
 
     @property
     def is_free_text(self) -> bool:
@@ -90,6 +91,12 @@ class Candidate:
 
     def moment(self, locale: LocaleHint = None) -> datetime | None:
         """The day and time, if a time is stated. Midnight sharp in a stamp stands for none."""
+        moment = self._written_moment(locale)
+        if moment and REORDERED in self.reasons:
+            return datetime.combine(self.day, moment.timetz())
+        return moment
+
+    def _written_moment(self, locale: LocaleHint) -> datetime | None:
         if moment := self.reading.moment:
             return moment if moment.time() != _MIDNIGHT else None
         try:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from structominer.dates.corrections import cross_check
 from structominer.dates.evidence import Candidate, Finding
 from structominer.dates.header import Header
+from structominer.dates.orders import Orders
 from structominer.dates.query import Query
 from structominer.dates.scoring import Verdict, best_day, latest_update
 from structominer.dates.weights import (
@@ -35,6 +36,7 @@ class Search:
         self._page = page.full
         self._query = query
         self._header = Header(self._page, query.locale)
+        self._orders = Orders(self._header.locale, is_given=bool(query.locale))
         self._has_read_body = False
 
     @cached_property
@@ -100,7 +102,7 @@ class Search:
 
     def _search(self, for_update: bool) -> Verdict | None:
         while True:
-            cross_check(self._candidates)
+            cross_check(self._candidates, self._orders)
             verdict = best_day(self._candidates, for_update)
             if (verdict and self._is_decisive(verdict, for_update)) or not self._advance():
                 return verdict
@@ -120,7 +122,7 @@ class Search:
 
     def _with(self, found: Iterable[Candidate]) -> Verdict | None:
         self._candidates = self._candidates + self._accepted(found)
-        cross_check(self._candidates)
+        cross_check(self._candidates, self._orders)
         return best_day(self._candidates, for_update=False)
 
     def _may_be_another_day(self, verdict: Verdict) -> bool:
@@ -143,7 +145,7 @@ class Search:
     def _stages(self) -> Stages:
         from structominer.dates.stages import Stages
 
-        return Stages(self._page, self._header, self._query)
+        return Stages(self._page, self._header, self._query, self._orders)
 
     def _is_decisive(self, verdict: Verdict, for_update: bool) -> bool:
         is_fast = not self._query.reads_text

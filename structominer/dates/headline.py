@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Mapping
-from itertools import islice
+from itertools import islice, takewhile
 
 from structominer.values.text import Element
 
@@ -20,6 +20,7 @@ _PIECES_READ = 30
 _LEVELS = (("h1", 12), ("h2", 0), ("h3", -2), ("h4", -4))
 _PLAUSIBLE, _SURE = 10, 30
 _SHARE_OF_TITLE = 0.4
+_LONGEST_LEAD = 4
 
 
 def find_headline(
@@ -74,6 +75,18 @@ def first_paragraph(body: Element, at_least: int = 1) -> Element | None:
         if parent is not None and count >= at_least:
             return parent.find("p")
     return None
+
+
+def start_of_story(body: Element, at_least: int = 1) -> Element | None:
+    """The heading that leads to the page's text, or else the text's first paragraph."""
+    start = first_paragraph(body, at_least)
+    if start is None:
+        return None
+    before = takewhile(lambda node: node is not start, body.iter("h1", "h2", "h3", "p", "nav"))
+    for node in reversed(deque(before, _LONGEST_LEAD)):
+        if node.tag != "p":
+            return start if node.tag == "nav" else node
+    return start
 
 
 def _letters_in(heading: Element) -> str:

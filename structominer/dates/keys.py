@@ -10,6 +10,7 @@ from structominer.dates.evidence import Label
 _KEY_UPDATED = re.compile(r"modif|updat|lastmod|moddate|mod[_-]|revis|edited|changed")
 _KEY_PUBLISHED = re.compile(
     r"pub|issued|creat|release|dcterms.available|posted|post[_-]?date|upload|erstell|plaats"
+    r"|ffentlich|erschein"
 )
 DATE_KEY_WORDS = (
     "date",

@@ -19,7 +19,8 @@ from structominer.values.locales import LocaleHint
 _QUOTE = r"""(?:\\{0,3}["']|&quot;|\\u0022)"""
 _VALUE = (
     rf"\w{{0,24}}+)(?:{_QUOTE})?\]?\s{{0,3}}[:=,]\s{{0,3}}"
-    rf"""(?:{_QUOTE}((?:[^"'\\&]|\\/){{8,40}}){_QUOTE}|(1\d{{9,12}}|20\d{{6}})\b)"""
+    rf"""(?:{_QUOTE}((?:[^"'\\&]|\\/){{8,40}}){_QUOTE}"""
+    r"|(1\d{9,12}|20\d{6}|20\d\d-\d\d-\d\d(?:[T ][\d:]{5,8}(?:Z|[+-][\d:]{4,5})?)?)\b)"
 )
 # One search for each literal is many times faster than one search for any of them.
 _KEY_ENDS = {
@@ -28,7 +29,14 @@ _KEY_ENDS = {
 }
 _KEY_START = re.compile(r"\b\w{0,30}$")
 _STANDARD_KEY = re.compile(r"datePublished|first_?[pP]ubli")
-_PLAIN_KEYS = re.compile(r"(?:(?:article|page|post|content|story|news|display)_?)?dat(?:e|um)")
+_PLAIN_KEYS = re.compile(
+    r"(?:\w*(?:article|artikel|story)_?|(?:page|post|content|news|display)_?)?dat(?:e|um)"
+)
+# The numbered variables of analytics scripts have no names.
+_SLOTS = [
+    re.compile(rf"""({name}\d\d?\d?)["']?\s?[:=,]\s?["']((?=[^"']{{0,12}}20)[^"']{{8,32}})["']""")
+    for name in ("dimension", "prop", "eVar")
+]
 _LABELS: dict[str, Label] = {
     "published in a script": "published",
     "dated in a script": None,
@@ -49,6 +57,7 @@ class _Stamp(NamedTuple):
 def from_scripts(page: Page, titles: list[str], locale: LocaleHint) -> list[Candidate]:
     """The publication that scripts name, as in `publishedAt`, or else data in attributes."""
     stamps = list(_stamps(_scripts(page), locale)) or list(_stamps(_other_data(page), locale))
+    stamps = stamps or list(_slots(page, locale))
     starts = [title.strip()[:16] for title in titles if len(title.strip()) >= 16]
     # What was created, and not published, is as often a user, an image or a setting.
     for reason, label in _LABELS.items():
@@ -102,6 +111,13 @@ def _stamps(texts: Iterable[str], locale: LocaleHint) -> Iterator[_Stamp]:
     for reason, key, match in islice(_keyed_values(texts), _MOST_STAMPS):
         if reading := read_stamp((match[2] or match[3]).replace("\\", ""), locale):
             yield _Stamp(reason, key, reading, match)
+
+
+def _slots(page: Page, locale: LocaleHint) -> Iterator[_Stamp]:
+    matches = (match for text in _scripts(page) for slot in _SLOTS for match in slot.finditer(text))
+    for match in islice(matches, _MOST_STAMPS):
+        if reading := read_stamp(match[2], locale):
+            yield _Stamp("dated in a script", match[1], reading, match)
 
 
 def _keyed_values(texts: Iterable[str]) -> Iterator[tuple[str, str, re.Match[str]]]:

@@ -17,10 +17,15 @@ from structominer.dates.headline import (
     HEADINGS_TRIED_IN_FAST_MODE,
     find_headline,
     find_title_elsewhere,
-    first_paragraph,
     is_in_title,
+    start_of_story,
 )
-from structominer.dates.permalinks import address_named_for, permalink_in
+from structominer.dates.orders import Orders, is_day_first, is_not_english
+from structominer.dates.permalinks import (
+    address_named_for,
+    address_of_other_edition,
+    permalink_in,
+)
 from structominer.dates.query import Query
 from structominer.dates.spots import find_spots
 from structominer.dates.walk import Finder
@@ -31,8 +36,8 @@ _INDEX = re.compile(r"(?<!\S)(?:home|homepage|front|(?:path-)?frontpage|startsei
 
 
 class Stages:
-    def __init__(self, page: Page, header: Header, query: Query) -> None:
-        self._page, self._header, self._query = page, header, query
+    def __init__(self, page: Page, header: Header, query: Query, orders: Orders) -> None:
+        self._page, self._header, self._query, self._orders = page, header, query, orders
         body = _body_of(page.pruned(views.BODY if query.reads_text else views.SKETCH))
         tried = HEADINGS_TRIED if query.reads_text else HEADINGS_TRIED_IN_FAST_MODE
         headline = find_headline(body, header.titles, header.site_name, tried)
@@ -62,7 +67,11 @@ class Stages:
         titles, locale = self._header.titles, self._header.locale
         yield from from_scripts(self._page, titles, locale)
         yield from from_summaries(self._page, titles, locale)
-        if not self._url:
+        if not self._header.days_in_addresses() and (
+            edition := address_of_other_edition(self._page.root)
+        ):
+            yield from self._adopt(edition)
+        elif not self._url:
             yield from self._adopt(address_named_for(self._page.root, titles))
         yield from self._with_month(self._second_look())
 
@@ -76,7 +85,7 @@ class Stages:
         start = find_headline(body, titles, self._header.site_name)
         if not is_in_title(start, titles):
             other = self._title_elsewhere
-            other = first_paragraph(body, at_least=3) if other is None else other
+            other = start_of_story(body, at_least=3) if other is None else other
             if other is not None:
                 finders[:0] = [] if start is None else [find_spots]
                 start = other
@@ -95,14 +104,20 @@ class Stages:
                 stamp.move_to(day)
 
     def settle_order(self, candidates: list[Candidate]) -> None:
-        """Of the days that 05/08/2021 can mean, favour one that the page writes in another way."""
+        """Of the days that 05/08/2021 can mean, favour one that the page writes in another way.
+
+        Failing that, a page that is not in English has the day first.
+        """
         from structominer.dates.years import days_in_markup
 
         plain = {c.day.timetuple()[:3] for c in candidates if len(c.reading.days) == 1}
         plain |= days_in_markup(self._page.root)
-        for candidate in candidates:
-            if len(candidate.reading.days) > 1 and candidate.day.timetuple()[:3] in plain:
+        is_foreign = is_not_english(self._page.root)
+        for candidate in (c for c in candidates if len(c.reading.days) > 1):
+            if candidate.day.timetuple()[:3] in plain:
                 candidate.note("written plainly elsewhere")
+            elif is_foreign and is_day_first(candidate):
+                candidate.note("day first, like the page's language")
 
     def guess(self, candidates: list[Candidate]) -> Finding | None:
         return best_guess(candidates, self._is_index, self._has_headline)
@@ -127,6 +142,7 @@ class Stages:
         if month := self._month:
             for candidate in candidates:
                 if candidate.label != "updated":
+                    self._orders.follow_month(candidate, *month)
                     side = "in" if (candidate.day.year, candidate.day.month) == month else "outside"
                     candidate.note(f"{side} the address's month")
         return candidates

@@ -70,6 +70,8 @@ WEIGHTS: dict[str, float] = {
     "in the address's month": 1.5,
     "outside the address's month": -1.5,
     "in the order of the page's other dates": 0.5,
+    "read in the other order": 0,
+    "day first, like the page's language": 0.25,
     "outside the post's own byline": -6,
     "contradicted by its text": -4,
     "written plainly elsewhere": 0.5,

@@ -233,3 +233,37 @@ def test_a_copy_of_a_stamp_in_utc_is_no_local_day():
 )
 def test_beyond_the_story(after):
     assert published(page(story=LONG_STORY, after=after)) == DAY
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "<link rel='amphtml' href='https://amp.example.org/2023/05/16/a'>",
+        "<link rel='alternate' media='handheld' href='https://m.example.org/news/20230516/a'>",
+        "<link rel='alternate' href='/oembed?url=https%3A%2F%2Fexample.org%2F2023%2F05%2F16%2Fa'>",
+        r'<script>var page = {"path": "\/blog\/2023\/5\/16\/footbridge-reopens"}</script>',
+        "<script>track('/news/2023-05-16/footbridge-reopens-1234567')</script>",
+        "<script>ga('set', 'dimension12', '2023-05-16 14:39:54')</script>",
+        "<script>s.prop10='2023-05-16'; s.prop11='Online'</script>",
+        "<script>data.net_article_date = '2023-05-16 20:19:42'</script>",
+        r'<script>push({"ver\u00f6ffentlichungsdatum": "16.05.2023"})</script>',
+        "<script>load('/count?first_published=2023-05-16T11:25:48+02:00&a=1')</script>",
+    ],
+)
+def test_a_date_that_only_programs_see(head):
+    assert published(page(head=head)) == DAY
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "<link rel='alternate' hreflang='de' href='https://example.org/2023/05/16/a'>",
+        "<script>next('/2023/05/16/footbridge-reopens-2')</script>",
+        "<script>next('/2023/05/16/footbridge-closes-again')</script>",
+        "<script>show('/uploads/2023/05/16/footbridge-reopens.jpg')</script>",
+        "<script>a('/2023/05/16/footbridge-reopens', '/2022/01/03/footbridge-reopens')</script>",
+        "<script>s.prop10='2023-05-16'; s.prop11='2023-06-01'</script>",
+    ],
+)
+def test_a_date_that_programs_see_of_something_else(head):
+    assert published(page(head=head)) is None
