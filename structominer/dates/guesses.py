@@ -6,7 +6,14 @@ from operator import attrgetter
 
 from structominer.dates.evidence import Candidate, Finding
 
-_NO_ENTRY = frozenset({"in a calendar or event", "in a sidebar", "labelled as something else"})
+_NO_ENTRY = frozenset(
+    {
+        "in a calendar or event",
+        "in a sidebar",
+        "labelled as something else",
+        "under an unknown label",
+    }
+)
 _OF_POSTS = frozenset({"one of a list", "in another article", "under a link to another page"})
 # These reasons say that a date is remote, and not that it belongs to something else.
 _ONLY_REMOTE = frozenset(
@@ -19,6 +26,7 @@ _ONLY_REMOTE = frozenset(
         "perhaps of an event",
     }
 )
+_ABOVE_THE_STORY = frozenset({"above the article", "in a header"})
 
 
 def best_guess(candidates: list[Candidate], is_index: bool, has_headline: bool) -> Finding | None:
@@ -56,6 +64,9 @@ def _is_only_remote(candidate: Candidate) -> bool:
         # A box of facts about the page, or its last change. Other dates there are other posts'.
         is_in_table = not isinstance(candidate.origin, str) and candidate.origin.tag in ("dd", "td")
         return is_in_table or candidate.label == "updated"
+    if candidate.label and {*candidate.doubts} - _ONLY_REMOTE <= _ABOVE_THE_STORY:
+        # A masthead's clock stands there too, but is never called a publication.
+        return candidate.is_set_apart or candidate.reasons[0] == "on a short line"
     is_named = candidate.label or "perhaps of an event" in candidate.reasons
     is_apart = candidate.is_set_apart or (is_named and candidate.reasons[0] == "on a short line")
     return bool(is_apart) and candidate.weight >= 0 and _ONLY_REMOTE.issuperset(candidate.doubts)

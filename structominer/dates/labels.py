@@ -52,6 +52,8 @@ def _label_in_markup(element: Element) -> tuple[Label, list[str]]:
                 return None, ["labelled as something else"]
     for node in nodes:
         roles = own_roles(node)
+        if "other date" in roles:
+            return None, ["labelled as something else"]
         if "published" in roles and "date" in roles_around(element):
             return "published", ["labelled by class"]
         if "updated" in roles:

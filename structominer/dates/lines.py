@@ -16,7 +16,7 @@ from structominer.dates.forms import (
     label_in_note,
 )
 from structominer.dates.labels import label_of
-from structominer.dates.neighbours import joined_text, leaf_text, shallow_text, text_before
+from structominer.dates.neighbours import joined_text, leading_text, shallow_text, text_before
 from structominer.dates.reading import read_line
 from structominer.dates.roles import roles_around
 from structominer.dates.spots import PART_OF_DATE, Spot, has_day_number
@@ -52,7 +52,7 @@ def _from_text(spot: Spot, locale: LocaleHint) -> Iterator[Candidate]:
     holder, lead = spot.holder, ""
     text, dates = _dates_in(ends_of(spot.text.strip()), locale)
     if dates:
-        lead = text_before(holder) if spot.after is None else leaf_text(spot.after)
+        lead = text_before(holder) if spot.after is None else leading_text(spot.after)
     elif len(text) < PART_OF_DATE:
         text, dates = _dates_in(joined_text(holder), locale)
     if not dates:

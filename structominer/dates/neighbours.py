@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import islice
 
 from structominer.dates.spots import NOT_PROSE
@@ -13,6 +14,9 @@ WRAPPERS = frozenset({"span", "a", "time", "b", "strong"})
 """A label may stand before one of these, and its date in a child."""
 
 _MOST_PARTS, _LONGEST_LABEL = 8, 30
+_LEADS_TO_A_DATE = re.compile(r"(?:[:：]| (?:am|vom|on|le|el|il))\s*$")
+# The most words of a label, in elements that more often hold a title.
+_WORDS_IN_LABEL = {"h1": 0, "h2": 0, "h3": 2, "h4": 2, "h5": 2, "h6": 2, "a": 2}
 
 
 def text_before(element: Element) -> str:
@@ -33,8 +37,19 @@ def _text_between(parent: Element, child: Element) -> str:
     for previous in islice(child.itersiblings(preceding=True), 4):
         text = (previous.tail or "") + text
         if isinstance(previous.tag, str):
-            return leaf_text(previous) + text
+            return leading_text(previous) + text
     return (parent.text or "") + text
+
+
+def leading_text(node: Element) -> str:
+    """The text of the element before a date, unless it is a title or a paragraph of its own."""
+    text = leaf_text(node)
+    if _LEADS_TO_A_DATE.search(text[-_LONGEST_LABEL:]):
+        return text
+    if node.tag in _WORDS_IN_LABEL:
+        return text if len(text.split()) <= _WORDS_IN_LABEL[str(node.tag)] else ""
+    is_paragraph = len(words := text.strip()) > _LONGEST_LABEL or words.endswith((".", "!", "?"))
+    return "" if is_paragraph and node.tag in ("p", "div") else text
 
 
 def leaf_text(node: Element) -> str:

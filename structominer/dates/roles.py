@@ -10,7 +10,7 @@ from structominer.values.text import Element
 
 # What the words in a class or id say of an element, by the reason that they give.
 ROLES = {
-    "date": r"(?<!vali)(?<!candi)(?<!up)date|datum|fecha|^time$|timestamp|pubtime|posttime|^zeit$"
+    "date": r"(?<!vali)(?<!candi)(?<!up)date|datum|fecha|time$|timestamp|^zeit$"
     r"|^published|^posted|^created$|^updated?$|modified|lastmod",
     "byline": r"byline|meta|author|autor|submitted|info$|^details?$|credit|^stand$",
     "published": r"^published|^pub(?:lish(?:ing)?|lication)?(?:date|time)?$|^posted|^created$",
@@ -20,15 +20,16 @@ ROLES = {
     "in related content": r"related|recommend|teaser|popular|trending|similar|recent|latest|^more$"
     r"|promo|carousel|slider|ticker|^prev(?:ious)?$|^next$|suggest|ranking|^most"
     r"|verwandt|weitere|relacionad",
-    "in a sidebar": r"sidebar|^aside$|^side$|^rail$|seitenleiste|^secondary$",
+    "in a sidebar": r"sidebar|^aside$|^side$|^rail$|seitenleiste",
     "in navigation": r"^nav(?:i|bar|igation)?$|menu",
-    "in a header": r"^header$|masthead|topbar|^top$|^kopf$",
+    "in a header": r"^header$|masthead|topbar|^top$|^kopf$|cabecera|entete|testata",
     "in a footer": r"footer|^colophon$|copyright",
     "in a caption": r"caption",
     "in a figure or quotation": r"^tweet$|^citation$|^footnotes?$",
     "in a calendar or event": r"calendar|kalender|^events?$|^termine?$|veranstaltung|^archives$",
     "about a delivery": r"shipping|delivery|^delay$|versand|^liefer",
     "the page's clock": r"^today|^clock$|currentdate|currenttime|^heute$|weather|cookie|consent",
+    "other date": r"^(?:start|end|expiry|join|due|birth)(?:date|time)$|datepicker|countdown",
 }
 TAG_ROLES = {
     "time": "date",
@@ -76,14 +77,21 @@ _LONGEST_NAME = 20
 _WHOLES = frozenset({"html", "body", "article", "main"})
 REGIONS = frozenset(
     {"in another item", "in the story", *ROLES, *TAG_ROLES.values()}
-    - {"date", "byline", "published", "updated"}
+    - {"date", "byline", "published", "updated", "other date"}
 )
 _ROLE_PATTERNS = [(role, re.compile(pattern)) for role, pattern in ROLES.items()]
 _PART_OF_POST = re.compile(r"date-header|(?:post|entry|article|story)[-_A-Z]")
 _BYLINE_OF_POST = re.compile(r"(?:post|entry|article|story|news)[-_]*(?:meta|info|byline)\w*")
 _COLUMN = re.compile(r"(?:col[-_]?)?(?:left|right|links|rechts)[-_]?(?:col(?:umn)?|bar)?", re.I)
+_SECOND_COLUMN = re.compile(
+    r"(?:(?:col|content|l)\w*[-_]+)?secondary(?:[-_]*(?:col|content)\w*)?", re.I
+)
 _STORY = re.compile(r"(?:entry|post|article|story)[-_]*(?:content|body|text)", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_COMPOUND = re.compile(
+    r"(?:(?<![a-zA-Z])|(?=[A-Z]))((?i:current|top|start|end|expiry|join|due|birth))[-_]?"
+    r"((?i:date|time|bar))"
+)
 # Classes that describe a post's topics or state, and utility classes, say nothing of its role.
 _SAYS_NO_ROLE = re.compile(
     r"(?:category|tag|status|has|no|with|is|text|bg|fa|icon|pointer)-|comments?-(?:open|closed)"
@@ -133,9 +141,9 @@ def roles_around(element: Element) -> frozenset[str]:
 @lru_cache(maxsize=8192)
 def _roles(tag: str, classes: str, name: str) -> frozenset[str]:
     roles = _ROLES_OF_TAG.get(tag, _NO_ROLES)
-    if _COLUMN.fullmatch(name):
-        roles |= {"in a sidebar"}
     names = [*classes.split(), name]
+    if _COLUMN.fullmatch(name) or any(map(_SECOND_COLUMN.fullmatch, names)):
+        roles |= {"in a sidebar"}
     for found in filter(None, map(_roles_of_name, names)):
         roles |= found
     if "byline" in roles and any(map(_BYLINE_OF_POST.fullmatch, names)):
@@ -148,7 +156,7 @@ def _roles_of_name(name: str) -> frozenset[str]:
     if _STORY.fullmatch(name):
         return frozenset({"in the story"})
     roles = _NO_ROLES
-    words = _WORD.findall(name.replace("urrent-", "urrent").replace("top-bar", "topbar"))
+    words = _WORD.findall(_COMPOUND.sub(lambda found: f" {found[1]}{found[2]} ".lower(), name))
     for found in filter(None, map(_roles_of_word, words)):
         roles |= found
     if not roles or _SAYS_NO_ROLE.match(name):

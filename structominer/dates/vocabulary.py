@@ -15,21 +15,23 @@ _PUBLISHED = r"""publi[sckeé]|posted|written|created|released|filed|submitted|i
 |dodano|zveřejněn|vydáno|objavljen|közzét|megjelent|yayı[nm]|diterbitkan|diposting|đăng
 |дата:?$|日期|日付|时间|時間|tarih|tanggal|публик|публік|размещен|δημοσι|نشر|انتشار|פורסם|प्रकाशित|প্রকাশ|เผยแพร่
 |公開|投稿|掲載|配信|发布|發布|發佈|发表|發表|입력|등록|작성|게시"""
-_UPDATED = r"""updat(?!es\b)|modif|edited|revis|last (?:change|review)|reviewed(?: on|:)
+_UPDATED = r"""updat(?!es\b)|modif|edited|revis(?!ta|it)|last (?:change|review)|reviewed(?: on|:)
 |(?:version|fassung)(?: vom|:$)|redaktionsschluss|überarbeit
-|aktualis|geändert|verändert|änderung
+|aktualis|geändert|verändert|\bänderung
 |bearbeitet|\bstand\b|mise? à jour|\bmàj\b|actuali[sz]|atualiz
-|edit[aó]|aggiorna|bijgewerkt|gewijzigd
+|edita[dt]|editó|aggiorna|bijgewerkt|gewijzigd
 |uppdater|opdater|oppdater|päivitetty|aktualiz|ažurir|frissít|módosít|güncelle|diperbarui|cập nhật
 |обновл|оновл|измен|редакт|ενημερώ|ενημέρω|تحديث|روزرسانی|עודכן|अपडेट|আপডেট|更新|修改|수정|업데이트"""
 _OTHER = r"""(?:©|copyright)\W*$|server time
+|it is (?:currently|now)|current (?:time|date)|time now is|aktuelle zeit|es ist jetzt|nous sommes le
+|hora actual|текущее время|users ever online|gleichzeitig online|(?<!\w )\b(?:today|heute)\b
 |\bborn\b|\bdied\b|retrieved|accessed|archived|expire|deadline
 |\buntil\b|\bsince\b
-|joined|registered|founded|\btoday\b|\bvalid
+|joined|registered|founded|\bvalid
 |(?:event|start|end|due|closing|birth) date|\bstarts?\b|\bends?\b
 |\bw(?:he|an)n ?:|geboren|abgerufen
-|\bbis\b|\bseit\b|\bab\b|angemeldet|registriert|anmeld|generat|generiert|\bversion
-|deliver|liefer|availab|\bheute\b|(?<!erscheinungs)termin(?!e\b)|frist|beginn
+|\bbis\b|\bseit\b|\bab\b|angemeldet|registriert|anmeld|generat(?:ed|ion time)|generiert|\bversion
+|deliver|\bliefer(?!ant|kette)|availab|(?<!erscheinungs)termin\b|frist\b|beginnt?\b
 |consulté|jusqu
 |get it by|arriv|\bships\b|reviewed in \w+|livra|entrega|consegna|disponib|a partir|erhältlich
 |depuis|aujourd|\bhoy\b|\bhasta\b|\bhoje\b|\boggi\b|сегодня|сьогодні"""
@@ -40,7 +42,7 @@ _PROSE = re.compile(
     f"|(?P<other>{_OTHER})".replace("\n", "")
 )
 
-_LEADS_ON = re.compile(r"(?!.*\d \w{4})[^|]{0,15}")
+_LEADS_ON = re.compile(r"(?!.*\d \w{4})[^|·•]{0,15}")
 _LAST_WORD = re.compile(r"[\d:.,() -]{0,14}(?:um [\d:]+ )?(?:Uhr |tarihinde )?(\w{2,16})[.)]?")
 
 SELF_REFERENCE = re.compile(
