@@ -88,10 +88,7 @@ _SECOND_COLUMN = re.compile(
 )
 _STORY = re.compile(r"(?:entry|post|article|story)[-_]*(?:content|body|text)", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_COMPOUND = re.compile(
-    r"(?:(?<![a-zA-Z])|(?=[A-Z]))((?i:current|top|start|end|expiry|join|due|birth))[-_]?"
-    r"((?i:date|time|bar))"
-)
+_COMPOUND = re.compile(r"\b(current|top|start|end|expiry|join|due|birth) (?=date|time|bar)")
 # Classes that describe a post's topics or state, and utility classes, say nothing of its role.
 _SAYS_NO_ROLE = re.compile(
     r"(?:category|tag|status|has|no|with|is|text|bg|fa|icon|pointer)-|comments?-(?:open|closed)"
@@ -141,9 +138,9 @@ def roles_around(element: Element) -> frozenset[str]:
 @lru_cache(maxsize=8192)
 def _roles(tag: str, classes: str, name: str) -> frozenset[str]:
     roles = _ROLES_OF_TAG.get(tag, _NO_ROLES)
-    names = [*classes.split(), name]
-    if _COLUMN.fullmatch(name) or any(map(_SECOND_COLUMN.fullmatch, names)):
+    if _COLUMN.fullmatch(name):
         roles |= {"in a sidebar"}
+    names = [*classes.split(), name]
     for found in filter(None, map(_roles_of_name, names)):
         roles |= found
     if "byline" in roles and any(map(_BYLINE_OF_POST.fullmatch, names)):
@@ -155,8 +152,10 @@ def _roles(tag: str, classes: str, name: str) -> frozenset[str]:
 def _roles_of_name(name: str) -> frozenset[str]:
     if _STORY.fullmatch(name):
         return frozenset({"in the story"})
+    if _SECOND_COLUMN.fullmatch(name):
+        return frozenset({"in a sidebar"})
     roles = _NO_ROLES
-    words = _WORD.findall(_COMPOUND.sub(lambda found: f" {found[1]}{found[2]} ".lower(), name))
+    words = _COMPOUND.sub(r"\1", " ".join(_WORD.findall(name)).lower()).split()
     for found in filter(None, map(_roles_of_word, words)):
         roles |= found
     if not roles or _SAYS_NO_ROLE.match(name):
@@ -166,5 +165,4 @@ def _roles_of_name(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=16384)
 def _roles_of_word(word: str) -> frozenset[str]:
-    word = word.lower()
     return frozenset([role for role, pattern in _ROLE_PATTERNS if pattern.search(word)])

@@ -56,8 +56,9 @@ class _Stamp(NamedTuple):
 
 def from_scripts(page: Page, titles: list[str], locale: LocaleHint) -> list[Candidate]:
     """The publication that scripts name, as in `publishedAt`, or else data in attributes."""
-    stamps = list(_stamps(_scripts(page), locale)) or list(_stamps(_other_data(page), locale))
-    stamps = stamps or list(_slots(page, locale))
+    texts = list(_scripts(page))
+    stamps = list(_stamps(texts, locale)) or list(_stamps(_other_data(page), locale))
+    stamps = stamps or list(_slots(texts, locale))
     starts = [title.strip()[:16] for title in titles if len(title.strip()) >= 16]
     # What was created, and not published, is as often a user, an image or a setting.
     for reason, label in _LABELS.items():
@@ -113,8 +114,8 @@ def _stamps(texts: Iterable[str], locale: LocaleHint) -> Iterator[_Stamp]:
             yield _Stamp(reason, key, reading, match)
 
 
-def _slots(page: Page, locale: LocaleHint) -> Iterator[_Stamp]:
-    matches = (match for text in _scripts(page) for slot in _SLOTS for match in slot.finditer(text))
+def _slots(texts: list[str], locale: LocaleHint) -> Iterator[_Stamp]:
+    matches = (match for text in texts for slot in _SLOTS for match in slot.finditer(text))
     for match in islice(matches, _MOST_STAMPS):
         if reading := read_stamp(match[2], locale):
             yield _Stamp("dated in a script", match[1], reading, match)

@@ -99,7 +99,9 @@ class Stages:
         from structominer.dates.scripts import local_day_in_scripts
 
         moments = [s.reading.moment for s in stamps if s.is_utc and s.reading.text[-1] == "Z"]
-        if moments and moments[0] and (day := local_day_in_scripts(self._page, moments[0])):
+        if not (moments and moments[0]):
+            return
+        if day := local_day_in_scripts(self._page.pruned(views.SCRIPTS), moments[0]):
             for stamp in stamps:
                 stamp.move_to(day)
 

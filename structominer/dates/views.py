@@ -63,6 +63,10 @@ def _plan_sketch(planner: Planner) -> None:
     )
 
 
+def _plan_scripts(planner: Planner) -> None:
+    planner.keep.subtrees.add(planner.sets.named("script"))
+
+
 def _first(sets: Sets, headings: ElementSet, count: int) -> ElementSet:
     """The first few. The scanner counts them from the head, or else keeps them all."""
     counted = sets.along("following", sets.named("head"))
@@ -128,5 +132,6 @@ def _words(pattern: str) -> tuple[str, ...]:
 
 
 BODY = Plan.for_sets(_plan_body)
+SCRIPTS = Plan.for_sets(_plan_scripts)
 SKETCH = Plan.for_sets(_plan_sketch)
 """What fast mode reads: no prose, and little that is far from the headline."""
