@@ -15,7 +15,8 @@ from structominer.batch.entries import Entry, Failure, File, Skipped
 _PAGE_NAME = re.compile(r"\.(?:[xs]?html?|xml|rss|atom|warc)(?:\.gz)?\Z", re.IGNORECASE)
 # These may quote markup. The extract command's own drafts and outputs are among them.
 _OTHER_NAME = re.compile(
-    r"\A\.structominer-|\.(?:svg|md|py|js|css|jsonl?|ndjson|csv)(?:\.gz|\.part|\.earlier)?\Z",
+    r"\A\.structominer-"
+    r"|\.(?:svg|md|py|js|css|jsonl?|ndjson|csv)(?:\.gz|\.part|\.earlier(?:\.\d+)?)?\Z",
     re.IGNORECASE,
 )
 _TAG = re.compile(rb"<(?:!doctype\s|!--|\?xml|[a-z][a-z0-9:]*+(?:/?>|\s++[\w:-]++=))|\AWARC/", re.I)

@@ -6,6 +6,7 @@ import io
 import os
 import re
 import sys
+from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
@@ -63,7 +64,11 @@ class Output:
     def keep_both(self) -> Path:
         """As `keep`, but the earlier file stays too, at the path that is returned."""
         self._close()
-        earlier = self._path.replace(self._path.with_name(f"{self._path.name}.earlier"))
+        earlier = self._path.with_name(f"{self._path.name}.earlier")
+        if earlier.exists():  # It may be the only complete one.
+            numbered = (Path(f"{earlier}.{number}") for number in count(1))
+            earlier.replace(next(path for path in numbered if not path.exists()))
+        self._path.replace(earlier)
         self.keep()
         return earlier
 

@@ -165,6 +165,15 @@ def test_a_failed_run_destroys_no_earlier_output():
     assert not list(Path().glob(".*"))
 
 
+def test_repeated_failures_keep_the_last_complete_output():
+    Path("out.jsonl").write_text("complete")
+    for _ in range(3):
+        extract("pages", "bad.html", "-o", "out.jsonl")
+    assert Path("out.jsonl.earlier.1").read_text() == "complete"
+    assert len(column(Path("out.jsonl.earlier.2").read_bytes())) == 3
+    assert len(column(Path("out.jsonl.earlier").read_bytes())) == 3
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
