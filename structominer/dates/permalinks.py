@@ -29,10 +29,10 @@ def permalink_in(headline: Element | None) -> str | None:
 
 
 def address_of_other_edition(root: Element) -> str | None:
-    """The dated address of the page for phones, for embedding, or of its comments' feed."""
+    """The dated address of the page's edition for phones or for embedding."""
     for link in root.iter("link"):
-        # A translation has a day of its own.
-        if link.get("rel") in ("alternate", "amphtml") and not link.get("hreflang"):
+        is_variant = link.get("media") or "oembed" in link.get("type", "")
+        if link.get("rel") == "amphtml" or (link.get("rel") == "alternate" and is_variant):
             address = unquote(link.get("href", "")).rpartition("?url=")[2]
             if from_address(address):
                 return address

@@ -240,7 +240,7 @@ def test_beyond_the_story(after):
     [
         "<link rel='amphtml' href='https://amp.example.org/2023/05/16/a'>",
         "<link rel='alternate' media='handheld' href='https://m.example.org/news/20230516/a'>",
-        "<link rel='alternate' href='/oembed?url=https%3A%2F%2Fexample.org%2F2023%2F05%2F16%2Fa'>",
+        "<link rel='alternate' type='text/xml+oembed' href='/embed?url=%2F2023%2F05%2F16%2Fa'>",
         r'<script>var page = {"path": "\/blog\/2023\/5\/16\/footbridge-reopens"}</script>',
         "<script>track('/news/2023-05-16/footbridge-reopens-1234567')</script>",
         "<script>ga('set', 'dimension12', '2023-05-16 14:39:54')</script>",
@@ -258,6 +258,7 @@ def test_a_date_that_only_programs_see(head):
     "head",
     [
         "<link rel='alternate' hreflang='de' href='https://example.org/2023/05/16/a'>",
+        "<link rel='alternate' type='application/rss+xml' href='/feeds/20230516/all'>",
         "<script>next('/2023/05/16/footbridge-reopens-2')</script>",
         "<script>next('/2023/05/16/footbridge-closes-again')</script>",
         "<script>show('/uploads/2023/05/16/footbridge-reopens.jpg')</script>",
