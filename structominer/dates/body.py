@@ -114,13 +114,8 @@ class Body:
             return [_OWN_LINK, *([_nearness(spot)] if spot.distance <= CLOSE else [])], False
         is_outside = 0 < self._layout.article_rise < place.rise
         regions = self._regions(spot, place, is_outside)
-        is_near = min(place.rise, spot.distance) <= CLOSE
-        if (
-            (is_near or not is_listed)
-            and not is_outside
-            and first.is_set_apart
-            and _is_bare_link(spot.holder)
-        ):
+        is_own = not is_outside and (not is_listed or min(place.rise, spot.distance) <= CLOSE)
+        if is_own and first.is_set_apart and _is_bare_link(spot.holder):
             regions -= {"in a link to another page"}
         if first.label == "published" and spot.distance <= CLOSE:
             regions -= {"in a calendar or event"}

@@ -56,7 +56,7 @@ class Orders:
         if is_settled or not style or len(candidate.reading.days) > 1:
             return None
         # Only Americans put the month first in a dotted date.
-        if style[0] == "." and not (self._locale() or "en").lower().startswith("en"):
+        if style[0] == "." and not (self._locale() or "").lower().startswith("en"):
             return None
         return date(day.year, day.day, day.month)
 

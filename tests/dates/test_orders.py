@@ -27,7 +27,9 @@ def test_a_stamp_or_the_address_tells_the_order(day, form, lang):
     assert published(page(line, lang=lang), url=f"https://example.org/{day:%Y/%m}/a") == str(day)
 
 
-@pytest.mark.parametrize(("lang", "day"), [("en-US", "2013-06-05"), ("de", "2013-05-06")])
+@pytest.mark.parametrize(
+    ("lang", "day"), [("en-US", "2013-06-05"), ("de", "2013-05-06"), ("", "2013-05-06")]
+)
 def test_only_english_pages_have_dotted_dates_month_first(lang, day):
     assert (
         published(page(byline("06.05.13"), lang=lang), url="https://example.org/2013/06/a") == day
