@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import TypeAlias
 
 from structominer.dates.evidence import Candidate
-from structominer.dates.headline import start_of_story
+from structominer.dates.headline import LONGEST_LEAD, start_of_story
 from structominer.dates.layout import Layout, Place
 from structominer.dates.lines import from_spot
 from structominer.dates.query import Query
@@ -21,7 +21,6 @@ from structominer.values.text import Element
 _MOST_SPOTS = 200
 _LIST_REACH = 6
 """How far to look for the other members of a list that starts close to the headline."""
-_LONGEST_LEAD = 4
 _MOST_NODES = 100
 _LIST = 3
 """This many spots of one shape are a list, and the rest of them are not read."""
@@ -142,7 +141,7 @@ class Body:
 
     def _is_in_lead(self, spot: Spot) -> bool:
         """Whether a spot stands between the headline and the start of the story."""
-        if not (self._query.reads_text and spot.is_below and spot.distance <= _LONGEST_LEAD):
+        if not (self._query.reads_text and spot.is_below and spot.distance <= LONGEST_LEAD):
             return False
         story = self._layout.story_start
         return story is not None and self._walk.precedes(spot, story)

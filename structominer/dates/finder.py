@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from structominer.dates.corrections import cross_check
 from structominer.dates.evidence import Candidate, Finding
 from structominer.dates.header import Header
-from structominer.dates.orders import Orders
+from structominer.dates.orders import Orders, break_ties
 from structominer.dates.query import Query
 from structominer.dates.scoring import Verdict, best_day, latest_update
 from structominer.dates.weights import (
@@ -113,7 +113,7 @@ class Search:
         if not (verdict and _is_credible(verdict)):
             verdict = self._with(self._stages.last_resorts())
         if verdict and _is_ambiguous(verdict):
-            self._stages.settle_order(self._candidates)
+            break_ties(self._candidates, self._page.root)
             verdict = best_day(self._candidates, for_update=False)
         if verdict and self._may_be_another_day(verdict):
             self._stages.move_to_local_day(verdict.witnesses)

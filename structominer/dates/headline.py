@@ -11,6 +11,8 @@ from structominer.values.text import Element
 
 HEADINGS_TRIED = {"h1": 40, "h2": 40, "h3": 40, "h4": 40}
 HEADINGS_TRIED_IN_FAST_MODE = {"h1": 3, "h2": 2, "h3": 1, "h4": 0}
+LONGEST_LEAD = 4
+"""The most paragraphs and headings between a headline and its story."""
 
 _NOT_WORD = re.compile(r"\W+")
 _SITE_NAME = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand", re.IGNORECASE)
@@ -20,7 +22,6 @@ _PIECES_READ = 30
 _LEVELS = (("h1", 12), ("h2", 0), ("h3", -2), ("h4", -4))
 _PLAUSIBLE, _SURE = 10, 30
 _SHARE_OF_TITLE = 0.4
-_LONGEST_LEAD = 4
 
 
 def find_headline(
@@ -83,7 +84,7 @@ def start_of_story(body: Element, at_least: int = 1) -> Element | None:
     if start is None:
         return None
     before = takewhile(lambda node: node is not start, body.iter("h1", "h2", "h3", "p", "nav"))
-    for node in reversed(deque(before, _LONGEST_LEAD)):
+    for node in reversed(deque(before, LONGEST_LEAD)):
         if node.tag != "p":
             return start if node.tag == "nav" else node
     return start

@@ -61,17 +61,34 @@ class Orders:
         return date(day.year, day.day, day.month)
 
 
+def break_ties(candidates: list[Candidate], root: Element) -> None:
+    """Of the days that 05/08/2021 can mean, favour one that the page writes in another way.
+
+    Failing that, a page that is not in English has the day first.
+    """
+    from structominer.dates.years import days_in_markup
+
+    plain = {c.day.timetuple()[:3] for c in candidates if len(c.reading.days) == 1}
+    plain |= days_in_markup(root)
+    is_foreign = _is_not_english(root)
+    for candidate in (c for c in candidates if len(c.reading.days) > 1):
+        if candidate.day.timetuple()[:3] in plain:
+            candidate.note("written plainly elsewhere")
+        elif is_foreign and _is_day_first(candidate):
+            candidate.note("day first, like the page's language")
+
+
 def may_be_month_first(candidate: Candidate) -> bool:
     style = _style(candidate)
     return style is not None and style[0] != "."
 
 
-def is_day_first(candidate: Candidate) -> bool:
+def _is_day_first(candidate: Candidate) -> bool:
     style = _style(candidate)
     return style is not None and style[1]
 
 
-def is_not_english(body: Element) -> bool:
+def _is_not_english(body: Element) -> bool:
     """Whether a page's paragraphs lack the small words of English."""
     paragraphs = islice(body.iter("p"), _PARAGRAPHS_READ)
     words = " ".join((p.text or "")[:_LETTERS_READ] for p in paragraphs).lower().split()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from structominer.dates.evidence import Candidate, Label, Reading, candidates_for
 from structominer.dates.keys import meaning_of_key
@@ -46,6 +46,9 @@ _MOST_STAMPS = 300
 _SAME_RECORD = 400
 _OFFSET = re.compile(r":\d\d:\d\d(?:\.\d{1,6})? ?([+-][01]\d:?[03]0)\b")
 
+_Value: TypeAlias = tuple[str, str, str, re.Match[str]]
+"""A reason, a key, the text of its value, and where it stands."""
+
 
 class _Stamp(NamedTuple):
     reason: str
@@ -57,8 +60,11 @@ class _Stamp(NamedTuple):
 def from_scripts(page: Page, titles: list[str], locale: LocaleHint) -> list[Candidate]:
     """The publication that scripts name, as in `publishedAt`, or else data in attributes."""
     texts = list(_scripts(page))
-    stamps = list(_stamps(texts, locale)) or list(_stamps(_other_data(page), locale))
-    stamps = stamps or list(_slots(texts, locale))
+    stamps = (
+        _stamps(_keyed_values(texts), locale)
+        or _stamps(_keyed_values(_other_data(page)), locale)
+        or _stamps(_slot_values(texts), locale)
+    )
     starts = [title.strip()[:16] for title in titles if len(title.strip()) >= 16]
     # What was created, and not published, is as often a user, an image or a setting.
     for reason, label in _LABELS.items():
@@ -72,7 +78,7 @@ def from_scripts(page: Page, titles: list[str], locale: LocaleHint) -> list[Cand
 def local_day_in_scripts(page: Page, moment: datetime) -> date | None:
     """The site's day at a moment in UTC, if its scripts name only one day or only one offset."""
     texts = list(_scripts(page))
-    stamps = [stamp for stamp in _stamps(texts, None) if _LABELS[stamp.reason] != "updated"]
+    stamps = [s for s in _stamps(_keyed_values(texts), None) if _LABELS[s.reason] != "updated"]
     days = {day for s in stamps if not s.reading.is_utc for day in s.reading.days}
     # A later day may as well be the one on which the page was served.
     if len(days) == 1 and min(days_around(moment)) <= min(days) <= moment.date():
@@ -108,27 +114,27 @@ def _other_data(page: Page) -> list[str]:
     return [text for text in found if "ubli" in text]
 
 
-def _stamps(texts: Iterable[str], locale: LocaleHint) -> Iterator[_Stamp]:
-    for reason, key, match in islice(_keyed_values(texts), _MOST_STAMPS):
-        if reading := read_stamp((match[2] or match[3]).replace("\\", ""), locale):
-            yield _Stamp(reason, key, reading, match)
+def _stamps(values: Iterable[_Value], locale: LocaleHint) -> list[_Stamp]:
+    return [
+        _Stamp(reason, key, reading, match)
+        for reason, key, text, match in islice(values, _MOST_STAMPS)
+        if (reading := read_stamp(text, locale))
+    ]
 
 
-def _slots(texts: list[str], locale: LocaleHint) -> Iterator[_Stamp]:
-    matches = (match for text in texts for slot in _SLOTS for match in slot.finditer(text))
-    for match in islice(matches, _MOST_STAMPS):
-        if reading := read_stamp(match[2], locale):
-            yield _Stamp("dated in a script", match[1], reading, match)
+def _slot_values(texts: Iterable[str]) -> Iterator[_Value]:
+    for match in (match for text in texts for slot in _SLOTS for match in slot.finditer(text)):
+        yield "dated in a script", match[1], match[2], match
 
 
-def _keyed_values(texts: Iterable[str]) -> Iterator[tuple[str, str, re.Match[str]]]:
+def _keyed_values(texts: Iterable[str]) -> Iterator[_Value]:
     for text in texts:
         patterns = (pattern for letters, pattern in _KEY_ENDS.items() if letters in text)
         for match in (match for pattern in patterns for match in pattern.finditer(text)):
             start = _KEY_START.search(text, max(match.start() - 30, 0), match.start())
             key = (start[0] if start else "") + match[1]
             if reason := _reason_for(key.lower()):
-                yield reason, key, match
+                yield reason, key, (match[2] or match[3]).replace("\\", ""), match
 
 
 def _reason_for(key: str) -> str | None:

@@ -20,7 +20,7 @@ from structominer.dates.headline import (
     is_in_title,
     start_of_story,
 )
-from structominer.dates.orders import Orders, is_day_first, is_not_english
+from structominer.dates.orders import Orders
 from structominer.dates.permalinks import (
     address_named_for,
     address_of_other_edition,
@@ -104,22 +104,6 @@ class Stages:
         if day := local_day_in_scripts(self._page.pruned(views.SCRIPTS), moments[0]):
             for stamp in stamps:
                 stamp.move_to(day)
-
-    def settle_order(self, candidates: list[Candidate]) -> None:
-        """Of the days that 05/08/2021 can mean, favour one that the page writes in another way.
-
-        Failing that, a page that is not in English has the day first.
-        """
-        from structominer.dates.years import days_in_markup
-
-        plain = {c.day.timetuple()[:3] for c in candidates if len(c.reading.days) == 1}
-        plain |= days_in_markup(self._page.root)
-        is_foreign = is_not_english(self._page.root)
-        for candidate in (c for c in candidates if len(c.reading.days) > 1):
-            if candidate.day.timetuple()[:3] in plain:
-                candidate.note("written plainly elsewhere")
-            elif is_foreign and is_day_first(candidate):
-                candidate.note("day first, like the page's language")
 
     def guess(self, candidates: list[Candidate]) -> Finding | None:
         return best_guess(candidates, self._is_index, self._has_headline)
