@@ -87,7 +87,8 @@ class Body:
     def _read(self, spots: Iterable[_Listed]) -> list[Candidate]:
         found: list[Candidate] = []
         for spot, likes in spots:
-            candidates = list(filter(self._query.accepts, from_spot(spot, self._locale)))
+            read = from_spot(spot, self._layout.lineage[0], self._locale)
+            candidates = list(filter(self._query.accepts, read))
             if not candidates:
                 continue
             reasons, is_elsewhere = self._reasons(spot, candidates[0], len(likes) == _LIST)

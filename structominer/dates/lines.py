@@ -24,7 +24,7 @@ from structominer.dates.stamps import read_stamp
 from structominer.values.date_mentions import Mention, normalize
 from structominer.values.date_text import is_range
 from structominer.values.locales import LocaleHint
-from structominer.values.text import BLOCK_TAGS
+from structominer.values.text import BLOCK_TAGS, Element
 
 _ROOM_FOR_TIME = 30
 _TIME_BEFORE = re.compile(r"\d\d?:\d\d\D{0,16}$")
@@ -35,24 +35,28 @@ _HOUR_OF_EVENT = re.compile(
 _DIGIT = re.compile(r"\d")
 
 
-def from_spot(spot: Spot, locale: LocaleHint) -> list[Candidate]:
+def from_spot(spot: Spot, headline: Element, locale: LocaleHint) -> list[Candidate]:
     if not spot.is_stamp:
-        return list(_from_text(spot, locale))
+        return list(_from_text(spot, headline, locale))
     element = spot.holder
     if not (reading := read_stamp(spot.text, locale)):
         return []
     own_words = _DIGIT.split(shallow_text(element).lstrip()[:100], maxsplit=1)[0]
-    label, reasons = label_of(element, " ".join((text_before(element) + own_words).split()))
+    before = text_before(element, headline) + own_words
+    label, reasons = label_of(element, " ".join(before.split()))
     is_for_dates = label or element.get("datetime") or "date" in roles_around(element)
     reasons += [] if is_for_dates else ["of no known purpose"]
     return candidates_for(reading, "markup", label, element, "stamp in an attribute", *reasons)
 
 
-def _from_text(spot: Spot, locale: LocaleHint) -> Iterator[Candidate]:
+def _from_text(spot: Spot, headline: Element, locale: LocaleHint) -> Iterator[Candidate]:
     holder, lead = spot.holder, ""
     text, dates = _dates_in(ends_of(spot.text.strip()), locale)
     if dates:
-        lead = text_before(holder) if spot.after is None else leading_text(spot.after)
+        previous = spot.after
+        lead = (
+            text_before(holder, headline) if previous is None else leading_text(previous, headline)
+        )
     elif len(text) < PART_OF_DATE:
         text, dates = _dates_in(joined_text(holder), locale)
     if not dates:

@@ -15,39 +15,41 @@ WRAPPERS = frozenset({"span", "a", "time", "b", "strong"})
 
 _MOST_PARTS, _LONGEST_LABEL = 8, 30
 _LEADS_TO_A_DATE = re.compile(r"(?:[:：]| (?:am|vom|on|le|el|il))\s*$")
-# The most words of a label, in elements that more often hold a title.
-_WORDS_IN_LABEL = {"h1": 0, "h2": 0, "h3": 2, "h4": 2, "h5": 2, "h6": 2, "a": 2}
+_TITLE_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "a"})
+_MOST_WORDS_IN_LABEL = 2
 
 
-def text_before(element: Element) -> str:
+def text_before(element: Element, headline: Element) -> str:
     """The nearest text before an element: on its line, or in the cell or term that labels it."""
     parent = element.getparent()
     if parent is None or element.tag in SELF_CONTAINED:
         return ""
-    text = _text_between(parent, element).strip()
+    text = _text_between(parent, element, headline).strip()
     if not text and parent.tag in WRAPPERS and (outer := parent.getparent()) is not None:
-        text = _text_between(outer, parent).strip()
+        text = _text_between(outer, parent, headline).strip()
     is_apart = element.tag in BLOCK_TAGS and element.tag not in ("td", "dd")
     return "" if is_apart and len(text) > _LONGEST_LABEL else text[-200:]
 
 
-def _text_between(parent: Element, child: Element) -> str:
+def _text_between(parent: Element, child: Element, headline: Element) -> str:
     """The parent's text before a child, back to and including the previous element's own."""
     text = ""
     for previous in islice(child.itersiblings(preceding=True), 4):
         text = (previous.tail or "") + text
         if isinstance(previous.tag, str):
-            return leading_text(previous) + text
+            return leading_text(previous, headline) + text
     return (parent.text or "") + text
 
 
-def leading_text(node: Element) -> str:
+def leading_text(node: Element, headline: Element) -> str:
     """The text of the element before a date, unless it is a title or a paragraph of its own."""
     text = leaf_text(node)
     if _LEADS_TO_A_DATE.search(text[-_LONGEST_LABEL:]):
         return text
-    if node.tag in _WORDS_IN_LABEL:
-        return text if len(text.split()) <= _WORDS_IN_LABEL[str(node.tag)] else ""
+    if node is headline:
+        return ""
+    if node.tag in _TITLE_TAGS:
+        return text if len(text.split()) <= _MOST_WORDS_IN_LABEL else ""
     is_paragraph = len(words := text.strip()) > _LONGEST_LABEL or words.endswith((".", "!", "?"))
     return "" if is_paragraph and node.tag in ("p", "div") else text
 

@@ -17,21 +17,21 @@ _PUBLISHED = r"""publi[sckeé]|posted|written|created|released|filed|submitted|i
 |公開|投稿|掲載|配信|发布|發布|發佈|发表|發表|입력|등록|작성|게시"""
 _UPDATED = r"""updat(?!es\b)|modif|edited|revis(?!ta|it)|last (?:change|review)|reviewed(?: on|:)
 |(?:version|fassung)(?: vom|:$)|redaktionsschluss|überarbeit
-|aktualis|geändert|verändert|\bänderung
+|aktualis|geändert|verändert|(?<!ver)änderung
 |bearbeitet|\bstand\b|mise? à jour|\bmàj\b|actuali[sz]|atualiz
 |edita[dt]|editó|aggiorna|bijgewerkt|gewijzigd
 |uppdater|opdater|oppdater|päivitetty|aktualiz|ažurir|frissít|módosít|güncelle|diperbarui|cập nhật
 |обновл|оновл|измен|редакт|ενημερώ|ενημέρω|تحديث|روزرسانی|עודכן|अपडेट|আপডেট|更新|修改|수정|업데이트"""
 _OTHER = r"""(?:©|copyright)\W*$|server time
 |it is (?:currently|now)|current (?:time|date)|time now is|aktuelle zeit|es ist jetzt|nous sommes le
-|hora actual|текущее время|users ever online|gleichzeitig online|(?<!\w )\b(?:today|heute)\b
+|hora actual|текущее время|users ever online|gleichzeitig online|\btoday\b|\bheute\b
 |\bborn\b|\bdied\b|retrieved|accessed|archived|expire|deadline
 |\buntil\b|\bsince\b
 |joined|registered|founded|\bvalid
 |(?:event|start|end|due|closing|birth) date|\bstarts?\b|\bends?\b
 |\bw(?:he|an)n ?:|geboren|abgerufen
-|\bbis\b|\bseit\b|\bab\b|angemeldet|registriert|anmeld|generat(?:ed|ion time)|generiert|\bversion
-|deliver|\bliefer(?!ant|kette)|availab|(?<!erscheinungs)termin\b|frist\b|beginnt?\b
+|\bbis\b|\bseit\b|\bab\b|angemeldet|registriert|anmeld|generat(?!ionen)|generiert|\bversion
+|deliver|liefer(?!ant|kette)|availab|(?<!erscheinungs)termin(?!e\b|al)|frist(?!ig)|beginn(?!er)
 |consulté|jusqu
 |get it by|arriv|\bships\b|reviewed in \w+|livra|entrega|consegna|disponib|a partir|erhältlich
 |depuis|aujourd|\bhoy\b|\bhasta\b|\bhoje\b|\boggi\b|сегодня|сьогодні"""
@@ -42,6 +42,7 @@ _PROSE = re.compile(
     f"|(?P<other>{_OTHER})".replace("\n", "")
 )
 
+_END_OF_NAME = re.compile(r"(?<=\w )(?:Today|TODAY|Heute)\b")
 _LEADS_ON = re.compile(r"(?!.*\d \w{4})[^|·•]{0,15}")
 _LAST_WORD = re.compile(r"[\d:.,() -]{0,14}(?:um [\d:]+ )?(?:Uhr |tarihinde )?(\w{2,16})[.)]?")
 
@@ -55,7 +56,7 @@ SELF_REFERENCE = re.compile(
 
 def label_before(words: str) -> str | None:
     """What the last telling word before a date calls it: published, updated or other."""
-    label = None
+    label, words = None, _END_OF_NAME.sub("", words)
     for word in _PROSE.finditer(words.lower()):
         if word.lastgroup != "other" or _LEADS_ON.fullmatch(words, word.end()):
             label = word.lastgroup

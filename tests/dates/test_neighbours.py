@@ -70,6 +70,14 @@ def test_a_name_or_category_is_no_label(name):
     [
         "<h4>Termin</h4><div>16.05.2023</div>",
         "<h2>Anmeldung bis:</h2><span>16.05.2023</span>",
+        "<h2>Termin</h2><div>16.05.2023</div>",
+        "<p>Wir haben heute den 16.05.2023</p>",
+        "<p>The date today is May 16, 2023</p>",
+        "<p>Auslieferung am 16.05.2023</p>",
+        "<p>Terminvorschlag 16.05.2023</p>",
+        "<p>Fristende 16.05.2023</p>",
+        "<p>Beginning May 16, 2023</p>",
+        "<p>Page generation: May 16, 2023</p>",
         "<p>Today is May 16, 2023</p>",
         "<p>It is currently Tue May 16, 2023 1:30 pm</p>",
         "<p>Aktuelle Zeit: 16.05.2023, 13:30</p>",
@@ -111,3 +119,7 @@ def test_a_labelled_date_above_the_article():
 def test_the_story_has_a_heading_that_is_not_in_the_title():
     heading = "<div class='page-header'><h2>Oslo</h2><div class='date'>16 May 2023</div></div>"
     assert published(f"<title>Courier</title>{heading}<div>{STORY * 4}</div>") == DAY
+
+
+def test_a_label_inside_a_compound():
+    assert explain_date(page("<p>Seitenänderung: 16.05.2023</p>")).is_update
