@@ -6,7 +6,7 @@ from collections.abc import Callable
 from lxml import etree
 
 from structominer import parse
-from structominer.values.text import BLOCK_TAGS
+from structominer.values.tags import BLOCK_TAGS
 
 Element = etree._Element
 

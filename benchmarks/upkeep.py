@@ -33,11 +33,11 @@ from harness import load_corpus, print_table
 from redesigns import REDESIGNS, redesigned
 
 from structominer import CSS, Document, LearningError, ListField, TextField, XPath, learn
+from structominer.learning.repair import propose_repairs
 from structominer.learning.text_map import squeeze
+from structominer.monitoring.drift import Profile, compare
 from structominer.page import load_page
-from structominer.testing.drift import Profile, compare
 from structominer.testing.fixtures import Fixture
-from structominer.testing.repair import propose_repairs
 
 FIXTURES = 3
 MOST_PAGES = 40

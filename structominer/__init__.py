@@ -19,7 +19,7 @@ _NAMES = {
         "SchemaError",
         "StructominerError",
     ],
-    "explaining": ["Explanation"],
+    "monitoring.explain": ["Explanation"],
     "extras": ["MissingExtra"],
     "fetch": ["FetchError", "fetch_url"],
     "fields.base": ["Field"],
@@ -85,7 +85,6 @@ if TYPE_CHECKING:
         SchemaError,
         StructominerError,
     )
-    from structominer.explaining import Explanation
     from structominer.extras import MissingExtra
     from structominer.fetch import FetchError, fetch_url
     from structominer.fields.base import Field
@@ -100,6 +99,7 @@ if TYPE_CHECKING:
     from structominer.fields.table import TableField
     from structominer.fields.template import TemplateField
     from structominer.learning import learn, to_source
+    from structominer.monitoring.explain import Explanation
     from structominer.page import parse
     from structominer.sources.all_of import AllOf
     from structominer.sources.base import Source

@@ -20,7 +20,7 @@ from structominer.values.text import Element
 
 if TYPE_CHECKING:
     from structominer.batch.results import Batch
-    from structominer.explaining import Explanation
+    from structominer.monitoring.explain import Explanation
 
 T = TypeVar("T")
 
@@ -126,7 +126,7 @@ class Document(Mapping[str, Any]):
 
     def explain(self) -> Explanation:
         """How each value came about: print it, or show it in a notebook."""
-        from structominer.explaining import explain_document
+        from structominer.monitoring.explain import explain_document
 
         return explain_document(self)
 

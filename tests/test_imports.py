@@ -11,13 +11,13 @@ import structominer
 
 PACKAGE = Path(structominer.__file__).parent
 LAYERS = [
-    *("errors", "extras", "plain", "values", "xpath", "pruning", "page", "meta", "fetch"),
-    *("templates", "embedded", "dates", "sources", "fields", "tables", "fields.table"),
-    *("explaining", "declaration", "document", "loading", "export", "batch", "learning"),
-    *("testing", "integrations", "cli"),
+    *("errors", "extras", "values", "plain", "storage", "xpath", "pruning", "page", "meta"),
+    *("fetch", "analysis", "templates", "embedded", "dates", "sources", "fields", "tables"),
+    *("fields.table", "monitoring.explain", "declaration", "document", "ready", "loading"),
+    *("monitoring", "export", "batch", "testing", "learning", "integrations", "cli"),
 ]
 # Methods that hand their object to a higher layer. They import it when they are called.
-SHORTCUTS = {"document": {"batch", "export"}, "fields.bound": {"explaining"}}
+SHORTCUTS = {"document": {"batch", "export"}, "fields.bound": {"monitoring.explain"}}
 MODULES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts): path
     for path in PACKAGE.rglob("*.py")
@@ -26,7 +26,8 @@ MODULES = {
 
 
 def layer(module):
-    return module if module in LAYERS else module.partition(".")[0]
+    inner = ".".join(module.split(".")[:2])
+    return inner if inner in LAYERS else module.partition(".")[0]
 
 
 def imported(nodes):

@@ -24,7 +24,8 @@ from structominer.dates.stamps import read_stamp
 from structominer.values.date_mentions import Mention, normalize
 from structominer.values.date_text import is_range
 from structominer.values.locales import LocaleHint
-from structominer.values.text import BLOCK_TAGS, Element
+from structominer.values.tags import BLOCK_TAGS
+from structominer.values.text import Element
 
 _ROOM_FOR_TIME = 30
 _TIME_BEFORE = re.compile(r"\d\d?:\d\d\D{0,16}$")

@@ -6,7 +6,8 @@ import re
 from itertools import islice
 
 from structominer.dates.spots import NOT_PROSE
-from structominer.values.text import BLOCK_TAGS, Element
+from structominer.values.tags import BLOCK_TAGS
+from structominer.values.text import Element
 
 SELF_CONTAINED = frozenset({"p", "li"})
 """No text outside these elements belongs to a date in them."""

@@ -8,10 +8,11 @@ from typing import Any
 
 from lxml import etree
 
+from structominer.analysis.visibility import visible_text
 from structominer.embedded.items import Item, Value
 from structominer.embedded.types import key_of, short_name
 from structominer.page import Page
-from structominer.values.text import Element, visible_text
+from structominer.values.text import Element
 
 # libxml2 finds attributes three times as fast as it finds the elements that have them.
 _SCOPES = etree.XPath("descendant-or-self::*/@itemscope", regexp=False)

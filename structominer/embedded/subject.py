@@ -6,10 +6,10 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
+from structominer.analysis.visibility import visible_text
 from structominer.embedded.graph import Graph
 from structominer.embedded.items import Item
 from structominer.page import Page
-from structominer.values.text import visible_text
 
 SUBJECT_NEEDS = (
     "/descendant::title",

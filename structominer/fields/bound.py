@@ -11,9 +11,9 @@ from structominer.sources.origins import in_tree
 from structominer.values.text import Element
 
 if TYPE_CHECKING:
-    from structominer.explaining import Explanation
     from structominer.fields.base import Field
     from structominer.fields.run import Place
+    from structominer.monitoring.explain import Explanation
 
 T = TypeVar("T")
 
@@ -73,7 +73,7 @@ class BoundField(Generic[T]):
 
     def explain(self) -> Explanation:
         """How the value came about: its sources, element and raw text, and each step after."""
-        from structominer.explaining import explain_field
+        from structominer.monitoring.explain import explain_field
 
         return explain_field(self)
 

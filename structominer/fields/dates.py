@@ -9,6 +9,7 @@ from typing import Any, TypeVar, Unpack
 
 from lxml import etree
 
+from structominer.analysis.visibility import is_rendered, visible_text
 from structominer.errors import ConversionError, SchemaError
 from structominer.fields.definition import Setting, Sources
 from structominer.fields.localized import LocalizedField
@@ -17,7 +18,7 @@ from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.matches import Found, MachineText, Match, text_of
 from structominer.values.dates import parse_date, parse_datetime
-from structominer.values.text import Element, is_rendered, visible_text
+from structominer.values.text import Element
 
 T_co = TypeVar("T_co", covariant=True)
 

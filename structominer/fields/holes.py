@@ -15,8 +15,7 @@ from structominer.fields.single import SingleField
 from structominer.page import Page
 from structominer.sources.matches import Found, MachineText, Match, is_machine_attribute
 from structominer.templates.markup import IN_SCRIPT, decode_attribute, parse_fragment
-from structominer.values.spacing import collapse
-from structominer.values.text import Element
+from structominer.values.text import Element, collapse
 
 _SHOWN = 60
 

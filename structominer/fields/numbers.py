@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 from lxml import etree
 
+from structominer.analysis.number_text import number_text
 from structominer.fields.base import Field
 from structominer.fields.localized import LocalizedField
 from structominer.fields.single import Absent
 from structominer.page import Page
 from structominer.sources.matches import Found, MachineText, Match, text_of, value_attribute
-from structominer.values.number_markup import number_text
 from structominer.values.numbers import parse_decimal, parse_float, parse_int
 from structominer.values.text import Element
 

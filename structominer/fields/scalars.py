@@ -22,8 +22,7 @@ from structominer.sources.matches import (
     text_of,
 )
 from structominer.values.booleans import FALSE_WORDS, TRUE_WORDS, parse_bool
-from structominer.values.spacing import collapse
-from structominer.values.text import Element
+from structominer.values.text import Element, collapse
 from structominer.values.urls import check_written_url, is_absolute, resolve_url
 
 _FLAG_ATTRIBUTES = frozenset(

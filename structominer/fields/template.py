@@ -10,6 +10,7 @@ from typing import Any, TypeGuard, Unpack
 
 from lxml import etree
 
+from structominer.analysis.number_text import number_text
 from structominer.errors import ConversionError, NoMatch, SchemaError
 from structominer.fields.base import PENDING, Field, Settled
 from structominer.fields.definition import Setting, Sources
@@ -35,9 +36,7 @@ from structominer.templates.markup import Surroundings
 from structominer.templates.samples import plain_newlines, read_sample
 from structominer.templates.template import Template, check_names
 from structominer.templates.word_template import Names, WordTemplate
-from structominer.values.number_markup import number_text
-from structominer.values.spacing import collapse
-from structominer.values.text import Element
+from structominer.values.text import Element, collapse
 
 __all__ = ["PatternField", "TemplateField"]
 

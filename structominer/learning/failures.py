@@ -14,7 +14,7 @@ from structominer.learning.records import leaves
 from structominer.learning.spellings import clues
 from structominer.learning.trials import Candidate, outcome, runnable
 from structominer.sources.matches import element_of
-from structominer.values.spacing import collapse
+from structominer.values.text import collapse
 
 _SHOWN = 100
 _MOST_CHECKED = 200

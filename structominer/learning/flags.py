@@ -15,7 +15,7 @@ from structominer.learning.proposals import Proposal, for_value, in_order
 from structominer.learning.trials import Candidate, check, matching_cost, outcome, runnable
 from structominer.sources.base import Source
 from structominer.sources.matches import element_of
-from structominer.values.spacing import collapse
+from structominer.values.text import collapse
 
 _LONGEST = 40
 _MOST_TEXTS = 5

@@ -17,8 +17,7 @@ from structominer.learning.routes import XML_SPACE, Route, Router
 from structominer.learning.text_map import Piece
 from structominer.page import Page
 from structominer.sources.matches import element_of, text_of
-from structominer.values.spacing import collapse
-from structominer.values.text import Element
+from structominer.values.text import Element, collapse
 from structominer.xpath.syntax import quote
 
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6", "caption", "legend", "summary"})

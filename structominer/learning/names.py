@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from structominer.analysis.visibility import is_struck
 from structominer.learning import costs
-from structominer.values.text import Element, is_struck
+from structominer.values.text import Element
 
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _TOKENS = re.compile(r"[A-Za-z0-9]+")

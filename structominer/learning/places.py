@@ -8,6 +8,7 @@ from decimal import Decimal
 from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
+from structominer.analysis.visibility import is_rendered
 from structominer.learning import costs
 from structominer.learning.examples import Sample, agrees
 from structominer.learning.names import side_cost
@@ -16,8 +17,7 @@ from structominer.learning.text_map import Piece, squeeze
 from structominer.page import Page
 from structominer.sources.matches import Match, element_of, is_visible
 from structominer.sources.origins import in_tree
-from structominer.values.spacing import collapse
-from structominer.values.text import Element, is_rendered
+from structominer.values.text import Element, collapse
 from structominer.values.urls import resolve_url
 
 _MOST_OCCURRENCES = 300

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from lxml import etree
 
 from structominer.page import Page
-from structominer.values.spacing import collapse
-from structominer.values.text import UNRENDERED_TAGS, Element
+from structominer.values.tags import UNRENDERED_TAGS
+from structominer.values.text import Element, collapse
 
 
 class Piece(NamedTuple):

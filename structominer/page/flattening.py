@@ -15,7 +15,7 @@ from structominer.pruning.dialect import (
     SPARE_LEVELS,
     TEXT_WITH_REFERENCES,
 )
-from structominer.values.text import BLOCK_TAGS
+from structominer.values.tags import BLOCK_TAGS
 
 _RAW_TEXT = frozenset(RAW_TEXT).difference(TEXT_WITH_REFERENCES)
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", '"': "&quot;", "\r": "&#13;"})
@@ -28,9 +28,8 @@ def flatten(markup: bytes) -> bytes:
     and so does every small structure, however deep it stood.
     """
     target: Any = _Flattener()
-    flat: bytes = etree.fromstring(
-        markup, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=target)
-    )
+    parser: Any = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=target)
+    flat: bytes = etree.fromstring(markup, parser)
     return flat
 
 

@@ -8,7 +8,7 @@ from structominer.errors import PageError
 from structominer.pruning import dialect
 from structominer.pruning._scanner import ffi, lib
 from structominer.pruning.view import View
-from structominer.values.text import BLOCK_TAGS, FOREIGN_TAGS, NOTE_TAGS, UNRENDERED_TAGS
+from structominer.values.tags import BLOCK_TAGS, FOREIGN_TAGS, NOTE_TAGS, UNRENDERED_TAGS
 
 _FLAGGED = {
     lib.TAG_VOID: dialect.VOID,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from structominer.analysis.visibility import is_struck
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.hints import listing
@@ -14,7 +15,7 @@ from structominer.sources.labels.wording import Wording
 from structominer.sources.matches import Match, is_visible
 from structominer.sources.origins import origins_of
 from structominer.sources.selectors import searchable
-from structominer.values.text import Element, is_struck
+from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr, quote
 

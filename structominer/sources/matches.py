@@ -7,10 +7,10 @@ from typing import Any, TypeAlias
 
 from lxml import etree
 
+from structominer.analysis.visibility import is_hidden, visible_text
 from structominer.errors import ConversionError
 from structominer.page import Page
-from structominer.values.spacing import collapse
-from structominer.values.text import Element, is_hidden, visible_text
+from structominer.values.text import Element, collapse
 
 _PROSE_ATTRIBUTES = frozenset({"title", "alt", "aria-label", "placeholder", "label"})
 _VALUE_ATTRIBUTES = {

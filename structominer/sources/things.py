@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 
 from lxml import etree
 
+from structominer.analysis.number_text import number_text
+from structominer.analysis.visibility import visible_text
 from structominer.embedded.catalog import Descriptions
 from structominer.embedded.graph import is_markup
 from structominer.embedded.items import Item, Value, follow, stands_for
@@ -16,9 +18,7 @@ from structominer.page.decoding import encode_text
 from structominer.page.html import parse_html
 from structominer.sources.hints import listing
 from structominer.sources.matches import Data, Found, MachineText, Match, is_blank
-from structominer.values.number_markup import number_text
-from structominer.values.spacing import collapse
-from structominer.values.text import Element, visible_text
+from structominer.values.text import Element, collapse
 
 _OPENS_NO_TAG = r"<(?!!|/?[A-Za-z][\w:-]*+(?:[\s/][^<>]*+)?>)"
 _NODES = (etree._Element, etree._ElementUnicodeResult)

@@ -9,7 +9,7 @@ from structominer.tables.header import Header
 from structominer.tables.header_extent import is_data, may_name_groups, rows_from
 from structominer.tables.titles import is_preamble, may_be_title
 from structominer.tables.top_rows import Top
-from structominer.values.spacing import collapse
+from structominer.values.text import collapse
 
 
 def find_header(

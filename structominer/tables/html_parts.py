@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from structominer.analysis.visibility import hides_itself
 from structominer.page import Page
-from structominer.values.text import Element, hides_itself
+from structominer.values.text import Element
 
 _GROUPS = ("thead", "tbody", "tfoot")
 CELLS = ("td", "th")

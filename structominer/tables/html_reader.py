@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from structominer.analysis.visibility import hides_itself, is_hidden, visible_text
 from structominer.errors import PageError
 from structominer.page import Page, PageInput, load_page
 from structominer.tables.files import name_of
@@ -14,8 +15,7 @@ from structominer.tables.grid import Container, Row, Table
 from structominer.tables.html_layout import Covered, Layout
 from structominer.tables.html_parts import CELLS, RowGroup, row_groups
 from structominer.tables.stream import EventStream
-from structominer.values.spacing import collapse
-from structominer.values.text import Element, hides_itself, is_hidden, visible_text
+from structominer.values.text import Element, collapse
 
 MAX_NESTING = 32
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from structominer.analysis.number_text import number_text
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
 from structominer.fields.definition import MISSING, Setting, unknown_name
@@ -19,8 +20,7 @@ from structominer.tables.grid import Row, Table
 from structominer.tables.header import Header
 from structominer.tables.row_steps import plan_steps
 from structominer.tables.table_row import TableRow
-from structominer.values.number_markup import number_text
-from structominer.values.spacing import collapse
+from structominer.values.text import collapse
 
 
 class RowField(StructuredField):

@@ -17,7 +17,7 @@ from structominer.tables.events import (
     StartTable,
 )
 from structominer.tables.grid import Container, Row, Span, Table
-from structominer.values.spacing import collapse
+from structominer.values.text import collapse
 
 
 class EventStream(Iterator[ParseEvent]):

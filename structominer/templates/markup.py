@@ -6,9 +6,10 @@ from bisect import bisect_right
 from functools import lru_cache
 from html import unescape
 
+from structominer.analysis.visibility import is_rendered
 from structominer.page.decoding import encode_text
 from structominer.page.html import parse_html
-from structominer.values.text import Element, is_rendered
+from structominer.values.text import Element
 
 # No part runs past a "<", so text that only looks like a tag is given up quickly.
 TAG = r"""<[A-Za-z/!?](?:[^<>"']++|"[^<"]*+"|'[^<']*+'|["'])*+>"""

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from structominer.analysis.visibility import visible_text
 from structominer.templates.markup import TAG, parse_fragment
-from structominer.values.spacing import collapse
-from structominer.values.text import visible_text
+from structominer.values.text import collapse
 
 _TAG = re.compile(TAG)
 

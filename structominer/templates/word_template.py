@@ -11,7 +11,7 @@ from structominer.errors import ConversionError, NoMatch, SchemaError
 from structominer.templates.matching import fill_holes
 from structominer.templates.template import Template, check_names
 from structominer.templates.words import is_seam, is_spaced_word_character, is_word_edge
-from structominer.values.spacing import collapse
+from structominer.values.text import collapse
 
 Names = tuple[str | None, ...]
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from structominer.document import Document
 from structominer.errors import PageError
-from structominer.explaining import Explanation, explain_field
-from structominer.explaining.facts import facts
-from structominer.explaining.wording import counted, one_line, shown
+from structominer.monitoring.explain import Explanation, explain_field
+from structominer.monitoring.explain.facts import facts
+from structominer.monitoring.explain.wording import counted, one_line, shown
 
 _SHOWN = 10
 _LEAD_IN = 30

@@ -12,13 +12,13 @@ from typing import Any
 from structominer.batch.folders import could_be_page
 from structominer.document import Document
 from structominer.errors import SchemaError
-from structominer.explaining import explain_field
-from structominer.explaining.text import render_text
-from structominer.explaining.wording import shown
 from structominer.loading import load_class, module_file, split_address
+from structominer.monitoring.explain import explain_field
+from structominer.monitoring.explain.text import render_text
+from structominer.monitoring.explain.wording import shown
+from structominer.storage import StorageError, as_stored
 from structominer.testing.differences import ABSENT, Difference, describe, differences
-from structominer.testing.snapshots import Snapshot, as_stored
-from structominer.testing.storage import StorageError
+from structominer.testing.snapshots import Snapshot
 
 UPDATE = "pytest --structominer-update"
 

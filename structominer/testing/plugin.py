@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from structominer.errors import StructominerError
-from structominer.explaining.wording import one_line
+from structominer.monitoring.explain.wording import one_line
+from structominer.storage import StorageError
 from structominer.testing.differences import ABSENT, side_by_side
 from structominer.testing.fixtures import Fixture, class_of, is_page, saved_pages, snapshot_path
 from structominer.testing.snapshots import Snapshot
-from structominer.testing.storage import StorageError
 
 _FOLDERS = pytest.StashKey[dict[Path, set[Path]]]()
 _SELECTED = pytest.StashKey[dict[pytest.Collector, set[str]]]()

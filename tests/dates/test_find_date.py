@@ -2,7 +2,6 @@ import logging
 from datetime import UTC, date, datetime
 
 import pytest
-from cases import cases
 from dated_pages import LAYOUTS, STORY, json_ld, meta, page, published
 from hypothesis import given
 from hypothesis import strategies as st
@@ -20,13 +19,6 @@ from structominer import (
     parse,
 )
 from structominer.pruning import plan
-
-
-@pytest.mark.parametrize("case", cases("pubdate"))
-def test_shared_case(case):
-    found = find_date(case["input"], original_date=case["original"], url=case.get("url"))
-    assert found == case["expect"]
-
 
 BYLINES = [
     "<p>May 16, 2023</p>",

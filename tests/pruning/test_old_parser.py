@@ -7,10 +7,10 @@ import pytest
 from lxml import etree
 from random_markup import soup
 
+from structominer.analysis.visibility import visible_text
 from structominer.page.decoding import valid_utf8
 from structominer.page.old_parser import respell
 from structominer.pruning.dialect import PARSER_IS_OLD
-from structominer.values.text import visible_text
 
 
 def text_of(markup):

@@ -8,14 +8,11 @@ import zipfile
 
 import openpyxl
 import pytest
-from cases import cases
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from structominer import PageError
 from structominer.tables import events, parse_csv, parse_html, parse_xlsx, records, xlsx_limits
-
-READERS = {"table": parse_html, "csv": parse_csv, "xlsx": parse_xlsx}
 
 
 def grids(stream):
@@ -50,11 +47,6 @@ def workbook_of(*rows):
 class Pipe(io.BytesIO):
     def seekable(self):
         return False
-
-
-@pytest.mark.parametrize("case", cases(*READERS))
-def test_case(case):
-    assert grid(READERS[case["kind"]](case["input"])) == case["expect"]
 
 
 def test_every_reader_gives_the_same_stream_from_every_kind_of_input(tmp_path):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from structominer.testing.drift import Profile
+from structominer.monitoring.drift import Profile
 
 STORED = Path(__file__).parent / "stored/baseline-1.json"
 PAGES = """

@@ -191,7 +191,7 @@ def test_nothing_is_loaded_until_it_is_called():
     program = (
         "import sys, structominer as s\n"
         "type('D', (s.Document,), {'a': s.TextField('//p')})('<p>a</p>')('a')\n"
-        "assert not [m for m in sys.modules if 'explaining' in m or '.testing' in m]"
+        "assert not [m for m in sys.modules if 'monitoring' in m or '.testing' in m]"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
 

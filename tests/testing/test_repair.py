@@ -8,10 +8,10 @@ import pytest
 from helpers import document
 
 import structominer as s
+from structominer.learning.repair import propose_repairs
 from structominer.loading import load_class
 from structominer.page import load_page
 from structominer.testing.fixtures import Fixture
-from structominer.testing.repair import propose_repairs
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 KETTLE = (EXAMPLES / "pages/kettle.html").read_text(encoding="utf-8")

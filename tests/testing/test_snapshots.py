@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from structominer.storage import Opaque, StorageError, as_stored
 from structominer.testing.differences import differences
-from structominer.testing.snapshots import Opaque, Snapshot, as_stored
-from structominer.testing.storage import StorageError
+from structominer.testing.snapshots import Snapshot
 
 STORED = Path(__file__).parent / "stored/snapshot-1.json"
 INDIA = timezone(timedelta(hours=5, minutes=30))

@@ -4,10 +4,8 @@ from datetime import date, datetime
 
 import pytest
 from babel.dates import format_date
-from cases import cases
 from hypothesis import given
 from hypothesis import strategies as st
-from lxml import html
 
 from structominer.errors import ConversionError
 from structominer.values.dates import parse_date, parse_datetime
@@ -15,17 +13,6 @@ from structominer.values.dates import parse_date, parse_datetime
 
 def rows(table):
     return [[cell.strip() for cell in line.split(" | ")] for line in table.strip().splitlines()]
-
-
-@pytest.mark.parametrize("case", cases("date", "datetime"))
-def test_shared_case(case):
-    parse = parse_date if case["kind"] == "date" else parse_datetime
-    text = html.fromstring(case["input"]).xpath(case["xpath"])[0].text
-    if case.get("expect_error"):
-        with pytest.raises(ConversionError):
-            parse(text)
-    else:
-        assert parse(text).isoformat() == case["expect"]
 
 
 SPELLINGS = """

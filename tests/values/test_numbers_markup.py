@@ -1,12 +1,11 @@
 from decimal import Decimal
 
 import pytest
-from cases import cases
 from lxml import html
 
+from structominer.analysis.number_text import number_text
 from structominer.errors import ConversionError
-from structominer.values.number_markup import number_text
-from structominer.values.numbers import parse_decimal, parse_float, parse_int
+from structominer.values.numbers import parse_decimal
 
 WHOLE_AND_FRACTION = (
     '<span class="a-offscreen">$1,229.99</span><span aria-hidden="true"><span>$</span>'
@@ -17,17 +16,6 @@ WHOLE_AND_FRACTION = (
 
 def text_of(markup):
     return number_text(html.fromstring(f"<div>{markup}</div>"))
-
-
-@pytest.mark.parametrize("case", cases("int", "float", "decimal"))
-def test_case(case):
-    parse = {"int": parse_int, "float": parse_float, "decimal": parse_decimal}[case["kind"]]
-    text = number_text(html.fromstring(case["input"]).xpath(case["xpath"])[0])
-    if case.get("expect_error"):
-        with pytest.raises(ConversionError):
-            parse(text)
-    else:
-        assert str(parse(text)) == str(case["expect"])
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,11 @@ from structominer.cli.inputs import page_entries, page_options
 from structominer.cli.messages import describe, printable
 from structominer.document import Document
 from structominer.errors import PageError
-from structominer.explaining.wording import counted
 from structominer.loading import load_class
-from structominer.testing.drift import Movement, Profile, compare
-from structominer.testing.drift.profile import PAGE
-from structominer.testing.storage import StorageError
+from structominer.monitoring.drift import Movement, Profile, compare
+from structominer.monitoring.drift.profile import PAGE
+from structominer.monitoring.explain.wording import counted
+from structominer.storage import StorageError
 
 
 @click.command("check")

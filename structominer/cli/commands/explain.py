@@ -11,9 +11,9 @@ import click
 from structominer.cli.inputs import page_options
 from structominer.cli.messages import printable
 from structominer.cli.one_page import read_pages
-from structominer.explaining import explain_document
-from structominer.explaining.text import ITEMS_SHOWN, render_text
 from structominer.loading import load_class
+from structominer.monitoring.explain import explain_document
+from structominer.monitoring.explain.text import ITEMS_SHOWN, render_text
 
 
 @click.command("explain")
@@ -70,7 +70,7 @@ def command(
 
 def _holds_something_else(path: Path) -> bool:
     """`--html *.html` would put the report in place of the first page."""
-    from structominer.explaining.report import is_report
+    from structominer.monitoring.explain.report import is_report
 
     if not path.is_file():
         return False

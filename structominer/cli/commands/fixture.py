@@ -16,9 +16,9 @@ from structominer.fetch import download, is_url
 from structominer.loading import load_class
 from structominer.page import load_page
 from structominer.page.inputs import read_file, read_stream
+from structominer.storage import StorageError
 from structominer.testing.fixtures import Fixture, folder_name, saved_pages, snapshot_path
 from structominer.testing.snapshots import Snapshot
-from structominer.testing.storage import StorageError
 
 _LONGEST_NAME = 60
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)

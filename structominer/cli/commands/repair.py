@@ -13,12 +13,12 @@ import click
 from structominer.cli.inputs import page_options
 from structominer.cli.messages import printable
 from structominer.cli.one_page import read_pages
-from structominer.explaining.wording import counted, one_line, shown
+from structominer.learning.repair import Repair, propose_repairs
 from structominer.loading import load_class
+from structominer.monitoring.explain.wording import counted, one_line, shown
 from structominer.sources.base import Source
+from structominer.storage import StorageError
 from structominer.testing.fixtures import fixtures_of
-from structominer.testing.repair import Repair, propose_repairs
-from structominer.testing.storage import StorageError
 
 _LONGEST_VALUE = 300
 _MOST_PAGES = 20

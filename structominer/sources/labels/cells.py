@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
+from structominer.analysis.visibility import is_rendered
 from structominer.sources.labels.marks import CELLS, Mark
 from structominer.sources.labels.pieces import (
     COLONS,
@@ -19,7 +20,7 @@ from structominer.sources.labels.pieces import (
     short_text,
     style_of,
 )
-from structominer.values.text import Element, is_rendered
+from structominer.values.text import Element
 
 _WIDEST_ROW = 200
 

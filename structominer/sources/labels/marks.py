@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, filterfalse, islice, takewhile
 from typing import NamedTuple, TypeAlias
 
+from structominer.analysis.visibility import hides_itself, is_rendered
 from structominer.page import Page
 from structominer.sources.labels.pieces import (
     COLONS,
@@ -22,7 +23,8 @@ from structominer.sources.labels.pieces import (
 )
 from structominer.sources.labels.wording import Wording, fold
 from structominer.sources.origins import Origins, origins_of
-from structominer.values.text import UNRENDERED_TAGS, Element, hides_itself, is_rendered
+from structominer.values.tags import UNRENDERED_TAGS
+from structominer.values.text import Element
 
 REACH = 3
 """How many elements around a label's text the pruner keeps. With a cell among them, its table."""

@@ -7,6 +7,7 @@ import re
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from structominer.analysis.visibility import is_rendered
 from structominer.errors import ConversionError
 from structominer.sources.labels.cells import beside_or_below, heads_numbers
 from structominer.sources.labels.excerpts import excerpt
@@ -29,7 +30,7 @@ from structominer.sources.labels.pieces import (
     short_text,
     style_of,
 )
-from structominer.values.text import Element, is_rendered
+from structominer.values.text import Element
 
 _NEARBY = 100
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})

@@ -9,8 +9,9 @@ import re
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from structominer.values.spacing import collapse
-from structominer.values.text import BLOCK_TAGS, Element, gather_text, is_rendered
+from structominer.analysis.visibility import gather_text, is_rendered
+from structominer.values.tags import BLOCK_TAGS
+from structominer.values.text import Element, collapse
 
 Piece: TypeAlias = "str | Element"
 

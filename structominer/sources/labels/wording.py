@@ -6,7 +6,7 @@ import re
 from itertools import pairwise
 
 from structominer.errors import SchemaError
-from structominer.values.spacing import collapse
+from structominer.values.text import collapse
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 _LETTERS = re.compile(r"[^\W\d_]+")

@@ -1,0 +1,1 @@
+"""What a reader sees on a page: its text, its regions, and its labelled values."""

@@ -1,0 +1,5 @@
+"""Proposes new sources for the fields that a redesign broke. It changes no class and no file."""
+
+from structominer.learning.repair.proposals import Change, Repair, propose_repairs
+
+__all__ = ["Change", "Repair", "propose_repairs"]

@@ -1,0 +1,200 @@
+"""Finds, on the new page, the matches that a field had on the old ones."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice, takewhile
+from statistics import fmean
+from typing import Any
+
+from structominer.fields.base import Field
+from structominer.learning.repair.likeness import likeness
+from structominer.learning.repair.peers import peers_of
+from structominer.learning.repair.sourcing import Target, witnessed_texts
+from structominer.learning.repair.spots import Layout, Spot, name_parts
+from structominer.learning.repair.trials import (
+    Scope,
+    matches_of,
+    read,
+    reader_of,
+    takes_every_match,
+    with_sources,
+)
+from structominer.sources.base import Parent
+from structominer.sources.matches import element_of
+from structominer.values.text import Element
+
+_SAME_TEXT_ON_SAME_PAGE = 5.0
+_WITNESSED = 3.0
+_ENOUGH_ON_A_PAGE = 6.0
+_ENOUGH_IN_A_RECORD = 4.5
+_LEAD_OVER_A_RIVAL = 0.8
+_LEAD_OVER_A_WORKING_SOURCE = 3.0
+_LEAD_OF_ANOTHER_PART = 1.0
+_MOST_TRIED = 30
+_MOST_EXAMPLES = 3
+_MOST_SIBLINGS = 3
+
+
+class Search:
+    """One field in one new scope, given the old scopes where it worked.
+
+    `is_same_page` says that the old page and the new one are about the same thing, so that most
+    values will be the same.
+    """
+
+    def __init__(
+        self, field: Field[Any], old: Sequence[Scope], new: Scope, *, is_same_page: bool
+    ) -> None:
+        self.field = field
+        self.new = new
+        self.is_same_page = is_same_page
+        found = (Target(scope, self._matched(scope) or self._shown(scope)) for scope in old)
+        self.examples = list(islice((one for one in found if one.spots), _MOST_EXAMPLES))
+
+    def _matched(self, scope: Scope) -> list[Spot]:
+        layout = scope.page.shared(Layout)
+        return list(filter(None, map(layout.spot, matches_of(self.field, scope))))
+
+    def _shown(self, scope: Scope) -> list[Spot]:
+        layout, element = scope.page.shared(Layout), element_of(scope.match)
+        if element is None or (reader := reader_of(self.field)) is None:
+            return []
+        texts = (reader._read(match, scope.page) for match in matches_of(self.field, scope))
+        return list(filter(None, (layout.showing(text, element) for text in texts)))
+
+    @cached_property
+    def siblings(self) -> tuple[Element, ...]:
+        """The elements after a record that belong to it, if the old match lay in one such."""
+        element = element_of(self.new.match)
+        if element is None or not any(map(_is_beside_its_scope, self.examples)):
+            return ()
+        signature = (element.tag, element.get("class"))
+        following = islice(element.itersiblings("*"), _MOST_SIBLINGS)
+        return tuple(takewhile(lambda e: (e.tag, e.get("class")) != signature, following))
+
+    @cached_property
+    def _likenesses(self) -> dict[Spot, float]:
+        element, names = element_of(self.new.match), name_parts(self.field._name)
+        if element is None:
+            return {}
+        firsts = [example.spots[0] for example in self.examples]
+        spots = self.new.page.shared(Layout).spots([element, *self.siblings], firsts[0])
+        return {spot: fmean(likeness(old, spot, names) for old in firsts) for spot in spots}
+
+    def _weights(self, witnessed: dict[str, float]) -> dict[Spot, float]:
+        """The likeliest spots, in order."""
+        gains = {text: _WITNESSED * trust for text, trust in witnessed.items()}
+        if self.is_same_page:
+            gains[self.examples[0].spots[0].text] = _SAME_TEXT_ON_SAME_PAGE
+        weights = {s: weight + gains.get(s.text, 0) for s, weight in self._likenesses.items()}
+        best = sorted(weights, key=lambda spot: -weights[spot])[:_MOST_TRIED]
+        return {spot: weights[spot] for spot in best}
+
+    @cached_property
+    def readable(self) -> dict[Spot, float]:
+        """The likeliest spots that the field can make a value from, with their weights."""
+        weights = self._weights(witnessed_texts(self.field, self.examples, self.new))
+        return {spot: weight for spot, weight in weights.items() if self.value_at(spot) is not None}
+
+    def value_at(self, spot: Spot) -> Any:
+        if (reader := reader_of(self.field)) is None:
+            return spot.text
+        value, errors = read(reader, spot.match, self.new)
+        is_blank = not with_sources(reader, [Parent()])._finds(spot.match, self.new.page)
+        return None if errors or is_blank else value
+
+    @cached_property
+    def counterpart(self) -> list[Spot]:
+        """The match, or each item's match. Empty if no spot stands out from the rest."""
+        enough = _ENOUGH_ON_A_PAGE if self.new.match is self.new.page.root else _ENOUGH_IN_A_RECORD
+        best = next(iter(self.readable), None)
+        if best is None or self.readable[best] < enough or self._played_another_part(best):
+            return []
+        found = self._items(best) if takes_every_match(self.field) else [best]
+        least = self.readable[best] - _LEAD_OVER_A_RIVAL
+        close = (spot for spot, weight in self.readable.items() if weight > least)
+        return [] if any(self._is_rival(spot, best, found) for spot in close) else found
+
+    def _is_rival(self, spot: Spot, best: Spot, found: Sequence[Spot]) -> bool:
+        """Whether a spot offers another value, which is not the site's fixed wording."""
+        if any(map(spot.overlaps, found)) or self.value_at(spot) == self.value_at(best):
+            return False
+        return not self.is_fixed_wording(spot)
+
+    def is_fixed_wording(self, spot: Spot) -> bool:
+        return all(_shows_elsewhere(example, spot) for example in self.examples)
+
+    def _played_another_part(self, spot: Spot) -> bool:
+        """Whether every old page has something else that it is much more like.
+
+        So a page with no special offer does not have its usual price taken for one.
+        """
+        if self.is_same_page and spot.text == self.examples[0].spots[0].text:
+            return False
+        return all(_has_closer_than_its_own(example, spot) for example in self.examples)
+
+    def _items(self, one: Spot) -> list[Spot]:
+        items = peers_of(one, self._likenesses, [example.spots for example in self.examples])
+        if not self.is_same_page or not self._contradicts_old_list(items):
+            return items
+        twins = [self._twin_of(old) for old in self.examples[0].spots]
+        return (
+            sorted(filter(None, twins), key=lambda spot: spot.span.start) if all(twins) else items
+        )
+
+    def _contradicts_old_list(self, items: Sequence[Spot]) -> bool:
+        """A list may gain and lose items, but not texts that both pages show."""
+        old = self.examples[0].spots
+        before, now = {spot.text for spot in old}, {spot.text for spot in items}
+        return any(text in old[0].layout.text_map.text for text in now - before) or any(
+            text in items[0].layout.text_map.text for text in before - now
+        )
+
+    def _twin_of(self, old: Spot) -> Spot | None:
+        same = (spot for spot in self._likenesses if spot.text == old.text)
+        return max(same, key=lambda spot: likeness(old, spot, frozenset()), default=None)
+
+    def is_at_best_spot(self) -> bool:
+        """Whether the field matches the likeliest spot, even if it can make no value of it."""
+        return next(iter(self._weights({})), None) in self._matched(self.new)
+
+    def is_in_place(self) -> bool:
+        """Whether what the field matches now is its counterpart, as far as can be told."""
+        now, best = self._matched(self.new), next(iter(self._weights({})), None)
+        if not now or best is None or any(spot.text == best.text for spot in now):
+            return True
+        # On the same page, a text that was there before is not the old value brought up to date.
+        old = self.examples[0].spots[0]
+        was_there = all(now[0].layout.words[at] in old.layout.word_counts for at in now[0].span)
+        if self.is_same_page and best.text == old.text and was_there:
+            return False
+        current = self._likenesses.get(now[0])
+        return current is None or self._likenesses[best] - current < _LEAD_OVER_A_WORKING_SOURCE
+
+
+def _has_closer_than_its_own(example: Target, spot: Spot) -> bool:
+    element, own = element_of(example.scope.match), example.spots
+    assert element is not None
+    least = max(likeness(spot, one, frozenset()) for one in own) + _LEAD_OF_ANOTHER_PART
+    texts = {one.text for one in own}
+    return any(
+        likeness(spot, other, frozenset()) > least
+        and other.text not in texts
+        and not any(map(other.overlaps, own))
+        for other in own[0].layout.spots([element], spot)
+    )
+
+
+def _shows_elsewhere(example: Target, spot: Spot) -> bool:
+    """Whether an old page had this very text, and not as the field's value."""
+    element, layout = element_of(example.scope.match), example.spots[0].layout
+    assert element is not None
+    is_value = any(one.text == spot.text for one in example.spots)
+    return not is_value and layout.showing(spot.text, element) is not None
+
+
+def _is_beside_its_scope(example: Target) -> bool:
+    element = example.spots[0].element
+    return element_of(example.scope.match) not in (element, *element.iterancestors())

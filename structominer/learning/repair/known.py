@@ -1,0 +1,101 @@
+"""Mends a field from its value alone, where no old page shows where that stood."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from structominer.fields.base import Field
+from structominer.learning.examples import Sample
+from structominer.learning.repair.choosing import quoted_texts
+from structominer.learning.repair.sourcing import learn_candidates
+from structominer.learning.repair.spots import Layout, as_word
+from structominer.learning.repair.trials import (
+    Scope,
+    matches_of,
+    run,
+    takes_every_match,
+    with_parts,
+    with_sources,
+)
+from structominer.storage import as_stored
+from structominer.testing.differences import differences
+
+_CANDIDATES = 30
+
+
+def mend_to_give(
+    field: Field[Any], scope: Scope, value: Any, old: Sequence[Scope]
+) -> Field[Any] | None:
+    """The field with sources that make it give the value, as a snapshot holds that.
+
+    One page cannot tell what holds by chance. The old pages, on which the field works, can.
+    """
+    old = [one for one in old if matches_of(field, one)]
+    was_in_force = any(not _reads_struck_text(field, one) for one in old)
+    sample = Sample(1, scope.page, scope.match, _as_example(field, value))
+    for candidate in learn_candidates(field._name, [sample], _CANDIDATES):
+        mended = _grafted(field, candidate.field)
+        if was_in_force and _reads_struck_text(mended, scope):
+            continue
+        if gives(mended, scope, value) and not _fits_by_chance(field, mended, old):
+            return _with_fewest_changes(field, mended, scope, value)
+    return None
+
+
+def _reads_struck_text(field: Field[Any], scope: Scope) -> bool:
+    spots = map(scope.page.shared(Layout).spot, matches_of(field, scope)[:1])
+    return any(spot and spot.is_struck for spot in spots)
+
+
+def _fits_by_chance(field: Field[Any], mended: Field[Any], old: Sequence[Scope]) -> bool:
+    """Whether it quotes a text, or gives the right value, on some old pages and not on others."""
+    texts = [one.page.shared(Layout).folded_text for one in old]
+    for word in map(as_word, quoted_texts(mended._declared_sources)):
+        if len({word in text for text in texts}) > 1:
+            return True
+    return len({run(mended, one) == run(field, one) for one in old if matches_of(mended, one)}) > 1
+
+
+def gives(field: Field[Any], scope: Scope, value: Any) -> bool:
+    found, errors = run(field, scope)
+    try:
+        return not errors and not any(differences(value, as_stored(found)))
+    except TypeError:  # It has no JSON form, so it is not what a snapshot holds.
+        return False
+
+
+def _as_example(field: Field[Any], value: Any) -> Any:
+    """The learner knows no dicts, but it knows lists of records."""
+    if not (takes_every_match(field) and isinstance(value, Mapping)):
+        return value
+    if "key" not in field._parts:
+        return list(value.values())
+    return [{"key": key, "item": item} for key, item in value.items()]
+
+
+def _grafted(field: Field[Any], learned: Field[Any]) -> Field[Any]:
+    """The user's field with the learned one's sources, at every depth that they share."""
+    theirs = (
+        learned._parts["item"]._parts
+        if "key" in field._parts and learned._parts
+        else learned._parts
+    )
+    parts = {
+        name: _grafted(p, theirs[name]) if name in theirs else p for name, p in field._parts.items()
+    }
+    sources = learned._declared_sources
+    return with_parts(with_sources(field, sources) if sources else field, parts)
+
+
+def _with_fewest_changes(
+    field: Field[Any], mended: Field[Any], scope: Scope, value: Any
+) -> Field[Any]:
+    """Put back each old source that does as well as the new one."""
+    for old, new in zip(field._walk(), mended._walk(), strict=True):
+        if old is not new:
+            learned = new._sources, new._declared_sources
+            new._sources, new._declared_sources = old._sources, old._declared_sources
+            if not gives(mended, scope, value):
+                new._sources, new._declared_sources = learned
+    return mended

@@ -1,0 +1,105 @@
+"""Mends a field by likeness to the old pages: its own source first, then its children's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from structominer.fields.base import Field
+from structominer.fields.collections import Collection
+from structominer.learning.repair.choosing import Chooser
+from structominer.learning.repair.counterparts import Search
+from structominer.learning.repair.sourcing import Target
+from structominer.learning.repair.trials import (
+    Scope,
+    matches_of,
+    reader_of,
+    run,
+    takes_every_match,
+    with_parts,
+    with_sources,
+)
+from structominer.monitoring.explain.wording import located, shown
+from structominer.page import Page
+from structominer.sources.all_of import AllOf
+from structominer.sources.matches import element_of
+from structominer.sources.selectors import Selector
+
+_MOST_RECORDS = 4
+
+
+class Mender:
+    """Mends the fields for one new page, and notes in `doubts` what it could not.
+
+    Scopes on further new pages only help to choose between sources.
+    """
+
+    def __init__(self, page: Page, *, is_same_page: bool) -> None:
+        self.page = page
+        self.is_same_page = is_same_page
+        self.doubts: list[str] = []
+
+    def mend(self, field: Field[Any], old: Sequence[Scope], new: Sequence[Scope]) -> Field[Any]:
+        """The field with new sources where it needs them. The likeliest old scope comes first."""
+        mended = field
+        if any(not getattr(source, "is_scope", False) for source in field._declared_sources):
+            mended = self._mend_source(field, old, new)
+        old_inside, new_inside = _inside(field, old), _inside(mended, new)
+        if not old_inside or not new_inside or reader_of(field) is not None:
+            return mended
+        parts = {name: self.mend(p, old_inside, new_inside) for name, p in field._parts.items()}
+        return with_parts(mended, parts)
+
+    def _mend_source(
+        self, field: Field[Any], old: Sequence[Scope], new: Sequence[Scope]
+    ) -> Field[Any]:
+        on_first_page = [scope for scope in new if scope.page is self.page]
+        searches = [
+            Search(field, self._examples(old, at), scope, is_same_page=self.is_same_page)
+            for at, scope in enumerate(on_first_page[:_MOST_RECORDS])
+        ]
+        searches = [search for search in searches if search.examples]
+        finds_something = any(matches_of(field, scope) for scope in on_first_page)
+        if not searches or (finds_something and self._stays(field, searches)):
+            return field
+        found = [Target(s.new, s.counterpart, s.siblings) for s in searches if _is_whole(s)]
+        chooser = Chooser(field, searches[0].examples, old, new)
+        sources = chooser.sources_for(found) or (found[1:] and chooser.sources_for(found[:1]))
+        if not sources:
+            self._doubt(searches[0])
+            return field
+        return with_sources(field, sources)
+
+    def _examples(self, old: Sequence[Scope], position: int) -> Sequence[Scope]:
+        """On the same page, the record at the same position is the one to compare with."""
+        return old[position : position + 1] if self.is_same_page else old
+
+    def _stays(self, field: Field[Any], searches: Sequence[Search]) -> bool:
+        fails = reader_of(field) is not None and any(run(field, s.new).errors for s in searches)
+        if fails:
+            return all(search.is_at_best_spot() for search in searches)
+        # A label or a property says what it finds. Only a selector can slip to something else.
+        if not any(isinstance(source, Selector) for source in field._sources):
+            return True
+        return 2 * sum(search.is_in_place() for search in searches) >= len(searches)
+
+    def _doubt(self, search: Search) -> None:
+        values: dict[str, str] = {}
+        for spot in sorted(search.readable, key=search.is_fixed_wording):
+            values.setdefault(shown(search.value_at(spot), 60), located(spot.element))
+        self.doubts += [f"{where}: {value}" for value, where in list(values.items())[:3]]
+
+
+def _is_whole(search: Search) -> bool:
+    """Whether there is a counterpart. That of an `AllOf` needs an item for each of its sources."""
+    parts = max(len(s.sources) if isinstance(s, AllOf) else 1 for s in search.field._sources)
+    fewest = min(parts, *(len(example.spots) for example in search.examples))
+    return len(search.counterpart) >= fewest
+
+
+def _inside(field: Field[Any], scopes: Sequence[Scope]) -> list[Scope]:
+    """The scopes of a field's children, if they are elements."""
+    if isinstance(field, Collection) and not takes_every_match(field):
+        return []
+    inside = [s._replace(match=match) for s in scopes for match in matches_of(field, s)]
+    return [scope for scope in inside if element_of(scope.match) is scope.match]

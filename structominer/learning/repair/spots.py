@@ -1,0 +1,215 @@
+"""The places on a page where a value could stand, each with what surrounds it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from lxml import etree
+
+from structominer.analysis.visibility import is_struck
+from structominer.learning.text_map import TextMap, squeeze
+from structominer.monitoring.drift.shapes import kind_of
+from structominer.page import Page
+from structominer.sources.matches import Match, attribute_name, element_of, is_visible
+from structominer.values.text import Element
+
+_NEIGHBOURS = 3
+_ANCESTORS = 6
+_OPENING = 120
+_NAMING = ("id", "class", "itemprop", "name", "property", "rel", "data-testid", "data-test")
+_NAME_PART = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")
+_TOKEN = re.compile(r"[^\W\d_]+|\d+|[^\w\s]")
+_ALPHANUMERIC = re.compile(r"[^\W_]")
+
+
+class Layout:
+    """What spots need to know of their page. Made once: `page.shared(Layout)`."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.text_map = page.shared(TextMap)
+        pieces = self.text_map.pieces
+        self.words = [as_word(piece.text) for piece in pieces]
+        self.folded_text = self.text_map.text.casefold()
+        self.word_counts = Counter(self.words)
+        self.tag_counts = Counter(element.tag for element in self.text_map.spans)
+        self.title = squeeze(page.root.findtext(".//title") or "").casefold()
+        self.piece_at = {(piece.parent, piece.previous): at for at, piece in enumerate(pieces)}
+        self.struck = {e for top in filter(is_struck, self.text_map.spans) for e in top.iter()}
+        self._spots: dict[object, Spot] = {}
+
+    def spot(self, match: Match) -> Spot | None:
+        """The spot of a match, unless it stands outside the page's elements and text."""
+        element = element_of(match)
+        if element is None or element not in self.text_map.spans:
+            return None
+        span = self.text_map.spans[element]
+        if isinstance(match, etree._ElementUnicodeResult) and not match.is_attribute:
+            at = self.piece_at.get((element, match.getparent() if match.is_tail else None))
+            if at is None:
+                return None
+            span = range(at, at + 1)
+        elif not isinstance(match, str | etree._Element):
+            return None
+        key = (element, attribute_name(match), isinstance(match, str), span)
+        if key not in self._spots:
+            self._spots[key] = Spot(self, match, element, span)
+        return self._spots[key]
+
+    def showing(self, text: str, within: Element) -> Spot | None:
+        """The first spot that shows just this text, for a value that came from JSON or the like."""
+        span = self.text_map.spans.get(within, range(0))
+        for pieces in self.text_map.occurrences(squeeze(text), span) if text.strip() else ():
+            holder = next(self.text_map.holders(pieces))
+            for spot in map(self.spot, [holder, *holder.xpath("text()")]):
+                if (
+                    spot
+                    and spot.text == squeeze(text)
+                    and not (spot.is_set_aside or spot.is_struck)
+                ):
+                    return spot
+        return None
+
+    def spots(self, roots: Sequence[Element], like: Spot) -> Iterator[Spot]:
+        """The spots at or below the roots that could take the part of another page's spot."""
+        for root in roots:
+            if like.attribute:
+                matches = root.xpath(
+                    "descendant-or-self::*/@*[name() = $name]", name=like.attribute
+                )
+            else:
+                matches = [*root.iter("*"), *root.xpath(".//text()[normalize-space()]")]
+            for spot in filter(None, map(self.spot, matches)):
+                is_all_of_element = spot.span == self.text_map.spans[spot.element]
+                if not (spot.is_text_node and is_all_of_element and not like.is_text_node):
+                    yield spot
+
+
+class Spot:
+    """An element, a text node or an attribute."""
+
+    def __init__(self, layout: Layout, match: Match, element: Element, span: range) -> None:
+        self.layout = layout
+        self.match = match
+        self.element = element
+        self.span = span
+        self.attribute = attribute_name(match)
+        self.is_text_node = isinstance(match, str) and not self.attribute
+
+    @cached_property
+    def text(self) -> str:
+        """Without whitespace. An element that shows nothing has its link or its content."""
+        if isinstance(self.match, str):
+            return squeeze(self.match)
+        starts, get = self.layout.text_map.starts, self.element.get
+        shown = self.layout.text_map.text[starts[self.span.start] : starts[self.span.stop]]
+        return shown or squeeze(get("content") or get("src") or get("href") or get("value") or "")
+
+    @cached_property
+    def _opening(self) -> str:
+        if isinstance(self.match, str) or not self.span:
+            return str(self.match if isinstance(self.match, str) else self.text)[:_OPENING].strip()
+        pieces = (self.layout.text_map.pieces[at].text.strip() for at in self.span[:12])
+        return " ".join(pieces)[:_OPENING]
+
+    @cached_property
+    def kind(self) -> str:
+        return kind_of(self._opening)
+
+    @cached_property
+    def tokens(self) -> frozenset[str]:
+        """Its words and signs, with each number reduced to its length."""
+        tokens = _TOKEN.findall(self._opening.casefold())
+        return frozenset("9" * len(token) if token.isdigit() else token for token in tokens)
+
+    @cached_property
+    def before(self) -> list[str]:
+        return self._neighbours(range(self.span.start - 1, -1, -1))
+
+    @cached_property
+    def after(self) -> list[str]:
+        return self._neighbours(range(self.span.stop, len(self.layout.words)))
+
+    def _neighbours(self, positions: range) -> list[str]:
+        words = (self.layout.words[at] for at in positions[: 4 * _NEIGHBOURS])
+        return list(islice(filter(None, words), _NEIGHBOURS))
+
+    @cached_property
+    def label(self) -> str | None:
+        """The text before it, if that is written as a label."""
+        if not self.before:
+            return None
+        pieces = self.layout.text_map.pieces
+        for at in range(self.span.start - 1, -1, -1):
+            if pieces[at].text.rstrip().endswith((":", "：")) or pieces[at].parent.tag in (
+                "th",
+                "dt",
+            ):
+                return self.before[0]
+            if self.layout.words[at]:
+                break
+        return None
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return _names_of([self.element])
+
+    @cached_property
+    def _ancestors(self) -> list[Element]:
+        return list(islice(self.element.iterancestors(), _ANCESTORS))
+
+    @cached_property
+    def outer_names(self) -> frozenset[str]:
+        return _names_of(self._ancestors[:3])
+
+    @cached_property
+    def outer_tags(self) -> frozenset[object]:
+        """The nearest tags, but for those that redesigns add and take away at will."""
+        tags = (
+            node.tag for node in self.element.iterancestors() if node.tag not in ("div", "span")
+        )
+        return frozenset(enumerate(islice(tags, 4)))
+
+    @cached_property
+    def inner_tags(self) -> frozenset[object]:
+        inside = () if isinstance(self.match, str) else self.element.iterdescendants("*")
+        return frozenset(node.tag for node in islice(inside, 30))
+
+    @cached_property
+    def is_in_title(self) -> bool:
+        return len(self.text) > 3 and self.text.casefold() in self.layout.title
+
+    @cached_property
+    def is_set_aside(self) -> bool:
+        """Whether it is hidden or in the head."""
+        is_in_head = any(node.tag == "head" for node in self._ancestors)
+        return is_in_head or not is_visible(self.element, self.layout.page)
+
+    @cached_property
+    def is_struck(self) -> bool:
+        """Whether all of its text is struck out."""
+        pieces = (self.layout.text_map.pieces[at] for at in self.span)
+        holders = (piece.parent for piece in pieces) if self.span else [self.element]
+        return all(holder in self.layout.struck for holder in holders)
+
+    def overlaps(self, other: Spot) -> bool:
+        shares_text = max(self.span.start, other.span.start) < min(self.span.stop, other.span.stop)
+        return shares_text or other is self
+
+
+def name_parts(text: str) -> frozenset[str]:
+    """The words in `product-price`, `productPrice` and their like."""
+    return frozenset(part.lower() for part in _NAME_PART.findall(text))
+
+
+def _names_of(elements: Iterable[Element]) -> frozenset[str]:
+    return name_parts(" ".join(e.get(name, "") for e in elements for name in _NAMING))
+
+
+def as_word(text: str) -> str:
+    """A text as neighbours are compared. Mere punctuation counts for nothing."""
+    return squeeze(text).casefold().strip(":：") if _ALPHANUMERIC.search(text) else ""

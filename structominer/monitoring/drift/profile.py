@@ -1,0 +1,193 @@
+"""How each field behaves over a set of pages. A baseline is a stored profile.
+
+Values on one page rise and fall together, so each page has one vote on a field, however many
+items its list has.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median_high
+from typing import Any
+
+from structominer.document import Document
+from structominer.fields.base import Field
+from structominer.fields.collections import Collection
+from structominer.fields.definition import MISSING
+from structominer.monitoring.drift.captions import caption_of
+from structominer.monitoring.drift.shapes import kind_of, size_of
+from structominer.storage import StorageError, read_stored, write_stored
+
+VERSION = 1
+PAGE = "(page)"
+"""The entry that counts pages which could not be read at all."""
+
+_KEY = re.compile(r"""\[(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\]])*\]""")
+_MOST_VALUES_COUNTED = 1000
+_MOST_CAPTIONS_STORED = 5
+
+
+@dataclass
+class Behaviour:
+    """One field's record. `filled` and `failed` add up each page's share of its values."""
+
+    pages: int = 0
+    filled: float = 0
+    failed: float = 0
+    repeats: int = 0
+    """How many pages gave the commonest value."""
+    lengths: Counter[float] = field(default_factory=Counter)
+    sizes: Counter[float] = field(default_factory=Counter)
+    kinds: Counter[str] = field(default_factory=Counter)
+    captions: Counter[str] = field(default_factory=Counter)
+
+    def stored(self) -> dict[str, Any]:
+        tallies = {
+            "lengths": {f"{n:g}": self.lengths[n] for n in sorted(self.lengths)},
+            "sizes": {f"{n:g}": self.sizes[n] for n in sorted(self.sizes)},
+            "kinds": dict(sorted(self.kinds.items())),
+            "captions": self._usual_captions(),
+        }
+        return {
+            "pages": self.pages,
+            "filled": round(float(self.filled), 3),
+            "failed": round(float(self.failed), 3),
+            "repeats": self.repeats,
+            **{name: tally for name, tally in tallies.items() if tally},
+        }
+
+    def _usual_captions(self) -> dict[str, int]:
+        """The rare ones count as none."""
+        usual = {text: count for text, count in _commonest(self.captions) if text}
+        others = self.captions.total() - sum(usual.values())
+        return {**usual, "": others} if usual and others else usual
+
+    @classmethod
+    def restored(cls, data: dict[str, Any]) -> Behaviour:
+        def tally(name: str, key: type) -> Counter[Any]:
+            return Counter({key(one): int(count) for one, count in data.get(name, {}).items()})
+
+        if not all(0 <= data[name] <= data["pages"] for name in ("filled", "failed", "repeats")):
+            raise ValueError("a count is not between 0 and the number of pages")
+        return cls(
+            int(data["pages"]),
+            float(data["filled"]),
+            float(data["failed"]),
+            int(data["repeats"]),
+            tally("lengths", float),
+            tally("sizes", float),
+            tally("kinds", str),
+            tally("captions", str),
+        )
+
+
+class Profile:
+    """The behaviour of each field, by a path such as `reviews[].stars`."""
+
+    def __init__(self) -> None:
+        self.fields: dict[str, Behaviour] = defaultdict(Behaviour)
+        self._values: dict[str, Counter[int]] = defaultdict(Counter)
+
+    @property
+    def pages(self) -> int:
+        return self.fields[PAGE].pages
+
+    def add_unreadable(self) -> None:
+        self.fields[PAGE].pages += 1
+        self.fields[PAGE].failed += 1
+
+    def add(self, document: Document) -> None:
+        """Count one page, which was read with `strict=False`."""
+        self.fields[PAGE].pages += 1
+        found: dict[str, list[Any]] = defaultdict(list)
+        for name, definition in document._fields.items():
+            for path, value in _values(name, definition, document[name]):
+                found[path].append(value)
+        failures = Counter(_blamed(error.path, found) for error in document._errors)
+        for path, values in found.items():
+            self._count(path, values, failures[path])
+            if path in document._fields and values[0] is not None:
+                self.fields[path].captions[caption_of(document(path))] += 1
+
+    def _count(self, path: str, values: list[Any], failures: int) -> None:
+        behaviour = self.fields[path]
+        present = [value for value in values if value is not None]
+        behaviour.pages += 1
+        behaviour.filled += len(present) / len(values)
+        behaviour.failed += min(failures / len(values), 1)
+        if lengths := [value.length for value in present if isinstance(value, _Container)]:
+            behaviour.lengths[_rounded(median_high(lengths))] += 1
+        elif present:
+            kinds = Counter(map(kind_of, present))
+            behaviour.kinds[_commonest(kinds)[0][0]] += 1
+            if sizes := [size for size in map(size_of, present) if size is not None]:
+                behaviour.sizes[_rounded(median_high(sizes))] += 1
+            seen, mark = self._values[path], hash(repr(present))
+            if mark in seen or len(seen) < _MOST_VALUES_COUNTED:
+                seen[mark] += 1
+                behaviour.repeats = max(behaviour.repeats, seen[mark])
+
+    def save(self, path: Path) -> None:
+        fields = {name: self.fields[name].stored() for name in sorted(self.fields)}
+        write_stored(path, "baseline", VERSION, {"fields": fields})
+
+    @classmethod
+    def load(cls, path: Path) -> Profile:
+        content, profile = read_stored(path, "baseline", VERSION), cls()
+        try:
+            for name, data in content["fields"].items():
+                profile.fields[name] = Behaviour.restored(data)
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise StorageError(f"{path} is damaged ({error!r}); record it again") from None
+        return profile
+
+
+@dataclass(frozen=True)
+class _Container:
+    """Stands for a list or a record, whose content is counted under paths of its own."""
+
+    length: int
+
+
+def _values(path: str, definition: Field[Any] | None, value: Any) -> Iterator[tuple[str, Any]]:
+    """Every value under its general path. What is missing, empty or the default is `None`."""
+    parts = {} if definition is None else definition._parts
+    default = MISSING if definition is None else definition._default
+    is_container = isinstance(value, Mapping | list | tuple)
+    if value is None or (is_container and not value) or _is_default(value, default):
+        yield path, None
+    elif not is_container:
+        yield path, value
+    else:
+        yield path, _Container(len(value))
+        if isinstance(value, Mapping) and not isinstance(definition, Collection) and parts:
+            for name, child in value.items():
+                yield from _values(f"{path}.{name}", parts.get(name), child)
+        else:
+            for item in value.values() if isinstance(value, Mapping) else value:
+                yield from _values(f"{path}[]", parts.get("item"), item)
+
+
+def _is_default(value: Any, default: Any) -> bool:
+    return type(value) is type(default) and bool(value == default)
+
+
+def _blamed(error_path: str, known: Mapping[str, object]) -> str:
+    """The general path of an error, or of the nearest value around it that the document holds."""
+    path = _KEY.sub("[]", error_path)
+    while path and path not in known:
+        path = path[: max(path.rfind("."), path.rfind("["), 0)]
+    return path
+
+
+def _rounded(size: float) -> float:
+    return float(f"{size:.2g}")
+
+
+def _commonest(tally: Counter[str]) -> list[tuple[str, int]]:
+    """In an order that does not depend on that of the pages."""
+    return sorted(tally.items(), key=lambda pair: (-pair[1], pair[0]))[:_MOST_CAPTIONS_STORED]

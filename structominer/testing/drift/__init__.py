@@ -1,6 +1,0 @@
-"""Notices that a site has changed, from how a class's fields behave over many pages."""
-
-from structominer.testing.drift.comparison import Movement, compare
-from structominer.testing.drift.profile import Profile
-
-__all__ = ["Movement", "Profile", "compare"]

@@ -1,5 +1,0 @@
-"""Proposes new sources for the fields that a redesign broke. It changes no class and no file."""
-
-from structominer.testing.repair.proposals import Change, Repair, propose_repairs
-
-__all__ = ["Change", "Repair", "propose_repairs"]
