@@ -1,0 +1,125 @@
+"""Picks one value of a page, such as its date or its price, out of many candidates.
+
+A collector yields candidates with named features. A candidate's score is the sum of its features'
+weights, and the best one is the answer if it reaches the threshold. `scripts/fit_weights.py` fits
+the weights and the threshold on labelled pages.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from itertools import islice
+from operator import attrgetter
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from structominer.page import Page
+from structominer.pruning import Plan
+from structominer.values.text import Element
+
+V = TypeVar("V")
+C = TypeVar("C", bound="Candidate[Any]")
+
+
+class Candidate(Generic[V]):
+    """A value that may be the answer, with the features that speak for and against it."""
+
+    __slots__ = ("features", "origin", "score", "value")
+
+    def __init__(self, value: V, origin: str | Element, features: Iterable[str]) -> None:
+        self.value = value
+        self.origin = origin
+        """The element that holds the value, or a description such as "meta 'og:title'"."""
+        self.features = list(features)
+        self.score = 0.0
+
+    @property
+    def place(self) -> str:
+        """Where it stood: the description, or the last steps of the element's path."""
+        if isinstance(self.origin, str):
+            return self.origin
+        lineage = [self.origin, *islice(self.origin.iterancestors(), 2)]
+        return " > ".join(map(_css_step, reversed(lineage)))
+
+    def __repr__(self) -> str:
+        return f"<Candidate {self.value} {self.score:+.1f} in {self.place}>"
+
+
+class Weights(NamedTuple):
+    """What each feature is worth, and the least score of an answer. Other features count zero."""
+
+    table: Mapping[str, float]
+    threshold: float
+
+    @classmethod
+    def load(cls, path: Path) -> Weights:
+        stored = json.loads(path.read_bytes())
+        return cls(stored["weights"], stored["threshold"])
+
+    def save(self, path: Path) -> None:
+        table = dict(sorted(self.table.items()))
+        text = json.dumps({"threshold": self.threshold, "weights": table}, indent=1)
+        path.write_text(text + "\n", encoding="utf-8")
+
+    def score(self, features: Iterable[str]) -> float:
+        weight = self.table.get
+        return sum([weight(feature, 0.0) for feature in features])
+
+    def rank(self, candidates: Iterable[C]) -> list[C]:
+        """Score the candidates and list them best first. Equals keep their order."""
+        ranked = list(candidates)
+        for candidate in ranked:
+            candidate.score = self.score(candidate.features)
+        ranked.sort(key=attrgetter("score"), reverse=True)
+        return ranked
+
+    def best(self, candidates: Iterable[C]) -> C | None:
+        """The candidate with the highest score, unless that is below the threshold."""
+        ranked = self.rank(candidates)
+        return ranked[0] if ranked and ranked[0].score >= self.threshold else None
+
+    def explain(self, candidate: Candidate[Any]) -> str:
+        """One line with a candidate's value, score and place, and the weight of each feature."""
+        terms = ", ".join(f"{name} {self.table.get(name, 0):+.1f}" for name in candidate.features)
+        score = self.score(candidate.features)
+        return f"{candidate.value} {score:+.1f} in {candidate.place} ({terms})"
+
+
+class Ranker(Generic[C]):
+    """A collector, the part of a page that it reads, and its weights.
+
+    Args:
+        collect: Yields the candidates of a page.
+        reads: What `collect` looks at. It is given a page from which the rest may be pruned.
+        weights_file: The fitted weights. They are loaded on first use.
+    """
+
+    def __init__(
+        self, collect: Callable[[Page], Iterable[C]], reads: Plan, weights_file: Path
+    ) -> None:
+        self._collect = collect
+        self._reads = reads
+        self.weights_file = weights_file
+
+    @cached_property
+    def weights(self) -> Weights:
+        return Weights.load(self.weights_file)
+
+    def candidates(self, page: Page) -> list[C]:
+        """The candidates in the collector's order, not yet scored."""
+        return list(self._collect(page.pruned(self._reads)))
+
+    def best(self, page: Page) -> C | None:
+        return self.weights.best(self.candidates(page))
+
+    def explain(self, page: Page) -> list[str]:
+        """A line for each candidate, best first."""
+        return list(map(self.weights.explain, self.weights.rank(self.candidates(page))))
+
+
+def _css_step(element: Element) -> str:
+    # A page's names end up in terminals and logs.
+    name = ".".join([str(element.tag), *element.get("class", "").split()[:2]])
+    return "".join(filter(str.isprintable, name))
