@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from codecs import BOM_UTF8
 from typing import IO, Any, Literal, Protocol, TypeAlias
 
@@ -11,17 +12,20 @@ from lxml import etree
 from structominer.errors import PageError
 from structominer.page import decoding
 from structominer.page.model import Page
+from structominer.page.responses import Payload, read_response
 from structominer.values.text import Element
 
 MAX_SIZE = 128 * 1024 * 1024
 _TEXT_OR_BYTES = (bytes, str)
+_JSON_START = re.compile(rb'\s*+(?:\{\s*+["}]|\[\s*+(?:[-0-9"{\[\]]|true|false|null))')
+_JSON_CONTAINER = re.compile(rb'[\s\[]*+(?:\{\s*+)?"')
 
 Format: TypeAlias = Literal["html", "xml"]
 
 
 class _Response(Protocol):
     @property
-    def headers(self) -> Any: ...
+    def url(self) -> Any: ...
 
 
 class _Selector(Protocol):
@@ -31,7 +35,7 @@ class _Selector(Protocol):
 
 PageInput: TypeAlias = (
     "str | bytes | os.PathLike[str] | IO[Any] | Element | etree._ElementTree"
-    " | _Response | _Selector | Page"
+    " | dict[str, Any] | list[Any] | _Response | _Selector | Page"
 )
 
 
@@ -59,15 +63,34 @@ def load_page(
     if format not in (None, "html", "xml"):
         raise PageError(f"format must be 'html' or 'xml', not {format!r}")
     url = None if url is None else str(url)
-    content: Any = page
-    content_type = legacy = None
-    if not isinstance(content, _TEXT_OR_BYTES):
-        if isinstance(content, Page):
-            return content
-        content, content_type, own_url = _unwrap(content, max_size)
+    if isinstance(page, _TEXT_OR_BYTES):
+        loaded = _from_markup(page, None, url, encoding, format, max_size)
+    elif isinstance(page, Page):
+        return page
+    else:
+        content, content_type, own_url, _ = _unwrap(page, max_size)
         url = url or own_url
         if isinstance(content, etree._Element):
-            return _from_tree(content, url)
+            loaded = _from_tree(content, url)
+        else:
+            loaded = _from_markup(content, content_type, url, encoding, format, max_size)
+    return loaded
+
+
+def is_json(markup: bytes) -> bool:
+    """Whether a page is JSON, perhaps broken, and not markup."""
+    return _JSON_START.match(markup) is not None and not markup.rstrip().endswith(b">")
+
+
+def _from_markup(
+    content: str | bytes,
+    content_type: str | None,
+    url: str | None,
+    encoding: str | None,
+    format: Format | None,
+    max_size: int,
+) -> Page:
+    legacy = None
     _check_size(len(content), max_size)
     if isinstance(content, str):
         content = decoding.encode_text(content)
@@ -75,6 +98,8 @@ def load_page(
     else:
         declared = decoding.content_type_for(encoding) if encoding else content_type
         content_type = content_type or declared
+        if not declared and _JSON_CONTAINER.match(content):
+            declared = "application/json"
         found = decoding.encoding_of(content, declared, url)
         if found == "utf-8":
             content = content.removeprefix(BOM_UTF8)
@@ -85,6 +110,9 @@ def load_page(
     is_xml = format == "xml"
     if not decoding.starts_as_html(content):
         decoding.check_readable(content)
+        if _JSON_CONTAINER.match(content) and content.rstrip().endswith((b"}", b"]")):
+            # JSON has no tree: tags in its strings are escaped, and would be misread.
+            return Page(content, url, False, etree.Element("html"), legacy)
         is_xml = is_xml if format else decoding.is_xml(content, content_type)
     return Page(content, url, is_xml, None, legacy)
 
@@ -130,44 +158,51 @@ def _check_size(size: int, max_size: int) -> None:
         raise PageError(f"the page is larger than the limit of {limit}; Meta.max_size sets it")
 
 
-def _unwrap(page: Any, max_size: int) -> tuple[Any, str | None, str | None]:
-    """The text, bytes or element inside an input, with the Content-Type and URL that it knows."""
+def _unwrap(page: Any, max_size: int) -> Payload:
     if isinstance(page, etree._Element):
-        return page, None, None
+        return Payload(page)
     if isinstance(page, etree._ElementTree):
-        return page.getroot(), None, None
+        return Payload(page.getroot())
     if isinstance(page, bytearray | memoryview):
-        return bytes(page), None, None
+        return Payload(bytes(page))
     if isinstance(page, os.PathLike):
-        return read_file(page, max_size), None, None
-    if hasattr(page, "headers") and (hasattr(page, "body") or hasattr(page, "content")):
-        return _unwrap_response(page)
-    if isinstance(root := getattr(page, "root", None), etree._Element | str):
-        return root, None, None
+        return Payload(read_file(page, max_size))
+    if isinstance(page, dict | list):
+        return Payload(_dump_json(page))
+    if payload := read_response(page, lambda file: _read_limited(file, max_size)):
+        return payload
+    root = getattr(page, "root", None)
+    if isinstance(root, etree._Element | str | dict | list):  # A parsel Selector.
+        return Payload(root) if isinstance(root, str) else _unwrap(root, max_size)
     if hasattr(page, "read"):
-        return _read_limited(page, max_size), None, None
+        return Payload(_read_limited(page, max_size))
     raise PageError(
-        f"cannot read a page from {type(page).__name__}; "
-        "pass text, bytes, a Path, an lxml element, a parsel Selector or a response"
+        f"cannot read a page from {type(page).__name__}; pass text, bytes, a Path, "
+        "a response, a dict or list of JSON, an lxml element or a parsel Selector"
     )
 
 
-def _unwrap_response(response: Any) -> tuple[bytes, str | None, str | None]:
-    content_type = response.headers.get("Content-Type")
-    if isinstance(content_type, bytes):
-        content_type = content_type.decode("latin-1")
-    is_scrapy = hasattr(response, "body")
-    if is_scrapy and (charset := getattr(response, "encoding", None)):
-        # Scrapy responses that hold a rendered page are re-encoded, and only `encoding` says so.
-        content_type = f"{(content_type or 'text/html').partition(';')[0]}; charset={charset}"
-    content = response.body if is_scrapy else response.content
-    if not isinstance(content, bytes):
-        raise PageError("the response has not been read; pass its bytes")
+def _dump_json(data: dict[str, Any] | list[Any]) -> str:
+    """The data as text, so that it reads, and is saved, exactly as the same JSON in a file."""
+    import json
+    from decimal import Decimal
+
+    # `json` cannot write a Decimal as a number, so each is written as a marked string first.
+    mark = os.urandom(8).hex()
+
+    def encode(value: object) -> str | None:
+        if isinstance(value, Decimal):
+            return f"{mark}{value}" if value.is_finite() else None
+        if hasattr(value, "isoformat"):
+            return str(value.isoformat())
+        raise TypeError(f"it holds a {type(value).__name__}")
+
     try:
-        url = response.url
-    except RuntimeError:  # An httpx response that was made without a request.
-        url = None
-    return content, content_type, str(url) if url else None
+        text = json.dumps(data, ensure_ascii=False, default=encode)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise PageError(f"the {type(data).__name__} is not JSON data: {error}") from None
+    first, *marked = text.split(f'"{mark}')
+    return first + "".join(part.replace('"', "", 1) for part in marked)
 
 
 def _from_tree(element: Element, url: str | None) -> Page:
