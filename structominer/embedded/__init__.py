@@ -1,1 +1,1 @@
-"""The data that pages embed for programs: JSON-LD, microdata and JSON in scripts."""
+"""The data that pages embed for programs: JSON-LD, microdata, RDFa and JSON in scripts."""

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TypeAlias
 
-from structominer.embedded.graph import Graph
+from structominer.embedded.graph import JsonLdGraph
 from structominer.embedded.items import Item
-from structominer.embedded.microdata import read_microdata
+from structominer.embedded.json_ld import json_ld_blocks, json_ld_scripts, page_as_json
+from structominer.embedded.microdata import is_inert, read_microdata, read_rdfa
+from structominer.embedded.next_js import pushed_json_ld
+from structominer.embedded.offers import chosen_offer
+from structominer.embedded.scripts import JsonBlock
 from structominer.embedded.subject import (
     RELATED_ROLES,
     SUBJECT_NEEDS,
-    Standing,
-    Subject,
+    PageSubject,
+    SubjectRank,
     agree,
     can_be_subject,
     is_accessory,
-    is_microdata,
+    name_of,
 )
 from structominer.embedded.types import ANY_TYPE, key_of, with_subtypes
+from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.values.text import Element
 
@@ -27,8 +33,11 @@ CATALOG_NEEDS = (
     r"/descendant::script[re:test(@type, 'ld\+json', 'i')]",
     "/descendant::*[@itemscope]/@itemscope",
     "/descendant::*[@itemprop]",
+    "/descendant::*[@typeof]/@typeof",
+    "/descendant::*[@typeof or @resource or @about]/descendant::*[@property]",
     *SUBJECT_NEEDS,
 )
+_WRITTEN_TYPES = r"""@type["']?\s*+:\s*+(\[[^\]\[]*+|["'][^"']*+)"""
 
 Descriptions: TypeAlias = Sequence[Item]
 """What a page says of one thing: often in JSON-LD and in microdata, or in several blocks."""
@@ -38,33 +47,60 @@ class Catalog:
     """The items of a page. Build it with `page.shared(Catalog)`."""
 
     def __init__(self, page: Page) -> None:
-        self.items: list[Item] = [*page.shared(Graph).nodes, *page.shared(read_microdata)]
-        self._subject = Subject(page)
+        scripts = {
+            s: blocks for s, blocks in page.shared(json_ld_scripts).items() if not is_inert(s)
+        }
+        if not scripts and (text := page.shared(page_as_json)):
+            scripts = {page.root: json_ld_blocks(text, page)}
+        graph = JsonLdGraph(page, scripts)
+        self.items: list[Item] = [*graph.items, *read_microdata(page), *read_rdfa(page)]
+        self.broken = graph.broken
+        """The JSON-LD blocks that cannot be read."""
+        self._page = page
+        self._subject = page.shared(PageSubject)
         self._main: dict[str, Descriptions] = {}
 
     def main(self, type_name: str) -> Descriptions:
-        """The item of that type which the page is about, or else the first that may be."""
+        """The item of that type which the page is about, or else the first that may be.
+
+        Raises `ConversionError` if that item may be in a broken block.
+        """
         if type_name not in self._main:
-            self._main[type_name] = self._choose(of_type(self.items, type_name))
+            main = self._choose(of_type(self.items, type_name))
+            main = main or self._choose(of_type(self._pushed, type_name))
+            for block in self.broken:
+                if self._may_hold(block, type_name) and not (
+                    main and self._outranks(main[0], block)
+                ):
+                    raise _broken(block, type_name)
+            self._main[type_name] = main
         return self._main[type_name]
+
+    def every(self, type_name: str) -> list[Item]:
+        """All items of that type. Raises `ConversionError` if a broken block has more."""
+        items = self._readable(type_name)
+        check_blocks(self.broken, type_name)
+        return items
 
     def peers(self, type_name: str) -> list[Item]:
         """The items of that type, less those that only accompany the page's subject."""
-        standings = self._standings(of_type(self.items, type_name))
         main = self.main(type_name)
+        ranks = self._ranks([*self._readable(type_name), *main])
         if not main:
-            return list(standings)
-        best, same = standings[main[0]], set(main)
+            return list(ranks)
+        best, same = ranks[main[0]], set(main)
         evidence = best.evidence if can_be_subject(main[0]) else 0
         return [
             item
-            for item, standing in standings.items()
-            if item in same
-            or (
-                standing.is_unlisted >= best.is_unlisted
-                and standing.is_central >= best.is_central
-                and standing.evidence >= evidence
-                and (item.role != "hasvariant" or item.parent not in same)
+            for item, rank in ranks.items()
+            if (item.role != "hasvariant" or item.parent not in same)
+            and (
+                item in same
+                or (
+                    rank.is_unlisted >= best.is_unlisted
+                    and rank.is_central >= best.is_central
+                    and rank.evidence >= evidence
+                )
             )
         ]
 
@@ -80,24 +116,70 @@ class Catalog:
             holders.setdefault(item.holder, []).append(item)
         return holders
 
-    def _standings(self, items: list[Item]) -> dict[Item, Standing]:
-        return {item: self._subject.standing(item) for item in items}
+    @cached_property
+    def _pushed(self) -> list[Item]:
+        """Next.js repeats the written scripts in its data, so this is read only as a fallback."""
+        graph = JsonLdGraph(self._page, {self._page.root: pushed_json_ld(self._page)})
+        self.broken += graph.broken
+        return list(graph.items)
+
+    def _readable(self, type_name: str) -> list[Item]:
+        return of_type(self.items, type_name) or of_type(self._pushed, type_name)
+
+    def _may_hold(self, block: JsonBlock, type_name: str) -> bool:
+        if re.search(_WRITTEN_TYPES, block.text):
+            return _names_type(block, type_name)
+        return self._subject.is_named_in(block.text)
+
+    def _outranks(self, item: Item, block: JsonBlock) -> bool:
+        """Whether the page points to a readable item, or the broken block is about it too."""
+        if self._subject.rank(item).evidence:
+            return True
+        written = re.search(r'"(?:name|headline)"\s*+:\s*+"([^"]+)"', block.text)
+        return written is not None and written[1].strip() == name_of(item)
+
+    def _ranks(self, items: list[Item]) -> dict[Item, SubjectRank]:
+        return {item: self._subject.rank(item) for item in items}
 
     def _choose(self, items: list[Item]) -> Descriptions:
         if not items or (len(items) == 1 and not is_accessory(items[0])):
             return items
-        standings = self._standings(items)
-        first, *others = sorted(items, key=standings.__getitem__, reverse=True)
-        if not standings[first].is_eligible:
+        ranks = self._ranks(items)
+        first, *others = sorted(items, key=ranks.__getitem__, reverse=True)
+        if not ranks[first].is_eligible:
             return ()
+        group = first.parent if first.role == "hasvariant" else None
+        if group in ranks and any(o.parent is group and ranks[o] == ranks[first] for o in others):
+            # The page names all the variants alike, so the group's choice of an offer decides.
+            offer = chosen_offer(group)
+            return [group, offer.product] if offer and not offer.rivals else [group]
         others = [
             item
             for item in others
-            if standings[item].is_eligible
-            and standings[item].is_central
-            and item.role != "hasvariant"
+            if ranks[item].is_eligible and ranks[item].is_central and item.role != "hasvariant"
         ]
         return [first, *_same_thing(first, others)]
+
+
+def check_blocks(blocks: Sequence[JsonBlock], type_name: str) -> None:
+    """Raise `ConversionError` if a broken block has an item of that type."""
+    for block in blocks:
+        if block.problem and _names_type(block, type_name):
+            raise _broken(block, type_name)
+
+
+def _names_type(block: JsonBlock, type_name: str) -> bool:
+    written = re.findall(r"\w+", " ".join(re.findall(_WRITTEN_TYPES, block.text)).lower())
+    if key_of(type_name) == ANY_TYPE:
+        return bool(written)
+    return not with_subtypes(type_name).isdisjoint(written)
+
+
+def _broken(block: JsonBlock, type_name: str) -> ConversionError:
+    return ConversionError(
+        f"in the JSON-LD block that may hold the {type_name}, {block.problem}",
+        "put another source before this one",
+    )
 
 
 def _same_thing(first: Item, others: list[Item]) -> list[Item]:
@@ -107,7 +189,7 @@ def _same_thing(first: Item, others: list[Item]) -> list[Item]:
     verdicts = {other: agree(first, other) for other in others}
     same = [other for other in others if verdicts[other]]
     unknown = [other for other in others if verdicts[other] is None]
-    is_twin = len(unknown) == 1 and is_microdata(unknown[0]) != is_microdata(first)
+    is_twin = len(unknown) == 1 and unknown[0].syntax != first.syntax
     return same + unknown if is_twin else same
 
 

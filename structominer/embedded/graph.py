@@ -1,80 +1,116 @@
-"""The items of a page's JSON-LD, with `@id` links resolved."""
+"""The graph of a page's JSON-LD: nodes with one `@id` are merged, and references are resolved."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
-from structominer.embedded.items import Item, Value
-from structominer.embedded.json_ld import json_ld_scripts
+from structominer.embedded.context import SCHEMA_ORG, TermContext
+from structominer.embedded.items import Item, PropertyValue
+from structominer.embedded.scripts import JsonBlock
 from structominer.embedded.types import key_of
+from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.values.text import Element
+from structominer.values.urls import resolve_url
 
 # Without its semicolon, `&copy=1` is part of an address.
 _ENTITY = r"&#?\w{1,32};"
 _FORMATTING = r"(?i)</(?:p|div|li|[ou]l|h[1-6]|table|span|a|b|i|em|strong)>|<br ?/?>"
-_LINK_KEYS = frozenset({"@id", "@type", "@context"})
+_REFERENCE_KEYS = frozenset({"@id", "@type", "@context", "id", "type"})
 _WRAPPERS = frozenset({"@value", "@list", "@set"})
 _CONTAINERS = (dict, list)
-_MOST_NAMESAKES = 20
+_IRI_STARTS = ("#", "_:", "/", "http://", "https://", "urn:")
+_ADDRESS_KEYS = ("url", "@id", "@type", "sameas", "mainentityofpage")
+_IDENTIFYING = ("name", "sku", "price")
 
 
-class Node(Item):
-    """A JSON-LD object."""
+class JsonLdItem(Item):
+    """A node, with every object that describes it."""
 
-    __slots__ = ("_graph", "_properties", "data")
+    __slots__ = ("_graph", "_properties", "identifier", "objects")
+    syntax = "JSON-LD"
 
     def __init__(
-        self, data: dict[str, Any], graph: Graph, script: Element, parent: Item | None, role: str
+        self,
+        data: dict[str, Any],
+        context: TermContext,
+        graph: JsonLdGraph,
+        script: Element,
+        parent: Item | None,
+        role: str,
     ) -> None:
+        self.objects = [(data, context)]
+        self._graph = graph
+        self._properties: list[dict[str, Any]] | None = None
+        if context is not SCHEMA_ORG:
+            data = {context.terms.get(name, name): value for name, value in data.items()}
         written = data.get("@type") or data.get("type")
         if isinstance(written, list):
             names = tuple(name for name in written if isinstance(name, str))
         else:
             names = (written,) if isinstance(written, str) else ()
-        super().__init__(names, script, parent, role)
-        self.data = data
-        self._graph = graph
-        self._properties: dict[str, Any] | None = None
+        if context is not SCHEMA_ORG:
+            names = tuple(map(context.expand, names))
+        super().__init__(names, script, graph.page, parent, role)
+        # schema.org's context makes `id` an alias, but pages also use it for their own numbers.
+        alias = data.get("id")
+        is_iri = isinstance(alias, str) and alias.startswith(_IRI_STARTS)
+        self.identifier = str(data.get("@id") or (alias if is_iri else ""))
 
     @property
-    def is_link(self) -> bool:
-        return "@id" in self.data and self.data.keys() <= _LINK_KEYS
+    def is_reference(self) -> bool:
+        return bool(self.identifier) and self.objects[0][0].keys() <= _REFERENCE_KEYS
 
     def names(self) -> Iterable[str]:
-        return [name for name in self.data if not name.startswith("@")]
+        names = (name for data, _ in self.objects for name in data if not name.startswith("@"))
+        return list(dict.fromkeys(names))
 
-    def get(self, key: str) -> list[Value]:
+    def get(self, key: str) -> list[PropertyValue]:
         if self._properties is None:
-            self._properties = dict(zip(map(key_of, self.data), self.data.values(), strict=True))
-            self._properties.pop("@context", None)
-        written = self._properties.get(key)
-        if written is None:
-            return []
-        if type(written) is str or (type(written) is dict and _WRAPPERS.isdisjoint(written)):
-            return [self._graph.value_of(written, key)]
-        return [self._graph.value_of(one, key) for one in _spread(written)]
+            self._properties = [self._by_key(data, context) for data, context in self.objects]
+        values: list[PropertyValue] = []
+        seen: set[object] = set()
+        for properties in self._properties:
+            if (written := properties.get(key)) is not None:
+                more = [self._graph.value_of(one, key) for one in _spread(written)]
+                if len(self._properties) > 1:  # What two objects both state counts once.
+                    more = [value for value in more if _fingerprint(value) not in seen]
+                    seen.update(map(_fingerprint, more))
+                values += more
+        return values
 
-    def text(self, key: str) -> str:
-        values = self.get(key)
-        return "" if not values or isinstance(values[0], Item) else str(values[0]).strip()
-
-    def has_content(self, value: Value) -> bool:
-        return not isinstance(value, str) or bool(value.strip())
+    def _by_key(self, data: dict[str, Any], context: TermContext) -> dict[str, Any]:
+        names: Iterable[str] = data
+        # An item of another vocabulary is read by the names that it is written with.
+        is_foreign = context.vocabulary and all(":" in key for key in self.types)
+        if context is not SCHEMA_ORG and not is_foreign:
+            names = map(context.expand, data)
+        properties: dict[str, Any] = {}
+        for key, value in zip(map(key_of, names), data.values(), strict=True):
+            properties[key] = [properties[key], value] if key in properties else value
+        properties.pop("@context", None)
+        return properties
 
     def as_data(self) -> Any:
-        return self.data
+        (data, _), *others = self.objects
+        for other, _ in others:
+            data = data | {name: value for name, value in other.items() if name not in data}
+        return data
 
-    def absorb(self, other: Node) -> bool:
-        """Take in another description under the same `@id`, unless it is of something else."""
+    def referring_roles(self) -> Collection[str]:
+        return self._graph.referring_roles.get(self, ())
+
+    def merge(self, other: JsonLdItem) -> bool:
+        """Take in a node with the same id. Sites reuse ids, so one of something else is refused."""
         if self.types and other.types and not (other.is_a(*self.types) or self.is_a(*other.types)):
             return False
-        names = self.data.get("name"), other.data.get("name")
-        if all(names) and names[0] != names[1]:
+        pairs = zip(_identity(self), _identity(other), strict=True)
+        if any(ours and theirs and ours != theirs for ours, theirs in pairs):
             return False
-        self.data = self.data | {k: v for k, v in other.data.items() if k not in self.data}
+        self.objects += other.objects
         self.type_names = tuple(dict.fromkeys(self.type_names + other.type_names))
         self.types |= other.types
         if other.parent is None:
@@ -82,83 +118,126 @@ class Node(Item):
         return True
 
 
-class Graph:
-    """Every node of a page, in the order written. Build it with `page.shared(Graph)`."""
+class JsonLdGraph:
+    """The nodes of some scripts, in the order written."""
 
-    def __init__(self, page: Page) -> None:
-        self._url = page.url
-        self.nodes: list[Node] = []
-        self.links: list[Node] = []
-        self._by_data: dict[int, Node] = {}
-        self._by_id: dict[str, list[Node]] = {}
-        for script, blocks in page.shared(json_ld_scripts).items():
+    def __init__(self, page: Page, scripts: Mapping[Element, list[JsonBlock]]) -> None:
+        self.page = page
+        self.items: list[JsonLdItem] = []
+        self.broken: list[JsonBlock] = []
+        self._references: list[JsonLdItem] = []
+        self._by_object: dict[int, JsonLdItem] = {}
+        self._by_id: dict[str, dict[frozenset[str], JsonLdItem]] = {}
+        """For each id, the first node with each set of types."""
+        self._by_identity: dict[object, JsonLdItem] = {}
+        for script, blocks in scripts.items():
             for block in blocks:
-                self._add_block(block.value, script)
+                if block.problem:
+                    self.broken.append(block)
+                else:
+                    self._add_block(block.value, script)
 
-    def value_of(self, written: Any, key: str) -> Value:
+    def value_of(self, written: Any, key: str) -> PropertyValue:
         if isinstance(written, dict):
-            return self.resolve(self._by_data[id(written)])
+            return self._resolve(self._by_object[id(written)])
         if not isinstance(written, str):
             return written
-        if written.startswith(("#", "_:")) and written in self._by_id and key not in ("@id", "url"):
-            return self._by_id[written][0]
+        if self._by_id and written.startswith(_IRI_STARTS) and not key.endswith(_ADDRESS_KEYS):
+            for target in self._by_id.get(self._absolute(written), {}).values():
+                # A page's plain address, as in a breadcrumb, is meant as an address.
+                if "#" in written or not (key == "item" or target.is_a("WebPage", "WebSite")):
+                    return target
         if "&" in written and not is_markup(written):  # In markup, `&lt;` must stay text.
             import html
 
             return re.sub(_ENTITY, lambda entity: html.unescape(entity[0]), written)
         return written
 
-    def resolve(self, node: Node) -> Node:
-        """The node that a link stands for. Any other stands for itself."""
-        if not node.is_link:
-            return node
-        targets = self._by_id.get(self._id_of(node), [])[:_MOST_NAMESAKES]
-        fitting = [target for target in targets if target.types & node.types] or targets
-        return next((target for target in fitting if target is not node.parent), None) or next(
-            iter(fitting), node
-        )
+    @cached_property
+    def referring_roles(self) -> dict[Item, set[str]]:
+        roles: dict[Item, set[str]] = {}
+        for reference in self._references:
+            roles.setdefault(self._resolve(reference), set()).add(reference.role)
+        return roles
 
-    def _id_of(self, node: Node) -> str:
-        """One spelling for `#brand` with and without the page's address before it."""
-        identifier = str(node.data["@id"])
-        address, mark, fragment = identifier.partition("#")
-        return mark + fragment if mark and address == self._url else identifier
+    def _resolve(self, node: JsonLdItem) -> JsonLdItem:
+        """The node that a reference stands for. Any other stands for itself."""
+        if not node.is_reference:
+            return node
+        targets = list(self._by_id.get(self._absolute(node.identifier), {}).values())
+        fitting = [target for target in targets if target.types & node.types] or targets
+        return min(fitting, key=lambda target: target is node.parent, default=node)
+
+    def _absolute(self, identifier: str) -> str:
+        if identifier.startswith(("https://", "http://", "_:")):
+            return identifier
+        try:
+            return resolve_url(identifier, self.page.base_url())
+        except (ConversionError, ValueError):
+            return identifier
 
     def _add_block(self, value: Any, script: Element) -> None:
-        waiting: list[tuple[Any, Node | None, str]] = [(value, None, "")]
+        waiting: list[tuple[Any, TermContext, Item | None, str]] = [(value, SCHEMA_ORG, None, "")]
         while waiting:
-            data, parent, role = waiting.pop()
+            data, context, parent, role = waiting.pop()
             if type(data) is list:
-                waiting += [(one, parent, role) for one in data[::-1] if type(one) in _CONTAINERS]
-            elif type(data) is dict and not _WRAPPERS.isdisjoint(data):
-                waiting.append((_spread(data), parent, role))
-            elif type(data) is dict:
-                node = self._by_data[id(data)] = self._add(Node(data, self, script, parent, role))
+                waiting += [
+                    (one, context, parent, role) for one in data[::-1] if type(one) in _CONTAINERS
+                ]
+            elif type(data) is not dict or id(data) in self._by_object:
+                continue  # Scripts with the same text share their data.
+            elif not _WRAPPERS.isdisjoint(data):
+                waiting.append((_spread(data), context, parent, role))
+            else:
+                if "@context" in data:
+                    context = context.extended(data["@context"])
+                node = self._add(JsonLdItem(data, context, self, script, parent, role))
+                self._by_object[id(data)] = node
                 for name, inner in reversed(data.items()):
                     if type(inner) not in _CONTAINERS or name == "@context":
                         continue
-                    is_graph = name == "@graph"
-                    waiting.append(
-                        (inner, parent, role) if is_graph else (inner, node, key_of(name))
-                    )
+                    if name in ("@graph", "@included"):
+                        waiting.append((inner, context, parent, role))
+                    else:
+                        name = name if context is SCHEMA_ORG else context.expand(name)
+                        waiting.append((inner, context, node, key_of(name)))
 
-    def _add(self, node: Node) -> Node:
-        if node.is_link:
-            self.links.append(node)
+    def _add(self, node: JsonLdItem) -> JsonLdItem:
+        if node.is_reference:
+            self._references.append(node)
             return node
-        if node.data.get("@id"):
-            namesakes = self._by_id.setdefault(self._id_of(node), [])
-            for namesake in namesakes[:_MOST_NAMESAKES]:
-                if namesake.absorb(node):
-                    return namesake
-            namesakes.append(node)
-        self.nodes.append(node)
+        if node.identifier:
+            identifier = self._absolute(node.identifier)
+            if firsts := self._by_id.setdefault(identifier, {}):
+                twin = self._by_identity.setdefault((identifier, node.types, _identity(node)), node)
+                for known in (*firsts.values(), twin):
+                    if known is not node and known.merge(node):
+                        self._by_identity[identifier, node.types, _identity(node)] = known
+                        return known
+            firsts.setdefault(node.types, node)
+        self.items.append(node)
         return node
 
 
 def is_markup(text: str) -> bool:
     """Shops and blogs put whole paragraphs of HTML into JSON-LD's strings."""
     return "<" in text and re.search(_FORMATTING, text) is not None
+
+
+def _identity(node: JsonLdItem) -> tuple[str, ...]:
+    """What tells apart two things that share an id, from a node's first and latest objects."""
+    first, latest = node.objects[0][0], node.objects[-1][0]
+    return tuple(str(first.get(name) or latest.get(name) or "") for name in _IDENTIFYING)
+
+
+def _fingerprint(value: PropertyValue) -> object:
+    """What is equal for two statements of one value. A person or a brand is known by its name."""
+    if not isinstance(value, JsonLdItem):
+        return value
+    data = value.as_data()
+    if data.get("name") and (not value.types or value.is_a("Person", "Organization", "Brand")):
+        return str(data["name"])
+    return value if value.identifier else repr(data)
 
 
 def _spread(written: Any) -> list[Any]:

@@ -1,46 +1,54 @@
-"""A page's JSON-LD blocks."""
+"""The blocks of data in a page's scripts, each read once."""
 
 from __future__ import annotations
 
 import re
 
-from structominer.embedded.scripts import Block, read_script
+from structominer.embedded.nuxt import is_indexed_payload, read_indexed_payload
+from structominer.embedded.scripts import JsonBlock, read_script
+from structominer.errors import ConversionError
 from structominer.page import Page
+from structominer.page.inputs import is_json
 from structominer.values.text import Element
 
 _ESCAPED_WHOLE = r"[\s\[]*+\{\s*+&(?:quot|#0?34|#x22);"
 
 
-def json_ld_scripts(page: Page) -> dict[Element, list[Block]]:
+def json_ld_scripts(page: Page) -> dict[Element, list[JsonBlock]]:
     """The blocks of each JSON-LD script, broken ones included."""
     return {
-        script: blocks_in(_json_text(script.text or ""), page)
+        script: json_ld_blocks(script.text or "", page)
         for script in page.root.iter("script")
         if "ld+json" in script.get("type", "").lower()
     }
 
 
-def first_problem(page: Page) -> str | None:
-    """Why one of the blocks cannot be read, if any."""
-    blocks = (block for blocks in page.shared(json_ld_scripts).values() for block in blocks)
-    return next((block.problem for block in blocks if block.problem), None)
+def json_ld_blocks(text: str, page: Page) -> list[JsonBlock]:
+    if "&" in text and re.match(_ESCAPED_WHOLE, text):
+        import html
+
+        text = html.unescape(text)
+    return blocks_in(text, page)
 
 
-def blocks_in(text: str, page: Page) -> list[Block]:
-    """The data in a text, read once a page."""
+def page_as_json(page: Page) -> str | None:
+    """The page's text, if that is JSON and not markup."""
+    return page.text if is_json(page.markup or b"") else None
+
+
+def blocks_in(text: str, page: Page, holder: Element | None = None) -> list[JsonBlock]:
+    """The data in a text, which may be that of the element `holder`."""
     known = page.shared(_known_texts)
     if text not in known:
-        known[text] = read_script(text)
+        blocks = read_script(text)
+        if len(blocks) == 1 and is_indexed_payload(blocks[0].value, holder):
+            try:
+                blocks = [JsonBlock(read_indexed_payload(blocks[0].value), "window.__NUXT__")]
+            except ConversionError as error:
+                blocks = [JsonBlock(None, "window.__NUXT__", error.reason)]
+        known[text] = blocks
     return known[text]
 
 
-def _json_text(text: str) -> str:
-    if "&" not in text or not re.match(_ESCAPED_WHOLE, text):
-        return text
-    import html
-
-    return html.unescape(text)
-
-
-def _known_texts(page: Page) -> dict[str, list[Block]]:
+def _known_texts(page: Page) -> dict[str, list[JsonBlock]]:
     return {}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -29,7 +30,14 @@ _ESCAPED = dict(zip("bfnrtv0\n", [*"\b\f\n\r\t\v\0", ""], strict=True))
 _QUOTED = "\ue000"
 _JSON_STRING = rf'(?s)"({_QUOTED})?((?:[^"\\]++|\\.)*+)"(:?)'
 _CONSTANTS = {"!0": "true", "!1": "false"}
+_SURROGATE = r"\\u[dD][89a-fA-F][\da-fA-F]{2}"
+_ESCAPES = rf"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(?P<lone>{_SURROGATE})"
 _NEAR_THE_START = 2000
+
+
+def read_json(text: str) -> Any:
+    """Any plain JSON value, with exact numbers. Raises `ValueError`."""
+    return _DECODER.decode(without_lone_surrogates(text))
 
 
 def read_plain(text: str) -> Any:
@@ -43,25 +51,25 @@ def read_plain(text: str) -> Any:
     return None
 
 
+def without_lone_surrogates(text: str) -> str:
+    """Half an emoji, left where a text was cut, could not be printed or saved."""
+    if "\\" not in text or re.search(_SURROGATE, text) is None:
+        return text
+    return re.sub(_ESCAPES, lambda escape: r"\ufffd" if escape["lone"] else escape[0], text)
+
+
 def starts_as_data(text: str) -> bool:
     """Whether the text opens with an object or an array, and not with other code."""
     return text.startswith(("{", "["), _skip_wrapping(text, 0))
 
 
-def read_values(text: str) -> list[Any]:
+def read_values(text: str) -> Iterator[Any]:
     """The objects and arrays that a text starts with, without comments or CDATA around them."""
-    values: list[Any] = []
     position = _skip_wrapping(text, 0)
     while text.startswith(("{", "["), position):
-        try:
-            value, position = read_literal(text, position)
-        except ConversionError:
-            if values:
-                break
-            raise
-        values.append(value)
+        value, position = read_literal(text, position)
+        yield value
         position = _skip_wrapping(text, position)
-    return values
 
 
 def read_literal(text: str, start: int) -> tuple[Any, int]:

@@ -1,22 +1,25 @@
-"""The items of a page's microdata."""
+"""The items that a page marks up with attributes: microdata and RDFa Lite."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from lxml import etree
 
-from structominer.analysis.visibility import visible_text
-from structominer.embedded.items import Item, Value
-from structominer.embedded.types import key_of, short_name
+from structominer.embedded.context import SCHEMA_ORG, TermContext
+from structominer.embedded.items import Item, PropertyValue, value_text
+from structominer.embedded.types import is_schema_org, key_of, short_name
 from structominer.page import Page
 from structominer.values.text import Element
 
 # libxml2 finds attributes three times as fast as it finds the elements that have them.
 _SCOPES = etree.XPath("descendant-or-self::*/@itemscope", regexp=False)
 _PROPERTIES = etree.XPath("descendant-or-self::*/@itemprop", regexp=False)
+_RDFA_TYPES = etree.XPath("descendant-or-self::*/@typeof", regexp=False)
+_RDFA_PROPERTIES = etree.XPath("descendant-or-self::*/@property", regexp=False)
 _VALUE_ATTRIBUTES = {
     **dict.fromkeys(("audio", "embed", "iframe", "img", "source", "track", "video"), "src"),
     **dict.fromkeys(("a", "area", "link"), "href"),
@@ -25,7 +28,8 @@ _VALUE_ATTRIBUTES = {
     "time": "datetime",
 }
 _ATTRIBUTES = {
-    name: etree.XPath(f"@{name}", regexp=False) for name in {"content", *_VALUE_ATTRIBUTES.values()}
+    name: etree.XPath(f"@{name}", regexp=False)
+    for name in {"content", "resource", *_VALUE_ATTRIBUTES.values()}
 }
 # On a link, these mean its text. A URL field still reads the address from the element.
 _NAMING_KEYS = frozenset(
@@ -36,94 +40,154 @@ _NAMING_KEYS = frozenset(
 _DEEPEST_DATA = 50
 
 
-class Scope(Item):
-    """An element with `itemscope`."""
+class ElementItem(Item):
+    """An element with `itemscope` or `typeof`."""
 
-    __slots__ = ("properties",)
+    __slots__ = ("identifier", "properties", "syntax", "written_names")
 
-    def __init__(self, element: Element) -> None:
-        super().__init__(tuple(element.get("itemtype", "").split()), element, None, "")
-        self.properties: dict[str, list[Scope | Element]] = {}
+    def __init__(self, element: Element, page: Page, syntax: str, types: Iterable[str]) -> None:
+        super().__init__(tuple(types), element, page)
+        self.syntax = syntax
+        self.identifier = element.get("itemid" if syntax == "microdata" else "resource", "").strip()
+        self.properties: dict[str, list[ElementItem | Element]] = {}
+        self.written_names: dict[str, str] = {}
 
     @property
     def element(self) -> Element:
         return self.holder
 
+    def add(self, name: str, marked: ElementItem | Element) -> None:
+        key = key_of(name)
+        self.written_names.setdefault(key, name)
+        self.properties.setdefault(key, []).append(marked)
+        if isinstance(marked, ElementItem) and marked.parent is None:
+            marked.parent, marked.role = self, key
+
     def names(self) -> Iterable[str]:
-        return self._names().values()
+        return [short_name(n) if is_schema_org(n) else n for n in self.written_names.values()]
 
-    def get(self, key: str) -> list[Value]:
+    def get(self, key: str) -> list[PropertyValue]:
         if key in ("@type", "@id"):
-            return list(self.holder.get(key.replace("@", "item"), "").split())
+            return list(self.type_names) if key == "@type" else list(self.identifier.split())
         return [_value(marked, key) for marked in self.properties.get(key, ())]
-
-    def text(self, key: str) -> str:
-        marked = self.properties.get(key)
-        return "" if not marked or isinstance(marked[0], Scope) else _text(_value(marked[0], key))
-
-    def has_content(self, value: Value) -> bool:
-        return isinstance(value, Item) or bool(_text(value))
 
     def as_data(self) -> Any:
         return self._as_data(set(), _DEEPEST_DATA)
 
-    def _as_data(self, seen: set[Scope], levels: int) -> dict[str, Any]:
+    def _as_data(self, seen: set[ElementItem], levels: int) -> dict[str, Any]:
         data: dict[str, Any] = {"@type": next(map(short_name, self.type_names), None)}
         if self not in seen and levels:
             seen.add(self)
-            for key, name in self._names().items():
+            for key, name in zip(self.properties, self.names(), strict=True):
                 values = [
-                    value._as_data(seen, levels - 1) if isinstance(value, Scope) else _text(value)
-                    for value in self.get(key)
+                    v._as_data(seen, levels - 1) if isinstance(v, ElementItem) else value_text(v)
+                    for v in self.get(key)
                 ]
                 data[name] = values if len(values) > 1 else values[0]
         return data
 
-    def _names(self) -> dict[str, str]:
-        names = {}
-        for key, (first, *_) in self.properties.items():
-            written = (first.holder if isinstance(first, Scope) else first).get("itemprop", "")
-            names[key] = next((short_name(n) for n in written.split() if key_of(n) == key), key)
-        return names
 
-
-def read_microdata(page: Page) -> list[Scope]:
-    """Every item, in page order. Call it as `page.shared(read_microdata)`."""
-    scopes = {element: Scope(element) for element in _holders(_SCOPES, page)}
+def read_microdata(page: Page) -> list[ElementItem]:
+    """Every item, in page order."""
+    scopes = {
+        element: ElementItem(element, page, "microdata", element.get("itemtype", "").split())
+        for element in _holders(_SCOPES, page)
+    }
     if not scopes:
         return []
-    referrers: dict[str | None, list[Scope]] = {}
+    referrers: dict[str | None, list[ElementItem]] = {}
     for element, scope in scopes.items():
         for identifier in set(element.get("itemref", "").split()):
             referrers.setdefault(identifier, []).append(scope)
     unnamed = [element for element in scopes if element.get("itemprop") is None]
     for element in [*_holders(_PROPERTIES, page), *unnamed]:
         inner = scopes.get(element)
-        keys = _keys_in(element.get("itemprop", ""))
+        names = _names_in(element.get("itemprop", ""))
         for owner in _owners(element, scopes, referrers):
             # Pages often leave `itemprop` off the offer inside their product.
-            is_offer = not keys and inner and inner.is_a("Offer") and owner.is_a("Product")
-            for key in ("offers",) if is_offer else keys:
-                owner.properties.setdefault(key, []).append(element if inner is None else inner)
-                if inner is not None and inner.parent is None:
-                    inner.parent, inner.role = owner, key
+            is_offer = not names and inner and inner.is_a("Offer") and owner.is_a("Product")
+            for name in ("offers",) if is_offer else names:
+                owner.add(name, element if inner is None else inner)
     return list(scopes.values())
 
 
+def read_rdfa(page: Page) -> list[ElementItem]:
+    """Every item, in page order. Elements with the same `resource` describe one item."""
+    subjects: dict[Element, ElementItem] = {}
+    by_resource: dict[str, ElementItem] = {}
+    contexts: dict[Element, TermContext] = {}
+    for element in _holders(_RDFA_TYPES, page):
+        types = map(_context_at(element, contexts).expand, element.get("typeof", "").split())
+        item = ElementItem(element, page, "RDFa", types)
+        subjects[element] = (
+            by_resource.setdefault(item.identifier, item) if item.identifier else item
+        )
+    if not subjects:
+        return []
+    for element in _holders(_RDFA_PROPERTIES, page):
+        owner = _rdfa_owner(element, subjects, by_resource)
+        if owner is not None:
+            inner = subjects.get(element) or by_resource.get(element.get("resource", ""))
+            for name in _names_in(element.get("property", "")):
+                owner.add(_context_at(element, contexts).expand(name), inner or element)
+    return list(dict.fromkeys(subjects.values()))
+
+
+def is_inert(element: Element) -> bool:
+    """Whether the element is in a `<template>`, which a browser keeps out of the page."""
+    return any(t.get("shadowrootmode") is None for t in element.iterancestors("template"))
+
+
 def _holders(attributes: etree.XPath, page: Page) -> list[Element]:
-    return [attribute.getparent() for attribute in attributes(page.root)]
+    elements = [attribute.getparent() for attribute in attributes(page.root)]
+    if elements and next(page.root.iter("template"), None) is not None:
+        return [element for element in elements if not is_inert(element)]
+    return elements
 
 
 @lru_cache(maxsize=1024)
-def _keys_in(itemprop: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(map(key_of, itemprop.split())))
+def _names_in(attribute: str) -> tuple[str, ...]:
+    return tuple({key_of(name): name for name in attribute.split()}.values())
+
+
+def _context_at(element: Element, known: dict[Element, TermContext]) -> TermContext:
+    """The `vocab` and `prefix` definitions in force at an element."""
+    context, unknown = SCHEMA_ORG, []
+    for node in chain((element,), element.iterancestors()):
+        if node in known:
+            context = known[node]
+            break
+        unknown.append(node)
+    for node in reversed(unknown):
+        words = node.get("prefix", "").split()
+        terms = {
+            prefix.rstrip(":"): iri for prefix, iri in zip(words[::2], words[1::2], strict=False)
+        }
+        if (vocabulary := node.get("vocab")) is not None:
+            terms["@vocab"] = vocabulary
+        known[node] = context = context.extended(terms) if terms else context
+    return context
+
+
+def _rdfa_owner(
+    element: Element, subjects: dict[Element, ElementItem], by_resource: dict[str, ElementItem]
+) -> ElementItem | None:
+    for node in element.iterancestors():
+        if node in subjects:
+            return subjects[node]
+        resource = node.get("about") or (node.get("property") is None and node.get("resource"))
+        if resource:
+            return by_resource.get(resource)
+    return None
 
 
 def _owners(
-    element: Element, scopes: dict[Element, Scope], referrers: dict[str | None, list[Scope]]
-) -> Iterable[Scope]:
+    element: Element,
+    scopes: dict[Element, ElementItem],
+    referrers: dict[str | None, list[ElementItem]],
+) -> Iterable[ElementItem]:
     """The items that reach the element by `itemref`, and the nearest one around it."""
-    owners: list[Scope] = []
+    owners: list[ElementItem] = []
     node: Element | None = element
     while node is not None:
         if referrers:
@@ -135,18 +199,12 @@ def _owners(
     return dict.fromkeys(owners) if referrers else owners
 
 
-def _value(marked: Scope | Element, key: str) -> Value:
-    if isinstance(marked, Scope):
+def _value(marked: ElementItem | Element, key: str) -> PropertyValue:
+    if isinstance(marked, ElementItem):
         return marked
-    name = (
-        "content" if marked.get("content", "").strip() else _VALUE_ATTRIBUTES.get(str(marked.tag))
-    )
-    if name is None or not marked.get(name):
-        return marked
-    if marked.tag == "a" and name == "href" and key in _NAMING_KEYS:
+    if marked.get("content", "").strip():
+        return _ATTRIBUTES["content"](marked)[0]
+    name = "resource" if marked.get("resource") else _VALUE_ATTRIBUTES.get(str(marked.tag))
+    if name is None or not marked.get(name) or (marked.tag == "a" and key in _NAMING_KEYS):
         return marked
     return _ATTRIBUTES[name](marked)[0]
-
-
-def _text(value: str | Element) -> str:
-    return value.strip() if isinstance(value, str) else visible_text(value)

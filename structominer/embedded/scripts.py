@@ -16,20 +16,21 @@ from structominer.embedded.literals import (
     read_values,
     starts_as_data,
     string_value,
+    without_lone_surrogates,
 )
+from structominer.embedded.nuxt import read_function_payload
 from structominer.errors import ConversionError
 
 # These are compiled when first used, which plain JSON never does.
 _OPENING = rf"""(?xs) (?P<literal>[=(,]) \s*+ (?=[{{\[])
     | (?P<parsed>[=(,]) \s*+ JSON\.parse\(\s*+ (?P<string>{STRING}) \s*+ \)
+    | (?P<nuxt>__NUXT__) \s*+ = \s*+ (?=\(?function\b)
     | {STRING} | {COMMENT} | {REGEX}"""
 _BACKWARD_NAME = r"""\s*+(?:\]["'])?([\w$]++(?:\.[\w$]++)*+)"""
-_SURROGATE = r"\\u[dD][89a-fA-F][\da-fA-F]{2}"
-_ESCAPES = rf"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(?P<lone>{_SURROGATE})"
 _LONGEST_NAME = 200
 
 
-class Block(NamedTuple):
+class JsonBlock(NamedTuple):
     """One piece of data in a script."""
 
     value: Any
@@ -37,48 +38,51 @@ class Block(NamedTuple):
     """What it is assigned to, such as `window.__STATE__`."""
     problem: str = ""
     """Why it has no value."""
+    text: str = ""
+    """What could not be read."""
 
     def is_named(self, variable: str) -> bool:
         return f".{self.variable}".endswith("." + variable.removeprefix("window."))
 
 
-def read_script(text: str) -> list[Block]:
+def read_script(text: str) -> list[JsonBlock]:
     """The data in the text of a script, another element or an attribute."""
-    text = _without_lone_surrogates(text)
+    text = without_lone_surrogates(text)
     if (value := read_plain(text)) is not None:
-        return [Block(value)]
-    return _read_data(text, "") if starts_as_data(text) else list(_read_code(text))
+        return [JsonBlock(value)]
+    return list(_read_data(text, "") if starts_as_data(text) else _read_code(text))
 
 
-def _without_lone_surrogates(text: str) -> str:
-    """Half an emoji, left where a text was cut, could not be printed or saved."""
-    if "\\" not in text or re.search(_SURROGATE, text) is None:
-        return text
-    return re.sub(_ESCAPES, lambda escape: r"\ufffd" if escape["lone"] else escape[0], text)
-
-
-def _read_data(text: str, variable: str) -> list[Block]:
+def _read_data(text: str, variable: str) -> Iterator[JsonBlock]:
     try:
-        return [Block(value, variable) for value in read_values(text)]
+        for value in read_values(text):
+            yield JsonBlock(value, variable)
     except ConversionError as error:
-        return [Block(None, variable, error.reason)]
+        yield JsonBlock(None, variable, error.reason, text)
 
 
-def _read_code(code: str) -> Iterator[Block]:
+def _read_code(code: str) -> Iterator[JsonBlock]:
     position, next_token = 0, re.compile(_OPENING).search
     while token := next_token(code, position):
         position = token.end()
         if token["parsed"]:
-            text = _without_lone_surrogates(string_value(token["string"]))
+            text = without_lone_surrogates(string_value(token["string"]))
             yield from _read_data(text, _assigned(code, token.start()))
+        elif token["nuxt"]:
+            try:
+                value, position = read_function_payload(code, position)
+                yield JsonBlock(value, "window.__NUXT__")
+            except ConversionError as error:
+                yield JsonBlock(None, "window.__NUXT__", error.reason)
+                return
         elif token["literal"]:
             variable = _assigned(code, token.start())
             try:
                 value, position = read_literal(code, position)
-                yield Block(value, variable)
+                yield JsonBlock(value, variable)
             except ConversionError as error:
                 position = end_of_literal(code, position)
-                yield Block(None, variable, error.reason)
+                yield JsonBlock(None, variable, error.reason, code[token.end() : position])
 
 
 def _assigned(code: str, sign: int) -> str:

@@ -6,8 +6,8 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
+from structominer.analysis.regions import Region, regions_of
 from structominer.analysis.visibility import visible_text
-from structominer.embedded.graph import Graph
 from structominer.embedded.items import Item
 from structominer.page import Page
 
@@ -21,9 +21,7 @@ SUBJECT_NEEDS = (
 RELATED_ROLES = frozenset(
     {"isrelatedto", "issimilarto", "isaccessoryorsparepartfor", "isconsumablefor", "addon"}
 )
-_RELATED_BOX = re.compile(
-    r"(?<![a-z])(?:related|similar|up-?sell|cross-?sell|recommend|recently|also-)", re.IGNORECASE
-)
+_BESIDE_THE_SUBJECT = frozenset({Region.RELATED, Region.SIDEBAR})
 _LIST_ENTRIES = ("ListItem", "Review", "Comment", "SiteNavigationElement")
 _SUBJECTS = ("Product", "CreativeWork", "Event", "JobPosting", "Place", "Service")
 _PARTS = ("Review", "Comment", "ImageObject", "HowToStep", "HowToSection", "WebPageElement")
@@ -34,7 +32,7 @@ _FARTHEST_PARENT = 20
 _LONGEST_CAPTIONS = 5000
 
 
-class Standing(NamedTuple):
+class SubjectRank(NamedTuple):
     """How likely an item is to be the page's subject. Greater is likelier."""
 
     is_eligible: bool
@@ -50,22 +48,22 @@ class Standing(NamedTuple):
     """The length of its name, if that is a part of the page's heading or title."""
 
 
-class Subject:
-    """What a page says it is about."""
+class PageSubject:
+    """What a page says it is about. Build it with `page.shared(PageSubject)`."""
 
     def __init__(self, page: Page) -> None:
         self._page = page
         self._evidence: dict[Item, int] = {}
 
-    def standing(self, item: Item) -> Standing:
+    def rank(self, item: Item) -> SubjectRank:
         is_listed = _is_related(item)
         # An offer or a rating is the page's if what it belongs to is.
         owner = next(filter(can_be_subject, lineage(item)), item)
         evidence = self._own_evidence(owner)
         is_boxed = _in_related_box(item)
-        is_linked = not RELATED_ROLES.isdisjoint(self._linked_roles(owner))
+        is_linked = not RELATED_ROLES.isdisjoint(owner.referring_roles())
         name = _words(name_of(owner))
-        return Standing(
+        return SubjectRank(
             is_eligible=evidence > 0 or not (is_listed or (is_boxed and can_be_subject(owner))),
             is_unlisted=not is_listed,
             evidence=evidence,
@@ -76,51 +74,57 @@ class Subject:
 
     def _own_evidence(self, item: Item) -> int:
         if item not in self._evidence:
-            headings, titles, addresses = self._names
+            headings, titles = self._headings_and_titles
             name = _words(name_of(item))
             self._evidence[item] = (
                 (name in headings)
                 + (name in titles)
-                + (_address(item.text("url")) in addresses)
-                + ("mainentity" in {item.role, *self._linked_roles(item)})
+                + (_address(item.text("url")) in self._addresses)
+                + ("mainentity" in {item.role, *item.referring_roles()})
             )
         return self._evidence[item]
 
-    def _linked_roles(self, item: Item) -> set[str]:
-        return self._links.get(item, set())
+    def is_named_in(self, text: str) -> bool:
+        """Whether a text holds one of the page's main headings."""
+        words = _words(text)
+        return any(heading in words for heading in self._headings_and_titles[0])
 
     @cached_property
-    def _links(self) -> dict[Item, set[str]]:
-        graph = self._page.shared(Graph)
-        roles: dict[Item, set[str]] = {}
-        for link in graph.links:
-            roles.setdefault(graph.resolve(link), set()).add(link.role)
-        return roles
+    def urls(self) -> list[str]:
+        """The page's own address, then those that it declares."""
+        links = (link for link in self._page.root.iter("link") if link.get("rel") == "canonical")
+        urls = (self._page.url, *(link.get("href") for link in links), *self._meta("og:url"))
+        return [url for url in urls if url]
+
+    @cached_property
+    def text_from_heading(self) -> str:
+        """The visible text from the main heading on. This parses the full tree."""
+        root = self._page.full.root
+        text = visible_text(root)
+        heading = next(filter(None, map(visible_text, root.iter("h1"))), None)
+        return text.partition(heading)[2] if heading else ""
+
+    def _meta(self, name: str) -> list[str]:
+        tags = self._page.root.iter("meta")
+        return [tag.get("content", "") for tag in tags if tag.get("property") == name]
+
+    @cached_property
+    def _addresses(self) -> set[str]:
+        return set(map(_address, self.urls)) - {""}
 
     @cached_property
     def _captions(self) -> str:
-        headings, titles, _ = self._names
+        headings, titles = self._headings_and_titles
         return " ".join(sorted(headings | titles))[:_LONGEST_CAPTIONS]
 
     @cached_property
-    def _names(self) -> tuple[set[str], set[str], set[str]]:
-        """The page's headings, its titles and their parts, and its addresses."""
-        headings, titles, addresses = [], [], [self._page.url or ""]
-        for element in self._page.root.iter("h1", "title", "meta", "link"):
-            if element.tag == "h1":
-                headings.append(visible_text(element))
-            elif element.tag == "title" or element.get("property") == "og:title":
-                title = element.text or element.get("content", "")
-                titles += [title, *_TITLE_PARTS.split(title)]
-            elif element.get("property") == "og:url":
-                addresses.append(element.get("content", ""))
-            elif element.tag == "link" and element.get("rel") == "canonical":
-                addresses.append(element.get("href", ""))
-        return (
-            set(map(_words, headings)) - {""},
-            set(map(_words, titles)) - {""},
-            set(map(_address, addresses)) - {""},
-        )
+    def _headings_and_titles(self) -> tuple[set[str], set[str]]:
+        """Titles come whole, and split at their separators."""
+        root = self._page.root
+        titles = [*(title.text or "" for title in root.iter("title")), *self._meta("og:title")]
+        titles += [part for title in titles for part in _TITLE_PARTS.split(title)]
+        headings = map(visible_text, root.iter("h1"))
+        return set(map(_words, headings)) - {""}, set(map(_words, titles)) - {""}
 
 
 def lineage(item: Item) -> list[Item]:
@@ -158,11 +162,7 @@ def agree(first: Item, second: Item) -> bool | None:
     if not matches:
         return None
     # Variants and the dates of a tour share a name, but two formats may spell one code two ways.
-    return all(matches) if is_microdata(first) == is_microdata(second) else any(matches)
-
-
-def is_microdata(item: Item) -> bool:
-    return item.element is not None
+    return all(matches) if first.syntax == second.syntax else any(matches)
 
 
 def _identity(item: Item) -> tuple[str, ...]:
@@ -173,11 +173,10 @@ def _identity(item: Item) -> tuple[str, ...]:
 def _in_related_box(item: Item) -> bool:
     if item.element is None:
         return False
-    return any(
-        box.tag == "aside" or _RELATED_BOX.search(f"{box.get('class')} {box.get('id')}")
-        for box in (item.element, *item.element.iterancestors())
-        if box.tag not in ("html", "body")
-    )
+    regions = regions_of(item.element, item.page) & _BESIDE_THE_SUBJECT
+    # A wrapper of the whole content may be named for the sidebar that it also holds.
+    heading = next(item.page.root.iter("h1"), None) if regions else None
+    return bool(regions if heading is None else regions - regions_of(heading, item.page))
 
 
 def _words(text: str) -> str:

@@ -1,28 +1,37 @@
-"""The names of schema.org types, and which are subtypes of which."""
+"""The names of schema.org's types and properties, and which types are subtypes of which."""
 
 from __future__ import annotations
 
+import pkgutil
 import re
 from functools import cache, lru_cache
 
-from structominer.embedded.hierarchy import SUBTYPES
-
 ANY_TYPE = "thing"
 
-_PREFIX = re.compile(r".*[/#:]", re.DOTALL)
+_ANY_PREFIX = re.compile(r".*[/#:]", re.DOTALL)
+# data-vocabulary.org is the forerunner of schema.org, with the same names.
+_SCHEMA_ORG = re.compile(
+    r"(?i)\s*(?:schema:|[a-z:/]*?(?:\w+\.)?(?:schema\.(?:org|googleapis)|data-vocabulary\.org)\b)"
+)
 
 
 def short_name(name: str) -> str:
     """`Product` for `https://schema.org/Product` or `schema:Product`."""
     name = name.strip().rstrip("/")
-    prefix = _PREFIX.match(name)
+    prefix = _ANY_PREFIX.match(name)
     return name[prefix.end() :] if prefix else name
+
+
+@lru_cache(maxsize=256)
+def is_schema_org(iri: str) -> bool:
+    """Whether the address is that of the vocabulary, or of a term in it."""
+    return _SCHEMA_ORG.match(iri) is not None
 
 
 @lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
-    """The form in which the names of types and properties are compared."""
-    return short_name(name).lower()
+    """The form in which names are compared. Those of other vocabularies keep their prefix."""
+    return (short_name(name) if is_schema_org(name) else name.strip()).lower()
 
 
 @lru_cache(maxsize=4096)
@@ -41,5 +50,6 @@ def with_subtypes(*names: str) -> frozenset[str]:
 
 @cache
 def _direct_subtypes() -> dict[str, list[str]]:
-    entries = SUBTYPES.lower().replace("\n  ", " ").strip().splitlines()
-    return {parent.rstrip(":"): subtypes for parent, *subtypes in map(str.split, entries)}
+    text = (pkgutil.get_data(__package__, "schema_org_types.txt") or b"").decode().lower()
+    entries = (entry.split() for entry in re.split(r"\n(?=\S)", text) if not entry.startswith("#"))
+    return {parent.rstrip(":"): subtypes for parent, *subtypes in entries}

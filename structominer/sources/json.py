@@ -2,29 +2,27 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from lxml import etree
 
-from structominer.embedded.json_ld import blocks_in
+from structominer.embedded.json_ld import blocks_in, page_as_json
+from structominer.embedded.next_js import FLIGHT_VARIABLE, flight_blocks, is_flight_script
 from structominer.embedded.queries import Query
-from structominer.embedded.scripts import Block
+from structominer.embedded.scripts import JsonBlock
 from structominer.embedded.types import key_of
 from structominer.errors import ConversionError, SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.hints import listing
-from structominer.sources.matches import Data, Found, Match
+from structominer.sources.matches import Data, Found, Match, element_of
+from structominer.sources.schema_item import PlainValue, SchemaItem
 from structominer.sources.selectors import CSS, Selector, XPath, searchable
-from structominer.sources.things import Bare, Thing
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr
 
 _SCRIPTS_OR_RECORD = (parse_xpath("//script"), parse_xpath("self::*[not(self::html)]"))
-
-_JSON_START = re.compile(rb'\s*+(?:\{\s*+["}]|\[\s*+(?:[-0-9"{\[\]]|true|false|null))')
 
 
 class JSON(Source):
@@ -66,8 +64,8 @@ class JSON(Source):
         return self._find(scope, page, every=True)
 
     def _find(self, scope: Match, page: Page, *, every: bool) -> Sequence[Match]:
-        if self._selector is None and isinstance(scope, Data | Thing):
-            if self._keys and isinstance(scope, Thing | Bare):
+        if self._selector is None and isinstance(scope, Data | SchemaItem):
+            if self._keys and isinstance(scope, SchemaItem | PlainValue):
                 return scope.at(self._keys, every=every)
             results = [self._query.search(_value_of(scope))]
         else:
@@ -90,7 +88,7 @@ class JSON(Source):
             raise ConversionError(blocks[0].problem, "read the value from another source")
         return [self._only_result(place) for place in places]
 
-    def _only_result(self, blocks: list[Block]) -> Any:
+    def _only_result(self, blocks: list[JsonBlock]) -> Any:
         """What the path gives in some blocks, which must not contradict each other."""
         found = None
         for block in blocks:
@@ -109,26 +107,36 @@ class JSON(Source):
                 )
         return found
 
-    def _places(self, scope: Match, page: Page) -> Iterator[list[Block]]:
+    def _places(self, scope: Match, page: Page) -> Iterator[list[JsonBlock]]:
         """The blocks of each selected node or, with no selector, those of the whole scope."""
         if self._selector is not None:
-            for holder in self._selector.find(scope, page):
-                yield self._blocks([_text_in(holder)], page)
+            holders = self._selector.find(scope, page)
+            chunks = {n for n, holder in enumerate(holders) if is_flight_script(_text_in(holder))}
+            if chunks:  # Together they are one stream.
+                yield self._blocks([holders[min(chunks)]], page)
+            yield from (self._blocks([h], page) for n, h in enumerate(holders) if n not in chunks)
         elif isinstance(scope, str):
             yield self._blocks([scope], page)
         elif text := _page_as_json(scope, page):
             yield self._blocks([text], page)
         else:
-            element = searchable(scope)
-            texts = [script.text or "" for script in element.iter("script")]
-            yield self._blocks(texts or ([] if scope is page.root else [_text_in(scope)]), page)
+            scripts: list[Match] = list(searchable(scope).iter("script"))
+            yield self._blocks(scripts or ([] if scope is page.root else [scope]), page)
 
-    def _blocks(self, texts: list[str], page: Page) -> list[Block]:
-        if self.variable is None:
-            return [block for text in texts for block in blocks_in(text, page)]
-        last_name = self.variable.rpartition(".")[2]
-        blocks = (block for text in texts if last_name in text for block in blocks_in(text, page))
-        return [block for block in blocks if block.is_named(self.variable)]
+    def _blocks(self, holders: list[Match], page: Page) -> list[JsonBlock]:
+        # Only a script that spells the variable's name can assign to it.
+        name = (self.variable or "").rpartition(".")[2]
+        blocks: list[JsonBlock] = []
+        has_flight = False
+        for holder in holders:
+            text = _text_in(holder)
+            if is_flight_script(text):
+                has_flight = True
+            elif name in text or name == "__NUXT__":
+                blocks += blocks_in(text, page, element_of(holder))
+        if has_flight and name in FLIGHT_VARIABLE:
+            blocks += page.shared(flight_blocks)
+        return [b for b in blocks if self.variable is None or b.is_named(self.variable)]
 
     def needs(self) -> Sequence[Expr]:
         return _SCRIPTS_OR_RECORD if self._selector is None else self._selector.needs()
@@ -139,7 +147,7 @@ class JSON(Source):
         return twin
 
     def hint(self, scope: Match, page: Page) -> str | None:
-        if self._selector is None and isinstance(scope, Data | Thing):
+        if self._selector is None and isinstance(scope, Data | SchemaItem):
             return self._about_path([_value_of(scope)])
         if self._selector is not None and not self._selector.find(scope, page):
             return f"{self._selector!r} matches nothing"
@@ -178,15 +186,10 @@ class JSON(Source):
 
 def _page_as_json(scope: Match, page: Page) -> str | None:
     """The page's text, if the scope is the page and that is JSON rather than markup."""
-    return page.shared(_json_text) if scope is page.root else None
+    return page.shared(page_as_json) if scope is page.root else None
 
 
-def _json_text(page: Page) -> str | None:
-    markup = page.markup or b""
-    return page.text if _JSON_START.match(markup) and not markup.rstrip().endswith(b">") else None
-
-
-def _value_of(scope: Data | Thing) -> Any:
+def _value_of(scope: Data | SchemaItem) -> Any:
     return scope.value if isinstance(scope, Data) else scope.descriptions[0].as_data()
 
 
@@ -196,6 +199,6 @@ def _text_in(holder: Match) -> str:
     return holder.text if isinstance(holder, Found) else str(holder)
 
 
-def _variables(blocks: list[Block]) -> str:
+def _variables(blocks: list[JsonBlock]) -> str:
     names = listing(block.variable for block in blocks if block.variable)
     return f" (the variables here are {names})" if names else ""

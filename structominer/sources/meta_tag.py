@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from lxml import etree
 
+from structominer.embedded.microdata import is_inert
 from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
@@ -61,8 +62,9 @@ def _by_name(scope: Element) -> dict[str, list[Element]]:
     """The tags with content under each name. Those that only microdata names so come last."""
     tags: dict[str, list[Element]] = {}
     marked: dict[str, list[Element]] = {}
+    has_templates = next(scope.iter("template"), None) is not None
     for tag in scope.iter("{*}meta"):
-        if tag.get("content") is None:
+        if tag.get("content") is None or (has_templates and is_inert(tag)):
             continue
         names = {tag.get(name, "").strip().lower() for name in ("name", "http-equiv")}
         names.update(tag.get("property", "").lower().split())

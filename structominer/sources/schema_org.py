@@ -1,22 +1,29 @@
-"""The source for schema.org data, in JSON-LD or microdata."""
+"""The source for schema.org data, in JSON-LD, microdata or RDFa."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 
-from structominer.embedded.catalog import CATALOG_NEEDS, Catalog, of_type, outermost, reachable
+from structominer.embedded.catalog import (
+    CATALOG_NEEDS,
+    Catalog,
+    check_blocks,
+    of_type,
+    outermost,
+    reachable,
+)
 from structominer.embedded.items import Item
-from structominer.embedded.json_ld import first_problem
-from structominer.embedded.subject import is_microdata
+from structominer.embedded.json_ld import json_ld_scripts
+from structominer.embedded.subject import lineage
 from structominer.embedded.types import ANY_TYPE, key_of, short_name, with_subtypes
 from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.hints import listing
 from structominer.sources.matches import Match
+from structominer.sources.schema_item import PlainValue, SchemaItem
 from structominer.sources.selectors import searchable
-from structominer.sources.things import Bare, Thing
 from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr
@@ -28,7 +35,7 @@ _MOST_TYPES_NAMED = 30
 
 
 class SchemaOrg(Source):
-    """A property of a schema.org item, from JSON-LD or microdata.
+    """A property of a schema.org item, from JSON-LD, microdata or RDFa Lite.
 
     Args:
         type: The item's type, in any letter case. Its subtypes match too. In a record made from
@@ -52,63 +59,79 @@ class SchemaOrg(Source):
 
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
         start = self._start(scope, page)
-        return () if start is None else start.at(self._keys)
+        if start is None:
+            return ()
+        if isinstance(start, SchemaItem) and start is not scope and key_of(self._type) == "offer":
+            # The offer of a page is the one that is chosen for its product.
+            offer = start.descriptions[0]
+            if offer.role == "offers" and offer.parent is not None and _is_page(scope, page):
+                return SchemaItem((_offered(offer),)).at(("offers", *self._keys))
+        return start.at(self._keys)
 
     def find_all(self, scope: Match, page: Page) -> Sequence[Match]:
         if itself := self._itself(scope):
             return itself.at(self._keys, every=True)
-        # A page that has both formats says the same things twice.
-        json_ld: list[Match] = []
-        microdata: list[Match] = []
-        for item in _without_copies(self._listed(scope, page)):
-            found = microdata if is_microdata(item) else json_ld
-            found += Thing((item,)).at(self._keys, every=True)
-        return max(json_ld, microdata, key=len)
+        # A page that has two syntaxes says the same things twice.
+        by_syntax: dict[str, list[Match]] = {}
+        for item in self._listed(scope, page):
+            by_syntax.setdefault(item.syntax, []).extend(
+                SchemaItem((item,)).at(self._keys, every=True)
+            )
+        return max(by_syntax.values(), key=len, default=[])
 
-    def _itself(self, scope: Match) -> Thing | Bare | None:
+    def _itself(self, scope: Match) -> SchemaItem | PlainValue | None:
         """The record's own item, if that is the one meant."""
-        if isinstance(scope, Thing) and (not self.type or of_type(scope.descriptions, self.type)):
+        if isinstance(scope, SchemaItem) and (
+            not self.type or of_type(scope.descriptions, self.type)
+        ):
             return scope
-        return scope if isinstance(scope, Bare) else None
+        return scope if isinstance(scope, PlainValue) else None
 
-    def _start(self, scope: Match, page: Page) -> Thing | Bare | None:
+    def _start(self, scope: Match, page: Page) -> SchemaItem | PlainValue | None:
         """The one item that a single value or record is read from."""
         if itself := self._itself(scope):
             return itself
-        if scope is page.root and page.anchor == "page":
+        if _is_page(scope, page):
             descriptions = page.shared(Catalog).main(self._type)
         else:
             descriptions = self._inside(scope, page)[:1]
-        return Thing(descriptions) if descriptions else None
+        return SchemaItem(descriptions) if descriptions else None
 
     def _listed(self, scope: Match, page: Page) -> list[Item]:
-        if scope is not page.root or page.anchor != "page":
+        if not _is_page(scope, page):
             return self._inside(scope, page)
         catalog = page.shared(Catalog)
-        return catalog.peers(self._type) if self._keys else of_type(catalog.items, self._type)
+        return catalog.peers(self._type) if self._keys else catalog.every(self._type)
 
     def _inside(self, scope: Match, page: Page) -> list[Item]:
-        if isinstance(scope, Thing):
+        if isinstance(scope, SchemaItem):
             return reachable(scope.descriptions, self._type)
-        return outermost(of_type(_items_in(searchable(scope), page), self._type))
+        element = searchable(scope)
+        page = page.holding(element)
+        if page.shared(Catalog).broken:
+            scripts = page.shared(json_ld_scripts)
+            for script in element.iter("script"):
+                check_blocks(scripts.get(script, ()), self._type)
+        return outermost(of_type(_items_in(element, page), self._type))
 
     def needs(self) -> Sequence[Expr]:
         if self._keys:
             return _NEEDS
         # The record's children may search all of an item's element.
-        names = sorted(with_subtypes(self._type))
+        names = sorted(map(short_name, with_subtypes(self._type)))
         is_narrow = key_of(self._type) != ANY_TYPE and len(names) <= _MOST_TYPES_NAMED
         test = f"[re:test(@itemtype, '{'|'.join(names)}', 'i')]" if is_narrow else ""
-        return (*_NEEDS, parse_xpath(f"/descendant::*[@itemscope]{test}"))
+        scopes = f"/descendant::*[@itemscope]{test}"
+        return (*_NEEDS, parse_xpath(scopes), parse_xpath("/descendant::*[@typeof]"))
 
     def hint(self, scope: Match, page: Page) -> str | None:
         start = self._start(scope, page)
         hint = self._about_types(scope, page) if start is None else self._about_path(start)
-        problem = page.shared(first_problem)
-        return f"{hint}; in one JSON-LD block, {problem}" if hint and problem else hint
+        broken = page.shared(Catalog).broken
+        return f"{hint}; in one JSON-LD block, {broken[0].problem}" if hint and broken else hint
 
     def _about_types(self, scope: Match, page: Page) -> str:
-        if isinstance(scope, Thing):
+        if isinstance(scope, SchemaItem):
             return f"the record holds no {self.type}; for a property of its own, write path="
         items = _items_in(searchable(scope), page)
         if of_type(items, self._type):
@@ -116,14 +139,14 @@ class SchemaOrg(Source):
         types = listing((short_name(name) for i in items for name in i.type_names), self._type)
         if types:
             return f"the types here are {types}"
-        return "no JSON-LD or microdata item is here; add another source, or pass optional=True"
+        return "no schema.org item is here; add another source, or pass optional=True"
 
-    def _about_path(self, start: Thing | Bare) -> str | None:
+    def _about_path(self, start: SchemaItem | PlainValue) -> str | None:
         steps = self.path.split(".")
         for taken in reversed(range(len(self._keys))):
             if reached := start.at(self._keys[:taken]):
                 where = repr(".".join(steps[:taken])) if taken else f"the {self.type or 'item'}"
-                items = [i for m in reached if isinstance(m, Thing) for i in m.descriptions]
+                items = [i for m in reached if isinstance(m, SchemaItem) for i in m.descriptions]
                 names = listing((name for item in items for name in item.names()), steps[taken])
                 return f"{where} has {names or 'no properties'}"
         return None
@@ -138,8 +161,10 @@ def _items_in(element: Element, page: Page) -> list[Item]:
     return page.holding(element).shared(Catalog).within(element)
 
 
-def _without_copies(items: list[Item]) -> list[Item]:
-    """Scripts with the same text share their data, so a block that is repeated counts once."""
-    return list(
-        {id(item if is_microdata(item) else item.as_data()): item for item in items}.values()
-    )
+def _is_page(scope: Match, page: Page) -> bool:
+    return scope is page.root and page.anchor == "page"
+
+
+def _offered(offer: Item) -> Item:
+    """The product, or group of variants, whose offers include this one."""
+    return next((i for i in lineage(offer) if i.role not in ("offers", "hasvariant")), offer)

@@ -1,16 +1,15 @@
+from decimal import Decimal
+
 import pytest
-from embedded import LABELS, label_counts, our_labels, our_price, price_f1, reader
 from harness import load_corpus
 from helpers import document
 
 from structominer import (
     JSON,
     DecimalField,
-    Label,
     ListField,
     MetaTag,
     SchemaOrg,
-    StructuredField,
     StructuredListField,
     TextField,
     parse,
@@ -25,28 +24,29 @@ DOCUMENTS = [
     ),
     document(products=StructuredListField(SchemaOrg("Product"), structure=ITEM)),
     document(title=TextField(MetaTag("og:title")), type=TextField(JSON('"@type"'))),
-    *(document(value=ListField(Label(text))) for text in ("Price", "Prep time", "Date", "Autor")),
-    document(brand=StructuredField(Label("Brand"), structure=ITEM)),
 ]
 
 
+def reader(field):
+    Page = document(value=field)
+    return lambda row: Page(row["page"], strict=False)["value"]
+
+
 def test_product_prices():
-    assert price_f1(our_price, load_corpus("products")) >= 0.75
+    rows = load_corpus("products")
+    prices = list(map(reader(DecimalField(SchemaOrg("Product", "offers.price"))), rows))
+    accepted = [list(map(Decimal, row["values"].get("price") or ())) for row in rows]
+    right = sum(price in wanted for price, wanted in zip(prices, accepted, strict=True))
+    given, labelled = sum(price is not None for price in prices), sum(map(bool, accepted))
+    assert 2 * right / (given + labelled) >= 0.75
 
 
 def test_recipe_names_are_their_titles():
     name = reader(TextField(SchemaOrg("Recipe", "name"), optional=True))
-    pairs = [(name(row["page"]), row["values"].get("title")) for row in load_corpus("recipes")]
+    pairs = [(name(row), row["values"].get("title")) for row in load_corpus("recipes")]
     given = [(found, title) for found, title in pairs if found and title]
     assert len(given) >= 110
     assert sum(found in title for found, title in given) >= 0.95 * len(given)
-
-
-@pytest.mark.parametrize(("name", "share"), [("swde", 0.88), ("books", 1)])
-def test_labelled_attributes(name, share):
-    rows = [row for row in load_corpus(name) if row["site"] in LABELS]
-    right, given, labelled = label_counts(our_labels, rows)
-    assert right >= share * max(given, labelled)
 
 
 @pytest.mark.parametrize("name", ["books", "dates", "news", "products", "recipes", "swde"])

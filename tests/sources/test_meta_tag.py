@@ -40,3 +40,8 @@ def test_the_hint_starts_with_the_nearest_name():
 def test_a_name_is_needed():
     with pytest.raises(SchemaError):
         MetaTag(" ")
+
+
+def test_a_template_is_not_part_of_the_page():
+    page = "<body><template><meta name=a content={{a}}></template><meta name=a content=1>"
+    assert read(TextField(MetaTag("a")), page) == "1"

@@ -47,12 +47,15 @@ FIELDS = {
     "selected json": ListField(JSON("name", css="li script")),
 }
 TAGS = ["div", "div", "p", "span", "span", "b", "li", "h1", "aside", "dl", "dt", "dd", "td", "th"]
+TAGS += ["template"]
 TEXTS = ["Price", "Price:", "sku", "SKU:", "Größe", ": ", "5", "12", "Pot", "sku: 7", " ", "<br>"]
 ATTRIBUTES = [
     *[""] * 12,
     *["hidden", "class=related", "class=label", "id=a", "id=b", "lang=de", "itemscope"],
     *["itemprop=name", "itemprop=price", "itemprop=price content=3", "itemprop=sku"],
     *["itemscope itemtype=//schema.org/Product"] * 2,
+    *["typeof=Product", "property=name", "property=offers typeof=Offer", "property=price"],
+    *["vocab=//other.example/", "typeof=Product resource=#a", "resource=#a"],
     "itemscope itemtype=//schema.org/Car itemref='a b'",
     *["itemprop=offers itemscope itemtype=//schema.org/Offer"] * 2,
 ]

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pytest
 from helpers import failure, read
+from json_ld_markup import item, product, script
 
 from structominer import (
     CSS,
@@ -29,20 +30,6 @@ PRICE = DecimalField(SchemaOrg("Product", "offers.price"), optional=True)
 NAME = TextField(SchemaOrg("Product", "name"), optional=True)
 
 
-def script(*blocks):
-    texts = (block if isinstance(block, str) else json.dumps(block) for block in blocks)
-    return "".join(f'<script type="application/ld+json">{text}</script>' for text in texts)
-
-
-def item(type_name, **properties):
-    return {"@type": type_name, **{k.replace("at_", "@"): v for k, v in properties.items()}}
-
-
-def product(name="Kettle", price=5, **properties):
-    offers = {} if price is None else {"offers": item("Offer", price=price)}
-    return item("Product", name=name, **(offers | properties))
-
-
 def marked(name, price, attributes=""):
     return f"""<div itemscope itemtype="https://schema.org/Product" {attributes}>
     <span itemprop=name>{name}</span><p itemprop=offers itemscope itemtype=//schema.org/Offer>
@@ -55,7 +42,7 @@ def marked(name, price, attributes=""):
         item("Offer", price=5),
         {"price": "5.00"},
         {"Price": {"@value": 5}},
-        [item("Offer"), item("Offer", price=""), item("Offer", price=5), item("Offer", price=6)],
+        [item("Offer"), item("Offer", price=""), item("Offer", price=5), {"price": "5.0"}],
         {"@list": [[item("Offer", price=5)]]},
         item("AggregateOffer", lowPrice=5, highPrice=9),
         item("AggregateOffer", offers=[item("Offer", price=5)]),
@@ -110,7 +97,7 @@ def test_blocks_as_pages_write_them(text):
 
 @pytest.mark.parametrize(
     "broken",
-    ["", "null", '{"@type": "Product", "name": "12" pan"}', '{"a": [', "[" * 50_000, "[1, [2]]"],
+    ["", "null", '{"@type": "Event", "name": "12" pan"}', '{"a": [', "[" * 50_000, "[1, [2]]"],
     ids=lambda text: text[:20],
 )
 def test_a_broken_block_hides_no_other(broken):
@@ -218,7 +205,8 @@ def test_two_descriptions_of_one_product_complete_each_other():
 
 def test_variants():
     group = item("ProductGroup", name="Hat", hasVariant=[product("Hat S", 5), product("Hat L", 6)])
-    assert (read(NAME, script(group)), read(PRICE, script(group))) == ("Hat", 5)
+    assert read(NAME, script(group)) == "Hat"
+    assert "the offers differ (5, 6)" in failure(PRICE, script(group)).reason
     assert read(ListField(SchemaOrg("Product", "offers.price")), script(group)) == ["5", "6"]
 
 
@@ -410,3 +398,116 @@ def test_a_number_sees_the_markup_in_a_string():
     offer = {"@type": "Offer", "price": "<p><del>$30</del> $19<sup>99</sup></p>"}
     page = f'<script type="application/ld+json">{json.dumps(offer)}</script>'
     assert read(DecimalField(SchemaOrg("Offer", "price")), page) == Decimal("19.99")
+
+
+def test_nodes_with_one_id_are_one_node():
+    first = product(at_id="/p#it", image=["a", "b"], review=item("Review", reviewBody="one"))
+    second = product(at_id="https://x.org/p#it", image=["b", "c"], review={"reviewBody": "two"})
+    page = script(first, second)
+
+    def listed(path):
+        return read(ListField(SchemaOrg("Product", path)), page, url="https://x.org/p")
+
+    assert (listed("image"), listed("offers.price")) == (["a", "b", "c"], ["5"])
+    assert listed("review.reviewBody") == ["one", "two"]
+
+
+def test_offers_that_share_an_id_but_not_a_price_stay_apart():
+    page = script(product(offers=[item("Offer", at_id="#o", price=n) for n in (1, 2, 2)]))
+    assert set(read(ListField(SchemaOrg("Product", "offers.price")), page)) == {"1", "2"}
+
+
+def test_a_string_refers_to_a_node_unless_it_is_meant_as_an_address():
+    url = "https://x.org/post"
+    page = script(
+        item("Article", image="#cover", author="/ann", mainEntityOfPage=url, isPartOf=url),
+        item("ImageObject", at_id=url + "#cover", url="/a.jpg"),
+        item("Person", id="https://x.org/ann", name="Ann"),
+        item("WebPage", at_id=url, name="A post"),
+    )
+    paths = ("image", "author", "mainEntityOfPage", "isPartOf")
+    values = [read(TextField(SchemaOrg("Article", path)), page, url=url) for path in paths]
+    assert values == ["/a.jpg", "Ann", url, url]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        script(product() | {"foaf:name": "Cup", "http://purl.org/dc/terms/name": "Cup"}),
+        script(item("gr:Product", name="Cup"), product()),
+        script(product("Cup", at_context="https://other.example/terms"), product()),
+        script(product("Cup", at_context={"@vocab": "https://other.example/"}), product()),
+        script(item("s:Product", at_context={"s": "http://schema.org/"}) | {"s:name": "Kettle"}),
+        script(
+            item(
+                "Product",
+                at_context=["https://schema.org", {"title": "schema:name", "name": "foaf:name"}],
+                name="Cup",
+                title="Kettle",
+            )
+        ),
+        "<p itemscope itemtype=https://other.example/Product><b itemprop=name>Cup</b></p>"
+        + marked("Kettle", 5),
+    ],
+)
+def test_other_vocabularies_stay_apart(page):
+    assert read(ListField(SchemaOrg("Product", "name")), page) == ["Kettle"]
+
+
+def test_another_vocabulary_is_read_by_its_prefix():
+    page = script(product() | {"foaf:name": "Cup"})
+    assert read(TextField(SchemaOrg("Product", "foaf:name")), page) == "Cup"
+
+
+BROKEN_KETTLE = '{"@type": "Product", "name": "Kettle", "offers": {"price":'
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        script(BROKEN_KETTLE),
+        script(product("Cup"), BROKEN_KETTLE),
+        script('{"@type": ["Thing", "schema:Car"], "name": "12" pan"}') + marked("Cup", 5),
+        script('{"@type": "WebSite"}, ' + BROKEN_KETTLE, product("Cup")),
+        script('{"name": "Kettle", "offers": ', product("Cup")) + "<h1>Kettle</h1>",
+    ],
+)
+def test_a_broken_block_of_the_main_item_is_an_error(page):
+    assert "may hold the Product" in failure(PRICE, page).reason
+    assert "may hold the Product" in failure(ListField(SchemaOrg("Product", "name")), page).reason
+
+
+@pytest.mark.parametrize("rest", [marked("Kettle", 5), script(product("Cup")) + "<h1>Cup</h1>"])
+def test_a_broken_block_does_not_hide_an_item_that_is_known_to_be_the_main_one(rest):
+    page = script(BROKEN_KETTLE) + rest
+    assert read(PRICE, page) == 5
+    assert "broken" in failure(ListField(SchemaOrg("Product")), page).reason
+
+
+def test_a_broken_block_fails_only_its_own_record():
+    page = f"<li>{script(product())}<li>{script(BROKEN_KETTLE)}"
+    assert failure(ListField(css="li", item=PRICE), page).path == "value[1]"
+
+
+def test_a_template_is_not_part_of_the_page():
+    inert = marked("{{name}}", 1) + script(product("Cup")) + "<p typeof=Product><b property=name>X"
+    assert read(NAME, f"<template>{inert}</b></p></template>") is None
+    assert read(NAME, f"<template shadowrootmode=open>{marked('Pot', 1)}</template>") == "Pot"
+
+
+def test_rdfa():
+    page = """<body vocab=https://schema.org/ prefix="s: http://schema.org/">
+    <div vocab=http://other.example/ typeof=Product><b property=name>Cup</b></div>
+    <div typeof=Product resource=#p><b property="foaf:name">Other</b><b property=s:name>Pot</b>
+      <p property=offers typeof=Offer><b property=price content=5>five</b>
+        <link property=availability href=https://schema.org/InStock></p>
+      <p resource=#elsewhere><b property=sku>no</b></p><i property=brand resource=#b></i></div>
+    <p typeof=Brand resource=#b><a property=name href=/acme>Acme</a></p>
+    <p resource=#p><b property=color>red</b></p>"""
+    paths = ("name", "offers.price", "offers.availability", "brand", "color", "sku")
+    values = [read(TextField(SchemaOrg("Product", path), optional=True), page) for path in paths]
+    assert values == ["Pot", "5", "https://schema.org/InStock", "Acme", "red", None]
+
+
+def test_json_ld_as_the_whole_input():
+    assert read(PRICE, product()) == 5
