@@ -33,10 +33,10 @@ def number_text(element: Element, leave_out: Container[Element] = ()) -> str:
         edge = " " + _APART if tag in BLOCK_TAGS else ""
         if is_struck(child) or child in leave_out:
             return edge or _APART, None
-        if tag == "sup":
-            return _raised(child), None
         if _holds_cents(child):
             return _CENTS, edge or _CLOSE
+        if tag == "sup":
+            return _raised(child), None
         return edge or _OPEN, edge or _CLOSE
 
     text = _BETWEEN_DIGITS.sub(_settle_gap, gather_text(element, mark))

@@ -13,11 +13,26 @@ if TYPE_CHECKING:
 LocaleHint: TypeAlias = str | Callable[[], str | None] | None
 
 _NO_LANGUAGE = frozenset({"und", "mul", "zxx", "mis"})
+_RENAMED = {"in": "id", "iw": "he", "tl": "fil"}
 
 
 def locale_name(hint: LocaleHint) -> str | None:
     """The name that a hint stands for, as it was written."""
     return hint() if callable(hint) else hint
+
+
+def language_and_territory(hint: LocaleHint) -> tuple[str, str]:
+    """`("pt", "BR")` for `pt-br`, without loading Babel. What the locale does not say is empty."""
+    return _subtags(locale_name(hint) or "")
+
+
+@lru_cache(maxsize=256)
+def _subtags(name: str) -> tuple[str, str]:
+    language, *rest = name.strip().lower().replace("-", "_").split("_")
+    if len(language) not in (2, 3) or language in _NO_LANGUAGE:
+        return "", ""
+    territory = next((subtag for subtag in rest[:2] if len(subtag) == 2), "")
+    return _RENAMED.get(language, language), territory.upper()
 
 
 def load_locale(hint: LocaleHint) -> Locale | None:

@@ -5,24 +5,30 @@ from __future__ import annotations
 import re
 import unicodedata
 from decimal import Decimal
+from math import gcd
+from typing import NamedTuple
 
 from structominer.errors import ConversionError
-from structominer.values import number_words as words
-from structominer.values.locales import LocaleHint
-from structominer.values.number_scan import RAISED_DIGITS, Mention, find_mentions, normalise
+from structominer.values.currencies import LETTER, Currency, currency_after
+from structominer.values.locales import LocaleHint, language_and_territory
+from structominer.values.magnitudes import is_unit, power_of, unclear_magnitude
+from structominer.values.number_scan import (
+    RAISED_DIGITS,
+    NumberMention,
+    find_numbers,
+    normalize_number,
+)
 from structominer.values.number_separators import (
     currency_groups,
     groups_by_space,
     locale_groups,
     reads_two_ways,
     split_digits,
-    varies_by_region,
 )
-from structominer.values.number_words import LETTER
 
 MAX_DIGITS = 1000
 
-_NARROW = "select a smaller element, or cut the text with pre="
+_NARROW = "select a smaller element, or cut the text with re= or pre="
 _REPAIR = "rewrite the text with pre="
 _LITERAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
 _SPREADSHEET_ERROR = re.compile(rf"\s*(?:#¡?{LETTER}+/0|Err:[0-9])")
@@ -34,25 +40,38 @@ _RAISED_CENTS = re.compile(rf"\.? ?([{RAISED_DIGITS}]{{2}})(?![{RAISED_DIGITS}])
 _RAISED_NUMERATOR = re.compile(f"(?<!m)[{RAISED_DIGITS}][/⁄][0-9₀-₉]")
 _WORD_AHEAD = re.compile(rf"\s?(?:{LETTER}|%)")
 _MINUS_BEFORE = re.compile(
-    rf"(?:−\s?|(?<![\w/-])-|(?:\A|[:=(])\s?-\s|(?<!{LETTER})(?i:minus|negative)\s)(?:[A-Z]{{1,2}})?\Z"
+    rf"(?:−\s?|(?<![\w/-])-|(?:\A|[:=(])\s?-\s|(?<!{LETTER})(?i:minus|negative)\s)"
+    r"(?:[A-Z]{1,2}|% ?|\[)?\Z"
 )
-_HYPHEN_IN_UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]-\Z")
+_HYPHEN_IN_UNSPACED_SCRIPT = re.compile(r"[\u0900-\u0e7f\u3040-\u9fff]-\Z")
 _PER_MEASURE = re.compile(r" ?(?:/ ?gal|per |a gallon)", re.IGNORECASE)
 _LAKH_OR_LITRE = re.compile(r" ?[Ll]\b")
 _MINUS_AFTER = re.compile(r"[-−](?![\w-])")
+# A whole word that touches a number has only lost its space. Other scripts often have none.
+_LETTERS_BEFORE = re.compile(
+    r"(?<![A-Za-zÀ-ž])(?![A-Za-zÀ-ž]{2,}[a-zß-ž]{2}\Z)[A-Za-zÀ-ÖØ-öø-ž]+\Z"
+)
+_LETTERS_AFTER = re.compile(r"[A-Za-zÀ-ÖØ-öø-ž]{1,3}(?![A-Za-zÀ-ž])")
+_CENTS_OR_UNIT = re.compile(r"(c)\b| ?([Cc]ts?)\b")
+_SHORT_WORDS_BEFORE = frozenset({"x", "X", "No", "no", "Nr", "ca", "ab", "of", "to", "Qty", "Now"})
 
 
-def read_number(text: str, locale: LocaleHint, machine: bool, whole: bool) -> Decimal:
+class Amount(NamedTuple):
+    """A number, and the currency written beside it."""
+
+    value: Decimal
+    currency: Currency | None
+
+
+def read_number(text: str, locale: LocaleHint, machine: bool, whole: bool) -> Amount:
     """The number in a text. `whole` says that an integer is wanted."""
-    if machine:
-        locale = None
-        if literal := _LITERAL.fullmatch(text.strip()):
-            sign, units, decimals, exponent = literal.groups()
-            return _decimal(sign, units, decimals, _exponent(exponent))
+    if machine and (literal := _LITERAL.fullmatch(text.strip())):
+        sign, units, decimals, exponent = literal.groups()
+        return Amount(_decimal(sign, units, decimals, _exponent(exponent)), None)
     if _SPREADSHEET_ERROR.match(text):
         raise ConversionError("the text is a spreadsheet's error", "map it to None with pre=")
-    text = normalise(text)
-    mentions = find_mentions(text)
+    text = normalize_number(text)
+    mentions = find_numbers(text, locale)
     if not mentions:
         raise ConversionError(
             "there is no number in the text", "select the number, or map such texts with pre="
@@ -60,9 +79,14 @@ def read_number(text: str, locale: LocaleHint, machine: bool, whole: bool) -> De
     mention = mentions[0] if len(mentions) == 1 else _only_price(text, mentions, whole)
     if _RAISED_NUMERATOR.search(text):
         raise ConversionError("the text holds a fraction", _REPAIR)
-    power = _magnitude(mention) + _exponent(mention.parts["exponent"] or mention.parts["power"])
-    units, decimals = _digits(mention, locale, whole and not power)
-    return _decimal("-" if _is_negative(text, mention) else "", units, decimals, power)
+    _check_letters(mention, locale)
+    if mention.sign == "p":
+        mention.currency = _pence(mention, locale)
+    power = _magnitude(mention, locale)
+    power += _exponent(mention.parts["exponent"] or mention.parts["power"])
+    units, decimals = _digits(mention, locale, machine, whole and not power)
+    sign = "-" if _is_negative(text, mention) else ""
+    return Amount(_decimal(sign, units, decimals, power), mention.currency)
 
 
 def _decimal(sign: str, units: str, decimals: str, power: int) -> Decimal:
@@ -81,11 +105,23 @@ def _exponent(written: str | None) -> int:
     return int(written.translate(_LOWERED)) if len(written) < 10 else MAX_DIGITS
 
 
-def _only_price(text: str, mentions: list[Mention], whole: bool) -> Mention:
+def _only_price(text: str, mentions: list[NumberMention], whole: bool) -> NumberMention:
     """The one number with a currency, if its neighbours are no part of the same amount."""
+    for mention in mentions:
+        if mention.currency and not mention.is_price:
+            mention.currency, mention.currency_leads = None, False
+            mention.start, mention.end = mention.parts.span()
     prices = [mention for mention in mentions if mention.currency]
     # Shops write a price twice: once for the eye and once for screen readers.
-    spellings = {(text[price.start : price.end], _is_negative(text, price)) for price in prices}
+    spellings = {
+        (
+            p.parts[0].replace(",", "."),
+            p.sign,
+            _is_negative(text, p),
+            *(w.key for w in p.scale_words),
+        )
+        for p in prices
+    }
     if whole or len(spellings) != 1:
         raise _several(text, mentions)
     at = mentions.index(prices[0])
@@ -95,7 +131,7 @@ def _only_price(text: str, mentions: list[Mention], whole: bool) -> Mention:
     return prices[0]
 
 
-def _several(text: str, mentions: list[Mention]) -> ConversionError:
+def _several(text: str, mentions: list[NumberMention]) -> ConversionError:
     if len(mentions) == 2 and "-" in text[mentions[0].end : mentions[1].start][:2]:
         kind = "a range or several numbers"
     elif _FRACTION.search(text):
@@ -107,31 +143,62 @@ def _several(text: str, mentions: list[Mention]) -> ConversionError:
     return ConversionError(f"the text holds {kind} ({shown}{more})", _NARROW)
 
 
-def _is_range(text: str, left: Mention, right: Mention) -> bool:
+def _is_range(text: str, left: NumberMention, right: NumberMention) -> bool:
     """Whether one currency serves both ends, as in `$10-20` and `10 to 20 €`."""
     shared = left.currency_leads if left.currency else not right.currency_leads
     is_percentage = text[right.end : right.end + 2].lstrip().startswith("%")
     return shared and not is_percentage and bool(_RANGE.fullmatch(text, left.end, right.start))
 
 
-def _is_split_amount(text: str, left: Mention, right: Mention) -> bool:
+def _is_split_amount(text: str, left: NumberMention, right: NumberMention) -> bool:
     """Whether two numbers may be the pieces of one, as in `$229 99` and `1億2000万円`."""
     gap = text[left.end : right.start]
     if left.has_cents or not _BETWEEN_PIECES.fullmatch(gap):
         return False
-    if left.magnitudes or right.digits[:1] in (".", ","):
+    if left.scale_words or right.digits[:1] in (".", ","):
         return True
     word_follows = _WORD_AHEAD.match(text, right.end) is not None
     if right.currency_leads:
-        return right.currency == "€" and len(right.digits) == 2 and not left.start
+        return right.sign == "€" and len(right.digits) == 2 and not left.start
     if len(right.digits) == 2:
         return not (left.currency and word_follows and gap == "\n")
     if left.currency:
         return not word_follows
-    return not left.start and right.digits[:3].isdecimal()
+    return not text[: left.start].strip("-−(") and (gap == " " or right.digits[:3].isdecimal())
 
 
-def _digits(mention: Mention, locale: LocaleHint, whole: bool) -> tuple[str, str]:
+def _check_letters(mention: NumberMention, locale: LocaleHint) -> None:
+    """Refuse a number that is part of a code, as in `PT45M`, `A4` and `12ab`."""
+    text, currency = mention.parts.string, mention.currency
+    start = mention.start
+    if currency and mention.currency_leads and not currency.is_clear and not mention.currency_gap:
+        # R199 is in rand, but S21 is a phone and P1M a month.
+        is_amount = len(mention.digits) > 2 or currency.code_in(locale)
+        start = start if is_amount else mention.parts.start()
+    if start == mention.parts.start():
+        before = _LETTERS_BEFORE.search(text, max(start - 20, 0), start)
+        if before and before[0] not in _SHORT_WORDS_BEFORE:
+            raise _glued(before[0], mention)
+    if mention.end == mention.parts.end() and not mention.is_price:
+        cents = _CENTS_OR_UNIT.match(text, mention.end)
+        if cents and (cents[1] or language_and_territory(locale)[0] != "en"):
+            raise ConversionError(f"{cents[0].strip()!r} may be cents or a unit", _REPAIR)
+    if mention.end == mention.parts.end() and (after := _LETTERS_AFTER.match(text, mention.end)):
+        is_currency = currency_after(text, mention.end) is not None
+        if not is_currency and not is_unit(after[0], locale):
+            raise _glued(after[0], mention)
+
+
+def _glued(letters: str, mention: NumberMention) -> ConversionError:
+    return ConversionError(
+        f"{letters!r} touches {mention.parts[0][:20]!r}, and is no currency, unit or magnitude",
+        "pick the number out with re=, or use a DurationField or TextField",
+    )
+
+
+def _digits(
+    mention: NumberMention, locale: LocaleHint, machine: bool, whole: bool
+) -> tuple[str, str]:
     """The whole part and the decimals, with cents and fractions worked in."""
     parts, digits = mention.parts, mention.digits
     units, decimals = split_digits(digits or "0")
@@ -139,23 +206,24 @@ def _digits(mention: Mention, locale: LocaleHint, whole: bool) -> tuple[str, str
         if decimals:
             raise ConversionError(f"{parts[0]!r} has two sets of decimals", _REPAIR)
         return units, tail
-    if reads_two_ways(digits) and not parts["no_cents"] and not _groups(mention, locale, whole):
+    is_in_doubt = reads_two_ways(digits) and not parts["no_cents"]
+    if is_in_doubt and not _groups(mention, locale, machine, whole):
         return digits[:-4], digits[-3:]
     if " " in digits:
         _check_spaces_group(mention, locale)
     return units, decimals
 
 
-def _check_spaces_group(mention: Mention, locale: LocaleHint) -> None:
+def _check_spaces_group(mention: NumberMention, locale: LocaleHint) -> None:
     """Refuse two numbers that look like one: `A4 500` and `$5 100 left`."""
     text, digits = mention.parts.string, mention.digits
-    if not mention.currency_leads:
+    if not (mention.currency and mention.currency_leads):
         if text[: mention.parts.start()][-1:].isupper():
             raise ConversionError(f"{digits!r} may be the end of a name and a number", _NARROW)
         return
-    seldom_spaced = mention.currency in words.GROUPED_BY_COMMA or mention.currency == "€"
+    seldom_spaced = mention.currency.decimal_mark == "." or mention.sign == "€"
     end = mention.parts.end()
-    has_noun = _WORD_AHEAD.match(text, end) and not words.CURRENCY_AFTER.match(text, end)
+    has_noun = _WORD_AHEAD.match(text, end) and not currency_after(text, end)
     may_count_something = has_noun and digits[-4] == " " and digits[-3] != "0"
     if seldom_spaced and may_count_something and not groups_by_space(locale):
         raise ConversionError(
@@ -164,26 +232,27 @@ def _check_spaces_group(mention: Mention, locale: LocaleHint) -> None:
         )
 
 
-def _groups(mention: Mention, locale: LocaleHint, whole: bool) -> bool:
+def _groups(mention: NumberMention, locale: LocaleHint, machine: bool, whole: bool) -> bool:
     """Whether the one mark before three digits groups them."""
-    digits = mention.digits
+    digits, currency = mention.digits, mention.currency
     if mention.parts["exponent"] or mention.parts["power"]:
         return False
+    # A page's `lang` is often its theme's default, so it counts for less than `locale=`.
     is_page_language = callable(locale)
-    has_no_cents = mention.currency in words.WITHOUT_CENTS
-    # A page's `lang` is often its theme's default, and does not give the yen or rupiah decimals.
-    if is_page_language and has_no_cents and not mention.magnitudes:
-        return True
     by_currency = None
-    if not (has_no_cents and mention.magnitudes):
+    if currency and not (mention.scale_words and currency.decimals == 0):
+        if currency.decimals == 0 and currency.is_clear and is_page_language:
+            return True
         is_rate = _PER_MEASURE.match(mention.parts.string, mention.end) is not None
-        by_currency = currency_groups(digits, mention.currency, mention.currency_leads, is_rate)
+        by_currency = currency_groups(digits, currency, mention.currency_leads, is_rate)
+    if machine and by_currency is not None:
+        return by_currency
     groups = locale_groups(digits[-4], locale)
-    if is_page_language and groups is False:
-        if by_currency and varies_by_region(locale):
-            groups = by_currency = None
-        elif whole and digits.endswith("000"):
-            groups, whole = None, False
+    if machine and not currency:
+        groups = True if groups and digits[-4] == "," else None
+    is_contradicted = (by_currency and not mention.scale_words) or (whole and digits[-3:] == "000")
+    if is_page_language and groups is False and is_contradicted:
+        groups, by_currency, whole = None, None, False
     if groups is None:
         groups = by_currency
     if groups is None and not whole:
@@ -194,17 +263,21 @@ def _groups(mention: Mention, locale: LocaleHint, whole: bool) -> bool:
     return groups is not False
 
 
-def _decimals_after(mention: Mention, has_decimals: bool) -> str:
+def _decimals_after(mention: NumberMention, has_decimals: bool) -> str:
     """The decimals that follow the digits as cents (`1€50`, `$229⁹⁹`) or as a fraction (`1½`)."""
     parts = mention.parts
     if fraction := parts["fraction"] or parts["and_fraction"]:
         return str(unicodedata.numeric(fraction)).removeprefix("0.")
+    if parts["numerator"]:
+        above, below = int(parts["numerator"]), int(parts["denominator"])
+        if not 0 < above < below or gcd(above, below) > 1:
+            raise ConversionError(f"{parts[0]!r} holds a fraction or several numbers", _NARROW)
+        return str(above / below).removeprefix("0.")
     if not parts["raised"]:
-        if mention.currency and (cents := _RAISED_CENTS.match(parts.string, mention.end)):
-            return cents[1].translate(_LOWERED)
-        return parts["cents"] or ""
+        cents = mention.is_price and _RAISED_CENTS.match(parts.string, mention.end)
+        return cents[1].translate(_LOWERED) if cents else parts["cents"] or ""
     raised = parts["raised"].translate(_LOWERED)
-    is_money = bool(mention.currency or parts["raised_after"].strip())
+    is_money = bool(mention.is_price or parts["raised_after"].strip())
     if raised.isdecimal():
         if len(raised) == 2 and is_money and not has_decimals:
             return raised
@@ -217,55 +290,40 @@ def _decimals_after(mention: Mention, has_decimals: bool) -> str:
     )
 
 
-def _magnitude(mention: Mention) -> int:
-    """The power of ten that words such as `million`, `k` and `万` stand for."""
-    if mention.currency in words.RUPEES and _LAKH_OR_LITRE.match(mention.parts.string, mention.end):
-        raise _unclear_magnitude(mention, "L")
-    power = 0
-    for found in mention.magnitudes:
-        word = (found["word"] or "").lower()
-        if not word:
-            power += sum(words.POWER_OF_IDEOGRAPH[sign] for sign in found["signs"])
-        elif word in words.POWER_OF_WORD:
-            power += words.POWER_OF_WORD[word]
-        elif word in words.POWER_OF_LETTER and power:
-            break  # The unit in "2 million t".
-        else:
-            power += _power_of_abbreviation(mention, found["word"], spaced=bool(found["gap"]))
-    return power
+def _magnitude(mention: NumberMention, locale: LocaleHint) -> int:
+    """The power of ten that words such as `million`, `万` and `cents` stand for."""
+    text, number, currency = mention.parts.string, mention.parts[0], mention.currency
+    if currency and "INR" in currency.codes and _LAKH_OR_LITRE.match(text, mention.end):
+        raise unclear_magnitude("L", number)
+    power = mention.leading_power
+    for word in mention.scale_words:
+        # In `1,2 M€` the letter is tied to the currency, as it is to the number in `$1.2M`.
+        if mention.is_price and not (mention.currency_leads or mention.currency_gap):
+            word = word._replace(is_spaced=word.is_spaced and word.key in ("B", "T"))
+        more = power_of(word, mention.digits, locale, mention.is_price)
+        if power and not more and len(word.written) < 3:
+            break  # The unit in `2 million t`.
+        if more is None:
+            raise unclear_magnitude(word.written, number)
+        power += more
+    return power - 2 if currency and currency.is_minor else power
 
 
-def _power_of_abbreviation(mention: Mention, word: str, spaced: bool) -> int:
-    """`M` is a million in `$5M`, `m` a unit in `5 m`, and either in `5m`."""
-    power = words.POWER_OF_LETTER.get(word.lower())
-    if power is not None:
-        if mention.currency:
-            if not spaced or not (mention.currency_leads or mention.currency_gap) or word == "k":
-                return power
-        elif word in ("mm", "MM", "t") or (spaced and word in ("m", "м")):
-            return 0
-        elif word in ("k", "к") or (not spaced and _is_short_count(mention, word)):
-            return power
-    raise _unclear_magnitude(mention, word)
+def _pence(mention: NumberMention, locale: LocaleHint) -> Currency | None:
+    """What `p` stands for. In `1080p` it counts lines, and in `320 p` pages."""
+    if mention.currency_gap or mention.parts.string[mention.end - 1] == "P":
+        return None
+    is_small = len(mention.digits) < 3 or mention.has_cents
+    if is_small and language_and_territory(locale)[0] in ("en", "cy", ""):
+        return Currency("p", frozenset({"GBP"}), is_minor=True)
+    raise ConversionError(f"'p' after {mention.parts[0]!r} may be pence or a unit", _REPAIR)
 
 
-def _unclear_magnitude(mention: Mention, word: str) -> ConversionError:
-    return ConversionError(
-        f"{word!r} after {mention.parts[0]!r} may multiply it or be a unit",
-        "remove it or write the number out, with pre=",
-    )
-
-
-def _is_short_count(mention: Mention, letter: str) -> bool:
-    """Whether it reads like `12K` or `1.5B`, and unlike `2700K` or `512B`."""
-    if letter == "B":
-        return mention.has_cents
-    return letter in ("K", "M") and (not mention.digits.isdecimal() or len(mention.digits) < 4)
-
-
-def _is_negative(text: str, mention: Mention) -> bool:
+def _is_negative(text: str, mention: NumberMention) -> bool:
     start, end = mention.start, mention.end
-    if mention.currency_leads and ("-" in mention.currency_gap or "−" in mention.currency_gap):
+    if mention.is_price and mention.currency_leads and mention.currency_gap.strip() in ("-", "−"):
+        return True
+    if mention.leading_power and text[mention.parts.start() - 1] in "-−":
         return True
     reach = max(start - 12, 0)
     minus = _MINUS_BEFORE.search(text, reach, start)
@@ -274,22 +332,28 @@ def _is_negative(text: str, mention: Mention) -> bool:
         return True
     if _HYPHEN_IN_UNSPACED_SCRIPT.search(text, reach, start):
         raise ConversionError("the dash before the number may or may not be a minus", _REPAIR)
-    if _MINUS_AFTER.match(text, end) or mention.currency_gap.startswith("-"):
+    if _MINUS_AFTER.match(text, end) or (mention.is_price and mention.currency_gap[:1] == "-"):
         if mention.has_cents or text[end : end + 1] == "−":
             return True
         raise ConversionError("the dash after the number may or may not be a minus", _REPAIR)
     return _is_bracketed_money(text, mention)
 
 
-def _is_bracketed_money(text: str, mention: Mention) -> bool:
+def _is_bracketed_money(text: str, mention: NumberMention) -> bool:
     """Whether the whole text is an amount in an accountant's brackets: `($5)`, `$(5)`, `(5) €`."""
     if ")" not in text:
         return False
     before, after = text[: mention.start].strip(), text[mention.end :].strip()
-    if not mention.currency:
-        return before == "(" and bool(words.CURRENCY_AFTER.fullmatch(after.removeprefix(")")))
-    if "(" in mention.currency_gap:
+    if "(" in mention.currency_gap and mention.is_price:
         return not before and after == ")"
-    return bool(
-        re.fullmatch(r"\(\s*[A-Z]{0,2}", before) and re.fullmatch(r"(?:[A-Z]{3})?\)", after)
-    )
+    if mention.is_price:
+        opens = re.fullmatch(r"\(\s*[A-Z]{0,2}", before)
+        return bool(opens and re.fullmatch(r"\.?(?:[A-Z]{3})?\)", after))
+    if before != "(":
+        return False
+    outside = currency_after(after, 1) if after[:1] == ")" else None
+    if outside and outside.currency.is_clear and outside.end == len(after):
+        return True
+    if after in (")", ".)") and mention.digits[-3:-2] in (".", ","):
+        raise ConversionError("the brackets may or may not make the amount negative", _REPAIR)
+    return False

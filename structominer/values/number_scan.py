@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from structominer.values import number_words as words
-from structominer.values.number_words import LETTER
+from structominer.values.currencies import Currency, currency_after, currency_before, currency_named
+from structominer.values.locales import LocaleHint
+from structominer.values.magnitudes import ScaleWord, power_before, scale_word_at
 
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
@@ -17,7 +18,7 @@ _LOOK_ALIKES = str.maketrans(
     | dict.fromkeys("\xa0\u2002\u2003\u2007\u2008\u2009\u200a\u202f\u3000", " ")
     | dict.fromkeys("\xad\u061c\u200b\u200e\u200f\u2060\u2066\u2067\u2068\u2069\ufeff", "")
     | dict.fromkeys("\u202a\u202b\u202c\u202d\u202e", "")
-    | dict(zip("，．－＋（）＄￥￡￦％～〜،", ",.−+()$¥£₩%~~,", strict=True))
+    | dict(zip("，．－＋（）＄￥￡￦％～〜،⹁", ",.−+()$¥£₩%~~,,", strict=True))
 )
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
 # A footnote, and the power of a unit, are no numbers of their own.
@@ -27,36 +28,50 @@ _NUMBER = re.compile(
         (?P<digits>
             [1-9][0-9]{{0,2}} (?:\ [0-9]{{3}}(?![0-9]))+ (?:[.,٫][0-9]+)*
           | [0-9]+ (?:[.,'٫٬][0-9]+)*
-          | (?<![^\s$€£(:=<>~≈±+−-]) [.,][0-9]+ (?:[.,][0-9]+)*
+          | (?<![^\s$€£(:=<>~≈±+−-]) [.,]{{1,2}}[0-9]+ (?:[.,][0-9]+)*
         )
         (?:
             [eE] (?P<exponent>[-−+]?[0-9]+)
           | \ ?[×x*·]\ ?10 (?P<power>\^[-−+]?[0-9]+ | [⁻⁺]?[{RAISED_DIGITS}]+)
-          | (?P<sign_inside>[$€£]) (?P<cents>[0-9]{{2}}) (?![0-9]|[.,][0-9])
+          | (?P<sign_inside>[$€£]) (?:(?<=€)\ (?=..\Z))? (?P<cents>[0-9]{{2}}) (?![0-9]|[.,][0-9])
           | (?P<raised_after>[.,]?\ ?[$€£]?\ ?[.,]?) (?P<raised>[⁻⁺]?[{RAISED_DIGITS}]+)
           | (?P<no_cents>[.,:]\ ?[-−]{{1,2}}|,=) (?![0-9])
           | [ -]? (?P<and_fraction>[¼-¾⅐-⅞])
+          | [ -] (?P<numerator>[0-9]{{1,2}}) [/⁄] (?P<denominator>16|32|64|[2348])
+            (?![0-9/]|[.,][0-9])
         )?
       | (?P<fraction>[¼-¾⅐-⅞])
     )""",
     re.VERBOSE,
 )
-_MAGNITUDE = re.compile(
-    rf"(?P<gap>[ -]?)(?:(?P<signs>[{''.join(words.POWER_OF_IDEOGRAPH)}]+)"
-    rf"|(?P<word>(?:{LETTER}|[\u093c-\u094d])+)(?P<dot>\.(?= ))?)"
+_IDEOGRAPHS = {
+    sign: 10**power
+    for power, signs in {2: "百백", 3: "千천", 4: "万萬만", 8: "億亿억", 12: "兆조"}.items()
+    for sign in signs
+}
+_GROUP = rf"(?:[1-9],[0-9]{{3}}|[0-9]{{1,4}})[{''.join(_IDEOGRAPHS)}]{{1,2}}"
+# After the last sign, one digit is short for thousands in Chinese, and is itself in Japanese.
+_SUM = re.compile(
+    rf"(?<![0-9.,]){_GROUP}(?= ?[0-9])(?: ?{_GROUP}){{0,8}}+(?: (?=[0-9,]{{2,5}}원))?"
+    r"(?:[1-9],[0-9]{3}|[0-9]{2,4})?(?![0-9]|[.,][0-9])"
 )
-_REACH = 8  # No currency name, with the gap after it, is longer.
+_SUM_TERM = re.compile(r"([0-9]*)([^0-9]?)")
+# Markup often puts a space between a price's decimal mark and its cents.
+_SPACED_CENTS = re.compile(
+    r"(?<![0-9.,] )(?<![0-9.,])[0-9][0-9.,]{0,20}(?<=[0-9][.,]) (?=[0-9]{2}\b)"
+)
 
 
 @dataclass(slots=True)
-class Mention:
+class NumberMention:
     """One number in a text. `start` and `end` take in its currency and magnitude."""
 
     parts: re.Match[str]
     start: int
     end: int
-    magnitudes: list[re.Match[str]]
-    currency: str = ""
+    scale_words: list[ScaleWord] = field(default_factory=list)
+    leading_power: int = 0
+    currency: Currency | None = None
     currency_leads: bool = False
     currency_gap: str = ""
 
@@ -68,64 +83,113 @@ class Mention:
     def has_cents(self) -> bool:
         return self.digits[-3:-2] in (".", ",") or self.digits[-2:-1] in (".", ",")
 
+    @property
+    def is_price(self) -> bool:
+        return self.currency is not None and self.currency.is_clear
 
-def normalise(text: str) -> str:
+    @property
+    def sign(self) -> str:
+        """The currency as it is written."""
+        return self.currency.name if self.currency else ""
+
+
+def normalize_number(text: str) -> str:
     """The text with one spelling for each digit, space, dash and mark."""
     if not text.isascii():
         text = _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0])), text)
-        text = text.translate(_LOOK_ALIKES)
-    return _NOISE.sub("", text).strip()
+        text = _SUM.sub(_add_up, text.translate(_LOOK_ALIKES))
+    text = _NOISE.sub("", text).strip()
+    return _SPACED_CENTS.sub(_join_cents, text) if ". " in text or ", " in text else text
 
 
-def find_mentions(text: str) -> list[Mention]:
-    """Every number in a normalised text."""
-    mentions: list[Mention] = []
+def _add_up(found: re.Match[str]) -> str:
+    """`2億3500万` in digits. Signs that do not descend are left, as several numbers."""
+    if len(re.findall("[0-9,]+", found[0])) < 2:
+        return found[0]
+    total = section = 0
+    ceiling = 10**16
+    for digits, sign in _SUM_TERM.findall(found[0].replace(",", "").replace(" ", "")):
+        size = _IDEOGRAPHS.get(sign, 1)
+        term = int(digits or 0) * (size if size < 10_000 else 1)
+        if section and term >= 10 ** (len(str(section)) - len(str(section).rstrip("0"))):
+            return found[0]
+        section += term
+        if size >= 10_000 or not sign:
+            if section * size >= ceiling or (sign and not section):
+                return found[0]
+            total, section, ceiling = total + section * size, 0, size
+    return str(total)
+
+
+def _join_cents(found: re.Match[str]) -> str:
+    """Close the gap in `$8. 94` and `118, 99 TL`, but not in `$5, 20 left` or `10, 20, 30`."""
+    text, end, mark = found.string, found.end() + 2, found[0][-2]
+    if re.search(r"[.,][0-9]{1,2}[.,] ", found[0]):
+        return found[0]
+    if before := currency_before(text, found.start()):
+        is_price = end == len(text) and mark == (before.currency.decimal_mark or mark)
+    else:
+        after = currency_after(text, end)
+        has_currency = after is not None and after.currency.is_clear and not after.currency.is_minor
+        is_price = not found.start() and (has_currency or (mark == "." and end == len(text)))
+    return found[0][:-1] if is_price else found[0]
+
+
+def find_numbers(text: str, locale: LocaleHint) -> list[NumberMention]:
+    """Every number in a normalized text."""
+    mentions: list[NumberMention] = []
     for parts in _NUMBER.finditer(text):
-        mention = _mention(text, parts)
+        mention = _mention(text, parts, locale)
         if mentions and mention.start < mentions[-1].end:
             _share_currency(mentions[-1], mention)
         mentions.append(mention)
     return mentions
 
 
-def _mention(text: str, parts: re.Match[str]) -> Mention:
-    start, end = parts.span()
-    mention = Mention(parts, start, end, [])
-    while (magnitude := _MAGNITUDE.match(text, mention.end)) and _is_magnitude(magnitude):
-        mention.magnitudes.append(magnitude)
-        mention.end = magnitude.end()
-    if before := words.CURRENCY_BEFORE.search(text, max(start - _REACH, 0), start):
-        mention.currency = (before[1] or before[2] or before[3]).lower()
+def _mention(text: str, parts: re.Match[str], locale: LocaleHint) -> NumberMention:
+    mention = NumberMention(parts, *parts.span())
+    if mention.start:
+        mention.leading_power, mention.start = power_before(text, mention.start, locale)
+    if mention.start and (before := currency_before(text, mention.start)):
+        mention.currency, mention.currency_gap, mention.start, _ = before
         mention.currency_leads = True
-        mention.currency_gap = before["gap"]
-        mention.start = before.start()
     elif inside := parts["sign_inside"] or (parts["raised_after"] or "").strip("., "):
-        mention.currency = inside
-    else:
-        _take_currency_after(mention)
+        mention.currency = currency_named(inside)
+    while mention.end < len(text):
+        after = currency_after(text, mention.end)
+        is_clear = after is not None and after.currency.is_clear
+        word = None if is_clear else scale_word_at(text, mention.end, locale, mention.is_price)
+        if word:
+            mention.scale_words.append(word)
+            mention.end = word.end
+            continue
+        if after and not mention.is_price and (is_clear or not mention.currency):
+            if mention.currency_leads:
+                mention.start, mention.currency_leads = parts.start(), False
+            mention.currency, mention.currency_gap, _, mention.end = after
+        elif (
+            after
+            and is_clear
+            and mention.currency
+            and after.currency.codes < mention.currency.codes
+        ):
+            mention.currency = after.currency._replace(name=mention.sign)  # $20 CAD
+        break
+    currency = mention.currency
+    if currency and not currency.is_clear and not currency.is_minor and currency.code_in(locale):
+        mention.currency = currency._replace(is_clear=True)
     return mention
 
 
-def _take_currency_after(mention: Mention) -> None:
-    if after := words.CURRENCY_AFTER.match(mention.parts.string, mention.end):
-        mention.currency = (after[2] or after[3]).lower()
-        mention.currency_gap = after["gap"]
-        mention.end = after.end()
-
-
-def _is_magnitude(found: re.Match[str]) -> bool:
-    word = (found["word"] or "").lower()
-    if word in words.POWER_OF_LETTER:  # Not the T of T-shirt.
-        return not re.match(rf"-{LETTER}", found.string[found.end() : found.end() + 2])
-    return not word or word in words.POWER_OF_WORD or word in words.UNCLEAR_MAGNITUDES
-
-
-def _share_currency(left: Mention, right: Mention) -> None:
+def _share_currency(left: NumberMention, right: NumberMention) -> None:
     """Give a currency that stands between two numbers to the nearer, or to the one with cents."""
-    left_claim = (not left.currency_gap, left.has_cents)
-    right_claim = (not right.currency_gap, right.has_cents)
-    if left_claim > right_claim:
-        right.currency, right.currency_leads, right.start = "", False, right.parts.start()
-        _take_currency_after(right)
+    after = currency_after(right.parts.string, right.end)
+    has_its_own = after is not None and after.currency == right.currency
+    left_claim = (not left.currency_gap, has_its_own, left.has_cents)
+    right_claim = (not right.currency_gap, False, right.has_cents)
+    if left_claim > right_claim or not right.is_price:
+        right.currency, right.currency_leads, right.start = None, False, right.parts.start()
+        if after:
+            right.currency, right.currency_gap, _, right.end = after
     elif right_claim > left_claim:
-        left.currency, left.end = "", left.parts.end()
+        left.currency, left.end = None, left.parts.end()

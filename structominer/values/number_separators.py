@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from structominer.errors import ConversionError
-from structominer.values import number_words as words
+from structominer.values.currencies import Currency
 from structominer.values.locales import LocaleHint, load_locale, locale_name
 
 _MARK = re.compile(r"[^0-9]")
@@ -15,8 +15,6 @@ _TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _GROUPED = re.compile(
     r"[1-9][0-9]{0,2}([.,' ٬])[0-9]{3}(?:\1[0-9]{3})*|[1-9][0-9]?(?:[,٬][0-9]{2})+[,٬][0-9]{3}"
 )
-# Languages whose large regions disagree: Spain writes 1.299 where Mexico writes 1,299.
-_DIVIDED_LANGUAGES = frozenset({"es"})
 
 
 def reads_two_ways(digits: str) -> bool:
@@ -55,11 +53,6 @@ def groups_by_space(locale: LocaleHint) -> bool:
     return known is not None and known.number_symbols["latn"]["group"].isspace()
 
 
-def varies_by_region(locale: LocaleHint) -> bool:
-    """Whether the locale names no region, and its language has no one way to write numbers."""
-    return (locale_name(locale) or "").strip().lower() in _DIVIDED_LANGUAGES
-
-
 @lru_cache(maxsize=256)
 def _groups_in(name: str, mark: str) -> bool | None:
     if name.lower() in ("en", "en-us", "en-gb"):  # Most pages, which need not wait for Babel.
@@ -74,19 +67,18 @@ def _groups_in(name: str, mark: str) -> bool | None:
     return None if symbols["group"] in "'’" else True
 
 
-def currency_groups(digits: str, currency: str, leads: bool, is_rate: bool) -> bool | None:
+def currency_groups(digits: str, currency: Currency, leads: bool, is_rate: bool) -> bool | None:
     """Whether prices in the currency group at the mark in `digits`, or `None` if they vary."""
-    has_comma = "," in digits
-    if currency in words.WITHOUT_CENTS:
+    mark = digits[-4]
+    if currency.decimals == 3:
+        return False if mark == "." else None
+    if currency.decimals == 0 or digits.endswith("000"):
         return True
-    if currency in words.WITH_THREE_DECIMALS:
-        return None if has_comma else False
-    if currency in words.GROUPED_BY_DOT:
-        return None if has_comma else True
     # Québec writes 9,970 $ for less than ten dollars.
-    if currency not in words.GROUPED_BY_COMMA or (currency == "$" and not leads):
+    if not currency.decimal_mark or (currency.name == "$" and not leads):
         return None
-    if has_comma:
+    if mark != currency.decimal_mark:
         return True
     # $3.499 a gallon is in dollars, but a bare $3.499 is as likely to be in pesos.
-    return None if digits.endswith("0") or (currency == "$" and not is_rate) else False
+    is_in_doubt = mark == "," or digits.endswith("0") or (currency.name == "$" and not is_rate)
+    return None if is_in_doubt else False

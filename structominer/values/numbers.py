@@ -23,7 +23,7 @@ def parse_int(text: str, locale: LocaleHint = None, *, machine: bool = False) ->
     """The one whole number in a text."""
     if text.isdecimal() and len(text) < _SHORT:
         return int(text)
-    literal = _reader()(text, locale, machine, True)
+    literal = _reader()(text, locale, machine, True)[0]
     if literal.isdecimal():
         return int(literal)
     number = Decimal(literal)
@@ -37,7 +37,7 @@ def parse_float(text: str, locale: LocaleHint = None, *, machine: bool = False) 
     """The one number in a text, or the only one with a currency sign."""
     if plain := _plain.fullmatch(text):
         return float(plain[1] or text)
-    literal = _reader()(text, locale, machine, False)
+    literal = _reader()(text, locale, machine, False)[0]
     value = float(literal)
     if math.isinf(value) or (not value and Decimal(literal)):
         raise ConversionError(
@@ -50,11 +50,11 @@ def parse_decimal(text: str, locale: LocaleHint = None, *, machine: bool = False
     """The one number in a text, or the only one with a currency sign, with every digit kept."""
     if plain := _plain.fullmatch(text):
         return Decimal(plain[1] or text)
-    return Decimal(_reader()(text, locale, machine, False))
+    return Decimal(_reader()(text, locale, machine, False)[0])
 
 
 @cache
-def _reader() -> Callable[[str, LocaleHint, bool, bool], str]:
-    from structominer.values.number_shapes import literal
+def _reader() -> Callable[[str, LocaleHint, bool, bool], tuple[str, object]]:
+    from structominer.values.number_cache import number_and_currency
 
-    return literal
+    return number_and_currency

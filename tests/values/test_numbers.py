@@ -24,7 +24,7 @@ VALUES = {
     "-5": "-5", "+5": "5", "–5": "-5", "− 5": "-5", "$-5": "-5", "-US$5": "-5", "- $5.00": "-5.00",
     "Balance: -5": "-5", "CHF-5.00": "-5.00", "COVID-19": "19", "Widget - $20": "20",
     "Widget-$20": "20", "5-star": "5", "12.50-": "-12.50", "12,50- €": "-12.50",
-    "12,50 €-": "-12.50", "+/-5": "5", "minus 4": "-4", "-.5": "-0.5",
+    "12,50 €-": "-12.50", "+/-5": "5", "minus 4": "-4", "-.5": "-0.5", "-%5": "-5",
     "(12)": "12", "(12) reviews": "12", "($5)": "-5", "$(5)": "-5", "(5) €": "-5", "(5 €)": "-5",
     "(US$5)": "-5", "(USD 5)": "-5", "(Save $5)": "5", "($0.25/oz)": "0.25", "Now ($5)": "5",
     # Money
@@ -43,24 +43,39 @@ VALUES = {
     "120 m2": "120", "15%": "15", "3rd": "3", "2 million t": "2000000",
     # Powers and fractions
     "1e3": "1000", "1.234e-2": "0.01234", "1.5 × 10⁶": "1500000", "2x10^-3": "0.002",
-    "1½": "1.5", "¾ cup": "0.75", "2 ¼": "2.25",
+    "1½": "1.5", "¾ cup": "0.75", "2 ¼": "2.25", "3 1/4 cups": "3.25", "$1-1/2": "1.5",
+    # Sums of ideographs
+    "1億2000万円": "120000000", "3万5千": "35000", "1万2000円": "12000", "2억 3,500만원": "235000000",
+    "3千5百万": "35000000", "5千克": "5", "5조각": "5", "5 ล้านบาท": "5000000",
+    # Hundredths, and cents set apart
+    "99p": "0.99", "145.9p": "1.459", "50¢": "0.50", "50 cents": "0.50", "¢500": "500",
+    "$8. 94": "8.94", "229, 99 €": "229.99", "1.837, 32 €": "1837.32", "35€ 99": "35.99",
+    # Letters that touch the number
+    "12g": "12", "40cm": "40", "987[1]": "987", "5000mAh": "5000", "x2": "2", "12reviews": "12",
+    "Price12.50": "12.50", "共120件": "120", "5шт": "5", "25 T$": "25", "R8,499": "8499",
+    "45 min": "45", "5 mi": "5", "$5 min": "5", "5 KM for $3": "3", "₹5 Cr": "50000000",
 }
 ERRORS = {
     "no number": ["", "free", "NaN", "inf", "-", "²"],
     "ambiguous": ["1,299", "1.299", "€1,659", "$12.990", "9,970 $", "SEK 1,299", "1.234M"],
     "range": ["10-20", "$10-20", "10–20 €", "$10 - $20"],
     "several": [
-        "$10 to 20", "10 bis 20 €", "was $10 now $8", "12:30", "1, 234", "$229 99", "229, 99 €",
-        "$229 .99", "1億2000万円", "$5 and 50 cents", "1 € 50", "12\n345", "$1\n234", "1\n234 €",
+        "$10 to 20", "10 bis 20 €", "was $10 now $8", "12:30", "1, 234", "$229 99", "$5, 20 left",
+        "$229 .99", "1万2",
+        "2万3億", "12 34,00 USD", "$5 and 50 cents", "1 € 50", "12\n345", "$1\n234",
+        "1\n234 €",
     ],
-    "fraction": ["3/4", "1 1/2", "$1 1/2", "¹/2"],
+    "fraction": ["3/4", "1 3/2", "5 2/4", "¹/2"],
     "separators": ["1.2.3", "1,2,3", "05.08.2021", "45,67.89", "1,234,56", "5'11", "1.234'567"],
     "multiply": ["1.8m", "2700K", "300 K", "512B", "5 mil", "$5 M", "2 dozen"],
     "raised": ["10⁶", "229⁹⁹", "$3.45⁹"],
+    "brackets": ["(1,234.00)", "(R1,234.00)"],
     "minus": ["2010-", "¥1,000-", "温度-5"],
     "digits": ["1e999999999", "1e" + "9" * 5000, "9" * 5000, "1e-5000"],
     "spreadsheet": ["#DIV/0!", "#¡DIV/0!", "Err:502"],
-    "name": ["A4 100"],
+    "touches": ["A4 100", "PT45M", "P1M", "SKU123", "12xyz", "S21"],
+    "cents or a unit": ["99c", "30 ct"],
+    "pence or a unit": ["1080p"],
 }
 # fmt: on
 
@@ -107,10 +122,18 @@ def test_float_out_of_range(text):
         ("1.299", "de", "1299"),
         ("1.299", "EN-us", "1.299"),
         ("1,299", "fr_FR", "1.299"),
-        ("$9,970", "de", "9.970"),
         ("$9.970", "es-CL", "9970"),
         ("$9,970", "{{lang}}", "9970"),
         ("1.5", "de", "1.5"),
+        ("2 bi", "pt-BR", "2000000000"),
+        ("5 mil", "es", "5000"),
+        ("2 mil millones", "es", "2000000000"),
+        ("1,2 M de vues", "fr", "1200000"),
+        ("1,2 B", "tr", "1200"),
+        ("3 rb", "id", "3000"),
+        ("elfu 5", "sw", "5000"),
+        ("5 km", "ca", "5"),
+        ("42 m", "is", "42"),
     ],
 )
 def test_locale_settles_what_reads_two_ways(text, locale, value):
@@ -121,6 +144,17 @@ def test_a_page_language_that_cannot_be_right_is_not_believed():
     assert parse_decimal("Rp 15.000", lambda: "en") == 15000
     with pytest.raises(ConversionError, match="ambiguous"):
         parse_int("1.000 Bewertungen", lambda: "en")
+    with pytest.raises(ConversionError, match="ambiguous"):
+        parse_decimal("$9,970", lambda: "de")
+    assert parse_decimal("$9,970", "de") == Decimal("9.97")
+
+
+@pytest.mark.parametrize(
+    ("text", "locale"), [("2 bi", "en"), ("512 B", "tr"), ("2 Bio Äpfel", "de"), ("1.2M", "id")]
+)
+def test_a_word_that_may_multiply_is_not_dropped(text, locale):
+    with pytest.raises(ConversionError, match="multiply"):
+        parse_decimal(text, locale)
 
 
 def test_locale_is_looked_up_only_in_doubt():
@@ -129,9 +163,15 @@ def test_locale_is_looked_up_only_in_doubt():
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("1.299", "1.299"), (" -1.5E3 ", "-1500"), ("1.299,00", "1299.00"), ("$1,299", "1299")],
+    [
+        ("1.299", "1.299"),
+        (" -1.5E3 ", "-1500"),
+        ("1.299,00", "1299.00"),
+        ("$1,299", "1299"),
+        ("1.299 €", "1299"),
+    ],
 )
-def test_machine_text_ignores_locale(text, value):
+def test_only_machine_text_with_a_currency_follows_the_locale(text, value):
     assert str(parse_decimal(text, "de", machine=True)) == value
 
 
@@ -159,7 +199,21 @@ def test_reads_what_a_locale_writes(number, locale):
 
 
 AROUND = st.lists(
-    st.sampled_from([*" .,:-−+()$€£%kKMBm½²⁹\n", "Rs", "kr", "USD", "KWD", "left", "million"]),
+    st.sampled_from(
+        [
+            *" .,:-−+()$€£%kKMBm½²⁹\n",
+            "Rs",
+            "kr",
+            "USD",
+            "KWD",
+            "left",
+            "million",
+            "p",
+            "R",
+            "bi",
+            "c",
+        ]
+    ),
     max_size=3,
 ).map("".join)
 
@@ -178,8 +232,13 @@ def test_quick_paths_agree_with_the_full_reader(before, digits, after, locale):
         except ConversionError as error:
             return error.reason
 
-    assert str(outcome(parse_decimal)) == str(outcome(read_number, False, False))
-    whole, number = outcome(parse_int), outcome(read_number, False, True)
+    assert str(outcome(parse_decimal)) == str(
+        outcome(lambda *given: read_number(*given).value, False, False)
+    )
+    whole, number = (
+        outcome(parse_int),
+        outcome(lambda *given: read_number(*given).value, False, True),
+    )
     assert whole == number or whole == f"{number} is not a whole number"
 
 

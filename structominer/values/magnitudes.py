@@ -1,0 +1,201 @@
+"""The words beside a number that multiply it (`million`, `k`, `万`), and the units that do not."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from structominer.errors import ConversionError
+from structominer.values.cldr import cldr_table
+from structominer.values.currencies import LETTER
+from structominer.values.locales import LocaleHint, language_and_territory, load_locale
+
+if TYPE_CHECKING:
+    from babel import Locale
+
+# These hold on any page whose own language has no such word. CLDR lacks some of them.
+_INTERNATIONAL = {
+    word: power
+    for power, words in {
+        2: "hundred 百 백",
+        3: "thousands tsd tys tis mila ribu nghìn ngàn 千 천",
+        4: "万 萬 만",
+        5: "lakh lakhs lac lacs",
+        6: "mio mn mln millon juta triệu",
+        7: "crore crores",
+        8: "億 亿 억",
+        9: "billion billions bn bln mrd mld mds mlrd milyar tỷ",
+        12: "trillions tn trn trln 兆 조",
+    }.items()
+    for word in words.split()
+}
+_LETTERS = {"k": 3, "к": 3, "m": 6, "м": 6, "mm": 6, "b": 9, "t": 12}
+# Words that multiply only an amount of money: `2 Bio` counts organic apples, `3 cr` credits.
+_ONLY_WITH_MONEY = {"bio": 12, "cr": 7}
+_NO_POWER_OF_TEN = frozenset({"dozen", "dozens"})
+# Words that start like a magnitude, in scripts that leave out spaces: kilogram, percent, piece.
+_NOT_A_MAGNITUDE = re.compile("千[克米瓦卡]|百分|兆瓦|พันธ|조(?!원|달러)")
+# Suffixes that are common in shops and rankings, and are no unit of CLDR's.
+_MORE_UNITS = """st nd rd th er re ère ème e de ste te o a x pc pcs pk ct ea stk szt ks db gr gm kgs
+lbs ltr mtr cms kms sq sqm sf qm hrs yrs mos pts mah ah wh va cc bhp ps nm dpi fps rpm bpm iu mcg
+bd br ba pp yo min sec std u"""
+
+_WORD_AFTER = re.compile(
+    rf"(?P<gap> de (?={LETTER}{{7}})|[ -]?)(?P<whole>(?P<word>{LETTER}+)(?:[./]{LETTER}+)?)"
+)
+_WORD_BEFORE = re.compile(rf"(?<!{LETTER})({LETTER}{{1,12}}) ?[-−]?\Z")
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\ud7af]")
+_HYPHENATED = re.compile(rf"-{LETTER}")
+_LONGEST_WORD = 12
+_SHORTEST_FOREIGN_WORD = 6
+
+
+class ScaleWord(NamedTuple):
+    """A word after a number that may multiply it. `key` is its spelling in the tables."""
+
+    written: str
+    key: str
+    is_spaced: bool
+    end: int
+
+
+def scale_key(word: str) -> str:
+    """A word as the tables spell it. Case and a dot tell `kM` and `m.` from units."""
+    word = unicodedata.normalize("NFC", word)
+    bare = word.rstrip(".")
+    if len(bare) == 1:
+        return word
+    return bare if bare[1:] != bare[1:].lower() else bare.lower()
+
+
+def scale_word_at(text: str, position: int, locale: LocaleHint, is_money: bool) -> ScaleWord | None:
+    """The word at a position, if it multiplies numbers in the locale or may do so elsewhere."""
+    found = _WORD_AFTER.match(text, position)
+    if not found:
+        return None
+    start, whole, word = found.start("word"), found["whole"], found["word"]
+    spellings = [whole, word] if whole != word else [word]
+    if text.startswith(".", start + len(word)):
+        spellings.insert(-1, word + ".")
+    if _UNSPACED_SCRIPT.match(word) and not _NOT_A_MAGNITUDE.match(word):
+        spellings += [word[:length] for length in range(min(len(word), _LONGEST_WORD), 0, -1)]
+    for written in spellings:
+        end = start + len(written)
+        if len(written) == 1 and _HYPHENATED.match(text, end):  # The T of T-shirt.
+            continue
+        for key in (scale_key(written), written.rstrip(".").lower()):
+            if _may_multiply(key, locale, is_money):
+                return ScaleWord(written.rstrip("."), key, bool(found["gap"]), end)
+    return None
+
+
+def _may_multiply(key: str, locale: LocaleHint, is_money: bool) -> bool:
+    if key in _INTERNATIONAL or key in _LETTERS or key in _NO_POWER_OF_TEN:
+        return True
+    if key not in cldr_table("numbers")["after"]:
+        return False
+    if _local_power("after", key, locale):
+        return True
+    if len(key.rstrip(".")) == 1 or key != key.lower() or not _common_powers(key):
+        return False
+    # `mil` is seldom the unit, and nor is `mi` after an amount of money.
+    return key == "mil" or (is_money and key == "mi") or not is_unit(key, locale)
+
+
+def power_of(word: ScaleWord, digits: str, locale: LocaleHint, is_money: bool) -> int | None:
+    """The power of ten that a word stands for: 0 for a unit, and `None` if it may be either."""
+    if word.key in _ONLY_WITH_MONEY:
+        return _ONLY_WITH_MONEY[word.key] if is_money else None
+    local = _local_power("after", word.key, locale)
+    if len(word.written) == 1 and not _UNSPACED_SCRIPT.match(word.written):
+        return _power_of_letter(word, digits, local, is_money)
+    if local:
+        return local
+    if word.key.lower() == "mm":
+        return None if is_money and word.is_spaced else 6 * is_money
+    if word.key in _INTERNATIONAL:
+        return _INTERNATIONAL[word.key]
+    powers = _common_powers(word.key)
+    is_distinctive = len(word.key) >= _SHORTEST_FOREIGN_WORD or (
+        len(word.key) > 2 and word.key[0] > "\u036f"
+    )
+    return min(powers) if len(powers) == 1 and is_distinctive else None
+
+
+def _power_of_letter(word: ScaleWord, digits: str, local: int, is_money: bool) -> int | None:
+    """`M` is a million in `$5M`, `m` a unit in `5 m`, and either in `5m`."""
+    letter, english = word.written, _LETTERS.get(word.written.lower())
+    has_decimals = not digits.isdecimal()
+    # `12K` and `1.5B` are counts, but `2700K` is a temperature and `512B` a size.
+    is_count = has_decimals or (letter in "KM" and len(digits) < 4)
+    if local and english not in (None, local) and not word.is_spaced:
+        return None  # The page's language and English disagree, and this is how English is spaced.
+    if local and (word.is_spaced or english is None):
+        is_also_unit = letter.islower() or letter in "LJN" or not is_count
+        return local if is_money or not letter.isascii() or not is_also_unit else None
+    if letter in "kк" or (is_money and not word.is_spaced):
+        return english
+    if not is_money and (letter == "t" or (word.is_spaced and letter in "mм")):
+        return 0
+    return english if letter in "KMB" and is_count and not word.is_spaced else None
+
+
+def power_before(text: str, position: int, locale: LocaleHint) -> tuple[int, int]:
+    """The power of a word that leads the number, as Swahili's do, and where that word starts."""
+    if found := _WORD_BEFORE.search(text, max(position - _LONGEST_WORD - 2, 0), position):
+        key = scale_key(found[1])
+        if power := _local_power("before", key, locale):
+            return power, found.start()
+    return 0, position
+
+
+def unclear_magnitude(word: str, number: str) -> ConversionError:
+    return ConversionError(
+        f"{word!r} after {number!r} may multiply it or be a unit",
+        "set locale= to its language, or remove it or write the number out with pre=",
+    )
+
+
+def is_unit(word: str, locale: LocaleHint) -> bool:
+    """Whether a short word is a unit or an ordinal's ending, in English or in the locale."""
+    word = word.lower()
+    return word in _english_units() or word in unit_symbols(load_locale(locale))
+
+
+@lru_cache(maxsize=64)
+def unit_symbols(locale: Locale | None) -> frozenset[str]:
+    """The names of units in a locale that have up to three Latin letters, in lower case."""
+    patterns = (
+        str(pattern)
+        for widths in (locale._data["unit_patterns"].values() if locale else ())
+        for by_plural in widths.values()
+        for pattern in by_plural.values()
+    )
+    symbols = (re.match(r"\{0\}\s?([A-Za-zÀ-ž]{1,3})\b", pattern) for pattern in patterns)
+    return frozenset(symbol[1].lower() for symbol in symbols if symbol)
+
+
+@cache
+def _english_units() -> frozenset[str]:
+    return frozenset(f"{cldr_table('numbers')['units']} {_MORE_UNITS}".split())
+
+
+def _local_power(side: str, key: str, locale: LocaleHint) -> int:
+    """The power that a word has in the locale's language, or 0."""
+    by_power: dict[str, str] = cldr_table("numbers")[side].get(key, {})
+    if not by_power or (len(by_power) == 1 and str(_INTERNATIONAL.get(key)) in by_power):
+        return 0
+    language, territory = language_and_territory(locale)
+    for user in (f"{language}_{territory}", language):
+        if powers := [int(power) for power, users in by_power.items() if user in users.split()]:
+            return powers[0] if len(powers) == 1 else 0
+    return 0
+
+
+def _common_powers(key: str) -> list[int]:
+    table = cldr_table("numbers")
+    common = set(table["common"].split())
+    by_power = table["after"].get(key, {})
+    return [int(power) for power, users in by_power.items() if common.intersection(users.split())]
