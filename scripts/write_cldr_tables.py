@@ -18,6 +18,8 @@ id is it ja ka kk kn ko lt lv mk ml mr ms nb nl pl pt ro ru sk sl sq sr sv sw ta
 zh""".split()  # noqa: SIM905
 # Prices in a currency that was withdrawn before this year are not expected.
 OLDEST_CURRENCY = 2015
+# These letters mean the same wherever they are used.
+USUAL_LETTERS = {"K": 3, "k": 3, "T": 12}
 
 LOCALES = [Locale.parse(name) for name in sorted(localedata.locale_identifiers())]
 ENGLISH = Locale("en")
@@ -85,33 +87,26 @@ def numbers():
             by_power = sides[side][word]
             differs = any(locale.language in by_power[p] for p in by_power if p != power)
             user = f"{locale.language}_{locale.territory}" if differs else locale.language
-            by_power.setdefault(power, set()).add(user)
+            by_power.setdefault(power, set()).add(user.removesuffix("_None"))
     words = {side: {word: joined(by) for word, by in sides[side].items()} for side in sides}
     return words | {"units": " ".join(sorted(unit_symbols(ENGLISH))), "common": " ".join(COMMON)}
 
 
 def compact_words(locale):
-    """Each word once, with the power that it adds: `mil millones` is `mil`, then `millones`."""
-    powers = {}
-    patterns = [
-        (int(least), clean(pattern.pattern.partition(";")[0].replace("'", "")))
-        for width in ("short", "long")
-        for by_size in locale.compact_decimal_formats[width].values()
-        for least, pattern in by_size.items()
-    ]
-    for least, pattern in sorted(patterns, key=lambda pair: len(pair[1].split())):
-        if parts := re.fullmatch(r"([^0]*?) ?(0+) ?([^0]*)", pattern):
-            power = len(str(least)) - len(parts[2])
-            side, phrase = ("after", parts[3]) if parts[3] else ("before", parts[1])
-            words = [(side, scale_key(word)) for word in phrase.split() if word != "de"]
-            if len(new := [word for word in words if word not in powers]) == 1:
-                powers[new[0]] = power - sum(powers.get(word, 0) for word in words)
-    # These letters mean the same wherever they are used.
-    usual = {"K": 3, "k": 3, "T": 12}
-    for (side, word), power in powers.items():
-        is_usual = side == "after" and usual.get(word) == power
-        if 0 < power < 16 and not is_usual and (locale.language != "en" or len(word) > 1):
-            yield side, word, power
+    """The words of the locale's compact numbers: their side of the number, and their power."""
+    for width in ("short", "long"):
+        for by_size in locale.compact_decimal_formats[width].values():
+            for least, pattern in by_size.items():
+                written = clean(pattern.pattern.partition(";")[0].replace("'", ""))
+                parts = re.fullmatch(r"([^0]*?) ?(0+) ?([^0]*)", written)
+                if not parts or bool(parts[1]) == bool(parts[3]):
+                    continue
+                side, word = "after" if parts[3] else "before", scale_key(parts[1] + parts[3])
+                power = len(least) - len(parts[2])
+                is_usual = side == "after" and USUAL_LETTERS.get(word) == power
+                is_english_letter = locale.language == "en" and word in set("mMBL")
+                if 0 < power < 16 and not is_usual and not is_english_letter:
+                    yield side, word, power
 
 
 if __name__ == "__main__":

@@ -45,7 +45,8 @@ _SYMBOL = rf"(?:(?<![A-Za-z])[A-Z]{{1,3}} ?)?[{SIGNS}](?: ?[A-Z]{{1,3}}(?!{LETTE
 _WORD = rf"(?<!{LETTER})F CFA|(?<!{LETTER}){LETTER}{{1,9}}(?:\.{LETTER}|/)?\.?"
 _NAME_BEFORE = re.compile(rf"(?P<name>{_SYMBOL}|{_WORD}){_GAP}\Z")
 _NAME_AFTER = re.compile(
-    rf"(?P<gap>-? ?)(?P<name>{_SYMBOL}|[円元원]|บาท|F CFA|{LETTER}++(?:\.{LETTER}(?!{LETTER})|/\.)?)"
+    rf"(?P<gap>-? ?)(?P<name>{_SYMBOL}|[円元원]|บาท|F CFA"
+    rf"|{LETTER}++(?:\.{LETTER}(?!{LETTER})|/\.)?)"
 )
 _LONG_NAME_AFTER = re.compile(r"(?P<gap> )(?P<name>(?:[A-Z]\w+ ){1,2}\w+)")
 _AROUND_SIGN = re.compile(rf"([A-Z]*)( ?)([{SIGNS}]) ?([A-Z]*)")

@@ -42,10 +42,10 @@ _MORE_UNITS = """st nd rd th er re ère ème e de ste te o a x pc pcs pk ct ea s
 lbs ltr mtr cms kms sq sqm sf qm hrs yrs mos pts mah ah wh va cc bhp ps nm dpi fps rpm bpm iu mcg
 bd br ba pp yo min sec std u"""
 
-_WORD_AFTER = re.compile(
-    rf"(?P<gap> de (?={LETTER}{{7}})|[ -]?)(?P<whole>(?P<word>{LETTER}+)(?:[./]{LETTER}+)?)"
-)
-_WORD_BEFORE = re.compile(rf"(?<!{LETTER})({LETTER}{{1,12}}) ?[-−]?\Z")
+_PHRASE = rf"{LETTER}{{1,24}}(?:[ ./]{LETTER}{{1,24}}){{0,2}}"
+_PHRASE_AFTER = re.compile(rf"(?P<gap>[ -]?)(?P<phrase>{_PHRASE}\.?)")
+_PHRASE_BEFORE = re.compile(rf"(?<!{LETTER})({_PHRASE}) ?[-−]?\Z")
+_END_OF_WORD = re.compile(r"(?=[ ./])|(?<=\.)(?!\w)|\Z")
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\ud7af]")
 _HYPHENATED = re.compile(rf"-{LETTER}")
 _LONGEST_WORD = 12
@@ -67,18 +67,17 @@ def scale_key(word: str) -> str:
     bare = word.rstrip(".")
     if len(bare) == 1:
         return word
-    return bare if bare[1:] != bare[1:].lower() else bare.lower()
+    return bare if " " not in bare and bare[1:] != bare[1:].lower() else bare.lower()
 
 
 def scale_word_at(text: str, position: int, locale: LocaleHint, is_money: bool) -> ScaleWord | None:
     """The word at a position, if it multiplies numbers in the locale or may do so elsewhere."""
-    found = _WORD_AFTER.match(text, position)
+    found = _PHRASE_AFTER.match(text, position)
     if not found:
         return None
-    start, whole, word = found.start("word"), found["whole"], found["word"]
-    spellings = [whole, word] if whole != word else [word]
-    if text.startswith(".", start + len(word)):
-        spellings.insert(-1, word + ".")
+    start, phrase = found.start("phrase"), found["phrase"]
+    spellings = [phrase[: end.start()] for end in _END_OF_WORD.finditer(phrase)][::-1]
+    word = spellings[-1]
     if _UNSPACED_SCRIPT.match(word) and not _NOT_A_MAGNITUDE.match(word):
         spellings += [word[:length] for length in range(min(len(word), _LONGEST_WORD), 0, -1)]
     for written in spellings:
@@ -96,9 +95,9 @@ def _may_multiply(key: str, locale: LocaleHint, is_money: bool) -> bool:
         return True
     if key not in cldr_table("numbers")["after"]:
         return False
-    if _local_power("after", key, locale):
+    if _local_powers("after", key, locale):
         return True
-    if len(key.rstrip(".")) == 1 or key != key.lower() or not _common_powers(key):
+    if len(key.rstrip(".")) == 1 or key != key.lower() or " " in key or not _common_powers(key):
         return False
     # `mil` is seldom the unit, and nor is `mi` after an amount of money.
     return key == "mil" or (is_money and key == "mi") or not is_unit(key, locale)
@@ -108,7 +107,9 @@ def power_of(word: ScaleWord, digits: str, locale: LocaleHint, is_money: bool) -
     """The power of ten that a word stands for: 0 for a unit, and `None` if it may be either."""
     if word.key in _ONLY_WITH_MONEY:
         return _ONLY_WITH_MONEY[word.key] if is_money else None
-    local = _local_power("after", word.key, locale)
+    local, *others = _local_powers("after", word.key, locale) or [0]
+    if others:
+        return None
     if len(word.written) == 1 and not _UNSPACED_SCRIPT.match(word.written):
         return _power_of_letter(word, digits, local, is_money)
     if local:
@@ -133,7 +134,7 @@ def _power_of_letter(word: ScaleWord, digits: str, local: int, is_money: bool) -
     if local and english not in (None, local) and not word.is_spaced:
         return None  # The page's language and English disagree, and this is how English is spaced.
     if local and (word.is_spaced or english is None):
-        is_also_unit = letter.islower() or letter in "LJN" or not is_count
+        is_also_unit = letter.islower() or letter in "GJLN" or not is_count
         return local if is_money or not letter.isascii() or not is_also_unit else None
     if letter in "kк" or (is_money and not word.is_spaced):
         return english
@@ -144,10 +145,11 @@ def _power_of_letter(word: ScaleWord, digits: str, local: int, is_money: bool) -
 
 def power_before(text: str, position: int, locale: LocaleHint) -> tuple[int, int]:
     """The power of a word that leads the number, as Swahili's do, and where that word starts."""
-    if found := _WORD_BEFORE.search(text, max(position - _LONGEST_WORD - 2, 0), position):
-        key = scale_key(found[1])
-        if power := _local_power("before", key, locale):
-            return power, found.start()
+    if found := _PHRASE_BEFORE.search(text, max(position - 30, 0), position):
+        words = found[1].split(" ")
+        for phrase in (" ".join(words[first:]) for first in range(len(words))):
+            if powers := _local_powers("before", scale_key(phrase), locale):
+                return powers[0], found.end(1) - len(phrase)
     return 0, position
 
 
@@ -182,16 +184,16 @@ def _english_units() -> frozenset[str]:
     return frozenset(f"{cldr_table('numbers')['units']} {_MORE_UNITS}".split())
 
 
-def _local_power(side: str, key: str, locale: LocaleHint) -> int:
-    """The power that a word has in the locale's language, or 0."""
+def _local_powers(side: str, key: str, locale: LocaleHint) -> list[int]:
+    """The powers that a word has in the locale's language: seldom more than one."""
     by_power: dict[str, str] = cldr_table("numbers")[side].get(key, {})
     if not by_power or (len(by_power) == 1 and str(_INTERNATIONAL.get(key)) in by_power):
-        return 0
+        return []
     language, territory = language_and_territory(locale)
     for user in (f"{language}_{territory}", language):
         if powers := [int(power) for power, users in by_power.items() if user in users.split()]:
-            return powers[0] if len(powers) == 1 else 0
-    return 0
+            return powers
+    return []
 
 
 def _common_powers(key: str) -> list[int]:

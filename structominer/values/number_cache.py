@@ -26,7 +26,7 @@ _USUAL = re.compile(
         ([^\d¼-¾⅐-⅞]{0,24})""",
     re.VERBOSE,
 )
-_PROBES = ("7", "1.5", "1.234")
+_PROBES = ("7", "1.5", "12.25", "1.234")
 
 
 class _Affixes(NamedTuple):
@@ -73,7 +73,7 @@ def _affixes(before: str, after: str, locale: str | None) -> _Affixes | None:
         asked.append(True)
         return locale
 
-    hints: tuple[LocaleHint, ...] = (ask, ask, "en")
+    hints: tuple[LocaleHint, ...] = (ask, ask, ask, "en")
     amounts = [_probe(before + n + after, hint) for n, hint in zip(_PROBES, hints, strict=True)]
     if amounts[0] is None or (asked and locale is None):
         return None

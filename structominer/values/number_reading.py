@@ -173,8 +173,7 @@ def _check_letters(mention: NumberMention, locale: LocaleHint) -> None:
     start = mention.start
     if currency and mention.currency_leads and not currency.is_clear and not mention.currency_gap:
         # R199 is in rand, but S21 is a phone and P1M a month.
-        is_amount = len(mention.digits) > 2 or currency.code_in(locale)
-        start = start if is_amount else mention.parts.start()
+        start = start if len(mention.digits) > 2 else mention.parts.start()
     if start == mention.parts.start():
         before = _LETTERS_BEFORE.search(text, max(start - 20, 0), start)
         if before and before[0] not in _SHORT_WORDS_BEFORE:

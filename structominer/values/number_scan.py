@@ -176,7 +176,8 @@ def _mention(text: str, parts: re.Match[str], locale: LocaleHint) -> NumberMenti
             mention.currency = after.currency._replace(name=mention.sign)  # $20 CAD
         break
     currency = mention.currency
-    if currency and not currency.is_clear and not currency.is_minor and currency.code_in(locale):
+    # A letter such as `R` is clearly a currency in the country that uses it.
+    if currency and not (currency.is_clear or currency.is_minor) and currency.code_in(locale):
         mention.currency = currency._replace(is_clear=True)
     return mention
 
