@@ -249,9 +249,14 @@ def _groups(mention: NumberMention, locale: LocaleHint, machine: bool, whole: bo
     groups = locale_groups(digits[-4], locale)
     if machine and not currency:
         groups = True if groups and digits[-4] == "," else None
-    is_contradicted = (by_currency and not mention.scale_words) or (whole and digits[-3:] == "000")
-    if is_page_language and groups is False and is_contradicted:
-        groups, by_currency, whole = None, None, False
+    if is_page_language and groups is False:
+        language, territory = language_and_territory(locale)
+        # Spain writes 1.299 where Mexico writes 1,299.
+        is_weak = language == "en" or (language == "es" and not territory)
+        if by_currency and is_weak and not mention.scale_words:
+            groups = by_currency = None
+        elif whole and digits.endswith("000"):
+            groups, whole = None, False
     if groups is None:
         groups = by_currency
     if groups is None and not whole:

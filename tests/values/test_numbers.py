@@ -127,6 +127,7 @@ def test_float_out_of_range(text):
         ("$9.970", "es-CL", "9970"),
         ("$9,970", "{{lang}}", "9970"),
         ("1.5", "de", "1.5"),
+        ("$9,970", "de", "9.970"),
         ("2 bi", "pt-BR", "2000000000"),
         ("5 mil", "es", "5000"),
         ("2 mil millones", "es", "2000000000"),
@@ -147,8 +148,7 @@ def test_a_page_language_that_cannot_be_right_is_not_believed():
     with pytest.raises(ConversionError, match="ambiguous"):
         parse_int("1.000 Bewertungen", lambda: "en")
     with pytest.raises(ConversionError, match="ambiguous"):
-        parse_decimal("$9,970", lambda: "de")
-    assert parse_decimal("$9,970", "de") == Decimal("9.97")
+        parse_decimal("1.299 kr", lambda: "en")
 
 
 @pytest.mark.parametrize(
