@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from structominer.page.decoding import transcode
 from structominer.page.html import parse_html, parse_view
@@ -15,11 +15,15 @@ from structominer.values.text import Element
 from structominer.values.urls import resolve_url
 from structominer.xpath.compiler import Anchor
 
+if TYPE_CHECKING:
+    from datetime import datetime
+
 T = TypeVar("T")
 
 _ADDRESS = re.compile(rb"https?://[^\s<]++|[^\n<]{1,1024}\.(?:html?|xml|gz)")
 _BASES_ALONE = Plan(())
 _NO_SELECTORS: Mapping[str, bool] = {}
+_NO_CONTEXT: Mapping[str, Any] = {}
 _XML_NAMESPACE = "{http://www.w3.org/XML/1998/namespace}"
 
 
@@ -34,6 +38,8 @@ class Page:
         "_root",
         "_shared",
         "anchor",
+        "context",
+        "fetched",
         "found",
         "is_xml",
         "shortened",
@@ -48,11 +54,18 @@ class Page:
         is_xml: bool,
         root: Element | None = None,
         legacy: str | None = None,
+        *,
+        fetched: datetime | None = None,
+        context: Mapping[str, Any] = _NO_CONTEXT,
     ) -> None:
         self._data = markup, legacy
         self.size = None if markup is None else len(markup)
         """How many bytes the tree is parsed from."""
         self.url = url
+        self.fetched = fetched
+        """When the page was downloaded, if that is known."""
+        self.context = context
+        """Values from outside the page, by name."""
         self.is_xml = is_xml
         self.anchor: Anchor = "page" if root is None or root.getparent() is None else "fragment"
         self.shortened = _NO_SELECTORS
@@ -147,7 +160,9 @@ class _PrunedPage(Page):
     root: Element
 
     def __init__(self, full: Page, view: View) -> None:
-        Page.__init__(self, view.markup, full.url, False)
+        Page.__init__(
+            self, view.markup, full.url, False, fetched=full.fetched, context=full.context
+        )
         self.root = parse_view(view)
         self.shortened = view.shortened
         self._full = full
