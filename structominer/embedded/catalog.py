@@ -10,7 +10,7 @@ from typing import TypeAlias
 from structominer.embedded.graph import JsonLdGraph
 from structominer.embedded.items import Item
 from structominer.embedded.json_ld import json_ld_blocks, json_ld_scripts, page_as_json
-from structominer.embedded.microdata import is_inert, read_microdata, read_rdfa
+from structominer.embedded.microdata import is_inert, microdata_types, read_microdata, read_rdfa
 from structominer.embedded.next_js import pushed_json_ld
 from structominer.embedded.offers import chosen_offer
 from structominer.embedded.scripts import JsonBlock
@@ -19,7 +19,7 @@ from structominer.embedded.subject import (
     SUBJECT_NEEDS,
     PageSubject,
     SubjectRank,
-    agree,
+    agreement,
     can_be_subject,
     is_accessory,
     name_of,
@@ -53,12 +53,18 @@ class Catalog:
         if not scripts and (text := page.shared(page_as_json)):
             scripts = {page.root: json_ld_blocks(text, page)}
         graph = JsonLdGraph(page, scripts)
-        self.items: list[Item] = [*graph.items, *read_microdata(page), *read_rdfa(page)]
+        self._json_ld = graph.items
         self.broken = graph.broken
         """The JSON-LD blocks that cannot be read."""
         self._page = page
         self._subject = page.shared(PageSubject)
         self._main: dict[str, Descriptions] = {}
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """Every item that is written in the page."""
+        page = self._page
+        return [*self._json_ld, *page.shared(read_microdata), *page.shared(read_rdfa)]
 
     def main(self, type_name: str) -> Descriptions:
         """The item of that type which the page is about, or else the first that may be.
@@ -66,7 +72,7 @@ class Catalog:
         Raises `ConversionError` if that item may be in a broken block.
         """
         if type_name not in self._main:
-            main = self._choose(of_type(self.items, type_name))
+            main = self._choose(self._written(type_name))
             main = main or self._choose(of_type(self._pushed, type_name))
             for block in self.broken:
                 if self._may_hold(block, type_name) and not (
@@ -123,8 +129,16 @@ class Catalog:
         self.broken += graph.broken
         return list(graph.items)
 
+    def _written(self, type_name: str) -> list[Item]:
+        page = self._page
+        if key_of(type_name) != ANY_TYPE and with_subtypes(type_name).isdisjoint(
+            page.shared(microdata_types)
+        ):
+            return of_type([*self._json_ld, *page.shared(read_rdfa)], type_name)
+        return of_type(self.items, type_name)
+
     def _readable(self, type_name: str) -> list[Item]:
-        return of_type(self.items, type_name) or of_type(self._pushed, type_name)
+        return self._written(type_name) or of_type(self._pushed, type_name)
 
     def _may_hold(self, block: JsonBlock, type_name: str) -> bool:
         if re.search(_WRITTEN_TYPES, block.text):
@@ -186,7 +200,7 @@ def _same_thing(first: Item, others: list[Item]) -> list[Item]:
     """The other descriptions of an item: those that agree, or a lone one that does not differ."""
     if first.is_a("Review", "Comment", "ListItem"):
         return []
-    verdicts = {other: agree(first, other) for other in others}
+    verdicts = agreement(first, others)
     same = [other for other in others if verdicts[other]]
     unknown = [other for other in others if verdicts[other] is None]
     is_twin = len(unknown) == 1 and unknown[0].syntax != first.syntax

@@ -48,17 +48,18 @@ class JsonLdItem(Item):
         if context is not SCHEMA_ORG:
             data = {context.terms.get(name, name): value for name, value in data.items()}
         written = data.get("@type") or data.get("type")
-        if isinstance(written, list):
-            names = tuple(name for name in written if isinstance(name, str))
-        else:
-            names = (written,) if isinstance(written, str) else ()
+        names: tuple[str, ...] = ()
+        if type(written) is str:
+            names = (written,)
+        elif type(written) is list:
+            names = tuple([name for name in written if type(name) is str])
         if context is not SCHEMA_ORG:
             names = tuple(map(context.expand, names))
-        super().__init__(names, script, graph.page, parent, role)
+        Item.__init__(self, names, script, graph.page, parent, role)
+        self.identifier = str(data["@id"] or "") if "@id" in data else ""
         # schema.org's context makes `id` an alias, but pages also use it for their own numbers.
-        alias = data.get("id")
-        is_iri = isinstance(alias, str) and alias.startswith(_IRI_STARTS)
-        self.identifier = str(data.get("@id") or (alias if is_iri else ""))
+        if "id" in data and not self.identifier and str(data["id"]).startswith(_IRI_STARTS):
+            self.identifier = data["id"]
 
     @property
     def is_reference(self) -> bool:
@@ -71,15 +72,16 @@ class JsonLdItem(Item):
     def get(self, key: str) -> list[PropertyValue]:
         if self._properties is None:
             self._properties = [self._by_key(data, context) for data, context in self.objects]
+        value_of = self._graph.value_of
+        if len(self._properties) == 1:
+            written = self._properties[0].get(key)
+            return [] if written is None else [value_of(one, key) for one in _spread(written)]
         values: list[PropertyValue] = []
         seen: set[object] = set()
-        for properties in self._properties:
-            if (written := properties.get(key)) is not None:
-                more = [self._graph.value_of(one, key) for one in _spread(written)]
-                if len(self._properties) > 1:  # What two objects both state counts once.
-                    more = [value for value in more if _fingerprint(value) not in seen]
-                    seen.update(map(_fingerprint, more))
-                values += more
+        for properties in self._properties:  # What two objects both state counts once.
+            stated = [value_of(one, key) for one in _spread([properties.get(key)])]
+            values += [value for value in stated if _fingerprint(value) not in seen]
+            seen.update(map(_fingerprint, stated))
         return values
 
     def _by_key(self, data: dict[str, Any], context: TermContext) -> dict[str, Any]:
@@ -191,7 +193,11 @@ class JsonLdGraph:
             else:
                 if "@context" in data:
                     context = context.extended(data["@context"])
-                node = self._add(JsonLdItem(data, context, self, script, parent, role))
+                node = JsonLdItem(data, context, self, script, parent, role)
+                if node.identifier:
+                    node = self._add_identified(node)
+                else:
+                    self.items.append(node)
                 self._by_object[id(data)] = node
                 for name, inner in reversed(data.items()):
                     if type(inner) not in _CONTAINERS or name == "@context":
@@ -202,19 +208,19 @@ class JsonLdGraph:
                         name = name if context is SCHEMA_ORG else context.expand(name)
                         waiting.append((inner, context, node, key_of(name)))
 
-    def _add(self, node: JsonLdItem) -> JsonLdItem:
+    def _add_identified(self, node: JsonLdItem) -> JsonLdItem:
+        """Returns the node that this one is merged into, or else itself."""
         if node.is_reference:
             self._references.append(node)
             return node
-        if node.identifier:
-            identifier = self._absolute(node.identifier)
-            if firsts := self._by_id.setdefault(identifier, {}):
-                twin = self._by_identity.setdefault((identifier, node.types, _identity(node)), node)
-                for known in (*firsts.values(), twin):
-                    if known is not node and known.merge(node):
-                        self._by_identity[identifier, node.types, _identity(node)] = known
-                        return known
-            firsts.setdefault(node.types, node)
+        identifier = self._absolute(node.identifier)
+        if firsts := self._by_id.setdefault(identifier, {}):
+            identity = identifier, node.types, _identity(node)
+            for known in (*firsts.values(), self._by_identity.setdefault(identity, node)):
+                if known is not node and known.merge(node):
+                    self._by_identity[identity] = known
+                    return known
+        firsts.setdefault(node.types, node)
         self.items.append(node)
         return node
 

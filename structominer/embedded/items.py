@@ -77,6 +77,8 @@ class Item:
 
 def value_text(value: PropertyValue) -> str:
     """The text of a plain value. An item has none."""
+    if isinstance(value, str):
+        return value.strip()
     if isinstance(value, Item):
         return ""
-    return visible_text(value) if hasattr(value, "tag") else str(value).strip()
+    return visible_text(value) if hasattr(value, "tag") else str(value)

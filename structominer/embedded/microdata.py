@@ -18,6 +18,7 @@ from structominer.values.text import Element
 # libxml2 finds attributes three times as fast as it finds the elements that have them.
 _SCOPES = etree.XPath("descendant-or-self::*/@itemscope", regexp=False)
 _PROPERTIES = etree.XPath("descendant-or-self::*/@itemprop", regexp=False)
+_ITEM_TYPES = etree.XPath("descendant-or-self::*/@itemtype", regexp=False, smart_strings=False)
 _RDFA_TYPES = etree.XPath("descendant-or-self::*/@typeof", regexp=False)
 _RDFA_PROPERTIES = etree.XPath("descendant-or-self::*/@property", regexp=False)
 _VALUE_ATTRIBUTES = {
@@ -43,12 +44,11 @@ _DEEPEST_DATA = 50
 class ElementItem(Item):
     """An element with `itemscope` or `typeof`."""
 
-    __slots__ = ("identifier", "properties", "syntax", "written_names")
+    __slots__ = ("properties", "syntax", "written_names")
 
     def __init__(self, element: Element, page: Page, syntax: str, types: Iterable[str]) -> None:
-        super().__init__(tuple(types), element, page)
+        Item.__init__(self, tuple(types), element, page)
         self.syntax = syntax
-        self.identifier = element.get("itemid" if syntax == "microdata" else "resource", "").strip()
         self.properties: dict[str, list[ElementItem | Element]] = {}
         self.written_names: dict[str, str] = {}
 
@@ -56,10 +56,16 @@ class ElementItem(Item):
     def element(self) -> Element:
         return self.holder
 
+    @property
+    def identifier(self) -> str:
+        return self.holder.get("itemid" if self.syntax == "microdata" else "resource", "").strip()
+
     def add(self, name: str, marked: ElementItem | Element) -> None:
         key = key_of(name)
-        self.written_names.setdefault(key, name)
-        self.properties.setdefault(key, []).append(marked)
+        if key in self.properties:
+            self.properties[key].append(marked)
+        else:
+            self.properties[key], self.written_names[key] = [marked], name
         if isinstance(marked, ElementItem) and marked.parent is None:
             marked.parent, marked.role = self, key
 
@@ -69,7 +75,8 @@ class ElementItem(Item):
     def get(self, key: str) -> list[PropertyValue]:
         if key in ("@type", "@id"):
             return list(self.type_names) if key == "@type" else list(self.identifier.split())
-        return [_value(marked, key) for marked in self.properties.get(key, ())]
+        marked = self.properties.get(key)
+        return [_value(one, key) for one in marked] if marked else []
 
     def as_data(self) -> Any:
         return self._as_data(set(), _DEEPEST_DATA)
@@ -85,6 +92,11 @@ class ElementItem(Item):
                 ]
                 data[name] = values if len(values) > 1 else values[0]
         return data
+
+
+def microdata_types(page: Page) -> frozenset[str]:
+    """The keys of the types on a page, which are much quicker to find than the items."""
+    return frozenset(map(key_of, " ".join(_ITEM_TYPES(page.root)).split()))
 
 
 def read_microdata(page: Page) -> list[ElementItem]:

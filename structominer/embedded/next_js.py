@@ -81,7 +81,7 @@ def _pushes(page: Page, queue: str) -> Iterator[list[Any]]:
 
 
 def _script_texts(page: Page) -> list[str]:
-    if page.markup is not None and b"__next_" not in page.markup:
+    if page.markup is not None and b"self.__next_" not in page.markup:
         return []
     # Chunks are cut anywhere, so all are needed, whichever the document's selectors kept.
     return [script.text or "" for script in page.pruned(_SCRIPTS).root.iter("script")]

@@ -6,8 +6,9 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal, InvalidOperation
+from functools import lru_cache
 from typing import Any
-from urllib.parse import parse_qsl, urljoin, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from structominer.analysis.visibility import is_hidden
 from structominer.embedded.items import Item, PropertyValue, value_text
@@ -16,6 +17,7 @@ from structominer.embedded.types import short_name
 from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.values.text import Element
+from structominer.values.urls import resolve_url
 
 OFFER_TERMS = frozenset({"price", "pricecurrency", "availability"})
 
@@ -35,7 +37,7 @@ _PRICES_IN_ERROR = 5
 class Offer(Item):
     """One offer at one price, with what it inherits from the `AggregateOffer` around it."""
 
-    __slots__ = ("item", "layers", "pricing", "product", "rivals")
+    __slots__ = ("item", "layers", "price", "pricing", "product", "rivals")
 
     def __init__(self, layers: Sequence[Item], pricing: Item, product: Item) -> None:
         item = self.item = layers[0]
@@ -44,6 +46,9 @@ class Offer(Item):
         """The offer, then the aggregates that hold it."""
         self.pricing = pricing
         """The offer, or the price specification of it that states this price."""
+        prices = pricing.filled("price") or pricing.filled("lowprice")
+        self.price = _amount(value_text(prices[0]) or repr(prices[0])) if prices else ""
+        """In a form that can be compared, or `""` if there is none."""
         self.product = product
         """The product or variant that is offered."""
         self.rivals: Sequence[Offer] = ()
@@ -68,17 +73,12 @@ class Offer(Item):
 
     def stated(self, key: str) -> object:
         """The offer's value of a property in a form that can be compared, or else `""`."""
+        if key == "price":
+            return self.price
         for value in self._own(key):
             if isinstance(value, Item):
                 return repr(value.as_data())
-            text = value_text(value)
-            return (
-                _amount(text)
-                if key == "price"
-                else short_name(text)
-                if key in OFFER_TERMS
-                else text
-            )
+            return short_name(value_text(value)) if key in OFFER_TERMS else value_text(value)
         return ""
 
     def _own(self, key: str) -> list[PropertyValue]:
@@ -86,16 +86,19 @@ class Offer(Item):
         if key == "price":
             return self.pricing.filled("price") or self.pricing.filled("lowprice")
         if key == "pricecurrency":
-            holders = [self.pricing, *holders, *_specifications(self.item), self.product]
+            if own := self.pricing.filled(key):
+                return own
+            holders = [*holders, *_specifications(self.item), self.product]
         elif key == "availability":
             holders = [*holders, self.product]
-        return next(filter(None, (holder.filled(key) for holder in holders)), [])
+        for holder in holders:
+            if values := holder.filled(key):
+                return values
+        return []
 
     def _conflict(self) -> ConversionError:
         offers = (self, *self.rivals)[:_PRICES_IN_ERROR]
-        prices = ", ".join(
-            f"{o.stated('price')} {o.stated('pricecurrency')}".strip() for o in offers
-        )
+        prices = ", ".join(f"{o.price} {o.stated('pricecurrency')}".strip() for o in offers)
         return ConversionError(
             f"the offers differ ({prices}), and the page singles out none",
             "read them all with a list field, or pass the url= of one variant",
@@ -119,7 +122,7 @@ def chosen_offer(item: Item) -> Offer | None:
 def with_one_offer(descriptions: Sequence[Item]) -> Sequence[Item]:
     """Of several descriptions of a product, those that agree with the first price, priced first."""
     offers = map(chosen_offer, descriptions)
-    prices = [offer.stated("price") if offer else "" for offer in offers]
+    prices = [offer.price if offer else "" for offer in offers]
     first = next((price for price in prices if price != ""), "")
     pairs = list(zip(descriptions, prices, strict=True))
     return [
@@ -133,6 +136,8 @@ def _chosen_offers(page: Page) -> dict[Item, Offer | None]:
 
 def _choose(item: Item) -> Offer | None:
     offers = [*_offers_of(item), *_variant_offers(item)]
+    if len(offers) < 2:
+        return offers[0] if offers else None
     subject = item.page.shared(PageSubject)
     preferences: tuple[Callable[[Offer], Any], ...] = (
         lambda offer: _address_match(offer, subject.urls),
@@ -140,7 +145,7 @@ def _choose(item: Item) -> Offer | None:
         _availability_rank,
         lambda offer: offer.element is None or not is_hidden(offer.element, {}),
         lambda offer: _sku(offer) == item.text("sku") != "",
-        lambda offer: offer.stated("price") == _amount(offer.layers[-1].text("lowprice")),
+        lambda offer: offer.price == _amount(offer.layers[-1].text("lowprice")),
     )
     for preference in preferences:
         if len(offers) < 2:
@@ -148,21 +153,18 @@ def _choose(item: Item) -> Offer | None:
         ranks = list(map(preference, offers))
         best = max(ranks)
         offers = [offer for offer, rank in zip(offers, ranks, strict=True) if rank == best]
+    offers = _distinct(offers)
     if len(offers) > 1:
-        offers = _distinct(offers)
-    if len(offers) > 1:
-        offers = _shown_first(offers, subject.text_from_heading) or offers
+        offers = _shown_first(offers, subject.text_after_heading) or offers
         offers[0].rivals = offers[1:]
-    return offers[0] if offers else None
+    return offers[0]
 
 
 def _distinct(offers: list[Offer]) -> list[Offer]:
     """The first offer at each price. One that names no currency is no rival of one that does."""
     by_price: dict[object, dict[object, Offer]] = {}
     for offer in offers:
-        by_price.setdefault(offer.stated("price"), {}).setdefault(
-            offer.stated("pricecurrency"), offer
-        )
+        by_price.setdefault(offer.price, {}).setdefault(offer.stated("pricecurrency"), offer)
     return [
         offer
         for by_currency in by_price.values()
@@ -175,7 +177,7 @@ def _shown_first(offers: list[Offer], text: str) -> list[Offer]:
     """The offers at the price that a text shows first, unless another's is close behind it."""
     by_price: dict[object, list[Offer]] = {}
     for offer in offers:
-        by_price.setdefault(offer.stated("price"), []).append(offer)
+        by_price.setdefault(offer.price, []).append(offer)
     shown = ((at, price) for at, price in _prices_in(text[:_NEAR_HEADING]) if price in by_price)
     start, first = next(shown, (0, None))
     if first is None or any(price != first and at < start + _SIDE_BY_SIDE for at, price in shown):
@@ -237,7 +239,7 @@ def _specifications(offer: Item) -> list[Item]:
 
 
 def _is_priced(offer: Offer) -> bool:
-    return offer.stated("price") != ""
+    return offer.price != ""
 
 
 def _sku(offer: Offer) -> str:
@@ -259,17 +261,22 @@ def _address_match(offer: Offer, page_urls: list[str]) -> tuple[int, ...]:
         return ()
     url = offer.item.text("url") or offer.product.text("url")
     try:
-        here, there = urlsplit(page_urls[0]), urlsplit(urljoin(page_urls[0], url))
+        here, there = urlsplit(page_urls[0]), urlsplit(resolve_url(url, page_urls[0]))
     except ValueError:
         return ()
-    asked, required = set(parse_qsl(here.query)), set(parse_qsl(there.query))
-    names_sku = _sku(offer) in {value for _, value in asked}
+    asked, required = _parameters(here.query), _parameters(there.query)
+    names_sku = bool(asked) and _sku(offer) in {value for _, value in asked}
     ours, theirs = (address.path.rstrip("/") for address in (here, there))
     # A shop shows one product under several folders, and links add parameters of their own.
     if not url or not required <= asked or ours.rpartition("/")[2] != theirs.rpartition("/")[2]:
         return (True,) if names_sku else ()
     specificity = len(required) + (here.fragment == there.fragment != "")
     return names_sku, specificity, ours == theirs, here.netloc == there.netloc
+
+
+@lru_cache(maxsize=64)
+def _parameters(query: str) -> frozenset[tuple[str, str]]:
+    return frozenset(parse_qsl(query))
 
 
 def _amount(text: str) -> object:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from structominer.analysis.regions import Region, regions_of
 from structominer.analysis.visibility import visible_text
 from structominer.embedded.items import Item
 from structominer.page import Page
+from structominer.pruning import Plan
 
 SUBJECT_NEEDS = (
     "/descendant::title",
@@ -28,6 +31,8 @@ _PARTS = ("Review", "Comment", "ImageObject", "HowToStep", "HowToSection", "WebP
 _TITLE_PARTS = re.compile(r"\s[-–—·•»:]\s|\|")
 _NOT_A_WORD = re.compile(r"\W+")
 _ORIGIN = re.compile(r"(?:https?:)?//[^/?#]*")
+_BOX_LEVELS = 3
+_HEADING_BOXES = Plan.for_xpaths(*("//h1" + "/.." * n for n in range(_BOX_LEVELS + 1)))
 _FARTHEST_PARENT = 20
 _LONGEST_CAPTIONS = 5000
 
@@ -54,28 +59,35 @@ class PageSubject:
     def __init__(self, page: Page) -> None:
         self._page = page
         self._evidence: dict[Item, int] = {}
+        self._names: dict[Item, str] = {}
 
     def rank(self, item: Item) -> SubjectRank:
-        is_listed = _is_related(item)
+        parents = lineage(item)
+        is_listed = _is_related(item, parents)
         # An offer or a rating is the page's if what it belongs to is.
-        owner = next(filter(can_be_subject, lineage(item)), item)
+        owner = next(filter(can_be_subject, parents), item)
         evidence = self._own_evidence(owner)
         is_boxed = _in_related_box(item)
         is_linked = not RELATED_ROLES.isdisjoint(owner.referring_roles())
-        name = _words(name_of(owner))
+        name = self._name(owner)
         return SubjectRank(
             is_eligible=evidence > 0 or not (is_listed or (is_boxed and can_be_subject(owner))),
             is_unlisted=not is_listed,
             evidence=evidence,
             is_central=not (is_boxed or is_linked),
-            height=0 if item.role == "mainentity" else 1 - len(lineage(item)),
+            height=0 if item.role == "mainentity" else 1 - len(parents),
             mention=len(name) if name in self._captions else 0,
         )
+
+    def _name(self, item: Item) -> str:
+        if item not in self._names:
+            self._names[item] = _words(name_of(item))
+        return self._names[item]
 
     def _own_evidence(self, item: Item) -> int:
         if item not in self._evidence:
             headings, titles = self._headings_and_titles
-            name = _words(name_of(item))
+            name = self._name(item)
             self._evidence[item] = (
                 (name in headings)
                 + (name in titles)
@@ -97,12 +109,13 @@ class PageSubject:
         return [url for url in urls if url]
 
     @cached_property
-    def text_from_heading(self) -> str:
-        """The visible text from the main heading on. This parses the full tree."""
-        root = self._page.full.root
-        text = visible_text(root)
-        heading = next(filter(None, map(visible_text, root.iter("h1"))), None)
-        return text.partition(heading)[2] if heading else ""
+    def text_after_heading(self) -> str:
+        """What follows the main heading in the box around it, where a shop shows the price."""
+        for element in self._page.pruned(_HEADING_BOXES).root.iter("h1"):
+            if heading := visible_text(element):
+                box = [element, *islice(element.iterancestors(), _BOX_LEVELS)][-1]
+                return visible_text(box).partition(heading)[2]
+        return ""
 
     def _meta(self, name: str) -> list[str]:
         tags = self._page.root.iter("meta")
@@ -141,12 +154,12 @@ def can_be_subject(item: Item) -> bool:
 
 def is_accessory(item: Item) -> bool:
     """Whether the item is written as one that only accompanies the page's subject."""
-    return _is_related(item) or _in_related_box(item)
+    return _is_related(item, lineage(item)) or _in_related_box(item)
 
 
-def _is_related(item: Item) -> bool:
+def _is_related(item: Item, parents: list[Item]) -> bool:
     """Whether the item is written as a related one, or as one of a list."""
-    roles = {owner.role for owner in lineage(item)}
+    roles = {owner.role for owner in parents}
     is_listed = "itemlistelement" in roles and not item.is_a(*_LIST_ENTRIES)
     return is_listed or not roles.isdisjoint(RELATED_ROLES)
 
@@ -155,19 +168,29 @@ def name_of(item: Item) -> str:
     return item.text("name") or item.text("headline")
 
 
-def agree(first: Item, second: Item) -> bool | None:
-    """Whether two items describe one thing, or `None` if they state nothing to compare."""
-    pairs = zip(_identity(first), _identity(second), strict=True)
-    matches = [one == other for one, other in pairs if one and other]
-    if not matches:
-        return None
-    # Variants and the dates of a tour share a name, but two formats may spell one code two ways.
-    return all(matches) if first.syntax == second.syntax else any(matches)
+def agreement(first: Item, others: list[Item]) -> dict[Item, bool | None]:
+    """Whether each item describes the same thing as the first: `None` if nothing compares."""
+    stated = [(read, value) for read in _IDENTIFIERS if (value := read(first))]
+
+    def agrees(other: Item) -> bool | None:
+        # Variants and the dates of a tour share a name, so within one syntax a difference decides.
+        # Two syntaxes may spell one code two ways, so between them a match does.
+        decisive = first.syntax != other.syntax
+        verdict = None
+        for read, value in stated:
+            if (theirs := read(other)) and (verdict := theirs == value) == decisive:
+                break
+        return verdict
+
+    return {other: agrees(other) for other in others}
 
 
-def _identity(item: Item) -> tuple[str, ...]:
-    words = map(_words, (item.text("sku"), name_of(item), item.text("startdate")))
-    return *words, _address(item.text("url"))
+_IDENTIFIERS: tuple[Callable[[Item], str], ...] = (
+    lambda item: _words(name_of(item)),
+    lambda item: _words(item.text("sku")),
+    lambda item: _words(item.text("startdate")),
+    lambda item: _address(item.text("url")),
+)
 
 
 def _in_related_box(item: Item) -> bool:
