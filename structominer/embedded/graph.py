@@ -30,7 +30,7 @@ _IDENTIFYING = ("name", "sku", "price")
 class JsonLdItem(Item):
     """A node, with every object that describes it."""
 
-    __slots__ = ("_graph", "_properties", "identifier", "objects")
+    __slots__ = ("_graph", "_merged", "_properties", "identifier", "objects")
     syntax = "JSON-LD"
 
     def __init__(
@@ -72,11 +72,14 @@ class JsonLdItem(Item):
     def get(self, key: str) -> list[PropertyValue]:
         if self._properties is None:
             self._properties = [self._by_key(data, context) for data, context in self.objects]
+            self._merged: dict[str, list[PropertyValue]] = {}
         value_of = self._graph.value_of
         if len(self._properties) == 1:
             written = self._properties[0].get(key)
             return [] if written is None else [value_of(one, key) for one in _spread(written)]
-        values: list[PropertyValue] = []
+        if key in self._merged:
+            return self._merged[key]
+        values = self._merged[key] = []
         seen: set[object] = set()
         for properties in self._properties:  # What two objects both state counts once.
             stated = [value_of(one, key) for one in _spread([properties.get(key)])]

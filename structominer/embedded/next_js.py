@@ -149,16 +149,16 @@ class _Flight:
         if id(raw) in self._decoded:
             return self._decoded[id(raw)]
         self._decoded[id(raw)] = None  # What a value that contains itself is the second time.
-        value: Any
-        if type(raw) is dict:
-            value = {key: self._decode(inner) for key, inner in raw.items()}
-        else:
-            value = [self._decode(inner) for inner in raw]
-            if _is_element(raw):
-                if str(raw[1]).startswith("$"):
-                    self.component_props.append(value[3])
-                if _is_json_ld(value[3]):
-                    self.json_ld_props.append(value[3])
+        value = raw.copy()
+        for key, inner in raw.items() if type(raw) is dict else enumerate(raw):
+            kind = type(inner)
+            if kind is dict or kind is list or (kind is str and inner[:1] == "$"):
+                value[key] = self._decode(inner)
+        if _is_element(raw):
+            if str(raw[1]).startswith("$"):
+                self.component_props.append(value[3])
+            if _is_json_ld(value[3]):
+                self.json_ld_props.append(value[3])
         self._decoded[id(raw)] = value
         return value
 

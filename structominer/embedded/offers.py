@@ -88,7 +88,8 @@ class Offer(Item):
         if key == "pricecurrency":
             if own := self.pricing.filled(key):
                 return own
-            holders = [*holders, *_specifications(self.item), self.product]
+            specifications = _specifications(self.item) if self.pricing is self.item else ()
+            holders = [*holders, *specifications, self.product]
         elif key == "availability":
             holders = [*holders, self.product]
         for holder in holders:
