@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import re
 from codecs import BOM_UTF8
+from collections.abc import Mapping
+from datetime import datetime
 from typing import IO, Any, Literal, Protocol, TypeAlias
 
 from lxml import etree
@@ -58,22 +60,35 @@ def load_page(
     encoding: str | None = None,
     format: Format | None = None,
     max_size: int = MAX_SIZE,
+    *,
+    fetched: datetime | None = None,
+    context: Mapping[str, Any] | None = None,
 ) -> Page:
     """Read, check and decode an input. Parsing waits until the tree is asked for."""
     if format not in (None, "html", "xml"):
         raise PageError(f"format must be 'html' or 'xml', not {format!r}")
+    if fetched is not None and not isinstance(fetched, datetime):
+        raise PageError(f"fetched= takes a datetime, not {type(fetched).__name__}")
+    if context is not None and not isinstance(context, Mapping):
+        raise PageError(f"context= takes a mapping of names, not {type(context).__name__}")
     url = None if url is None else str(url)
     if isinstance(page, _TEXT_OR_BYTES):
         loaded = _from_markup(page, None, url, encoding, format, max_size)
     elif isinstance(page, Page):
-        return page
+        if fetched is None and context is None:
+            return page
+        loaded = _copy(page.full)
     else:
-        content, content_type, own_url, _ = _unwrap(page, max_size)
-        url = url or own_url
+        content, content_type, own_url, date = _unwrap(page, max_size)
+        url, fetched = url or own_url, fetched or date
         if isinstance(content, etree._Element):
             loaded = _from_tree(content, url)
         else:
             loaded = _from_markup(content, content_type, url, encoding, format, max_size)
+    if fetched is not None:
+        loaded.fetched = fetched
+    if context is not None:
+        loaded.context = dict(context)
     return loaded
 
 
@@ -203,6 +218,16 @@ def _dump_json(data: dict[str, Any] | list[Any]) -> str:
         raise PageError(f"the {type(data).__name__} is not JSON data: {error}") from None
     first, *marked = text.split(f'"{mark}')
     return first + "".join(part.replace('"', "", 1) for part in marked)
+
+
+def _copy(page: Page) -> Page:
+    if page.markup is None:
+        copy = Page(None, page.url, page.is_xml, page.root)
+    else:
+        format: Format = "xml" if page.is_xml else "html"
+        copy = _from_markup(page.markup, None, page.url, "utf-8", format, len(page.markup))
+    copy.fetched, copy.context = page.fetched, page.context
+    return copy
 
 
 def _from_tree(element: Element, url: str | None) -> Page:

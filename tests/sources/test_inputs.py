@@ -16,7 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scrapy.http import HtmlResponse
 
-from structominer import JSON, DateField, DecimalField, ListField, PageError, TextField
+from structominer import JSON, DateField, DecimalField, ListField, PageError, TextField, parse
 from structominer.page import load_page
 
 URL = "https://shop.example/tea"
@@ -85,7 +85,7 @@ def test_urlopen_and_urllib3(get):
         threading.Thread(target=server.handle_request, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/tea"
         page = load_page(get(url))
-    assert read(TEXT, page) == "Чай"
+    assert (read(TEXT, page), page.fetched) == ("Чай", SENT_AT)
     assert page.url in (url, None)
 
 
@@ -96,6 +96,28 @@ def test_web_poet_responses():
     http = web_poet.HttpResponse(URL, html.encode("cp1251"))
     for response in (browser, http, *map(web_poet.AnyResponse, (browser, http))):
         assert (read(TEXT, response), load_page(response).url) == ("Чай", URL)
+
+
+@pytest.mark.parametrize("client", [from_requests, from_httpx, from_scrapy])
+def test_fetched_defaults_to_the_date_header(client):
+    assert load_page(client(b"<p>", {"Date": SENT})).fetched == SENT_AT
+    assert load_page(client(b"<p>", {"Date": "soon"})).fetched is None
+    given = datetime(2025, 1, 1)
+    assert load_page(client(b"<p>", {"Date": SENT}), fetched=given).fetched == given
+
+
+@pytest.mark.parametrize("content", ["<p>Чай", parse("<p>Чай")])
+def test_a_loaded_page_is_not_changed_by_a_new_context(content):
+    first = load_page(content, URL, fetched=SENT_AT, context={"row": 1})
+    second = load_page(first, context={"row": 2})
+    assert (first.context, second.context) == ({"row": 1}, {"row": 2})
+    assert (read(TEXT, second), second.url, second.fetched) == ("Чай", URL, SENT_AT)
+
+
+@pytest.mark.parametrize("option", [{"fetched": date(2024, 3, 5)}, {"context": [1]}])
+def test_bad_options(option):
+    with pytest.raises(PageError, match=f"{next(iter(option))}= takes"):
+        load_page("<p>", **option)
 
 
 def test_python_values_in_a_dict():
