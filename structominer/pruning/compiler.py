@@ -14,6 +14,7 @@ from structominer.pruning.needs import Need, whole_of_first
 from structominer.pruning.planner import Keep, Planner
 from structominer.pruning.program import MOST_SHORTLISTS, Program
 from structominer.pruning.sets import ELEMENTS, EMPTY, EVERYTHING, ROOT, ElementSet, WholePageNeeded
+from structominer.values.tags import STRUCK_TAGS
 from structominer.xpath.compiler import Anchor, anchored, names_tbody
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.rewrites import fuse_descendant_steps
@@ -23,6 +24,7 @@ Describe: TypeAlias = Callable[[Planner], None]
 
 _BASE_URL = Need("base", (parse_xpath("//base/@href"),), is_plain=True)
 _VALUE_ATTRIBUTES = ("content", "value")
+_HIDING_STYLES = ("none", "visibility", "line-through")
 _EMPTY_PAGE = b"<title>Empty</title><body></body>"
 
 
@@ -155,17 +157,19 @@ class _Compiler:
         sets, planner = self.sets, self.planner
         hiding = {
             "hidden": sets.with_attribute(ELEMENTS, "hidden"),
-            "style": sets.with_attribute(ELEMENTS, "style", ("none",)),
+            "style": sets.with_attribute(ELEMENTS, "style", _HIDING_STYLES),
         }
         languages = {name: sets.with_attribute(ELEMENTS, name) for name in ("lang", "xml:lang")}
         for name, holders in (hiding | languages).items():
             planner.read_attribute(name, holders)
         attributes = {name: sets.union(*holders) for name, holders in planner.attributes.items()}
+        struck = sets.union(*map(sets.named, sorted(STRUCK_TAGS)))
         # A guess, which decides only how many first matches are kept.
-        hidden = sets.union(*hiding.values(), sets.named("template")) if self.shortlists else EMPTY
+        passed_over = sets.union(*hiding.values(), struck, sets.named("template"))
+        hidden = passed_over if self.shortlists else EMPTY
         roles = {
             "hidden": sets.along("descendant-or-self", hidden),
-            "firm": sets.union(*planner.firm),
+            "firm": sets.union(*planner.firm, struck),
             "rigid": sets.union(*planner.rigid),
             "dressed": attributes.pop("*", EMPTY),
         }

@@ -8,7 +8,7 @@ BLOCK_TAGS = frozenset(
 )
 UNRENDERED_TAGS = frozenset(
     """script style template noscript iframe noembed noframes audio video datalist
-    rp canvas""".split()  # noqa: SIM905
+    rp rt canvas""".split()  # noqa: SIM905
 )
 FOREIGN_TAGS = ("svg", "math")
 NOTE_TAGS = frozenset({"desc", "metadata", "annotation", "annotation-xml"})
