@@ -12,7 +12,7 @@ from structominer.embedded.items import Item
 from structominer.embedded.json_ld import json_ld_blocks, json_ld_scripts, page_as_json
 from structominer.embedded.microdata import is_inert, microdata_types, read_microdata, read_rdfa
 from structominer.embedded.next_js import pushed_json_ld
-from structominer.embedded.offers import chosen_offer
+from structominer.embedded.offers import chosen_variant, has_price
 from structominer.embedded.scripts import JsonBlock
 from structominer.embedded.subject import (
     RELATED_ROLES,
@@ -162,11 +162,11 @@ class Catalog:
         first, *others = sorted(items, key=ranks.__getitem__, reverse=True)
         if not ranks[first].is_eligible:
             return ()
-        group = first.parent if first.role == "hasvariant" else None
-        if group in ranks and any(o.parent is group and ranks[o] == ranks[first] for o in others):
-            # The page names all the variants alike, so the group's choice of an offer decides.
-            offer = chosen_offer(group)
-            return [group, offer.product] if offer and not offer.rivals else [group]
+        alike = [item for item in others if ranks[item] == ranks[first] and _are_alike(first, item)]
+        if alike and has_price(first):
+            variants = [first, *alike]
+            first = chosen_variant(variants)
+            others = [item for item in (variants[0], *others) if item is not first]
         others = [
             item
             for item in others
@@ -193,6 +193,15 @@ def _broken(block: JsonBlock, type_name: str) -> ConversionError:
     return ConversionError(
         f"in the JSON-LD block that may hold the {type_name}, {block.problem}",
         "put another source before this one",
+    )
+
+
+def _are_alike(one: Item, other: Item) -> bool:
+    """Whether two items are variants or copies of one product."""
+    if one.role == other.role == "hasvariant":
+        return one.parent is other.parent
+    return (
+        one.syntax == other.syntax and one.is_a("Product") and name_of(one) == name_of(other) != ""
     )
 
 

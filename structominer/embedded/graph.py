@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -105,8 +105,8 @@ class JsonLdItem(Item):
             data = data | {name: value for name, value in other.items() if name not in data}
         return data
 
-    def referring_roles(self) -> Collection[str]:
-        return self._graph.referring_roles.get(self, ())
+    def referrers(self, key: str) -> list[Item]:
+        return [*super().referrers(key), *self._graph.referrers.get((self, key), ())]
 
     def merge(self, other: JsonLdItem) -> bool:
         """Take in a node with the same id. Sites reuse ids, so one of something else is refused."""
@@ -144,7 +144,8 @@ class JsonLdGraph:
 
     def value_of(self, written: Any, key: str) -> PropertyValue:
         if isinstance(written, dict):
-            return self._resolve(self._by_object[id(written)])
+            node = self._by_object[id(written)]
+            return self._resolve(node) if node.is_reference else node
         if not isinstance(written, str):
             return written
         if self._by_id and written.startswith(_IRI_STARTS) and not key.endswith(_ADDRESS_KEYS):
@@ -159,16 +160,20 @@ class JsonLdGraph:
         return written
 
     @cached_property
-    def referring_roles(self) -> dict[Item, set[str]]:
-        roles: dict[Item, set[str]] = {}
+    def referrers(self) -> dict[tuple[Item, str], list[Item]]:
+        """By node and key, the nodes that refer to it."""
+        found: dict[tuple[Item, str], list[Item]] = {}
         for reference in self._references:
-            roles.setdefault(self._resolve(reference), set()).add(reference.role)
-        return roles
+            if reference.parent is not None:
+                found.setdefault((self._resolve(reference), reference.role), []).append(
+                    reference.parent
+                )
+        return found
 
     def _resolve(self, node: JsonLdItem) -> JsonLdItem:
-        """The node that a reference stands for. Any other stands for itself."""
+        """The node that a reference stands for. Any other stands for the one it is merged into."""
         if not node.is_reference:
-            return node
+            return self._by_object[id(node.objects[0][0])]
         targets = list(self._by_id.get(self._absolute(node.identifier), {}).values())
         fitting = [target for target in targets if target.types & node.types] or targets
         return min(fitting, key=lambda target: target is node.parent, default=node)
@@ -222,6 +227,7 @@ class JsonLdGraph:
             for known in (*firsts.values(), self._by_identity.setdefault(identity, node)):
                 if known is not node and known.merge(node):
                     self._by_identity[identity] = known
+                    self._references.append(node)
                     return known
         firsts.setdefault(node.types, node)
         self.items.append(node)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from structominer.analysis.visibility import visible_text
@@ -54,9 +54,9 @@ class Item:
         """The item as JSON."""
         raise NotImplementedError
 
-    def referring_roles(self) -> Collection[str]:
-        """The keys of the properties that refer to this item by its id."""
-        return ()
+    def referrers(self, key: str) -> list[Item]:
+        """The items that have this one as a value of a property, nested or by its id."""
+        return [self.parent] if self.parent is not None and self.role == key else []
 
     def text(self, key: str) -> str:
         """The first value of a property as text, or nothing if that is an item."""

@@ -116,8 +116,17 @@ def chosen_offer(item: Item) -> Offer | None:
     """The offer that the page is about. Where it has rivals, values that differ are errors."""
     known = item.page.shared(_chosen_offers)
     if item not in known:
-        known[item] = _choose(item)
+        known[item] = _choose([*_offers_of(item), *_variant_offers(item)], item)
     return known[item]
+
+
+def chosen_variant(products: Sequence[Item]) -> Item:
+    """Of products that a page names alike, the one with the best offer, and its rivals."""
+    offer = _choose([offer for product in products for offer in _offers_of(product)], None)
+    if offer is None:
+        return products[0]
+    offer.page.shared(_chosen_offers)[offer.product] = offer
+    return offer.product
 
 
 def with_one_offer(descriptions: Sequence[Item]) -> Sequence[Item]:
@@ -135,17 +144,17 @@ def _chosen_offers(page: Page) -> dict[Item, Offer | None]:
     return {}
 
 
-def _choose(item: Item) -> Offer | None:
-    offers = [*_offers_of(item), *_variant_offers(item)]
+def _choose(offers: list[Offer], product: Item | None) -> Offer | None:
     if len(offers) < 2:
         return offers[0] if offers else None
-    subject = item.page.shared(PageSubject)
+    subject = offers[0].page.shared(PageSubject)
+    sku = product.text("sku") if product else ""
     preferences: tuple[Callable[[Offer], Any], ...] = (
         lambda offer: _address_match(offer, subject.urls),
-        lambda offer: offer.product is item and _is_priced(offer),
+        lambda offer: offer.product is product and _is_priced(offer),
         _availability_rank,
         lambda offer: offer.element is None or not is_hidden(offer.element, {}),
-        lambda offer: _sku(offer) == item.text("sku") != "",
+        lambda offer: bool(sku) and _sku(offer) == sku,
         lambda offer: offer.price == _amount(offer.layers[-1].text("lowprice")),
     )
     for preference in preferences:
@@ -198,7 +207,7 @@ def _offers_of(product: Item) -> list[Offer]:
     offers: list[Offer] = []
     seen = {product}
     is_offer = product.is_a("Offer") or product.role == "offers"
-    outermost = [product] if is_offer else product.children("offers")
+    outermost = [product] if is_offer else product.children("offers") or _offering(product)
     waiting: list[tuple[Item, ...]] = [(offer,) for offer in reversed(outermost)]
     while waiting:
         layers = waiting.pop()
@@ -224,7 +233,12 @@ def _offers_of(product: Item) -> list[Offer]:
 
 
 def _variant_offers(product: Item) -> list[Offer]:
-    return [offer for variant in product.children("hasvariant") for offer in _offers_of(variant)]
+    variants = product.children("hasvariant") or product.referrers("isvariantof")
+    return [offer for variant in variants for offer in _offers_of(variant)]
+
+
+def _offering(product: Item) -> list[Item]:
+    return [item for item in product.referrers("itemoffered") if item.is_a("Offer")]
 
 
 def _specifications(offer: Item) -> list[Item]:
@@ -237,6 +251,10 @@ def _specifications(offer: Item) -> list[Item]:
     ]
     plain = [p for p in current if not (p.get("referencequantity") or p.get("validformembertier"))]
     return plain or current
+
+
+def has_price(product: Item) -> bool:
+    return any(map(_is_priced, _offers_of(product)))
 
 
 def _is_priced(offer: Offer) -> bool:

@@ -68,7 +68,7 @@ class PageSubject:
         owner = next(filter(can_be_subject, parents), item)
         evidence = self._own_evidence(owner)
         is_boxed = _in_related_box(item)
-        is_linked = not RELATED_ROLES.isdisjoint(owner.referring_roles())
+        is_linked = any(map(owner.referrers, RELATED_ROLES))
         name = self._name(owner)
         return SubjectRank(
             is_eligible=evidence > 0 or not (is_listed or (is_boxed and can_be_subject(owner))),
@@ -92,7 +92,7 @@ class PageSubject:
                 (name in headings)
                 + (name in titles)
                 + (_address(item.text("url")) in self._addresses)
-                + ("mainentity" in {item.role, *item.referring_roles()})
+                + bool(item.referrers("mainentity"))
             )
         return self._evidence[item]
 

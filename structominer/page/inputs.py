@@ -20,7 +20,7 @@ from structominer.values.text import Element
 MAX_SIZE = 128 * 1024 * 1024
 _TEXT_OR_BYTES = (bytes, str)
 _JSON_START = re.compile(rb'\s*+(?:\{\s*+["}]|\[\s*+(?:[-0-9"{\[\]]|true|false|null))')
-_JSON_CONTAINER = re.compile(rb'[\s\[]*+(?:\{\s*+)?"')
+_JSON_CONTAINER = re.compile(rb'\s*+[\[{][\s\[{]*+"')
 
 Format: TypeAlias = Literal["html", "xml"]
 
@@ -113,8 +113,8 @@ def _from_markup(
     else:
         declared = decoding.content_type_for(encoding) if encoding else content_type
         content_type = content_type or declared
-        if not declared and _JSON_CONTAINER.match(content):
-            declared = "application/json"
+        if not declared and _JSON_CONTAINER.match(content) and b"<meta" in content:
+            declared = "application/json"  # A `<meta>` in one of its strings declares nothing.
         found = decoding.encoding_of(content, declared, url)
         if found == "utf-8":
             content = content.removeprefix(BOM_UTF8)

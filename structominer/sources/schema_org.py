@@ -15,14 +15,14 @@ from structominer.embedded.catalog import (
 )
 from structominer.embedded.items import Item
 from structominer.embedded.json_ld import json_ld_scripts
-from structominer.embedded.subject import lineage
+from structominer.embedded.offers import OFFER_TERMS
 from structominer.embedded.types import ANY_TYPE, key_of, short_name, with_subtypes
 from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.hints import listing
 from structominer.sources.matches import Match
-from structominer.sources.schema_item import PlainValue, SchemaItem
+from structominer.sources.schema_item import PlainValue, SchemaItem, main_item
 from structominer.sources.selectors import searchable
 from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
@@ -61,11 +61,11 @@ class SchemaOrg(Source):
         start = self._start(scope, page)
         if start is None:
             return ()
-        if isinstance(start, SchemaItem) and start is not scope and key_of(self._type) == "offer":
+        if key_of(self._type) == "offer" and _is_page(scope, page):
             # The offer of a page is the one that is chosen for its product.
-            offer = start.descriptions[0]
-            if offer.role == "offers" and offer.parent is not None and _is_page(scope, page):
-                return SchemaItem((_offered(offer),)).at(("offers", *self._keys))
+            owner = main_item(page, "Product")
+            if owner and owner.at(("offers",)):
+                return owner.at(("offers", *self._keys))
         return start.at(self._keys)
 
     def find_all(self, scope: Match, page: Page) -> Sequence[Match]:
@@ -73,7 +73,10 @@ class SchemaOrg(Source):
             return itself.at(self._keys, every=True)
         # A page that has two syntaxes says the same things twice.
         by_syntax: dict[str, list[Match]] = {}
-        for item in self._listed(scope, page):
+        items = self._listed(scope, page)
+        if self._keys and self._keys[0] in OFFER_TERMS:  # An aggregate gives those of its offers.
+            items = outermost(items)
+        for item in items:
             by_syntax.setdefault(item.syntax, []).extend(
                 SchemaItem((item,)).at(self._keys, every=True)
             )
@@ -163,8 +166,3 @@ def _items_in(element: Element, page: Page) -> list[Item]:
 
 def _is_page(scope: Match, page: Page) -> bool:
     return scope is page.root and page.anchor == "page"
-
-
-def _offered(offer: Item) -> Item:
-    """The product, or group of variants, whose offers include this one."""
-    return next((i for i in lineage(offer) if i.role not in ("offers", "hasvariant")), offer)

@@ -141,3 +141,13 @@ def test_json_has_no_tree():
 def test_data_that_is_not_json_is_refused():
     with pytest.raises(PageError, match="the list is not JSON data: it holds a bytes"):
         read(TEXT, [b"<p>one page", b"<p>another"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_meta_tag_in_a_json_file_does_not_set_its_encoding(encoding):
+    page = '{"html": "<meta charset=koi8-r>", "name": "Café"}'.encode(encoding)
+    assert read(TextField(JSON("name")), page) == "Café"
+
+
+def test_markup_that_starts_with_a_quote_is_markup():
+    assert read(TEXT, '"Tea" <p>Sencha</p> [1]') == "Sencha"

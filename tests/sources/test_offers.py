@@ -37,7 +37,20 @@ def in_aggregate(*offers):
     return with_offers(item("AggregateOffer", offers=list(offers)))
 
 
-layouts = pytest.mark.parametrize("layout", [with_offers, as_variants, in_aggregate])
+def linked_to_a_group(*offers):
+    variants = [
+        product(f"No. {n}", offers=o, isVariantOf={"@id": "#g"}) for n, o in enumerate(offers)
+    ]
+    return script([item("ProductGroup", at_id="#g", name="Kettle"), *variants]) + "<h1>Kettle</h1>"
+
+
+def as_namesakes(*offers):
+    return script([product(sku=f"K{n}", offers=one) for n, one in enumerate(offers, 1)])
+
+
+layouts = pytest.mark.parametrize(
+    "layout", [with_offers, as_variants, in_aggregate, linked_to_a_group, as_namesakes]
+)
 
 
 @layouts
@@ -60,16 +73,21 @@ def test_the_address_names_an_offer_even_if_it_is_sold_out(layout, url):
 
 
 @layouts
-@pytest.mark.parametrize(
-    "source", [SchemaOrg("Product", "offers.price"), SchemaOrg("Offer", "price")]
-)
-def test_an_offer_that_can_be_bought_comes_first(layout, source):
+def test_an_offer_that_can_be_bought_comes_first(layout):
     page = layout(offer(8, "https://schema.org/SoldOut"), offer(6, "http://schema.org/InStock"))
-    assert read(DecimalField(source), page) == 6
-    assert read(ListField(SchemaOrg("Product", "offers.price")), page.replace("h1", "p")) == [
-        "8",
-        "6",
-    ]
+    assert read(PRICE, page) == 6
+    assert read(ListField(SchemaOrg("Product", "offers.price")), page) == ["8", "6"]
+
+
+@layouts
+def test_offers_by_their_own_type(layout):
+    page = layout(offer(8, "SoldOut"), offer(6, "InStock"))
+    assert read(DecimalField(SchemaOrg("Offer", "price")), page) == 6
+    assert read(ListField(SchemaOrg("Offer", "price")), page) == ["8", "6"]
+
+
+def test_an_offer_around_its_product():
+    assert read(PRICE, script(offer(3, itemOffered=product(price=None)))) == 3
 
 
 @layouts
