@@ -47,9 +47,8 @@ class Catalog:
     """The items of a page. Build it with `page.shared(Catalog)`."""
 
     def __init__(self, page: Page) -> None:
-        scripts = {
-            s: blocks for s, blocks in page.shared(json_ld_scripts).items() if not is_inert(s)
-        }
+        written = page.shared(json_ld_scripts)
+        scripts = {script: written[script] for script in written if not is_inert(script)}
         if not scripts and (text := page.shared(page_as_json)):
             scripts = {page.root: json_ld_blocks(text, page)}
         graph = JsonLdGraph(page, scripts)
@@ -72,26 +71,30 @@ class Catalog:
         Raises `ConversionError` if that item may be in a broken block.
         """
         if type_name not in self._main:
-            main = self._choose(self._written(type_name))
-            main = main or self._choose(of_type(self._pushed, type_name))
-            for block in self.broken:
-                if self._may_hold(block, type_name) and not (
-                    main and self._outranks(main[0], block)
-                ):
+            main, broken = self._choose(self._written(type_name)), self.broken
+            if not main:
+                main = self._choose(of_type(self._pushed.items, type_name))
+                broken = broken + self._pushed.broken
+            for block in broken:
+                is_settled = main and self._outranks(main[0], block)
+                if not is_settled and self._may_hold(block, type_name):
                     raise _broken(block, type_name)
             self._main[type_name] = main
         return self._main[type_name]
 
     def every(self, type_name: str) -> list[Item]:
         """All items of that type. Raises `ConversionError` if a broken block has more."""
-        items = self._readable(type_name)
         check_blocks(self.broken, type_name)
-        return items
+        if written := self._written(type_name):
+            return written
+        check_blocks(self._pushed.broken, type_name)
+        return of_type(self._pushed.items, type_name)
 
     def peers(self, type_name: str) -> list[Item]:
         """The items of that type, less those that only accompany the page's subject."""
         main = self.main(type_name)
-        ranks = self._ranks([*self._readable(type_name), *main])
+        items = self._written(type_name) or of_type(self._pushed.items, type_name)
+        ranks = self._ranks([*items, *main])
         if not main:
             return list(ranks)
         best, same = ranks[main[0]], set(main)
@@ -123,22 +126,16 @@ class Catalog:
         return holders
 
     @cached_property
-    def _pushed(self) -> list[Item]:
+    def _pushed(self) -> JsonLdGraph:
         """Next.js repeats the written scripts in its data, so this is read only as a fallback."""
-        graph = JsonLdGraph(self._page, {self._page.root: pushed_json_ld(self._page)})
-        self.broken += graph.broken
-        return list(graph.items)
+        return JsonLdGraph(self._page, {self._page.root: pushed_json_ld(self._page)})
 
     def _written(self, type_name: str) -> list[Item]:
-        page = self._page
-        if key_of(type_name) != ANY_TYPE and with_subtypes(type_name).isdisjoint(
-            page.shared(microdata_types)
-        ):
-            return of_type([*self._json_ld, *page.shared(read_rdfa)], type_name)
-        return of_type(self.items, type_name)
-
-    def _readable(self, type_name: str) -> list[Item]:
-        return self._written(type_name) or of_type(self._pushed, type_name)
+        """The written items of a type. Microdata is read only if it has one."""
+        page, wanted = self._page, with_subtypes(type_name)
+        if ANY_TYPE in wanted or not wanted.isdisjoint(page.shared(microdata_types)):
+            return of_type(self.items, type_name)
+        return of_type([*self._json_ld, *page.shared(read_rdfa)], type_name)
 
     def _may_hold(self, block: JsonBlock, type_name: str) -> bool:
         if re.search(_WRITTEN_TYPES, block.text):

@@ -14,7 +14,7 @@ _AMOUNT_KEYS = frozenset(
 _MOST_REPEATS = 1000
 
 
-class Amount(NamedTuple):
+class CurrencyAmount(NamedTuple):
     """A plain value that its item states a currency for."""
 
     value: PropertyValue
@@ -67,7 +67,7 @@ def _step(value: PropertyValue, key: str, is_last: bool) -> list[PropertyValue]:
         return _step_texts(value)
     values = value.get(key)
     if is_last and values and key in _AMOUNT_KEYS and (currency := _currency(value)):
-        return [one if isinstance(one, Item) else Amount(one, currency) for one in values]
+        return [one if isinstance(one, Item) else CurrencyAmount(one, currency) for one in values]
     return values
 
 

@@ -46,7 +46,7 @@ _STANDARD = Functions().call_function
 _INTERPRETER = TreeInterpreter(Options(custom_functions=_ExactFunctions()))
 
 
-class Query:
+class JsonQuery:
     """A compiled JMESPath."""
 
     def __init__(self, path: str) -> None:

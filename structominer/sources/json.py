@@ -9,7 +9,7 @@ from lxml import etree
 
 from structominer.embedded.json_ld import blocks_in, page_as_json
 from structominer.embedded.next_js import FLIGHT_VARIABLE, flight_blocks, is_flight_script
-from structominer.embedded.queries import Query
+from structominer.embedded.queries import JsonQuery
 from structominer.embedded.scripts import JsonBlock
 from structominer.embedded.types import key_of
 from structominer.errors import ConversionError, SchemaError
@@ -51,7 +51,7 @@ class JSON(Source):
         self.css = css
         self.xpath = xpath
         self.variable = variable
-        self._query = Query(path)
+        self._query = JsonQuery(path)
         self._keys = self._query.names and tuple(map(key_of, self._query.names))
         self._selector: Selector | None = (
             CSS(css) if css is not None else XPath(xpath) if xpath is not None else None

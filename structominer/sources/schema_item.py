@@ -13,7 +13,7 @@ from structominer.embedded.catalog import Catalog, Descriptions
 from structominer.embedded.graph import is_markup
 from structominer.embedded.items import Item, PropertyValue
 from structominer.embedded.offers import OFFER_TERMS, with_one_offer
-from structominer.embedded.paths import Amount, follow, stands_for
+from structominer.embedded.paths import CurrencyAmount, follow, stands_for
 from structominer.embedded.types import key_of
 from structominer.errors import ConversionError
 from structominer.page import Page
@@ -172,7 +172,7 @@ def _visible(text: str, read: Callable[[Element], str] = visible_text) -> str:
 def _as_match(value: PropertyValue, page: Page) -> Match:
     if isinstance(value, Item):
         return SchemaItem((value,))
-    if not isinstance(value, Amount):
+    if not isinstance(value, CurrencyAmount):
         return value if isinstance(value, _NODES) else PlainValue(value)
     is_marked = isinstance(value.value, _NODES)
     return MarkedAmount(*value, page) if is_marked else PlainValue(*value)
