@@ -2,26 +2,49 @@
 
 from __future__ import annotations
 
+import copy
+import re
 from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 
+from lxml import etree
+
+from structominer.analysis.pairs.blocks import Block, Blocks, TextLabel
+from structominer.analysis.pairs.items import CELLS, LONGEST_LABEL, plain
+from structominer.analysis.pairs.lines import content_of
+from structominer.analysis.pairs.reader import Pair, Strength, pair_at
+from structominer.analysis.pairs.search import WITHOUT_PAIRS, pairs_in
 from structominer.analysis.visibility import is_struck
+from structominer.errors import SchemaError
 from structominer.page import Page
+from structominer.page.body import join_text
 from structominer.sources.base import Source
 from structominer.sources.hints import listing
-from structominer.sources.labels.marks import REACH, Mark, OutOfView, marks_of, texts_in
-from structominer.sources.labels.neighbours import Reading, read_mark
-from structominer.sources.labels.pieces import OPENS_WITH_LABEL, is_label_with_colon, short_text
-from structominer.sources.labels.wording import Wording
-from structominer.sources.matches import Match, is_visible
+from structominer.sources.matches import Match, element_of, is_visible
 from structominer.sources.origins import origins_of
 from structominer.sources.selectors import searchable
+from structominer.values.tags import BLOCK_TAGS, UNRENDERED_TAGS
 from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr, quote
 
+_LEVELS_KEPT = 3
+"""How many elements around a label's text the pruner keeps. With a cell among them, its table."""
 _IN_PROSE = "[not(parent::script or parent::style or parent::title or parent::option)]"
 _UP_WITHIN_BODY = "/parent::*[not(self::body or self::html)]"
 _WHOLE_RECORD = "self::*[not(self::html)]"
+_UP_TO_TABLE = etree.XPath(
+    "parent::tr[parent::table or ../parent::table]/ancestor-or-self::*[position() < 3]"
+    " | ancestor::table[1]"
+)
+
+_Text = etree._ElementUnicodeResult
+_TEXTS = etree.XPath("descendant::text()[normalize-space()][not(parent::script or parent::style)]")
+_NOT_SEARCHED = frozenset({*UNRENDERED_TAGS, *WITHOUT_PAIRS})
+_WORD = re.compile(r"[^\W\d_]+")
+_GAP = re.compile(r"[\s‐‑–-]+")
+_GAP_BESIDE_A_LETTER = re.compile(r"(?<!\d) | (?!\d)")
+_NOT_A_WORD_OR_COLON = re.compile(r"[^\w:：]+")
 
 
 class Label(Source):
@@ -29,95 +52,186 @@ class Label(Source):
 
     def __init__(self, label: str) -> None:
         self.label = label
-        self._wording = Wording(label)
+        self._key = _key(label) if isinstance(label, str) else ""
+        if not self._key:
+            raise SchemaError(f"Label takes the text of a label, such as 'ISBN', not {label!r}")
+        if len(plain(label)) > LONGEST_LABEL:
+            raise SchemaError(f"a Label has {LONGEST_LABEL} characters at most; use an XPath")
+        words = _WORD.findall(plain(label)) or re.findall(r"\d+", label) or [self._key[0]]
+        self._word: str = max(words, key=len)
+        self._letters = _letters(self._key)
 
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
-        readings = self._readings(scope, page)
-        return [reading.values[0] for reading in readings if reading.values] or _sure(readings)
+        firsts = [values[0] for _, values in self._found(scope, page) if values]
+        return firsts or self.find_all(scope, page)
 
     def find_all(self, scope: Match, page: Page) -> Sequence[Match]:
-        return _sure(self._readings(scope, page))
-
-    def _readings(self, scope: Match, page: Page) -> list[Reading]:
-        element, known = searchable(scope), page.shared(_known_readings)
-        if (readings := known.get((self, element))) is None:
-            try:
-                readings = self._surest(element, page)
-            except OutOfView:
-                readings = self._surest(page.full.root, page.full)
-            known[self, element] = readings
-        return readings
-
-    def _surest(self, scope: Element, page: Page) -> list[Reading]:
-        """The values at each place that looks most like a label. An empty one counts too."""
-        marks = marks_of(self._wording, scope, page)
-        read = [(mark, reading) for mark in marks if (reading := read_mark(mark))]
-        if len(read) > 1:
-            ranks = [(is_visible(m.parent, page), not _is_struck(m), r.strength) for m, r in read]
-            best = max(ranks)
-            read = [one for one, rank in zip(read, ranks, strict=True) if rank == best]
-        for _, reading in read:
-            for value in reading.values:
-                if value.getparent() is None:
-                    _inherit(value, page)
-        return [reading for _, reading in read]
+        found = self._found(scope, page)
+        for pair, _ in found:
+            if pair.doubt:
+                raise pair.doubt
+        return [value for _, values in found for value in values]
 
     def needs(self) -> Sequence[Expr]:
-        word = quote(self._wording.word_pattern)
-        text = f"//text()[re:test(., {word}, 'i')]{_IN_PROSE}"
-        near = [f"{text}/..{_UP_WITHIN_BODY * levels}" for levels in range(REACH)]
+        text = f"//text()[re:test(., {quote(re.escape(self._word))}, 'i')]{_IN_PROSE}"
+        near = [f"{text}/..{_UP_WITHIN_BODY * levels}" for levels in range(_LEVELS_KEPT)]
         tables = [f"{element}/self::*[self::td or self::th]/ancestor::table[1]" for element in near]
         return tuple(map(parse_xpath, (*near, *tables, _WHOLE_RECORD)))
 
     def hint(self, scope: Match, page: Page) -> str | None:
-        if self._readings(scope, page):
+        if self._found(scope, page):
             return "the label is there, with no value that surely belongs to it"
-        labels = listing(
-            labels_in(page.full.root if scope is page.root else searchable(scope)), self.label
-        )
+        element = page.full.root if scope is page.root else searchable(scope)
+        pairs = pairs_in(element, page.full)
+        labels = listing((p.label for p in pairs if p.strength > Strength.PLAIN), self.label)
         return f"the labels here are {labels}" if labels else "no label is here"
 
     def __repr__(self) -> str:
         return f"Label({self.label!r})"
 
+    def _found(self, scope: Match, page: Page) -> list[tuple[Pair, list[Element]]]:
+        """The surest pairs with their values. A copied value stays the same element each time."""
+        element, scopes = searchable(scope), page.shared(_scopes)
+        if (blocks := scopes.get(element)) is None:
+            is_pruned = element is page.root and page.full is not page
+            blocks = scopes[element] = _Scope(element, is_pruned)
+        if self not in blocks.found:
+            try:
+                pairs = _surest(self._pairs(blocks), page)
+            except _PrunedAway:
+                blocks.found[self] = self._found(page.full.root, page.full)
+            else:
+                blocks.found[self] = [(pair, _values(pair, page)) for pair in pairs]
+        return blocks.found[self]
 
-def _known_readings(page: Page) -> dict[tuple[Label, Element], list[Reading]]:
-    """Kept so that a value which is a copy stays the same element each time it is asked for."""
+    def _pairs(self, blocks: _Scope) -> list[Pair]:
+        places: list[tuple[Block, int]] = []
+        for text in blocks.texts_with(_fold(self._word)):
+            letters = _letters(text)
+            if letters.strip(":") in self._letters or f"{self._letters}:" in letters:
+                places += self._places(text, blocks)
+        return [pair for place in dict.fromkeys(places) if (pair := pair_at(blocks, *place))]
+
+    def _places(self, text: _Text, blocks: _Scope) -> Iterator[tuple[Block, int]]:
+        """The outermost element around a text that is this label, or else the text's own labels."""
+        holder, previous = element_of(text), text.getparent() if text.is_tail else None
+        if holder is None or not blocks.enter(holder):
+            return
+        element: Element | None = holder
+        outermost = None
+        while element is not None:
+            item = blocks.item(element)
+            if item.name and self._key in (key := _key(item.name), _key(item.text)):
+                outermost = element
+            elif outermost is not None or item.is_block or not item.name or key not in self._key:
+                break  # It is not even a part of the label, as `ISBN` is in `<i>ISBN</i>-13`.
+            element = None if item.tag in ("dt", *CELLS) else blocks.parent(element)
+        if outermost is not None:
+            yield from filter(None, [blocks.around(outermost)])
+            return
+        block = blocks.shared(Block, holder)
+        for at in block.texts.get(previous, ()):
+            item = block.items[at]
+            if self._key in map(_key, item.names if isinstance(item, TextLabel) else [item.name]):
+                yield block, at
+
+
+def _fold(text: str) -> str:
+    """The text without letter case. As for `re.IGNORECASE`, the Turkish kinds of i are one."""
+    return text.lower() if text.isascii() else text.upper().casefold().replace("\u0307", "")
+
+
+def _key(label: str) -> str:
+    """What all spellings of a label have in common. "1 2" stays apart from "12"."""
+    words = _GAP.sub(" ", _fold(plain(label))).lstrip("•·* ").rstrip(":：.*? ")
+    return _GAP_BESIDE_A_LETTER.sub("", words).replace("’", "'")
+
+
+def _letters(text: str) -> str:
+    return _NOT_A_WORD_OR_COLON.sub("", _fold(text)).replace("：", ":")
+
+
+def _surest(pairs: list[Pair], page: Page) -> list[Pair]:
+    """The pairs that look most like a label's. One with an empty value counts too."""
+    if len(pairs) < 2:
+        return pairs
+    ranks = [(is_visible(p.parent, page), not _is_struck(p.element), p.strength) for p in pairs]
+    best = max(ranks)
+    return [pair for pair, rank in zip(pairs, ranks, strict=True) if rank == best]
+
+
+def _is_struck(element: Element) -> bool:
+    return any(map(is_struck, (element, *element.iterancestors())))
+
+
+def _values(pair: Pair, page: Page) -> list[Element]:
+    contents = filter(None, (content_of(value, pair.has_colon) for value in pair.values))
+    return [_as_element(content, pair.parent, page) for content in contents]
+
+
+def _as_element(content: list[str | Element], parent: Element, page: Page) -> Element:
+    """The value's element or, for a part of the parent's content, a copy in a `span`."""
+    if len(content) == 1 and not isinstance(content[0], str):
+        return content[0]
+    span, origins = parent.makeelement("span"), page.shared(origins_of)
+    origins[span] = parent
+    for at, part in enumerate(content):
+        if not isinstance(part, str):
+            span.append(copy.copy(part))
+            span[-1].tail = None
+            origins.update(zip(span[-1].iter(), part.iter(), strict=True))
+        elif at:
+            span[-1].tail = join_text(part, None)
+        else:
+            span.text = join_text(part, None)
+    if (language := page.language(parent)) and language.isprintable():
+        span.set("lang", language)
+    if not is_visible(parent, page):
+        span.set("hidden", "")
+    return span
+
+
+def _scopes(page: Page) -> dict[Element, _Scope]:
     return {}
 
 
-def _sure(readings: list[Reading]) -> list[Element]:
-    """All the values, unless one is in doubt."""
-    for reading in readings:
-        if reading.doubt:
-            raise reading.doubt
-    return [value for reading in readings for value in reading.values]
+class _PrunedAway(Exception):
+    """Reading a label takes more of the page than the pruner has kept."""
 
 
-def _is_struck(mark: Mark) -> bool:
-    holder = mark.around.holder
-    return any(map(is_struck, (holder, *holder.iterancestors())))
+class _Scope(Blocks):
+    """The blocks and texts of a page or a record, for all the labels that are looked up in it."""
 
+    def __init__(self, scope: Element, is_pruned: bool) -> None:
+        super().__init__(scope)
+        self.found: dict[Label, list[tuple[Pair, list[Element]]]] = {}
+        self._is_pruned = is_pruned
+        self._whole: set[Element] = set()
+        self._texts: list[_Text] = _TEXTS(scope)
+        # No tree can hold a NUL, so it marks where each text ends.
+        self._folded = _fold("\0".join(self._texts) + "\0")
 
-def _inherit(copy: Element, page: Page) -> None:
-    """Give a value that was copied out of the tree what its ancestors said of it."""
-    origin = page.shared(origins_of)[copy]
-    if (language := page.language(origin)) and language.isprintable():
-        copy.set("lang", language)
-    if not is_visible(origin, page):
-        copy.set("hidden", "")
+    def texts_with(self, word: str) -> Iterator[_Text]:
+        at = start = 0
+        while (found := self._folded.find(word, start)) >= 0:
+            at += self._folded.count("\0", start, found)
+            start = self._folded.index("\0", found)
+            yield self._texts[at]
 
+    def enter(self, holder: Element) -> bool:
+        """Whether a label's word counts in this element. Notes what `needs` has kept around it."""
+        if holder.tag in _NOT_SEARCHED or [*holder.iterancestors(*_NOT_SEARCHED)]:
+            return False
+        if self._is_pruned:
+            outer = islice(holder.iterancestors(), _LEVELS_KEPT - 1)
+            near = [holder, *takewhile(lambda element: element.tag not in ("body", "html"), outer)]
+            self._whole.update(near)
+            for cell in (element for element in near if element.tag in CELLS):
+                self._whole.update(_UP_TO_TABLE(cell))
+        return True
 
-def labels_in(scope: Element) -> Iterator[str]:
-    """The texts that look like labels."""
-    for text, node, is_tail in texts_in(scope):
-        if not is_tail and not isinstance(node.tag, str):
-            continue
-        is_inner = not is_tail and node is not scope
-        if is_inner and (node.tag in ("th", "dt", "label") or is_label_with_colon(node)):
-            label = short_text(node)
-        else:
-            opening = OPENS_WITH_LABEL.match(text)
-            label = opening and short_text(opening[0])
-        if label := (label or "").rstrip(":： "):
-            yield label
+    def parent(self, element: Element) -> Element | None:
+        parent = super().parent(element)
+        if self._is_pruned and parent is not None and parent not in self._whole:
+            raise _PrunedAway
+        return parent

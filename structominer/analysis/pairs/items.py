@@ -1,0 +1,171 @@
+"""A summary of each text and element: what it says and how it looks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from structominer.analysis.visibility import is_rendered
+from structominer.values.tags import BLOCK_TAGS
+from structominer.values.text import Element, collapse
+
+COLONS = (":", "：")
+CELLS = ("td", "th")
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+LONGEST_LABEL = 150
+"""No more of an element's text is read."""
+USUAL_LABEL = 60
+"""A longer text is taken for prose, unless a `Label` asks for it."""
+
+_EMPHASIS = frozenset({"b", "strong", "th", "dt", "label", *HEADINGS})
+_PLACEHOLDERS = frozenset({"span", "div", "p", "dd", "b", "strong", "em", "input", "time"})
+_LABEL_CLASS = re.compile(r"label|lbl|bold|(?<![a-z])(?:key|term)|heading|header", re.IGNORECASE)
+_DECORATION = re.compile(r"icon|\bfa\b|tip|clear|sep|dot|spacer", re.IGNORECASE)
+_NOTE = re.compile(r"(?<!has-)tooltip|footnote", re.IGNORECASE)
+_LABEL_AND_MORE = re.compile(r"[^\W\d_][^:：]{0,40}(?:: |：).*[^:：]")
+_FIGURE = re.compile(r"[^\w\s]?\s?\d.{0,28}")
+_DIGIT = re.compile(r"\d")
+
+
+class Item:
+    """A text, or an element."""
+
+    element: Element
+    tag = classes = ""
+    text = ""
+    name = ""
+    """What it says as a label: its text, less footnote marks and tooltips."""
+    is_block = False
+    shows = False
+    """Whether it has text, or something else for a field to read, such as an image."""
+    style: tuple[tuple[str, str], ...] = ()
+    """The tags and classes down to the first text, apart from inner links."""
+    has_two_parts = False
+    """Whether more text follows the element that holds the first."""
+    opens_with_link = False
+    opens_with_label = False
+    """Whether it starts as `<b>Pages:</b>` or `<b>Pages</b>:` does."""
+    is_emphasised = is_all_emphasised = False
+    """Whether its first text, or all of its text, is marked up as labels are."""
+
+    def __init__(self, raw: str) -> None:
+        self.raw = raw
+        if not raw.isspace():
+            self.text = self.name = plain(raw)
+            self.shows = bool(self.text)
+
+    @property
+    def has_digit(self) -> bool:
+        return len(self.text) <= LONGEST_LABEL and _DIGIT.search(self.text) is not None
+
+    @property
+    def is_figure(self) -> bool:
+        return _FIGURE.fullmatch(self.text) is not None
+
+    @property
+    def ends_in_colon(self) -> bool:
+        return self.text.endswith(COLONS) and len(self.text) <= USUAL_LABEL
+
+    @property
+    def is_pair(self) -> bool:
+        """Whether it holds a label and a value, as `Size: L` and `<b>Size</b> L` do."""
+        if self.is_emphasised and self.text and not self.is_all_emphasised:
+            return True
+        return len(self.text) <= LONGEST_LABEL and bool(_LABEL_AND_MORE.fullmatch(self.text))
+
+    def opens_with(self, *tags: str) -> bool:
+        return any(tag in tags for tag, _ in self.style)
+
+
+def plain(text: str) -> str:
+    """Collapsed, and without the marks of writing direction that shops put around a colon."""
+    return collapse(text if text.isascii() else text.replace("\u200e", "").replace("\u200f", ""))
+
+
+def item_of(element: Element, known: dict[Element, Item]) -> Item:
+    """The element's item. It is made from those of its children, which `known` keeps."""
+    # A stack of generators, since pages nest deeper than Python recurses.
+    stack = [] if element in known else [_summarise(element, known)]
+    while stack:
+        if (child := next(stack[-1], None)) is None:
+            stack.pop()
+        elif child not in known:
+            stack.append(_summarise(child, known))
+    return known[element]
+
+
+def _summarise(element: Element, known: dict[Element, Item]) -> Iterator[Element]:
+    """Put the element's item in `known`. Yields each child whose item it needs first."""
+    parts = [Item(text)] if (text := element.text) else []
+    length = len(parts[0].text) if parts else 0
+    for child in element:
+        if length > LONGEST_LABEL:
+            break
+        if is_rendered(child):
+            yield child
+            parts.append(known[child])
+            length += len(parts[-1].text)
+        if tail := child.tail:
+            parts.append(Item(tail))
+            length += len(parts[-1].text)
+    known[element] = _element_item(element, parts)
+
+
+def _element_item(element: Element, parts: list[Item]) -> Item:
+    item = Item("".join([part.raw for part in parts]))
+    tag, classes, text = str(element.tag), element.get("class", ""), item.text
+    item.element, item.tag, item.classes, item.style = element, tag, classes, ((tag, classes),)
+    item.is_block = tag in BLOCK_TAGS
+    if len(text) > LONGEST_LABEL:
+        item.raw = item.text = text[: LONGEST_LABEL + 1] + "…"
+    if item.is_block:
+        item.raw = f" {item.raw} "
+    if not text:
+        item.shows = any(part.shows for part in parts) or _holds_value(element)
+    item.opens_with_link = tag == "a"
+    item.is_emphasised = tag in _EMPHASIS or _is_label_class(classes + element.get("style", ""))
+    item.is_all_emphasised = item.is_emphasised and 0 < len(text) <= LONGEST_LABEL
+    if text.endswith(COLONS) or (element.tail or "").lstrip().startswith(COLONS):
+        item.opens_with_label = len(text) <= USUAL_LABEL and any(map(str.isalpha, text))
+    first = next((part for part in parts if part.text), None)
+    if first and first.tag:
+        item.style += first.style[1:] if first.tag == "a" else first.style
+        item.has_two_parts = first.has_two_parts or first.text != item.text
+        item.opens_with_link |= first.opens_with_link
+        item.opens_with_label |= first.opens_with_label
+        item.is_emphasised |= first.is_emphasised
+        item.is_all_emphasised |= first.is_all_emphasised and first.text == text
+    if first and (first.tag or len(parts) > 1):
+        item.name = _name(item, first, parts[parts.index(first) + 1 :])
+    return item
+
+
+def _name(item: Item, first: Item, rest: list[Item]) -> str:
+    """Empty if the pair is to be looked for inside the item: it has a place for the value."""
+    rest = [part for part in rest if part.tag not in ("sup", "svg") and not _is_note(part)]
+    if item.tag not in ("dt", *CELLS):
+        # In `<p>Colour <span></span></p>` the span awaits a value. In a heading it is decoration.
+        has_place = (first.tag or item.tag in ("p", "div", "li")) and any(map(_is_place, rest))
+        if has_place or not first.name or first.tag in ("dt", *CELLS):
+            return ""
+    return item.text if any(part.text for part in rest) else first.name or item.text
+
+
+def _is_note(item: Item) -> bool:
+    return _NOTE.search(item.classes) is not None
+
+
+def _is_place(item: Item) -> bool:
+    return item.tag in _PLACEHOLDERS and not item.text and not _DECORATION.search(item.classes)
+
+
+@lru_cache(maxsize=4096)
+def _is_label_class(names: str) -> bool:
+    return _LABEL_CLASS.search(names) is not None
+
+
+def _holds_value(element: Element) -> bool:
+    kind = element.get("type")
+    has_value = any(map(element.get, ("content", "datetime", "value"))) and kind != "hidden"
+    return has_value or element.tag == "img" or kind == "checkbox"

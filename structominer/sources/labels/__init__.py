@@ -1,1 +1,0 @@
-"""How `Label` finds a label, and the value that belongs to it."""
