@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from functools import lru_cache
 
 from lxml import etree
 
@@ -20,10 +20,10 @@ from structominer.page import Page
 from structominer.page.body import join_text
 from structominer.sources.base import Source
 from structominer.sources.hints import listing
-from structominer.sources.matches import Match, element_of, is_visible
+from structominer.sources.matches import Match, is_visible
 from structominer.sources.origins import origins_of
 from structominer.sources.selectors import searchable
-from structominer.values.tags import BLOCK_TAGS, UNRENDERED_TAGS
+from structominer.values.tags import UNRENDERED_TAGS
 from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr, quote
@@ -33,14 +33,8 @@ _LEVELS_KEPT = 3
 _IN_PROSE = "[not(parent::script or parent::style or parent::title or parent::option)]"
 _UP_WITHIN_BODY = "/parent::*[not(self::body or self::html)]"
 _WHOLE_RECORD = "self::*[not(self::html)]"
-_UP_TO_TABLE = etree.XPath(
-    "parent::tr[parent::table or ../parent::table]/ancestor-or-self::*[position() < 3]"
-    " | ancestor::table[1]"
-)
 
-_Text = etree._ElementUnicodeResult
-_TEXTS = etree.XPath("descendant::text()[normalize-space()][not(parent::script or parent::style)]")
-_NOT_SEARCHED = frozenset({*UNRENDERED_TAGS, *WITHOUT_PAIRS})
+_NOT_SEARCHED = frozenset({*UNRENDERED_TAGS, *WITHOUT_PAIRS, etree.Comment, etree.ProcessingInstruction})
 _WORD = re.compile(r"[^\W\d_]+")
 _GAP = re.compile(r"[\s‐‑–-]+")
 _GAP_BESIDE_A_LETTER = re.compile(r"(?<!\d) | (?!\d)")
@@ -59,6 +53,7 @@ class Label(Source):
             raise SchemaError(f"a Label has {LONGEST_LABEL} characters at most; use an XPath")
         words = _WORD.findall(plain(label)) or re.findall(r"\d+", label) or [self._key[0]]
         self._word: str = max(words, key=len)
+        self._folded_word = _fold(self._word)
         self._letters = _letters(self._key)
 
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
@@ -106,17 +101,17 @@ class Label(Source):
 
     def _pairs(self, blocks: _Scope) -> list[Pair]:
         places: list[tuple[Block, int]] = []
-        for text in blocks.texts_with(_fold(self._word)):
+        for text, holder, previous in blocks.texts_with(self._folded_word):
             letters = _letters(text)
-            if letters.strip(":") in self._letters or f"{self._letters}:" in letters:
-                places += self._places(text, blocks)
+            is_like = letters.strip(":") in self._letters or f"{self._letters}:" in letters
+            if is_like and blocks.enter(holder):
+                places += self._places(blocks, holder, previous)
         return [pair for place in dict.fromkeys(places) if (pair := pair_at(blocks, *place))]
 
-    def _places(self, text: _Text, blocks: _Scope) -> Iterator[tuple[Block, int]]:
+    def _places(
+        self, blocks: Blocks, holder: Element, previous: Element | None
+    ) -> Iterator[tuple[Block, int]]:
         """The outermost element around a text that is this label, or else the text's own labels."""
-        holder, previous = element_of(text), text.getparent() if text.is_tail else None
-        if holder is None or not blocks.enter(holder):
-            return
         element: Element | None = holder
         outermost = None
         while element is not None:
@@ -132,7 +127,8 @@ class Label(Source):
         block = blocks.shared(Block, holder)
         for at in block.texts.get(previous, ()):
             item = block.items[at]
-            if self._key in map(_key, item.names if isinstance(item, TextLabel) else [item.name]):
+            names = item.names if isinstance(item, TextLabel) else [item.name]
+            if self._key in map(_key, names):
                 yield block, at
 
 
@@ -141,6 +137,7 @@ def _fold(text: str) -> str:
     return text.lower() if text.isascii() else text.upper().casefold().replace("\u0307", "")
 
 
+@lru_cache(maxsize=256)
 def _key(label: str) -> str:
     """What all spellings of a label have in common. "1 2" stays apart from "12"."""
     words = _GAP.sub(" ", _fold(plain(label))).lstrip("•·* ").rstrip(":：.*? ")
@@ -207,28 +204,36 @@ class _Scope(Blocks):
         self.found: dict[Label, list[tuple[Pair, list[Element]]]] = {}
         self._is_pruned = is_pruned
         self._whole: set[Element] = set()
-        self._texts: list[_Text] = _TEXTS(scope)
+        self._texts: list[tuple[str, Element, bool]] = []
+        for node in scope.iter():
+            if (text := node.text) and not text.isspace() and node.tag not in _NOT_SEARCHED:
+                self._texts.append((text, node, False))
+            if (text := node.tail) and not text.isspace() and node is not scope:
+                self._texts.append((text, node, True))
         # No tree can hold a NUL, so it marks where each text ends.
-        self._folded = _fold("\0".join(self._texts) + "\0")
+        self._folded = _fold("\0".join([entry[0] for entry in self._texts]) + "\0")
 
-    def texts_with(self, word: str) -> Iterator[_Text]:
+    def texts_with(self, word: str) -> Iterator[tuple[str, Element, Element | None]]:
+        """Each text that has the word, with the element that it is in and the node before it."""
         at = start = 0
         while (found := self._folded.find(word, start)) >= 0:
             at += self._folded.count("\0", start, found)
             start = self._folded.index("\0", found)
-            yield self._texts[at]
+            text, node, is_tail = self._texts[at]
+            if (holder := node.getparent() if is_tail else node) is not None:
+                yield text, holder, node if is_tail else None
 
     def enter(self, holder: Element) -> bool:
-        """Whether a label's word counts in this element. Notes what `needs` has kept around it."""
-        if holder.tag in _NOT_SEARCHED or [*holder.iterancestors(*_NOT_SEARCHED)]:
-            return False
+        """Whether a label counts in this element. Notes what `needs` has kept around it."""
+        lineage = [holder, *holder.iterancestors()]
+        tags = [element.tag for element in lineage]
         if self._is_pruned:
-            outer = islice(holder.iterancestors(), _LEVELS_KEPT - 1)
-            near = [holder, *takewhile(lambda element: element.tag not in ("body", "html"), outer)]
-            self._whole.update(near)
-            for cell in (element for element in near if element.tag in CELLS):
-                self._whole.update(_UP_TO_TABLE(cell))
-        return True
+            kept = sum(tag not in ("body", "html") for tag in tags[1:_LEVELS_KEPT]) + 1
+            for at, tag in enumerate(tags[:kept]):
+                if tag in CELLS and "table" in tags[at:]:
+                    kept = max(kept, tags.index("table", at) + 1)
+            self._whole.update(lineage[:kept])
+        return _NOT_SEARCHED.isdisjoint(tags)
 
     def parent(self, element: Element) -> Element | None:
         parent = super().parent(element)

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import enum
 import re
+import weakref
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from structominer.analysis.pairs.items import COLONS, Item, item_of, plain
+from structominer.analysis.pairs.items import BULLETS, COLONS, Item, item_of, plain
 from structominer.analysis.visibility import is_rendered
 from structominer.values.text import Element
 
 T = TypeVar("T")
 
-_BULLETS = "•·*-–> "
 _COLON = re.compile(r"：|(?<!\d):(?!//)|:(?![\d/])")
 _SEPARATOR = re.compile(r"(?:\s[-–/]\s|\s?[|•·,;\n]|\s\s)[\s|•·]*")
 _SENTENCE_END = re.compile(r"[.!?]\s|\(")
@@ -68,7 +68,7 @@ class Block:
         self.items.append(item)
         self.openers.append(self._line[0] if self._line else None)
         self.marked_labels += item.opens_with_label
-        if not item.is_block and item.text.strip(_BULLETS):
+        if not item.is_block and item.text.strip(BULLETS):
             self._line.append(item)
             self._line_has_colon |= ":" in item.text or "：" in item.text
 
@@ -110,7 +110,7 @@ class Block:
         if not any(map(str.isalnum, words)) or not (gap or is_spaced):
             return None
         label = TextLabel(text[start:end])
-        label.names = [f"{plain(name).lstrip(_BULLETS)}:" for name in names]
+        label.names = [f"{plain(name).lstrip(BULLETS)}:" for name in names]
         label.name = label.names[0] if names else ""
         is_clear = gap is Gap.LINE or (is_spaced and _LIKE_A_LABEL.fullmatch(label.name))
         label.gap = gap if is_clear else Gap.NONE
@@ -130,9 +130,10 @@ class Blocks:
 
     def shared(self, compute: Callable[[Element, Blocks], T], element: Element) -> T:
         """The result of `compute(element, blocks)`, worked out once."""
-        if (compute, element) not in self._shared:
-            self._shared[compute, element] = compute(element, self)
-        result: T = self._shared[compute, element]
+        result: T | None = self._shared.get((compute, element))
+        if result is None:
+            # With no cycle of references, a page's tree is freed as soon as it has been read.
+            result = self._shared[compute, element] = compute(element, weakref.proxy(self))
         return result
 
     def parent(self, element: Element) -> Element | None:

@@ -11,6 +11,7 @@ from structominer.values.tags import BLOCK_TAGS
 from structominer.values.text import Element, collapse
 
 COLONS = (":", "：")
+BULLETS = "•·*-–> "
 CELLS = ("td", "th")
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 LONGEST_LABEL = 150
@@ -86,11 +87,11 @@ def plain(text: str) -> str:
 def item_of(element: Element, known: dict[Element, Item]) -> Item:
     """The element's item. It is made from those of its children, which `known` keeps."""
     # A stack of generators, since pages nest deeper than Python recurses.
-    stack = [] if element in known else [_summarise(element, known)]
+    stack = [_summarise(element, known)]
     while stack:
         if (child := next(stack[-1], None)) is None:
             stack.pop()
-        elif child not in known:
+        else:
             stack.append(_summarise(child, known))
     return known[element]
 
@@ -103,7 +104,8 @@ def _summarise(element: Element, known: dict[Element, Item]) -> Iterator[Element
         if length > LONGEST_LABEL:
             break
         if is_rendered(child):
-            yield child
+            if child not in known:
+                yield child
             parts.append(known[child])
             length += len(parts[-1].text)
         if tail := child.tail:
@@ -128,10 +130,10 @@ def _element_item(element: Element, parts: list[Item]) -> Item:
     item.is_all_emphasised = item.is_emphasised and 0 < len(text) <= LONGEST_LABEL
     if text.endswith(COLONS) or (element.tail or "").lstrip().startswith(COLONS):
         item.opens_with_label = len(text) <= USUAL_LABEL and any(map(str.isalpha, text))
-    first = next((part for part in parts if part.text), None)
+    first = next((part for part in parts if part.text.strip(BULLETS)), None)
     if first and first.tag:
         item.style += first.style[1:] if first.tag == "a" else first.style
-        item.has_two_parts = first.has_two_parts or first.text != item.text
+        item.has_two_parts = first.has_two_parts or not item.text.endswith(first.text)
         item.opens_with_link |= first.opens_with_link
         item.opens_with_label |= first.opens_with_label
         item.is_emphasised |= first.is_emphasised

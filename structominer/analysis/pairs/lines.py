@@ -55,7 +55,7 @@ class Lines:
                     break
                 return []
             looks_like_label = self._label.tag and first.is_all_emphasised and not first.has_digit
-            if looks_like_label or (value and first.tag and first.tag == self._label.tag):
+            if looks_like_label or first.name == self._label.name:
                 self.stop = len(self._block.items)
                 break
             value += [end, *line] if value else line

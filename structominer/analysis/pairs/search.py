@@ -65,10 +65,11 @@ class _Pairs:
             # A label that is all of its block has its value further out.
             if item.name == own_name or not _may_be_label(item):
                 continue
-            pair, taken = pair_at(blocks, block, at), self.by_value.get(item)
+            taken = self.by_value.get(item)
+            pair = None if taken and not item.is_block else pair_at(blocks, block, at)
             if pair is None or (pair.strength is Strength.PLAIN and not pair.values):
                 continue
-            if not taken or (item.tag and taken.strength <= pair.strength):
+            if not taken or taken.strength <= pair.strength:
                 self.by_label[item] = pair
                 self.by_value.update((part, pair) for value in pair.values for part in value)
 

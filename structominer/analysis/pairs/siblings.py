@@ -22,7 +22,7 @@ class Siblings:
     def __init__(self, element: Element, blocks: Blocks) -> None:
         self._element, self._blocks = element, blocks
         content = blocks.shared(Block, element).items
-        self._filled = sum(1 for item in content if item.text)
+        self._filled = [item for item in content if item.text]
         self.items = [item for item in content if item.tag]
         self._by_style: dict[object, list[int]] = defaultdict(list)
         self._places: dict[Item, tuple[int, range]] = {}
@@ -36,12 +36,14 @@ class Siblings:
     def figure_before(self, label: Item) -> list[Item] | None:
         """The figure of a caption: empty if that is in doubt, and `None` if this is no caption."""
         at, _ = self._places[label]
-        if not at or label.is_figure or not (figure := self.items[at - 1]).is_figure:
+        is_alone_in_box = len(self._filled) == 2 and label is self._filled[1] is self.items[-1]
+        figure = self._filled[0] if is_alone_in_box else self.items[at - 1]
+        if not (at and figure.tag and figure.is_figure) or label.is_figure:
             return None
+        if is_alone_in_box:
+            return [figure]
         figures, captions = self._by_style[figure.style], self._by_style[label.style]
         ends_the_block = captions[-1] == len(self.items) - 1
-        if self._filled == 2 and label is self.items[-1] and not (label.element.tail or "").strip():
-            return [figure]
         if len(figures) == len(captions) > 1 and figures[0] < captions[0]:
             return [figure] if ends_the_block and figures[-1] < captions[-1] else []
         return None
