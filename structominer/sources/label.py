@@ -10,7 +10,7 @@ from functools import lru_cache
 from lxml import etree
 
 from structominer.analysis.pairs.blocks import Block, Blocks, TextLabel
-from structominer.analysis.pairs.items import CELLS, LONGEST_LABEL, plain
+from structominer.analysis.pairs.items import CELLS, LABEL_TAGS, LONGEST_LABEL, plain
 from structominer.analysis.pairs.lines import content_of
 from structominer.analysis.pairs.reader import Pair, Strength, pair_at
 from structominer.analysis.pairs.search import WITHOUT_PAIRS, pairs_in
@@ -118,9 +118,11 @@ class Label(Source):
             item = blocks.item(element)
             if item.name and self._key in (key := _key(item.name), _key(item.text)):
                 outermost = element
+                if (element.tail or "").strip(":：*? \t\r\n")[:1].isalnum():
+                    break  # This saves reading the parent.
             elif outermost is not None or item.is_block or not item.name or key not in self._key:
                 break  # It is not even a part of the label, as `ISBN` is in `<i>ISBN</i>-13`.
-            element = None if item.tag in ("dt", *CELLS) else blocks.parent(element)
+            element = None if item.tag in LABEL_TAGS else blocks.parent(element)
         if outermost is not None:
             yield from filter(None, [blocks.around(outermost)])
             return

@@ -13,6 +13,8 @@ from structominer.values.text import Element, collapse
 COLONS = (":", "：")
 BULLETS = "•·*-–> "
 CELLS = ("td", "th")
+LABEL_TAGS = ("dt", *CELLS)
+"""These are labels by themselves, even with nothing else in their parent."""
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 LONGEST_LABEL = 150
 """No more of an element's text is read."""
@@ -85,7 +87,10 @@ def plain(text: str) -> str:
 
 
 def item_of(element: Element, known: dict[Element, Item]) -> Item:
-    """The element's item. It is made from those of its children, which `known` keeps."""
+    """Make the element's item, from those of its children, and keep all of them in `known`."""
+    if not len(element):
+        known[element] = _element_item(element, element.text or "")
+        return known[element]
     # A stack of generators, since pages nest deeper than Python recurses.
     stack = [_summarise(element, known)]
     while stack:
@@ -97,65 +102,70 @@ def item_of(element: Element, known: dict[Element, Item]) -> Item:
 
 
 def _summarise(element: Element, known: dict[Element, Item]) -> Iterator[Element]:
-    """Put the element's item in `known`. Yields each child whose item it needs first."""
-    parts = [Item(text)] if (text := element.text) else []
+    """As `item_of`, but it yields each child that has to be summarised first."""
+    raw = element.text or ""
+    parts = [Item(raw)] if raw.strip() else []
     length = len(parts[0].text) if parts else 0
     for child in element:
         if length > LONGEST_LABEL:
             break
         if is_rendered(child):
-            if child not in known:
+            if child not in known and len(child):
                 yield child
-            parts.append(known[child])
-            length += len(parts[-1].text)
-        if tail := child.tail:
-            parts.append(Item(tail))
-            length += len(parts[-1].text)
-    known[element] = _element_item(element, parts)
+            parts.append(part := known.get(child) or item_of(child, known))
+            raw += part.raw
+            length += len(part.text)
+        raw += (tail := child.tail or "")
+        if tail.strip():
+            parts.append(part := Item(tail))
+            length += len(part.text)
+    item = known[element] = _element_item(element, raw)
+    for at, first in enumerate(parts):
+        item.shows |= first.shows
+        if first.text.strip(BULLETS):
+            item.name = _name(item, first, parts[at + 1 :])
+            if first.tag:
+                item.style += first.style[1:] if first.tag == "a" else first.style
+                item.has_two_parts = first.has_two_parts or not item.text.endswith(first.text)
+                item.opens_with_link |= first.opens_with_link
+                item.opens_with_label |= first.opens_with_label
+                item.is_emphasised |= first.is_emphasised
+                item.is_all_emphasised |= first.is_all_emphasised and first.text == item.text
+            break
 
 
-def _element_item(element: Element, parts: list[Item]) -> Item:
-    item = Item("".join([part.raw for part in parts]))
-    tag, classes, text = str(element.tag), element.get("class", ""), item.text
-    item.element, item.tag, item.classes, item.style = element, tag, classes, ((tag, classes),)
-    item.is_block = tag in BLOCK_TAGS
+def _element_item(element: Element, raw: str) -> Item:
+    """The item as far as the element's text and its own tag and attributes make it."""
+    item, tag = Item(raw), str(element.tag)
+    item.element, item.tag, item.opens_with_link = element, tag, tag == "a"
+    text, is_emphasised = item.text, tag in _EMPHASIS
+    if element.keys():
+        item.classes = element.get("class", "")
+        is_emphasised = is_emphasised or _is_label_class(item.classes + element.get("style", ""))
+        item.shows = item.shows or _holds_value(element)
+    item.style = ((tag, item.classes),)
+    if is_emphasised:
+        item.is_emphasised, item.is_all_emphasised = True, 0 < len(text) <= LONGEST_LABEL
     if len(text) > LONGEST_LABEL:
         item.raw = item.text = text[: LONGEST_LABEL + 1] + "…"
-    if item.is_block:
-        item.raw = f" {item.raw} "
-    if not text:
-        item.shows = any(part.shows for part in parts) or _holds_value(element)
-    item.opens_with_link = tag == "a"
-    item.is_emphasised = tag in _EMPHASIS or _is_label_class(classes + element.get("style", ""))
-    item.is_all_emphasised = item.is_emphasised and 0 < len(text) <= LONGEST_LABEL
-    if text.endswith(COLONS) or (element.tail or "").lstrip().startswith(COLONS):
+    elif text.endswith(COLONS) or (element.tail or "").lstrip().startswith(COLONS):
         item.opens_with_label = len(text) <= USUAL_LABEL and any(map(str.isalpha, text))
-    first = next((part for part in parts if part.text.strip(BULLETS)), None)
-    if first and first.tag:
-        item.style += first.style[1:] if first.tag == "a" else first.style
-        item.has_two_parts = first.has_two_parts or not item.text.endswith(first.text)
-        item.opens_with_link |= first.opens_with_link
-        item.opens_with_label |= first.opens_with_label
-        item.is_emphasised |= first.is_emphasised
-        item.is_all_emphasised |= first.is_all_emphasised and first.text == text
-    if first and (first.tag or len(parts) > 1):
-        item.name = _name(item, first, parts[parts.index(first) + 1 :])
+    if tag in BLOCK_TAGS:
+        item.is_block, item.raw = True, f" {item.raw} "
     return item
 
 
 def _name(item: Item, first: Item, rest: list[Item]) -> str:
     """Empty if the pair is to be looked for inside the item: it has a place for the value."""
-    rest = [part for part in rest if part.tag not in ("sup", "svg") and not _is_note(part)]
-    if item.tag not in ("dt", *CELLS):
-        # In `<p>Colour <span></span></p>` the span awaits a value. In a heading it is decoration.
-        has_place = (first.tag or item.tag in ("p", "div", "li")) and any(map(_is_place, rest))
-        if has_place or not first.name or first.tag in ("dt", *CELLS):
-            return ""
-    return item.text if any(part.text for part in rest) else first.name or item.text
-
-
-def _is_note(item: Item) -> bool:
-    return _NOTE.search(item.classes) is not None
+    has_more = has_place = False
+    for part in rest:
+        if part.tag not in ("sup", "svg") and not (part.classes and _NOTE.search(part.classes)):
+            has_more, has_place = has_more or bool(part.text), has_place or _is_place(part)
+    # In `<p>Colour <span></span></p>` the span awaits a value. In a heading it is decoration.
+    has_place = has_place and bool(first.tag or item.tag in ("p", "div", "li"))
+    if item.tag not in LABEL_TAGS and (has_place or not first.name or first.tag in LABEL_TAGS):
+        return ""
+    return item.text if has_more else first.name or item.text
 
 
 def _is_place(item: Item) -> bool:

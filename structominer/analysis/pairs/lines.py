@@ -148,6 +148,8 @@ class Lines:
 
 def content_of(value: list[Item], has_colon: bool) -> list[str | Element]:
     """A value's texts and elements, without the colon or dash before it and separators after."""
+    if len(value) == 1 and value[0].tag:
+        return [value[0].element]
     content: list[str | Element] = []
     for is_text, items in groupby(value, key=lambda item: not item.tag):
         content += ["".join(i.raw for i in items)] if is_text else [i.element for i in items]

@@ -77,7 +77,7 @@ def pair_at(blocks: Blocks, block: Block, at: int) -> Pair | None:
         values = [value] if value else []
         if not has_colon:
             strength = Strength.MARKED if label.is_emphasised else Strength.PLAIN
-    if values and _asks_for_input(block, at, values[0]):
+    if values and blocks.shared(_has_controls, block.element) and _asks_for_input(block, at, values[0]):
         return None
     name, element = label.name.rstrip(":：* "), label.element if label.tag else block.element
     return Pair(name, strength, element, block.element, has_colon, values, doubt)
@@ -123,6 +123,10 @@ def _asks_for_input(block: Block, at: int, value: list[Item]) -> bool:
     # Other text may be a price beside a box for the quantity, or the entry of a checklist.
     is_caption = first.opens_with("label", "legend", "button") and first.text[0].isalnum()
     return is_caption and not (len(controls) == 1 and controls[0].get("checked") is not None)
+
+
+def _has_controls(element: Element, blocks: Blocks) -> bool:
+    return next(element.iter(_CONTROLS), None) is not None
 
 
 def _controls(items: list[Item]) -> list[Element]:
