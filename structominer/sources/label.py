@@ -34,7 +34,9 @@ _IN_PROSE = "[not(parent::script or parent::style or parent::title or parent::op
 _UP_WITHIN_BODY = "/parent::*[not(self::body or self::html)]"
 _WHOLE_RECORD = "self::*[not(self::html)]"
 
-_NOT_SEARCHED = frozenset({*UNRENDERED_TAGS, *WITHOUT_PAIRS, etree.Comment, etree.ProcessingInstruction})
+_NOT_SEARCHED = frozenset(
+    {*UNRENDERED_TAGS, *WITHOUT_PAIRS, etree.Comment, etree.ProcessingInstruction}
+)
 _WORD = re.compile(r"[^\W\d_]+")
 _GAP = re.compile(r"[\s‐‑–-]+")
 _GAP_BESIDE_A_LETTER = re.compile(r"(?<!\d) | (?!\d)")

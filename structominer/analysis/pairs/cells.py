@@ -1,4 +1,4 @@
-"""Pairs in a table: a label's value is in the cell beside it, or below it if its row is a header."""
+"""Pairs in a table: a value is beside its label, or below it if the label's row is a header."""
 
 from __future__ import annotations
 

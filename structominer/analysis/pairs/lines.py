@@ -152,7 +152,8 @@ def content_of(value: list[Item], has_colon: bool) -> list[str | Element]:
         return [value[0].element]
     content: list[str | Element] = []
     for is_text, items in groupby(value, key=lambda item: not item.tag):
-        content += ["".join(i.raw for i in items)] if is_text else [i.element for i in items]
+        run = list(items)
+        content += ["".join(i.raw for i in run)] if is_text else [i.element for i in run]
     if isinstance(content[0], str):
         content[0] = (_COLON if has_colon else _DASH).sub("", content[0])
     if isinstance(content[-1], str):

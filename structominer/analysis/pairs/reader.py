@@ -12,7 +12,7 @@ from structominer.analysis.pairs.cells import Row
 from structominer.analysis.pairs.items import CELLS, COLONS, Item
 from structominer.analysis.pairs.lines import Lines, content_of
 from structominer.analysis.pairs.siblings import Siblings
-from structominer.analysis.visibility import visible_text
+from structominer.analysis.visibility import is_rendered, visible_text
 from structominer.errors import ConversionError
 from structominer.values.text import Element, collapse
 
@@ -60,8 +60,7 @@ def pair_at(blocks: Blocks, block: Block, at: int) -> Pair | None:
     strength, doubt = Strength.CERTAIN, None
     value: list[Item] | None
     if label.tag == "dt":
-        following = (item for item in block.after(at) if item.tag)
-        values = [[item] for item in takewhile(lambda item: item.tag == "dd", following)]
+        values = _definitions(blocks, block, at)
     elif label.tag in CELLS:
         cells, are_below = blocks.shared(Row, block.element).values_of(label, has_colon)
         values = [[cell] for cell in cells]
@@ -77,10 +76,27 @@ def pair_at(blocks: Blocks, block: Block, at: int) -> Pair | None:
         values = [value] if value else []
         if not has_colon:
             strength = Strength.MARKED if label.is_emphasised else Strength.PLAIN
-    if values and blocks.shared(_has_controls, block.element) and _asks_for_input(block, at, values[0]):
+    has_controls = blocks.shared(_has_controls, block.element)
+    if has_controls and values and _asks_for_input(block, at, values[0]):
         return None
     name, element = label.name.rstrip(":：* "), label.element if label.tag else block.element
     return Pair(name, strength, element, block.element, has_colon, values, doubt)
+
+
+def _definitions(blocks: Blocks, block: Block, at: int) -> list[list[Item]]:
+    # In a tree that lxml has parsed, a `dt` or `dd` with no end tag holds the next one.
+    while block.element.tag == "dt" and (outer := blocks.around(block.element)):
+        block, at = outer
+    values = []
+    for item in takewhile(lambda one: one.tag == "dd", (one for one in block.after(at) if one.tag)):
+        while (
+            inner := next(filter(is_rendered, item.element.iterchildren("dd")), None)
+        ) is not None:
+            content = blocks.shared(Block, item.element)
+            values.append(content.items[: content.positions[inner]])
+            item = blocks.item(inner)
+        values.append([item])
+    return [value for value in values if value]
 
 
 def _beside(blocks: Blocks, block: Block, at: int) -> list[Item] | None:
