@@ -12,7 +12,7 @@ from lxml import etree
 from structominer.analysis.pairs.blocks import Block, Blocks, TextLabel
 from structominer.analysis.pairs.items import CELLS, LABEL_TAGS, LONGEST_LABEL, plain
 from structominer.analysis.pairs.lines import content_of
-from structominer.analysis.pairs.reader import Pair, Strength, pair_at
+from structominer.analysis.pairs.reader import Pair, pair_at
 from structominer.analysis.pairs.search import WITHOUT_PAIRS, pairs_in
 from structominer.analysis.visibility import is_struck
 from structominer.errors import SchemaError
@@ -80,7 +80,7 @@ class Label(Source):
             return "the label is there, with no value that surely belongs to it"
         element = page.full.root if scope is page.root else searchable(scope)
         pairs = pairs_in(element, page.full)
-        labels = listing((p.label for p in pairs if p.strength > Strength.PLAIN), self.label)
+        labels = listing((p.label for p in pairs if p.is_sure), self.label)
         return f"the labels here are {labels}" if labels else "no label is here"
 
     def __repr__(self) -> str:

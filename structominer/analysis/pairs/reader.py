@@ -46,6 +46,13 @@ class Pair(NamedTuple):
     """Why the value cannot be told, though there is one."""
 
     @property
+    def is_sure(self) -> bool:
+        """Whether it has a colon, or the markup of a label. A heading may as well be a value."""
+        return self.strength is Strength.CERTAIN or (
+            self.strength is Strength.MARKED and self.element.tag in (*CELLS, "label")
+        )
+
+    @property
     def text(self) -> str:
         """The visible text of the first value."""
         parts = content_of(self.values[0], self.has_colon) if self.values else []

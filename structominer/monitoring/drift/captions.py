@@ -8,21 +8,17 @@ from __future__ import annotations
 
 from typing import Any
 
-from structominer.analysis.pairs import Strength, label_of
-from structominer.analysis.pairs.items import CELLS
+from structominer.analysis.pairs import label_of
 from structominer.fields.bound import BoundField, match_at
 from structominer.sources.matches import Found
 
 
 def caption_of(bound: BoundField[Any]) -> str:
-    """The label of a field's match, or "" if it has none. A heading may be a value, and is none."""
+    """The label of a field's match, or "" if it has none."""
     if bound._page is None:
         return ""
     page = bound._page.full
     match = match_at(bound._place, page)
     node = match.element if isinstance(match, Found) else match
     pair = None if node is None else label_of(node, page)
-    if pair is None:
-        return ""
-    is_label = pair.strength is Strength.CERTAIN or pair.element.tag in (*CELLS, "label")
-    return pair.label.casefold() if is_label else ""
+    return pair.label.casefold() if pair and pair.is_sure else ""
