@@ -23,15 +23,16 @@ _NAMES = {
     "extras": ["MissingExtra"],
     "fetch": ["FetchError", "fetch_url"],
     "fields.base": ["Field"],
-    "fields.bound": ["BoundField"],
+    "bound": ["BoundField"],
     "fields.dates": ["DateField", "DateTimeField"],
     "fields.dicts": ["DictField", "StructuredDictField"],
     "fields.lists": ["ListField", "StructuredListField"],
     "fields.numbers": ["DecimalField", "FloatField", "IntField"],
     "fields.pattern": ["PatternField"],
     "fields.records": ["StructuredField"],
-    "fields.scalars": ["BoolField", "ElementField", "HTMLField", "TextField", "URLField"],
-    "fields.table": ["TableField"],
+    "fields.scalars": ["BoolField", "ElementField", "HTMLField", "TextField"],
+    "fields.urls": ["URLField"],
+    "tables.field": ["TableField"],
     "fields.template": ["TemplateField"],
     "learning": ["learn", "to_source"],
     "page": ["parse"],
@@ -73,6 +74,7 @@ _MODULES = {name: module for module, names in _NAMES.items() for name in names}
 if TYPE_CHECKING:
     from structominer.batch.finding import find_pages
     from structominer.batch.results import Batch, Result
+    from structominer.bound import BoundField
     from structominer.dates import explain_date, find_date
     from structominer.document import Document
     from structominer.errors import (
@@ -88,16 +90,15 @@ if TYPE_CHECKING:
     from structominer.extras import MissingExtra
     from structominer.fetch import FetchError, fetch_url
     from structominer.fields.base import Field
-    from structominer.fields.bound import BoundField
     from structominer.fields.dates import DateField, DateTimeField
     from structominer.fields.dicts import DictField, StructuredDictField
     from structominer.fields.lists import ListField, StructuredListField
     from structominer.fields.numbers import DecimalField, FloatField, IntField
     from structominer.fields.pattern import PatternField
     from structominer.fields.records import StructuredField
-    from structominer.fields.scalars import BoolField, ElementField, HTMLField, TextField, URLField
-    from structominer.fields.table import TableField
+    from structominer.fields.scalars import BoolField, ElementField, HTMLField, TextField
     from structominer.fields.template import TemplateField
+    from structominer.fields.urls import URLField
     from structominer.learning import learn, to_source
     from structominer.monitoring.explain import Explanation
     from structominer.page import parse
@@ -129,6 +130,7 @@ if TYPE_CHECKING:
         type_check,
     )
     from structominer.tables.column import Column
+    from structominer.tables.field import TableField
     from structominer.templates.pattern import Pattern
     from structominer.templates.template import HTMLTemplate, Template
     from structominer.templates.word_template import Hole

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
+from structominer.bound import BoundField
 from structominer.declaration import compile_fields
+from structominer.engine import Run, evaluate
+from structominer.engine.run import NO_PAGE, Items, Place
 from structominer.errors import ExtractionError, FieldError, PageError
 from structominer.fields.base import Field
-from structominer.fields.bound import BoundField
 from structominer.fields.definition import unknown_name
-from structominer.fields.run import Place, Run
 from structominer.meta import Meta, read_meta
 from structominer.page import Page, PageInput, load_page
 from structominer.pruning import Plan, Report
@@ -24,6 +26,11 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+error_listeners: list[Callable[[Document, Any], None]] = []
+"""Each is called with every lenient document that has failed fields, and with its input."""
+
+_NOT_PICKLED = ("_page", "_items")
+
 
 class Document(Mapping[str, Any]):
     """The values of one page: a read-only mapping, in the order that its fields are declared.
@@ -34,6 +41,9 @@ class Document(Mapping[str, Any]):
         url: The page's address, against which links are resolved.
         encoding: The charset, or whole Content-Type, that a saved page has lost.
         strict: If false, a failed field is `None` and is listed in `errors`.
+        fetched: When the page was downloaded, for dates such as "3 hours ago". By default it is a
+            response's `Date` header.
+        context: Values from outside the page, which `Context` sources find by name.
 
     Raises:
         PageError: The input is empty, binary, too large, or malformed XML.
@@ -43,6 +53,8 @@ class Document(Mapping[str, Any]):
     _fields: ClassVar[dict[str, Field[Any]]] = {}
     _meta: ClassVar[Meta] = Meta()
     _plan: ClassVar[Plan] = Plan(())
+    _page = NO_PAGE
+    _items: dict[Place, Items] = {}  # noqa: RUF012
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -56,24 +68,33 @@ class Document(Mapping[str, Any]):
         url: str | None = None,
         encoding: str | None = None,
         strict: bool = True,
+        *,
+        fetched: datetime | None = None,
+        context: Mapping[str, Any] | None = None,
     ) -> None:
-        loaded = load_page(page, url, encoding, self._meta.format, self._meta.max_size)
-        run = Run(loaded.pruned(self._plan), self)
-        self._page: Page | None = loaded
+        meta = self._meta
+        loaded = load_page(
+            page, url, encoding, meta.format, meta.max_size, fetched=fetched, context=context
+        )
+        run = Run(loaded.pruned(self._plan), self, BoundField)
+        self._page = loaded
         self._url = loaded.url
         self._errors = run.errors
-        self._entries: dict[Place, list[tuple[Place, Any]]] = run.entries
+        self._items = run.items
         self._values: dict[str, Any] = {}
         root = run.page.root
         for name, field in self._fields.items():
             try:
-                self._values[name] = field._value(root, run, (None, field, name, None))
+                self._values[name] = evaluate(field, root, run)
             except ViewTooShort:
                 run.page = loaded.pruned(self._plan.unshortened)
                 root = run.page.root
-                self._values[name] = field._value(root, run, (None, field, name, None))
-        if strict and run.errors:
-            raise ExtractionError(run.errors, self)
+                self._values[name] = evaluate(field, root, run)
+        if run.errors:
+            if strict:
+                raise ExtractionError(run.errors, self)
+            for listener in error_listeners:
+                listener(self, page)
 
     @classmethod
     def extract_many(
@@ -113,7 +134,7 @@ class Document(Mapping[str, Any]):
         return self._full_page().root
 
     def _full_page(self) -> Page:
-        if self._page is None:
+        if self._page is NO_PAGE:
             raise PageError("a document that was pickled has its values, but no tree")
         return self._page.full
 
@@ -128,7 +149,7 @@ class Document(Mapping[str, Any]):
         """How each value came about: print it, or show it in a notebook."""
         from structominer.monitoring.explain import explain_document
 
-        return explain_document(self)
+        return explain_document(self._run(), self._fields)
 
     def to_model(self, model: type[T]) -> T:
         """The values in a dataclass or a pydantic model."""
@@ -172,8 +193,13 @@ class Document(Mapping[str, Any]):
         """Field access: the value together with its definition and its place on the page."""
         value = self[key]
         name = self._name_of(key) if isinstance(key, Field) else key
-        place = (None, self._fields[name], name, None)
-        return BoundField(self, place, value, self._page, self._entries)
+        return BoundField(self._run(), (None, self._fields[name], name, None), value)
+
+    def _run(self) -> Run:
+        """The finished run. Keeping it would make a cycle, and the tree would be freed late."""
+        run = Run(self._page, self, BoundField)
+        run.items, run.errors = self._items, self._errors
+        return run
 
     def _name_of(self, field: Field[Any]) -> str:
         """The name of a top-level field of this class or of a base."""
@@ -189,7 +215,7 @@ class Document(Mapping[str, Any]):
         return len(self._values)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_page": None, "_entries": {}}
+        return {name: value for name, value in vars(self).items() if name not in _NOT_PICKLED}
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._values!r})"

@@ -12,12 +12,12 @@ import structominer
 PACKAGE = Path(structominer.__file__).parent
 LAYERS = [
     *("errors", "extras", "values", "plain", "storage", "xpath", "pruning", "page", "meta"),
-    *("fetch", "analysis", "templates", "embedded", "dates", "sources", "fields", "tables"),
-    *("fields.table", "monitoring.explain", "declaration", "document", "ready", "loading"),
+    *("fetch", "analysis", "templates", "embedded", "dates", "sources", "fields", "engine"),
+    *("monitoring.explain", "bound", "tables", "declaration", "document", "ready", "loading"),
     *("monitoring", "export", "batch", "testing", "learning", "integrations", "cli"),
 ]
 # Methods that hand their object to a higher layer. They import it when they are called.
-SHORTCUTS = {"document": {"batch", "export"}, "fields.bound": {"monitoring.explain"}}
+SHORTCUTS = {"document": {"batch", "export"}}
 MODULES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts): path
     for path in PACKAGE.rglob("*.py")

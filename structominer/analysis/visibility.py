@@ -1,10 +1,12 @@
-"""The text of an element, as a reader sees it."""
+"""What shows on a page: which elements, and what text."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
 
 from lxml import etree
 
@@ -16,8 +18,11 @@ from structominer.values.tags import (
     UNRENDERED_TAGS,
 )
 from structominer.values.text import Element, collapse
+from structominer.xpath.order import DocumentOrder, ancestors_of
 
 Marker: TypeAlias = "Callable[[Element], tuple[str, str | None]]"
+Inherited: TypeAlias = "dict[Element, InlineStyle]"
+"""What each element of one tree inherits, kept so that many elements share the climb."""
 
 # What stands at the edges of a node, by its tag. `None` is for nodes that show nothing.
 _EDGES: dict[object, str | None] = {
@@ -26,61 +31,119 @@ _EDGES: dict[object, str | None] = {
     **dict.fromkeys(NOTE_TAGS),
     "title": None,  # Inside a match, it is the tooltip of an SVG icon.
 }
-_DISPLAY = re.compile(r"(?:^|;)\s*display\s*:\s*([\w-]+)\s*(!\s*important)?", re.IGNORECASE)
+_TAGS_WITH_EDGES = [tag.encode() for tag in _EDGES if isinstance(tag, str)]
+_DECLARATION = re.compile(r"(?:^|;)\s*(display|visibility)\s*:\s*([\w-]+)\s*(!\s*important)?")
+_VISIBILITIES = {"visible": True, "initial": True, "hidden": False, "collapse": False}
+_LINE_BREAK = "\ud800"  # No parsed text holds a lone surrogate.
+
+_styles = etree.XPath("descendant-or-self::*/@style", regexp=False)
+_hidden_attributes = etree.XPath("descendant-or-self::*/@hidden", regexp=False)
+
+
+class Prominence(IntEnum):
+    """How an element shows. Of several matches, a field takes the most prominent."""
+
+    HIDDEN = 0
+    STRUCK_OUT = 1
+    SHOWN = 2
+
+
+class InlineStyle(NamedTuple):
+    is_removed: bool = False
+    is_visible: bool | None = None
+    """Its `visibility`, or `None` if it inherits that."""
+    is_struck: bool = False
+
+
+_NO_STYLE = InlineStyle()
+
+
+@lru_cache(maxsize=256)
+def _parse_style(style: str) -> InlineStyle:
+    style = style.lower()
+    by_importance = sorted(_DECLARATION.findall(style), key=lambda found: bool(found[2]))
+    values = {name: value for name, value, _ in by_importance}
+    return InlineStyle(
+        values.get("display") == "none",
+        _VISIBILITIES.get(values.get("visibility", "")),
+        "line-through" in style,
+    )
+
+
+def _own_style(element: Element) -> InlineStyle:
+    names = element.keys()
+    style = _parse_style(element.get("style", "")) if "style" in names else _NO_STYLE
+    return style._replace(is_removed=True) if "hidden" in names else style
 
 
 def hides_itself(element: Element) -> bool:
-    """Whether the element has `hidden` or an inline `display: none`."""
-    names = element.keys()
-    return "hidden" in names or ("style" in names and _displays_none(element.get("style", "")))
-
-
-def _displays_none(style: str) -> bool:
-    if "none" not in style.lower():
-        return False
-    displays = _DISPLAY.findall(style)
-    winners = [value for value, important in displays if important] or [v for v, _ in displays]
-    return bool(winners) and winners[-1].lower() == "none"
-
-
-def is_hidden(element: Element, known: dict[Element, bool] | None = None) -> bool:
-    """Whether the element, or one of its ancestors, is hidden.
-
-    `known` keeps the answers for one tree, so that many elements share the climb.
-    """
-    known = {} if known is None else known
-    climbed = []
-    node: Element | None = element
-    while node is not None and node not in known:
-        if node.tag == "template" or hides_itself(node):
-            known[node] = True
-            break
-        climbed.append(node)
-        node = node.getparent()
-    hidden = node is not None and known[node]
-    known.update(dict.fromkeys(climbed, hidden))
-    return hidden
-
-
-def is_rendered(node: Element) -> bool:
-    """Whether a child node shows its content, given that its parent does."""
-    if _EDGES.get(node.tag, "") is None and (node.tag not in NOTE_TAGS or _is_foreign(node)):
-        return False
-    return not hides_itself(node)
-
-
-def _is_foreign(element: Element) -> bool:
-    return next(element.iterancestors(FOREIGN_TAGS), None) is not None
+    """Whether the element has `hidden`, or an inline `display: none` or `visibility: hidden`."""
+    style = _own_style(element)
+    return style.is_removed or style.is_visible is False
 
 
 def is_struck(element: Element) -> bool:
     """Whether the element's own tag or inline style strikes it out."""
-    return element.tag in STRUCK_TAGS or "line-through" in element.get("style", "").lower()
+    return element.tag in STRUCK_TAGS or _own_style(element).is_struck
+
+
+def prominence(element: Element, known: Inherited | None = None) -> Prominence:
+    """How the element shows, given its ancestors."""
+    known = {} if known is None else known
+    climbed = []
+    node: Element | None = element
+    while node is not None and node not in known:
+        climbed.append(node)
+        node = node.getparent()
+    style = _NO_STYLE if node is None else known[node]
+    for node in reversed(climbed):
+        own, tag = _own_style(node), node.tag
+        if own is not _NO_STYLE or tag == "template" or tag in STRUCK_TAGS:
+            style = InlineStyle(
+                style.is_removed or own.is_removed or tag == "template",
+                style.is_visible if own.is_visible is None else own.is_visible,
+                style.is_struck or own.is_struck or tag in STRUCK_TAGS,
+            )
+        known[node] = style
+    if style.is_removed or style.is_visible is False:
+        return Prominence.HIDDEN
+    return Prominence.STRUCK_OUT if style.is_struck else Prominence.SHOWN
+
+
+def is_hidden(element: Element, known: Inherited | None = None) -> bool:
+    """Whether the element, or one of its ancestors, is hidden."""
+    return prominence(element, known) is Prominence.HIDDEN
+
+
+def is_rendered(node: Element) -> bool:
+    """Whether a child node shows its content, given that its parent does."""
+    return _has_rendered_tag(node) and not hides_itself(node)
+
+
+def _has_rendered_tag(node: Element) -> bool:
+    if node.tag in NOTE_TAGS:
+        return next(node.iterancestors(FOREIGN_TAGS), None) is None
+    return _EDGES.get(node.tag, "") is not None
 
 
 def visible_text(element: Element) -> str:
     """The text that a reader sees in the element, with whitespace collapsed."""
     return collapse(gather_text(element) if len(element) else element.text or "")
+
+
+def visible_lines(element: Element) -> list[str]:
+    """The lines of `visible_text` that are not blank. Blocks and `<br>` end a line."""
+
+    def mark(child: Element) -> tuple[str, str | None]:
+        if child.tag in ("pre", "textarea"):
+            return _LINE_BREAK.join(["", *visible_lines(child), ""]), None
+        edge = _LINE_BREAK if child.tag in BLOCK_TAGS else ""
+        return edge, edge
+
+    text = gather_text(element, mark)
+    if element.tag in ("pre", "textarea") or next(element.iterancestors("pre"), None) is not None:
+        text = text.replace("\n", _LINE_BREAK)
+    return list(filter(None, map(collapse, text.split(_LINE_BREAK))))
 
 
 def gather_text(element: Element, mark: Marker | None = None) -> str:
@@ -101,7 +164,7 @@ def gather_text(element: Element, mark: Marker | None = None) -> str:
             # Most of a text field's time is spent here, so plain children skip the call.
             if before is None or "hidden" in (names := child.keys()) or "style" in names:
                 if not is_rendered(child):
-                    add(child.tail or "")
+                    add(_shown_again(child, mark) + (child.tail or ""))
                     continue
                 before = after = before or ""
             if mark:
@@ -120,3 +183,45 @@ def gather_text(element: Element, mark: Marker | None = None) -> str:
                 return "".join(pieces)
             children, closing = waiting.pop()
             add(closing)
+
+
+def _shown_again(element: Element, mark: Marker | None) -> str:
+    """The text of the descendants that undo an element's `visibility: hidden`."""
+    pieces, waiting = [], [element]
+    while waiting:
+        node = waiting.pop()
+        if _has_rendered_tag(node) and not (style := _own_style(node)).is_removed:
+            if style.is_visible:
+                pieces.append(f" {gather_text(node, mark)} ")
+            else:
+                waiting += reversed(node)
+    return "".join(pieces)
+
+
+class PlainMarkup:
+    """Finds where in a tree the rules above change nothing, so that many reads can skip them."""
+
+    def __init__(self, order: DocumentOrder) -> None:
+        root = order.root
+        self._nodes = order.numbers
+        styles = [style for style in _styles(root) if _parse_style(str(style)) != _NO_STYLE]
+        styled = [attribute.getparent() for attribute in (*styles, *_hidden_attributes(root))]
+        self._all_shown = not styled and next(root.iter("template", *STRUCK_TAGS), None) is None
+        self._not_plain = ancestors_of([*styled, *root.iter(*_TAGS_WITH_EDGES)])
+
+    def are_shown(self, elements: Sequence[Element]) -> bool:
+        """Whether all the elements are known to be neither hidden nor struck out."""
+        return self._all_shown and all(map(self._nodes.__contains__, elements))
+
+    def visible_texts(self, elements: Sequence[Element]) -> list[str]:
+        """The `visible_text` of each element."""
+        nodes, not_plain, serialize = self._nodes, self._not_plain, etree.tostring
+        texts = [
+            element.text
+            if not len(element)
+            else serialize(element, method="text", encoding=str, with_tail=False)
+            if element in nodes and element not in not_plain
+            else gather_text(element)
+            for element in elements
+        ]
+        return [collapse(text) if text else "" for text in texts]

@@ -3,74 +3,55 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from datetime import date, datetime
-from decimal import Decimal
 from typing import Any
 
-from structominer.document import Document
+from lxml import etree
+
 from structominer.export.shapes import UNKNOWN, Record, Shape, hints_of, shape_of_hint
-from structominer.fields.base import Field
-from structominer.fields.collections import Collection
-from structominer.fields.dates import DateField, DateTimeField
-from structominer.fields.definition import MISSING
-from structominer.fields.dicts import DictField
-from structominer.fields.lists import ListField
-from structominer.fields.numbers import DecimalField, FloatField, IntField
-from structominer.fields.records import StructuredField
-from structominer.fields.scalars import BoolField, ElementField, HTMLField, TextField, URLField
-from structominer.tables.row_fields import TextRowField
+from structominer.fields.description import (
+    Declared,
+    FieldInfo,
+    describe,
+)
 
 _TEXT = Shape(str)
-_SHAPES: dict[type, Shape] = {
-    TextField: _TEXT,
-    URLField: _TEXT,
-    HTMLField: _TEXT,
-    ElementField: _TEXT,
-    BoolField: Shape(bool),
-    IntField: Shape(int),
-    FloatField: Shape(float),
-    DecimalField: Shape(Decimal),
-    DateField: Shape(date),
-    DateTimeField: Shape(datetime),
-    TextRowField: Shape(dict, {"key": _TEXT, "item": _TEXT}),
-}
 
 
-def shape_of_document(document: type[Document]) -> Shape:
+def shape_of_document(document: type[Declared]) -> Shape:
     """The record of a class's fields."""
-    return Shape(Record, {name: _shape_of(field) for name, field in document._fields.items()})
+    fields = describe(document).fields
+    return Shape(Record, {name: _shape_of(field) for name, field in fields.items()})
 
 
-def _shape_of(field: Field[Any]) -> Shape:
+def _shape_of(field: FieldInfo) -> Shape:
     shape = _converted(field)
-    for processor in field._postprocessors:
+    for processor in field.processors_of("postprocessor"):
         # None passes by the later postprocessors.
         may_be_none = shape.nullable or shape.is_guess
         shape = _returned(processor.function, shape)
         shape = shape._replace(nullable=shape.nullable or may_be_none)
-    for handler in field._error_handlers:
+    for handler in field.processors_of("error_handler"):
         shape = _either(shape, handler.function)
-    takes_default = field._missing_if_empty if isinstance(field, Collection) else True
-    if field._default is MISSING or not takes_default:
+    if not field.uses_default:
         return shape
-    if field._default is None:
+    if field.default is None:
         return shape._replace(nullable=True)
-    return shape._replace(default=field._default)
+    return shape._replace(default=field.default)
 
 
-def _converted(field: Field[Any]) -> Shape:
-    parts = {name: _shape_of(part) for name, part in field._parts.items()}
-    if isinstance(field, StructuredField):
+def _converted(field: FieldInfo) -> Shape:
+    parts = {name: _shape_of(child) for name, child in field.children.items()}
+    if field.kind == "record":
         return Shape(Record, parts)
-    if isinstance(field, ListField):
+    if field.kind == "list":
         return Shape(list, parts)
-    if isinstance(field, DictField):
-        name = field._key_name
-        key = parts["key"] if name is None else _shape_of(field._parts["item"]._parts[name])
+    if field.kind == "dict":
+        key = parts.get("key") or _shape_of(field.children["item"].children[field.options["key"]])
         return Shape(dict, {"key": key._replace(nullable=False), "item": parts["item"]})
-    shape = next((_SHAPES[base] for base in type(field).__mro__ if base in _SHAPES), UNKNOWN)
-    is_users = not type(field).convert.__module__.startswith("structominer.")
-    return _returned(type(field).convert, shape) if is_users else shape
+    shape = _TEXT if field.value_type is etree._Element else shape_of_hint(field.value_type)
+    convert = type(field.definition).convert
+    is_users = not convert.__module__.startswith("structominer.")
+    return _returned(convert, shape) if is_users else shape
 
 
 def _returned(function: Callable[..., Any], given: Shape) -> Shape:

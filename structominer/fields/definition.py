@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import enum
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from re import Pattern
 from typing import Any, NamedTuple, Self, TypeAlias, TypedDict, TypeVar
 
 from structominer.errors import SchemaError
@@ -53,6 +55,7 @@ class Definition:
     _frozen = False
     _name = ""
     _children_have_names = False
+    _re: Pattern[str] | None = None
 
     def __init__(
         self,
@@ -61,6 +64,7 @@ class Definition:
         css: str | None = None,
         optional: bool = False,
         default: Any = MISSING,
+        re: str | Pattern[str] | None = None,
         pre: Callables = (),
         post: Callables = (),
         **unknown: object,
@@ -70,7 +74,8 @@ class Definition:
         self._declared_sources = _as_sources(source, css)
         self._sources = self._declared_sources
         self._default = None if optional and default is MISSING else default
-        self._parts: dict[str, Any] = {}
+        self._re = None if re is None else self._checked_regex(re)
+        self._children: dict[str, Any] = {}
         self._lineage: tuple[object, ...] = (object(),)
         """A mark for this definition and each that it was copied from. Hooks aim at marks."""
         self._processors: tuple[Processor, ...] = ()
@@ -78,6 +83,14 @@ class Definition:
             self._attach(Processor("preprocessor", function))
         for function in _as_iterable(post):
             self._attach(Processor("postprocessor", function))
+
+    def _checked_regex(self, pattern: str | Pattern[str]) -> Pattern[str]:
+        if not isinstance(getattr(pattern, "pattern", pattern), str):
+            raise SchemaError(f"re= is a regular expression for text, not {pattern!r}")
+        try:
+            return re.compile(pattern)
+        except re.error as error:
+            raise SchemaError(f"bad regular expression {pattern!r}: {error}") from None
 
     def preprocessor(self, function: Function) -> Function:
         """Decorate a function that gets the text before conversion, and returns the text to use."""
@@ -104,34 +117,34 @@ class Definition:
     def _processors_of(self, kind: Kind) -> tuple[Processor, ...]:
         return tuple(processor for processor in self._processors if processor.kind == kind)
 
-    def _thawed(self) -> Self:
+    def _mutable_copy(self) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), _frozen=False)
         return twin
 
-    def _adopted(self) -> Self:
+    def _copy_as_child(self) -> Self:
         """A copy for use as a child, so that two records made from one structure stay apart."""
-        twin = self._thawed()
+        twin = self._mutable_copy()
         twin._lineage += (object(),)
-        twin._parts = {name: part._adopted() for name, part in self._parts.items()}
+        twin._children = {name: part._copy_as_child() for name, part in self._children.items()}
         return twin
 
     def _compiled(self, setting: Setting) -> Self:
         """The frozen copy that a class keeps, with its processors and options in place."""
-        twin = self._thawed()
+        twin = self._mutable_copy()
         twin._name = setting.name
         namespaces = setting.meta.namespaces or {}
         twin._declared_sources = tuple(
             s.with_namespaces(namespaces) for s in self._declared_sources
         )
         twin._sources = twin._declared_sources or (twin._implied_source(setting),)
-        twin._parts = {name: part._thawed() for name, part in self._parts.items()}
+        twin._children = {name: part._mutable_copy() for name, part in self._children.items()}
         for hook in setting.hooks:
             if hook.target in self._lineage:
                 twin._attach(hook.processor)
-        twin._parts = {
+        twin._children = {
             name: part._compiled(setting._replace(name=name, parent=twin))
-            for name, part in twin._parts.items()
+            for name, part in twin._children.items()
         }
         twin._prepare(setting)
         twin._frozen = True
@@ -147,9 +160,13 @@ class Definition:
         self._postprocessors = self._processors_of("postprocessor")
         self._error_handlers = self._processors_of("error_handler")
 
+    def _options(self) -> Mapping[str, Any]:
+        """Those of its own keywords that it does not keep as `_name` or `name`."""
+        return {}
+
     def _walk(self) -> Iterator[Definition]:
         yield self
-        for part in self._parts.values():
+        for part in self._children.values():
             yield from part._walk()
 
     def __setattr__(self, name: str, value: object) -> None:

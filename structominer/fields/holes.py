@@ -10,8 +10,8 @@ from structominer.errors import ConversionError, SchemaError
 from structominer.fields.base import Field
 from structominer.fields.definition import unknown_name
 from structominer.fields.records import Structure, fields_of
-from structominer.fields.scalars import HTMLField, URLField
-from structominer.fields.single import SingleField
+from structominer.fields.scalars import HTMLField
+from structominer.fields.urls import URLField
 from structominer.page import Page
 from structominer.sources.matches import Found, MachineText, Match, is_machine_attribute
 from structominer.templates.markup import IN_SCRIPT, decode_attribute, parse_fragment
@@ -66,12 +66,6 @@ def children_for(
 
 def reads_markup(field: Field[Any]) -> bool:
     return isinstance(field, HTMLField) or getattr(field, "_reads_markup", False)
-
-
-def reads_plain_text(child: Field[Any]) -> bool:
-    """Whether the child only converts its hole's text, and runs none of the user's code."""
-    is_ours = isinstance(child, SingleField) and not child._runs_user_code
-    return is_ours and not (child._declared_sources or reads_markup(child))
 
 
 def text_hole(text: str, child: Field[Any], element: Element | None) -> Match:

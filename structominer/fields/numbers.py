@@ -2,28 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any, TypeVar
 
 from lxml import etree
 
 from structominer.analysis.number_text import number_text
-from structominer.fields.base import Field
 from structominer.fields.localized import LocalizedField
 from structominer.fields.single import Absent
 from structominer.page import Page
+from structominer.sources.columns import AttributeColumn, TextColumn, texts_of
 from structominer.sources.matches import Found, MachineText, Match, text_of, value_attribute
 from structominer.values.numbers import parse_decimal, parse_float, parse_int
-from structominer.values.text import Element
 
 T_co = TypeVar("T_co", covariant=True)
 
 
 class NumberField(LocalizedField[T_co, Absent]):
     _parse: Callable[..., T_co]
-    _siblings: tuple[Field[Any], ...] = ()
-    """Set by the record, if this field reads the record's own element."""
 
     def convert(self, text: str) -> T_co:
         return self._parse(text, self._locale)
@@ -31,12 +28,21 @@ class NumberField(LocalizedField[T_co, Absent]):
     def _read(self, match: Match, page: Page) -> str:
         if not isinstance(match, etree._Element):
             return match.number_text if isinstance(match, Found) else text_of(match, page)
-        if page.is_xml and not self._siblings:
+        if page.is_xml:
             return text_of(match, page)
-        if not self._siblings:
-            return number_text(match) or value_attribute(match)
-        taken = [e for sibling in self._siblings for e in sibling._elements_read(match, page)]
-        return number_text(match, [e for e in taken if e is not match]) or value_attribute(match)
+        return number_text(match) or value_attribute(match)
+
+    def _read_column(self, matches: Sequence[Match], page: Page) -> Sequence[str]:
+        if not isinstance(matches, TextColumn):
+            are_texts = isinstance(matches, AttributeColumn) or set(map(type, matches)) == {str}
+            return texts_of(matches, page) if are_texts else self._read_each(matches, page)
+        if not matches.are_elements:
+            return matches.texts
+        read = self._read
+        return [
+            read(element, page) if len(element) else text
+            for text, element in zip(matches.texts, matches.holders, strict=True)
+        ]
 
     def _convert(self, text: str, match: Match, page: Page) -> Any:
         if type(self).convert is not NumberField.convert:
@@ -44,8 +50,16 @@ class NumberField(LocalizedField[T_co, Absent]):
         machine = isinstance(text, MachineText)
         return self._parse(text, self._locale_at(match, page), machine=machine)
 
-    def _elements_read(self, scope: Match, page: Page) -> Iterable[Element]:
-        return () if self._siblings else super()._elements_read(scope, page)
+    def _convert_column(
+        self, texts: Sequence[str], matches: Sequence[Match], page: Page
+    ) -> Sequence[Any] | None:
+        kinds = set(map(type, texts))
+        if len(kinds) > 1:
+            return None
+        parse, locale = self._parse, self._locale_of_column(matches, page)
+        machine = MachineText in kinds
+        numbers = {text: parse(text, locale, machine=machine) for text in set(texts)}
+        return [numbers[text] for text in texts]
 
 
 class IntField(NumberField[int, Absent]):

@@ -33,6 +33,7 @@ class PatternField(ListField[dict[str, Any]]):
     """
 
     _reads_markup = True
+    _makes_own_items = True
 
     def __init__(
         self,
@@ -66,10 +67,13 @@ class PatternField(ListField[dict[str, Any]]):
             )
         super().__init__(source, item=record, min_items=min_items, **options)
 
+    def _options(self) -> Mapping[str, Any]:
+        return {"pattern": self._pattern.text, "context": self._pattern._context or None}
+
     def _implied_source(self, setting: Setting) -> Source:
         return PageText() if setting.parent is None else super()._implied_source(setting)
 
-    def _matches(self, scope: Match, page: Page) -> Sequence[Match]:
+    def _find_items(self, scope: Match, page: Page) -> Sequence[Match]:
         """The occurrences of the pattern in the first source that has any."""
         for source in self._sources:
             found = [

@@ -5,24 +5,24 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import repeat
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from structominer.errors import ConversionError
-from structominer.fields.base import PENDING, Field, Settled
+from structominer.fields.base import Field
 from structominer.fields.definition import Setting
 from structominer.fields.holes import (
     Holes,
+    Piece,
     is_for_programs,
     markup_hole,
-    reads_plain_text,
+    reads_markup,
     text_hole,
 )
 from structominer.fields.records import StructuredField
-from structominer.fields.run import Place, Run
-from structominer.fields.scalars import TextField
 from structominer.page import Page
+from structominer.sources.columns import RecordScopes, TextColumn
 from structominer.sources.matches import Data, Found, MachineText, Match
 from structominer.templates.markup import Surroundings
 from structominer.templates.pattern import Pattern, captures
@@ -32,7 +32,6 @@ from structominer.templates.pattern_segments import group_name
 from structominer.templates.pattern_syntax import Slot
 from structominer.templates.pipes import KEEP_MARKUP, PIPES
 from structominer.templates.words import is_seam
-from structominer.values.columns import records_of
 from structominer.values.text import Element
 
 _SHOWN_AROUND = 20
@@ -83,18 +82,20 @@ def occurrences(
 
 
 class PatternRecord(StructuredField):
+    _reads_text = True
+    _converter = "a pipe"
+
     def __init__(self, pattern: Pattern, children: Mapping[str, Field[Any]]) -> None:
         super().__init__(structure=children)
         self._pattern = pattern
 
     def _prepare(self, setting: Setting) -> None:
         super()._prepare(setting)
-        slots, children = self._pattern.slots, self._parts.values()
+        slots = self._pattern.slots
         is_ours = all(pipe.function in PIPES.values() for slot in slots for pipe in slot.pipes)
-        is_plain = [slot.name for slot in slots] == list(self._parts) and all(
-            map(_is_plain, children)
-        )
-        self._reads_columns = is_plain and is_ours and not self._postprocessors
+        self._has_columns = is_ours and all(slot.name for slot in slots)
+        """Whether each hole can be read for all matches at once, with none of the user's code."""
+        self._has_pipes = any(slot.pipes for slot in slots)
         self._enclosures = dict(_enclosures(self._pattern._parts))
 
     def _read(self, match: Match, page: Page) -> str:
@@ -106,71 +107,69 @@ class PatternRecord(StructuredField):
             )
         return match.text or "record"
 
-    def _settle(self, scopes: Sequence[Any], page: Page) -> Settled:
-        if not self._reads_columns:
-            return Field._settle(self, scopes, page)
-        hits = list(map(attrgetter("hit"), scopes))
-        gaps = {at for at, one in enumerate(scopes) if one.hit in one.sheet.irregular}
-        columns = {
-            str(slot.name): self._column(slot, captures(slot, hits), scopes, page, gaps)
-            for slot in self._pattern.slots
-        }
-        records: list[Any] = records_of(columns, len(hits))
-        for at in gaps:
-            records[at] = PENDING
-        return records, gaps
+    def _read_column(self, matches: Sequence[Any], page: Page) -> Sequence[str]:
+        if self._has_pipes or any(one.hit in one.sheet.borrowers for one in matches):
+            return self._read_each(matches, page)
+        return ["record"] * len(matches)  # Only the error of a pipe would show the text.
 
-    def _column(
-        self, slot: Slot, texts: list[str], scopes: Sequence[Occurrence], page: Page, gaps: set[int]
-    ) -> list[Any]:
-        """One hole's value in each match. Where there is none yet is added to `gaps`."""
-        child, within = self._parts[str(slot.name)], self._enclosures.get(slot.name)
-        sign = "<" if within is None else within[-1]
-
-        def is_as_read(text: str) -> bool:
-            return sign not in text and "&" not in text and text.isprintable()
-
-        is_enclosed = slot.name in self._enclosures
-        is_clean = is_enclosed and is_as_read("".join(texts))
-        if is_clean and type(child) is TextField and (child._default == "" or all(texts)):
-            return texts
-        kind, convert = MachineText if is_for_programs(within, child) else str, child._convert
-        values: list[Any] = []
-        match: Match
-        for text, found in zip(texts, scopes, strict=True):
-            try:
-                if is_clean or (is_enclosed and is_as_read(text)):
-                    match, raw = found, kind(text)
-                else:
-                    match = _whole_hole(slot.piped(text), slot, child, found, page)
-                    raw = child._read(match, page)
-                if raw or child._default in (None, ""):
-                    values.append(convert(raw, match, page) if raw else child._default)
-                    continue
-            except Exception:  # `_extract` meets it again, and knows what to do.
-                pass
-            gaps.add(len(values))
-            values.append(PENDING)
-        return values
-
-    def _build(self, text: str, raw: str, match: Match, run: Run, place: Place) -> Any:
+    def _convert(self, text: str, match: Match, page: Page) -> Holes:
         assert isinstance(match, Occurrence)
         entries: dict[str, tuple[Slot, Any]] = {}
-        try:
-            for slot in self._pattern.slots:
-                piped: dict[str, Any] = {}
-                slot.add_to(piped, *captures(slot, [match.hit]))
-                entries |= {name: (slot, value) for name, value in piped.items()}
-        except Exception as error:
-            return self._recover(error, text, raw, run, place, "a pipe")
+        for slot in self._pattern.slots:
+            piped: dict[str, Any] = {}
+            slot.add_to(piped, *captures(slot, [match.hit]))
+            entries |= {name: (slot, value) for name, value in piped.items()}
 
         def hole(name: str) -> Match | None:
             if name not in entries:
                 return None
             slot, value = entries[name]
-            return _whole_hole(value, slot, self._parts[name], match, run.page)
+            return _whole_hole(value, slot, self._children[name], match, page)
 
-        return super()._build(text, raw, Holes(text, match.element, hole), run, place)
+        return Holes(text, match.element, hole)
+
+    def _convert_column(
+        self, texts: Sequence[str], matches: Sequence[Any], page: Page
+    ) -> RecordScopes | None:
+        if not self._has_columns:
+            return None
+        hits = [match.hit for match in matches]
+        is_regular = not any(one.hit in one.sheet.irregular for one in matches)
+        scopes = RecordScopes(texts, matches, partial(self._convert, page=page))
+        scopes.parts = {
+            str(slot.name): self._holes(slot, captures(slot, hits), matches, is_regular, page)
+            for slot in self._pattern.slots
+        }
+        return scopes
+
+    def _holes(
+        self,
+        slot: Slot,
+        texts: list[str],
+        found: Sequence[Occurrence],
+        is_regular: bool,
+        page: Page,
+    ) -> Sequence[Match]:
+        """One hole in each match."""
+        child, within = self._children[str(slot.name)], self._enclosures.get(slot.name)
+        sign = "<" if within is None else within[-1]
+        kind = MachineText if is_for_programs(within, child) else str
+
+        def is_as_read(text: str) -> bool:
+            return sign not in text and "&" not in text and text.isprintable()
+
+        def piece(text: str, one: Occurrence) -> Piece:
+            return Piece(kind(text), one.element)
+
+        is_enclosed = slot.name in self._enclosures and not reads_markup(child)
+        if is_enclosed and is_regular and is_as_read("".join(texts)):
+            return TextColumn(texts if kind is str else list(map(kind, texts)), found, piece)
+        return [
+            piece(text, one)
+            if is_enclosed and is_as_read(text) and one.hit not in one.sheet.irregular
+            else _whole_hole(slot.piped(text), slot, child, one, page)
+            for text, one in zip(texts, found, strict=True)
+        ]
 
 
 def _enclosures(parts: Sequence[str | Slot]) -> Iterable[tuple[str | None, str | None]]:
@@ -180,10 +179,6 @@ def _enclosures(parts: Sequence[str | Slot]) -> Iterable[tuple[str | None, str |
             opening = _ENCLOSING.search(before)
             if opening and after.lstrip().startswith(_SIGNS) and not slot.pipes:
                 yield slot.name, Surroundings(opening[0]).at(len(opening[0]))
-
-
-def _is_plain(child: Field[Any]) -> bool:
-    return not child._processors if isinstance(child, Piped) else reads_plain_text(child)
 
 
 class Piped(Field[Any]):
@@ -214,7 +209,7 @@ def _hole(value: Any, slot: Slot, child: Field[Any], found: Occurrence, page: Pa
     if isinstance(child, Piped) or not isinstance(value, str | list):
         return Data(value)
     if isinstance(value, list):
-        item = child._parts.get("item", child)
+        item = child._children.get("item", child)
         return _Pieces(value, [_hole(piece, slot, item, found, page) for piece in value])
     if all(pipe.function in KEEP_MARKUP for pipe in slot.pipes):
         within = found.sheet.surroundings.at(found.hit.span(group_name(slot))[0])

@@ -30,6 +30,7 @@ class Processor:
         self.function = function
         self.name: str = getattr(function, "__name__", None) or repr(function)
         self.value_is_positional, self.keywords = self._read_signature()
+        self.takes_value_alone = self.value_is_positional and not self.keywords
 
     def _read_signature(self) -> tuple[bool, frozenset[str]]:
         import inspect

@@ -1,8 +1,8 @@
-"""The fields for text, booleans, URLs, markup and elements."""
+"""The fields for text, booleans, markup and elements."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
 from lxml import etree
@@ -12,18 +12,18 @@ from structominer.fields.definition import Sources
 from structominer.fields.single import Absent, SingleField, SingleOptions
 from structominer.page import Format, Page
 from structominer.pruning.needs import Need
+from structominer.sources.columns import AttributeColumn, texts_of
 from structominer.sources.matches import (
     Data,
     Found,
-    MachineText,
     Match,
     attribute_name,
     element_of,
+    lines_of,
     text_of,
 )
 from structominer.values.booleans import FALSE_WORDS, TRUE_WORDS, parse_bool
-from structominer.values.text import Element, collapse
-from structominer.values.urls import check_written_url, is_absolute, resolve_url
+from structominer.values.text import collapse
 
 _FLAG_ATTRIBUTES = frozenset(
     {"checked", "selected", "disabled", "hidden", "required", "readonly", "multiple", "open"}
@@ -31,10 +31,41 @@ _FLAG_ATTRIBUTES = frozenset(
 
 
 class TextField(SingleField[str, Absent]):
-    """The text that a reader sees, with whitespace collapsed."""
+    """The text that a reader sees, with whitespace collapsed.
+
+    Args:
+        lines: Keep lines apart. Blocks and `<br>` end a line, and blank lines are left out.
+    """
+
+    def __init__(
+        self,
+        source: Sources = None,
+        *,
+        lines: bool = False,
+        **options: Unpack[SingleOptions[Absent]],
+    ) -> None:
+        super().__init__(source, **options)
+        self._lines = lines
 
     def convert(self, text: str) -> str:
         return text
+
+    def _read(self, match: Match, page: Page) -> str:
+        return lines_of(match, page) if self._lines else text_of(match, page)
+
+    def _read_column(self, matches: Sequence[Match], page: Page) -> Sequence[str]:
+        if isinstance(matches, AttributeColumn) and not self._lines:
+            return list(map(collapse, matches.texts))
+        return self._read_each(matches, page) if self._lines else texts_of(matches, page)
+
+    def _convert_column(
+        self, texts: Sequence[str], matches: Sequence[Match], page: Page
+    ) -> Sequence[str]:
+        return list(map(str, texts))
+
+    def _need(self) -> Need:
+        reads_text_alone = type(self)._read is TextField._read and not self._lines
+        return super()._need()._replace(reads_text_alone=reads_text_alone)
 
 
 class BoolField(SingleField[bool, Absent]):
@@ -63,6 +94,12 @@ class BoolField(SingleField[bool, Absent]):
     def convert(self, text: str) -> bool:
         return parse_bool(text, self._true, self._false)
 
+    def _options(self) -> Mapping[str, Any]:
+        return {
+            "true": None if self._true == TRUE_WORDS - self._false else sorted(self._true),
+            "false": None if self._false == FALSE_WORDS - self._true else sorted(self._false),
+        }
+
     def _read(self, match: Match, page: Page) -> str:
         state = _state(match, page)
         return text_of(match, page) if state is None else str(state).lower()
@@ -85,40 +122,6 @@ def _state(match: Match, page: Page) -> bool | None:
         is_switch = match.tag == "input" and match.get("type", "").lower() in ("checkbox", "radio")
         return "checked" in match.attrib if is_switch else None
     return True if attribute_name(match) in _FLAG_ATTRIBUTES and not page.is_xml else None
-
-
-class URLField(SingleField[str, Absent]):
-    """An `href`, a `src` or a URL in the text, resolved against `<base>` and the page's URL."""
-
-    def _read(self, match: Match, page: Page) -> str:
-        if isinstance(match, etree._Element):
-            link = _link_attribute(match)
-            return text_of(match, page) if link is None else MachineText(link.strip())
-        if isinstance(match, str) and attribute_name(match):
-            return MachineText(match.strip())
-        return text_of(match, page)
-
-    def _convert(self, text: str, match: Match, page: Page) -> str:
-        if not (isinstance(text, MachineText) or page.is_xml or self._preprocessors):
-            check_written_url(text)
-        if is_absolute(text):
-            return resolve_url(str(text))
-        return resolve_url(str(text), page.base_url(element_of(match) if page.is_xml else None))
-
-    def _elements_read(self, scope: Match, page: Page) -> Iterable[Element]:
-        return [e for e in super()._elements_read(scope, page) if _link_attribute(e) is None]
-
-
-def _link_attribute(element: Element) -> str | None:
-    """The element's own link, or else the only one inside it, as in a cell or a heading."""
-    link = element.get("href")
-    if link is None:
-        link = element.get("src")
-    if link is not None or not len(element):
-        return link
-    links = {a.get("href") for a in element.iter("a")} - {None}
-    links = links or {image.get("src") for image in element.iter("img")} - {None}
-    return links.pop() if len(links) == 1 else None
 
 
 class HTMLField(SingleField[str, Absent]):
@@ -170,6 +173,8 @@ def markup_of(match: Match, page: Page, *, inner: bool = False) -> str:
 class ElementField(SingleField["etree._Element", Absent]):
     """The lxml element itself, in the full tree. It is never blank."""
 
+    _value_type = etree._Element
+
     def _read(self, match: Match, page: Page) -> str:
         return f"<{match.tag!s}>" if isinstance(match, etree._Element) else text_of(match, page)
 
@@ -179,8 +184,8 @@ class ElementField(SingleField["etree._Element", Absent]):
             raise ConversionError("the match is text, not an element", "use a TextField")
         return element
 
-    def _elements_read(self, scope: Match, page: Page) -> Iterable[Element]:
-        return ()
+    def _reads_attribute(self, match: Match) -> bool:
+        return True
 
     def _need(self) -> Need:
         return super()._need()._replace(selectors=None)

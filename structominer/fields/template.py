@@ -4,32 +4,31 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import accumulate, repeat
 from typing import Any, TypeGuard, Unpack
 
 from lxml import etree
 
 from structominer.analysis.number_text import number_text
 from structominer.errors import ConversionError, NoMatch, SchemaError
-from structominer.fields.base import PENDING, Field, Settled
 from structominer.fields.definition import Setting, Sources
 from structominer.fields.holes import (
     Holes,
     Piece,
     children_for,
     markup_hole,
-    reads_plain_text,
+    reads_markup,
     text_hole,
 )
 from structominer.fields.numbers import NumberField
-from structominer.fields.pattern import PatternField
 from structominer.fields.records import Structure, StructuredField
-from structominer.fields.run import Place, Run
 from structominer.fields.scalars import TextField, markup_of
 from structominer.fields.single import Absent, SingleOptions
 from structominer.page import Page, PageInput
 from structominer.sources.base import Source
+from structominer.sources.columns import RecordScopes, TextColumn, texts_of
 from structominer.sources.matches import MachineText, Match, element_of, text_of
 from structominer.sources.page_text import PageText
 from structominer.templates.markup import Surroundings
@@ -37,8 +36,6 @@ from structominer.templates.samples import plain_newlines, read_sample
 from structominer.templates.template import Template, check_names
 from structominer.templates.word_template import Names, WordTemplate
 from structominer.values.text import Element, collapse
-
-__all__ = ["PatternField", "TemplateField"]
 
 _DIGITS = re.compile(r"\d(?: ?\d)*")
 
@@ -84,6 +81,16 @@ class TemplateField(StructuredField[Absent]):
         if markup or self._declared_sources:
             self._fitted = self._fit(markup)
 
+    def _options(self) -> Mapping[str, Any]:
+        given = self._given
+        written = given.as_written(self._names) if isinstance(given, WordTemplate) else None
+        return {
+            "template": written,
+            "samples": None if isinstance(given, WordTemplate) else given,
+            "names": None if written else self._names,
+            "markup": self._reads_markup,
+        }
+
     def _implied_source(self, setting: Setting) -> Source:
         return PageText() if setting.parent is None else super()._implied_source(setting)
 
@@ -94,11 +101,6 @@ class TemplateField(StructuredField[Absent]):
         self._template = self._fitted or self._fit(self._is_markup)
         surroundings = Surroundings("".join(self._template.literals))
         places = accumulate(map(len, self._template.literals[:-1]))
-        has_only_holes = list(self._parts) == [name for name in self._names if name is not None]
-        is_plain = has_only_holes and all(map(reads_plain_text, self._parts.values()))
-        self._reads_columns = is_plain and not (
-            self._is_markup or self._processors or type(self) is not TemplateField
-        )
         self._within = dict(zip(self._names, map(surroundings.at, places), strict=True))
 
     def _fit(self, is_markup: bool) -> WordTemplate:
@@ -115,53 +117,40 @@ class TemplateField(StructuredField[Absent]):
             return text_of(match, page)
         return plain_newlines(markup_of(match, page), self._template.literals)
 
-    def _settle(self, scopes: Sequence[Match], page: Page) -> Settled:
-        if not self._reads_columns:
-            return Field._settle(self, scopes, page)
-        records: list[Any] = []
-        for scope in scopes:
-            try:
-                records.append(self._plain_record(scope, page))
-            except Exception:  # `_extract` meets it again, and knows what to do.
-                records.append(PENDING)
-        return records, [at for at, record in enumerate(records) if record is PENDING]
+    def _read_column(self, matches: Sequence[Match], page: Page) -> Sequence[str]:
+        return self._read_each(matches, page) if self._is_markup else texts_of(matches, page)
 
-    def _plain_record(self, scope: Match, page: Page) -> Any:
-        """The record, unless a value needs more than converting the text of its hole."""
-        match, raw = self._pick(scope, page)
-        if match is None or type(raw) is not str:
-            return PENDING
-        record, piece = {}, Piece(raw, element_of(match))
-        for name, hole in zip(
-            self._names, self._template.extract(self._clean(raw).strip()), strict=True
-        ):
-            if name is None:
-                continue
-            child = self._parts[name]
-            if isinstance(child, NumberField) and _joins_digits(match, raw, hole):
-                return PENDING
-            if not (text := hole.strip()) and child._default not in (None, ""):
-                return PENDING
-            record[name] = child._convert(text, piece, page) if text else child._default
-        return record
-
-    def _build(self, text: str, raw: str, match: Match, run: Run, place: Place) -> Any:
-        try:
-            values = self._holes_in(self._clean(text).strip())
-        except NoMatch as error:
-            return self._recover(error, str(text), raw, run, place)
-        element, page = element_of(match), run.page
+    def _convert(self, text: str, match: Match, page: Page) -> Holes:
+        values, element = self._holes_in(self._clean(text).strip()), element_of(match)
 
         def hole(name: str) -> Match:
-            child, value = self._parts[name], values[name]
+            child, value = self._children[name], values[name]
             if self._is_markup:
                 return markup_hole(value, self._within[name], child, element, page)
-            if isinstance(child, NumberField) and _joins_digits(match, raw, value):
+            if isinstance(child, NumberField) and _joins_digits(match, value, page):
                 return Piece(self._number_hole(name, value, match), element)
             is_machine = isinstance(text, MachineText)
             return text_hole(MachineText(value.strip()) if is_machine else value, child, element)
 
-        return super()._build(text, raw, Holes(text, element, hole), run, place)
+        return Holes(text, element, hole)
+
+    def _convert_column(
+        self, texts: Sequence[str], matches: Sequence[Match], page: Page
+    ) -> RecordScopes | None:
+        if self._is_markup or set(map(type, texts)) != {str}:
+            return None
+        columns = self._template.extract_columns(list(map(str.strip, map(self._clean, texts))))
+        parts = {}
+        for name, holes in zip(self._names, columns, strict=True):
+            child = None if name is None else self._children[name]
+            if name is None or child is None or reads_markup(child):
+                continue
+            joins = map(_joins_digits, matches, holes, repeat(page))
+            if not (isinstance(child, NumberField) and any(joins)):
+                parts[name] = TextColumn(list(map(collapse, holes)), matches, _piece_of)
+        scopes = RecordScopes(texts, matches, partial(self._convert, page=page))
+        scopes.parts = parts
+        return scopes
 
     def _holes_in(self, text: str) -> dict[str | None, str]:
         return dict(zip(self._names, self._template.extract(text), strict=True))
@@ -210,10 +199,15 @@ def _read_samples(samples: Iterable[PageInput] | None) -> list[str]:
     return texts
 
 
-def _joins_digits(match: Match, visible: str, value: str) -> TypeGuard[Element]:
+def _piece_of(text: str, match: Match) -> Piece:
+    return Piece(text, element_of(match))
+
+
+def _joins_digits(match: Match, value: str, page: Page) -> TypeGuard[Element]:
     """Whether the value has digits in a row that come from different text nodes."""
     if not isinstance(match, etree._Element) or not len(match):
         return False
+    visible = text_of(match, page)
     runs = [run for run in _DIGITS.findall(value) if len(run) > 1 and run in visible]
     nodes = "\n".join(map(collapse, match.itertext())) if runs else ""
     return not set(_DIGITS.findall(nodes)).issuperset(runs)

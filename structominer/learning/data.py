@@ -12,6 +12,7 @@ from structominer.embedded.catalog import Catalog
 from structominer.embedded.items import Item
 from structominer.embedded.json_ld import blocks_in
 from structominer.embedded.types import key_of, short_name, with_subtypes
+from structominer.errors import ConversionError
 from structominer.learning import costs
 from structominer.learning.examples import Sample
 from structominer.learning.names import kinship, lasting_part
@@ -21,8 +22,8 @@ from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.json import JSON
 from structominer.sources.matches import Data, text_of
+from structominer.sources.schema_item import SchemaItem
 from structominer.sources.schema_org import SchemaOrg
-from structominer.sources.things import Thing
 
 Keys = tuple[str | int, ...]
 
@@ -119,7 +120,7 @@ def _entries_of(sample: Sample, value: Any, kind: type) -> Iterator[tuple[Entry,
 
 def _entries(sample: Sample, value: Any) -> Iterator[Entry]:
     scope, page = sample.scope, sample.page
-    if isinstance(scope, Thing):
+    if isinstance(scope, SchemaItem):
         yield from _in_thing(scope, page, partial(Entry, costs.SCHEMA_ORG, ("type", None)))
     elif isinstance(scope, Data):
         yield from _in_json(scope.value, partial(Entry, costs.SCHEMA_ORG, ("css", None)))
@@ -137,7 +138,10 @@ def _in_items(page: Page) -> list[Entry]:
         if _PLAIN_KEY.fullmatch(type_name):
             is_about_site = item.is_a(*_AROUND_THE_SUBJECT, "Organization", "Person")
             cost = costs.SCHEMA_ORG + costs.MINOR_ITEM * (item is not subject) * (1 + is_about_site)
-            thing = Thing(page.shared(Catalog).main(type_name) or [item])
+            try:
+                thing = SchemaItem(page.shared(Catalog).main(type_name) or [item])
+            except ConversionError:
+                continue  # The main item of this type may be in a broken block.
             entries += _in_thing(thing, page, partial(Entry, cost, ("type", type_name)))
     return entries
 
@@ -154,12 +158,12 @@ def _prominence(item: Item) -> tuple[bool, int]:
 
 
 def _in_thing(
-    thing: Thing, page: Page, entry: Callable[[Keys, str], Entry], keys: Keys = ()
+    thing: SchemaItem, page: Page, entry: Callable[[Keys, str], Entry], keys: Keys = ()
 ) -> Iterator[Entry]:
     names = dict.fromkeys(name for item in thing.descriptions for name in item.names())
     for name in filter(_PLAIN_KEY.fullmatch, names):
         for match in thing.at((key_of(name),), every=True):
-            if not isinstance(match, Thing):
+            if not isinstance(match, SchemaItem):
                 yield entry((*keys, name), text_of(match, page))
             elif len(keys) < _DEEPEST_ITEM - 1:
                 yield from _in_thing(match, page, entry, (*keys, name))
@@ -172,7 +176,7 @@ def _in_scripts(page: Page, value: Any) -> Iterator[Entry]:
         text, identifier = script.text or "", script.get("id", "")
         if word not in text or "ld+json" in script.get("type", "").lower():
             continue
-        for block in blocks_in(text, page):
+        for block in blocks_in(text, page, script):
             if block.variable and lasting_part(block.variable) == block.variable:
                 holder = "variable", block.variable
             elif is_identifier(identifier) and lasting_part(identifier) == identifier:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 from typing import Any
 
+from structominer.engine import first_match
 from structominer.fields.base import Field
 from structominer.fields.lists import ListField
 from structominer.learning import costs, lists
@@ -65,7 +66,7 @@ def or_unlinked(
 ) -> Candidate:
     """For a link beside a label, adds the `Label`: sites link only the names that they know."""
     sample = task.shown[0]
-    match = runnable(best.field)._locate(sample.scope, sample.page)
+    match = first_match(runnable(best.field), sample.scope, sample.page)
     if getattr(match, "tag", None) != "a" or not isinstance(best.sources[0], XPath):
         return best
     near = takewhile(lambda p: p.least_cost <= best.cost + costs.AROUND_LINK, proposals)

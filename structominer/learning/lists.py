@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from operator import methodcaller
-from typing import Any, cast
+from typing import Any
 
+from structominer.engine import read_text
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
+from structominer.fields.description import children_of, evolve
 from structominer.fields.lists import ListField, StructuredListField
 from structominer.fields.scalars import TextField
 from structominer.learning import costs, singles
@@ -68,7 +70,7 @@ def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | No
 
 def read_items(reader: Field[Any], sample: Sample) -> list[tuple[Match, str]]:
     """The matches of a runnable list that are not blank, with their texts."""
-    read = reader._parts["item"]._read
+    read = partial(read_text, children_of(reader)["item"])
     try:
         return [(m, text) for m in matches_of(reader, sample) if (text := read(m, sample.page))]
     except ConversionError:
@@ -117,8 +119,7 @@ def required(task: Task, candidate: Candidate) -> Candidate:
     """Unless an example shows that a page may have no items, finding none is a miss."""
     if type(candidate.field) not in (ListField, StructuredListField):
         return candidate
-    field = cast("ListField[Any]", candidate.field)._thawed()
-    field._min_items = int(len(task.shown) == len(task.samples))
+    field = evolve(candidate.field, min_items=int(len(task.shown) == len(task.samples)))
     return candidate._replace(field=field)
 
 
@@ -128,7 +129,7 @@ def or_without_headings(task: Task, best: Candidate) -> Candidate:
     if type(best.field) is not ListField or is_guarded or not _are_lines(task):
         return best
     sources = [WithoutHeadings(source, guess=False) for source in best.sources]
-    guarded = check(ListField(sources, item=best.field._parts["item"]), task, best.cost)
+    guarded = check(ListField(sources, item=children_of(best.field)["item"]), task, best.cost)
     return best._replace(field=guarded.field) if guarded else best
 
 

@@ -9,6 +9,7 @@ from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from structominer.analysis.visibility import is_rendered
+from structominer.engine import read_text
 from structominer.learning import costs
 from structominer.learning.examples import Sample, agrees
 from structominer.learning.names import side_cost
@@ -158,7 +159,7 @@ def _places_at(
             is_unit = kind is not str and text_map.length(span) - text_map.length(inner) <= _UNIT
             is_whole = places[0].before is None
             cost += costs.AMID_OTHER_TEXT if is_whole and not is_unit else costs.STEP
-        text = plain_readers(kind)[0]._read(holder, sample.page)
+        text = read_text(plain_readers(kind)[0], holder, sample.page)
         places += _fit(Place(holder, cost, pieces=pieces, level=len(places)), text, value, kind)
         inner = span if places else pieces
         # On another page, what holds one link may hold several.

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any
 
-from structominer.fields.scalars import URLField
+from structominer.fields.urls import URLField
 from structominer.learning import costs
 from structominer.learning.examples import Task
 from structominer.learning.holes import propose_holes

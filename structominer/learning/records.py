@@ -8,9 +8,9 @@ from typing import Any
 
 from structominer.errors import LearningError
 from structominer.fields.base import Field
+from structominer.fields.description import children_of
 from structominer.fields.lists import ListField, StructuredListField
 from structominer.fields.records import StructuredField
-from structominer.fields.table import TableField
 from structominer.learning import costs
 from structominer.learning.data import holder_paths
 from structominer.learning.examples import Sample, Task, is_absent, keys_of, kind_of
@@ -22,8 +22,9 @@ from structominer.learning.spellings import may_hold
 from structominer.learning.trials import Candidate, check, matches_of, rank, runnable
 from structominer.sources.base import Source
 from structominer.sources.matches import Data, Match, element_of, is_blank, text_of
+from structominer.sources.schema_item import SchemaItem
 from structominer.sources.selectors import XPath
-from structominer.sources.things import Thing
+from structominer.tables.field import TableField
 from structominer.values.text import Element
 
 Learn = Callable[[Task], Candidate]
@@ -119,9 +120,9 @@ class RecordLearner:
         field: Field[Any]
         if not self.many:
             optional = len(task.shown) < len(task.samples)
-            field = StructuredField(sources, structure=item.field._parts, optional=optional)
+            field = StructuredField(sources, structure=children_of(item.field), optional=optional)
         elif isinstance(item.field, StructuredField):
-            field = StructuredListField(sources, structure=item.field._parts)
+            field = StructuredListField(sources, structure=children_of(item.field))
         else:
             field = ListField(sources, item=item.field)
         value = next(leaves(self._sample.value))
@@ -134,7 +135,7 @@ class RecordLearner:
         if not item or not isinstance(item.field, StructuredField):
             return None
         optional = len(task.shown) < len(task.samples)
-        field = TableField(sources, structure=item.field._parts, optional=optional)
+        field = TableField(sources, structure=children_of(item.field), optional=optional)
         return check(field, task, item.cost)
 
     def _item(self, reader: Field[Any], *, is_table: bool) -> Candidate | None:
@@ -191,6 +192,6 @@ def _siblings(match: Match, ends: set[Element | None]) -> tuple[Element, ...]:
 
 def _identity(match: Match) -> object:
     """What stays the same when another source finds the same match."""
-    if isinstance(match, Thing):
+    if isinstance(match, SchemaItem):
         return match.descriptions[0]
     return id(match.value) if isinstance(match, Data) else element_of(match)

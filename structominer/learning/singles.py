@@ -9,6 +9,7 @@ from heapq import merge
 from operator import attrgetter
 from typing import Any
 
+from structominer.engine.matching import pick
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
 from structominer.learning import costs
@@ -70,7 +71,7 @@ def _texts(reader: Field[Any], task: Task) -> list[str] | None:
     texts = []
     for sample in task.shown:
         try:
-            match, text = reader._pick(sample.scope, sample.page)
+            match, text = pick(reader, sample.scope, sample.page)
         except ConversionError:
             return None
         if match is None or not may_hold(text, sample.value):

@@ -13,7 +13,8 @@ from typing import Any
 from structominer.fields.base import Field
 from structominer.fields.dates import DateField, DateTimeField
 from structominer.fields.numbers import DecimalField, FloatField, IntField
-from structominer.fields.scalars import BoolField, TextField, URLField
+from structominer.fields.scalars import BoolField, TextField
+from structominer.fields.urls import URLField
 from structominer.learning.examples import agrees
 from structominer.learning.text_map import squeeze
 from structominer.templates.words import is_word_edge

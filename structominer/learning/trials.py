@@ -6,10 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
+from structominer.bound import BoundField
+from structominer.engine import Run, evaluate_column, first_match, item_matches, read_text
 from structominer.errors import ConversionError, FieldError
 from structominer.fields.base import Field
-from structominer.fields.definition import MISSING, Setting
-from structominer.fields.run import Run
+from structominer.fields.collections import Collection
+from structominer.fields.definition import MISSING
+from structominer.fields.description import compile_field, describe
 from structominer.learning import costs
 from structominer.learning.examples import Sample, Task, agrees, is_absent
 from structominer.learning.places import setting_cost
@@ -30,7 +33,7 @@ class Candidate(NamedTuple):
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        return self.field._declared_sources
+        return describe(self.field).sources
 
 
 Attempt = Callable[[Task, Sequence[Source]], Candidate | None]
@@ -38,24 +41,23 @@ Attempt = Callable[[Task, Sequence[Source]], Candidate | None]
 
 
 def runnable(field: Field[Any]) -> Field[Any]:
-    return field._compiled(Setting("value"))
+    return compile_field(field)
 
 
 def outcome(field: Field[Any], sample: Sample) -> Any:
     """What a runnable field gives: a value, `None` if it finds nothing, or a `FieldError`."""
-    run = Run(sample.page, {})
-    value = field._extract(sample.scope, run, (None, field, field._name, None))
+    run = Run(sample.page, {}, BoundField)
+    value = evaluate_column(field, [sample.scope], run).finish(0, (None, field, "value", None))
     if run.errors:
         return run.errors[0]
-    if value is MISSING:
-        return None if field._default is MISSING else field._default
-    return value
+    return describe(field).default if value is MISSING else value
 
 
 def matches_of(field: Field[Any], sample: Sample) -> Sequence[Match]:
     """What a runnable list would make its items from."""
     try:
-        return field._matches(sample.scope, sample.page)
+        assert isinstance(field, Collection)
+        return item_matches(field, sample.scope, sample.page)
     except ConversionError:
         return ()
 
@@ -97,7 +99,7 @@ def _unlabelled_cost(field: Field[Any], task: Task) -> float:
 def matching_cost(reader: Field[Any], task: Task, kind: type) -> float:
     """The cost of what a single value's source matches: where that stands, and what else it is."""
     sample = task.shown[0]
-    match = reader._locate(sample.scope, sample.page)
+    match = first_match(reader, sample.scope, sample.page)
     setting = 0 if match is None else setting_cost(match, sample, sample.value, kind)
     return setting + _rivalry_cost(reader, task)
 
@@ -105,10 +107,10 @@ def matching_cost(reader: Field[Any], task: Task, kind: type) -> float:
 def _rivalry_cost(reader: Field[Any], task: Task) -> float:
     cost = 0.0
     for sample in (*task.shown, *task.unlabelled):
-        for source in reader._sources:
+        for source in describe(reader).searched:
             try:
                 matches = source.find(sample.scope, sample.page)
-                read = (reader._read(match, sample.page) for match in matches)
+                read = (read_text(reader, match, sample.page) for match in matches)
                 texts = list(islice(filter(None, read), _MOST_RIVALS)) if len(matches) > 1 else []
             except ConversionError:
                 continue

@@ -6,12 +6,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 
 from structominer.page import Page
+from structominer.sources.columns import parts_named
 from structominer.sources.matches import Data, Found, Match
+from structominer.values.columns import Groups, grouped, one_each
 from structominer.xpath.syntax import SELF, Expr, Path
 
 
 class Source(ABC):
     """Finds matches on a page. A source never changes, and keeps nothing about any page."""
+
+    reads_page = True
+    """False for a source whose values come from elsewhere, and do not make a blank row count."""
 
     @abstractmethod
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
@@ -20,9 +25,9 @@ class Source(ABC):
         Raises `ConversionError` if the scope cannot be searched.
         """
 
-    def find_each(self, scopes: Sequence[Match], page: Page) -> list[Sequence[Match]]:
-        """What `find` gives for each of a list's items."""
-        return [self.find(scope, page) for scope in scopes]
+    def find_each(self, scopes: Sequence[Match], page: Page) -> Groups[Match]:
+        """What `find` gives for each of many scopes."""
+        return grouped([self.find(scope, page) for scope in scopes])
 
     def find_all(self, scope: Match, page: Page) -> Sequence[Match]:
         """What a list or dict makes its items from."""
@@ -63,8 +68,9 @@ class Parent(Source):
             return (scope,)
         return scope.parts(self.name)
 
-    def find_each(self, scopes: Sequence[Match], page: Page) -> list[Sequence[Match]]:
-        return list(zip(scopes)) if self.name is None else super().find_each(scopes, page)
+    def find_each(self, scopes: Sequence[Match], page: Page) -> Groups[Match]:
+        parts = scopes if self.name is None else parts_named(self.name, scopes)
+        return super().find_each(scopes, page) if parts is None else one_each(parts)
 
     def needs(self) -> Sequence[Expr]:
         return (Path((SELF,)),)

@@ -2,24 +2,36 @@
 
 from __future__ import annotations
 
+import copy
+import re
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from lxml import etree
 
-from structominer.analysis.visibility import is_hidden, visible_text
+from structominer.analysis.visibility import (
+    Inherited,
+    Prominence,
+    prominence,
+    visible_lines,
+    visible_text,
+)
 from structominer.errors import ConversionError
 from structominer.page import Page
+from structominer.page.decoding import encode_text
+from structominer.page.html import parse_html
 from structominer.values.text import Element, collapse
 
 _PROSE_ATTRIBUTES = frozenset({"title", "alt", "aria-label", "placeholder", "label"})
-_VALUE_ATTRIBUTES = {
+_VALUE_ATTRIBUTES: dict[object, str] = {
     "meta": "content",
     "input": "value",
     "data": "value",
     "meter": "value",
     "progress": "value",
 }
+_ATOM = ("http://www.w3.org/2005/Atom", "http://purl.org/atom/ns#")
+_ATOM_MARKUP = ("html", "xhtml", "text/html")
 
 
 class MachineText(str):
@@ -44,6 +56,11 @@ class Found:
         return self.text
 
     @property
+    def lines(self) -> str:
+        """What `TextField(lines=True)` gives."""
+        return self.text
+
+    @property
     def markup(self) -> str:
         """What an `HTMLField` gives, if there is no `element`."""
         return self.text
@@ -58,6 +75,11 @@ class Found:
         """The element that this stands in, if selectors can go on from there."""
         return None
 
+    @property
+    def search_root(self) -> Element | None:
+        """Where the selectors of a record made from this match start."""
+        return self.element
+
     def part(self, name: str) -> Match | None:
         """What a record made from this match hands to its child `name`, which has no source."""
         return self
@@ -67,8 +89,20 @@ class Found:
         part = self.part(name)
         return () if part is None else (part,)
 
+    def entries(self) -> Sequence[tuple[str, Match]] | None:
+        """The keys and values that a dict field reads, if this is an object."""
+        return None
+
     def is_blank(self) -> bool:
         return not self.text
+
+
+class Attribute(str):
+    """An attribute's value. Like those that lxml finds, it knows its name and its element."""
+
+    __slots__ = ("attrname", "element")
+    attrname: str
+    element: Element
 
 
 Match: TypeAlias = "Element | str | Found"
@@ -77,10 +111,19 @@ Match: TypeAlias = "Element | str | Found"
 class Data(Found):
     """A JSON value, or the number or boolean that an XPath computes."""
 
-    __slots__ = ("value",)
+    __slots__ = ("_body", "value")
 
     def __init__(self, value: Any) -> None:
         self.value = value
+        self._body: Element | None = None
+
+    @property
+    def search_root(self) -> Element | None:
+        """A string is read as HTML."""
+        if self._body is None and isinstance(self.value, str):
+            is_rows = re.match(r"(?i)\s*<t(?:[rdh]|head|body)\b", self.value)
+            self._body = _parse_body("<table>" * bool(is_rows) + self.value)
+        return self._body
 
     @property
     def text(self) -> str:
@@ -92,6 +135,10 @@ class Data(Found):
             return MachineText("true" if value else "false")
         return "" if value is None else MachineText(collapse(str(value)))
 
+    @property
+    def lines(self) -> str:
+        return split_lines(self.value) if isinstance(self.value, str) else self.text
+
     def part(self, name: str) -> Match | None:
         return Data(self.value.get(name)) if isinstance(self.value, dict) else self
 
@@ -99,15 +146,23 @@ class Data(Found):
         """What a list field makes its items from: the entries of an array, or the one value."""
         return list(map(Data, self.value)) if isinstance(self.value, list) else [self]
 
+    def entries(self) -> Sequence[tuple[str, Match]] | None:
+        if not isinstance(self.value, dict):
+            return None
+        return [(key, Data(value)) for key, value in self.value.items()]
+
     def is_blank(self) -> bool:
         return not (self.value if isinstance(self.value, dict | list) else self.text)
+
+
+_WITH_ELEMENT = (Found, Attribute)
 
 
 def element_of(match: Match) -> Element | None:
     """The element that is, or holds, the match."""
     if isinstance(match, etree._Element):
         return match
-    if isinstance(match, Found):
+    if isinstance(match, _WITH_ELEMENT):
         return match.element
     if not isinstance(match, etree._ElementUnicodeResult):
         return None
@@ -120,12 +175,18 @@ def attribute_name(match: Match) -> str | None:
     return getattr(match, "attrname", None)
 
 
-def is_visible(match: Match, page: Page) -> bool:
+def prominence_of(match: Match, page: Page) -> Prominence:
     element = element_of(match)
-    return element is None or page.is_xml or not is_hidden(element, page.shared(_known_hidden))
+    if element is None or page.is_xml:
+        return Prominence.SHOWN
+    return prominence(element, page.shared(_inherited_styles))
 
 
-def _known_hidden(page: Page) -> dict[Element, bool]:
+def is_visible(match: Match, page: Page) -> bool:
+    return prominence_of(match, page) is not Prominence.HIDDEN
+
+
+def _inherited_styles(page: Page) -> Inherited:
     return {}
 
 
@@ -142,14 +203,28 @@ def text_of(match: Match, page: Page) -> str:
     return MachineText(text) if for_programs else text
 
 
+def lines_of(match: Match, page: Page) -> str:
+    """As `text_of`, with a newline between the lines that are not blank."""
+    if isinstance(match, etree._Element) and not page.is_xml:
+        return "\n".join(visible_lines(match)) or value_attribute(match)
+    if isinstance(match, Found):
+        return match.lines
+    text = match if isinstance(match, str) else "".join(match.itertext())
+    return split_lines(text)
+
+
+def split_lines(text: str) -> str:
+    return "\n".join(filter(None, map(collapse, text.splitlines())))
+
+
 def is_machine_attribute(name: str | None) -> bool:
     return name is not None and name not in _PROSE_ATTRIBUTES
 
 
 def value_attribute(element: Element) -> str:
     """The value of an element that shows no text and holds one in an attribute."""
-    name = _VALUE_ATTRIBUTES.get(str(element.tag), "content")
-    return MachineText(collapse(element.get(name) or ""))
+    value = element.get(_VALUE_ATTRIBUTES.get(element.tag, "content"))
+    return MachineText(collapse(value)) if value else ""
 
 
 def is_blank(match: Match) -> bool:
@@ -166,8 +241,25 @@ def is_blank(match: Match) -> bool:
 
 def _xml_text(element: Element) -> str:
     """HTML's tags mean nothing here: children run together only amid their parent's own text."""
+    if element.get("type") in _ATOM_MARKUP and etree.QName(element).namespace in _ATOM:
+        return _atom_text(element)
     if not len(element):
         return collapse(element.text or "")
     has_own_text = any((text or "").strip() for text in (element.text, *(c.tail for c in element)))
     pieces = element.xpath("descendant::text()", smart_strings=False)
     return collapse(("" if has_own_text else " ").join(pieces))
+
+
+def _atom_text(element: Element) -> str:
+    """The visible text of the HTML that an Atom title, summary or content holds (RFC 4287)."""
+    if len(element):
+        xhtml = copy.deepcopy(element)
+        for node in xhtml.iter(etree.Element):
+            node.tag = etree.QName(node).localname
+        xhtml.tag = "div"
+        return visible_text(xhtml)
+    return visible_text(_parse_body(element.text or ""))
+
+
+def _parse_body(markup: str) -> Element:
+    return next(parse_html(encode_text(f"<body>{markup}")).iter("body"))

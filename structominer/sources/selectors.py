@@ -6,9 +6,8 @@ import math
 import re
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property, partial
-from typing import Any, Self, TypeGuard
+from typing import Any, Self
 
 from lxml import etree
 
@@ -17,19 +16,38 @@ from structominer.page import Page
 from structominer.pruning.needs import whole_of_first
 from structominer.pruning.view import FirstMatches
 from structominer.sources.base import Source
-from structominer.sources.matches import Data, MachineText, Match, element_of, is_machine_attribute
+from structominer.sources.columns import attributes_of, document_order, rows_of
+from structominer.sources.matches import (
+    Data,
+    Found,
+    MachineText,
+    Match,
+    is_machine_attribute,
+)
+from structominer.values.columns import Groups, one_each
 from structominer.values.text import Element
-from structominer.xpath.compiler import Anchor, compile_xpath, names_tbody
+from structominer.xpath.compiler import (
+    Anchor,
+    anchored,
+    compile_query,
+    ignores_context,
+    names_tbody,
+)
+from structominer.xpath.order import DocumentOrder
 from structominer.xpath.parser import parse_xpath
+from structominer.xpath.query import LARGE_TREE, Query
 from structominer.xpath.syntax import SELF, Call, Expr, Filter, Path
 from structominer.xpath.tbody import with_implied_bodies
 from structominer.xpath.twin import Twin
 
+_XPATH_ERRORS = (etree.XPathError, TypeError, ValueError)
+_CHILDREN_OF_HTML = ("head", "body", "frameset", "noframes")
 _ITSELF = Path((SELF,))
 _CSS_THAT_IS_ALSO_XPATH = re.compile(r"[\w*-]+(?:(?:\.|\s*[>+]\s*)[A-Za-z_*][\w-]*)+(?:\[[^/]*\])?")
 
-_TWENTY_THOUSANDTH = etree.XPath("descendant::*[20000]", regexp=False)
-_MANY_STARTS = 2000
+_SMALL_PAGE = 4000
+"""So few bytes hold too few siblings for any selector to be slow."""
+_BYTES_PER_ELEMENT = 7
 
 
 class Selector(Source):
@@ -46,76 +64,83 @@ class Selector(Source):
         self._gives_machine_text = _spells_machine_attribute(self.expr)
         self.is_scope = self.expr == _ITSELF
         self._names_tbody = names_tbody(self.expr)
-        self._compiled: dict[tuple[Anchor, bool], etree.XPath] = {}
-        self._compile("page", xml=False)
+        self._ignores_record = ignores_context(anchored(self.expr, "record"))
+        self._needs_direct_child = _needs_direct_child(self.expr)
+        self._queries: dict[tuple[Anchor, bool], Query] = {}
+        self._query("page", xml=False)
 
     @abstractmethod
     def _parse(self, *, xml: bool) -> Expr: ...
 
-    def _compile(self, anchor: Anchor, *, xml: bool) -> etree.XPath:
-        if (anchor, xml) not in self._compiled:
-            self._compiled[anchor, xml] = compile_xpath(
+    def _query(self, anchor: Anchor, *, xml: bool) -> Query:
+        if (anchor, xml) not in self._queries:
+            self._queries[anchor, xml] = compile_query(
                 self._parse(xml=xml), anchor=anchor, xml=xml, namespaces=self.namespaces
             )
-        return self._compiled[anchor, xml]
+        return self._queries[anchor, xml]
 
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
         if self.is_scope:
             return (scope,)
         if not isinstance(scope, etree._Element):
             scope = searchable(scope)
-        if page.found and scope in (found := page.found.get(self, {})):
-            return found[scope]
-        anchor = page.anchor if scope is page.root else "record"
-        is_cut_short = page.shortened.get(self._xpath) if anchor == "page" else None
+        if scope is not page.root:
+            if not self._ignores_record:
+                return self._run(scope, "record", page)
+            known, key = page.shared(_page_wide_matches), (self, scope.getroottree().getroot())
+            if key not in known:
+                known[key] = self._run(scope, "record", page)
+            return known[key]
+        if self._needs_direct_child and scope.tag == "html" and not page.is_xml:
+            raise ConversionError(
+                "the selector looks only at the direct children of <html>, so it can never match",
+                f"did you mean '//{self.selector.removeprefix('./')}' or css=?",
+            )
+        is_cut_short = page.shortened.get(self._xpath) if page.anchor == "page" else None
         if is_cut_short is False and not isinstance(self.expr, Call):
             return ()
-        xpath = self._compiled.get((anchor, page.is_xml)) or self._compile(anchor, xml=page.is_xml)
-        result: Any
-        try:
-            if anchor == "page" and not is_cut_short and _is_huge(page):
-                xpath = self._in_one_pass(page) or xpath
-            if self._names_tbody and (twin := page.holding(scope).shared(_implied_bodies)):
-                result = twin.evaluate(xpath, scope)
-            else:
-                result = xpath(scope)
-        except (etree.XPathError, TypeError, ValueError) as error:
-            raise ConversionError(f"the selector cannot run here: {error}") from None
-        if self._gives_machine_text:
-            result = MachineText(result)
-        matches: Sequence[Match] = result if type(result) is list else _computed(result)
+        matches = self._run(scope, page.anchor, page)
         if is_cut_short and not (self._reads_one_node and matches and matches[0] != ""):
             return FirstMatches(matches)
         return matches
 
-    def _in_one_pass(self, page: Page) -> etree.XPath | None:
-        """The selector reversed, if it would otherwise take quadratic time on this page."""
-        from structominer.xpath.reversal import reverse
+    def _run(self, scope: Element, anchor: Anchor, page: Page) -> Sequence[Match]:
+        query = self._queries.get((anchor, page.is_xml)) or self._query(anchor, xml=page.is_xml)
+        result: Any
+        try:
+            if self._names_tbody and (twin := page.holding(scope).shared(_implied_bodies)):
+                result = twin.evaluate(partial(query.find, order=DocumentOrder(twin.root)), scope)
+            elif query.merges and _may_be_slow(query, page):
+                result = query.find(scope, page.shared(document_order))
+            else:
+                result = query.run(scope)
+        except _XPATH_ERRORS as error:
+            raise ConversionError(f"the selector cannot run here: {error}") from None
+        if self._gives_machine_text:
+            result = MachineText(result)
+        return result if type(result) is list else _computed(result)
 
-        if reversal := reverse(self._parse(xml=page.is_xml)):
-            build = partial(
-                compile_xpath, anchor="page", xml=page.is_xml, namespaces=self.namespaces
-            )
-            counts = (build(Call("count", (start,)))(page.root) for start in reversal.starts)
-            if any(count > _MANY_STARTS for count in counts):
-                return build(reversal.expr)
-        return None
-
-    def find_each(self, scopes: Sequence[Match], page: Page) -> list[Sequence[Match]]:
-        if type(self) in (XPath, CSS) and are_rows(scopes, page):  # A subclass may change `find`.
-            if self.is_scope:
-                return list(zip(scopes))
-            found: list[Any] = list(map(page.found.get(self, {}).get, scopes))
-            if None not in found:
-                return found
-            if isinstance(self.expr, Path) and not self._names_tbody:
-                xpath = self._compile("record", xml=page.is_xml)
-                known = zip(found, scopes, strict=True)
-                with suppress(etree.XPathError, TypeError, ValueError):
-                    found = [xpath(row) if matches is None else matches for matches, row in known]
-                    page.found[self] = dict(zip(scopes, found, strict=True))
-                    return found
-        return super().find_each(scopes, page)
+    def find_each(self, scopes: Sequence[Match], page: Page) -> Groups[Match]:
+        if type(self).find is not Selector.find:
+            return super().find_each(scopes, page)
+        if self.is_scope:
+            return one_each(scopes)
+        rows = rows_of(scopes, page)
+        if rows is None or self._names_tbody:
+            return super().find_each(scopes, page)
+        if self._ignores_record:
+            matches = self.find(rows.elements[0], page)
+            return Groups(matches, [0] * len(scopes), [len(matches)] * len(scopes))
+        if not isinstance(self.expr, Path):
+            return super().find_each(scopes, page)
+        query = self._query("record", xml=page.is_xml)
+        try:
+            if query.attribute is None:
+                return query.find_each(rows)
+            name, holders = query.attribute
+            return attributes_of(holders.find_each(rows), name)
+        except _XPATH_ERRORS as error:
+            raise ConversionError(f"the selector cannot run here: {error}") from None
 
     def nodes_behind(self, scope: Match, page: Page) -> Sequence[Match]:
         return () if self._argument is None else self._argument.find(scope, page)[:1]
@@ -177,8 +202,8 @@ def xpath_source(text: str) -> XPath:
 
 def searchable(scope: Match) -> Element:
     """The element in which a source that reads the tree is to search."""
-    element = None if isinstance(scope, str) else element_of(scope)
-    if element is None:
+    element = scope.search_root if isinstance(scope, Found) else scope
+    if element is None or isinstance(element, str):
         raise ConversionError(
             "a selector searches an element, but the parent hands down text or data",
             "make the parent select an element",
@@ -186,11 +211,12 @@ def searchable(scope: Match) -> Element:
     return element
 
 
-def are_rows(scopes: Sequence[Match], page: Page) -> TypeGuard[Sequence[Element]]:
-    """Whether all the scopes are elements other than the root."""
-    if not all(issubclass(kind, etree._Element) for kind in set(map(type, scopes))):
+def _needs_direct_child(expr: Expr) -> bool:
+    """Whether it is a path such as `li`, whose first step no child of `<html>` can pass."""
+    if not isinstance(expr, Path) or expr.absolute or expr.start is not None:
         return False
-    return page.root not in scopes
+    first = next((step for step in expr.steps if step != SELF), SELF)
+    return first.axis == "child" and first.test.isalnum() and first.test not in _CHILDREN_OF_HTML
 
 
 def _spelt_nodes(expr: Expr) -> Expr | None:
@@ -221,9 +247,12 @@ def _implied_bodies(page: Page) -> Twin | None:
     return None if page.is_xml else with_implied_bodies(page.root)
 
 
-def _is_huge(page: Page) -> bool:
-    return (page.size is None or page.size > 200_000) and page.shared(_has_many_elements)
+def _page_wide_matches(page: Page) -> dict[tuple[Selector, Element], Sequence[Match]]:
+    return {}
 
 
-def _has_many_elements(page: Page) -> bool:
-    return bool(_TWENTY_THOUSANDTH(page.root))
+def _may_be_slow(query: Query, page: Page) -> bool:
+    size = page.size or math.inf
+    if query.scans_siblings:
+        return size > _SMALL_PAGE
+    return size > LARGE_TREE * _BYTES_PER_ELEMENT and page.shared(document_order).size > LARGE_TREE

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from lxml import etree
 
 from structominer.errors import ConversionError, PageError, SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
-from structominer.sources.matches import MachineText, Match, is_blank
+from structominer.sources.columns import TextColumn
+from structominer.sources.matches import MachineText, Match, is_blank, text_of
 from structominer.tables.body import Body, Heading
 from structominer.tables.html_layout import Layout
 from structominer.tables.html_reader import read_table
 from structominer.tables.table_row import TableRow, table_rows
+from structominer.values.columns import Groups, one_each
 from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr
@@ -50,6 +53,34 @@ class Column(Source):
             return (cell,)
         value = row.values[at]
         return (value if isinstance(value, str) else MachineText(value),)
+
+    def find_each(self, scopes: Sequence[Match], page: Page) -> Groups[Match]:
+        cells = self._cells_of(scopes, page)
+        return super().find_each(scopes, page) if cells is None else one_each(cells)
+
+    def _cells_of(self, scopes: Sequence[Any], page: Page) -> Sequence[Match] | None:
+        """The cell of each row, if they are regular rows of one table."""
+        if set(map(type, scopes)) != {TableRow}:
+            return None
+        body, rows = scopes[0].body, [scope.row for scope in scopes]
+        if any(scope.body is not body for scope in scopes):
+            return None
+        at, lengths = body.header.position(self.key), {len(row.values) for row in rows}
+        if at is None or at >= min(lengths) or max(lengths) > body.length:
+            return None
+        texts = [row.values[at] for row in rows]
+        if set(map(type, texts)) != {str}:
+            return None
+        if not rows[0].elements:
+            return texts
+        cells = [row.elements[at] for row in rows]
+        if None in cells:
+            return None
+        if not all(texts):
+            texts = [text or text_of(cell, page) for text, cell in zip(texts, cells, strict=True)]
+        column = TextColumn(texts, cells, lambda text, cell: cell)
+        column.are_elements = True
+        return column
 
     def needs(self) -> Sequence[Expr]:
         return _NEEDS

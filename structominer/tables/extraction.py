@@ -4,25 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from lxml import etree
 
+from structominer.bound import BoundField
+from structominer.engine import Run, evaluate_column
 from structominer.errors import ConversionError, ExtractionError, FieldError, PageError
 from structominer.fields.base import Field
 from structominer.fields.definition import Setting
 from structominer.fields.records import Structure, fields_of
-from structominer.fields.run import Run
 from structominer.meta import Meta, check_locale
 from structominer.page import Page
-from structominer.sources.matches import Match
 from structominer.tables.body import Body, Heading, check_heading
 from structominer.tables.events import ParseEvent
 from structominer.tables.grid import Table
 from structominer.tables.header import Header
 from structominer.tables.row_fields import RowField
 from structominer.tables.stream import select_table, tables_in
-from structominer.tables.table_row import TableRow
+from structominer.tables.table_row import TableRow, table_rows
+
+_BATCH_SIZE = 500
 
 OnError = Callable[[ExtractionError], object]
 Fields = tuple[tuple[str, Field[Any]], ...]
@@ -64,21 +67,10 @@ def records(
     return _typed(tables, field, heading, on_error)
 
 
-class _StreamedRow(RowField):
-    """A row that no source finds. Processors that ask about it get the one being read."""
-
-    def _locate(self, scope: Match, page: Page) -> Match | None:
-        return page.shared(_current_row)[0]
-
-
-def _current_row(page: Page) -> list[TableRow | None]:
-    return [None]
-
-
 @lru_cache(maxsize=32)
-def _compiled(fields: Fields, locale: str | None, processors: object) -> _StreamedRow:
+def _compiled(fields: Fields, locale: str | None, processors: object) -> RowField:
     """Many small tables share a structure. Processors are in the key, since more may be added."""
-    return _StreamedRow(dict(fields))._compiled(Setting("row", meta=Meta(locale)))
+    return RowField(dict(fields))._compiled(Setting("row", meta=Meta(locale)))
 
 
 def _processors_in(fields: Fields) -> object:
@@ -87,7 +79,7 @@ def _processors_in(fields: Fields) -> object:
 
 
 def _typed(
-    tables: Iterable[Table], field: _StreamedRow, heading: Heading, on_error: OnError | None
+    tables: Iterable[Table], field: RowField, heading: Heading, on_error: OnError | None
 ) -> Iterator[dict[str, Any]]:
     widest_other: tuple[Table, Header] | None = None
     found = False
@@ -117,22 +109,39 @@ def _check(field: RowField, table: Table, header: Header) -> None:
 
 
 def _typed_rows(
-    table: Table, body: Body, field: _StreamedRow, on_error: OnError | None
+    table: Table, body: Body, field: RowField, on_error: OnError | None
 ) -> Iterator[dict[str, Any]]:
-    run = Run(table.page or Page(None, None, False, etree.Element("html")), {})
-    current, extract = run.page.shared(_current_row), field._extract
-    for row in body:
-        current[0] = match = TableRow(body, row)
-        record = extract(match, run, (None, field, f"row {row.index + 1}", None))
-        if run.entries:
-            run.entries.clear()
-        if not run.errors:
-            yield record
+    run = Run(table.page or Page(None, None, False, etree.Element("html")), {}, BoundField)
+    for rows in _batches(table_rows(body)):
+        column = evaluate_column(field, rows, run)
+        if not column.unfinished:
+            yield from column.values
             continue
-        error = ExtractionError(run.errors[:], record or {})
-        run.errors.clear()
-        if table.name:
-            error.add_note(f"in the table {table.name!r}")
-        if on_error is None:
-            raise error
-        on_error(error)
+        for at, row in enumerate(rows):
+            run.scope = row
+            record = column.finish(at, (None, field, f"row {row.row.index + 1}", None))
+            run.items.clear()
+            if not run.errors:
+                yield record
+                continue
+            error = ExtractionError(run.errors[:], record or {})
+            run.errors.clear()
+            if table.name:
+                error.add_note(f"in the table {table.name!r}")
+            if on_error is None:
+                raise error
+            on_error(error)
+
+
+def _batches(rows: Iterator[TableRow]) -> Iterator[list[TableRow]]:
+    """The rows, a few hundred at a time. Those before a fault in the file come before its error."""
+    while True:
+        batch: list[TableRow] = []
+        try:
+            batch += islice(rows, _BATCH_SIZE)
+        except Exception:
+            yield batch
+            raise
+        yield batch
+        if len(batch) < _BATCH_SIZE:
+            return

@@ -92,6 +92,10 @@ class WordTemplate:
         except NoMatch:
             return self._extract_finely(text)
 
+    def extract_columns(self, texts: Sequence[str]) -> list[Sequence[str]]:
+        """For each hole, what each text has in it."""
+        return list(zip(*map(self.extract, texts), strict=True))
+
     def _extract_finely(self, text: str) -> tuple[str, ...]:
         try:
             # The literals themselves may ask for a finer cut: `{hours}h`, `{start}-{end}`.

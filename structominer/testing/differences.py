@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from structominer.document import Document
 from structominer.errors import PageError
-from structominer.monitoring.explain import Explanation, explain_field
+from structominer.monitoring.explain import Explanation
 from structominer.monitoring.explain.facts import facts
 from structominer.monitoring.explain.wording import counted, one_line, shown
 
@@ -62,7 +62,7 @@ def _is_same(expected: Any, actual: Any, partial: bool) -> bool:
     return actual is not ABSENT and (expected is ... or bool(expected == actual))
 
 
-def describe(found: Sequence[Difference], document: Mapping[str, Any]) -> str:
+def describe_differences(found: Sequence[Difference], document: Mapping[str, Any]) -> str:
     """The differences as a message."""
     parts = ["\n".join(_lines(difference, document)) for difference in found[:_SHOWN]]
     if len(found) > _SHOWN:
@@ -101,7 +101,7 @@ def _trace(keys: tuple[Any, ...], document: Mapping[str, Any]) -> tuple[str, Exp
         while rest:
             bound, rest = bound(rest[0]), rest[1:]
     try:
-        return bound.path + _spelt(rest), explain_field(bound)
+        return bound.path + _spelt(rest), bound.explain()
     except PageError:  # The document was pickled.
         return bound.path + _spelt(rest), None
 

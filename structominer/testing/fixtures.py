@@ -11,13 +11,13 @@ from typing import Any
 
 from structominer.batch.folders import could_be_page
 from structominer.document import Document
+from structominer.engine.run import failed_within
 from structominer.errors import SchemaError
 from structominer.loading import load_class, module_file, split_address
-from structominer.monitoring.explain import explain_field
 from structominer.monitoring.explain.text import render_text
 from structominer.monitoring.explain.wording import shown
 from structominer.storage import StorageError, as_stored
-from structominer.testing.differences import ABSENT, Difference, describe, differences
+from structominer.testing.differences import ABSENT, Difference, describe_differences, differences
 from structominer.testing.snapshots import Snapshot
 
 UPDATE = "pytest --structominer-update"
@@ -58,7 +58,7 @@ class Fixture:
             return f"the snapshot has no value for {name}; to record one, run: {UPDATE}"
         if not (found := self.changes(name)):
             return None
-        return f"{describe(found, self.document)}\nIf that is right, run: {UPDATE}"
+        return f"{describe_differences(found, self.document)}\nIf that is right, run: {UPDATE}"
 
     def failure(self, name: str) -> str | None:
         """Why a field has no value that a snapshot could keep, or `None` if it has one."""
@@ -71,7 +71,7 @@ class Fixture:
         return None
 
     def _describe_errors(self, name: str) -> str:
-        explanation = explain_field(self.document(name))
+        explanation = self.document(name).explain()
         heading, _, rest = render_text(explanation, items=1).partition("\n")
         expected = [f"  expected {shown(self.expected[name])}"] if name in self.expected else []
         return "\n".join([heading, *expected, rest])
@@ -95,8 +95,7 @@ class Fixture:
 
 def failed(document: Document, name: str) -> bool:
     """Whether a top-level field, or anything inside it, failed."""
-    paths = (error.path for error in document._errors)
-    return any(path == name or path.startswith((f"{name}.", f"{name}[")) for path in paths)
+    return failed_within(name, document.errors)
 
 
 def snapshot_path(page: Path) -> Path:

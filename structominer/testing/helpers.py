@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, TypeVar, cast
 
+from structominer.bound import BoundField
+from structominer.engine import Run, evaluate, finds
 from structominer.errors import ExtractionError
 from structominer.fields.base import Field
-from structominer.fields.definition import Setting
-from structominer.fields.run import Run
+from structominer.fields.description import compile_field, describe, evolve
 from structominer.page import Format, Page, PageInput, load_page
 from structominer.sources.base import Parent
 from structominer.sources.matches import Match
-from structominer.testing.differences import describe, differences
+from structominer.testing.differences import describe_differences, differences
 
 T = TypeVar("T")
 
@@ -39,17 +40,16 @@ def run_field(
         raise TypeError(f"run_field takes a field, such as Product.price, not {field!r}")
     if (snippet is None) == (text is None):
         raise TypeError("give run_field a snippet of markup or text=, and not both")
-    if not field._frozen:
-        field = field._compiled(Setting("value"))
+    if not describe(field).name:
+        field = compile_field(field)
     page = load_page("<html></html>" if snippet is None else snippet, url, None, format)
     if text is not None:
-        field = field._thawed()
-        field._sources = (Parent(),)
-    run = Run(page, document or {})
+        field = evolve(field, sources=[Parent()])
+    run = Run(page, document or {}, BoundField)
     scope = _scope(field, page) if text is None else text
-    value = field._value(scope, run, (None, field, field._name, None))
+    value = evaluate(field, scope, run)
     if run.errors:
-        raise ExtractionError(run.errors, {field._name: value})
+        raise ExtractionError(run.errors, {describe(field).name: value})
     return cast("T", value)
 
 
@@ -60,7 +60,7 @@ def _scope(field: Field[Any], page: Page) -> Match:
     if body is None:
         return page.root
     first = body.find("*")
-    return first if first is not None and field._finds(first, page) else body
+    return first if first is not None and finds(field, first, page) else body
 
 
 def assert_includes(document: Mapping[str, Any], expected: Mapping[str, Any]) -> None:
@@ -72,4 +72,4 @@ def assert_includes(document: Mapping[str, Any], expected: Mapping[str, Any]) ->
     __tracebackhide__ = True
     found = list(differences(expected, document, partial=True))
     if found:
-        raise AssertionError(describe(found, document))
+        raise AssertionError(describe_differences(found, document))

@@ -1,46 +1,77 @@
-"""Resolves links as a browser does."""
+"""Resolves links as a browser does, by the WHATWG URL standard."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
-from urllib.parse import urljoin
+from itertools import repeat
+
+from upa_url import URL
 
 from structominer.errors import ConversionError
 
 _SPACE_AND_CONTROLS = "".join(map(chr, range(0x21)))
 _INNER_BREAKS = str.maketrans("", "", "\t\r\n")
-_WAY_TO_FOLDER = re.compile(r"(?://[\w.-]++/|/|(?:\.\.?/)*+)(?=[\w%-][^:/?#]*+(?!:))")
 # These are seldom needed, so they are compiled on first use.
-_OTHER_SCHEME = r"(?i)(?!https?:|ftp:|file:)[a-z][a-z0-9+.-]*:"
-_PARTS = r"(?s)((?:[A-Za-z][\w+.-]*:)?(?://[^/?#]*)?)([^?#]*)([^#]*)(.*)"
 _WRITTEN_OUT = r"""(?xi)
       (?: [a-z][a-z0-9+.-]*:// | mailto: | tel: | \.{0,2}/ | \?\w+= ) \S*
     | (?! n/a\.?\Z | \d+(?:/\d+)+\Z ) [\w-]+/\S*
     | [\w-]+\.(?: html? | php | aspx? | jsp | xml | pdf | jpe?g | png | gif | webp | svg )
       (?: [?\#]\S* )?"""
-_FILLER = "\ud800"  # No parsed text holds a lone surrogate.
+_IMAGE_CANDIDATE = r"[\s,]*(\S*[^\s,])(?:,+(?=\s|\Z)|\s*([^,]*))"
+_SIZE = r"(\d+(?:\.\d+)?)[wx]"
 
 
 def resolve_url(link: str, base: str | None = None) -> str:
     """The link made absolute. With no base, a relative link stays as it is."""
-    link = link.strip(_SPACE_AND_CONTROLS)
-    if not link.isprintable():
-        link = link.translate(_INNER_BREAKS)
-    if "\\" in link and not re.match(_OTHER_SCHEME, link):
-        link = re.sub(r"[^?#]*", lambda path: path[0].replace("\\", "/"), link, count=1)
+    if (url := URL.parse(link, _parsed(base))) is not None:
+        return str(url)
+    link = link.strip(_SPACE_AND_CONTROLS).translate(_INNER_BREAKS)
     if not base or is_absolute(link):
-        return link
-    if (way := _WAY_TO_FOLDER.match(link)) and is_absolute(base):
-        rest = link[way.end() :]
-        if "/." not in rest:
-            return _folder(base, way[0] or "./") + rest
-    return _joined(base, link)
+        return link  # A browser, too, gives a dead address as it is written.
+    if _parsed(base) is not None:
+        raise ConversionError(f"not a URL: {link!r} cannot be resolved against {base!r}")
+    from urllib.parse import urljoin
+
+    return urljoin(base, link)  # Against `<base href="/shop/">`, on a page with no address.
+
+
+def resolve_urls(links: Sequence[str], base: str | None) -> list[str]:
+    """`resolve_url` for many links."""
+    urls = map(URL.parse, links, repeat(_parsed(base)))
+    return [
+        resolve_url(link, base) if url is None else url.href
+        for link, url in zip(links, urls, strict=True)
+    ]
+
+
+@lru_cache(maxsize=16)
+def _parsed(base: str | None) -> URL | None:
+    return URL.parse(base) if base else None
 
 
 def is_absolute(link: str) -> bool:
     """Whether the link is a web address that needs no base."""
     return link.startswith(("https://", "http://"))
+
+
+def is_script(link: str) -> bool:
+    """Whether following the link would run a script, and not load an address."""
+    if ":" not in link or link[0] in "h/":
+        return False
+    scheme = link.lstrip(_SPACE_AND_CONTROLS).partition(":")[0].translate(_INNER_BREAKS)
+    return scheme.lower() in ("javascript", "vbscript")
+
+
+def largest_in_srcset(srcset: str) -> str:
+    """The address of the largest image in a `srcset`. An address may hold commas."""
+
+    def size(candidate: tuple[str, str]) -> float:
+        stated = re.search(_SIZE, candidate[1])
+        return float(stated[1]) if stated else 1.0
+
+    return max(re.findall(_IMAGE_CANDIDATE, srcset), key=size, default=("", ""))[0]
 
 
 def check_written_url(text: str) -> str:
@@ -51,21 +82,3 @@ def check_written_url(text: str) -> str:
             "select the link or its attribute",
         )
     return text
-
-
-def _filled(url: str) -> str:
-    """The URL with a filler in each empty part, since `urljoin` drops what a browser keeps."""
-    _, origin, path, query, fragment, _ = re.split(_PARTS, url, maxsplit=1)
-    ending = (part + _FILLER if len(part) == 1 else part for part in (query, fragment))
-    return origin + re.sub(r"(?<=/)(?=/)|(?<=;)\Z", _FILLER, path) + "".join(ending)
-
-
-def _joined(base: str, link: str) -> str:
-    try:
-        return urljoin(_filled(base), _filled(link)).replace(_FILLER, "")
-    except ValueError as error:
-        raise ConversionError(f"not a URL: {error}") from None
-
-
-# Joining is slow, and the links of a page start from only a few folders.
-_folder = lru_cache(maxsize=64)(_joined)

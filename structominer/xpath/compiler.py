@@ -6,11 +6,9 @@ from collections.abc import Mapping
 from typing import Literal as OneOf
 from typing import TypeAlias
 
-from lxml import etree
-
-from structominer.errors import SchemaError
 from structominer.xpath.parser import parse_xpath
-from structominer.xpath.rewrites import RESPELLINGS
+from structominer.xpath.query import Query
+from structominer.xpath.rewrites import REWRITES
 from structominer.xpath.syntax import (
     ANY_DEPTH,
     Call,
@@ -26,27 +24,18 @@ from structominer.xpath.syntax import (
 Anchor: TypeAlias = OneOf["page", "fragment", "record"]
 """Where `//` searches: the whole page, an element and its inside, or its inside alone."""
 
-_REGULAR_EXPRESSIONS = "http://exslt.org/regular-expressions"
 
-
-def compile_xpath(
-    expr: Expr, *, anchor: Anchor, xml: bool, namespaces: Mapping[str, str]
-) -> etree.XPath:
-    """A callable that evaluates the expression on an element."""
+def compile_query(expr: Expr, *, anchor: Anchor, xml: bool, namespaces: Mapping[str, str]) -> Query:
+    """The expression, ready to run on an element."""
 
     def rewrite(part: Expr) -> Expr:
-        for respell in RESPELLINGS:
-            part = respell(part)
-        return _match_names_as_written(part, xml, namespaces)
+        for rule in REWRITES:
+            part = rule(part)
+        return part
 
     expr = transform(anchored(expr, anchor), rewrite)
-    if any(isinstance(part, Call) and part.name.startswith("re:") for part in walk(expr)):
-        namespaces = {**namespaces, "re": _REGULAR_EXPRESSIONS}
-    try:
-        # lxml registers its regular expression functions anew on every call, unless told not to.
-        return etree.XPath(str(expr), namespaces=dict(namespaces), regexp="re" in namespaces)
-    except (etree.XPathError, ValueError) as error:
-        raise SchemaError(f"bad selector {str(expr)!r}: {error}") from None
+    expr = transform(expr, lambda part: _match_names_as_written(part, xml, namespaces))
+    return Query(expr, namespaces)
 
 
 def anchored(expr: Expr, anchor: Anchor) -> Expr:
@@ -61,6 +50,20 @@ def anchored(expr: Expr, anchor: Anchor) -> Expr:
         return Operation("|", (itself, Path(part.steps)))
 
     return expr if anchor == "page" else transform(expr, confine, predicates=False)
+
+
+def ignores_context(expr: Expr) -> bool:
+    """Whether the expression gives the same wherever in a tree it starts."""
+    uses: list[bool] = []
+
+    def note(part: Expr) -> Expr:
+        is_relative = isinstance(part, Path) and not part.absolute and part.start is None
+        is_about_context = isinstance(part, Call) and (not part.arguments or part.name == "lang")
+        uses.append(is_relative or is_about_context)
+        return part
+
+    transform(expr, note, predicates=False)
+    return not any(uses)
 
 
 def names_tbody(expr: Expr) -> bool:

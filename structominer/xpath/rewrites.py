@@ -1,4 +1,4 @@
-"""Spellings that mean the same, and that libxml2 runs faster or without a fault of its own."""
+"""Equivalent expressions that libxml2 runs faster or without a fault of its own."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from structominer.xpath.syntax import (
     Step,
     is_positional,
     quote,
+    transform,
 )
 
 FIRST = Literal(1.0)
@@ -103,9 +104,51 @@ def _split(step: Step) -> tuple[Step, ...]:
     return step._replace(predicates=(position,)), SELF._replace(predicates=others)
 
 
-RESPELLINGS = (
+def count_siblings_by_position(expr: Expr) -> Expr:
+    """CSS's `:nth-child(2n)` from a child's position, not from a count of its siblings."""
+    if not isinstance(expr, Path):
+        return expr
+    for at, step in enumerate(expr.steps):
+        child = _as_child_step(step)
+        if child is None:
+            continue
+        before, after = expr.steps[:at], expr.steps[at + 1 :]
+        way = (child,) if step.axis == "child" else (ANY_DEPTH, child)
+        found = count_siblings_by_position(expr._replace(steps=(*before, *way, *after)))
+        if step.axis != "descendant-or-self":
+            return found
+        itself = expr._replace(steps=(*before, step._replace(axis="self"), *after))
+        return Operation("|", (count_siblings_by_position(itself), found))
+    return expr
+
+
+def _as_child_step(step: Step) -> Step | None:
+    """The step on the child axis, if it counts siblings and positions can stand in for that."""
+    is_downward = step.axis in ("child", "descendant", "descendant-or-self")
+    if not is_downward or step.test.endswith(")") or any(map(is_positional, step.predicates)):
+        return None
+    counted = set()
+
+    def by_position(part: Expr) -> Expr:
+        match part:
+            case Call("count", (Path((Step(axis, test, ()),), False, None),)):
+                if axis in SIBLING_AXES and test in ("*", step.test):
+                    counted.add(test)
+                    is_after = axis == "following-sibling"
+                    return Operation("-", (_LAST, _POSITION) if is_after else (_POSITION, FIRST))
+        return part
+
+    tests = [transform(test, by_position, predicates=False) for test in step.predicates]
+    if len(counted) != 1:
+        return None
+    is_tag = Path((Step("self", step.test),))
+    return Step("child", counted.pop(), (Operation("and", (is_tag, *tests)),))
+
+
+REWRITES = (
     expand_has_class,
     fuse_descendant_steps,
     search_unions_in_full,
     stop_at_nearest_siblings,
+    count_siblings_by_position,
 )

@@ -30,7 +30,8 @@ from structominer import (
     TableField,
     TextField,
 )
-from structominer.fields.template import PatternField, TemplateField
+from structominer.fields.pattern import PatternField
+from structominer.fields.template import TemplateField
 
 DECIMAL = pa.decimal128(38, 18)
 PAGE = """<h1>By Ann on 5 March 2024</h1><b>7</b><i>yes</i><time datetime="2024-03-05T01:30+02:00">

@@ -1,11 +1,8 @@
 from datetime import date
 from decimal import Decimal
-from urllib.parse import urljoin, urlsplit
 
 import pytest
 from helpers import document, failure, read
-from hypothesis import given
-from hypothesis import strategies as st
 
 from structominer import (
     CSS,
@@ -24,7 +21,6 @@ from structominer import (
     TextField,
     URLField,
 )
-from structominer.values.urls import resolve_url
 
 URL = "https://example.org/a/b.html"
 SPECS = "<table><tr><th>Width</th><td>4</td></tr><tr></tr><tr><th>Depth</th><td>7</td></tr></table>"
@@ -66,7 +62,7 @@ SPECS = "<table><tr><th>Width</th><td>4</td></tr><tr></tr><tr><th>Depth</th><td>
         (
             URLField("//a"),
             "<base href='/z/'><a href='?q=a  b'></a>",
-            "https://example.org/z/?q=a  b",
+            "https://example.org/z/?q=a%20%20b",
         ),
         (URLField("//a"), "<a href='\\x\\y?a\\b'></a>", "https://example.org/x/y?a\\b"),
         (HTMLField("//p"), "<p></p><p>a<br>&lt;</p>tail", "<p>a<br>&lt;</p>"),
@@ -111,7 +107,7 @@ def test_value(field, page, expected):
     [
         (TextField("//h1"), "<p>x</p>", "nothing matched"),
         (TextField("//p"), "<p> </p>", "every match is blank"),
-        (TextField("h1"), "<h1>x</h1>", "direct children only"),
+        (TextField("h1"), "<h1>x</h1>", "direct children of <html>"),
         (TextField("//h1"), "https://example.org/", "never fetched"),
         (IntField("//p", optional=True), "<p>many</p>", "many"),
         (IntField(["//p", "//b"]), "<p>many</p><b>1</b>", "many"),
@@ -156,9 +152,3 @@ def test_a_number_on_its_record_leaves_out_what_its_siblings_read():
     structure = {"n": IntField("."), "day": DateField("i"), "tags": ListField("b")}
     page = "<p><i>2014-03-01</i>: 7 <b>r2</b><b>d2</b></p>"
     assert read(StructuredField("//p", structure=structure), page)["n"] == 7
-
-
-@given(st.text("ab/.?#:=", max_size=8).filter(lambda link: "//" not in link[1:]))
-def test_the_quick_ways_to_resolve_a_link_agree_with_urljoin(link):
-    # As parts, since Python versions differ on keeping an empty query or fragment.
-    assert urlsplit(resolve_url(link, URL))[:5] == urlsplit(urljoin(URL, link))[:5]

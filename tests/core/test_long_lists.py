@@ -1,4 +1,4 @@
-"""A list reads its rows in batches. That gives what reading them one by one gives."""
+"""A list reads its rows a column at a time. That gives what reading them one by one gives."""
 
 import random
 
@@ -7,13 +7,13 @@ from helpers import document, read
 from random_selectors import Selectors, outcome
 
 import structominer as sm
-from structominer.fields.base import Field
 
 TAGS = ["a", "a", "b", "span", "span", "div", "p", "del", "time"]
 ATTRIBUTES = [
     *["", "", "", " hidden", ' lang="de"', ' href="../p/1"', ' href="x/2"', ' itemprop="name"'],
     *[' class="price"', ' class="old price"', ' class="prices"', ' class="name"', ' class=""'],
     *[' itemprop="surname"', ' class="price\xa0name"', ' style="display:none"'],
+    *[' style="visibility:hidden"', ' style="visibility:visible"', ' href="javascript:go()"'],
 ]
 TEXTS = ["", "", " ", "12", "$3.50", "1.200", "two", "2024-03-05", "yes", "<!-- c -->"]
 CSS = [
@@ -56,7 +56,7 @@ def records_class(rng, selectors):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_batches_give_what_single_rows_give(seed, monkeypatch):
+def test_columns_give_what_single_rows_give(seed, monkeypatch):
     rng = random.Random(seed)
     markup = listing(rng)
     if seed % 4 == 0:
@@ -64,9 +64,10 @@ def test_batches_give_what_single_rows_give(seed, monkeypatch):
         markup = markup.replace(" hidden", ' hidden=""')
     selectors = Selectors(rng, sm.parse(markup))
     classes = [records_class(rng, selectors) for _ in range(12)]
-    in_batches = [outcome(cls, markup) for cls in classes]
-    monkeypatch.setattr("structominer.fields.lists.settle", Field._settle)
-    assert in_batches == [outcome(cls, markup) for cls in classes]
+    in_columns = [outcome(cls, markup) for cls in classes]
+    for module in ("matching", "values"):
+        monkeypatch.setattr(f"structominer.engine.{module}.FEW_SCOPES", 10**9)
+    assert in_columns == [outcome(cls, markup) for cls in classes]
 
 
 def test_processors_run_row_by_row_and_once_each():
@@ -82,7 +83,7 @@ def test_processors_run_row_by_row_and_once_each():
     assert calls == [f"{column}{n}" for n in range(450) for column in "ab"]
 
 
-def test_an_error_in_a_later_batch_names_its_row():
+def test_an_error_in_a_long_list_names_its_row():
     rows = [f'<li><b class="n">{n}</b></li>' for n in range(450)]
     rows[10], rows[300] = "<li></li>", '<li><b class="n">many</b></li>'
     field = sm.StructuredListField(css="li", structure=dict(n=sm.IntField(css=".n")))

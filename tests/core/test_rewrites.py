@@ -1,4 +1,4 @@
-"""Selectors are respelt for speed. They still select what libxml2 selects for them as written."""
+"""Selectors are rewritten, and run in parts, for speed. That changes no result."""
 
 import random
 
@@ -8,37 +8,51 @@ from random_markup import soup
 from random_selectors import Selectors
 
 import structominer as sm
-from structominer.xpath.compiler import compile_xpath
-from structominer.xpath.reversal import reverse
+from structominer.xpath.compiler import anchored, compile_query
+from structominer.xpath.order import DocumentOrder
+from structominer.xpath.query import Rows
 
 CSS = [
     *["{tag} {tag}", "{tag} > {tag} *", "{tag} + {tag}", "{tag} + * {tag}::text", "{tag} ::text"],
     *["{tag}, {tag} {tag}", "{tag} {tag}, [{name}]", "{tag}:nth-child(2) *", "* + [{name}]"],
     *["*:nth-child(n+2)", "*:nth-last-child(-n+2)", "{tag}:nth-of-type(3)", "*:only-child"],
+    *["{tag} ~ {tag}", "{tag} ~ * *", "* ~ [{name}]::text", "*:nth-child(2n)", "{tag}", "[{name}]"],
+    *["{tag}:nth-child(odd) *", "* > {tag}:nth-last-child(3n+1)", "{tag}:nth-of-type(2n)"],
 ]
 XPATHS = [
     *["//{tag}/..", "//{tag}//*/..", "//*/ancestor::{tag}", "//{tag}//text()", "//*//*/@{name}"],
     *["//*/following-sibling::*[1][{test}]", "//*/preceding-sibling::{tag}[2][{test}]"],
     *["//{tag}[{test}]//{tag}[{test}]/*[1]", "//{tag} | //{tag}//*", "//*/text()/../.."],
     *["/descendant-or-self::*/*", "//descendant-or-self::*/*"],
+    *["following-sibling::{tag}[{test}][1]", "preceding-sibling::*[{test}][2]//*", "../{tag}"],
+    *["following-sibling::*", "preceding-sibling::{tag}", "ancestor::{tag}[1]/*", "../../*/.."],
+    *["//*/following-sibling::{tag}[1]/@{name}", "../../../..//{tag}", ".//{tag}//*", ".//*"],
 ]
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_each_spelling_selects_the_same(seed):
+def test_each_spelling_selects_the_same(seed, monkeypatch):
+    monkeypatch.setattr("structominer.xpath.query._MANY_SIBLINGS", 0)
     rng = random.Random(seed)
     root = sm.parse(b"<body><p>a</p><p>b</p>" + soup(rng, 200))
-    selectors = Selectors(rng, root)
+    selectors, order = Selectors(rng, root), DocumentOrder(root)
     sources = [sm.CSS(selectors.fill(css)) for css in CSS]
     sources += [sm.XPath(selectors.fill(xpath)) for xpath in XPATHS]
+    elements = root.xpath("//body//*")
+    rows = [one for one in elements if rng.random() < 0.3] or elements
     for source in sources:
         written = str(source.expr)
         if "has-class" in written or "re:" in written:
             continue
-        reversal = reverse(source.expr)
-        for expr in [source.expr, *([reversal.expr] if reversal else [])]:
-            xpath = compile_xpath(expr, anchor="page", xml=False, namespaces={})
-            assert [*map(_where, xpath(root))] == [*map(_where, root.xpath(written))], written
+        query = compile_query(source.expr, anchor="page", xml=False, namespaces={})
+        expected = [*map(_where, root.xpath(written))]
+        assert [*map(_where, query.run(root))] == expected, written
+        assert [*map(_where, query.find(root, order))] == expected, written
+        query = compile_query(source.expr, anchor="record", xml=False, namespaces={})
+        found, starts, stops = query.find_each(Rows(rows, order))
+        for row, start, stop in zip(rows, starts, stops, strict=True):
+            expected = row.xpath(str(anchored(source.expr, "record")))
+            assert [*map(_where, found[start:stop])] == [*map(_where, expected)], written
 
 
 def _where(node):

@@ -12,7 +12,6 @@ from structominer.cli.inputs import page_options
 from structominer.cli.messages import printable
 from structominer.cli.one_page import read_pages
 from structominer.loading import load_class
-from structominer.monitoring.explain import explain_document
 from structominer.monitoring.explain.text import ITEMS_SHOWN, render_text
 
 
@@ -54,7 +53,7 @@ def command(
     (name, loaded), *others = islice(read_pages(cls, [page], url, encoding), 2)
     if others:
         raise click.UsageError(printable(f"{page} holds several pages; give one, such as {name}"))
-    explanation = explain_document(cls(loaded, strict=False))
+    explanation = cls(loaded, strict=False).explain()
     try:
         if paths:
             explanation = replace(explanation, children=[explanation[path] for path in paths])

@@ -12,6 +12,7 @@ from structominer.document import Document
 from structominer.errors import SchemaError
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
+from structominer.fields.description import children_of
 from structominer.fields.processors import Processor
 from structominer.learning.printing.fields import Entry, FieldWriter, decorated, is_plain_name
 from structominer.learning.printing.functions import Unprintable
@@ -114,7 +115,7 @@ def _type_call(cls: type[Document], fields: dict[str, Group]) -> str:
 
 def _hooks(field: Field[Any], path: str) -> Iterator[tuple[str, Processor]]:
     """Each decorated processor, with the expression for its field."""
-    for name, part in field._parts.items():
+    for name, part in children_of(field).items():
         is_attribute = is_plain_name(name) and name[0] != "_" and not hasattr(type(field), name)
         # The children of a list's record are reached through the list.
         is_skipped = isinstance(field, Collection) and name == "item" and part._children_have_names

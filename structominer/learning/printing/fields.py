@@ -13,19 +13,15 @@ from structominer.errors import SchemaError
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
 from structominer.fields.definition import MISSING
-from structominer.fields.pattern import PatternField
+from structominer.fields.description import children_of, describe
 from structominer.fields.processors import Processor
-from structominer.fields.scalars import BoolField, TextField
-from structominer.fields.table import TableField
-from structominer.fields.template import TemplateField
+from structominer.fields.scalars import TextField
 from structominer.learning.printing.functions import Unprintable
 from structominer.learning.printing.layout import Expression, Group, String, call, listed, quoted
 from structominer.learning.printing.module import Module
 from structominer.meta import Meta
 from structominer.sources.base import Source
 from structominer.sources.selectors import CSS, Selector, XPath, xpath_source
-from structominer.templates.word_template import WordTemplate
-from structominer.values.booleans import FALSE_WORDS, TRUE_WORDS
 
 Entry = tuple[str, Expression]
 
@@ -97,38 +93,28 @@ class FieldWriter:
                 yield prefix, functions[0] if len(functions) == 1 else listed(functions)
 
     def _options(self, field: Field[Any]) -> Iterator[Entry]:
-        """The field's own keywords, from the attributes of the same names."""
-        for name, default in _parameters(type(field)).items():
-            if name in ("item", "key", "structure"):
+        """The field's own keywords."""
+        info = describe(field)
+        for name in (*info.keywords, "re"):
+            value = info.options.get(name)
+            if value is inspect.Parameter.empty:
+                kind = type(field).__name__
+                raise Unprintable(f"a {kind} does not keep its {name}= as an attribute")
+            if name in info.options:
+                if name != "locale" or value != self.meta.locale:
+                    yield f"{name}=", self.module.expression(value)
+            elif name in ("item", "key", "structure"):
                 yield from self._children(field, name)
-            elif (value := self._option(field, name, default)) != default:
-                yield f"{name}=", self.module.expression(value)
-
-    def _option(self, field: Field[Any], name: str, default: object) -> object:
-        state = vars(field)
-        if isinstance(field, BoolField) and name in ("true", "false"):
-            usual = TRUE_WORDS - field._false if name == "true" else FALSE_WORDS - field._true
-            return None if state[f"_{name}"] == usual else sorted(state[f"_{name}"])
-        if isinstance(field, TemplateField) and name in (options := _template_options(field)):
-            return options[name]
-        if isinstance(field, TableField) and name in field._heading._fields:
-            return getattr(field._heading, name)
-        if isinstance(field, PatternField) and name in ("pattern", "context"):
-            return field._pattern.text if name == "pattern" else field._pattern._context or None
-        value = state.get(f"_{name}", state.get(name, default))
-        if value is inspect.Parameter.empty:
-            raise Unprintable(f"a {type(field).__name__} does not keep its {name}= as an attribute")
-        return default if name == "locale" and value == self.meta.locale else value
 
     def _children(self, field: Field[Any], name: str) -> Iterator[Entry]:
         if name == "structure":
-            record = field._parts["item"] if isinstance(field, Collection) else field
-            if record._parts:
-                yield "structure=", self._structure(record._parts)
-        elif name not in field._parts:
-            yield f"{name}=", String(vars(field)["_key_name"])
-        elif name == "key" or not _is_default_item(field._parts[name]):
-            yield f"{name}=", self.expression(field._parts[name])
+            record = children_of(field)["item"] if isinstance(field, Collection) else field
+            if children_of(record):
+                yield "structure=", self._structure(children_of(record))
+        elif name == "key" and getattr(field, "_needs_object", False):
+            return
+        elif name == "key" or not _is_default_item(children_of(field)[name]):
+            yield f"{name}=", self.expression(children_of(field)[name])
 
     def _structure(self, children: Mapping[str, Field[Any]]) -> Group:
         is_tall = len(children) > 1
@@ -141,35 +127,9 @@ class FieldWriter:
         return Group("{", entries, "}", is_tall)
 
 
-def _parameters(field_type: type) -> dict[str, object]:
-    """The keywords of a field type with their defaults, and those of the bases it passes on to."""
-    found: dict[str, object] = {}
-    for base in field_type.__mro__:
-        if "__init__" in vars(base):
-            parameters = inspect.signature(vars(base)["__init__"]).parameters.values()
-            found = {p.name: p.default for p in parameters if p.kind in _NAMED} | found
-            passes_on = any(p.kind == p.VAR_KEYWORD for p in parameters)
-            if not passes_on or base.__module__.startswith("structominer."):
-                break
-    return {name: default for name, default in found.items() if name not in _COMMON}
-
-
-_NAMED = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
-
-
-def _template_options(field: TemplateField) -> dict[str, object]:
-    given = field._given
-    written = given.as_written(field._names) if isinstance(given, WordTemplate) else None
-    return {
-        "template": written,
-        "samples": None if isinstance(given, WordTemplate) else given,
-        "names": None if written else field._names,
-        "markup": field._reads_markup,
-    }
-
-
 def _is_default_item(item: Field[Any]) -> bool:
     is_bare = not item._declared_sources and item._default is MISSING
+    is_bare = is_bare and not describe(item).options
     return type(item) is TextField and is_bare and len(decorated(item)) == len(item._processors)
 
 

@@ -12,7 +12,7 @@ from structominer.fields.definition import Definition
 from structominer.sources.base import Source
 
 # Marks that tell copies apart, and processors, which are compared by kind.
-_IGNORED = frozenset({"_lineage", "_processors", "_siblings"})
+_IGNORED = frozenset({"_lineage", "_processors"})
 
 
 class Comparison:

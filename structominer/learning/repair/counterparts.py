@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 from statistics import fmean
 from typing import Any
 
+from structominer.engine import finds, read_text
 from structominer.fields.base import Field
 from structominer.learning.repair.likeness import likeness
 from structominer.learning.repair.peers import peers_of
@@ -61,7 +62,7 @@ class Search:
         layout, element = scope.page.shared(Layout), element_of(scope.match)
         if element is None or (reader := reader_of(self.field)) is None:
             return []
-        texts = (reader._read(match, scope.page) for match in matches_of(self.field, scope))
+        texts = (read_text(reader, match, scope.page) for match in matches_of(self.field, scope))
         return list(filter(None, (layout.showing(text, element) for text in texts)))
 
     @cached_property
@@ -102,7 +103,7 @@ class Search:
         if (reader := reader_of(self.field)) is None:
             return spot.text
         value, errors = read(reader, spot.match, self.new)
-        is_blank = not with_sources(reader, [Parent()])._finds(spot.match, self.new.page)
+        is_blank = not finds(with_sources(reader, [Parent()]), spot.match, self.new.page)
         return None if errors or is_blank else value
 
     @cached_property

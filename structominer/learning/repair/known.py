@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from structominer.fields.base import Field
+from structominer.fields.description import children_of
 from structominer.learning.examples import Sample
 from structominer.learning.repair.choosing import quoted_texts
 from structominer.learning.repair.sourcing import learn_candidates
@@ -69,7 +70,7 @@ def _as_example(field: Field[Any], value: Any) -> Any:
     """The learner knows no dicts, but it knows lists of records."""
     if not (takes_every_match(field) and isinstance(value, Mapping)):
         return value
-    if "key" not in field._parts:
+    if "key" not in children_of(field):
         return list(value.values())
     return [{"key": key, "item": item} for key, item in value.items()]
 
@@ -77,12 +78,13 @@ def _as_example(field: Field[Any], value: Any) -> Any:
 def _grafted(field: Field[Any], learned: Field[Any]) -> Field[Any]:
     """The user's field with the learned one's sources, at every depth that they share."""
     theirs = (
-        learned._parts["item"]._parts
-        if "key" in field._parts and learned._parts
-        else learned._parts
+        children_of(children_of(learned)["item"])
+        if "key" in children_of(field) and children_of(learned)
+        else children_of(learned)
     )
     parts = {
-        name: _grafted(p, theirs[name]) if name in theirs else p for name, p in field._parts.items()
+        name: _grafted(p, theirs[name]) if name in theirs else p
+        for name, p in children_of(field).items()
     }
     sources = learned._declared_sources
     return with_parts(with_sources(field, sources) if sources else field, parts)

@@ -7,6 +7,7 @@ from typing import Any
 
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
+from structominer.fields.description import children_of
 from structominer.learning.repair.choosing import Chooser
 from structominer.learning.repair.counterparts import Search
 from structominer.learning.repair.sourcing import Target
@@ -47,7 +48,9 @@ class Mender:
         old_inside, new_inside = _inside(field, old), _inside(mended, new)
         if not old_inside or not new_inside or reader_of(field) is not None:
             return mended
-        parts = {name: self.mend(p, old_inside, new_inside) for name, p in field._parts.items()}
+        parts = {
+            name: self.mend(p, old_inside, new_inside) for name, p in children_of(field).items()
+        }
         return with_parts(mended, parts)
 
     def _mend_source(

@@ -9,7 +9,8 @@ from structominer.document import Document
 from structominer.errors import ExtractionError, FieldError, SchemaError
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
-from structominer.fields.definition import Setting, unknown_name
+from structominer.fields.definition import unknown_name
+from structominer.fields.description import children_of, compile_field
 from structominer.learning.repair.known import gives, mend_to_give
 from structominer.learning.repair.mending import Mender
 from structominer.learning.repair.same_page import same_page_among
@@ -116,7 +117,7 @@ class _Workshop:
         if known and (known.is_all_there_is or self._falls_short(mended, known.value)):
             mended = mend_to_give(field, self.new, known.value, old) or mended
         changes = list(_changes(field, mended, name))
-        mended = mended._compiled(Setting(name, None, self.meta))
+        mended = compile_field(mended, name, self.meta)
         outcomes = [run(mended, scope) for scope in self.scopes]
         for values, outcome in zip(self.values, outcomes, strict=True):
             values[name] = outcome.value
@@ -156,7 +157,6 @@ class _Workshop:
 
 
 def _scope(document: Document) -> Scope:
-    assert document._page is not None
     page = document._page.full
     return Scope(page.root, page, document)
 
@@ -178,6 +178,8 @@ def _value_of(field: Field[Any], texts: Sequence[str], scope: Scope) -> Any:
 def _changes(before: Field[Any], after: Field[Any], path: str) -> Iterator[Change]:
     if before._declared_sources != after._declared_sources:
         yield Change(path, before._declared_sources, after._declared_sources)
-    for name, part in before._parts.items():
+    for name, part in children_of(before).items():
         is_implied = name == "item" and takes_every_match(before) and not part._declared_sources
-        yield from _changes(part, after._parts[name], path if is_implied else f"{path}.{name}")
+        yield from _changes(
+            part, children_of(after)[name], path if is_implied else f"{path}.{name}"
+        )

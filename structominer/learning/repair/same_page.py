@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from structominer.learning.repair.spots import Layout
 from structominer.learning.text_map import squeeze
-from structominer.monitoring.explain import explain_document
 from structominer.page import Page
 from structominer.testing.fixtures import Fixture
 
@@ -23,7 +22,7 @@ def same_page_among(fixtures: Sequence[Fixture], page: Page) -> Fixture | None:
 
 def _share_in_common(fixture: Fixture, page: Page) -> float:
     """How much of the text that the fixture's fields read is on the page. Above 1 is certain."""
-    explanation = explain_document(fixture.document)
+    explanation = fixture.document.explain()
     if explanation.page.markup == page.markup:
         return 3
     old, new = explanation.page.shared(Layout), page.shared(Layout)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from structominer.errors import LearningError
 from structominer.fields.base import Field
-from structominer.fields.scalars import URLField
+from structominer.fields.urls import URLField
 from structominer.learning import costs
 from structominer.learning.examples import Sample, Task
 from structominer.learning.learner import ranked

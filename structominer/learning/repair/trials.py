@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from structominer.bound import BoundField
+from structominer.engine import Run, evaluate, first_match, item_matches
+from structominer.engine.matching import has_item
 from structominer.errors import ConversionError, FieldError
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
 from structominer.fields.containers import Container
-from structominer.fields.run import Run
+from structominer.fields.description import children_of, describe, evolve
 from structominer.page import Page
 from structominer.sources.base import Parent, Source
 from structominer.sources.matches import Match, is_blank
@@ -29,20 +32,16 @@ class Outcome(NamedTuple):
 
 
 def run(field: Field[Any], scope: Scope) -> Outcome:
-    state = Run(scope.page, scope.document)
-    return Outcome(field._value(scope.match, state, (None, field, field._name, None)), state.errors)
+    state = Run(scope.page, scope.document, BoundField)
+    return Outcome(evaluate(field, scope.match, state), state.errors)
 
 
 def with_sources(field: Field[Any], sources: Sequence[Source]) -> Field[Any]:
-    twin = field._thawed()
-    twin._sources = twin._declared_sources = tuple(sources)
-    return twin
+    return evolve(field, sources=sources)
 
 
 def with_parts(field: Field[Any], parts: Mapping[str, Field[Any]]) -> Field[Any]:
-    twin = field._thawed()
-    twin._parts = dict(parts)
-    return twin
+    return evolve(field, children=parts)
 
 
 def read(field: Field[Any], match: Match, scope: Scope) -> Outcome:
@@ -52,29 +51,29 @@ def read(field: Field[Any], match: Match, scope: Scope) -> Outcome:
 
 def takes_every_match(field: Field[Any]) -> bool:
     """Whether each match is an item. A table, for one, makes its items from a single match."""
-    return isinstance(field, Collection) and type(field)._matches is Collection._matches
+    return describe(field).has_item_per_match
 
 
 def reader_of(field: Field[Any]) -> Field[Any] | None:
     """The field that turns a match into a value by itself, with no further source."""
     if takes_every_match(field):
-        item = field._parts["item"]
-        return None if item._declared_sources or len(field._parts) > 1 else reader_of(item)
-    searches_on = isinstance(field, Container) and not getattr(field, "_reads_text", False)
+        item = children_of(field)["item"]
+        return None if item._declared_sources or len(children_of(field)) > 1 else reader_of(item)
+    searches_on = isinstance(field, Container) and not describe(field).reads_text
     return None if searches_on and not isinstance(field, Collection) else field
 
 
 def matches_of(field: Field[Any], scope: Scope) -> list[Match]:
     """What the field's own sources find for it: each item's match, or the one that it takes."""
     try:
-        if takes_every_match(field):
-            found = field._matches(scope.match, scope.page)
-            return [m for m in found if not is_blank(m) or field._has_item(m, scope.page)]  # type: ignore[attr-defined]
+        if isinstance(field, Collection) and takes_every_match(field):
+            found = item_matches(field, scope.match, scope.page)
+            return [m for m in found if not is_blank(m) or has_item(field, m, scope.page)]
         if isinstance(field, Collection):
             return [m for source in field._sources for m in source.find(scope.match, scope.page)][
                 :1
             ]
     except ConversionError:
         return []
-    match = field._locate(scope.match, scope.page)
+    match = first_match(field, scope.match, scope.page)
     return [] if match is None else [match]

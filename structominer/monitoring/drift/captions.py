@@ -9,16 +9,13 @@ from __future__ import annotations
 from typing import Any
 
 from structominer.analysis.pairs import label_of
-from structominer.fields.bound import BoundField, match_at
+from structominer.bound import BoundField
 from structominer.sources.matches import Found
 
 
 def caption_of(bound: BoundField[Any]) -> str:
     """The label of a field's match, or "" if it has none."""
-    if bound._page is None:
-        return ""
-    page = bound._page.full
-    match = match_at(bound._place, page)
+    match, page = bound.match, bound._run.page.full
     node = match.element if isinstance(match, Found) else match
     pair = None if node is None else label_of(node, page)
     return pair.label.casefold() if pair and pair.is_sure else ""

@@ -18,6 +18,7 @@ from structominer.document import Document
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
 from structominer.fields.definition import MISSING
+from structominer.fields.description import children_of
 from structominer.monitoring.drift.captions import caption_of
 from structominer.monitoring.drift.shapes import kind_of, size_of
 from structominer.storage import StorageError, read_stored, write_stored
@@ -155,7 +156,7 @@ class _Container:
 
 def _values(path: str, definition: Field[Any] | None, value: Any) -> Iterator[tuple[str, Any]]:
     """Every value under its general path. What is missing, empty or the default is `None`."""
-    parts = {} if definition is None else definition._parts
+    parts = {} if definition is None else children_of(definition)
     default = MISSING if definition is None else definition._default
     is_container = isinstance(value, Mapping | list | tuple)
     if value is None or (is_container and not value) or _is_default(value, default):

@@ -2,7 +2,7 @@
 
 from structominer.monitoring.explain.diagnosis import Candidate, Diagnosis
 from structominer.monitoring.explain.model import Attempt, Explanation, Step
-from structominer.monitoring.explain.tracing import explain_document, explain_field
+from structominer.monitoring.explain.tracing import explain_document, explain_value
 
 __all__ = [
     "Attempt",
@@ -11,5 +11,5 @@ __all__ = [
     "Explanation",
     "Step",
     "explain_document",
-    "explain_field",
+    "explain_value",
 ]

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from structominer.engine import first_match, read_text
 from structominer.errors import ConversionError, FieldError
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
-from structominer.fields.containers import Container
+from structominer.fields.description import describe, evolve
 from structominer.monitoring.explain.diagnosis import Diagnosis, diagnose
 from structominer.monitoring.explain.wording import line_of
 from structominer.page import Page
@@ -62,7 +63,7 @@ class Explanation:
     @cached_property
     def match(self) -> Match | None:
         """What the value was read from. For a list, its first match."""
-        return None if self.field is None else self.field._locate(self.scope, self.page)
+        return None if self.field is None else first_match(self.field, self.scope, self.page)
 
     @cached_property
     def element(self) -> Element | None:
@@ -79,16 +80,13 @@ class Explanation:
         """The text before any processor. Lists and records have none."""
         if self.field is None or self.match is None:
             return None
-        is_whole = isinstance(self.field, Container) or (self.status == "found" and not self.steps)
-        if is_whole and not getattr(self.field, "_reads_text", False):
-            return None
-        return str(self.field._read(self.match, self.page))
+        return str(read_text(self.field, self.match, self.page)) if self.field._reads_text else None
 
     @cached_property
     def sources(self) -> list[Attempt]:
         """The sources that were tried, up to the one that gave the match."""
         attempts: list[Attempt] = []
-        for source in () if self.field is None else self.field._sources:
+        for source in () if self.field is None else describe(self.field).searched:
             try:
                 matches = source.find(self.scope, self.page)
             except ConversionError as error:
@@ -103,9 +101,7 @@ class Explanation:
     def _came_from(self, source: Source) -> bool:
         if self.field is None or self.match is None:
             return False
-        alone = self.field._thawed()
-        alone._sources = (source,)
-        match = alone._locate(self.scope, self.page)
+        match = first_match(evolve(self.field, sources=[source]), self.scope, self.page)
         if match is None:
             return False
         return in_tree(element_of(match), self.page) is self.element

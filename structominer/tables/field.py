@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias, Unpack
 
 from lxml import etree
@@ -11,7 +11,6 @@ from structominer.errors import ConversionError, PageError
 from structominer.fields.definition import MISSING, Options, Sources
 from structominer.fields.lists import ListField
 from structominer.fields.records import Structure
-from structominer.fields.run import Place, Run
 from structominer.page import Page
 from structominer.pruning.needs import Need
 from structominer.sources.matches import Match, is_visible
@@ -48,6 +47,8 @@ class TableField(ListField[dict[str, Any]]):
         min_items: Fewer rows than this are an error.
     """
 
+    _makes_own_items = True
+
     def __init__(
         self,
         source: Sources = None,
@@ -62,28 +63,17 @@ class TableField(ListField[dict[str, Any]]):
         super().__init__(source, item=row, min_items=min_items, **options)
         self._heading = check_heading(title_rows, header_rows)
 
-    def _extract(self, scope: Match, run: Run, place: Place) -> Any:
-        if self._processors or self._min_items or self._default is not MISSING:
-            return super()._extract(scope, run, place)
-        # No row can be dropped, so none need be kept, which spares the garbage collector.
-        item = self._parts["item"]
-        rows = enumerate(self._rows(scope, run.page))
-        try:
-            return [item._extract(row, run, (place, item, at, at)) for at, row in rows]
-        except ConversionError as error:
-            return self._recover(error, None, None, run, place)
+    def _options(self) -> Mapping[str, Any]:
+        return self._heading._asdict()
 
-    def _matches(self, scope: Match, page: Page) -> Sequence[Match]:
-        return list(self._rows(scope, page))
-
-    def _rows(self, scope: Match, page: Page) -> Iterator[Match]:
+    def _find_items(self, scope: Match, page: Page) -> Sequence[Match]:
         try:
-            yield from self._body(scope, page)
+            return list(self._body(scope, page))
         except PageError as error:
             raise ConversionError(str(error)) from None
 
     def _body(self, scope: Match, page: Page) -> Iterable[Match]:
-        row = self._parts["item"]
+        row = self._children["item"]
         layout, misfits = Layout(), []
         for element, parts in self._tables(scope, page):
             table = read_table(element, page, layout)
