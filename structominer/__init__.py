@@ -5,6 +5,12 @@ from typing import TYPE_CHECKING
 
 # Each module is loaded when one of its names is first used, so that a program starts quickly.
 _NAMES = {
+    "fields.money": ["MoneyField"],
+    "values.money": ["Money"],
+    "fields.description": ["describe", "FieldInfo", "DocumentInfo"],
+    "fields.computed": ["computed"],
+    "sources.context": ["Context", "PageURL"],
+    "fields.choices": ["ChoiceField"],
     "batch.finding": ["find_pages"],
     "batch.results": ["Batch", "Result"],
     "dates": ["explain_date", "find_date"],
@@ -90,9 +96,13 @@ if TYPE_CHECKING:
     from structominer.extras import MissingExtra
     from structominer.fetch import FetchError, fetch_url
     from structominer.fields.base import Field
+    from structominer.fields.choices import ChoiceField
+    from structominer.fields.computed import computed
     from structominer.fields.dates import DateField, DateTimeField
+    from structominer.fields.description import DocumentInfo, FieldInfo, describe
     from structominer.fields.dicts import DictField, StructuredDictField
     from structominer.fields.lists import ListField, StructuredListField
+    from structominer.fields.money import MoneyField
     from structominer.fields.numbers import DecimalField, FloatField, IntField
     from structominer.fields.pattern import PatternField
     from structominer.fields.records import StructuredField
@@ -104,6 +114,7 @@ if TYPE_CHECKING:
     from structominer.page import parse
     from structominer.sources.all_of import AllOf
     from structominer.sources.base import Source
+    from structominer.sources.context import Context, PageURL
     from structominer.sources.dates import Modified, Published
     from structominer.sources.json import JSON
     from structominer.sources.label import Label
@@ -135,6 +146,7 @@ if TYPE_CHECKING:
     from structominer.templates.template import HTMLTemplate, Template
     from structominer.templates.word_template import Hole
     from structominer.testing import assert_includes, run_field
+    from structominer.values.money import Money
 else:
 
     def __getattr__(name):
@@ -155,19 +167,23 @@ __all__ = [
     "Batch",
     "BoolField",
     "BoundField",
+    "ChoiceField",
     "Column",
+    "Context",
     "ConversionError",
     "DateField",
     "DateTimeField",
     "DecimalField",
     "DictField",
     "Document",
+    "DocumentInfo",
     "ElementField",
     "Explanation",
     "ExtractionError",
     "FetchError",
     "Field",
     "FieldError",
+    "FieldInfo",
     "FloatField",
     "HTMLField",
     "HTMLTemplate",
@@ -179,8 +195,11 @@ __all__ = [
     "MetaTag",
     "MissingExtra",
     "Modified",
+    "Money",
+    "MoneyField",
     "NoMatch",
     "PageError",
+    "PageURL",
     "Pattern",
     "PatternField",
     "Published",
@@ -202,6 +221,8 @@ __all__ = [
     "and_check",
     "assert_includes",
     "block_event",
+    "computed",
+    "describe",
     "events",
     "explain_date",
     "fetch_url",

@@ -142,7 +142,7 @@ class FieldInfo:
             return _return_type(field._function)
         for base in type(field).__mro__:
             if "_value_type" in vars(base):
-                return vars(base)["_value_type"]
+                return field._value_type  # type: ignore[attr-defined]
             if "convert" in vars(base) and (stated := _return_type(base.convert)) is not Any:  # type: ignore[attr-defined]
                 return stated
             for generic in vars(base).get("__orig_bases__", ()):
