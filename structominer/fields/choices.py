@@ -49,9 +49,10 @@ class ChoiceField(SingleField[T, Absent]):
         super().__init__(source, **options)
         if isinstance(choices, str) or not isinstance(choices, Iterable):
             raise SchemaError(f"choices= is a list, a dict or an Enum, not {choices!r}")
-        is_enum = isinstance(choices, type) and issubclass(choices, Enum)
-        if is_enum:
-            self._choices = choices
+        names: dict[str, Any] = {}
+        if isinstance(choices, type) and issubclass(choices, Enum):
+            self._choices: Any = choices
+            names = {_key(name): member for name, member in choices.__members__.items()}
             spellings = {str(member.value): member for member in choices}
         elif isinstance(choices, Mapping):
             self._choices = dict(choices)
@@ -59,11 +60,7 @@ class ChoiceField(SingleField[T, Absent]):
         else:
             self._choices = sorted(choices, key=str) if isinstance(choices, set) else list(choices)
             spellings = {str(value): value for value in self._choices}
-        self._values = _by_key(spellings)
-        if is_enum:
-            self._values = {
-                _key(name): one for name, one in choices.__members__.items()
-            } | self._values
+        self._values = names | _by_key(spellings)
         self._listed = ", ".join(map(repr, spellings))
 
     @property

@@ -45,7 +45,7 @@ class Context(Source):
 
 
 class _Given(Data):
-    """A value other than text. Its texts were not written for programs, as those of JSON are."""
+    """A value other than text. A `Money` is one value, with its currency."""
 
     __slots__ = ()
 
