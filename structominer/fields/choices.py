@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from enum import Enum
+from enum import Enum, EnumType
 from typing import Any, Literal, TypeVar, Unpack, overload
 
 from structominer.errors import ConversionError, SchemaError
@@ -47,13 +47,14 @@ class ChoiceField(SingleField[T, Absent]):
         self, source: Sources = None, *, choices: Any, **options: Unpack[SingleOptions[Absent]]
     ) -> None:
         super().__init__(source, **options)
-        if isinstance(choices, str) or not isinstance(choices, Iterable):
+        if isinstance(choices, str) or not hasattr(choices, "__iter__"):
             raise SchemaError(f"choices= is a list, a dict or an Enum, not {choices!r}")
         names: dict[str, Any] = {}
-        if isinstance(choices, type) and issubclass(choices, Enum):
+        if isinstance(choices, EnumType):
             self._choices: Any = choices
-            names = {_key(name): member for name, member in choices.__members__.items()}
-            spellings = {str(member.value): member for member in choices}
+            members: Mapping[str, Any] = choices.__members__
+            names = {_key(name): member for name, member in members.items()}
+            spellings = {str(member.value): member for member in members.values()}
         elif isinstance(choices, Mapping):
             self._choices = dict(choices)
             spellings = {str(text): value for text, value in choices.items()}
