@@ -12,6 +12,7 @@ from lxml import etree
 from structominer.embedded.context import SCHEMA_ORG, TermContext
 from structominer.embedded.items import Item, PropertyValue, value_text
 from structominer.embedded.types import is_schema_org, key_of, short_name
+from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.values.text import Element
 
@@ -83,7 +84,9 @@ class ElementItem(Item):
 
     def _as_data(self, seen: set[ElementItem], levels: int) -> dict[str, Any]:
         data: dict[str, Any] = {"@type": next(map(short_name, self.type_names), None)}
-        if self not in seen and levels:
+        if not levels:
+            raise ConversionError(f"the items are nested more than {_DEEPEST_DATA} deep")
+        if self not in seen:
             seen.add(self)
             for key, name in zip(self.properties, self.names(), strict=True):
                 values = [

@@ -82,7 +82,9 @@ def read_indexed_payload(entries: list[Any]) -> Any:
                 return at(index)
             case [str(), *_]:  # Binary data.
                 return None
-            case [-7, length, *pairs] if length <= _LONGEST_ARRAY:  # A sparse array.
+            case [-7, length, *pairs]:  # A sparse array.
+                if length > _LONGEST_ARRAY:
+                    raise ValueError(length)
                 filled = dict(zip(pairs[::2], map(at, pairs[1::2]), strict=True))
                 return list(map(filled.get, range(length)))
             case [*indexes]:

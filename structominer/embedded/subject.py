@@ -33,8 +33,6 @@ _NOT_A_WORD = re.compile(r"\W+")
 _ORIGIN = re.compile(r"(?:https?:)?//[^/?#]*")
 _BOX_LEVELS = 3
 _HEADING_BOXES = Plan.for_xpaths(*("//h1" + "/.." * n for n in range(_BOX_LEVELS + 1)))
-_FARTHEST_PARENT = 20
-_LONGEST_CAPTIONS = 5000
 
 
 class SubjectRank(NamedTuple):
@@ -127,8 +125,11 @@ class PageSubject:
 
     @cached_property
     def _captions(self) -> str:
-        headings, titles = self._headings_and_titles
-        return " ".join(sorted(headings | titles))[:_LONGEST_CAPTIONS]
+        """The first heading, and the first title of each kind."""
+        root = self._page.root
+        heading = next(filter(None, map(visible_text, root.iter("h1"))), "")
+        texts = (heading, root.findtext(".//title") or "", *self._meta("og:title")[:1])
+        return " ".join(map(_words, texts))
 
     @cached_property
     def _headings_and_titles(self) -> tuple[set[str], set[str]]:
@@ -142,10 +143,11 @@ class PageSubject:
 
 def lineage(item: Item) -> list[Item]:
     """The item and those that it is nested in."""
-    items = [item]
-    while (parent := items[-1].parent) is not None and len(items) < _FARTHEST_PARENT:
-        items.append(parent)
-    return items
+    items = {item: None}
+    while item.parent is not None and item.parent not in items:  # References may form a cycle.
+        item = item.parent
+        items[item] = None
+    return list(items)
 
 
 def can_be_subject(item: Item) -> bool:

@@ -19,6 +19,7 @@ from structominer import (
     IntField,
     ListField,
     SchemaError,
+    SchemaOrg,
     StructuredField,
     StructuredListField,
     TextField,
@@ -210,3 +211,20 @@ def test_markup_that_starts_like_json_is_markup():
 def test_a_json_response_is_utf8_whatever_markup_it_quotes():
     page = '{"html": "<meta charset=latin1>", "name": "Café"}'.encode()
     assert read(TextField(JSON("name")), page, encoding="application/json") == "Café"
+
+
+@pytest.mark.parametrize("source", [JSON("nutrition"), SchemaOrg("Recipe", "nutrition")])
+def test_a_dict_reads_an_object(source):
+    data = {"@type": "Recipe", "nutrition": {"fatContent": "12 g", "calories": 90}}
+    assert read(DictField(source, item=IntField()), data) == {"fatContent": 12, "calories": 90}
+
+
+def test_selectors_enter_html_in_a_string():
+    data = {"rows": "<tr><td>1<td><a href=/a>A</a><tr><td>2<td><a href=/b>B</a>"}
+    rows = StructuredListField(css="tr", structure=dict(n=IntField("td"), url=URLField("//a")))
+    record = StructuredField(JSON("rows"), structure=dict(rows=rows, markup=HTMLField(JSON("@"))))
+    assert read(record, data, url="http://x.org") == {
+        "rows": [{"n": 1, "url": "http://x.org/a"}, {"n": 2, "url": "http://x.org/b"}],
+        "markup": data["rows"],
+    }
+    assert read(ListField(JSON("@"), item=IntField(css="b")), ["<b>1</b>", "<b>2</b>"]) == [1, 2]
