@@ -4,35 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import cycle, islice, takewhile
-from operator import eq
 from typing import NamedTuple
 
-from lxml import etree
-
+from structominer.analysis.pairs import Pair, Strength, label_of, pair_labelled_by, pairs_of
+from structominer.analysis.pairs.items import COLONS
 from structominer.learning import costs
 from structominer.learning.names import kinship
 from structominer.learning.places import Place
 from structominer.learning.routes import XML_SPACE, Route, Router
 from structominer.learning.text_map import Piece
 from structominer.page import Page
-from structominer.sources.matches import element_of, text_of
+from structominer.sources.matches import element_of
 from structominer.values.text import Element, collapse
 from structominer.xpath.syntax import quote
 
-_HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6", "caption", "legend", "summary"})
 _LESSER_HEADINGS = frozenset({"h3", "h4", "h5", "h6"})
-_LABEL_TAGS = frozenset({"th", "dt", "label"})
-_EMPHASIS = frozenset({"b", "strong"})
-_LABEL_CLASS = re.compile(r"label|lbl|\bkey\b|\bterm\b", re.IGNORECASE)
 _OWN_LABEL = re.compile(r"([^\W\d][^:：]{0,39}[:：])(?!//)")
-_INNER_LABEL = re.compile(r"[|•·,;] ?([^\W\d][^:：|•·,;]{0,39}[:：]) ?\W?$")
 _NOUN = re.compile(r"([A-Za-z]{2,}?[^\Wsy])s?(:\s*)")
 _XML_SPACES = re.compile(f"[{XML_SPACE}]+")
-_HEADER_CELLS = etree.XPath(
-    "../preceding-sibling::tr[1][not(td)]/th"
-    " | parent::tr[not(preceding-sibling::tr)]/../preceding-sibling::thead/tr[last()]/*"
-)
 _LONGEST_LABEL = 45
 _NEAR = 4
 _FAR = 40
@@ -54,12 +43,13 @@ class _Wording:
     """What each text of a page is worth as a label. Places near each other ask about the same."""
 
     def __init__(self, page: Page) -> None:
+        self._page = page
         self._title = collapse(page.root.findtext("head/title") or "")
         self._costs: dict[Piece, float | None] = {}
 
     def cost(self, piece: Piece, text: str) -> float | None:
         if piece not in self._costs:
-            cost = _label_cost(piece, text) if _may_be_label(text) else None
+            cost = _label_cost(piece, text, self._page) if _may_be_label(text) else None
             # What the page's title starts with changes from page to page.
             is_subject = cost and cost >= costs.HEADING and self._title.startswith(text)
             self._costs[piece] = None if is_subject else cost
@@ -113,20 +103,18 @@ def _group_cost(piece: Piece, place: Place) -> float:
 
 def label_only_captions(router: Router, place: Place) -> Iterator[tuple[float, str]]:
     """The costs and texts of labels that `Label` reads well and an XPath would not."""
-    inner = _INNER_LABEL.search(place.before or place.around[0])
-    for text in (inner[1] if inner else "", _column_heading(router, place.element)):
-        if text and _may_be_label(text):
-            yield costs.LABEL + kinship(router.describer.field_name, text), text
-
-
-def _column_heading(router: Router, element: Element) -> str:
-    """The text above the element's cell, if that is in the first row under a row of `th`."""
-    cell = next((e for e in reversed(router.lineage(element)[1:]) if e.tag == "td"), None)
-    if cell is None or not router.sample.is_whole_page:
-        return ""
-    above = _HEADER_CELLS(cell)
-    position = sum(1 for _ in cell.itersiblings("td", "th", preceding=True))
-    return text_of(above[position], router.sample.page) if position < len(above) else ""
+    page, pairs = router.sample.page, []
+    if place.attribute or not place.pieces:
+        return
+    if before := (place.before or place.around[0]).rstrip():
+        inside = pairs_of(place.element, page) if ":" in before or "：" in before else []
+        pairs = [pair for pair in inside if before.rfind(pair.label) > 0][-1:]
+    if router.sample.is_whole_page and any(e.tag == "td" for e in router.lineage(place.element)):
+        pair = label_of(place.element, page)
+        pairs += [pair] if pair and pair.is_sure and pair.strength is Strength.MARKED else []
+    for pair in pairs:
+        if _may_be_label(pair.label):
+            yield costs.LABEL + kinship(router.describer.field_name, pair.label), pair.label
 
 
 def _may_be_label(text: str) -> bool:
@@ -136,39 +124,27 @@ def _may_be_label(text: str) -> bool:
     return is_short and not is_mark and letters > digits and (digits <= 2 or text[-1] in ":：")
 
 
-def _label_cost(piece: Piece, text: str) -> float:
-    around = [piece.parent, *islice(piece.parent.iterancestors(), 2)]
-    tags = {element.tag for element in around}
-    is_own = piece.previous is None
-    if text[-1] in ":：" or (is_own and (piece.parent.tail or "").lstrip().startswith(":")):
+def _label_cost(piece: Piece, text: str, page: Page) -> float:
+    if text.endswith(COLONS):
         return costs.LABEL
-    if tags & _LABEL_TAGS or any(_LABEL_CLASS.search(e.get("class", "")) for e in around[:2]):
-        return costs.LABEL
-    cell = next((element for element in around if element.tag == "td"), None)
-    if cell is not None and cell.getprevious() is None and cell.getnext() is not None:
-        return costs.LABEL + 0.7
-    if "a" not in tags and is_own and _is_key_of_pair(piece.parent):
+    pair = pair_labelled_by(piece.parent, page) if piece.previous is None else None
+    if pair and pair.is_sure:
+        is_plain_cell = pair.element.tag == "td" and not pair.has_colon
+        return costs.LABEL + 0.7 * is_plain_cell
+    if pair and pair.strength is Strength.MARKED:
+        return costs.HEADING
+    if pair and _has_twin(pair, page):
         return costs.KEY_OF_PAIR
-    if "a" in tags or not (tags & _HEADINGS or (is_own and piece.parent.tag in _EMPHASIS)):
-        return costs.PLAIN_WORDS + costs.POSITION * any(map(str.isdigit, text))
-    return costs.HEADING
+    return costs.PLAIN_WORDS + costs.POSITION * any(map(str.isdigit, text))
 
 
-def _is_key_of_pair(element: Element) -> bool:
-    """Whether it is the key in one of several like pairs, in a row or each in a wrapper."""
-    if (value := element.getnext()) is None or _look(value) == _look(element):
-        return False
-    pair = _look(element), _look(value)
-    if (wrapper := element.getparent()) is not None and len(wrapper) == 2:
-        others = (wrapper.getprevious(), wrapper.getnext())
-        return any(other is not None and tuple(map(_look, other)) == pair for other in others)
-    before = _turns(element.itersiblings(preceding=True), pair[::-1])
-    return before % 2 == 0 and before + _turns(value.itersiblings(), pair) >= 2
-
-
-def _turns(siblings: Iterator[Element], looks: tuple[object, ...]) -> int:
-    fits = map(eq, map(_look, islice(siblings, _FAR)), cycle(looks))
-    return sum(takewhile(bool, fits))
+def _has_twin(pair: Pair, page: Page) -> bool:
+    """Whether a label of the same look stands in its block, or in the block before or after."""
+    blocks = (pair.parent, pair.parent.getprevious(), pair.parent.getnext())
+    others = (other for block in blocks if block is not None for other in pairs_of(block, page))
+    return any(
+        other is not pair and _look(other.element) == _look(pair.element) for other in others
+    )
 
 
 def _look(element: Element) -> object:

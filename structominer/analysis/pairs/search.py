@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from lxml import etree
 
 from structominer.analysis.pairs.blocks import Block, Blocks
+from structominer.analysis.pairs.cells import Row
 from structominer.analysis.pairs.items import CELLS, LONGEST_LABEL, USUAL_LABEL, Item
 from structominer.analysis.pairs.reader import Pair, Strength, pair_at
 from structominer.values.text import Element
@@ -28,8 +29,11 @@ def pairs_in(element: Element, page: Page) -> list[Pair]:
             continue
         pairs = blocks.shared(_Pairs, top).by_label
         for item in reversed(blocks.shared(Block, top).items):
-            if item in pairs:
-                stack.append(pairs[item])
+            if pair := pairs.get(item):
+                is_overruled = item.tag == "td" and any(
+                    label_of(value[0].element, page) is not pair for value in pair.values
+                )
+                stack += [] if is_overruled else [pair]
             elif item.tag and item.text and item.tag not in WITHOUT_PAIRS:
                 stack.append(item.element)
     return found
@@ -50,6 +54,24 @@ def label_of(node: Element | str, page: Page) -> Pair | None:
     return None
 
 
+def pairs_of(element: Element, page: Page) -> list[Pair]:
+    """The pairs whose labels stand directly in an element."""
+    return list(page.shared(_blocks_of).shared(_Pairs, element).by_label.values())
+
+
+def pair_labelled_by(element: Element, page: Page) -> Pair | None:
+    """The pair whose label is an element's first text."""
+    blocks = page.shared(_blocks_of)
+    name = None
+    for item, parent in _items_around(element, blocks):
+        if len(item.text) > USUAL_LABEL or (name and not item.name.startswith(name)):
+            break
+        name = name or item.name
+        if pair := blocks.shared(_Pairs, parent).by_label.get(item):
+            return pair
+    return None
+
+
 def _blocks_of(page: Page) -> Blocks:
     return Blocks(page.root)
 
@@ -61,17 +83,20 @@ class _Pairs:
         self.by_label: dict[Item, Pair] = {}
         self.by_value: dict[Item, Pair] = {}
         block, own_name = blocks.shared(Block, element), blocks.item(element).name
+        taken: dict[Item, Strength] = {}
         for at, item in enumerate(block.items):
             # A label that is all of its block has its value further out.
             if item.name == own_name or not _may_be_label(item):
                 continue
-            taken = self.by_value.get(item)
-            pair = None if taken and not item.is_block else pair_at(blocks, block, at)
-            if pair is None or (pair.strength is Strength.PLAIN and not pair.values):
+            pair = None if item in taken and not item.is_block else pair_at(blocks, block, at)
+            if pair is None or pair.strength < taken.get(item, Strength.PLAIN):
                 continue
-            if not taken or taken.strength <= pair.strength:
+            if pair.values or pair.strength > Strength.PLAIN:
                 self.by_label[item] = pair
-                self.by_value.update((part, pair) for value in pair.values for part in value)
+            for value in pair.values:
+                self.by_value.update(dict.fromkeys(value, pair))
+                if not item.is_block or len(value) == 1:  # A line below a heading may hold pairs.
+                    taken.update(dict.fromkeys(value, pair.strength))
 
 
 def _may_be_label(item: Item) -> bool:
@@ -82,8 +107,14 @@ def _may_be_label(item: Item) -> bool:
 
 
 def _pairs_by_cell(table: Element, blocks: Blocks) -> dict[Item, Pair]:
-    rows = (blocks.shared(_Pairs, row) for row in table.xpath("tr | */tr"))
-    return {cell: pair for row in rows for cell, pair in row.by_value.items()}
+    """A header names its column, unless the table is two columns of labels and values."""
+    pairs: dict[Item, Pair] = {}
+    for row in table.xpath("tr | */tr"):
+        is_wide = len(blocks.shared(Row, row).cells) > 2
+        for cell, pair in blocks.shared(_Pairs, row).by_value.items():
+            if not (is_wide and cell in pairs):
+                pairs[cell] = pair
+    return pairs
 
 
 def _items_around(node: Element | str, blocks: Blocks) -> Iterator[tuple[Item, Element]]:
