@@ -38,8 +38,8 @@ _NOT_SEARCHED = frozenset(
     {*UNRENDERED_TAGS, *WITHOUT_PAIRS, etree.Comment, etree.ProcessingInstruction}
 )
 _WORD = re.compile(r"[^\W\d_]+")
-_GAP = re.compile(r"[\s‐‑–-]+")
-_GAP_BESIDE_A_LETTER = re.compile(r"(?<!\d) | (?!\d)")
+_GAP = re.compile(r"(?<![\s‐‑–-])[\s‐‑–-]++(?=.)")
+_GAP_IN_NUMBER = re.compile(r"(?<=\d)[\s‐‑–-]++(?=\d)")
 _NOT_A_WORD_OR_COLON = re.compile(r"[^\w:：]+")
 
 
@@ -144,8 +144,8 @@ def _fold(text: str) -> str:
 @lru_cache(maxsize=256)
 def _key(label: str) -> str:
     """What all spellings of a label have in common. "1 2" stays apart from "12"."""
-    words = _GAP.sub(" ", _fold(plain(label))).lstrip("•·* ").rstrip(":：.*? ")
-    return _GAP_BESIDE_A_LETTER.sub("", words).replace("’", "'")
+    words = _fold(plain(label)).lstrip("•·*- ").rstrip("* ").rstrip(":：").rstrip(".* ")
+    return _GAP.sub("", _GAP_IN_NUMBER.sub("\0", words)).replace("’", "'")
 
 
 def _letters(text: str) -> str:
@@ -175,7 +175,6 @@ def _as_element(content: list[str | Element], parent: Element, page: Page) -> El
     if len(content) == 1 and not isinstance(content[0], str):
         return content[0]
     span, origins = parent.makeelement("span"), page.shared(origins_of)
-    origins[span] = parent
     for at, part in enumerate(content):
         if not isinstance(part, str):
             span.append(copy.copy(part))
@@ -185,6 +184,7 @@ def _as_element(content: list[str | Element], parent: Element, page: Page) -> El
             span[-1].tail = join_text(part, None)
         else:
             span.text = join_text(part, None)
+    origins[span] = parent  # Last, or lxml searches the span as it frees each of its children.
     if (language := page.language(parent)) and language.isprintable():
         span.set("lang", language)
     if not is_visible(parent, page):

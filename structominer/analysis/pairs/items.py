@@ -23,7 +23,7 @@ USUAL_LABEL = 60
 
 _EMPHASIS = frozenset({"b", "strong", "th", "dt", "label", *HEADINGS})
 _PLACEHOLDERS = frozenset({"span", "div", "p", "dd", "b", "strong", "em", "input", "time"})
-_LABEL_CLASS = re.compile(r"label|lbl|bold|(?<![a-z])(?:key|term)|heading|header", re.IGNORECASE)
+_EMPHASIS_CLASS = re.compile(r"label|lbl|bold|(?<![a-z])(?:key|term)|heading|header", re.IGNORECASE)
 _DECORATION = re.compile(r"icon|\bfa\b|tip|clear|sep|dot|spacer", re.IGNORECASE)
 _NOTE = re.compile(r"(?<!has-)tooltip|footnote", re.IGNORECASE)
 _LABEL_AND_MORE = re.compile(r"[^\W\d_][^:：]{0,40}(?:: |：).*[^:：]")
@@ -141,7 +141,7 @@ def _element_item(element: Element, raw: str) -> Item:
     text, is_emphasised = item.text, tag in _EMPHASIS
     if element.keys():
         item.classes = element.get("class", "")
-        is_emphasised = is_emphasised or _is_label_class(item.classes + element.get("style", ""))
+        is_emphasised = is_emphasised or _names_emphasis(item.classes + element.get("style", ""))
         item.shows = item.shows or _holds_value(element)
     item.style = ((tag, item.classes),)
     if is_emphasised:
@@ -159,7 +159,8 @@ def _name(item: Item, first: Item, rest: list[Item]) -> str:
     """Empty if the pair is to be looked for inside the item: it has a place for the value."""
     has_more = has_place = False
     for part in rest:
-        if part.tag not in ("sup", "svg") and not (part.classes and _NOTE.search(part.classes)):
+        is_note = part.tag and (part.text == "?" or _NOTE.search(part.classes))
+        if not is_note and part.tag not in ("sup", "svg"):
             has_more, has_place = has_more or bool(part.text), has_place or _is_place(part)
     # In `<p>Colour <span></span></p>` the span awaits a value. In a heading it is decoration.
     has_place = has_place and bool(first.tag or item.tag in ("p", "div", "li"))
@@ -173,8 +174,8 @@ def _is_place(item: Item) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _is_label_class(names: str) -> bool:
-    return _LABEL_CLASS.search(names) is not None
+def _names_emphasis(names: str) -> bool:
+    return _EMPHASIS_CLASS.search(names) is not None
 
 
 def _holds_value(element: Element) -> bool:

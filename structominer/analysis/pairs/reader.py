@@ -17,6 +17,7 @@ from structominer.errors import ConversionError
 from structominer.values.text import Element, collapse
 
 _BRACKETED = re.compile(r"\([^()\d]*\):?|\[[^\]]*\]:?")
+_LABEL_CLASS = re.compile(r"label|lbl|\b(?:key|term)\b", re.IGNORECASE)
 _CONTROLS = ("input", "textarea", "select")
 _BUTTONS = ("submit", "button", "reset", "image", "radio")
 
@@ -33,24 +34,33 @@ class Strength(enum.IntEnum):
 
 
 class Pair(NamedTuple):
-    label: str
-    strength: Strength
-    element: Element
-    """The label's own element, or else the one whose text has the label."""
+    item: Item
+    """The label, as a text or an element."""
     parent: Element
     """The element whose content has the label."""
+    strength: Strength
     has_colon: bool
     values: list[list[Item]]
     """Each value is a run of texts and elements. There is none if the page leaves it out."""
-    doubt: ConversionError | None = None
+    doubt: ConversionError | None
     """Why the value cannot be told, though there is one."""
+
+    @property
+    def label(self) -> str:
+        return self.item.name.rstrip(":：* ")
+
+    @property
+    def element(self) -> Element:
+        """The label's own element, or else the one whose text has the label."""
+        return self.item.element if self.item.tag else self.parent
 
     @property
     def is_sure(self) -> bool:
         """Whether it has a colon, or the markup of a label. A heading may as well be a value."""
-        return self.strength is Strength.CERTAIN or (
-            self.strength is Strength.MARKED and self.element.tag in (*CELLS, "label")
-        )
+        if self.strength is not Strength.MARKED:
+            return self.strength is Strength.CERTAIN
+        style = self.item.style
+        return any(tag in (*CELLS, "label") or _LABEL_CLASS.search(names) for tag, names in style)
 
     @property
     def text(self) -> str:
@@ -86,8 +96,7 @@ def pair_at(blocks: Blocks, block: Block, at: int) -> Pair | None:
     has_controls = blocks.shared(_has_controls, block.element)
     if has_controls and values and _asks_for_input(block, at, values[0]):
         return None
-    name, element = label.name.rstrip(":：* "), label.element if label.tag else block.element
-    return Pair(name, strength, element, block.element, has_colon, values, doubt)
+    return Pair(label, block.element, strength, has_colon, values, doubt)
 
 
 def _definitions(blocks: Blocks, block: Block, at: int) -> list[list[Item]]:
