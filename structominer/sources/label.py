@@ -14,13 +14,12 @@ from structominer.analysis.pairs.items import CELLS, LABEL_TAGS, LONGEST_LABEL, 
 from structominer.analysis.pairs.lines import content_of
 from structominer.analysis.pairs.reader import Pair, pair_at
 from structominer.analysis.pairs.search import WITHOUT_PAIRS, pairs_in
-from structominer.analysis.visibility import is_struck
 from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.page.body import join_text
 from structominer.sources.base import Source
 from structominer.sources.hints import listing
-from structominer.sources.matches import Match, is_visible
+from structominer.sources.matches import Match, is_visible, prominence_of
 from structominer.sources.origins import origins_of
 from structominer.sources.selectors import searchable
 from structominer.values.tags import UNRENDERED_TAGS
@@ -54,8 +53,8 @@ class Label(Source):
         if len(plain(label)) > LONGEST_LABEL:
             raise SchemaError(f"a Label has {LONGEST_LABEL} characters at most; use an XPath")
         words = _WORD.findall(plain(label)) or re.findall(r"\d+", label) or [self._key[0]]
-        self._word: str = max(words, key=len)
-        self._folded_word = _fold(self._word)
+        word = max(words, key=len)
+        self._word, self._folded_word = re.compile(re.escape(word), re.IGNORECASE), _fold(word)
         self._letters = _letters(self._key)
 
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
@@ -70,7 +69,7 @@ class Label(Source):
         return [value for _, values in found for value in values]
 
     def needs(self) -> Sequence[Expr]:
-        text = f"//text()[re:test(., {quote(re.escape(self._word))}, 'i')]{_IN_PROSE}"
+        text = f"//text()[re:test(., {quote(self._word.pattern)}, 'i')]{_IN_PROSE}"
         near = [f"{text}/..{_UP_WITHIN_BODY * levels}" for levels in range(_LEVELS_KEPT)]
         tables = [f"{element}/self::*[self::td or self::th]/ancestor::table[1]" for element in near]
         return tuple(map(parse_xpath, (*near, *tables, _WHOLE_RECORD)))
@@ -106,7 +105,8 @@ class Label(Source):
         for text, holder, previous in blocks.texts_with(self._folded_word):
             letters = _letters(text)
             is_like = letters.strip(":") in self._letters or f"{self._letters}:" in letters
-            if is_like and blocks.enter(holder):
+            # Only what the pruner finds counts, and to it "ß" is not "ss".
+            if is_like and self._word.search(text) and blocks.enter(holder):
                 places += self._places(blocks, holder, previous)
         return [pair for place in dict.fromkeys(places) if (pair := pair_at(blocks, *place))]
 
@@ -156,13 +156,9 @@ def _surest(pairs: list[Pair], page: Page) -> list[Pair]:
     """The pairs that look most like a label's. One with an empty value counts too."""
     if len(pairs) < 2:
         return pairs
-    ranks = [(is_visible(p.parent, page), not _is_struck(p.element), p.strength) for p in pairs]
+    ranks = [(prominence_of(pair.element, page), pair.strength) for pair in pairs]
     best = max(ranks)
     return [pair for pair, rank in zip(pairs, ranks, strict=True) if rank == best]
-
-
-def _is_struck(element: Element) -> bool:
-    return any(map(is_struck, (element, *element.iterancestors())))
 
 
 def _values(pair: Pair, page: Page) -> list[Element]:

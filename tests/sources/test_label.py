@@ -1,6 +1,7 @@
 from datetime import date
 from decimal import Decimal
 
+import lxml.html
 import pytest
 from helpers import document, failure, read
 
@@ -19,6 +20,7 @@ from structominer import (
     StructuredListField,
     TextField,
     URLField,
+    parse,
 )
 
 
@@ -163,6 +165,22 @@ def test_spellings_of_a_label(written):
         ("Price", "<p>Price: 34 (with sauna: 40)</p>", "34 (with sauna: 40)"),
         ("Price", "<dl><dt>Price<dd>$5 <input name=count> <button>Buy</button></dl>", "$5 Buy"),
         ("Price", "<p style='text-decoration:line-through'>Price: 9</p><p>Price: 7</p>", "7"),
+        (
+            "Title",
+            "<p><b>Title:</b> Form, Style: A Guide<br><b>By:</b> A</p>",
+            "Form, Style: A Guide",
+        ),
+        ("Colour", "<p><b>Colour:</b> -</p><p>In stock</p>", "-"),
+        ("Colour", "<div><p><b>Colour:</b> <a>?</a></p><p>Red</p></div>", "Red"),
+        ("ISBN-13", "<p>ISBN-13:9780306406157</p>", "9780306406157"),
+        ("ISBN-10", "<p>ISBN-10:0-306-40615-2</p>", "0-306-40615-2"),
+        ("ISBN", "<p>Dune (ISBN: 978) is out.</p>", "978"),
+        ("Size", "<p>Fit:slim | Size:L | Colour:red</p>", "L"),
+        ("Height, in cm", "<p>Height, in cm: 5</p>", "5"),
+        ("Max. weight", "<p>Fit: slim, Max. weight: 5</p>", "5"),
+        ("Price", "<p>Made here. Price: 5</p>", "5"),
+        ("Area (m2)", table("<th>Area (m<sup>2</sup>)</th><td>5</td>"), "5"),
+        ("Opens", "<p>Opens:<br>Mon 10:30<br>Tue 9:00</p>", "Mon 10:30 Tue 9:00"),
         ("Opens", "<p>Opens: 10:30</p>", "10:30"),
         ("Change", "<p><b>Change:</b> -5</p>", "-5"),
         ("Change", "<p><b>Change:</b> - 5</p>", "- 5"),
@@ -202,6 +220,7 @@ def test_values(label, page, value):
     [
         "<p>Colour: dark red Screen size: 5</p>",
         "<p><b>Colour:</b> Sleeve: long</p>",
+        "<p><b>Colour :</b> rouge Taille : L</p>",
         "<p><b>Fit:</b> slim<br><b>Colour:</b> Red Size: L</p>",
     ],
 )
@@ -269,8 +288,8 @@ def test_hints():
     assert "the label is there" in failure(TextField(Label("Pages")), page).hint
 
 
-@pytest.mark.parametrize("label", ["", " : ", None])
-def test_a_label_needs_text(label):
+@pytest.mark.parametrize("label", ["", " : ", None, "word " * 40])
+def test_a_label_needs_a_short_text(label):
     with pytest.raises(SchemaError):
         Label(label)
 
@@ -287,3 +306,19 @@ def test_letter_case_does_not_count_in_any_script(label, written):
 
 def test_an_option_holds_no_label():
     assert read(TextField(Label("Size"), optional=True), "<option>Size<b>L</b></option>") is None
+
+
+@pytest.mark.parametrize("label", ["Title", "Course"])
+def test_a_colon_never_cuts_a_marked_value_in_silence(label):
+    page = f"<p><b>{label}:</b> Form, Style: A Guide</p>"
+    assert "the next label" in failure(TextField(Label(label)), page).reason
+
+
+def test_definitions_that_lxml_has_nested():
+    tree = lxml.html.document_fromstring("<dl><dt>By<dt>Author<dd>Ann<dd>Bo<dt>Year<dd>1999</dl>")
+    assert read(ListField(Label("Author")), tree) == ["Ann", "Bo"]
+
+
+def test_a_spelling_that_the_pruner_does_not_find_never_counts():
+    field, page = TextField(Label("Größe"), optional=True), b"<p>a</p>" * 500 + b"<p>Gr&ouml;sse: 5"
+    assert read(field, page) == read(field, parse(page))

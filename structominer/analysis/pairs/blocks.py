@@ -14,7 +14,8 @@ from structominer.values.text import Element
 
 T = TypeVar("T")
 
-_COLON = re.compile(r"：|(?<!\d):(?!//)|:(?![\d/])")
+# Not the colon of an address, a clock time or a ratio, but that of "ISBN-10:0-306-40615-2".
+_COLON = re.compile(r"：|(?<!\d):(?!//)|:(?!//|\d\d?(?!\d|-\d{3}))")
 _SEPARATOR = re.compile(r"(?:\s[-–/]\s|\s?[|•·,;\n]|\s\s)[\s|•·]*")
 _SENTENCE_END = re.compile(r"[.!?]\s|\(")
 _LIKE_A_LABEL = re.compile(r"[^\W\d_].{0,40}")

@@ -37,6 +37,7 @@ class Lines:
         self._block = block
         self._label = block.items[at]
         self._has_colon = has_colon
+        self._is_in_brackets = self._label.raw.rfind("(") > self._label.raw.rfind(")")
         self.stop = at
         """The position of the item that ended the last line."""
 
@@ -63,7 +64,7 @@ class Lines:
 
     @property
     def end(self) -> Item | None:
-        return next(self._block.after(self.stop - 1), None)
+        return self._block.items[self.stop] if self.stop < len(self._block.items) else None
 
     def _line(self, is_below: bool = False) -> list[Item]:
         line: list[Item] = []
@@ -77,6 +78,8 @@ class Lines:
             # As in "555 0100 | Book a table".
             if ends or (item.tag == "a" and len(line) == 1 and line[0].text.endswith("|")):
                 return line
+            if self._is_in_brackets and not item.tag and ")" in item.raw:
+                return [*line, Item(item.raw.partition(")")[0])]
             line.append(item)
             seen = (seen + item.text.lstrip(":： "))[-_PROSE - 1 :]
         self.stop += 1
@@ -104,7 +107,7 @@ class Lines:
             return True
         words, own = _WORD.findall(other.text.casefold()), _WORD.findall(label.name.casefold())
         before = seen + other.text
-        if is_below or not (words and other.text[-2].isalpha()):
+        if is_below or not (words and other.text[:-1].rstrip()[-1].isalpha()):
             return False
         if before.rfind("(") > before.rfind(")"):
             return False
@@ -119,7 +122,7 @@ class Lines:
         if (is_prose or not is_property) and self._others_are_marked():
             return False
         raise ConversionError(
-            f"cannot tell whether {other.text.split()[-1]!r} is in the value or the next label",
+            f"cannot tell whether {words[-1] + ':'!r} is in the value or the next label",
             "select the line with css= or an XPath, and cut it in a preprocessor",
         )
 

@@ -84,11 +84,12 @@ class Siblings:
             return not is_list and label.tag not in self._tags_of_pairs
         # Where each caption follows its value, the next block is the next caption's.
         is_between = at > 0 and self.items[at - 1].style == block.style
-        return has_colon or not is_between or self.items[-1].style != style
+        last = self.items[-1]
+        return has_colon or not (is_between and last.text and last.style == style)
 
     @cached_property
     def _tags_of_pairs(self) -> set[str]:
-        return {item.tag for item in self.items if item.is_pair}
+        return {item.tag for item in self.items if item.is_pair and item.name in ("", item.text)}
 
     @cached_property
     def _row_below(self) -> list[Item]:
