@@ -7,6 +7,7 @@ from lxml import etree
 import structominer as sm
 from structominer.page.html import parse_html, parse_view
 from structominer.pruning import Plan
+from structominer.pruning.native import Markup
 from structominer.pruning.needs import Need
 from structominer.sources.matches import Data, element_of
 
@@ -228,7 +229,7 @@ def described(match):
 
 def check_source(source, markup):
     """Asserts that the source finds the same on a view. Says whether there was a view."""
-    view = Plan([Need("field", tuple(source.needs()))]).prune(markup)
+    view = Plan([Need("field", tuple(source.needs()))]).prune(Markup(markup))
     if isinstance(view, str):
         return False
     roots = parse_html(markup), parse_view(view)

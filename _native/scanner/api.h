@@ -4,51 +4,96 @@
 #include <stdint.h>
 
 enum tag_flag {
+    /* Categories of the HTML standard's parsing rules. */
     TAG_VOID = 0x1,
     TAG_RAW_TEXT = 0x2,
-    TAG_SCRIPT = 0x4,    /* Raw text in which `<!--` hides an end tag. */
-    TAG_PLAINTEXT = 0x8, /* Raw text to the end of the page. */
-    TAG_HTML = 0x10,
-    TAG_HEAD = 0x20,
-    TAG_BODY = 0x40,
-    TAG_IMPLIES_HEAD = 0x80,
-    TAG_FRAME = 0x100,
-    TAG_FITS_HEAD = 0x200, /* Any other tag directly in the head starts the body. */
+    TAG_SCRIPT = 0x4, /* Raw text in which `<!--` hides an end tag. */
+    TAG_FITS_HEAD = 0x8,
+    TAG_FITS_TABLE = 0x10,
+    TAG_SPECIAL = 0x20,
+    TAG_SCOPE = 0x40,
+    TAG_MARKER = 0x80,
+    TAG_FORMATTING = 0x100,
+    TAG_CLOSES_P = 0x200,
+    TAG_ENDS_IN_SCOPE = 0x400,   /* Its end tag passes special elements, up to a scope. */
+    TAG_IMPLIED_END = 0x800,
+    TAG_REOPENS_NOTHING = 0x1000, /* Formatting elements are not reconstructed before it. */
+    TAG_ENCLOSES_ITEMS = 0x2000,  /* A list item inside it does not close one outside. */
+    TAG_DROPS_NEWLINE = 0x4000,
+    TAG_LEAVES_FOREIGN = 0x8000,
+    TAG_SVG_INTEGRATION = 0x10000,
+    TAG_MATH_INTEGRATION = 0x20000,
+    TAG_RARE = 0x40000,    /* Left to the conformant parser. */
+    TAG_DROPPED = 0x80000, /* Never written, since libxml2 would misread what follows. */
+    TAG_VOID_IN_LIBXML2 = 0x100000,
     /* How a field reads text. */
-    TAG_BLOCK = 0x400,
-    TAG_UNSEEN = 0x800,
-    TAG_FOREIGN = 0x1000,
-    TAG_NOTE = 0x2000, /* Unseen inside a foreign element. */
-    /* What browsers know of a tag, and the parser does not. */
-    TAG_EMPTY = 0x4000,
-    TAG_PARAGRAPH = 0x8000,
-    TAG_HEADING = 0x10000,
-    TAG_SECTION = 0x20000, /* Its end tag also ends the elements inside, up to a scope. */
-    TAG_SCOPE = 0x40000,
-    TAG_ITEM = 0x80000, /* A section for which a list is a scope, too. */
-    TAG_LIST = 0x100000
+    TAG_BLOCK = 0x200000,
+    TAG_UNSEEN = 0x400000,
+    TAG_FOREIGN = 0x800000,
+    TAG_NOTE = 0x1000000 /* Unseen inside a foreign element. */
 };
 
-/* How the parser treats one tag. A start tag closes the open element if `closes` has its `bit`. */
+/* The tags that have parsing rules of their own. */
+enum tag_kind {
+    KIND_OTHER,
+    KIND_P,
+    KIND_HEADING,
+    KIND_LIST,
+    KIND_LI,
+    KIND_DEFINITION,
+    KIND_RUBY,
+    KIND_BR,
+    KIND_HR,
+    KIND_INPUT,
+    KIND_BUTTON,
+    KIND_FONT,
+    /* From here on, the rules apply to every such start tag, whatever is open. */
+    KIND_HTML,
+    KIND_HEAD,
+    KIND_BODY,
+    KIND_FRAMESET,
+    KIND_FRAME,
+    KIND_A,
+    KIND_NOBR,
+    KIND_FORM,
+    KIND_SELECT,
+    KIND_OPTION,
+    KIND_OPTGROUP,
+    KIND_RUBY_BASE,
+    KIND_RUBY_TEXT,
+    KIND_SVG,
+    KIND_MATH,
+    KIND_TEMPLATE,
+    KIND_NOSCRIPT,
+    KIND_TABLE,
+    /* The parts of a table. */
+    KIND_CAPTION,
+    KIND_COLGROUP,
+    KIND_ROW_GROUP,
+    KIND_COL,
+    KIND_ROW,
+    KIND_CELL
+};
+
+/* How one tag is parsed. */
 struct tag_rule {
     uint64_t key;
-    uint64_t bit;
-    uint64_t closes;
+    uint64_t triggers, clears, sets; /* Bits of the builder's context; see `context.h`. */
+    /* libxml2 closes the open element at a start tag whose `closes` has that element's `bit`. */
+    uint32_t bit, closes;
     const char *name;
     uint32_t flags;
     uint16_t length;
-    uint16_t rank; /* An end tag is ignored if an element of higher rank is open inside its own. */
+    uint8_t kind;
 };
 
 /* A hash table. An empty slot is the rule for every tag that has none of its own. */
 struct dialect {
     struct tag_rule rules[1024];
-    uint32_t parser_depth; /* About where the parser stops. */
-    uint32_t outer_levels; /* How a deeper page is flattened. */
-    uint32_t spare_levels;
-    uint32_t inner_levels;
-    char shield[32]; /* A start tag that keeps the parser from closing the element around it. */
-    int wraps_late_text; /* Whether the parser makes a paragraph of text after the body. */
+    uint32_t conformant_depth; /* A page this deep is too deep for the conformant parser. */
+    /* A page deeper than these two together is flattened between them. */
+    uint32_t outer_levels, inner_levels;
+    char shield[32]; /* The name of a wrapper that keeps libxml2 from closing its parent. */
 };
 
 /* Each operation makes one set of elements, from the sets of earlier operations. */
@@ -129,35 +174,41 @@ struct plan {
     uint32_t attribute_count;
 };
 
-enum outcome { DONE, NEEDS_WHOLE_PAGE, UNCLEAR_MARKUP, TOO_TANGLED, OUT_OF_MEMORY };
+enum syntax {
+    SYNTAX_HTML,
+    SYNTAX_XHTML,     /* As HTML, but `/>` closes any element. */
+    SYNTAX_SERIALIZED /* The conformant parser's output, whose tags nest as they are written. */
+};
+
+enum outcome { DONE, NEEDS_WHOLE_PAGE, IRREGULAR, NEEDS_DECODING, TOO_COMPLEX, OUT_OF_MEMORY };
 
 /* Pass any markup to `release` afterwards. */
 struct view {
     enum outcome outcome;
-    char *markup;
+    char *markup; /* For an `IRREGULAR` page, the html and body start tags that count. */
     size_t size;
     uint64_t shortened; /* A bit for each shortlist that lost members. */
     uint64_t absent;    /* A bit for each that has none. */
     int is_partial;     /* Whether the scan stopped early. Then every shortlist may have more. */
-    int flattened;      /* Whether the page is too deep for the parser. */
-    int needs_tidying;  /* Whether its tree may have a shield, or content after the body. */
+    int has_shields;
 };
 
-/* `name` must outlive the dialect. */
-void dialect_add(struct dialect *dialect, const char *name, uint32_t flags, uint16_t rank,
-                 uint64_t bit, uint64_t closes);
+/* `name` must outlive the dialect. Call `dialect_finish` after the last tag. */
+void dialect_add(struct dialect *dialect, const char *name, uint32_t flags, enum tag_kind kind,
+                 uint32_t bit, uint32_t closes);
+void dialect_finish(struct dialect *dialect);
 
-/* The page is UTF-8, valid or not. If it `is_legacy`, it may be in any encoding that has ASCII's
-   bytes for markup and for nothing else, and the plan must search no text. The view is mended.
+/* Writes what the plan keeps of the page, or all of it if the plan is NULL, as markup that libxml2
+   parses into a browser's tree.
+
+   The page is UTF-8, valid or not, and one with a NUL byte `NEEDS_DECODING`. If it `is_legacy`, it
+   may be in any encoding that has ASCII's bytes for markup and for nothing else, and the plan must
+   search no text.
 
    Unless `first_pause` is 0, the scan pauses after so many bytes, and again each time that they
    double, up to 512 KiB. It stops once every shortlist has its first members, so the plan's tests
    may read only start tags. */
 struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
-                  size_t size, int is_legacy, size_t first_pause);
-
-/* All of the page, with the tags respelt that the parser would read unlike a browser. The view has
-   no markup if there are none. */
-struct view mend(const struct dialect *dialect, const char *page, size_t size);
+                  size_t size, enum syntax syntax, int is_legacy, size_t first_pause);
 
 void release(char *markup);

@@ -1,90 +1,86 @@
-/* The parser's stack of open elements, while a page is outlined. */
+/* The state of the HTML standard's tree construction, while a page is outlined.
+
+   The builder follows the rules that only ever append to the tree. Where a browser would move nodes
+   (the adoption agency, foster parenting), it marks the page as irregular and leaves them in place.
+   It implies no tbody or colgroup, and it parses the content of a noscript as a separate fragment. */
 #pragma once
-#include "names.h"
-#include "outline.h"
+#include "context.h"
+#include "tokens.h"
 
-enum { STRUCTURAL = TAG_HTML | TAG_HEAD | TAG_BODY };
+enum { MAX_NAME = 96 }; /* Short of where libxml2 cuts a name. */
+enum { MARKER = 0 };    /* In the list of formatting elements. */
 
-enum { MAX_NAME = 96 }; /* Short of where the parser cuts a name. */
-
-/* Past this depth, the parser's search for an element that is not open takes too long. */
-enum { DEEP = 256, MISSES = 64 };
-
-/* An end tag that closes nothing while the innermost element is one from `low` to `high`. */
-struct miss {
-    const byte *name;
-    uint32_t length, low, high;
+struct open_element {
+    uint64_t context;
+    uint32_t node, depth;
 };
+
+enum document_mode { NO_DOCTYPE_YET, QUIRKS, NO_QUIRKS, UNKNOWN_DOCTYPE };
 
 struct builder {
     struct outline *outline;
-    uint32_t open; /* The innermost open element. Its ancestors are the parser's stack. */
-    uint32_t depth;
-    uint32_t last_closed, last_shielded;
-    uint64_t closed_early; /* The `bit` of each element that a start tag has closed. */
-    const byte *last_break;
-    size_t ignored_tags; /* Each html, head or body tag that is ignored cancels one such end tag. */
-    /* How many nodes there were when the body ended. It stays open here, since what follows it is
-       moved into it. */
-    size_t after_body;
-    uint64_t wasted_steps;
-    struct miss misses[MISSES];
-    bool starts_again; /* Since a late tag has turned up. */
+    const byte *end; /* Of the page, or of the noscript that is being read. */
+    LIST(struct open_element) stack; /* The document is at level 0. */
+    LIST(uint32_t) formatting;       /* The standard's list of active formatting elements. */
+    uint64_t pending;                /* `FORMATTING_PENDING`, or 0. */
+    uint32_t form;                   /* The standard's form element pointer, or 0. */
+    const byte *head_end;            /* The head's end tag, unless the head went on after it. */
+    enum document_mode mode;
+    bool has_left_head, has_body_tag;
+    bool starts_again; /* Since a late html or body tag has turned up. */
+    uint64_t steps;
     enum outcome outcome;
 };
 
 struct tag {
-    const byte *start, *name, *end;
+    const byte *start, *name, *end; /* The end is the name's, until the attributes are read. */
     size_t length;
     uint64_t key;
+    const struct tag_rule *rule;
 };
 
-static inline bool fail(struct builder *b, enum outcome outcome)
-{
-    b->outcome = outcome;
-    return false;
-}
-
-/* As `fail`, for the functions that give where to go on reading. */
-static inline const byte *stop(struct builder *b, enum outcome outcome)
-{
-    b->outcome = outcome;
-    return NULL;
-}
+/* What the rules decide to do with a start tag. */
+enum action { IGNORE, INSERT, INSERT_EMPTY, INSERT_FOREIGN, INSERT_AS_WRITTEN };
 
 HOT struct node *node_at(const struct builder *b, uint32_t index)
 {
     return &b->outline->nodes.items[index];
 }
 
+HOT size_t top_level(const struct builder *b) { return b->stack.count - 1; }
+HOT uint32_t current(const struct builder *b) { return b->stack.items[top_level(b)].node; }
+HOT uint64_t context(const struct builder *b) { return b->stack.items[top_level(b)].context; }
+
 HOT const struct tag_rule *rule_of(const struct builder *b, uint32_t index)
 {
     return &b->outline->dialect->rules[node_at(b, index)->rule];
 }
+
+HOT enum tag_kind kind_at(const struct builder *b, size_t level)
+{
+    const struct open_element *open = &b->stack.items[level];
+    return open->context & IS_FOREIGN ? KIND_OTHER : (enum tag_kind)rule_of(b, open->node)->kind;
+}
+
+HOT enum tag_kind current_kind(const struct builder *b) { return kind_at(b, top_level(b)); }
 
 HOT uint32_t offset(const struct builder *b, const byte *at)
 {
     return (uint32_t)(at - b->outline->page);
 }
 
-HOT unsigned slot_of(const struct builder *b, const struct tag *tag)
+HOT struct tag with_rule(const struct builder *b, struct tag tag)
 {
-    return rule_slot(b->outline->dialect, tag->key, tag->name, tag->length);
+    const struct dialect *dialect = b->outline->dialect;
+    tag.rule = &dialect->rules[rule_slot(dialect, tag.key, tag.name, tag.length)];
+    return tag;
 }
 
-HOT struct tag read_name(const byte *start, const byte *name, const byte *end)
+HOT struct tag read_tag_name(const struct builder *b, const byte *start, const byte *name)
 {
-    const byte *name_end = find_name_end(name, end, '>');
-    size_t length = name_end - name < MAX_NAME ? (size_t)(name_end - name) : MAX_NAME;
-    return (struct tag){start, name, name_end, length, tag_key(name, length, end)};
-}
-
-/* A tag that the page does not have, in the place of the markup from `at` to `end`. */
-HOT struct tag made_up_tag(const char *name, const byte *at, const byte *end)
-{
-    const byte *letters = (const byte *)name;
-    size_t length = strlen(name);
-    return (struct tag){at, letters, end, length, tag_key(letters, length, letters + length)};
+    const byte *end = find_name_end(name, b->end, '>');
+    size_t length = end - name < MAX_NAME ? (size_t)(end - name) : MAX_NAME;
+    return with_rule(b, (struct tag){start, name, end, length, tag_key(name, length, b->end), NULL});
 }
 
 HOT bool is_named(const struct builder *b, uint32_t index, const struct tag *tag)
@@ -94,74 +90,105 @@ HOT bool is_named(const struct builder *b, uint32_t index, const struct tag *tag
            same_past_key(b->outline->page + node->start + 1, tag->name, tag->length);
 }
 
-HOT bool add_element(struct builder *b, const struct tag *tag, unsigned rule, bool childless)
+HOT void mark_irregular(struct builder *b)
 {
-    if (b->depth >= b->outline->depth)
-        b->outline->depth = b->depth + 1;
-    if (!RESERVE(b->outline->nodes, 1))
-        return fail(b, OUT_OF_MEMORY);
-    uint32_t index = (uint32_t)b->outline->nodes.count++, content = offset(b, tag->end);
-    struct node *node = node_at(b, index);
-    node->key = tag->key;
-    node->start = offset(b, tag->start);
-    node->content = node->end = content;
-    node->parent = b->open;
-    node->last = index;
-    node->attributes_end = (uint32_t)b->outline->attributes.count;
-    node->rule = (uint16_t)rule;
-    node->name_length = (uint8_t)tag->length;
-    node->is_closed = node->childless = childless;
-    node->rearranged = node->has_shield = false;
-    b->open = childless ? b->open : index;
-    b->depth += !childless;
-    return true;
+    b->outline->is_irregular |= !(context(b) & IN_NOSCRIPT);
 }
 
-HOT void close_element(struct builder *b, const byte *at)
+/* Makes room for all that one token can add, but for reconstructed elements. */
+HOT bool make_room(struct builder *b)
 {
-    struct node *node = node_at(b, b->open);
+    enum { MOST_ADDED = 8 };
+    if (RESERVE(b->outline->nodes, MOST_ADDED) && RESERVE(b->stack, MOST_ADDED) &&
+        RESERVE(b->formatting, MOST_ADDED))
+        return true;
+    b->outcome = OUT_OF_MEMORY;
+    return false;
+}
+
+/* Counts work that the page's size does not bound, and refuses the page if there is too much. */
+HOT void count_steps(struct builder *b, uint64_t steps)
+{
+    enum { FREE_STEPS = 1 << 25, STEPS_A_BYTE = 16 };
+    b->steps += steps;
+    if (b->steps > FREE_STEPS + STEPS_A_BYTE * (uint64_t)(b->outline->end - b->outline->page))
+        b->outcome = TOO_COMPLEX;
+}
+
+HOT uint64_t context_inside(uint64_t outer, const struct tag_rule *rule)
+{
+    return (outer & ~rule->clears) | rule->sets;
+}
+
+/* Appends an element, which is closed until it is pushed. */
+HOT uint32_t add_element(struct builder *b, const struct tag *tag)
+{
+    struct outline *outline = b->outline;
+    uint32_t index = (uint32_t)outline->nodes.count++, content = offset(b, tag->end);
+    outline->nodes.items[index] = (struct node){
+        .key = tag->key, .start = offset(b, tag->start), .content = content, .end = content,
+        .parent = current(b), .last = index, .original = index,
+        .attributes_end = (uint32_t)outline->attributes.count,
+        .rule = (uint16_t)(tag->rule - outline->dialect->rules),
+        .name_length = (uint8_t)tag->length, .is_closed = true};
+    return index;
+}
+
+HOT void push(struct builder *b, uint32_t index, uint64_t inside)
+{
+    uint32_t depth = b->stack.items[top_level(b)].depth + 1;
+    if (depth > b->outline->depth)
+        b->outline->depth = depth;
+    b->stack.items[b->stack.count++] = (struct open_element){inside, index, depth};
+    node_at(b, index)->is_closed = false;
+}
+
+HOT void close_node(struct builder *b, uint32_t index, const byte *at)
+{
+    struct node *node = node_at(b, index);
     node->end = offset(b, at);
     node->last = (uint32_t)b->outline->nodes.count - 1;
     node->is_closed = true;
-    b->last_closed = b->open;
-    b->open = node->parent;
-    b->depth--;
 }
 
-/* Adds the html, head and body elements that a tag with these flags, or text, implies. */
-bool imply_parents(struct builder *b, unsigned flags, const byte *at);
+/* stack.c. A search gives the element's level, or 0 if there is none. */
+void pop(struct builder *b, const byte *at);
+void pop_through(struct builder *b, size_t level, const byte *at);
+void pop_implied(struct builder *b, const char *but_for, const byte *at);
+size_t find_named(struct builder *b, const struct tag *tag, uint64_t barriers);
+size_t find_kind(struct builder *b, enum tag_kind kind);
+size_t find_node(struct builder *b, uint32_t node, uint64_t barriers);
+/* Takes an element off the stack. It ends when the elements that are open inside it have. */
+void detach(struct builder *b, size_t level, const byte *at);
+/* Opens an element for which the page has no start tag at `at`, with the attributes of `like`. */
+uint32_t imply(struct builder *b, const char *name, const byte *at, struct span like);
 
-/* Text directly in the html or head element starts the body, unless there is none. */
-bool start_body_at_text(struct builder *b, const byte *at, const byte *end);
+/* structure.c: the doctype, and the html, head and body elements. */
+void read_doctype(struct builder *b, const byte *at, const byte *end);
+void imply_body(struct builder *b, const byte *at);
+enum action start_before_body(struct builder *b, const struct tag *tag);
+enum action start_misplaced_structure(struct builder *b, const struct tag *tag);
+enum action start_serialized(struct builder *b, const struct tag *tag);
+bool end_before_body(struct builder *b, const struct tag *tag); /* False if that is all. */
 
-/* Reads an html, head or body start tag from after its name. Gives where to go on, or NULL. */
-const byte *start_structure(struct builder *b, struct tag tag, unsigned rule);
+/* formatting.c */
+void add_formatting(struct builder *b, uint32_t index);
+void update_pending(struct builder *b);
+void reconstruct_formatting(struct builder *b, const byte *at);
+bool end_formatting(struct builder *b, const struct tag *tag); /* False if none has that name. */
+void close_earlier_link(struct builder *b, const struct tag *tag);
 
-bool end_structure(struct builder *b, const struct tag *tag, unsigned flags);
+/* tables.c */
+enum action start_table_part(struct builder *b, const struct tag *tag);
+enum action start_between_table_parts(struct builder *b, const struct tag *tag);
+void end_table_part(struct builder *b, const struct tag *tag);
 
-/* An end tag that does not simply close the innermost element. */
-bool end_outer_element(struct builder *b, const struct tag *tag);
+/* foreign.c. Both give false for a tag that is left to the rules of HTML. */
+bool start_in_foreign(struct builder *b, const struct tag *tag);
+bool end_in_foreign(struct builder *b, const struct tag *tag);
+uint64_t foreign_context(const struct builder *b, const struct tag_rule *rule);
 
-/* Counts a search of the stack that found nothing. False once there were too many. */
-bool waste_steps(struct builder *b, uint32_t steps);
-
-/* Counts the parser's walks along a tag's attributes. False once there were too many. */
-bool weigh_attributes(struct builder *b, const byte *at, const byte *tag_end);
-
-/* In the mended page, puts `text` in the place of the markup from `at` to `end`. */
-bool respell(struct builder *b, const byte *at, const byte *end, const char *text);
-
-/* In the mended page, puts a tag of the page at `at`, too. */
-bool spell_copy(struct builder *b, const byte *at, struct span tag);
-
-/* In the mended page, puts the element's end tag at `at`. */
-bool spell_end_tag(struct builder *b, const byte *at, uint32_t element);
-
-/* Whether the innermost element is a heading that stays open, though this tag would close it. */
-bool shield_heading(struct builder *b, const struct tag_rule *rule, const byte *at);
-
-/* Reads an end tag as `<br>`. */
-bool add_break(struct builder *b, const struct tag *tag);
-
-/* Whether text on both sides of an ignored tag may run together. */
-bool is_within_line(const struct builder *b, const struct tag *tag);
+/* start_tags.c and end_tags.c */
+enum action apply_start_rules(struct builder *b, const struct tag *tag);
+enum action start_in_body(struct builder *b, const struct tag *tag);
+void apply_end_rules(struct builder *b, const struct tag *tag);

@@ -86,6 +86,13 @@ HOT bool starts_with(const byte *at, const byte *end, const char *text)
     return (size_t)(end - at) >= length && memcmp(at, text, length) == 0;
 }
 
+/* As `starts_with`, in any letter case. */
+HOT bool starts_with_word(const byte *at, const byte *end, const char *text)
+{
+    size_t length = strlen(text);
+    return (size_t)(end - at) >= length && same_letters(at, (const byte *)text, length);
+}
+
 HOT const byte *skip_spaces(const byte *at, const byte *end)
 {
     while (at < end && is_space(*at))

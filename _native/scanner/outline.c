@@ -1,181 +1,279 @@
-/* Follows libxml2's tree building, and notes if the tree would be of an unusual shape. */
+/* Reads a page token by token. The usual tags are handled here, and the others by the rules. */
 #include "builder.h"
-#include "tokens.h"
 
 enum { LONG_TAG = 4096 }; /* In bytes. A shorter one cannot have too many attributes. */
 enum { LAST_PAUSE = 1 << 19 };
 
-HOT bool add_run(struct builder *b, const byte *at, const byte *end)
+static const byte *read_up_to(struct builder *b, const byte *at, const byte *pause);
+
+HOT void add_run(struct builder *b, const byte *at, const byte *end)
 {
     struct outline *outline = b->outline;
     if (!outline->wants_text)
-        return true;
-    if (!RESERVE(outline->runs, 1))
-        return fail(b, OUT_OF_MEMORY);
+        return;
+    if (!RESERVE(outline->runs, 1)) {
+        b->outcome = OUT_OF_MEMORY;
+        return;
+    }
     outline->runs.items[outline->runs.count] =
-        (struct text_run){b->open, offset(b, at), offset(b, end)};
+        (struct text_run){current(b), offset(b, at), offset(b, end)};
     outline->runs.count += at < end;
-    return true;
 }
 
-HOT bool add_text(struct builder *b, const byte *at, const byte *end)
+/* Gives where the text starts that belongs to the current element. */
+static const byte *apply_text_rules(struct builder *b, const byte *at, const byte *end)
 {
-    if (!b->outline->body) {
-        at = skip_spaces(at, end);
-        if (!start_body_at_text(b, at, end))
-            return false;
-    } else if (b->after_body && b->depth == 2 && skip_spaces(at, end) < end) {
-        b->outline->is_unclear |= b->outline->dialect->wraps_late_text;
+    const byte *first = skip_spaces(at, end);
+    if (context(b) & BEFORE_BODY) {
+        if (starts_with(first, end, "&#") || starts_with(first, end, "&Tab;") ||
+            starts_with(first, end, "&NewLine;"))
+            mark_irregular(b); /* It may stand for a space. */
+        if (first < end)
+            imply_body(b, first);
+        return first;
     }
-    return add_run(b, at, end);
-}
-
-/* Reads a start tag, and any raw text after it. Gives where to go on, or NULL to give up. */
-HOT const byte *start_tag(struct builder *b, const byte *at)
-{
-    struct outline *outline = b->outline;
-    struct tag tag = read_name(at, at + 1, outline->end);
-    if (tag.length == MAX_NAME)
-        outline->is_unclear = true;
-    unsigned slot = slot_of(b, &tag);
-    const struct tag_rule *rule = &outline->dialect->rules[slot];
-    for (uint64_t bit; (bit = rule->closes & rule_of(b, b->open)->bit); b->closed_early |= bit) {
-        if (rule_of(b, b->open)->flags & TAG_HEADING && shield_heading(b, rule, at))
-            break;
-        close_element(b, at);
-    }
-    if (!outline->body && !imply_parents(b, rule->flags, at))
-        return NULL;
-    if (rule->flags & STRUCTURAL)
-        return start_structure(b, tag, slot);
-
-    enum tag_ending ending = read_attributes(outline, &tag.end, outline->end);
-    if (ending == TAG_OUT_OF_MEMORY)
-        return stop(b, OUT_OF_MEMORY);
-    if (tag.end - at > LONG_TAG && !weigh_attributes(b, tag.name + tag.length, tag.end))
-        return NULL;
-    if (ending == TAG_CUT_OFF)
-        return tag.end;
-    bool childless = (ending == TAG_SELF_CLOSED) | !!(rule->flags & (TAG_VOID | TAG_EMPTY));
-    if (!add_element(b, &tag, slot, childless))
-        return NULL;
-    if (!(rule->flags & (TAG_RAW_TEXT | TAG_EMPTY)) || ending == TAG_SELF_CLOSED)
-        return tag.end;
-    if (childless)
-        return spell_end_tag(b, tag.end, (uint32_t)outline->nodes.count - 1) ? tag.end : NULL;
-    const byte *text_end = find_raw_text_end(tag.end, outline->end, rule);
-    return add_run(b, tag.end, text_end) ? text_end : NULL;
-}
-
-static const byte *any_end_tag(struct builder *b, const byte *at)
-{
-    struct tag tag = read_name(at, at + 2, b->outline->end);
-    if (read_attributes(NULL, &tag.end, b->outline->end) == TAG_CUT_OFF)
-        return tag.end;
-    if (b->depth > 2 && is_named(b, b->open, &tag))
-        close_element(b, at);
-    else if (!end_outer_element(b, &tag))
-        return NULL;
-    return tag.end;
-}
-
-/* Nearly every end tag is the innermost element's, so its length need not be searched for. */
-HOT const byte *end_tag(struct builder *b, const byte *at, const byte *end)
-{
-    const struct node *open = node_at(b, b->open);
-    size_t length = open->name_length;
-    if (b->depth <= 2 || length > 8 || end - at < 11 || at[2 + length] != '>' ||
-        tag_key(at + 2, length, end) != open->key)
-        return any_end_tag(b, at);
-    close_element(b, at);
-    return at + length + 3;
-}
-
-/* Reads whatever starts with the `<` at `at`. */
-HOT const byte *read_markup(struct builder *b, const byte *at, const byte *end)
-{
-    /* Nothing that could matter fits into the last two bytes, but they may be text. */
-    if (end - at > 2) {
-        if (is_letter(at[1]))
-            return start_tag(b, at);
-        if (at[1] == '/' && is_letter(at[2]))
-            return end_tag(b, at, end);
-        if (opens_comment(at))
-            return skip_comment(at, end);
-    } else if (!b->outline->body) {
-        b->outline->is_unclear = true;
-    }
-    return add_text(b, at, at + 1) ? at + 1 : NULL;
-}
-
-/* Empties an outline, but for the document node. */
-static void reset(struct outline *outline)
-{
-    outline->nodes.count = 1;
-    outline->attributes.count = outline->runs.count = 0;
-    memset(outline->last_attributes, 0, sizeof outline->last_attributes);
-    outline->head = outline->body = outline->depth = 0;
-    outline->has_shields = false;
-    outline->mended_to = outline->page;
-    if (outline->mended)
-        outline->mended->count = 0;
-    /* The document has the rule of a tag without a name, which nothing closes. */
-    outline->nodes.items[DOCUMENT_NODE] =
-        (struct node){.rule = (uint16_t)rule_slot(outline->dialect, 0, outline->page, 0)};
-}
-
-/* Reads up to `pause` or a little further. Gives where to go on, or NULL to give up. */
-static const byte *read_up_to(struct builder *b, const byte *at, const byte *pause)
-{
-    const byte *end = b->outline->end;
-    while (at && at < pause) {
-        const byte *markup = find_byte(at, end, '<');
-        if (!add_text(b, at, markup))
-            return NULL;
-        at = markup < end ? read_markup(b, markup, end) : end;
+    if (context(b) & HOLDS_TABLE_PARTS) {
+        if (first < end)
+            mark_irregular(b);
+    } else if (!(context(b) & HOLDS_FOREIGN)) {
+        reconstruct_formatting(b, at);
     }
     return at;
 }
 
+HOT void add_text(struct builder *b, const byte *at, const byte *end)
+{
+    uint64_t unusual = (context(b) & (BEFORE_BODY | HOLDS_TABLE_PARTS)) | b->pending;
+    add_run(b, unusual && at < end ? apply_text_rules(b, at, end) : at, end);
+}
+
+/* libxml2 compares each attribute of a tag with those before it. */
+static void count_attributes(struct builder *b, const struct tag *tag)
+{
+    enum { COMPARISONS_A_STEP = 64 };
+    uint64_t count = 0;
+    const byte *at = tag->name + tag->length;
+    for (struct span name; (at = next_attribute(at, tag->end, b->end, &name));)
+        count++;
+    count_steps(b, count * count / COMPARISONS_A_STEP);
+}
+
+/* A browser that runs scripts reads it as raw text, so nothing inside affects the rest. */
+static const byte *read_noscript(struct builder *b, const struct tag *tag)
+{
+    const byte *page_end = b->end, *end = find_raw_text_end(tag->end, page_end, tag->rule);
+    size_t level = b->stack.count;
+    b->end = end;
+    read_up_to(b, tag->end, end);
+    b->end = page_end;
+    pop_through(b, level, end);
+    return end;
+}
+
+static const byte *read_raw_text(struct builder *b, const struct tag *tag, const byte *at)
+{
+    const byte *end = find_raw_text_end(at, b->end, tag->rule);
+    add_run(b, at, end);
+    return end;
+}
+
+/* Reads what follows the start tag of an element that has just been opened, if that is no markup. */
+static const byte *enter_element(struct builder *b, const struct tag *tag)
+{
+    if (context(b) & IS_MARKER) {
+        b->formatting.items[b->formatting.count++] = MARKER;
+        b->pending = 0;
+    }
+    if (tag->rule->kind == KIND_NOSCRIPT)
+        return read_noscript(b, tag);
+    const byte *at = skip_first_newline(b->outline, current(b));
+    return tag->rule->flags & TAG_RAW_TEXT ? read_raw_text(b, tag, at) : at;
+}
+
+static uint64_t context_for(const struct builder *b, enum action action, const struct tag_rule *rule)
+{
+    if (action == INSERT_FOREIGN)
+        return foreign_context(b, rule);
+    /* The html and body elements stay open for the comments after their end tags. */
+    bool stays_open = rule->kind == KIND_HTML || rule->kind == KIND_BODY;
+    return ALWAYS | SERIALIZED | (stays_open ? HAS_END_RULES : 0);
+}
+
+static bool slash_closes(const struct builder *b, enum action action, const struct tag_rule *rule)
+{
+    bool is_structure = rule->kind == KIND_HTML || rule->kind == KIND_HEAD || rule->kind == KIND_BODY;
+    return action == INSERT_FOREIGN || (b->outline->syntax == SYNTAX_XHTML && !is_structure);
+}
+
+/* This and the other readers give where to go on. */
+HOT const byte *read_start_tag(struct builder *b, const byte *at)
+{
+    struct tag tag = read_tag_name(b, at, at + 1);
+    const struct tag_rule *rule = tag.rule;
+    enum action action = INSERT;
+    if ((context(b) | b->pending) & rule->triggers) {
+        struct tag copy = tag; /* So that `tag` can stay in registers. */
+        action = apply_start_rules(b, &copy);
+        if (action == IGNORE || b->outcome != DONE) {
+            read_attributes(NULL, &copy.end, b->end);
+            return copy.end;
+        }
+    }
+    enum tag_ending ending = read_attributes(b->outline, &tag.end, b->end);
+    if (ending >= TAG_CUT_OFF) {
+        b->outcome = ending == TAG_OUT_OF_MEMORY ? OUT_OF_MEMORY : DONE;
+        return b->end;
+    }
+    if (tag.end - at > LONG_TAG)
+        count_attributes(b, (struct tag[]){tag});
+    uint32_t index = add_element(b, &tag);
+    struct node *node = node_at(b, index);
+    bool childless = rule->flags & TAG_VOID || action == INSERT_EMPTY ||
+                     (ending == TAG_SELF_CLOSED && slash_closes(b, action, rule));
+    node->childless = childless;
+    node->is_foreign = action == INSERT_FOREIGN;
+    if (childless)
+        return tag.end;
+    uint64_t inside =
+        action == INSERT ? context_inside(context(b), rule) : context_for(b, action, rule);
+    push(b, index, inside);
+    if (inside & IS_FORMATTING)
+        add_formatting(b, index);
+    else if (rule->flags & (TAG_RAW_TEXT | TAG_MARKER | TAG_DROPS_NEWLINE))
+        return enter_element(b, (struct tag[]){tag});
+    return tag.end;
+}
+
+static const byte *read_any_end_tag(struct builder *b, const byte *at)
+{
+    struct tag tag = read_tag_name(b, at, at + 2);
+    if (read_attributes(NULL, &tag.end, b->end) != TAG_CUT_OFF)
+        apply_end_rules(b, &tag);
+    return tag.end;
+}
+
+/* Nearly every end tag is the innermost element's, so its length need not be searched for. */
+HOT const byte *read_end_tag(struct builder *b, const byte *at)
+{
+    uint32_t index = current(b);
+    size_t length = node_at(b, index)->name_length;
+    bool is_last_formatting = b->formatting.items[b->formatting.count - 1] == index;
+    uint64_t has_rules = HAS_END_RULES | IS_MARKER | PARENT_DETACHED |
+                         (is_last_formatting ? 0 : IS_FORMATTING);
+    if (context(b) & has_rules || length > 8 || b->end - at < 11 || at[2 + length] != '>' ||
+        tag_key(at + 2, length, b->end) != node_at(b, index)->key)
+        return read_any_end_tag(b, at);
+    close_node(b, index, at);
+    b->stack.count--;
+    b->formatting.count -= is_last_formatting;
+    return at + length + 3;
+}
+
+static const byte *read_comment(struct builder *b, const byte *at)
+{
+    const byte *end = find_comment_end(at, b->end);
+    end += end < b->end;
+    if (context(b) & IS_FOREIGN && starts_with(at, end, "<![CDATA["))
+        mark_irregular(b);
+    read_doctype(b, at, end);
+    return end;
+}
+
+/* Reads up to `pause` or a little further, unless the outcome is settled before. */
+static const byte *read_up_to(struct builder *b, const byte *at, const byte *pause)
+{
+    while (at < pause && b->outcome == DONE && make_room(b)) {
+        const byte *markup = find_byte(at, b->end, '<');
+        add_text(b, at, markup);
+        if (markup == b->end || b->outcome != DONE)
+            return markup;
+        enum token token = token_at(markup, b->end);
+        if (token == START_TAG)
+            at = read_start_tag(b, markup);
+        else if (token == END_TAG)
+            at = read_end_tag(b, markup);
+        else if (token == COMMENT)
+            at = read_comment(b, markup);
+        else
+            add_text(b, markup, at = markup + 1);
+    }
+    return at;
+}
+
+/* Lets the open elements reach to the page's end, and finds the first that may yet be changed. */
 static void extend_open_elements(const struct builder *b)
 {
-    for (uint32_t index = b->open;; index = node_at(b, index)->parent) {
-        node_at(b, index)->end = offset(b, b->outline->end);
-        node_at(b, index)->last = (uint32_t)b->outline->nodes.count - 1;
+    struct outline *outline = b->outline;
+    outline->first_movable = (uint32_t)outline->nodes.count;
+    for (uint32_t index = current(b);; index = node_at(b, index)->parent) {
+        node_at(b, index)->end = offset(b, outline->end);
+        node_at(b, index)->last = (uint32_t)outline->nodes.count - 1;
+        const struct tag_rule *rule = rule_of(b, index);
+        if (rule->flags & TAG_FORMATTING || rule->kind >= KIND_TABLE)
+            outline->first_movable = index;
         if (index == DOCUMENT_NODE)
             break;
     }
 }
 
-enum { MOST_NODES_GUESSED = 1 << 19 };
+/* Empties the outline and the builder, but for the document. */
+static void reset(struct builder *b)
+{
+    struct outline *outline = b->outline;
+    *b = (struct builder){outline, outline->end, b->stack, b->formatting, .outcome = DONE};
+    outline->nodes.count = b->stack.count = b->formatting.count = 1;
+    outline->attributes.count = outline->runs.count = 0;
+    memset(outline->last_attributes, 0, sizeof outline->last_attributes);
+    outline->head = outline->body = outline->depth = 0;
+    outline->is_irregular = false;
+    outline->nodes.items[DOCUMENT_NODE] =
+        (struct node){.rule = (uint16_t)rule_slot(outline->dialect, 0, outline->page, 0)};
+    uint64_t mode = outline->syntax == SYNTAX_SERIALIZED ? SERIALIZED : BEFORE_BODY;
+    b->stack.items[0] = (struct open_element){ALWAYS | HAS_END_RULES | mode, DOCUMENT_NODE, 0};
+    b->formatting.items[0] = MARKER;
+}
+
+static void read_page(struct builder *b)
+{
+    struct outline *outline = b->outline;
+    const byte *at = outline->page, *end = outline->end;
+    size_t size = (size_t)(end - at);
+    reset(b);
+    for (size_t pause = outline->first_pause; at < end; pause *= 2) {
+        bool may_gain = pause && pause <= LAST_PAUSE && pause < size - size / 4;
+        at = read_up_to(b, at, may_gain ? outline->page + pause : end);
+        if (b->outcome != DONE)
+            return;
+        extend_open_elements(b);
+        if (at < end && outline->is_enough(outline, at))
+            return;
+    }
+    if (!outline->body && outline->syntax != SYNTAX_SERIALIZED && make_room(b)) {
+        while (!(context(b) & BEFORE_BODY))
+            pop(b, end);
+        imply_body(b, end);
+    }
+    extend_open_elements(b);
+}
 
 enum outcome read_outline(struct outline *outline)
 {
-    const byte *at = outline->page, *end = outline->end;
+    enum { MOST_NODES_GUESSED = 1 << 19, USUAL_DEPTH = 60 };
     /* Room that is never touched costs nothing, while lists that grow make malloc hand its pages
        back after each scan, and fault them in again for the next. */
-    size_t guess = (size_t)(end - at) / 32 + 64;
+    size_t guess = (size_t)(outline->end - outline->page) / 32 + 64;
     guess = guess < MOST_NODES_GUESSED ? guess : MOST_NODES_GUESSED;
-    if (end - at > INT32_MAX) /* Offsets have 32 bits. */
-        return UNCLEAR_MARKUP;
-    if (!RESERVE(outline->nodes, guess) || !RESERVE(outline->attributes, guess))
-        return OUT_OF_MEMORY;
-    reset(outline);
-    outline->is_unclear = starts_with(at, end, "\xEF\xBB\xBF");
-    struct builder b = {.outline = outline};
-    at += outline->is_unclear ? 3 : 0;
-    size_t size = (size_t)(end - outline->page);
-    for (size_t pause = outline->first_pause; at < end; pause *= 2) {
-        bool may_gain = pause && pause <= LAST_PAUSE && pause < size - size / 4;
-        at = read_up_to(&b, at, may_gain ? outline->page + pause : end);
-        if (!at)
-            return b.starts_again ? read_outline(outline) : b.outcome;
-        extend_open_elements(&b);
-        if (at < end && outline->is_enough(outline, at))
-            return b.outcome;
+    if (outline->end - outline->page > INT32_MAX) /* Offsets have 32 bits. */
+        return TOO_COMPLEX;
+    struct builder b = {.outline = outline, .outcome = OUT_OF_MEMORY};
+    if (RESERVE(outline->nodes, guess) && RESERVE(outline->attributes, guess) &&
+        RESERVE(b.stack, USUAL_DEPTH) && RESERVE(b.formatting, USUAL_DEPTH)) {
+        do
+            read_page(&b);
+        while (b.starts_again);
     }
-    outline->is_unclear |= !outline->body;
-    outline->has_late_elements = b.after_body && b.after_body < outline->nodes.count;
+    free(b.stack.items);
+    free(b.formatting.items);
     return b.outcome;
 }
 

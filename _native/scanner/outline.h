@@ -1,4 +1,4 @@
-/* The shape of the tree that the parser will build of the mended page, as offsets into the page. */
+/* The tree that a browser builds of a page, as offsets into the page. */
 #pragma once
 #include "api.h"
 #include "bytes.h"
@@ -7,27 +7,27 @@
 /* Nodes are numbered in document order. */
 enum { DOCUMENT_NODE, ROOT_NODE };
 
-/* A page within so many levels of the parser's limit may or may not be too deep for it. */
-enum { DEPTH_MARGIN = 4 };
-
 struct span {
     const byte *start, *end;
 };
 
+#define NO_SPAN ((struct span){NULL, NULL})
+
 struct node {
     uint64_t key;
-    uint32_t start; /* Its start tag: none if it is implied, and an end tag for some breaks. */
+    uint32_t start; /* Equal to `content` if the page has no start tag for it. */
     uint32_t content;
     uint32_t end; /* Where the token that closes it starts. */
     uint32_t parent;
     uint32_t last;           /* Its last descendant, or itself. */
     uint32_t attributes_end; /* Its attributes start where the previous node's end. */
+    uint32_t original;       /* The element of which it is a reconstructed copy, or itself. */
     uint16_t rule;
     uint8_t name_length;
-    bool is_closed;
-    bool childless;  /* Void, or written as `<name/>`. */
-    bool has_shield;
-    bool rearranged; /* By flattening, so that its markup no longer gives its content. */
+    bool is_closed : 1;
+    bool childless : 1;    /* Void, or closed by its `/>`. */
+    bool is_foreign : 1;   /* In SVG or MathML. */
+    bool is_flattened : 1; /* Whether its descendants were moved up into it. */
 };
 
 struct attribute {
@@ -51,12 +51,9 @@ struct outline {
     struct span late_html, late_body;
     uint32_t head, body;    /* 0 for none. */
     uint32_t depth;         /* Of the deepest element. */
-    const byte *body_end;   /* The tag that ends the body, or NULL. */
-    bool has_late_elements; /* After that tag. */
-    bool has_shields;
-    bool is_unclear;        /* Whether the parser may build another tree than this. */
-    buffer *mended;         /* If given, it gets the page up to `mended_to`, with its mends. */
-    const byte *mended_to;
+    enum syntax syntax;
+    bool is_irregular; /* Whether a browser would move nodes, which the outline only approximates. */
+    uint32_t first_movable; /* At a pause, the first node that later markup could still move. */
     /* At a pause, elements that are still open reach to the page's end. */
     size_t first_pause;
     bool (*is_enough)(struct outline *outline, const byte *at);
@@ -72,17 +69,29 @@ HOT uint32_t flags_of(const struct outline *outline, uint32_t node)
 
 HOT struct span start_tag_of(const struct outline *outline, uint32_t index)
 {
-    const struct node *node = &outline->nodes.items[index];
+    const struct node *node = &outline->nodes.items[outline->nodes.items[index].original];
     if (node->start < node->content)
         return (struct span){outline->page + node->start, outline->page + node->content};
     return index == ROOT_NODE       ? outline->late_html
            : index == outline->body ? outline->late_body
-                                    : (struct span){NULL, NULL};
+                                    : NO_SPAN;
+}
+
+/* Past the line break that a browser drops at the start of a `pre` or the like, if there is one. */
+HOT const byte *skip_first_newline(const struct outline *outline, uint32_t index)
+{
+    const struct node *node = &outline->nodes.items[index];
+    const byte *at = outline->page + node->content;
+    if (flags_of(outline, index) & TAG_DROPS_NEWLINE && !node->is_foreign && !node->childless) {
+        at += at < outline->end && *at == '\r';
+        at += at < outline->end && *at == '\n';
+    }
+    return at;
 }
 
 /* Fills in the lists. Free them with `free_outline`, whatever the outcome. */
 enum outcome read_outline(struct outline *outline);
 void free_outline(struct outline *outline);
 
-/* Gives a page that is too deep the shape that it is parsed in. */
+/* Makes siblings of the middle of each chain of ancestors that is too long for libxml2. */
 enum outcome flatten_outline(struct outline *outline);

@@ -2,7 +2,7 @@
 #include "sets.h"
 #include "tokens.h"
 
-/* Such an attribute gets an empty value if the page turns out to be too deep. */
+/* Such an attribute may get an empty value if the page turns out to be irregular. */
 static bool shows_bare_attribute(const struct selection *s, uint32_t index)
 {
     const struct outline *outline = s->outline;
@@ -22,8 +22,13 @@ bool may_yet_change(const struct selection *s)
     if (awaits_late_tag)
         return true;
     FOR_EACH (node, s->shown, (uint32_t)outline->nodes.count) {
-        bool has_text = has(s->texts, node) || has(s->prose, node);
-        if (has_text && !outline->nodes.items[node].is_closed)
+        const struct node *element = &outline->nodes.items[node];
+        if (node >= outline->first_movable)
+            return true;
+        /* The conformant parser has other spaces in the head, and other escapes in an SVG style. */
+        bool is_settled = element->is_closed && node != outline->head &&
+                          !(element->is_foreign && flags_of(outline, node) & TAG_RAW_TEXT);
+        if (!is_settled && (has(s->texts, node) || has(s->prose, node)))
             return true;
         if ((has(s->dressed, node) || has(s->labelled, node)) && shows_bare_attribute(s, node))
             return true;

@@ -82,7 +82,8 @@ static struct view run_plan(const struct plan *plan, const struct outline *outli
             *own[i] = sets + (plan->count + i) * words;
         bool are_promising = select_elements(&s, &view);
         bool is_too_soon = is_partial && (!are_promising || may_yet_change(&s));
-        view.outcome = is_too_soon ? NEEDS_WHOLE_PAGE : write_view(&s, scratch, &view);
+        bool is_whole_body = has(s.copied, outline->body);
+        view.outcome = is_too_soon || is_whole_body ? NEEDS_WHOLE_PAGE : write_view(&s, scratch, &view);
     }
     free(scratch);
     free(sets);
@@ -116,11 +117,11 @@ static bool has_ascii_names(const struct outline *outline)
     return true;
 }
 
-static bool is_clear(const struct outline *outline, const byte *end)
+/* NUL bytes are removed before parsing, which joins their neighbours. */
+static bool needs_decoding(const struct outline *outline, const byte *end)
 {
-    /* A NUL byte is removed before parsing, which joins its neighbours. */
-    return !outline->is_unclear && !memchr(outline->page, 0, (size_t)(end - outline->page)) &&
-           (!outline->is_legacy || has_ascii_names(outline));
+    return memchr(outline->page, 0, (size_t)(end - outline->page)) ||
+           (outline->is_legacy && !has_ascii_names(outline));
 }
 
 struct scan {
@@ -129,37 +130,69 @@ struct scan {
     struct view view;
 };
 
+static bool is_shallow(const struct outline *outline)
+{
+    return outline->depth < outline->dialect->conformant_depth;
+}
+
 static bool is_enough(struct outline *outline, const byte *at)
 {
     struct scan *scan = (struct scan *)outline;
-    bool may_be_flattened = outline->depth >= outline->dialect->outer_levels;
-    if (outline->nodes.count > ROOT_NODE && !may_be_flattened && is_clear(outline, at))
+    if (outline->nodes.count > ROOT_NODE && !outline->is_irregular && is_shallow(outline) &&
+        !needs_decoding(outline, at))
         scan->view = run_plan(scan->plan, outline, true);
     return scan->view.outcome == DONE;
 }
 
-static struct view run_on_whole_page(const struct plan *plan, struct outline *outline)
+static struct view keep_everything(const struct outline *outline)
 {
-    if (!is_clear(outline, outline->end))
-        return (struct view){.outcome = UNCLEAR_MARKUP};
-    bool too_deep = outline->depth + DEPTH_MARGIN > outline->dialect->parser_depth;
-    struct view view = {.outcome = too_deep ? flatten_outline(outline) : DONE};
-    if (view.outcome == DONE)
-        view = run_plan(plan, outline, false);
-    view.flattened = too_deep;
+    size_t size = words_for(outline->nodes.count) * sizeof(set_word);
+    set_word *all = malloc(size);
+    uint32_t *scratch = malloc(outline->nodes.count * sizeof *scratch);
+    struct view view = {.outcome = OUT_OF_MEMORY};
+    if (all && scratch) {
+        memset(all, 0xFF, size);
+        struct selection s = {outline, NULL, NULL, all, all, all, all, all, all, all, all};
+        view.outcome = write_view(&s, scratch, &view);
+    }
+    free(scratch);
+    free(all);
     return view;
 }
 
+static struct view report_irregular(const struct outline *outline)
+{
+    buffer tags = {0};
+    struct span html = start_tag_of(outline, ROOT_NODE), body = start_tag_of(outline, outline->body);
+    bool has_room = (!html.start || append(&tags, html.start, (size_t)(html.end - html.start))) &&
+                    (!body.start || append(&tags, body.start, (size_t)(body.end - body.start)));
+    return (struct view){has_room ? IRREGULAR : OUT_OF_MEMORY, tags.items, .size = tags.count};
+}
+
+static struct view run_on_whole_page(const struct plan *plan, struct outline *outline)
+{
+    const struct dialect *dialect = outline->dialect;
+    if (needs_decoding(outline, outline->end))
+        return (struct view){.outcome = NEEDS_DECODING};
+    if (outline->is_irregular && is_shallow(outline))
+        return report_irregular(outline);
+    if (outline->depth > dialect->outer_levels + dialect->inner_levels &&
+        flatten_outline(outline) != DONE)
+        return (struct view){.outcome = OUT_OF_MEMORY};
+    return plan ? run_plan(plan, outline, false) : keep_everything(outline);
+}
+
 struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
-                  size_t size, int is_legacy, size_t first_pause)
+                  size_t size, enum syntax syntax, int is_legacy, size_t first_pause)
 {
     const byte *start = (const byte *)page;
-    struct scan scan = {{.dialect = dialect, .page = start, .end = start + size,
+    struct scan scan = {{.dialect = dialect, .page = start, .end = start + size, .syntax = syntax,
                          .is_legacy = is_legacy, .first_pause = first_pause,
                          .is_enough = is_enough},
                         plan,
                         {.outcome = NEEDS_WHOLE_PAGE}};
-    note_wants(plan, &scan.outline);
+    if (plan)
+        note_wants(plan, &scan.outline);
     enum outcome outcome = read_outline(&scan.outline);
     if (scan.view.outcome != DONE)
         scan.view = outcome == DONE ? run_on_whole_page(plan, &scan.outline)

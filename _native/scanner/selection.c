@@ -49,9 +49,6 @@ static void keep_prose(const struct selection *s, uint32_t top)
         } else {
             add(s->shown, node);
             add(s->prose, node);
-            /* Late text is joined to whatever ends the body, which leaves traces there. */
-            if (node == s->outline->body)
-                keep_texts(s, node);
         }
     }
 }
@@ -260,10 +257,6 @@ static void settle_shape(const struct selection *s)
 bool select_elements(const struct selection *s, struct view *view)
 {
     add(s->shown, DOCUMENT_NODE);
-    /* What stands between the head and the body would imply a head around it. */
-    uint32_t after_head = s->outline->nodes.items[s->outline->head].last + 1;
-    if (after_head < (s->outline->body ? s->outline->body : node_count(s)))
-        show(s, s->outline->head);
     show(s, s->outline->body);
     keep_all(s);
     bool are_promising = keep_shortlists(s, view);

@@ -1,108 +1,142 @@
-/* The html, head and body elements, which the parser implies, and ignores out of place. */
+/* The doctype, and the html, head and body elements, which a browser implies. */
 #include "builder.h"
-#include "tokens.h"
 
-static bool imply(struct builder *b, const char *name, const byte *at, struct span late)
+#define W3C "<!doctype html public \"-//w3c//dtd "
+
+/* Knows the usual doctypes, as they are usually spelled. */
+static enum document_mode mode_of(const byte *at, const byte *end)
 {
-    const byte *attributes = late.start ? late.start + 1 + strlen(name) : NULL;
-    if (attributes && read_attributes(b->outline, &attributes, late.end) == TAG_OUT_OF_MEMORY)
-        return fail(b, OUT_OF_MEMORY);
-    struct tag tag = made_up_tag(name, at, at);
-    return add_element(b, &tag, slot_of(b, &tag), false) &&
-           (!attributes || spell_copy(b, at, late));
+    unsigned quotes = 0;
+    for (const byte *letter = at; letter < end; letter++)
+        quotes += *letter == '"';
+    if (starts_with_word(at, end, "<!doctype html>"))
+        return NO_QUIRKS;
+    if ((quotes != 2 && quotes != 4) || end[-2] != '"')
+        return UNKNOWN_DOCTYPE;
+    if (starts_with_word(at, end, W3C "xhtml ") || starts_with_word(at, end, W3C "html 4.01//"))
+        return NO_QUIRKS;
+    if (starts_with_word(at, end, W3C "html 4.01 transitional//"))
+        return quotes == 4 ? NO_QUIRKS : QUIRKS;
+    return starts_with_word(at, end, W3C "html 4.0 transitional//") ? QUIRKS : UNKNOWN_DOCTYPE;
 }
 
-bool imply_parents(struct builder *b, unsigned flags, const byte *at)
+void read_doctype(struct builder *b, const byte *at, const byte *end)
 {
-    struct outline *outline = b->outline;
-    if (flags & TAG_HTML)
-        return true;
-    if (b->depth == 0 && !imply(b, "html", at, outline->late_html))
-        return false;
-    outline->is_unclear |= (flags & TAG_FRAME) != 0;
-    if (b->open == outline->head && !(flags & (TAG_FITS_HEAD | TAG_FRAME | STRUCTURAL)))
-        close_element(b, at);
-    if (flags & STRUCTURAL || b->depth > 1 || (flags & TAG_IMPLIES_HEAD && outline->head))
-        return true;
-    if (flags & TAG_IMPLIES_HEAD) {
-        outline->head = (uint32_t)outline->nodes.count;
-        return imply(b, "head", at, (struct span){NULL, NULL});
-    }
-    /* It is spelt out, since the parser leaves in the head any tag that it does not know. */
-    outline->body = (uint32_t)outline->nodes.count;
-    return imply(b, "body", at, outline->late_body) &&
-           (outline->late_body.start || outline->is_unclear || respell(b, at, at, "<body>"));
+    if (b->mode == NO_DOCTYPE_YET && starts_with_word(at, end, "<!doctype"))
+        b->mode = mode_of(at, end);
 }
 
-/* A browser gives an implied html or body element the attributes of its tag, however late. */
-static bool take_late_tag(struct builder *b, const struct tag *tag, unsigned flags)
+static void pass_doctype(struct builder *b)
+{
+    if (b->mode == NO_DOCTYPE_YET)
+        b->mode = QUIRKS;
+}
+
+static void imply_html(struct builder *b, const byte *at)
+{
+    pass_doctype(b);
+    if (current(b) == DOCUMENT_NODE)
+        imply(b, "html", at, b->outline->late_html);
+}
+
+static void imply_head(struct builder *b, const byte *at)
+{
+    imply_html(b, at);
+    if (!b->outline->head)
+        b->outline->head = imply(b, "head", at, NO_SPAN);
+}
+
+static void close_head(struct builder *b, const byte *at)
+{
+    imply_head(b, at);
+    pop(b, b->head_end ? b->head_end : at);
+    b->outline->body = (uint32_t)b->outline->nodes.count;
+}
+
+void imply_body(struct builder *b, const byte *at)
+{
+    close_head(b, at);
+    imply(b, "body", at, b->outline->late_body);
+}
+
+/* An implied html or body element gets the attributes of its tag, however late that comes. */
+enum action start_misplaced_structure(struct builder *b, const struct tag *tag)
 {
     struct outline *outline = b->outline;
-    struct span *late = flags & TAG_HTML ? &outline->late_html : &outline->late_body;
-    if (late->start == tag->start)
-        return respell(b, tag->start, tag->end, flags & TAG_HTML ? "<html>" : "<body>");
-    bool has_attributes = (size_t)(tag->end - tag->name) > tag->length + 1;
-    uint32_t element = flags & TAG_HTML ? ROOT_NODE : outline->body;
-    if (!has_attributes || start_tag_of(outline, element).start)
-        return true;
-    *late = (struct span){tag->start, tag->end};
+    bool is_html = tag->rule->kind == KIND_HTML;
+    if (tag->rule->kind == KIND_HEAD || context(b) & IN_FRAGMENT)
+        return IGNORE;
+    b->has_body_tag |= !is_html;
+    const byte *end = tag->end;
+    if (start_tag_of(outline, is_html ? ROOT_NODE : outline->body).start ||
+        read_attributes(NULL, &end, b->end) == TAG_CUT_OFF || end == tag->end + 1)
+        return IGNORE;
+    *(is_html ? &outline->late_html : &outline->late_body) = (struct span){tag->start, end};
     b->starts_again = true;
-    return false;
+    b->outcome = IRREGULAR;
+    return IGNORE;
 }
 
-const byte *start_structure(struct builder *b, struct tag tag, unsigned rule)
+static enum action start_structure(struct builder *b, const struct tag *tag)
 {
     struct outline *outline = b->outline;
-    unsigned flags = outline->dialect->rules[rule].flags;
-    bool is_ignored = flags & TAG_HTML   ? b->depth > 0
-                      : flags & TAG_HEAD ? b->depth != 1
-                                         : outline->body != 0;
-    enum tag_ending ending = read_attributes(is_ignored ? NULL : outline, &tag.end, outline->end);
-    if (ending == TAG_OUT_OF_MEMORY)
-        return stop(b, OUT_OF_MEMORY);
-    if (!weigh_attributes(b, tag.name + tag.length, tag.end))
-        return NULL;
-    outline->is_unclear |= ending != TAG_OPEN || b->after_body;
-    if (is_ignored) {
-        b->ignored_tags += !b->after_body;
-        if (!(flags & TAG_HEAD) && !outline->is_unclear && !take_late_tag(b, &tag, flags))
-            return NULL;
-        return waste_steps(b, b->depth) ? tag.end : NULL;
+    const byte *end = tag->end;
+    if (read_attributes(NULL, &end, b->end) == TAG_CUT_OFF)
+        return IGNORE;
+    if (tag->rule->kind == KIND_BODY) {
+        close_head(b, tag->start);
+        b->has_body_tag = true;
+    } else if (tag->rule->kind == KIND_HEAD && !outline->head) {
+        imply_html(b, tag->start);
+        outline->head = (uint32_t)outline->nodes.count;
+    } else if (current(b) != DOCUMENT_NODE) {
+        return start_misplaced_structure(b, tag);
     }
-    if (!(flags & TAG_HTML)) {
-        uint32_t *place = flags & TAG_HEAD ? &outline->head : &outline->body;
-        outline->is_unclear |= *place || b->depth != 1;
-        while (b->depth > 1)
-            close_element(b, tag.start);
+    pass_doctype(b);
+    return INSERT;
+}
+
+enum action start_before_body(struct builder *b, const struct tag *tag)
+{
+    enum tag_kind kind = tag->rule->kind;
+    if (kind == KIND_HTML || kind == KIND_HEAD || kind == KIND_BODY)
+        return start_structure(b, tag);
+    if (tag->rule->flags & TAG_FITS_HEAD && !(kind == KIND_NOSCRIPT && b->has_left_head)) {
+        imply_head(b, tag->start);
+        b->head_end = NULL;
+    } else {
+        imply_body(b, tag->start);
+    }
+    return start_in_body(b, tag);
+}
+
+enum action start_serialized(struct builder *b, const struct tag *tag)
+{
+    struct outline *outline = b->outline;
+    enum tag_kind kind = tag->rule->kind;
+    if (current(b) == DOCUMENT_NODE)
+        return kind == KIND_HTML ? INSERT_AS_WRITTEN : IGNORE;
+    if (kind == KIND_HEAD || kind == KIND_BODY) {
+        uint32_t *place = kind == KIND_HEAD ? &outline->head : &outline->body;
+        if (current(b) != ROOT_NODE || *place)
+            return IGNORE;
         *place = (uint32_t)outline->nodes.count;
     }
-    return add_element(b, &tag, rule, false) ? tag.end : NULL;
+    if (kind == KIND_HTML || tag->rule->flags & TAG_DROPPED)
+        return IGNORE;
+    return kind == KIND_NOSCRIPT ? INSERT : INSERT_AS_WRITTEN;
 }
 
-bool end_structure(struct builder *b, const struct tag *tag, unsigned flags)
+bool end_before_body(struct builder *b, const struct tag *tag)
 {
-    struct outline *outline = b->outline;
-    if (b->ignored_tags) {
-        b->ignored_tags--;
-    } else if (!outline->body) {
-        outline->is_unclear |= flags & TAG_HTML && b->depth;
-        while (flags & TAG_HEAD && b->depth > 1)
-            close_element(b, tag->start);
-    } else if (flags & TAG_HTML || (flags & TAG_BODY && !b->after_body)) {
-        while (b->depth > 2)
-            close_element(b, tag->start);
-        if (!b->after_body) {
-            b->after_body = outline->nodes.count;
-            outline->body_end = tag->start;
-        }
+    enum tag_kind kind = tag->rule->kind;
+    pass_doctype(b);
+    if (kind == KIND_HEAD && !b->has_left_head) {
+        imply_head(b, tag->start);
+        b->head_end = tag->start;
+        b->has_left_head = true;
+    } else if (kind == KIND_HTML || kind == KIND_BODY || kind == KIND_BR) {
+        imply_body(b, tag->start);
     }
-    return waste_steps(b, b->depth);
-}
-
-bool start_body_at_text(struct builder *b, const byte *at, const byte *end)
-{
-    if (at == end || (b->depth > 1 && b->open != b->outline->head))
-        return true;
-    b->outline->is_unclear |= *at == '&'; /* A reference may stand for a space. */
-    return imply_parents(b, 0, at);
+    return kind == KIND_BR;
 }

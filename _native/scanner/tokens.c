@@ -1,6 +1,6 @@
 #include "tokens.h"
 
-const byte *skip_comment(const byte *at, const byte *end)
+const byte *find_comment_end(const byte *at, const byte *end)
 {
     const byte *close = find_byte(at, end, '>');
     if (starts_with(at, end, "<!--")) {
@@ -9,7 +9,7 @@ const byte *skip_comment(const byte *at, const byte *end)
                !(close - at >= 7 && memcmp(close - 3, "--!", 3) == 0))
             close = find_byte(close + 1, end, '>');
     }
-    return close + (close < end);
+    return close;
 }
 
 static bool names_tag(const byte *at, const byte *end, const struct tag_rule *rule)
@@ -73,8 +73,6 @@ static const byte *find_raw_text_mark(const byte *at, const byte *end, byte init
 
 const byte *find_raw_text_end(const byte *at, const byte *end, const struct tag_rule *rule)
 {
-    if (rule->flags & TAG_PLAINTEXT)
-        return end;
     for (;;) {
         at = find_raw_text_mark(at, end, (byte)rule->name[0]);
         if (at == end || is_end_tag(at, end, rule))
@@ -82,4 +80,20 @@ const byte *find_raw_text_end(const byte *at, const byte *end, const struct tag_
         bool escapes = rule->flags & TAG_SCRIPT && starts_with(at, end, "<!--");
         at = escapes ? skip_escaped(at, end, rule) : at + 1;
     }
+}
+
+bool find_attribute(const byte *at, const byte *end, const char *wanted, struct span *value)
+{
+    size_t length = strlen(wanted);
+    while (at < end && *at != '>') {
+        if (ends_name(*at)) {
+            at++;
+            continue;
+        }
+        struct span name;
+        at = read_attribute(at, end, &name, value);
+        if ((size_t)(name.end - name.start) == length && starts_with_word(name.start, end, wanted))
+            return true;
+    }
+    return false;
 }

@@ -112,14 +112,25 @@ HOT const byte *next_attribute(const byte *at, const byte *tag_end, const byte *
     return NULL;
 }
 
-/* Given that two bytes follow the `<` at `at`. */
-HOT bool opens_named_tag(const byte *at) { return is_letter(at[1 + (at[1] == '/')]); }
+enum token { START_TAG, END_TAG, COMMENT, LESS_THAN_SIGN };
 
-/* Given that the `<` at `at` opens no tag with a name. */
-HOT bool opens_comment(const byte *at) { return at[1] == '/' || at[1] == '!' || at[1] == '?'; }
+/* What the `<` at `at` starts. A doctype and any other tag without a name count as comments. */
+HOT enum token token_at(const byte *at, const byte *end)
+{
+    if (end - at < 2)
+        return LESS_THAN_SIGN;
+    if (is_letter(at[1]))
+        return START_TAG;
+    if (at[1] == '/')
+        return end - at == 2 ? LESS_THAN_SIGN : is_letter(at[2]) ? END_TAG : COMMENT;
+    return at[1] == '!' || at[1] == '?' ? COMMENT : LESS_THAN_SIGN;
+}
 
-/* Past the comment, doctype or other tag without a name whose `<` is at `at`. */
-const byte *skip_comment(const byte *at, const byte *end);
+/* The `>` of the comment, doctype or other tag without a name whose `<` is at `at`. */
+const byte *find_comment_end(const byte *at, const byte *end);
+
+/* Looks for an attribute in the tag whose name ends at `at`. */
+bool find_attribute(const byte *at, const byte *end, const char *wanted, struct span *value);
 
 /* The end tag that ends the raw text at `at`. */
 const byte *find_raw_text_end(const byte *at, const byte *end, const struct tag_rule *rule);

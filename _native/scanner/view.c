@@ -1,4 +1,4 @@
-/* Writes the kept elements as markup that parses into the same shape as the page does. */
+/* Writes the kept elements as markup that libxml2 parses into the shape of the outline. */
 #include "tokens.h"
 #include "writer.h"
 
@@ -9,12 +9,6 @@ static void write_name(struct writer *w, const char *opening, const struct node 
     write_string(w, opening);
     const void *name = w->outline->page + node->start + 1;
     write_bytes(w, node->name_length <= sizeof node->key ? &node->key : name, node->name_length);
-}
-
-static void write_end_tag(struct writer *w, const struct node *node)
-{
-    write_name(w, "</", node);
-    write_string(w, ">");
 }
 
 bool is_read(const struct selection *s, uint32_t index, struct span name)
@@ -42,42 +36,62 @@ static void write_read_attributes(struct writer *w, const struct selection *s, u
 
 static void write_start_tag(struct writer *w, const struct selection *s, uint32_t index)
 {
-    const struct node *node = &w->outline->nodes.items[index];
+    const struct node *nodes = w->outline->nodes.items, *node = &nodes[index];
     struct span tag = start_tag_of(w->outline, index);
-    const byte *start = tag.start, *end = tag.end;
-    uint32_t flags = flags_of(w->outline, index);
-    bool has_attributes = start && end - start > node->name_length + 2 && start[1] != '/';
-    if (has_attributes && has(s->dressed, index)) {
-        write_span(w, start, end);
-    } else {
-        write_name(w, "<", node);
-        if (has_attributes && has(s->labelled, index))
-            write_read_attributes(w, s, index, start + 1 + node->name_length, end);
-        write_string(w, node->childless && !(flags & (TAG_VOID | TAG_EMPTY)) ? " />" : ">");
+    write_name(w, "<", node);
+    if (tag.start && (has(s->dressed, index) || has(s->labelled, index))) {
+        const byte *attributes = tag.start + 1 + node->name_length;
+        while (!ends_name(*attributes)) /* The rest of a name that is too long. */
+            attributes++;
+        if (!has(s->dressed, index)) {
+            write_read_attributes(w, s, index, attributes, tag.end);
+        } else {
+            write_span(w, attributes, tag.end - 1);
+            /* libxml2 would take `/>` for the element's end. */
+            if (tag.end[-2] == '/')
+                write_string(w, " ");
+        }
     }
-    if (flags & TAG_EMPTY)
-        write_end_tag(w, node);
-    if (node->has_shield)
-        write_string(w, w->outline->dialect->shield);
+    write_string(w, ">");
 }
 
-/* Whether the element's content can take its place inside `host`. */
-static bool gives_way(const struct selection *s, uint32_t index, uint32_t host)
+static void write_end_tag(struct writer *w, uint32_t index)
 {
-    const struct node *nodes = s->outline->nodes.items;
-    const struct tag_rule *rules = s->outline->dialect->rules;
+    const struct node *node = &w->outline->nodes.items[index];
+    if (flags_of(w->outline, index) & TAG_VOID_IN_LIBXML2)
+        return;
+    write_name(w, "</", node);
+    /* A line break that was dropped goes here, so that later lines keep their numbers. */
+    if (skip_first_newline(w->outline, index) > w->outline->page + node->content)
+        write_string(w, "\n");
+    write_string(w, ">");
+}
+
+/* Wraps an element whose start tag would make libxml2 close the one around it. */
+static void write_shield(struct writer *w, const char *opening, uint32_t index, uint32_t host)
+{
+    const struct node *nodes = w->outline->nodes.items;
+    const struct dialect *dialect = w->outline->dialect;
+    if (!(dialect->rules[nodes[index].rule].closes & dialect->rules[nodes[host].rule].bit))
+        return;
+    write_string(w, opening);
+    write_string(w, dialect->shield);
+    write_string(w, ">");
+    w->has_shields = true;
+}
+
+/* Whether the element's content can take its place. */
+static bool gives_way(const struct selection *s, uint32_t index)
+{
+    const struct node *node = &s->outline->nodes.items[index];
     uint32_t flags = flags_of(s->outline, index), glances = MOST_GLANCES;
-    if (has(s->firm, index) || has(s->rigid, nodes[index].parent) ||
+    if (has(s->firm, index) || has(s->rigid, node->parent) ||
         flags & (TAG_RAW_TEXT | TAG_UNSEEN | TAG_NOTE))
         return false;
-    uint64_t host_bit = rules[nodes[host].rule].bit;
-    uint32_t notes = flags & TAG_FOREIGN ? TAG_NOTE : 0;
-    uint32_t stop = host_bit || notes ? nodes[index].last + 1 : 0;
-    for (uint32_t inner = index; (inner = next_member(s->shown, inner + 1, stop)) < stop;) {
-        const struct tag_rule *rule = &rules[nodes[inner].rule];
-        if (rule->closes & host_bit || rule->flags & notes || !glances--)
+    uint32_t stop = flags & TAG_FOREIGN ? node->last + 1 : 0;
+    for (uint32_t inner = index; (inner = next_member(s->shown, inner + 1, stop)) < stop;)
+        if (flags_of(s->outline, inner) & TAG_NOTE || !glances--)
             return false;
-    }
     return true;
 }
 
@@ -90,10 +104,10 @@ static void write_own_text(struct writer *w, const struct selection *s, uint32_t
         return;
     const struct node *nodes = w->outline->nodes.items;
     uint32_t end = next <= nodes[owner].last ? nodes[next].start : nodes[owner].end;
-    if (nodes[owner].rearranged)
-        w->outcome = UNCLEAR_MARKUP;
-    else
-        write_text(w, owner, w->outline->page + at, w->outline->page + end, is_exact);
+    const byte *start = w->outline->page + at;
+    if (at == nodes[owner].content)
+        start = skip_first_newline(w->outline, owner);
+    write_text(w, owner, start, w->outline->page + end, is_exact);
 }
 
 /* A block that gives way leaves a space at each edge. */
@@ -101,18 +115,6 @@ static void write_edge(struct writer *w, const struct selection *s, uint32_t ind
 {
     if (has(s->prose, index) && flags_of(w->outline, index) & TAG_BLOCK)
         write_space(w);
-}
-
-static void close_element(struct writer *w, const struct selection *s, uint32_t index, bool is_host)
-{
-    const struct node *node = &w->outline->nodes.items[index];
-    /* The page may end inside a comment or raw text, where anything more would be content. */
-    if (w->outline->page + node->end == w->outline->end)
-        return;
-    if (!is_host)
-        write_edge(w, s, index);
-    else if (!node->childless)
-        write_end_tag(w, node);
 }
 
 /* The next element inside `parent` to write, after the text before it; or else `parent`. */
@@ -134,19 +136,26 @@ static uint32_t next_child(struct writer *w, const struct selection *s, uint32_t
 static void write_elements(struct writer *w, const struct selection *s, uint32_t *hosts)
 {
     const struct node *nodes = w->outline->nodes.items;
-    uint32_t open = hosts[DOCUMENT_NODE] = DOCUMENT_NODE, next = ROOT_NODE;
+    uint32_t open = hosts[DOCUMENT_NODE] = DOCUMENT_NODE, next = next_child(w, s, open, 0, ROOT_NODE);
     while (next != DOCUMENT_NODE && w->outcome == DONE) {
         if (next == open) {
-            close_element(w, s, next, hosts[next] == next);
             open = nodes[next].parent;
+            if (hosts[next] == next) {
+                write_end_tag(w, next);
+                write_shield(w, "</", next, hosts[open]);
+            } else {
+                write_edge(w, s, next);
+            }
             next = next_child(w, s, open, nodes[next].end, nodes[next].last + 1);
             continue;
         }
-        hosts[next] = gives_way(s, next, hosts[open]) ? hosts[open] : next;
-        if (hosts[next] == next)
+        hosts[next] = gives_way(s, next) ? hosts[open] : next;
+        if (hosts[next] == next) {
+            write_shield(w, "<", next, hosts[open]);
             write_start_tag(w, s, next);
-        else
+        } else {
             write_edge(w, s, next);
+        }
         open = next;
         next = next_child(w, s, open, nodes[open].content, open + 1);
     }
@@ -154,10 +163,9 @@ static void write_elements(struct writer *w, const struct selection *s, uint32_t
 
 enum outcome write_view(const struct selection *selection, uint32_t *scratch, struct view *view)
 {
-    if (has(selection->copied, selection->outline->body))
-        return NEEDS_WHOLE_PAGE;
     struct writer w = {.outline = selection->outline};
-    if (!RESERVE(w.markup, 1024))
+    size_t page_size = (size_t)(w.outline->end - w.outline->page);
+    if (!RESERVE(w.markup, 1024 + (selection->plan ? 0 : page_size + page_size / 16)))
         return OUT_OF_MEMORY;
     write_elements(&w, selection, scratch);
     if (w.outcome != DONE) {
@@ -166,7 +174,7 @@ enum outcome write_view(const struct selection *selection, uint32_t *scratch, st
     }
     view->markup = w.markup.items;
     view->size = w.markup.count;
-    view->needs_tidying = w.outline->has_shields || has(selection->texts, w.outline->body);
+    view->has_shields = w.has_shields;
     return DONE;
 }
 

@@ -3,14 +3,14 @@
 #include "tokens.h"
 #include "writer.h"
 
-/* Whether `next` could make one character, tag or line break with what was written before it. */
+/* Whether `next` could make one character or line break with what was written before it. */
 static bool may_join(const struct writer *w, byte next)
 {
     byte last = last_written(w);
     if (last == '>' || last == ' ')
         return false;
     const byte *start = (const byte *)w->markup.items;
-    return last == '<' || last == '\r' || (next & 0xC0) == 0x80 || w->outline->is_legacy ||
+    return last == '\r' || (next & 0xC0) == 0x80 || w->outline->is_legacy ||
            may_end_in_reference(start, start + w->markup.count);
 }
 
@@ -57,40 +57,69 @@ static void write_run(struct writer *w, const byte *at, const byte *end, bool is
         write_collapsed(w, at, end);
 }
 
-/* Writes whatever is to stay of the markup whose `<` is at `at`. Gives its end. */
-static const byte *write_markup(struct writer *w, const byte *at, bool is_exact)
+/* A comment that is cut off gets an end, since more may be written after it. */
+static void write_comment(struct writer *w, const byte *at, const byte *close, bool is_cut_off)
 {
-    const byte *end = w->outline->end, *after = at + 1;
-    bool is_tag = end - at > 2 && opens_named_tag(at);
-    if (is_tag) {
-        after = find_name_end(at + 2, end, '>');
-        read_attributes(NULL, &after, end);
-    } else if (end - at > 2 && opens_comment(at)) {
-        after = skip_comment(at, end);
-    } else {
-        after = end - at > 2 ? after : end;
-        write_run(w, at, after, true);
-        return after;
+    write_span(w, at, close);
+    write_string(w, is_cut_off && starts_with(at, close, "<!--") ? "-->" : ">");
+}
+
+/* Writes whatever is to stay of the markup whose `<` is at `at`. Gives its end. */
+static const byte *write_markup(struct writer *w, uint32_t owner, const byte *at, const byte *end,
+                                bool is_exact)
+{
+    enum token token = token_at(at, end);
+    if (token == LESS_THAN_SIGN) {
+        write_string(w, "&lt;");
+        return at + 1;
     }
-    /* What the page's end cuts off must stay so. */
-    if ((is_exact && !is_tag) || after == end)
-        write_span(w, at, after);
+    if (token == COMMENT) {
+        const byte *close = find_comment_end(at, end);
+        bool is_ignored = starts_with(at, end, "</>") ||
+                          (owner != DOCUMENT_NODE && starts_with_word(at, end, "<!doctype"));
+        if (is_exact && !is_ignored)
+            write_comment(w, at, close, close == end);
+        return close + (close < end);
+    }
+    const byte *name = at + 1 + (token == END_TAG), *after = find_name_end(name, end, '>');
+    /* The end tag of a block that was flattened still separates words. */
+    if (w->outline->nodes.items[owner].is_flattened) {
+        const struct dialect *dialect = w->outline->dialect;
+        size_t length = (size_t)(after - name);
+        if (dialect->rules[rule_slot(dialect, tag_key(name, length, end), name, length)].flags &
+            TAG_BLOCK)
+            write_space(w);
+    }
+    if (after < end && *after == '>')
+        return after + 1;
+    read_attributes(NULL, &after, end);
     return after;
+}
+
+/* In a script that is cut off, an open `<!--<script>` would hide the end tag that is written next. */
+static void write_raw_text(struct writer *w, uint32_t owner, const byte *at, const byte *end)
+{
+    write_span(w, at, end);
+    if (!(flags_of(w->outline, owner) & TAG_SCRIPT) ||
+        starts_with_word(end, w->outline->end, "</script"))
+        return;
+    while ((at = find_byte(at, end, '<')) < end && !starts_with_word(at, end, "<script"))
+        at++;
+    if (at < end)
+        write_string(w, "-->");
 }
 
 void write_text(struct writer *w, uint32_t owner, const byte *at, const byte *end, bool is_exact)
 {
-    const struct outline *outline = w->outline;
-    /* Text after the end of the body is moved into it after parsing, which leaves traces. */
-    bool is_late = owner == outline->body && outline->body_end && outline->body_end < end;
-    const byte *verbatim = flags_of(outline, owner) & TAG_RAW_TEXT ? at
-                           : is_late                               ? outline->body_end
-                                                                   : end;
-    while (at < verbatim) {
-        const byte *markup = find_byte(at, verbatim, '<');
-        write_run(w, at, markup, is_exact);
-        at = markup < verbatim ? write_markup(w, markup, is_exact) : markup;
+    if (at >= end)
+        return;
+    if (flags_of(w->outline, owner) & TAG_RAW_TEXT) {
+        write_raw_text(w, owner, at, end);
+        return;
     }
-    if (at < end)
-        write_span(w, at, end);
+    while (at < end) {
+        const byte *markup = find_byte(at, end, '<');
+        write_run(w, at, markup, is_exact);
+        at = markup < end ? write_markup(w, owner, markup, end, is_exact) : markup;
+    }
 }

@@ -6,6 +6,7 @@ struct writer {
     const struct outline *outline;
     buffer markup;
     enum outcome outcome;
+    bool has_shields;
 };
 
 HOT void write_bytes(struct writer *w, const void *bytes, size_t size)
@@ -21,8 +22,10 @@ HOT void write_span(struct writer *w, const byte *at, const byte *end)
     write_bytes(w, at, (size_t)(end - at));
 }
 
-/* Text comes only after a tag, so there is a last byte. */
-HOT byte last_written(const struct writer *w) { return (byte)w->markup.items[w->markup.count - 1]; }
+HOT byte last_written(const struct writer *w)
+{
+    return w->markup.count ? (byte)w->markup.items[w->markup.count - 1] : ' ';
+}
 
 HOT void write_space(struct writer *w)
 {

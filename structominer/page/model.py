@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from structominer.page.decoding import transcode
 from structominer.page.html import parse_html, parse_view
 from structominer.page.xml import parse_xml
 from structominer.pruning import Plan
+from structominer.pruning.native import Markup
 from structominer.pruning.view import View
 from structominer.values.text import Element
 from structominer.values.urls import resolve_url
@@ -35,12 +36,13 @@ class Page:
 
     __slots__ = (
         "_data",
+        "_html",
         "_root",
         "_shared",
         "anchor",
         "context",
         "fetched",
-        "found",
+        "is_xhtml",
         "is_xml",
         "shortened",
         "size",
@@ -67,11 +69,12 @@ class Page:
         self.context = context
         """Values from outside the page, by name."""
         self.is_xml = is_xml
+        self.is_xhtml = False
+        """Whether its Content-Type says so. Then `/>` closes any element."""
         self.anchor: Anchor = "page" if root is None or root.getparent() is None else "fragment"
         self.shortened = _NO_SELECTORS
         """See `View.shortened`."""
-        self.found: dict[object, dict[Any, Sequence[Any]]] = {}
-        """By source and scope, the matches that a list has looked up for its current rows."""
+        self._html: Markup | None = None
         self._root = root
         self._shared: dict[object, Any] = {}
 
@@ -89,8 +92,13 @@ class Page:
         """The element where top-level sources start. It is parsed when first asked for."""
         if self._root is None:
             assert self.markup is not None
-            self._root = (parse_xml if self.is_xml else parse_html)(self.markup)
+            self._root = parse_xml(self.markup) if self.is_xml else parse_html(self._scannable())
         return self._root
+
+    def _scannable(self) -> Markup:
+        if self._html is None:
+            self._html = Markup(self.markup or b"", False, self.is_xhtml)
+        return self._html
 
     @property
     def full(self) -> Page:
@@ -108,11 +116,10 @@ class Page:
         if self._root is not None or markup is None or self.is_xml:
             return self
         if legacy:
-            view = plan.prune(markup, is_legacy=True)
+            view = plan.prune(Markup(markup, True, self.is_xhtml))
             if not isinstance(view, str):
                 return _PrunedPage(self, view._replace(markup=transcode(view.markup, legacy)))
-            markup = self.markup or b""
-        view = plan.prune(markup)
+        view = plan.prune(self._scannable())
         return self if isinstance(view, str) else _PrunedPage(self, view)
 
     @property

@@ -7,7 +7,7 @@ from html import escape, unescape
 from html.entities import html5
 from zlib import crc32
 
-from structominer.pruning.dialect import RAW_TEXT, TEXT_WITH_REFERENCES
+from structominer.pruning.libxml2 import RAW_TEXT, TEXT_WITH_REFERENCES
 
 _UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 _CONTROLS = bytes([*range(9), 11, *range(14, 32)])  # Dropped, they would join their neighbours.
@@ -51,7 +51,7 @@ _RAW_TEXTS = {
 }
 
 
-def respell(markup: bytes) -> bytes:
+def rewrite(markup: bytes) -> bytes:
     """Markup in UTF-8 that such a parser reads as later ones read the original.
 
     Attributes with names that it cannot read, such as `@click`, are left out.

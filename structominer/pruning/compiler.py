@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeAlias
 from lxml import etree
 
 from structominer.pruning.axes import DOWNWARD, ELEMENT, TEXT, TEXT_OR_COMMENT, Nodes
-from structominer.pruning.dialect import PARSER_IS_TESTED
+from structominer.pruning.libxml2 import PARSER_IS_TESTED
+from structominer.pruning.native import Markup
 from structominer.pruning.needs import Need, whole_of_first
 from structominer.pruning.planner import Keep, Planner
 from structominer.pruning.program import MOST_SHORTLISTS, Program
@@ -47,7 +48,7 @@ def compile_needs(needs: Iterable[Need], shorten: bool, describe: Describe | Non
     except RecursionError:
         return "a selector is too long to plan"
     # What needs all of an empty page needs all of any page, and is spared the scan.
-    outcome = program.run(_EMPTY_PAGE)
+    outcome = program.run(Markup(_EMPTY_PAGE))
     return outcome if isinstance(outcome, str) else program
 
 

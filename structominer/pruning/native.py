@@ -1,64 +1,110 @@
-"""The scanner's tables, and the call that needs no plan."""
+"""The scanner's table of tags, and the call that runs it on a page."""
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from typing import Any
 
 from structominer.errors import PageError
-from structominer.pruning import dialect
+from structominer.pruning import html_tags, libxml2
 from structominer.pruning._scanner import ffi, lib
 from structominer.pruning.view import View
 from structominer.values.tags import BLOCK_TAGS, FOREIGN_TAGS, NOTE_TAGS, UNRENDERED_TAGS
 
+CONFORMANT_DEPTH = 500
+"""Like browsers, the conformant parser stops nesting elements at 512 levels."""
+
+_has_xml_declaration = re.compile(rb"\s*+<\?xml\s").match
 _FLAGGED = {
-    lib.TAG_VOID: dialect.VOID,
-    lib.TAG_RAW_TEXT: dialect.RAW_TEXT,
-    lib.TAG_SCRIPT: ("script",),
-    lib.TAG_PLAINTEXT: ("plaintext",),
-    lib.TAG_HTML: ("html",),
-    lib.TAG_HEAD: ("head",),
-    lib.TAG_BODY: ("body",),
-    lib.TAG_IMPLIES_HEAD: dialect.IMPLY_HEAD,
-    lib.TAG_FRAME: dialect.FRAMES,
-    lib.TAG_FITS_HEAD: dialect.FIT_HEAD,
+    **{getattr(lib, f"TAG_{flag}"): tags for flag, tags in html_tags.FLAGS.items()},
+    lib.TAG_DROPPED: ("plaintext", libxml2.SHIELD),
+    lib.TAG_VOID_IN_LIBXML2: libxml2.VOID,
     lib.TAG_BLOCK: BLOCK_TAGS,
     lib.TAG_UNSEEN: (*UNRENDERED_TAGS, "title"),
     lib.TAG_FOREIGN: FOREIGN_TAGS,
     lib.TAG_NOTE: NOTE_TAGS,
-    lib.TAG_EMPTY: dialect.VOID_IN_BROWSERS,
-    lib.TAG_PARAGRAPH: ("p",),
-    lib.TAG_HEADING: dialect.HEADINGS,
-    lib.TAG_SECTION: dialect.SECTIONS,
-    lib.TAG_SCOPE: dialect.SCOPES,
-    lib.TAG_ITEM: dialect.ITEMS,
-    lib.TAG_LIST: dialect.LISTS,
 }
 
 
-def _fill(native: Any) -> list[Any]:
+def _add_rules(dialect: Any) -> list[Any]:
     """Adds a rule for each tag. Gives the names that the rules point to."""
-    flags = dict.fromkeys(dialect.RANKS, 0)
+    flags: Counter[str] = Counter()
     for flag, tags in _FLAGGED.items():
-        flags |= {tag: flags.get(tag, 0) | flag for tag in tags}
-    kinds = list(dialect.CLOSED_BY.values())  # Elements that close alike, as headings do, are one.
-    bits = {tag: 1 << kinds.index(closers) for tag, closers in dialect.CLOSED_BY.items()}
-    closes: dict[str, int] = {}
-    for open_tag, tags in dialect.CLOSED_BY.items():
-        closes |= {tag: closes.get(tag, 0) | bits[open_tag] for tag in tags}
-    names = {tag: ffi.new("char[]", tag.encode()) for tag in flags | bits | closes}
+        for tag in tags:
+            flags[tag] |= flag
+    groups = list(dict.fromkeys(libxml2.CLOSED_BY.values()))  # Tags that close alike share a bit.
+    bits = {tag: 1 << groups.index(closers) for tag, closers in libxml2.CLOSED_BY.items()}
+    closes: Counter[str] = Counter()
+    for open_tag, tags in libxml2.CLOSED_BY.items():
+        for tag in tags:
+            closes[tag] |= bits[open_tag]
+    names = {
+        tag: ffi.new("char[]", tag.encode())
+        for tag in sorted({*flags, *html_tags.KINDS, *bits, *closes})
+    }
     for tag, name in names.items():
-        rule = (table.get(tag, 0) for table in (flags, dialect.RANKS, bits, closes))
-        lib.dialect_add(native, name, *rule)
+        kind = getattr(lib, f"KIND_{html_tags.KINDS.get(tag, 'OTHER')}")
+        lib.dialect_add(dialect, name, flags[tag], kind, bits.get(tag, 0), closes[tag])
+    lib.dialect_finish(dialect)
     return list(names.values())
 
 
-DIALECT: Any = ffi.new(
+_DIALECT: Any = ffi.new(
     "struct dialect *",
-    ([], dialect.PARSER_DEPTH, dialect.OUTER_LEVELS, dialect.SPARE_LEVELS, dialect.INNER_LEVELS),
+    ([], CONFORMANT_DEPTH, libxml2.OUTER_LEVELS, libxml2.INNER_LEVELS, libxml2.SHIELD.encode()),
 )
-DIALECT.shield = f"<{dialect.SHIELD}>".encode()
-DIALECT.wraps_late_text = dialect.PARSER_IS_OLD
-_NAMES = _fill(DIALECT)
+_NAMES = _add_rules(_DIALECT)
+
+
+class Markup:
+    """HTML for the scanner, in UTF-8 or in a legacy encoding that has ASCII's bytes for tags.
+
+    If the scanner finds it irregular, the conformant parser rewrites it, once for all later scans.
+    """
+
+    __slots__ = ("_state", "is_legacy", "size")
+
+    def __init__(self, data: bytes, is_legacy: bool = False, is_xhtml: bool = False) -> None:
+        is_xhtml = is_xhtml or bool(_has_xml_declaration(data))
+        self._state = data, lib.SYNTAX_XHTML if is_xhtml else lib.SYNTAX_HTML
+        self.is_legacy = is_legacy
+        self.size = len(data)
+
+    @property
+    def was_reparsed(self) -> bool:
+        """Whether a scan has needed the conformant parser."""
+        return bool(self._state[1] == lib.SYNTAX_SERIALIZED)
+
+    def scan(self, plan: Any, first_pause: int = 0) -> Any:
+        """The `struct view` for a `struct plan`. If its outcome is `DONE`, call `take_markup`."""
+        data, syntax = self._state
+        view = lib.prune(_DIALECT, plan, data, len(data), syntax, self.is_legacy, first_pause)
+        if not view.outcome:
+            return view
+        outer_tags = take_markup(view) if view.size else b""
+        if self.is_legacy or view.outcome not in (lib.NEEDS_DECODING, lib.IRREGULAR):
+            return view
+        if view.outcome == lib.NEEDS_DECODING:
+            self._state = data.replace(b"\0", b""), syntax
+        else:
+            from structominer.pruning.conformant import reparse
+
+            serialized = reparse(data, outer_tags, is_xhtml=syntax == lib.SYNTAX_XHTML)
+            self._state = serialized, lib.SYNTAX_SERIALIZED
+        return self.scan(plan, first_pause)
+
+    def whole(self) -> View:
+        """All of the page, written so that libxml2 builds a browser's tree of it."""
+        view = self.scan(ffi.NULL)
+        if view.outcome == lib.TOO_COMPLEX:
+            raise PageError(
+                "the page would take too long to parse: it has thousands of misplaced tags inside "
+                "unclosed elements, or a tag with tens of thousands of attributes"
+            )
+        if view.outcome:
+            raise MemoryError
+        return View(take_markup(view), view.has_shields, {})
 
 
 def take_markup(view: Any) -> bytes:
@@ -69,17 +115,3 @@ def take_markup(view: Any) -> bytes:
     finally:
         lib.release(markup)
     return taken  # type: ignore[no-any-return]
-
-
-def mend(markup: bytes) -> View:
-    """All of the page, with the tags respelt that libxml2 would read unlike a browser."""
-    view = lib.mend(DIALECT, markup, len(markup))
-    mended = take_markup(view) if view.size else markup
-    if view.outcome == lib.TOO_TANGLED:
-        raise PageError(
-            "the page would take too long to parse: it has thousands of misplaced tags inside "
-            "unclosed elements, or a tag with tens of thousands of attributes"
-        )
-    if view.outcome == lib.OUT_OF_MEMORY:
-        raise MemoryError
-    return View(mended, view.flattened, view.needs_tidying, {})

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from structominer.pruning.native import Markup
 from structominer.pruning.needs import Need
 from structominer.pruning.view import View
 from structominer.xpath.parser import parse_xpath
@@ -66,37 +67,33 @@ class Plan:
     def unshortened(self) -> Plan:
         return Plan(self.needs)
 
-    def prune(self, markup: bytes, is_legacy: bool = False) -> View | str:
-        """The part of the HTML to parse, or else the reason for parsing all of it.
-
-        Both are in UTF-8 or, if `is_legacy`, in an encoding that has ASCII's bytes for markup.
-        """
+    def prune(self, markup: Markup) -> View | str:
+        """The part of the HTML to parse, in its encoding, or else the reason for parsing all."""
         program = self._program
         if program is None:
-            self._bytes_seen += len(markup)
+            self._bytes_seen += markup.size
             if self._bytes_seen < BYTES_BEFORE_PLANNING:
                 return "there is too little to gain from pruning yet"
             from structominer.pruning.compiler import compile_needs
 
             program = self._program = compile_needs(self.needs, self.shorten, self._describe)
-        return program if isinstance(program, str) else program.run(markup, is_legacy)
+        return program if isinstance(program, str) else program.run(markup)
 
-    def _prune_now(self, markup: bytes) -> View | str:
+    def _prune_now(self, markup: Markup) -> View | str:
         self._bytes_seen += BYTES_BEFORE_PLANNING
         return self.prune(markup)
 
     def report(self, markup: bytes) -> Report:
         """What `prune` keeps, or which fields stop it."""
-        view = self._prune_now(markup)
+        html = Markup(markup)
+        view = self._prune_now(html)
         if isinstance(view, View):
             return Report(
                 view.markup.decode("utf-8", "replace"), len(view.markup) / len(markup), {}, None
             )
         causes = {}
-        if isinstance(Plan(())._prune_now(markup), View):
-            alone = {
-                need.name: Plan([need], self.shorten)._prune_now(markup) for need in self.needs
-            }
+        if isinstance(Plan(())._prune_now(html), View):
+            alone = {need.name: Plan([need], self.shorten)._prune_now(html) for need in self.needs}
             causes = {name: reason for name, reason in alone.items() if isinstance(reason, str)}
         reason = "; ".join(f"for {name}, {reason}" for name, reason in causes.items()) or view
         return Report(markup.decode("utf-8", "replace"), 1.0, causes, reason)

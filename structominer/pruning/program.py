@@ -9,7 +9,7 @@ from string import ascii_letters
 from typing import Any, TypeAlias
 
 from structominer.pruning._scanner import ffi, lib
-from structominer.pruning.native import DIALECT, take_markup
+from structominer.pruning.native import Markup, take_markup
 from structominer.pruning.sets import EMPTY, TEXT_KINDS, ElementSet, Operation
 from structominer.pruning.view import View
 from structominer.pruning.words import Letters, spellings
@@ -27,10 +27,12 @@ Kept: TypeAlias = tuple[ElementSet, ...]
 _INVISIBLE = "\xad\u200b\ufeff".encode()
 """Fields drop these from text, so a word that they interrupt must still be found."""
 
+_NOT_UTF8 = "the page must be converted to UTF-8 first"
 _WHY_NOT_PRUNED = {
     lib.NEEDS_WHOLE_PAGE: "a match is, or holds, the whole body",
-    lib.UNCLEAR_MARKUP: "the markup is too irregular to prune safely",
-    lib.TOO_TANGLED: "the markup would take too long to parse",
+    lib.IRREGULAR: _NOT_UTF8,
+    lib.NEEDS_DECODING: _NOT_UTF8,
+    lib.TOO_COMPLEX: "the markup would take too long to parse",
     lib.OUT_OF_MEMORY: "there is too little memory to scan the page",
 }
 
@@ -96,22 +98,22 @@ class Program:
             native["words"] = self._new("char[]", " ".join(operation.words).encode())
         return native
 
-    def run(self, markup: bytes, is_legacy: bool = False) -> View | str:
+    def run(self, markup: Markup) -> View | str:
         """The view, or else the reason why the whole page must be parsed."""
-        if is_legacy and self._searches_text:
-            return "text can be searched in UTF-8 alone"
+        if markup.is_legacy and self._searches_text:
+            return _NOT_UTF8
         # What the last few pages lacked, this one will likely lack, and pauses would be wasted.
         pause = FIRST_PAUSE if self._may_stop_early and self._pages_lacking < _PATIENCE else 0
-        view = lib.prune(DIALECT, self._plan, markup, len(markup), is_legacy, pause)
+        view = markup.scan(self._plan, pause)
         if view.outcome:
             return _WHY_NOT_PRUNED[view.outcome]
         if pause and view.is_partial:
             self._pages_lacking = 0
-            return View(take_markup(view), False, view.needs_tidying, self._all_shortened, True)
+            return View(take_markup(view), view.has_shields, self._all_shortened, True)
         bits = view.shortened, view.absent
         self._pages_lacking = self._pages_lacking + 1 if bits[1] else 0
         notes = self._notes[bits] if bits in self._notes else self._note(*bits)
-        return _make_view((take_markup(view), view.flattened, view.needs_tidying, notes, False))
+        return _make_view((take_markup(view), view.has_shields, notes, False))
 
     def _note(self, shortened: int, absent: int) -> Mapping[str, bool]:
         noted = (

@@ -10,10 +10,8 @@ T = TypeVar("T")
 
 class View(NamedTuple):
     markup: bytes
-    flattened: bool
-    """Whether the page is too deep to be parsed as it is."""
-    needs_tidying: bool
-    """Whether its tree may have a shield, or content after the body."""
+    has_shields: bool
+    """Whether it has elements named `libxml2.SHIELD`."""
     shortened: Mapping[str, bool]
     """By a selector's XPath: true if only its first few matches are kept, false if it has none."""
     is_partial: bool = False

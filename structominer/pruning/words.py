@@ -12,7 +12,7 @@ from structominer.xpath.syntax import SELF, Call, Expr, Literal, Operation, Path
 _ITSELF = Path((SELF,))
 # Neither holds a space, or the characters that pages must write as references.
 _ATTRIBUTE_WORD = re.compile(r"[!#-%(-;=?-~]+")
-_TEXT_LETTERS = re.compile(r"(?:[!#-%'-;=?-~]|[^\W\U00010000-\U0010ffff])+")
+_TEXT_LETTERS = re.compile(r"(?:[!#-%'-;=?-~¢-¥֏؋৳฿៛₠-⃀﷼＄￠￡￥￦]|[^\W\U00010000-\U0010ffff])+")
 _AS_WRITTEN = re.compile(r"[^&< ]++(?: [^&< ]++)*+")
 _LONGEST_WORD = 32
 _ANY_DIGIT = r"\d"

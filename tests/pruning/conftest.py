@@ -1,6 +1,6 @@
 import pytest
 
-from structominer.pruning.dialect import PARSER_IS_TESTED
+from structominer.pruning.libxml2 import PARSER_IS_TESTED
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -12,6 +12,7 @@ from random_selectors import Selectors, ShortSelectors, check_document, check_so
 
 from structominer import ListField, PageError, XPath
 from structominer.page.html import parse_html
+from structominer.pruning.native import Markup
 
 SHAPES = [
     XPath(xpath)
@@ -75,7 +76,7 @@ def test_scans_that_stop_early(seed, monkeypatch):
         monkeypatch.setattr("structominer.pruning.program.FIRST_PAUSE", rng.randint(1, 200))
         page = b"<html>" + rng.choice([thicket(rng), soup(rng)]) + soup(rng, 80)
         cls = ShortSelectors(rng, parse_html(page + b"<p><b>")).first_matches()
-        stops.append(getattr(cls._plan.prune(page), "is_partial", False))
+        stops.append(getattr(cls._plan.prune(Markup(page)), "is_partial", False))
         with contextlib.suppress(PageError):
             check_document(cls, page + rng.choice([b""] * 20 + [b"<div>" * 2100]))
     assert sum(stops) > len(stops) / 20

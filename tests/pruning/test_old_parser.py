@@ -9,8 +9,8 @@ from random_markup import soup
 
 from structominer.analysis.visibility import visible_text
 from structominer.page.decoding import valid_utf8
-from structominer.page.old_parser import respell
-from structominer.pruning.dialect import PARSER_IS_OLD
+from structominer.page.old_parser import rewrite
+from structominer.pruning.libxml2 import PARSER_IS_OLD
 
 
 def text_of(markup):
@@ -38,7 +38,7 @@ def text_of(markup):
     ids=range(11),
 )
 def test_respelling(markup, respelt):
-    assert respell(markup.encode()).decode() == respelt
+    assert rewrite(markup.encode()).decode() == respelt
 
 
 @pytest.mark.skipif(PARSER_IS_OLD, reason="it cannot read the original")
@@ -48,4 +48,4 @@ def test_the_text_of_tag_soup_stays_the_same():
         page = valid_utf8(soup(rng)).translate(None, b"\0\1\v")
         shows_raw_text = re.search(rb"(?i)<xmp|<plaintext", page)  # Which is now escaped.
         if (text := text_of(page)).isprintable() and not shows_raw_text:
-            assert text_of(respell(page)) == text
+            assert text_of(rewrite(page)) == text

@@ -15,6 +15,7 @@ from structominer import (
     XPath,
 )
 from structominer.pruning import Plan, compiler
+from structominer.pruning.native import Markup
 
 PAGE = b"""<html lang=en><head><title>Shop</title><script>var Weight</script></head><body>
 <nav class=menu><a href=/home>Home</a></nav>
@@ -102,7 +103,7 @@ def test_children_may_look_outside_their_record():
 
 
 def test_ancestors_keep_their_attributes_for_other_readers():
-    assert b"data-big" in Plan.for_xpaths("//h1").prune(PAGE).markup
+    assert b"data-big" in Plan.for_xpaths("//h1").prune(Markup(PAGE)).markup
     assert "data-big" not in document(name=TextField("//h1"))(PAGE).pruning().kept
 
 
@@ -132,12 +133,12 @@ def test_the_report_blames_no_field_for_the_markup():
 def test_a_plan_waits_until_it_is_worth_making(monkeypatch):
     monkeypatch.setattr("structominer.pruning.plan.BYTES_BEFORE_PLANNING", 2 * len(PAGE))
     plan = Plan.for_xpaths("//h1")
-    assert [isinstance(plan.prune(PAGE), str) for _ in range(3)] == [True, False, False]
+    assert [isinstance(plan.prune(Markup(PAGE)), str) for _ in range(3)] == [True, False, False]
 
 
 def test_an_untested_parser_gets_the_whole_page(monkeypatch):
     monkeypatch.setattr(compiler, "PARSER_IS_TESTED", False)
-    assert "not tested with libxml2" in Plan.for_xpaths("//h1").prune(PAGE)
+    assert "not tested with libxml2" in Plan.for_xpaths("//h1").prune(Markup(PAGE))
 
 
 @pytest.mark.parametrize(
@@ -146,4 +147,4 @@ def test_an_untested_parser_gets_the_whole_page(monkeypatch):
     ids=["long", "branching", "branching in circles"],
 )
 def test_a_selector_too_long_to_plan_gets_the_whole_page(steps):
-    assert "to plan" in Plan.for_xpaths("//li" + steps).prune(PAGE)
+    assert "to plan" in Plan.for_xpaths("//li" + steps).prune(Markup(PAGE))

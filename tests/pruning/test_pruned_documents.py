@@ -18,6 +18,7 @@ from structominer import (
     URLField,
     parse,
 )
+from structominer.pruning.native import Markup
 
 FILLER = "<div class=filler><i>filler</i></div>" * 5
 
@@ -164,7 +165,7 @@ def test_a_scan_stops_once_it_has_every_first_match(field, rest, expected):
     start = "<html><body><h1>a</h1><a href=x>link</a><p><script>x</script></p>"
     page = f"{start}{FILLER * 100}{rest}"
     cls = document(value=field)
-    assert cls._plan.prune(page.encode()).is_partial
+    assert cls._plan.prune(Markup(page.encode())).is_partial
     assert cls(page)["value"] == expected
 
 
@@ -192,8 +193,8 @@ def test_trees_and_xml_are_not_pruned():
 
 def test_a_plan_pickles_after_use():
     page = f"<h1>Kettle</h1>{FILLER}".encode()
-    view = Named._plan.prune(page)
-    assert pickle.loads(pickle.dumps(Named._plan)).prune(page) == view
+    view = Named._plan.prune(Markup(page))
+    assert pickle.loads(pickle.dumps(Named._plan)).prune(Markup(page)) == view
 
 
 def test_threads_share_a_plan():

@@ -20,7 +20,7 @@ from structominer import (
     TextField,
     parse,
 )
-from structominer.pruning.dialect import PARSER_IS_TESTED
+from structominer.pruning.libxml2 import PARSER_IS_TESTED
 
 PADDING = "<!--" + " " * 2000 + "-->"
 CHILDREN = dict(

@@ -1,4 +1,7 @@
-"""How libxml2 builds a tree from tags. The tests derive these tables from the installed parser."""
+"""Where libxml2 builds another tree than the tags say, so that the scanner can prevent it.
+
+The tests derive these tables from the installed parser.
+"""
 
 from __future__ import annotations
 
@@ -7,13 +10,15 @@ from lxml import etree
 _VERSION = etree.LIBXML_VERSION
 PARSER_IS_TESTED = _VERSION == (2, 11, 9) or (2, 14, 4) <= _VERSION < (2, 16)
 PARSER_IS_OLD = _VERSION < (2, 14)
-"""Whether it reads HTML 4, and puts text after the body into a paragraph."""
+"""Whether it reads tags, comments and references as HTML 4."""
+
+SHIELD = "structominer-shield"
+"""An element put around one that would close its parent. It is removed after parsing."""
 
 PARSER_DEPTH = 2048
-# A deeper page keeps the shape of so many levels, which together are well within the limit.
-OUTER_LEVELS = 1024
-SPARE_LEVELS = 64
-INNER_LEVELS = 512
+# A deeper page keeps the shape of so many levels. With a shield on each, they are within the limit.
+OUTER_LEVELS = 512
+INNER_LEVELS = 500
 
 
 def _names(text: str) -> tuple[str, ...]:
@@ -23,8 +28,11 @@ def _names(text: str) -> tuple[str, ...]:
 VOID = _names("area base basefont br col frame hr img input isindex link meta param")
 RAW_TEXT = _names("iframe noembed noframes plaintext script style textarea title xmp")
 TEXT_WITH_REFERENCES = _names("textarea title")
-IMPLY_HEAD = _names("base link meta script style title")
-FRAMES = _names("frame frameset noframes")
+BOOLEAN_ATTRIBUTES = _names(
+    """checked compact declare defer disabled ismap multiple nohref noresize noshade nowrap readonly
+    selected"""
+)
+"""Written without a value, these get their name for one."""
 
 CLOSED_BY = {
     open_tag: _names(start_tags)
@@ -64,30 +72,3 @@ CLOSED_BY = {
     for open_tag in open_tags.split()
 }
 """The start tags that close an element, if it is the innermost one open."""
-
-RANKS = {
-    tag: rank
-    for rank, tags in enumerate(
-        ["div", "td th", "tr", "thead tbody tfoot", "table", "head body", "html"], start=1
-    )
-    for tag in tags.split()
-}
-"""An end tag is ignored while an element of higher rank is open inside its own. Others rank 0."""
-
-# What browsers know and libxml2 does not. The scanner mends a page by these.
-FIT_HEAD = (*IMPLY_HEAD, *_names("basefont bgsound noscript template"))
-VOID_IN_BROWSERS = _names("embed wbr")
-HEADINGS = _names("h1 h2 h3 h4 h5 h6")
-ITEMS = _names("dd dt li")
-LISTS = _names("dir dl menu ol ul")
-SECTIONS = (
-    *HEADINGS,
-    *ITEMS,
-    *LISTS,
-    *_names("""address article aside blockquote button center details dialog fieldset figcaption
-        figure footer header hgroup listing main nav pre search section summary"""),
-)
-"""Their end tags close any `div` open inside, unless a scope (or an item's list) is open too."""
-SCOPES = _names("applet caption marquee noscript object select template")
-SHIELD = "structominer-shield"
-"""An element that keeps `<h2><p>` from closing the heading. It is removed after parsing."""

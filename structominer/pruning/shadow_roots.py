@@ -1,0 +1,59 @@
+"""Puts the content of declarative shadow roots where a browser renders it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from turbohtml import Comment, Element, Node
+
+_BUILT_IN_HOSTS = frozenset(
+    """article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section
+    span""".split()  # noqa: SIM905
+)
+
+
+def flatten_shadow_roots(templates: list[Element]) -> None:
+    """Replaces each template that is a shadow root. They are given in document order."""
+    # A slot among a host's own children belongs to the shadow root around the host.
+    owners = [(template, _slots(template)) for template in templates if _is_shadow_root(template)]
+    for template, slots in reversed(owners):
+        host = template.parent
+        assert isinstance(host, Element)
+        # A later template takes no children, which a scan that stops early may have read by then.
+        if next(child for child in host.children if isinstance(child, Element)) == template:
+            _fill_slots(host, template, slots)
+        template.replace_with(*template.children[0].children)
+
+
+def _is_shadow_root(template: Element) -> bool:
+    host = template.parent
+    return (
+        (template.attr("shadowrootmode") or "").lower() in ("open", "closed")
+        and template.namespace == "html"
+        and isinstance(host, Element)
+        and ("-" in host.tag or host.tag in _BUILT_IN_HOSTS)
+    )
+
+
+def _slots(template: Element) -> dict[str, Element]:
+    own = [slot for slot in template.select("slot") if slot.closest("template") == template]
+    return {slot.attr("name") or "": slot for slot in reversed(own)}
+
+
+def _fill_slots(host: Element, template: Element, slots: dict[str, Element]) -> None:
+    """Children that no slot takes are not rendered. They stay, hidden, for selectors to reach."""
+    children: defaultdict[str, list[Node]] = defaultdict(list)
+    for child in list(host.children):
+        if child != template and not isinstance(child, Comment):
+            name = child.attr("slot") if isinstance(child, Element) else None
+            children[name or ""].append(child)
+    for name, nodes in children.items():
+        if name in slots:
+            slots[name].clear()
+            slots[name].extend(nodes)
+            continue
+        for node in nodes:
+            if isinstance(node, Element):
+                node.attrs["hidden"] = ""
+            else:
+                node.extract()
