@@ -166,6 +166,7 @@ uint32_t imply(struct builder *b, const char *name, const byte *at, struct span 
 /* structure.c: the doctype, and the html, head and body elements. */
 void read_doctype(struct builder *b, const byte *at, const byte *end);
 void imply_body(struct builder *b, const byte *at);
+void finish_without_body(struct builder *b);
 enum action start_before_body(struct builder *b, const struct tag *tag);
 enum action start_misplaced_structure(struct builder *b, const struct tag *tag);
 enum action start_serialized(struct builder *b, const struct tag *tag);

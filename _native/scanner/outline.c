@@ -248,11 +248,8 @@ static void read_page(struct builder *b)
         if (at < end && outline->is_enough(outline, at))
             return;
     }
-    if (!outline->body && outline->syntax != SYNTAX_SERIALIZED && make_room(b)) {
-        while (!(context(b) & BEFORE_BODY))
-            pop(b, end);
-        imply_body(b, end);
-    }
+    if (!outline->body && make_room(b))
+        finish_without_body(b);
     extend_open_elements(b);
 }
 

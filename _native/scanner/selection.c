@@ -257,7 +257,7 @@ static void settle_shape(const struct selection *s)
 bool select_elements(const struct selection *s, struct view *view)
 {
     add(s->shown, DOCUMENT_NODE);
-    show(s, s->outline->body);
+    show(s, s->outline->body ? s->outline->body : ROOT_NODE); /* A frameset has no body. */
     keep_all(s);
     bool are_promising = keep_shortlists(s, view);
     settle_shape(s);

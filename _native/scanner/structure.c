@@ -59,6 +59,17 @@ void imply_body(struct builder *b, const byte *at)
     imply(b, "body", at, b->outline->late_body);
 }
 
+void finish_without_body(struct builder *b)
+{
+    if (b->outline->syntax == SYNTAX_SERIALIZED) {
+        imply_html(b, b->end);
+        return;
+    }
+    while (!(context(b) & BEFORE_BODY))
+        pop(b, b->end);
+    imply_body(b, b->end);
+}
+
 /* An implied html or body element gets the attributes of its tag, however late that comes. */
 enum action start_misplaced_structure(struct builder *b, const struct tag *tag)
 {

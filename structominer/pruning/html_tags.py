@@ -1,4 +1,4 @@
-"""The groups of tags in the HTML standard's parsing rules, by their names in the scanner's `api.h`."""
+"""The groups of tags in the HTML standard's parsing rules, as the scanner's `api.h` names them."""
 
 _HEADINGS = "h1 h2 h3 h4 h5 h6"
 _HEAD = "base basefont bgsound link meta noframes noscript script style template title"
@@ -11,8 +11,8 @@ _VOID = """area base basefont bgsound br col embed frame hr img input isindex ke
 _RAW_TEXT = "iframe noembed noframes script style textarea title xmp"
 _MARKERS = "applet caption marquee noscript object td template th"
 _SPECIAL = frozenset(
-    f"""{_BLOCKS} {_VOID} {_RAW_TEXT} {_MARKERS} {_TABLE_PARTS} body button frameset head html select
-    table""".split()
+    f"""{_BLOCKS} {_VOID} {_RAW_TEXT} {_MARKERS} {_TABLE_PARTS} body button frameset head html
+    select table""".split()
 ) - {"dialog"}
 
 FLAGS = {

@@ -5,7 +5,9 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+from lxml import etree
 
 from structominer.analysis.visibility import hides_itself, is_hidden, visible_text
 from structominer.errors import PageError
@@ -13,7 +15,6 @@ from structominer.page import Page, PageInput, load_page
 from structominer.tables.files import name_of
 from structominer.tables.grid import Container, Row, Table
 from structominer.tables.html_layout import Covered, Layout
-from structominer.tables.html_parts import CELLS, RowGroup, row_groups
 from structominer.tables.stream import EventStream
 from structominer.values.text import Element, collapse
 
@@ -21,6 +22,17 @@ MAX_NESTING = 32
 
 _is_ordinary = frozenset({"hidden", "style", "rowspan", "colspan"}).isdisjoint
 _USUAL_EMPTY_CELLS = 20
+_CELLS = ("td", "th")
+_has_misplaced_parts = etree.XPath(
+    """boolean(descendant::*[self::td or self::th][not(parent::tr)]
+        | descendant::tr[not(parent::table | parent::thead | parent::tbody | parent::tfoot)]
+        | descendant::*[self::thead or self::tbody or self::tfoot][not(parent::table)])"""
+)
+
+
+class RowGroup(NamedTuple):
+    tag: object
+    rows: list[Element]
 
 
 def parse_html(
@@ -52,21 +64,48 @@ def _tables(page: Page) -> Iterator[Table]:
 
 def read_table(element: Element, page: Page, layout: Layout) -> Table:
     """The table that an element is. Raises `PageError` if its spans expand past the limits."""
+    if page.size is None and _has_misplaced_parts(element):
+        element = _parsed_again(element, page)
     caption = element.find("caption")
     name = (None if caption is None else visible_text(caption)) or element.get("id")
-    return Table(name, _refusing_early(_rows(row_groups(element, page), layout), layout), page)
+    return Table(name, _refusing_early(_rows(_row_groups(element), layout), layout), page)
+
+
+def _parsed_again(table: Element, page: Page) -> Element:
+    """In a tree from another parser, wrappers and unclosed elements may hold rows and cells."""
+    markup = etree.tostring(table, method="html", encoding="unicode", with_tail=False)
+    root = load_page(markup, format="html").root
+    root.set("lang", page.language(table) or "")
+    return next(root.iter("table"))
+
+
+def _row_groups(table: Element) -> list[RowGroup]:
+    """The visible rows by group, with the head first and the foot last."""
+    groups = [RowGroup("tbody", [])]
+    for child in table.iterchildren("tr", "thead", "tbody", "tfoot"):
+        if child.tag == "tr":
+            groups[-1].rows.append(child)
+        else:
+            rows = [] if hides_itself(child) else list(child.iterchildren("tr"))
+            groups += RowGroup(child.tag, rows), RowGroup("tbody", [])
+    for _, rows in groups:
+        rows[:] = [row for row in rows if not (row.keys() and hides_itself(row))]
+    groups = [group for group in groups if group.rows]
+    head = next((group for group in groups if group.tag == "thead"), None)
+    foot = next((group for group in groups if group.tag == "tfoot"), None)
+    return sorted(groups, key=lambda group: (group is not head) + (group is foot))
 
 
 def _rows(groups: list[RowGroup], layout: Layout) -> Iterator[Row]:
     index = 0
-    for tag, elements, contents in groups:
+    for tag, elements in groups:
         is_head, end = tag == "thead", index + len(elements)
         covered: Covered = {}
-        for element, content in zip(elements, contents, strict=True):
+        for element in elements:
             cells: list[Any] = []
             values, spanning = [], []
-            for cell in content[:]:
-                if cell.tag not in CELLS:
+            for cell in element[:]:
+                if cell.tag not in _CELLS:
                     continue
                 if (names := cell.keys()) and not _is_ordinary(names):
                     if hides_itself(cell):

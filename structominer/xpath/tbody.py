@@ -6,7 +6,6 @@ from structominer.values.text import Element
 from structominer.xpath.twin import Twin
 
 _SECTIONS = frozenset({"thead", "tbody", "tfoot", "caption", "colgroup", "col"})
-_ROW_WRAPPERS = ("form", "div", "span", "font", "center")
 
 
 def with_implied_bodies(root: Element) -> Twin | None:
@@ -19,23 +18,18 @@ def with_implied_bodies(root: Element) -> Twin | None:
     return twin
 
 
-def _bare_rows(child: Element) -> list[Element]:
-    if child.tag == "tr":
-        return [child]
-    return list(child.iterchildren("tr")) if child.tag in _ROW_WRAPPERS else []
-
-
 def _has_bare_rows(table: Element) -> bool:
-    return any(map(_bare_rows, table.iterchildren("tr", *_ROW_WRAPPERS)))
+    return table.find("tr") is not None
 
 
 def _wrap_rows(table: Element) -> None:
+    """An implied body runs from a row to the next section, and takes in any script or form."""
     body = None
     for child in list(table):
         if child.tag in _SECTIONS:
             body = None
-        for row in _bare_rows(child):
-            if body is None:
-                body = table.makeelement("tbody")
-                child.addprevious(body)
-            body.append(row)
+        elif body is None and child.tag == "tr":
+            body = table.makeelement("tbody")
+            child.addprevious(body)
+        if body is not None:
+            body.append(child)

@@ -35,11 +35,11 @@ def test_a_value_after_extreme_markup(prepare, start, piece, times, end):
     ("start", "piece"),
     [
         ("<b>" * 40_000, "</x{}>"),
-        ("<b>" * 40_000, "<body id={}>"),
+        ("<p>" + "".join(map("<b id={}>".format, range(400))), "<p>{}"),
         ("<p", " a{}"),
         ("<body", " a{}"),
     ],
-    ids=["end tags", "bodies", "attributes", "attributes of the body"],
+    ids=["end tags", "reopened elements", "attributes", "attributes of the body"],
 )
 def test_markup_that_would_take_quadratic_time_is_refused(start, piece):
     with pytest.raises(PageError, match="too long to parse"):

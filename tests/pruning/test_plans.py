@@ -94,7 +94,7 @@ def test_a_record_that_is_the_root_searches_the_page():
 )
 def test_tags_and_attributes_that_nothing_reads_are_dropped(field, kept):
     view = document(value=field)(PAGE).pruning().kept
-    assert view == f"<html lang=en><body>{kept}"
+    assert view == f"<html lang=en><body>{kept}</body></html>"
 
 
 def test_children_may_look_outside_their_record():
@@ -125,9 +125,9 @@ def test_the_report_names_the_field_that_needs_the_whole_page(field, reason):
 
 
 def test_the_report_blames_no_field_for_the_markup():
-    report = document(name=TextField(css="h1"))("<frameset><h1>a</h1>").pruning()
+    report = Plan.for_xpaths("//h1").report(b"<p" + b" a" * 100_000 + b">")
     assert report.whole_page == {}
-    assert "irregular" in report.reason
+    assert "too long" in report.reason
 
 
 def test_a_plan_waits_until_it_is_worth_making(monkeypatch):

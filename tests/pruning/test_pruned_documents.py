@@ -94,7 +94,7 @@ def test_a_dropped_wrapper_makes_no_new_match(xpath):
     [
         (b"&am<b>p;</b> &#<i>65;</i> <<b></b>i>", "&amp; &#65; <i>"),
         (b"\xc3<b>\xa9</b>", "\ufffd\ufffd"),
-        (b"a<span><p>b</p></span>c", "a b c"),
+        (b"a<button><p>b</p></button>c", "a b c"),
         (b"a<svg><g><desc>b</desc></g></svg><desc>c</desc>", "ac"),
         (b"a<i style='display: none'>b</i><noscript>c</noscript><textarea><d></textarea>", "a <d>"),
     ],
@@ -120,9 +120,9 @@ def test_a_page_past_the_depth_limit():
 
 
 def test_a_page_past_the_depth_limit_that_ends_in_a_script():
-    page = FILLER + "<div>" * 3000 + "<script><!--<script>"
+    page = FILLER + "<div>" * 3000 + "<script><!--"
     field = TextField(css="script::text")
-    assert pruned_value(field, page) == read(field, parse(page)) == "<!--<script>"
+    assert pruned_value(field, page) == read(field, parse(page)) == "<!--"
 
 
 def test_a_first_match_that_only_looks_filled_leads_on_to_later_ones():
