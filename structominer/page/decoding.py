@@ -10,6 +10,7 @@ from typing import Any
 from structominer.errors import PageError
 
 _LOOKS_LIKE_MARKUP = re.compile(rb"\s*+<[A-Za-z!?/]")
+_META_TAG = re.compile(rb"<(?i:meta)")
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _ROOT_NAME = re.compile(
     rb"""\s*+(?P<declaration><\?xml\s)?(?(declaration)[^>]*+>)
@@ -39,6 +40,8 @@ def encoding_of(data: bytes, content_type: str | None, url: str | None) -> str:
     """The encoding that a browser would read the bytes in."""
     if content_type and content_type.lower().rstrip("; ").endswith(("/json", "+json")):
         content_type += "; charset=utf-8"  # A `<meta>` in one of its strings has no say.
+    if not starts_as_html(data) and is_xml(data, content_type):
+        data = _META_TAG.sub(b"", data)  # Nor has one in an XML document's text.
     if data[-5:].lower() == b"<meta":
         data += b" "  # The search for a declared encoding panics on a page that is cut off there.
     encoding: str = _w3lib().html_encoding(content_type, data, url=url)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from turbohtml import Comment, Element, Node
+from turbohtml import Comment, Element, Namespace, Node
 
 _BUILT_IN_HOSTS = frozenset(
     """article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section
@@ -29,7 +29,7 @@ def _is_shadow_root(template: Element) -> bool:
     host = template.parent
     return (
         (template.attr("shadowrootmode") or "").lower() in ("open", "closed")
-        and template.namespace == "html"
+        and template.namespace is Namespace.HTML
         and isinstance(host, Element)
         and ("-" in host.tag or host.tag in _BUILT_IN_HOSTS)
     )

@@ -38,7 +38,8 @@ def _place(segment: Element, placeholder: Element, has_fallback: bool) -> None:
 
 def _fallback(placeholder: Element) -> list[Node]:
     """The siblings up to the comment that ends the boundary. Boundaries nest."""
-    nodes, depth = [], 0
+    nodes: list[Node] = []
+    depth = 0
     for node in placeholder.next_siblings:
         if isinstance(node, Comment):
             depth += node.data.startswith("$") - (node.data == "/$")
