@@ -1,8 +1,10 @@
 import contextlib
 import gzip
 import threading
+import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import brotli
 import pytest
 
 ARTICLE = "<html><h1>Brücke</h1><p>Veröffentlicht am 7. März 2014</p></html>"
@@ -11,7 +13,9 @@ ARTICLE = "<html><h1>Brücke</h1><p>Veröffentlicht am 7. März 2014</p></html>"
 class Site(BaseHTTPRequestHandler):
     def do_GET(self):
         with contextlib.suppress(ConnectionError):
-            if self.path.startswith("/"):
+            if "/redirect/" in self.path:
+                self.send(status=302, Location=self.path.partition("/redirect/")[2])
+            elif self.path.startswith("/"):
                 getattr(self, self.path.split("/")[1], self.missing)()
             else:
                 self.send(f"<p>Proxy: {self.path} {self.headers['Proxy-Authorization']}".encode())
@@ -50,6 +54,23 @@ class Site(BaseHTTPRequestHandler):
 
     def moved(self):
         self.send(status=301, Location="/undated/2009/06/23/brücke".encode().decode("latin-1"))
+
+    def cut_packed(self):
+        encoding = self.path.split("/")[2]
+        packed = {"gzip": gzip, "deflate": zlib, "br": brotli}[encoding].compress(ARTICLE.encode())
+        self.send(packed[:-6], Content_Encoding=encoding)
+
+    def partial(self):
+        self.send(b"<html><h1>Br", 206)
+
+    def moved_in_latin_1(self):
+        self.send(status=301, Location="/undated/brücke")
+
+    def moved_nowhere(self):
+        self.send(status=301, Location="http://[")
+
+    def login(self):
+        self.send(f"<p>{self.headers['Host']} {self.headers['Authorization']}".encode())
 
     def loop(self):
         self.send(status=302, Location="/loop")
