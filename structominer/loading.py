@@ -6,6 +6,8 @@ import importlib
 import importlib.util
 import sys
 import zlib
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
@@ -54,6 +56,40 @@ def module_file(name: str, folder: Path) -> Path | None:
     path = folder.joinpath(*name.split("."))
     files = (path / "__init__.py", path.with_name(f"{path.name}.py"))
     return next(filter(Path.is_file, files), None)
+
+
+def source_files(document: type) -> list[Path]:
+    """The files of a class and its bases, and the user's own modules that these import."""
+    libraries = (sys.prefix, sys.base_prefix, str(Path(__file__).parent))
+    roots = {base.__module__ for base in document.__mro__ if base not in Document.__mro__}
+    files: dict[str, Path] = {}
+    waiting = list(roots)
+    while waiting:
+        name = waiting.pop()
+        file = getattr(sys.modules.get(name), "__file__", None)
+        if name in files or not file or not Path(file).is_file():
+            continue
+        is_library = any(Path(file).is_relative_to(folder) for folder in libraries)
+        if name in roots or not is_library:
+            files[name] = Path(file)
+            waiting += _imported_names(sys.modules[name])
+    return sorted(files.values())
+
+
+def _imported_names(module: ModuleType) -> Iterator[str]:
+    """What the module's import statements name. Not all of it is a module."""
+    import ast
+
+    if not str(module.__file__).endswith(".py"):
+        return
+    for node in ast.walk(ast.parse(Path(str(module.__file__)).read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and (module.__package__ or not node.level):
+            relative = "." * node.level + (node.module or "")
+            with suppress(ImportError):
+                yield (base := importlib.util.resolve_name(relative, module.__package__))
+                yield from (f"{base}.{alias.name}" for alias in node.names)
 
 
 def _is_document(value: object) -> bool:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,17 +17,44 @@ _ARCHIVE_START = re.compile(rb"WARC/\d\.\d+\r?\n")
 _EXAMPLES_SHOWN = 3
 
 
-class Reading(NamedTuple):
-    """How pages are read. `url` and `encoding` stand in for what a page does not know itself."""
+class LoadOptions(NamedTuple):
+    """How pages are loaded. A page's own URL, charset and time of download come first."""
 
     url: str | None = None
     encoding: str | None = None
     format: Format | None = None
     max_size: int = MAX_SIZE
+    fetched: datetime | None = None
+    context: Mapping[str, Any] | None = None
+    takes_json: bool = False
+    """Whether the JSON in folders and archives counts as pages."""
+
+    def load(
+        self,
+        content: Any,
+        url: str | None = None,
+        content_type: str | None = None,
+        fetched: datetime | None = None,
+    ) -> Page:
+        declared = declared_type(content_type)
+        if self.encoding and "charset" not in (declared or "").lower():
+            declared = self.encoding
+        return load_page(
+            content,
+            url or self.url,
+            declared,
+            self.format,
+            self.max_size,
+            fetched=fetched or self.fetched,
+            context=self.context,
+        )
+
+
+Reading = LoadOptions
 
 
 class Entry:
-    """A page and its name. This kind holds anything that a Document takes."""
+    """A page and its name. This base class holds anything that a Document takes."""
 
     archive: str | None = None
     """The WARC file that the page is in."""
@@ -37,25 +66,19 @@ class Entry:
 
     @property
     def size(self) -> int:
-        """About how many bytes the entry holds until it is read."""
+        """About how many bytes the entry holds until it is loaded."""
         content = self.content.markup if isinstance(self.content, Page) else self.content
         return len(content) if isinstance(content, bytes | str) else 0
 
-    def load(self, reading: Reading) -> Page:
+    def load(self, options: LoadOptions) -> Page:
         """Read and decode the page."""
-        page = self._decode(self.content, self.url, None, reading)
+        fetched = self.content.fetched if isinstance(self.content, Page) else None
+        page = options.load(self.content, self.url, fetched=fetched)
         if _ARCHIVE_START.match(page.markup or b""):
             raise PageError("this is a web archive; give a file whose name ends in .warc(.gz)")
         if isinstance(self.content, str) and page.hint():
             raise PageError("a string is markup, and is never fetched; pass a Path or find_pages()")
         return page
-
-    @staticmethod
-    def _decode(content: Any, url: str | None, content_type: str | None, reading: Reading) -> Page:
-        declared = declared_type(content_type)
-        if reading.encoding and "charset" not in (declared or "").lower():
-            declared = reading.encoding
-        return load_page(content, url or reading.url, declared, reading.format, reading.max_size)
 
     def __repr__(self) -> str:
         return f"<page {self.source}>"
@@ -64,25 +87,30 @@ class Entry:
 class File(Entry):
     """A saved page, which may be gzipped."""
 
-    def load(self, reading: Reading) -> Page:
+    def load(self, options: LoadOptions) -> Page:
         # A Path costs more to send to a worker than all the rest of the entry.
-        return Entry(self.source, Path(self.source), self.url).load(reading)
+        return Entry(self.source, Path(self.source), self.url).load(options)
 
 
 class Address(Entry):
     """A page to download."""
 
-    def load(self, reading: Reading) -> Page:
+    def __init__(self, url: str) -> None:
+        from structominer.fetch import without_credentials
+
+        super().__init__(without_credentials(url), url)
+
+    def load(self, options: LoadOptions) -> Page:
         from structominer.fetch import download
 
-        fetched = download(self.source, max_size=reading.max_size)
-        return self._decode(fetched.body, fetched.url, fetched.content_type, reading)
+        response = download(self.content, max_size=options.max_size)
+        return options.load(response.body, response.url, response.content_type)
 
 
 class Failure(Entry):
     """A place where pages could not be found. It holds the error."""
 
-    def load(self, reading: Reading) -> Page:
+    def load(self, options: LoadOptions) -> Page:
         raise self.content
 
 
@@ -91,6 +119,8 @@ class Skipped(NamedTuple):
 
     source: str
     reason: str
+    json_page: Entry | None = None
+    """For JSON: the entry that a class which reads JSON takes instead."""
 
 
 class SkipCount:

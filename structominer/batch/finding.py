@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from structominer.batch.entries import Address, Entry, Failure, File, Reading, Skipped
+from structominer.batch.entries import Address, Entry, Failure, File, LoadOptions, Skipped
 from structominer.errors import PageError
+from structominer.page import Page
 
-ARCHIVE_NAME = re.compile(r"\.warc(?:\.gz)?(?:\.open)?\Z", re.IGNORECASE)
+ARCHIVE_NAME = re.compile(r"\.(?:warc(?:\.gz|\.zst)?(?:\.open)?|wacz)\Z", re.IGNORECASE)
 _WILDCARD = re.compile(r"[*?\[]")
 
 
@@ -20,26 +21,34 @@ def find_pages(*locations: str | os.PathLike[str]) -> Iterator[Entry | Skipped]:
 
     Nothing is read or downloaded until the batch comes to it.
     """
-    return _with_archives_read(found for location in locations for found in _at(location))
+    for found in find_files(locations):
+        if not is_archive(found):
+            yield found
+            continue
+        from structominer.batch.warc import read_archive
+
+        try:
+            with Path(found.source).open("rb") as stream:
+                yield from read_archive(stream, found.source)
+        except OSError as error:
+            yield Failure(found.source, error)
 
 
-def count_pages(*locations: str) -> int | None:
-    """How many pages there are, or `None` if an archive would have to be read to tell."""
-    count = 0
-    for found in (found for location in locations for found in _at(location)):
-        if _is_archive(found):
-            return None
-        count += isinstance(found, Entry)
-    return count
+def find_files(locations: Iterable[str | os.PathLike[str]]) -> Iterator[Entry | Skipped]:
+    """As `find_pages`, but each archive is one entry."""
+    for location in locations:
+        if not isinstance(location, str):
+            yield from _at_path(os.fspath(location))
+        elif location.lower().startswith(("http://", "https://")):
+            yield Address(location)
+        elif _WILDCARD.search(location) and not os.path.lexists(location):
+            yield from _at_pattern(location)
+        else:
+            yield from _at_path(location)
 
 
-def _at(location: str | os.PathLike[str]) -> Iterable[Entry | Skipped]:
-    if not isinstance(location, str):
-        return _at_path(os.fspath(location))
-    if location.lower().startswith(("http://", "https://")):
-        return [Address(location)]
-    is_pattern = _WILDCARD.search(location) and not os.path.lexists(location)
-    return _at_pattern(location) if is_pattern else _at_path(location)
+def is_archive(found: Entry | Skipped) -> bool:
+    return isinstance(found, File) and bool(ARCHIVE_NAME.search(found.source))
 
 
 def _at_pattern(pattern: str) -> Iterator[Entry | Skipped]:
@@ -61,54 +70,64 @@ def _at_path(path: str) -> Iterator[Entry | Skipped]:
         return
     from structominer.batch.folders import walk
 
-    is_empty = True
+    has_markup = has_json = False
     for found in walk(path):
-        is_empty = is_empty and isinstance(found, Skipped)
+        if isinstance(found, Skipped):
+            has_json = has_json or found.json_page is not None
+        else:
+            has_markup = True
         yield found
-    if is_empty:
-        yield Failure(path, PageError("the folder has no pages"))
+    if not has_markup:
+        yield NoPages(path, has_json)
 
 
-def _is_archive(found: Entry | Skipped) -> bool:
-    return isinstance(found, File) and bool(ARCHIVE_NAME.search(found.source))
+class NoPages(Failure):
+    """A folder without markup. It is no failure if it has JSON that the class reads."""
+
+    def __init__(self, folder: str, has_json: bool) -> None:
+        remark = ", only JSON, which is not what the fields read" if has_json else ""
+        super().__init__(folder, PageError(f"the folder has no pages{remark}"))
+        self.has_json = has_json
 
 
-def _with_archives_read(files: Iterable[Entry | Skipped]) -> Iterator[Entry | Skipped]:
-    for found in files:
-        if not _is_archive(found):
-            yield found
-            continue
-        from structominer.batch.warc import read_archive
+def select_pages(
+    found: Iterable[Entry | Skipped], options: LoadOptions
+) -> Iterator[Entry | Skipped]:
+    """What was found, with JSON as pages if the options take it."""
+    if not options.takes_json:
+        return iter(found)
+    return (
+        (one.json_page or one) if isinstance(one, Skipped) else one
+        for one in found
+        if not (isinstance(one, NoPages) and one.has_json)
+    )
 
-        try:
-            with Path(found.source).open("rb") as stream:
-                yield from read_archive(stream, found.source)
-        except OSError as error:
-            yield Failure(found.source, error)
 
-
-def entries_of(inputs: Iterable[Any], reading: Reading) -> Iterator[tuple[Any, Entry | Skipped]]:
+def entries_of(
+    inputs: Iterable[Any], options: LoadOptions
+) -> Iterator[tuple[Any, Entry | Skipped]]:
     """Each page that the inputs of `extract_many` stand for, beside its input."""
     for position, given in enumerate(inputs):
-        if isinstance(given, Entry | Skipped):
-            yield given, given
-        elif isinstance(given, os.PathLike):
-            yield from ((given, found) for found in find_pages(given))
+        if isinstance(given, Entry | Skipped | os.PathLike):
+            found = find_pages(given) if isinstance(given, os.PathLike) else [given]
+            for one in select_pages(found, options):
+                yield given, one
         else:
             page, url = given if isinstance(given, tuple) and len(given) == 2 else (given, None)
-            yield given, entry_for(page, f"<input {position}>", url and str(url), reading)
+            yield given, entry_for(page, f"<input {position}>", url and str(url), options)
 
 
-def entry_for(page: Any, name: str, url: str | None, reading: Reading) -> Entry:
-    """The entry of one page. Open files and responses are read now: they cannot wait or travel."""
+def entry_for(page: Any, name: str, url: str | None, options: LoadOptions) -> Entry:
+    """The entry of one page. Open files and responses are read now: workers cannot take them."""
     if isinstance(page, bytes | str):
         return Entry(url or name, page, url)
     if isinstance(page, os.PathLike):
         return File(os.fspath(page), url=url)
+    is_response = hasattr(page, "headers") or (not isinstance(page, Page) and hasattr(page, "url"))
+    if is_response:
+        options = options._replace(url=None, encoding=None, fetched=None)
     try:
-        knows_itself = hasattr(page, "headers")
-        own = reading._replace(url=None, encoding=None) if knows_itself else reading
-        loaded = Entry(name, page, url).load(own)
+        loaded = Entry(name, page, url).load(options)
     except (PageError, OSError) as error:
         return Failure(url or name, error)
-    return Entry(url or (knows_itself and loaded.url) or name, loaded)
+    return Entry(url or (is_response and loaded.url) or name, loaded)

@@ -11,17 +11,10 @@ from pathlib import Path
 from typing import IO
 
 from structominer.batch.entries import Entry, Failure, File, Skipped
+from structominer.page.file_types import could_be_page as could_be_page
 
-_PAGE_NAME = re.compile(r"\.(?:[xs]?html?|xml|rss|atom|warc)(?:\.gz)?\Z", re.IGNORECASE)
-# These may quote markup. The extract command's own drafts and outputs are among them.
-_OTHER_NAME = re.compile(
-    r"\A\.structominer-"
-    r"|\.(?:svg|md|py|js|css|jsonl?|ndjson|csv)(?:\.gz|\.part|\.earlier(?:\.\d+)?)?\Z",
-    re.IGNORECASE,
-)
-_TAG = re.compile(rb"<(?:!doctype\s|!--|\?xml|[a-z][a-z0-9:]*+(?:/?>|\s++[\w:-]++=))|\AWARC/", re.I)
-_PACKED_OR_BINARY = re.compile(rb"\A%PDF-|\A\x89PNG|\A\xff\xd8|\AGIF8|\APK\x03|\ARIFF|\APAR1")
-_SNIFFED_BYTES = 4096
+_JSON_NAME = re.compile(r"\A[^.].*\.json(?:\.gz)?\Z", re.IGNORECASE)
+_STORED_BY_US = re.compile(rb'\s*+\{\s*+"format": "structominer-')
 _NAMES_IN_A_RUN = 4096
 _FOLDER, _SPECIAL = "\0d", "\0s"
 
@@ -39,41 +32,35 @@ def walk(folder: str, above: tuple[str, ...] = ()) -> Iterator[Entry | Skipped]:
     prefix = "" if folder == "." else folder.rstrip(os.sep) + os.sep
     for name in names:
         path = prefix + name.partition("\0")[0]
-        if not name.endswith(_FOLDER):
-            is_page = not name.endswith(_SPECIAL) and is_page_file(path)
-            yield File(path) if is_page else Skipped(path, "not a page")
+        if name.endswith(_SPECIAL):
+            yield Skipped(path, "not a page")
+        elif not name.endswith(_FOLDER):
+            yield _classify(path)
         elif name.startswith("."):
             yield Skipped(path, "hidden folder")
         else:
             yield from walk(path, (*above, real))
 
 
-def is_page_file(path: str) -> bool:
-    """Whether a folder's reader would take this file."""
-    return could_be_page(path.rpartition(os.sep)[2], lambda: Path(path).open("rb"))
+def _classify(path: str) -> Entry | Skipped:
+    def opener() -> IO[bytes]:
+        return Path(path).open("rb")
+
+    name = path.rpartition(os.sep)[2]
+    if could_be_page(name, opener):
+        return File(path)
+    return Skipped(path, "not a page", File(path) if is_json_page(name, opener) else None)
 
 
-def is_named_as_page(name: str) -> bool:
-    return bool(_PAGE_NAME.search(name)) and not name.startswith(".")
-
-
-def could_be_page(name: str, opener: Callable[[], IO[bytes]]) -> bool:
-    """Whether a file is a page or an archive, by its name or else by a tag near its start."""
-    if is_named_as_page(name):
-        return True
-    if _OTHER_NAME.search(name):
+def is_json_page(name: str, opener: Callable[[], IO[bytes]]) -> bool:
+    """Whether a file is JSON, other than a snapshot, a baseline or a template."""
+    if not _JSON_NAME.match(name):
         return False
-    import gzip
-    import zlib
-
     try:
         with opener() as file:
-            is_packed = name.lower().endswith(".gz")
-            start = (gzip.open(file) if is_packed else file).read(_SNIFFED_BYTES)  # noqa: SIM115
-    except (OSError, EOFError, zlib.error):
+            return not _STORED_BY_US.match(file.read(64))
+    except OSError:
         return True  # Reading it will give the error.
-    # Without its zero bytes, a tag in UTF-16 is like any other.
-    return not _PACKED_OR_BINARY.match(start) and bool(_TAG.search(start.replace(b"\0", b"")))
 
 
 def _sorted_names(folder: str) -> Iterator[str]:

@@ -2,54 +2,90 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Mapping
+from datetime import datetime
 from typing import Any, NamedTuple
 
-from structominer.batch.entries import Entry, Reading
-from structominer.document import Document
+from structominer.batch.entries import Entry, LoadOptions
 from structominer.errors import PageError, StructominerError
 from structominer.extras import MissingExtra
+from structominer.fields.description import Declared, DocumentInfo, describe
+from structominer.page import load_page
+from structominer.sources.base import Source
+from structominer.sources.selectors import Selector
 
 Outcome = tuple[Any, list[StructominerError]]
-"""A page's values, or what `finish` made of them, or `None`; and its errors."""
+"""A page's values, or what `encode` made of them, or `None` if it failed; and its errors."""
 
 
 class Job(NamedTuple):
-    document: type[Document]
-    reading: Reading
+    document: Any
+    """A Document class."""
+    options: LoadOptions
     strict: bool = True
-    finish: Callable[[dict[str, Any], str], Any] | None = None
-    """Gets a page's values and source, so that workers also share the work of encoding them."""
+    encode: Callable[[dict[str, Any], str, list[StructominerError]], bytes] | None = None
+    """Gets a page's values, source and errors, so that workers share the work of encoding."""
 
     def run(self, entry: Entry) -> Outcome:
         """Extract one page. Nothing about the page makes this raise."""
         errors: list[StructominerError] = []
         try:
-            document = self.document(entry.load(self.reading), strict=False)
-            errors += document._errors
+            document = self.document(entry.load(self.options), strict=False)
+            errors += document.errors
             if errors and self.strict:
                 return None, errors
-            values = document._values
-            return (self.finish(values, entry.source) if self.finish else values), errors
+            values = dict(document.items())
+            return (self.encode(values, entry.source, errors) if self.encode else values), errors
         except MissingExtra:
             raise
-        except (Exception, SystemExit) as error:  # A processor's exit() would end all, unseen.
-            return None, [*errors, _as_ours(error)]
+        except (Exception, SystemExit) as error:  # A processor's exit() must not end the run.
+            return None, [*errors, _as_library_error(error)]
 
 
-def reading_for(document: type[Document], url: str | None, encoding: str | None) -> Reading:
-    """How a class reads pages. A wrong encoding is refused here, and not once for each page."""
-    if encoding:
-        from structominer.page.decoding import content_type_for
+def load_options(
+    document: type[Declared],
+    url: str | None,
+    encoding: str | None,
+    fetched: datetime | None = None,
+    context: Mapping[str, Any] | None = None,
+) -> LoadOptions:
+    """How a class loads pages. A wrong option is refused here, and not once for each page."""
+    load_page(b"<p>", None, encoding, fetched=fetched, context=context)
+    info = describe(document)
+    context = None if context is None else dict(context)
+    return LoadOptions(
+        url, encoding, info.meta.format, info.meta.max_size, fetched, context, _reads_json(info)
+    )
 
-        content_type_for(encoding)
-    return Reading(url, encoding, document._meta.format, document._meta.max_size)
+
+def _reads_json(info: DocumentInfo) -> bool:
+    """Whether some field can read a page that is JSON, and no required one needs markup."""
+    can_read = needs_markup = False
+    for field in info.fields.values():
+        if any(map(_takes_whole_json, field.searched)):
+            can_read = True
+        elif field.required and field.searched:
+            needs_markup |= all(isinstance(source, Selector) for source in field.searched)
+    return can_read and not needs_markup
 
 
-def _as_ours(error: BaseException) -> StructominerError:
+def _takes_whole_json(source: Source) -> bool:
+    # A class that uses JSON has loaded its module, which is slow to import for those that do not.
+    module = sys.modules.get("structominer.sources.json")
+    found: Any = source
+    return bool(module and isinstance(source, module.JSON)) and not (
+        found.css or found.xpath or found.variable
+    )
+
+
+reading_for = load_options
+
+
+def _as_library_error(error: BaseException) -> StructominerError:
     if isinstance(error, StructominerError):
         return error.with_traceback(None)  # Its frames hold the page.
     strerror = error.strerror if isinstance(error, OSError) else None
-    ours = PageError(strerror or f"{type(error).__name__}: {error}")
-    ours.__cause__ = error
-    return ours
+    wrapped = PageError(strerror or f"{type(error).__name__}: {error}")
+    wrapped.__cause__ = error
+    return wrapped

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from structominer.batch.entries import SkipCount
-from structominer.batch.job import Job, reading_for
-from structominer.batch.running import run
-from structominer.document import Document
+from structominer.batch.entries import Entry, SkipCount, Skipped
+from structominer.batch.finding import entries_of
+from structominer.batch.job import Job, load_options
+from structominer.batch.runner import run
 from structominer.errors import PageError, StructominerError
+from structominer.fields.description import Declared
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -47,27 +49,36 @@ class Batch(Iterator[Result]):
         url: The address of pages that have none of their own.
         encoding: The charset of pages that came with none.
         strict: If false, a page with failed fields still has its other values.
+        timeout: The seconds that a page may take; 0 is no limit. The default is 60 with workers.
+            With `jobs=1` there is none, and giving one starts a worker.
+        fetched: The time of download of pages that have none of their own.
+        context: Values for `Context` sources, the same for every page.
     """
 
     def __init__(
         self,
-        document: type[Document],
+        document: type[Declared],
         inputs: Iterable[Any] | os.PathLike[str],
         *,
         jobs: int = 1,
         url: str | None = None,
         encoding: str | None = None,
         strict: bool = True,
+        timeout: float | None = None,
+        fetched: datetime | None = None,
+        context: Mapping[str, Any] | None = None,
     ) -> None:
         if isinstance(inputs, str | bytes):
             raise PageError("give many pages: a list, the Path of a folder, or find_pages(text)")
         if not isinstance(jobs, int) or jobs < 0:
             raise ValueError(f"jobs= is a number of processes, or 0 for all cores, not {jobs!r}")
+        if timeout is not None and not (isinstance(timeout, int | float) and timeout >= 0):
+            raise ValueError(f"timeout= is a number of seconds, or 0 for no limit, not {timeout!r}")
         self._document = document
         self._skipped = SkipCount()
-        job = Job(document, reading_for(document, url, encoding), strict)
+        job = Job(document, load_options(document, url, encoding, fetched, context), strict)
         inputs = [inputs] if isinstance(inputs, os.PathLike) else inputs
-        self._outcomes = run(job, inputs, jobs, self._skipped)
+        self._outcomes = run(job, _pages(job, inputs, self._skipped), jobs, timeout)
 
     def __next__(self) -> Result:
         try:
@@ -98,3 +109,11 @@ class Batch(Iterator[Result]):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def _pages(job: Job, inputs: Iterable[Any], skipped: SkipCount) -> Iterator[tuple[Any, Entry]]:
+    for given, found in entries_of(inputs, job.options):
+        if isinstance(found, Skipped):
+            skipped.add(found)
+        else:
+            yield given, found

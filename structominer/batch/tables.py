@@ -6,52 +6,47 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from structominer.document import Document
-from structominer.errors import FieldError, SchemaError, StructominerError
-from structominer.export.formats import utf8
-from structominer.export.rows import SOURCE, Layout, Row
+from structominer.errors import FieldError
+from structominer.export.rows import ERRORS, SOURCE, Row, RowLayout, error_text, utf8
 from structominer.export.shapes import Shape
 from structominer.extras import require
+from structominer.fields.description import Declared
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
     from structominer.batch.results import Result
     from structominer.export.arrow import RowType
-    from structominer.export.times import Times
+    from structominer.export.column_types import ColumnTypes
 
-ERRORS = "_errors"
 _PAGES_IN_A_BATCH = 1024
 
 
 class Tabulator:
     """Makes the rows of results, with the same columns each time."""
 
-    def __init__(self, document: type[Document], rows: str | None, keep_offsets: bool) -> None:
+    def __init__(self, document: type[Declared], rows: str | None, keep_offsets: bool) -> None:
         require("arrow", "pyarrow")
-        if ERRORS in document._fields:
-            raise SchemaError(f"rename the field {ERRORS!r}: that column is for the page's errors")
-        self._layout = Layout(document, rows, with_source=True, keep_offsets=keep_offsets)
+        self._layout = RowLayout(document, rows, True, keep_offsets, with_errors=True)
         self._shape = Shape()
 
     def settle(self, results: Iterable[Result]) -> None:
         """Fix all types but those of times. Results are read only if the fields leave one open."""
         results = results if self._layout.needs_samples else ()
-        shape = self._layout.shape([one.values for one in results if one.values is not None])
-        self._shape = shape._replace(parts={**shape.parts, ERRORS: Shape(str)})
+        self._shape = self._layout.shape([one.values for one in results if one.values is not None])
 
     def table(self, results: Iterable[Result]) -> pa.Table:
         """The results' rows, with the types that they settle."""
-        from structominer.export.integers import pandas_metadata, with_gaps
+        from structominer.export.column_types import pandas_metadata, with_gaps
 
         # Without their inputs, which may be whole pages.
         results, samples = itertools.tee(one._replace(input=None) for one in results)
         self.settle(samples)
         del samples
         drafts = list(self.drafts(results))
-        times = self.times(drafts)
-        times.log_mixed()
-        table = times.table(drafts)
+        types = self.column_types(drafts)
+        types.log_changes()
+        table = types.table(drafts)
         return table.replace_schema_metadata(pandas_metadata(with_gaps(table)) or None)
 
     def drafts(self, results: Iterable[Result]) -> Iterator[pa.RecordBatch]:
@@ -61,14 +56,17 @@ class Tabulator:
         while pages := list(itertools.islice(page_rows, _PAGES_IN_A_BATCH)):
             yield row_type.batch([row for rows in pages for row in rows])
 
-    def times(self, drafts: Iterable[pa.RecordBatch]) -> Times:
-        """What the drafts' times are. They are read only for as long as that could change."""
-        from structominer.export.times import Times
+    def column_types(
+        self, drafts: Iterable[pa.RecordBatch], widen_integers: bool = True
+    ) -> ColumnTypes:
+        """The final types of the drafts, which are read only for as long as those could change."""
+        from structominer.export.column_types import ColumnTypes
 
-        times, drafts = Times(self._row_type().schema, self._layout.keeps_offsets), iter(drafts)
-        while not times.are_settled and (draft := next(drafts, None)) is not None:
-            times.note(draft)
-        return times
+        types = ColumnTypes(self._row_type().schema, self._layout.keeps_offsets, widen_integers)
+        drafts = iter(drafts)
+        while not types.are_settled and (draft := next(drafts, None)) is not None:
+            types.note(draft)
+        return types
 
     def _row_type(self) -> RowType:
         from structominer.export.arrow import RowType
@@ -84,8 +82,4 @@ class Tabulator:
             errors = [*errors, misfit]
         if not errors:
             return rows
-        return [{**row, ERRORS: _message(errors)} for row in rows or [{SOURCE: source}]]
-
-
-def _message(errors: list[StructominerError]) -> str:
-    return utf8("\n".join(map(str, errors))).decode()
+        return [{**row, ERRORS: error_text(errors)} for row in rows or [{SOURCE: source}]]

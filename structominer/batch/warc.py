@@ -1,177 +1,202 @@
-"""The pages in a web archive."""
+"""The pages in a web archive (WARC, ISO 28500)."""
 
 from __future__ import annotations
 
-import gzip
 import io
 import re
-import zlib
-from collections.abc import Iterator, Sequence
-from typing import IO, TYPE_CHECKING
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import IO
 
-from structominer.batch.entries import Entry, Failure, Reading, Skipped
+from structominer.batch.entries import Entry, Failure, LoadOptions, Skipped
+from structominer.batch.gzip_members import DamagedMember, GzipMembers
 from structominer.errors import PageError
-from structominer.extras import require
+from structominer.fetch import without_credentials
+from structominer.fetch.encodings import GZIP_MAGIC, decode_body
 from structominer.page import MAX_SIZE, Page
-from structominer.page.inputs import read_stream
 
-if TYPE_CHECKING:
-    from fastwarc.warc import WarcRecord
-
+_UNSUPPORTED = {
+    ".wacz": "a .wacz file is not read; unzip it, and give its `archive` folder",
+    ".zst": "a .warc.zst file is not read; unpack it first, with `zstd -d` or `zstdwarccat`",
+}
+_MAX_HEADER_SIZE = 1024 * 1024
+_VERSION_LINE = re.compile(rb"WARC/\d\.\d+\r?\n\Z")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_STATUS_LINE = re.compile(rb"\s*+HTTP/[\d.]++ ++(\d{3})", re.IGNORECASE)
+_HTTP_HEADER = re.compile(
+    rb"\n(content-(?:type|length|encoding)|transfer-encoding)[ \t]*:(.*(?:\n[ \t].*)*)", re.I
+)
 _PAGE_TYPE = re.compile(r"(?!image/).*(?:html|[/+]xml$)")
 _VAGUE_TYPES = ("", "application/octet-stream", "text/plain", "unk", "unknown/unknown")
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<[A-Za-z!?]")
-_CHUNK_START = re.compile(rb"[0-9A-Fa-f]++[ \t]*+[;\r\n]")
-_GZIP_START = b"\x1f\x8b"
-_PIECE = 1024 * 1024
+_READABLE = re.compile(_MARKUP.pattern + rb'|\s*+[{\[]\s*+["{\[]')
+_CUT = "the archive is cut short"
+
+_Headers = dict[str, str]
+"""By lower-case name. The values of a repeated HTTP header are joined by commas."""
 
 
-class Response(Entry):
+class _DamagedRecord(Exception):
+    pass
+
+
+class ArchivedResponse(Entry):
     """An archived response, with its body as the server sent it."""
 
-    content_type: str | None = None
-    codings: Sequence[str] = ()
+    content_type = ""
+    encodings = ""
     """Its content and transfer encodings, in the order that they were applied."""
+    date = ""
+    """The record's WARC-Date."""
 
-    def load(self, reading: Reading) -> Page:
+    def load(self, options: LoadOptions) -> Page:
         body = self.content
-        for coding in reversed(self.codings):
-            try:
-                body = _decoded(body, coding, reading.max_size + 1)
-            except (OSError, zlib.error) as error:
-                # Some archivers store the decoded body under the headers that it came with.
-                if not _MARKUP.match(body):
-                    raise PageError(f"the response is not valid {coding}: {error}") from None
-        return self._decode(body, self.url, self.content_type, reading)
+        try:
+            if self.encodings:
+                body = decode_body(body, self.encodings, options.max_size)
+        except PageError:
+            # Some archivers store the decoded body under the headers that it came with.
+            if not _READABLE.match(body):
+                raise
+        return options.load(body, self.url, self.content_type, _parse_date(self.date))
 
 
-def _decoded(body: bytes, coding: str, limit: int) -> bytes:
-    """The body with one encoding undone, up to the limit. Like browsers, it ignores odd names."""
-    from fastwarc.stream_io import BrotliReader, ChunkedReader, ZstdReader
-
-    if coding in ("gzip", "x-gzip", "deflate"):
-        return _inflated(body, limit)
-    if coding == "chunked":
-        return ChunkedReader(io.BytesIO(body)).read() if _CHUNK_START.match(body) else body
-    if coding not in ("br", "zstd"):
-        return body
-    reader = (BrotliReader if coding == "br" else ZstdReader)(io.BytesIO(body))
-    unpacked = bytearray()
-    while len(unpacked) < limit and (piece := reader.read(_PIECE)):
-        unpacked += piece
-    return bytes(unpacked)
-
-
-def _inflated(body: bytes, limit: int) -> bytes:
-    """FastWARC's own reader would take a cut body for a whole one."""
-    if body.startswith(_GZIP_START):
-        return read_stream(io.BytesIO(body), ".gz", limit - 1)
-    has_header = int.from_bytes(body[:2]) % 31 == 0 and body[:1] and body[0] & 15 == 8
-    inflater = zlib.decompressobj(zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
-    unpacked = inflater.decompress(body, limit)
-    if not inflater.eof and len(unpacked) < limit:
-        raise OSError("it is cut short")
-    return unpacked
-
-
-def read_archive(stream: IO[bytes], name: str) -> Iterator[Entry | Skipped]:
-    """Each whole response of a WARC file, and then a failure if the file is damaged or cut."""
-    require("warc", "fastwarc")
-    from fastwarc.warc import ArchiveIterator
-
-    if not stream.seekable():  # FastWARC would panic.
-        yield Failure(name, PageError("an archive cannot be read from a pipe; save it as a file"))
-        return
-    count = last_start = 0
+def _parse_date(text: str) -> datetime | None:
     try:
-        for record in ArchiveIterator(stream, parse_http=False):
-            last_start = record.stream_pos
-            found = _read_record(record)
-            count += 1
-            if isinstance(found, Entry):
-                found.archive = name
-            if found is not None:
-                yield found
-        _check_last_member(stream, last_start)
-    except (OSError, EOFError, zlib.error) as error:
-        if isinstance(error, ConnectionError | TimeoutError) or getattr(error, "errno", None):
-            raise  # The fault is the file system's, not the archive's.
-        problem = f"cut short or damaged after {count:,} whole record{'s' * (count != 1)}"
-        reason = f"the archive is {problem if count else 'damaged, or is not WARC'}: {error}"
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC) if "T" in text else None
+
+
+def read_archive(file: IO[bytes], name: str) -> Iterator[Entry | Skipped]:
+    """Each response of a WARC file, with a failure in the place of each damaged record."""
+    refusal = _UNSUPPORTED.get(name[name.rfind(".") :].lower())
+    if refusal or not file.seekable():
+        reason = refusal or "an archive cannot be read from a pipe; save it as a file"
         yield Failure(name, PageError(reason))
-    else:
-        if not count:
-            yield Failure(name, PageError("the archive is empty"))
+        return
+    start = file.read(5)
+    file.seek(0)
+    is_packed = start.startswith(GZIP_MAGIC) or (".gz" in name[-8:].lower() and start != b"WARC/")
+    members = GzipMembers(file) if is_packed else None
+    yield from _read_records(io.BufferedReader(members) if members else file, name)
+    if members and members.trailing_bytes:
+        yield Skipped(f"{name} ({members.trailing_bytes:,} bytes)", "data after an archive's end")
 
 
-def _read_record(record: WarcRecord) -> Entry | Skipped | None:
-    """What the record holds. FastWARC ends quietly at a cut, so every length is checked."""
-    if not (record.headers.get("Content-Length") or "").isdecimal():
-        raise EOFError("a record's header is incomplete")
-    kind = record.headers.get("WARC-Type", "")
-    url = (record.headers.get("WARC-Target-URI") or "").strip("<>")
+def _read_records(stream: IO[bytes], name: str) -> Iterator[Entry | Skipped]:
+    whole, is_recovering = 0, False
+    while True:
+        try:
+            line = stream.readline(_MAX_HEADER_SIZE)
+            if not line:
+                break
+            if not _VERSION_LINE.search(line):
+                if is_recovering or not line.strip(b"\0\r\n "):
+                    continue
+                is_cut = not line.endswith(b"\n") and b"WARC/".startswith(line[:5])
+                problem = "a record is damaged" if whole else "the file is damaged, or is not WARC"
+                raise _DamagedRecord(_CUT if is_cut else problem)
+            is_recovering = False
+            found = _read_record(stream)
+        except (DamagedMember, _DamagedRecord) as damage:
+            is_recovering = True
+            where = f"after {whole:,} whole record{'s' * (whole != 1)}"
+            yield Failure(name, PageError(f"{damage} ({where})"))
+            continue
+        whole += 1
+        if isinstance(found, Entry):
+            found.archive = name
+        if found is not None:
+            yield found
+    if not whole and not is_recovering:
+        yield Failure(name, PageError("the archive is empty"))
+
+
+def _read_record(stream: IO[bytes]) -> Entry | Skipped | None:
+    """What the record holds whose version line has just been read."""
+    record = _read_warc_headers(stream)
+    length = int(record["content-length"])
+    kind = record.get("warc-type")
+    url = without_credentials(record.get("warc-target-uri", "").strip("<>"))
     holds_page = kind in ("response", "resource") and not url.startswith(("dns:", "metadata:"))
-    if holds_page and record.is_http:
-        record.parse_http(auto_decode="none", strict_mode=False)
-    reason = _why_no_page(record) if holds_page else None
-    length = record.content_length
-    is_read = holds_page and reason is None and length <= MAX_SIZE
-    body = record.reader.read(length) if is_read and length else b""
-    if len(body) + record.reader.consume() < length:
-        raise EOFError("the file ends inside a record")
-    if not holds_page:
-        return Skipped(url, "revisit record") if kind == "revisit" else None
-    if reason or (_media_type(record) in _VAGUE_TYPES and not _may_be_markup(record, body)):
-        return Skipped(url, reason or "not a page")
-    if not is_read:
-        return Failure(url, PageError(f"the record is larger than {MAX_SIZE >> 20} MiB"))
-    return _response(record, url, body)
+    block = stream.read(min(length, _MAX_HEADER_SIZE))
+    found: Entry | Skipped | None = Skipped(url, "revisit record") if kind == "revisit" else None
+    left = length - len(block)
+    if holds_page:
+        found = _response(record, url, block, length)
+    response = found.json_page if isinstance(found, Skipped) else found
+    if left and isinstance(response, ArchivedResponse):
+        rest = stream.read(left)
+        response.content += rest
+        left -= len(rest)
+    while left and (unused := stream.read(min(left, _MAX_HEADER_SIZE))):
+        left -= len(unused)
+    if left:
+        raise _DamagedRecord(_CUT)
+    if stream.readline(2).strip():
+        raise _DamagedRecord("a record is damaged: it does not end where its length says")
+    return found
 
 
-def _why_no_page(record: WarcRecord) -> str | None:
-    status = record.http_headers.status_code if record.is_http else None
-    if status is not None and (not 200 <= status < 300 or status in (204, 206)):
-        return f"status {status}"
-    media_type = _media_type(record)
-    return None if media_type in _VAGUE_TYPES or _PAGE_TYPE.match(media_type) else "not a page"
+def _read_warc_headers(stream: IO[bytes]) -> _Headers:
+    headers, room = {}, _MAX_HEADER_SIZE
+    while (line := stream.readline(room)) not in (b"\r\n", b"\n"):
+        room -= len(line)
+        if not line.endswith(b"\n"):
+            raise _DamagedRecord(_CUT if room else "a record's header is larger than 1 MiB")
+        name, _, value = line.decode(errors="replace").partition(":")
+        headers[name.lower()] = value.strip()
+    if not re.fullmatch("[0-9]{1,18}", headers.get("content-length", "")):
+        raise _DamagedRecord("a record is damaged: its header has no length")
+    if "warc-type" not in headers:
+        raise _DamagedRecord("a record is damaged: its header has no type")
+    return headers
 
 
-def _may_be_markup(record: WarcRecord, body: bytes) -> bool:
-    is_encoded = _header(record, "Content-Encoding") or _header(record, "Transfer-Encoding")
-    return bool(_MARKUP.match(body) or (is_encoded and not _media_type(record)))
+def _response(record: _Headers, url: str, block: bytes, length: int) -> Entry | Skipped:
+    """The page in a record of some length, of which `block` is the start."""
+    status, headers, offset = 200, record, 0
+    if record.get("content-type", "").lower().startswith("application/http"):
+        if not (head := _parse_http(block)):
+            return Failure(url, PageError("the HTTP header is damaged, or is larger than 1 MiB"))
+        status, headers, offset = head
+    if not 200 <= status < 300 or status in (204, 206):
+        return Skipped(url, f"status {status}")
+    response = ArchivedResponse(url, block[offset:], url or None)
+    response.date = record.get("warc-date", "")
+    response.content_type = headers.get("content-type", "")
+    transfer = headers.get("transfer-encoding", "")
+    response.encodings = f"{headers.get('content-encoding', '')} {transfer}".strip()
+    stated = [] if transfer else re.findall("[0-9]{1,18}", headers.get("content-length", ""))
+    is_partial = "warc-truncated" in record or "warc-segment-number" in record
+    entry: Entry = response
+    if is_partial or any(length - offset < int(size) for size in stated):
+        entry = Failure(url, PageError("the crawler saved only a part of this page"))
+    elif length - offset > MAX_SIZE:
+        entry = Failure(url, PageError(f"the record is larger than {MAX_SIZE >> 20} MiB"))
+    media_type = re.split("[;,]", response.content_type)[0].strip().lower()
+    if media_type in _VAGUE_TYPES:
+        is_page = bool(_MARKUP.match(response.content) or (response.encodings and not media_type))
+    else:
+        is_page = bool(_PAGE_TYPE.match(media_type))
+    is_json = media_type.endswith(("/json", "+json"))
+    return entry if is_page else Skipped(url, "not a page", entry if is_json else None)
 
 
-def _header(record: WarcRecord, name: str) -> str:
-    headers = record.http_headers if record.is_http else record.headers
-    return ", ".join(headers.get_multiple(name))
-
-
-def _words(record: WarcRecord, name: str) -> list[str]:
-    return re.findall(r"[\w-]+", _header(record, name).lower())
-
-
-def _media_type(record: WarcRecord) -> str:
-    return re.split("[;,]", _header(record, "Content-Type"))[0].strip().lower()
-
-
-def _response(record: WarcRecord, url: str, body: bytes) -> Entry:
-    transfer = _words(record, "Transfer-Encoding")
-    stated = _header(record, "Content-Length")
-    is_short = not transfer and stated.isdecimal() and len(body) < int(stated[:20])
-    if is_short or "WARC-Truncated" in record.headers or "WARC-Segment-Number" in record.headers:
-        return Failure(url, PageError("the crawler saved only a part of this page"))
-    response = Response(url, body, url or None)
-    response.content_type = _header(record, "Content-Type")
-    response.codings = [*_words(record, "Content-Encoding"), *transfer]
-    return response
-
-
-def _check_last_member(stream: IO[bytes], start: int) -> None:
-    """Raise if a gzipped archive is cut where that leaves no part of a record."""
-    stream.seek(0)
-    if stream.read(2) == _GZIP_START:
-        stream.seek(start)
-        stream.seek(start if stream.read(3) == _GZIP_START + b"\x08" else 0)
-        with gzip.open(stream) as rest:
-            while rest.read(_PIECE):
-                pass
+def _parse_http(block: bytes) -> tuple[int, _Headers, int] | None:
+    """The final status, the headers that describe the body, and the offset of the body."""
+    start = 0
+    while line := _STATUS_LINE.match(block, start):
+        status, end = int(line[1]), _BLANK_LINE.search(block, line.end())
+        if not end:
+            return None if 200 <= status < 300 else (status, {}, len(block))
+        if status >= 200 or not _STATUS_LINE.match(block, end.end()):
+            headers: _Headers = {}
+            for name, value in _HTTP_HEADER.findall(block, start, end.start()):
+                name, value = name.decode().lower(), " ".join(value.decode("latin-1").split())
+                headers[name] = f"{headers[name]}, {value}" if name in headers else value
+            return status, headers, end.end()
+        start = end.end()  # An interim response, such as 100 Continue or 103 Early Hints.
+    return None

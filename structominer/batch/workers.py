@@ -1,8 +1,10 @@
-"""A pool of worker processes that run one job."""
+"""Worker processes. Each has a pipe of its own, so that one can be killed while others go on.
+
+The executors of the standard library and of loky cannot do that: losing a worker breaks the pool.
+"""
 
 from __future__ import annotations
 
-import contextlib
 import gc
 import mmap
 import multiprocessing
@@ -12,10 +14,10 @@ import signal
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
-from multiprocessing.process import BaseProcess
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
@@ -23,120 +25,166 @@ from structominer.batch.entries import Entry
 from structominer.batch.job import Job, Outcome
 from structominer.errors import PageError, SchemaError
 
-_SECONDS_BETWEEN_CHECKS = 0.5
+CHUNKS_PER_WORKER = 3
+_SHARED_BUFFER_BYTES = 8 * 1024 * 1024
+_BYTES_THAT_FIT_IN_A_PIPE = 2048
 _SECONDS_FOR_THREADS_TO_END = 0.05
-_TRAY_BYTES = 8 * 1024 * 1024
-_KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
-
-_job: Job | bytes
-"""In a worker: its job, pickled until it is first needed."""
-_trays: list[mmap.mmap]
-"""In a worker: the memory that it shares with its parent, if it was forked."""
+_NO_PAGE = -1
+_PR_SET_PDEATHSIG = 1
 
 
-class _Context:
-    """A multiprocessing context that notes its processes, which the executor keeps to itself."""
+class Chunk:
+    """Consecutive pages, each beside its input, of which `entries` go to a worker."""
 
-    def __init__(self, context: Any) -> None:
-        self._context = context
-        self.processes: list[BaseProcess] = []
-
-    def Process(self, **options: Any) -> BaseProcess:
-        self.processes.append(self._context.Process(**options))
-        return self.processes[-1]
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._context, name)
+    def __init__(
+        self, pages: list[tuple[Any, Entry]], entries: list[Entry], is_retry: bool
+    ) -> None:
+        self.pages = pages
+        self.entries = entries
+        self.is_retry = is_retry
+        self.is_sent = False
+        self.outcomes: list[Outcome] | None = None if entries else []
 
 
-class Workers:
-    """Processes that start at the first task, and again at the first after `stop`.
+class _SharedPosition:
+    """An integer that a worker writes and its parent reads: which page of a chunk is running."""
 
-    Args:
-        window: The most tasks that are submitted and not yet collected.
-    """
+    def __init__(self, is_fork: bool) -> None:
+        self._path = None
+        if is_fork:
+            self.view = memoryview(mmap.mmap(-1, 4)).cast("i")
+        else:  # loky cannot pass on shared memory, so both processes map a file.
+            import tempfile
 
-    def __init__(self, job: Job, count: int, window: int) -> None:
-        self._job = job
-        self._count = count
-        self._window = window
-        self._trays: list[mmap.mmap] = []
-        self._turn = 0
-        self._processes: list[BaseProcess] = []
-        self._pool: ProcessPoolExecutor | None = None
+            descriptor, self._path = tempfile.mkstemp(prefix="structominer-")
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(bytes(4))
+            self._map(self._path)
+        self.view[0] = _NO_PAGE
 
-    def submit(self, entries: list[Entry]) -> Future[tuple[bytes, float]]:
-        self._pool = self._pool or self._start()
-        try:
-            with _ctrl_c_held():
-                return self._pool.submit(_run, self._on_a_tray(entries))
-        except Exception as error:
-            if not (isinstance(error, BrokenProcessPool) or self._has_lost_a_process()):
-                raise
-            failed: Future[tuple[bytes, float]] = Future()
-            failed.set_exception(BrokenProcessPool())
-            return failed
+    def _map(self, path: str) -> None:
+        with Path(path).open("r+b") as file:
+            self.view = memoryview(mmap.mmap(file.fileno(), 4)).cast("i")
 
-    def _on_a_tray(self, entries: list[Entry]) -> list[Entry] | int:
-        """Where the entries are in shared memory: a pipe costs more than extracting a page."""
-        if not self._trays:
-            return entries
-        self._turn = (self._turn + 1) % len(self._trays)
-        self._trays[self._turn].seek(0)
-        try:
-            pickle.dump(entries, self._trays[self._turn])
-        except ValueError:  # They do not fit.
-            return entries
-        return self._turn
+    def __getstate__(self) -> str | None:
+        return self._path
 
-    def collect(self, task: Future[tuple[bytes, float]]) -> tuple[list[Outcome], float]:
-        """A task's outcomes and seconds. Raises `BrokenProcessPool` if any worker has died."""
-        while not task.done() and not wait([task], _SECONDS_BETWEEN_CHECKS).done:
-            # The executor waits for ever on a worker that died in the middle of its answer.
-            if self._has_lost_a_process():
-                raise BrokenProcessPool
-        outcomes, seconds = task.result()
-        return pickle.loads(outcomes), seconds
-
-    def stop(self) -> None:
-        """End the processes now, whatever they are doing."""
-        if self._pool is not None:
-            for process in self._processes:
-                with contextlib.suppress(ProcessLookupError):
-                    if process.pid and process.is_alive():
-                        os.kill(process.pid, _KILL)
-            # With no writer left, a half-written answer ends rather than blocks.
-            # The executor has no public way to close this end of its pipe.
-            self._pool._result_queue._writer.close()  # type: ignore[attr-defined]
-            self.close()
+    def __setstate__(self, path: str) -> None:
+        self._map(path)
+        with suppress(OSError):  # So that nothing is left if the parent is killed.
+            Path(path).unlink()
 
     def close(self) -> None:
-        """Let idle processes end by themselves."""
-        if self._pool is not None:
-            self._pool.shutdown()
-            self._pool, self._trays = None, []
+        self.view.release()
+        if self._path:
+            with suppress(OSError):
+                Path(self._path).unlink()
 
-    def _has_lost_a_process(self) -> bool:
-        return any(process.pid and not process.is_alive() for process in self._processes)
 
-    def _start(self) -> ProcessPoolExecutor:
-        job: Job | bytes
-        context: Any
-        if _can_fork():
-            context, job = multiprocessing.get_context("fork"), self._job
-            self._trays = [mmap.mmap(-1, _TRAY_BYTES) for _ in range(self._window)]
-            if "<locals>" in job.document.__qualname__:
-                # Once pickled, the function's other classes come back as themselves, not as twins.
-                with contextlib.suppress(SchemaError):
-                    _pickled(job)
-        else:
-            # Unlike "spawn", it does not run the user's script again in each worker.
-            from loky.backend import get_context
+class Worker:
+    """The parent's handle on one process. `job` is pickled unless the process is forked."""
 
-            context, job = get_context("loky"), _pickled(self._job)
-        context = _Context(context)
-        self._processes = context.processes
-        return ProcessPoolExecutor(self._count, context, _begin, (job, self._trays, os.getpid()))
+    def __init__(self, context: Any, job: Job | bytes) -> None:
+        self.chunks: deque[Chunk] = deque()
+        """Those that were sent and are not answered yet."""
+        self.page = _NO_PAGE
+        """The position in the first chunk of the page that was last seen running."""
+        self._seconds = 0.0
+        self._running = _SharedPosition(is_fork=isinstance(job, Job))
+        # Sending a page through a pipe costs more than extracting it, so a fork shares memory.
+        count = CHUNKS_PER_WORKER if isinstance(job, Job) else 0
+        self._buffers = [mmap.mmap(-1, _SHARED_BUFFER_BYTES) for _ in range(count)]
+        self._sent = 0
+        self.connection, theirs = context.Pipe()
+        is_main_thread = threading.current_thread() is threading.main_thread()
+        arguments = (job, theirs, self._buffers, self._running, os.getpid(), is_main_thread)
+        self._process = context.Process(target=_serve, args=arguments, daemon=True)
+        self._process.start()
+        theirs.close()
+
+    def offer(self, chunk: Chunk) -> bool:
+        """Send a chunk, unless that could block until the worker's present chunk is done."""
+        is_large = not self._buffers and any(entry.size for entry in chunk.entries)
+        if len(self.chunks) >= (1 if is_large else CHUNKS_PER_WORKER):
+            return False
+        message = pickle.dumps(self._write_shared_buffer(chunk.entries))
+        if self.chunks and len(message) > _BYTES_THAT_FIT_IN_A_PIPE:
+            return False
+        chunk.is_sent = True
+        self.chunks.append(chunk)
+        self._sent += 1
+        with suppress(ConnectionError):  # `receive` will find that it has died.
+            self.connection.send_bytes(message)
+        return True
+
+    def _write_shared_buffer(self, entries: list[Entry]) -> list[Entry] | int:
+        """The number of the buffer that now holds the entries, or them if none has room."""
+        if not self._buffers:
+            return entries
+        number = self._sent % len(self._buffers)
+        self._buffers[number].seek(0)
+        try:
+            pickle.dump(entries, self._buffers[number])
+        except ValueError:
+            return entries
+        return number
+
+    def receive(self) -> tuple[int, float]:
+        """Take the outcomes of the first chunk. Returns its pages and the seconds they took."""
+        try:
+            message = self.connection.recv_bytes()
+        except OSError as error:  # It died in the middle of its answer.
+            raise EOFError from error
+        answer = pickle.loads(message)
+        if isinstance(answer, Exception):
+            raise answer
+        outcomes, seconds = answer
+        self.chunks.popleft().outcomes = outcomes
+        self.page = _NO_PAGE
+        return len(outcomes), seconds
+
+    def seconds_on_page(self, waited: float) -> float:
+        """How long the present page has been seen running, after a further wait."""
+        page = self._running.view[0]
+        is_same = page == self.page != _NO_PAGE and not self.connection.poll()
+        self.page, self._seconds = page, self._seconds + waited if is_same else 0.0
+        return self._seconds
+
+    def is_alive(self) -> bool:
+        return bool(self._process.is_alive())
+
+    def finish(self) -> None:
+        """Let an idle process end by itself, which flushes what it has printed."""
+        with suppress(ConnectionError):
+            self.connection.send(None)
+        self._process.join(1)
+
+    def kill(self) -> None:
+        if self.is_alive():
+            with suppress(ProcessLookupError):
+                os.kill(self._process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+        self._process.join()
+        self.connection.close()
+        self._running.close()
+
+
+def start_workers(job: Job, count: int, workers: list[Worker]) -> None:
+    """Add workers to a list, each as it starts, so that an error loses track of none."""
+    sent: Job | bytes
+    if _can_fork():
+        context, sent = multiprocessing.get_context("fork"), job
+        if "<locals>" in job.document.__qualname__:
+            # Once cloudpickle has seen them, local classes come back as themselves, not as copies.
+            with suppress(SchemaError):
+                _pickle_job(job)
+    else:
+        # Unlike "spawn", it does not run the user's script again in each worker.
+        from loky.backend import get_context
+
+        context, sent = get_context("loky"), _pickle_job(job)
+    with _sigint_blocked(), _children_allowed():
+        for _ in range(count):
+            workers.append(Worker(context, sent))
 
 
 def _can_fork() -> bool:
@@ -149,9 +197,9 @@ def _can_fork() -> bool:
     return threads == 1
 
 
-@contextlib.contextmanager
-def _ctrl_c_held() -> Iterator[None]:
-    """Workers that start meanwhile inherit the hold, and so are deaf from their first moment."""
+@contextmanager
+def _sigint_blocked() -> Iterator[None]:
+    """Workers inherit the signal mask, so Ctrl-C cannot reach one before it ignores it."""
     if sys.platform == "win32":
         yield
         return
@@ -162,7 +210,18 @@ def _ctrl_c_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
-def _pickled(job: Job) -> bytes:
+@contextmanager
+def _children_allowed() -> Iterator[None]:
+    """A daemon process may have no children, lest it orphan them. Ours end with their parent."""
+    process = multiprocessing.current_process()
+    was_daemon, process.daemon = process.daemon, False
+    try:
+        yield
+    finally:
+        process.daemon = was_daemon
+
+
+def _pickle_job(job: Job) -> bytes:
     """The job, with the whole of any class whose module another process could not import."""
     import cloudpickle
 
@@ -175,50 +234,80 @@ def _pickled(job: Job) -> bytes:
     except Exception as error:
         raise SchemaError(
             f"{job.document.__name__} cannot be sent to other processes ({error}); "
-            "define it in a module that can be imported, or pass jobs=1"
+            "define it in a module that can be imported, or pass jobs=1 and no timeout"
         ) from error
 
 
-def _begin(job: Job | bytes, trays: list[mmap.mmap], parent: int) -> None:
-    global _job, _trays
-    _job, _trays = job, trays
+def _serve(
+    job: Job | bytes,
+    connection: Connection,
+    buffers: list[mmap.mmap],
+    running: _SharedPosition,
+    parent: int,
+    is_from_main_thread: bool,
+) -> None:
+    """A worker's whole life: it answers each chunk with its outcomes, or with an exception."""
     gc.freeze()  # Or the collector would copy the memory that a fork shares.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and callable(signal.getsignal(getattr(signal, name))):
+            signal.signal(getattr(signal, name), signal.SIG_DFL)
+    multiprocessing.current_process().daemon = False  # A processor may start processes.
+    _end_with(parent, is_from_main_thread)
+    with suppress(EOFError, ConnectionError):
+        while (task := connection.recv()) is not None:
+            try:
+                job = pickle.loads(job) if isinstance(job, bytes) else job
+                entries = pickle.loads(buffers[task]) if isinstance(task, int) else task
+                answer = _answer(job, entries, running, is_fork=bool(buffers))
+            except Exception as error:
+                answer = _pickle_answer(error, bool(buffers))
+            connection.send_bytes(answer)
 
 
-def _end_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(_SECONDS_BETWEEN_CHECKS)
-    os._exit(1)
+def _end_with(parent: int, is_from_main_thread: bool) -> None:
+    """On Linux the kernel sees to it, even while C code holds the GIL; elsewhere a thread does."""
+    # The kernel watches the thread that started the worker, so only the main one will do.
+    if sys.platform == "linux" and is_from_main_thread:
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        if os.getppid() == parent:
+            return
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
-def _run(task: list[Entry] | int) -> tuple[bytes, float]:
-    global _job
-    job = _job = pickle.loads(_job) if isinstance(_job, bytes) else _job
-    entries = pickle.loads(_trays[task]) if isinstance(task, int) else task
-    start = time.perf_counter()
-    outcomes = [job.run(entry) for entry in entries]
+def _answer(job: Job, entries: list[Entry], running: _SharedPosition, is_fork: bool) -> bytes:
+    start, outcomes = time.perf_counter(), []
+    for position, entry in enumerate(entries):
+        running.view[0] = position
+        outcomes.append(job.run(entry))
+    running.view[0] = _NO_PAGE
     seconds = time.perf_counter() - start
     try:
-        return _answer(outcomes), seconds
+        return _pickle_answer((outcomes, seconds), is_fork)
     except Exception:
-        return _answer([_sendable(outcome) for outcome in outcomes]), seconds
+        return _pickle_answer(([_picklable(one, is_fork) for one in outcomes], seconds), is_fork)
 
 
-def _answer(outcomes: object) -> bytes:
-    if _trays:  # In a fork, a script's classes have the same names, so names will do.
-        with contextlib.suppress(pickle.PicklingError, AttributeError):
-            return pickle.dumps(outcomes)
+def _pickle_answer(answer: object, is_fork: bool) -> bytes:
+    if is_fork:  # A script's classes have the same names in both processes, so names will do.
+        with suppress(pickle.PicklingError, AttributeError):
+            return pickle.dumps(answer)
     import cloudpickle
 
-    return bytes(cloudpickle.dumps(outcomes))
+    return bytes(cloudpickle.dumps(answer))
 
 
-def _sendable(outcome: Outcome) -> Outcome:
+def _picklable(outcome: Outcome, is_fork: bool) -> Outcome:
     try:
-        _answer(outcome)
+        _pickle_answer(outcome, is_fork)
     except Exception as error:
         reason = f"a value cannot leave its worker process ({error}); use plain data or jobs=1"
         return None, [*outcome[1], PageError(reason)]

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 import click
 
-from structominer.batch.entries import Entry, Reading, SkipCount, Skipped
-from structominer.batch.finding import entry_for, find_pages
+from structominer.batch.entries import Entry, LoadOptions, SkipCount, Skipped
+from structominer.batch.finding import entry_for, find_pages, select_pages
 from structominer.cli.messages import describe, printable
 from structominer.errors import PageError
 from structominer.page import Page
@@ -24,19 +24,19 @@ def page_options(command: F) -> F:
     return url(encoding(command))
 
 
-def find_entries(arguments: Iterable[str], reading: Reading) -> Iterator[Entry | Skipped]:
+def find_entries(arguments: Iterable[str], options: LoadOptions) -> Iterator[Entry | Skipped]:
     """What the arguments name, in order. Whatever cannot be found is an entry that fails."""
     for argument in arguments:
         if argument == "-":
-            yield entry_for(sys.stdin.buffer, "<stdin>", None, reading)
+            yield entry_for(sys.stdin.buffer, "<stdin>", None, options)
         else:
-            yield from find_pages(argument)
+            yield from select_pages(find_pages(argument), options)
 
 
-def page_entries(arguments: Iterable[str], reading: Reading) -> Iterator[Entry]:
+def page_entries(arguments: Iterable[str], options: LoadOptions) -> Iterator[Entry]:
     """The same without what is no page, which standard error is told of at the end."""
     skipped = SkipCount()
-    for found in find_entries(arguments, reading):
+    for found in find_entries(arguments, options):
         if isinstance(found, Skipped):
             skipped.add(found)
         else:
@@ -45,10 +45,10 @@ def page_entries(arguments: Iterable[str], reading: Reading) -> Iterator[Entry]:
         click.echo(printable(line), err=True)
 
 
-def load_entry(entry: Entry, reading: Reading) -> Page:
+def load_entry(entry: Entry, options: LoadOptions) -> Page:
     """The entry's page, or a `PageError` that names it."""
     try:
-        return entry.load(reading)
+        return entry.load(options)
     except (PageError, OSError) as error:
         reason = describe(error)
         raise PageError(reason if entry.source in reason else f"{entry.source}: {reason}") from None

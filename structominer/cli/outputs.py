@@ -6,13 +6,27 @@ import io
 import os
 import re
 import sys
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Self
 
 from structominer.cli.messages import printable
 
 _DESCRIPTOR = re.compile(r"/dev/std(?P<name>out|err)|/(?:dev|proc/self)/fd/(?P<number>[0-9]{1,9})")
+
+
+def regular_file(name: str) -> Path | None:
+    """The file that an output's name stands for, or `None` for a stream, a device or a pipe."""
+    path = Path(name)
+    # A descriptor may lead to a file that the shell has opened, which is not ours to replace.
+    if name == "-" or _DESCRIPTOR.fullmatch(name) or (path.exists() and not path.is_file()):
+        return None
+    return path.resolve() if path.is_symlink() else path
+
+
+def sibling(path: Path, suffix: str) -> Path:
+    return path.with_name(path.name + suffix)
 
 
 class Output:
@@ -21,73 +35,114 @@ class Output:
     stream: IO[bytes]
 
     def __init__(self, name: str) -> None:
-        self._draft: Path | None = None
+        self.path = regular_file(name)
+        self.draft = self.path and self._draft_for(self.path)
         self._is_borrowed = False
-        if name == "-" and sys.stdout.isatty():
-            self.stream = _Terminal()  # type: ignore[assignment]
-        elif name == "-" and isinstance(sys.stdout.buffer, io.RawIOBase):
-            # Unbuffered, as with `python -u`, a write that a signal cuts short would stay short.
-            self.stream = _opened_again(sys.stdout.fileno())
-        elif name == "-":
-            self.stream, self._is_borrowed = sys.stdout.buffer, True
+        if self.draft and self.path:
+            self.stream = self._open(self.draft, self.path)
         elif named := _DESCRIPTOR.fullmatch(name):
-            # It may lead to a file that the shell has opened, which is not ours to replace.
             number = int(named["number"] or ("out", "err").index(named["name"]) + 1)
             self.stream = _opened_again(number)
-        elif Path(name).exists() and not Path(name).is_file():
+        elif name != "-":
             self.stream = Path(name).open("wb")  # noqa: SIM115
+        elif sys.stdout.isatty():
+            self.stream = _Terminal()  # type: ignore[assignment]
+        elif isinstance(sys.stdout.buffer, io.RawIOBase):
+            # Unbuffered, as with `python -u`, a write that a signal cuts short would stay short.
+            self.stream = _opened_again(sys.stdout.fileno())
         else:
-            self._path = Path(name).resolve() if Path(name).is_symlink() else Path(name)
-            self._draft = self._path.with_name(f".structominer-{os.urandom(6).hex()}.tmp")
-            self.stream = self._open(self._draft, name)
+            self.stream, self._is_borrowed = sys.stdout.buffer, True
 
-    def _open(self, draft: Path, name: str) -> IO[bytes]:
-        try:
-            stream = draft.open("xb")
-        except OSError as error:
-            reason = error.strerror if draft.parent.exists() else "No such folder; make it first"
-            raise OSError(error.errno, reason, name) from None
-        if self._path.exists():
-            draft.chmod(self._path.stat().st_mode)
-        return stream
+    def _draft_for(self, path: Path) -> Path:
+        return path.with_name(f".structominer-{os.urandom(6).hex()}.tmp")
 
-    @property
-    def replaces_a_file(self) -> bool:
-        return self._draft is not None and self._path.exists()
+    def _open(self, draft: Path, path: Path) -> IO[bytes]:
+        return io.BufferedWriter(open_unbuffered(draft, like=path))
 
     def keep(self) -> None:
         """Put the draft in the file's place."""
-        self._close()
-        if self._draft is not None:
-            self._draft.replace(self._path)
+        self.close()
+        if self.draft and self.path:
+            self.draft.replace(self.path)
 
-    def keep_both(self) -> Path:
-        """As `keep`, but the earlier file stays too, at the path that is returned."""
-        self._close()
-        earlier = self._path.with_name(f"{self._path.name}.earlier")
-        if earlier.exists():  # It may be the only complete one.
-            numbered = (Path(f"{earlier}.{number}") for number in count(1))
-            earlier.replace(next(path for path in numbered if not path.exists()))
-        self._path.replace(earlier)
-        self.keep()
-        return earlier
+    def discard(self) -> None:
+        try:
+            self.close()
+        finally:
+            if self.draft:
+                self.draft.unlink(missing_ok=True)
 
-    def keep_aside(self) -> Path | None:
-        """Keep the draft, if there is one, under another name than the file's."""
-        self._close()
-        return self._draft and self._draft.replace(self._path.with_name(f"{self._path.name}.part"))
-
-    def _close(self) -> None:
+    def close(self) -> None:
         (self.stream.flush if self._is_borrowed else self.stream.close)()
 
-    def __enter__(self) -> Output:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        """Remove a draft that was not kept."""
-        if self._draft is not None:
-            self._draft.unlink(missing_ok=True)
-        self._close()
+        self.discard()
+
+
+class PartOutput(Output):
+    """The output of a long run. Its draft is `NAME.part`, which outlasts an interruption."""
+
+    def __init__(self, name: str, is_continued: bool = False) -> None:
+        self._is_continued = is_continued
+        super().__init__(name)
+
+    def _draft_for(self, path: Path) -> Path:
+        return sibling(path, ".part")
+
+    def _open(self, draft: Path, path: Path) -> IO[bytes]:
+        stream = open_unbuffered(draft, like=path)
+        if not self._is_continued:
+            stream.truncate(0)
+        return stream
+
+    def sync(self) -> None:
+        """Wait for the draft to reach the disk, so that a power cut cannot lose both files."""
+        if self.draft:
+            os.fsync(self.stream.fileno())
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def set_aside(path: Path) -> Path:
+    """Rename a file to `NAME.earlier`, and number any file of that name."""
+    earlier = sibling(path, ".earlier")
+    if earlier.exists():
+        numbered = (sibling(earlier, f".{number}") for number in count(1))
+        earlier.replace(next(path for path in numbered if not path.exists()))
+    return path.replace(earlier)
+
+
+def open_unbuffered(path: Path, like: Path) -> io.FileIO:
+    """Open or create a file that belongs to the output `like`, and has its permissions."""
+    flags = os.O_CREAT | getattr(os, "O_NOFOLLOW", 0)
+    try:
+        file = _WholeWrites(path, "r+", opener=lambda name, own: os.open(name, own | flags, 0o666))
+    except OSError as error:
+        if not path.parent.exists():
+            raise OSError(error.errno, "No such folder; make it first", str(like)) from None
+        raise
+    with suppress(OSError):
+        path.chmod(like.stat().st_mode)
+    return file
+
+
+class _WholeWrites(io.FileIO):
+    """A write is whole, or is undone and raises an error that names the file."""
+
+    def write(self, data: Any) -> int:
+        written = 0
+        try:
+            while written < len(data):
+                written += super().write(data[written:] if written else data)
+        except OSError as error:
+            with suppress(OSError):
+                self.truncate(self.seek(-written, io.SEEK_CUR))
+            raise OSError(error.errno, error.strerror, str(self.name)) from None
+        return written
 
 
 def _opened_again(descriptor: int) -> IO[bytes]:

@@ -25,16 +25,20 @@ class Progress:
         self._total: int | None = None
         self._start = time.monotonic()
         self._next = self._start + _SECONDS_BEFORE_FIRST
-        self._drawn = 0
+        self._drawn = self._resumed = 0
 
-    def show(self, pages: int, failed: int) -> None:
+    def show(self, pages: int, failed: int, is_resumed: bool) -> None:
+        """Pages that an earlier run finished do not count towards the rate."""
         now = time.monotonic()
+        if is_resumed:
+            self._start, self._resumed = now, pages
+            return
         if now < self._next:
             return
         self._next = now + _SECONDS_BETWEEN
         if self._count:
             self._total, self._count = self._count(), None
-        line = self._line(pages, failed, pages / (now - self._start))
+        line = self._line(pages, failed, (pages - self._resumed) / (now - self._start))
         line = line[: (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1]
         self._write(f"\r{line:<{self._drawn}}")
         self._drawn = len(line)

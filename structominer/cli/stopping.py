@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM as an exception that never comes in the middle of a line."""
+"""Ctrl-C, SIGTERM and SIGHUP as an exception that never comes in the middle of a line."""
 
 from __future__ import annotations
 
@@ -6,6 +6,10 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
 
 
 class Stopped(KeyboardInterrupt):
@@ -28,6 +32,10 @@ class Shield:
             self._waiting = 0
             raise Stopped(number)
 
+    def hold(self) -> None:
+        """Let the work that remains finish, unless two signals come."""
+        self._is_up = True
+
     def _receive(self, number: int, frame: object) -> None:
         if not self._is_up or self._waiting:
             self._waiting = 0
@@ -42,7 +50,7 @@ def stoppable() -> Iterator[Shield]:
     is_main = threading.current_thread() is threading.main_thread()
     earlier = {
         number: signal.signal(number, shield._receive)
-        for number in (signal.SIGINT, signal.SIGTERM)
+        for number in _SIGNALS
         if is_main and signal.getsignal(number) is not signal.SIG_IGN
     }
     try:

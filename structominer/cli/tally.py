@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -13,10 +12,9 @@ from structominer.batch.entries import Entry, SkipCount
 from structominer.cli.messages import describe, printable
 from structominer.cli.progress import Progress
 from structominer.errors import FieldError, StructominerError
-from structominer.export.formats import utf8
+from structominer.export.rows import utf8, without_indexes
 from structominer.plain import to_json
 
-_INDEX = re.compile(r"""\[(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\]]*+)\]""")
 _WHOLE_PAGE = "(the page)"
 _ERRORS_SHOWN_FOR_A_PAGE = 20
 
@@ -24,26 +22,30 @@ _ERRORS_SHOWN_FOR_A_PAGE = 20
 class Tally:
     """Counts pages, and writes their errors to standard error or, as JSON Lines, to a file."""
 
-    def __init__(
-        self, write_errors: Callable[[bytes], None] | None, progress: Progress | None
-    ) -> None:
-        self.pages = self.written = self.failed = 0
+    def __init__(self, progress: Progress | None) -> None:
+        self.pages = self.failed = 0
         self.skipped = SkipCount()
-        self._write_errors = write_errors
+        self.write_errors: Callable[[bytes], object] | None = None
         self._progress = progress
         self._failures: Counter[str] = Counter()
         self._first_reasons: dict[str, str] = {}
         self._has_other_reasons: set[str] = set()
 
-    def add(self, entry: Entry, was_written: bool, errors: list[StructominerError]) -> None:
+    def add(self, entry: Entry, errors: list[StructominerError], is_quiet: bool) -> None:
+        """Count a page. A quiet one is from an earlier run, which has shown its errors."""
         self.pages += 1
-        self.written += was_written
         if errors:
-            self.failed += 1
-            self._count(errors)
-            self._report(entry, errors)
+            self.add_errors(entry, errors, True, is_quiet)
         if self._progress:
-            self._progress.show(self.pages, self.failed)
+            self._progress.show(self.pages, self.failed, is_quiet)
+
+    def add_errors(
+        self, entry: Entry, errors: list[StructominerError], are_first: bool, is_quiet: bool
+    ) -> None:
+        self.failed += are_first
+        self._count(errors)
+        if self.write_errors or not is_quiet:
+            self._report(entry, errors)
 
     def _count(self, errors: list[StructominerError]) -> None:
         reasons = {_field_of(error): _reason(error) for error in reversed(errors)}
@@ -53,12 +55,12 @@ class Tally:
                 self._has_other_reasons.add(field)
 
     def _report(self, entry: Entry, errors: list[StructominerError]) -> None:
-        if self._write_errors:
+        if self.write_errors:
             lines = [to_json(_record(entry, error)) + "\n" for error in errors]
-            self._write_errors(utf8("".join(lines)))
+            self.write_errors(utf8("".join(lines)))
             return
         name = entry.source
-        if entry.archive is not None:
+        if entry.archive not in (None, name):
             name = f"{entry.archive}: {name}"
         lines = [describe(error) for error in errors[:_ERRORS_SHOWN_FOR_A_PAGE]]
         if len(errors) > len(lines):
@@ -75,7 +77,7 @@ class Tally:
     def summarise(self) -> None:
         """Say what was skipped, and on how many pages each field failed."""
         self.say(*self.skipped.lines())
-        if self.failed and (self.pages > 1 or self._write_errors):
+        if self.failed and (self.pages > 1 or self.write_errors):
             counts, width = self._failures.most_common(), max(map(len, self._failures))
             digits = len(f"{counts[0][1]:,}")
             self.say(
@@ -89,7 +91,7 @@ class Tally:
 
 
 def _field_of(error: StructominerError) -> str:
-    return _INDEX.sub("[]", error.path) if isinstance(error, FieldError) else _WHOLE_PAGE
+    return without_indexes(error.path) if isinstance(error, FieldError) else _WHOLE_PAGE
 
 
 def _reason(error: StructominerError) -> str:

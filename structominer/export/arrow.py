@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Context, Decimal, Inexact, InvalidOperation
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from structominer.errors import FieldError
+from structominer.export.column_types import DRAFT
 from structominer.export.shapes import Record, Shape, basic, kind_of
-from structominer.export.times import DRAFT
 from structominer.fields.definition import MISSING
 from structominer.plain import to_json
 
@@ -22,23 +22,23 @@ _ANNOTATE = "give the field's last postprocessor a return annotation that covers
 _AS_TEXT = "keep it as text with post=str, or write JSON Lines"
 
 
-class _Misfit(Exception):
+class _DoesNotFit(Exception):
     def __init__(self, value: Any, reason: str, hint: str) -> None:
         self.value, self.reason, self.hint, self.path = value, reason, hint, ""
 
-    def under(self, step: str) -> _Misfit:
+    def under(self, step: str) -> _DoesNotFit:
         self.path = step + self.path
         return self
 
 
-class Column(NamedTuple):
+class ArrowColumn(NamedTuple):
     type: pa.DataType
     store: Callable[[Any], Any]
     """Gives the value as Arrow takes it."""
 
 
 class RowType:
-    """The Arrow schema of a record's shape, as a draft: `Times` gives its times their types."""
+    """The Arrow schema of a record's shape, as a draft: `ColumnTypes` makes it final."""
 
     def __init__(self, shape: Shape) -> None:
         record = _record(shape)
@@ -49,16 +49,16 @@ class RowType:
         """The row as Arrow takes it. Raises `FieldError` if any value would change."""
         try:
             stored: dict[str, Any] = self._store(row)
-        except _Misfit as misfit:
-            path, raw = misfit.path.removeprefix("."), str(misfit.value)
-            raise FieldError(path, "its column", raw, misfit.reason, misfit.hint) from None
+        except _DoesNotFit as error:
+            path, raw = error.path.removeprefix("."), str(error.value)
+            raise FieldError(path, "its column", raw, error.reason, error.hint) from None
         return stored
 
     def batch(self, stored: list[dict[str, Any]]) -> pa.RecordBatch:
         return pa.RecordBatch.from_pylist(stored, schema=self.schema)
 
 
-def _column(shape: Shape) -> Column:
+def _column(shape: Shape) -> ArrowColumn:
     if shape.kind is Record and shape.parts:
         column = _checked(dict, _record(shape))
     elif shape.kind is list:
@@ -71,12 +71,12 @@ def _column(shape: Shape) -> Column:
         return _JSON
     try:
         column.store(None if shape.default is MISSING else shape.default)
-    except _Misfit:
+    except _DoesNotFit:
         return _JSON
     return column
 
 
-def _checked(kind: type, column: Column) -> Column:
+def _checked(kind: type, column: ArrowColumn) -> ArrowColumn:
     store = column.store
     takes = (kind, int) if kind in (float, Decimal) else (kind,)
 
@@ -87,20 +87,20 @@ def _checked(kind: type, column: Column) -> Column:
                 return None
             if kind_of(value) not in takes:
                 reason = f"the value is {type(value).__name__}, but its column is {kind.__name__}"
-                raise _Misfit(value, reason, _ANNOTATE)
+                raise _DoesNotFit(value, reason, _ANNOTATE)
         return store(value)
 
-    return Column(column.type, check)
+    return ArrowColumn(column.type, check)
 
 
 def _in_form(form: Callable[[Any], Any], value: Any) -> Any:
     try:
         return form(value)
     except (TypeError, ValueError) as error:
-        raise _Misfit(value, str(error), _AS_TEXT) from None
+        raise _DoesNotFit(value, str(error), _AS_TEXT) from None
 
 
-def _record(shape: Shape) -> Column:
+def _record(shape: Shape) -> ArrowColumn:
     columns = {name: _column(part) for name, part in shape.parts.items()}
     stores = {name: column.store for name, column in columns.items()}
 
@@ -109,42 +109,42 @@ def _record(shape: Shape) -> Column:
         try:
             for name, value in record.items():
                 if name not in stores:
-                    raise _Misfit(value, "there is no such column", _ANNOTATE)
+                    raise _DoesNotFit(value, "there is no such column", _ANNOTATE)
                 stored[name] = stores[name](value)
-        except _Misfit as misfit:
-            raise misfit.under(f".{name}") from None
+        except _DoesNotFit as error:
+            raise error.under(f".{name}") from None
         return stored
 
-    return Column(pa.struct({name: column.type for name, column in columns.items()}), store)
+    return ArrowColumn(pa.struct({name: column.type for name, column in columns.items()}), store)
 
 
-def _list(item: Column) -> Column:
+def _list(item: ArrowColumn) -> ArrowColumn:
     def store(values: list[Any]) -> list[Any]:
         stored: list[Any] = []
         try:
             for value in values:
                 stored.append(item.store(value))
-        except _Misfit as misfit:
-            raise misfit.under(f"[{len(stored)}]") from None
+        except _DoesNotFit as error:
+            raise error.under(f"[{len(stored)}]") from None
         return stored
 
     # Parquet names a list's child "element", so a schema is the same when it is read back.
-    return Column(pa.list_(pa.field("element", item.type)), store)
+    return ArrowColumn(pa.list_(pa.field("element", item.type)), store)
 
 
-def _map(key: Column, item: Column) -> Column:
+def _map(key: ArrowColumn, item: ArrowColumn) -> ArrowColumn:
     def store(values: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
         stored = []
         try:
             for name, value in values.items():
                 if name is None:
-                    raise _Misfit(value, "a key is None", "give every entry a key")
+                    raise _DoesNotFit(value, "a key is None", "give every entry a key")
                 stored.append((key.store(name), item.store(value)))
-        except _Misfit as misfit:
-            raise misfit.under(f"[{name!r}]") from None
+        except _DoesNotFit as error:
+            raise error.under(f"[{name!r}]") from None
         return stored
 
-    return Column(pa.map_(key.type, item.type), store)
+    return ArrowColumn(pa.map_(key.type, item.type), store)
 
 
 def _text(value: str) -> str:
@@ -155,13 +155,13 @@ def _text(value: str) -> str:
 
 def _int(value: int) -> int:
     if not -(2**63) <= value < 2**63:
-        raise _Misfit(value, "the number is too large for a 64-bit column", _AS_TEXT)
+        raise _DoesNotFit(value, "the number is too large for a 64-bit column", _AS_TEXT)
     return value
 
 
 def _float(value: float) -> float:
     if isinstance(value, int) and abs(value) > 2**53:
-        raise _Misfit(value, "the number would lose digits as a float", _ANNOTATE)
+        raise _DoesNotFit(value, "the number would lose digits as a float", _ANNOTATE)
     return float(value)
 
 
@@ -172,18 +172,25 @@ def _decimal(value: Decimal | int) -> Decimal:
     except ArithmeticError:
         pass
     reason = f"a decimal column holds {_DIGITS - _PLACES} digits and {_PLACES} decimal places"
-    raise _Misfit(value, reason, _AS_TEXT)
+    raise _DoesNotFit(value, reason, _AS_TEXT)
 
 
-_SCALARS: dict[type, Column] = {
-    str: Column(pa.string(), _text),
-    bool: Column(pa.bool_(), bool),
-    int: Column(pa.int64(), _int),
-    float: Column(pa.float64(), _float),
-    Decimal: Column(pa.decimal128(_DIGITS, _PLACES), _decimal),
-    date: Column(pa.date32(), lambda value: value),
-    datetime: Column(DRAFT, datetime.isoformat),
+def _duration(value: timedelta) -> timedelta:
+    if abs(value) > timedelta(microseconds=2**63 - 1):
+        raise _DoesNotFit(value, "the duration is too long for a 64-bit column", _AS_TEXT)
+    return value
+
+
+_SCALARS: dict[type, ArrowColumn] = {
+    str: ArrowColumn(pa.string(), _text),
+    bool: ArrowColumn(pa.bool_(), bool),
+    int: ArrowColumn(pa.int64(), _int),
+    float: ArrowColumn(pa.float64(), _float),
+    Decimal: ArrowColumn(pa.decimal128(_DIGITS, _PLACES), _decimal),
+    date: ArrowColumn(pa.date32(), lambda value: value),
+    timedelta: ArrowColumn(pa.duration("us"), _duration),
+    datetime: ArrowColumn(DRAFT, datetime.isoformat),
 }
-_JSON = Column(
+_JSON = ArrowColumn(
     pa.string(), lambda value: None if value is None else _text(_in_form(to_json, value))
 )

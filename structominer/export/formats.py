@@ -4,75 +4,106 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterable
+from pathlib import Path
 from typing import IO, Any
 
-from structominer.errors import FieldError
-from structominer.export.rows import Layout, Row
+from structominer.errors import FieldError, StructominerError
+from structominer.export.rows import Row, RowLayout, error_text, utf8
 from structominer.extras import require
 from structominer.plain import to_json
+
+_PAGES_SAMPLED = 1000
 
 
 class Writer:
     """Writes one format. `encode` may run in any process; `write` gets what it returned."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
-        self.needs_samples = False
+    is_appendable = True
+    """Whether a file that was left unfinished can be continued."""
 
-    def encode(self, values: Row, source: str) -> Any:
+    def __init__(self, layout: RowLayout) -> None:
+        self._layout = layout
+        self.has_rows = False
+        self.rejected: list[tuple[Any, FieldError]] = []
+        """The pages that `write` took and then could not store, for the caller to report."""
+
+    def encode(self, values: Row, source: str, errors: list[StructominerError]) -> bytes:
         raise NotImplementedError
 
-    def start(self, stream: IO[bytes], samples: list[Any]) -> None:
-        """Begin the file. If `needs_samples`, they are the first pages, encoded."""
+    def start(self, stream: IO[bytes]) -> None:
         self._stream = stream
 
-    def write(self, encoded: Any) -> None:
-        """Write all of a page's rows, or raise `FieldError` and write none."""
-        self._stream.write(encoded)
+    def write(self, encoded: bytes, page: Any = None) -> bytes:
+        """Write a page's rows. Returns what `restore` needs to get past them in a later run."""
+        if encoded:
+            encoded = self._frame(encoded)
+            self._stream.write(encoded)
+            self.has_rows = True
+        return encoded
+
+    def _frame(self, encoded: bytes) -> bytes:
+        return encoded
+
+    def restore(self, saved: bytes, page: Any) -> None:
+        """Take up a page that an earlier run wrote."""
+        self.has_rows = self.has_rows or bool(saved)
 
     def finish(self) -> None:
         """End the file."""
+
+    def count_rows(self, path: Path) -> int:
+        """How many rows a file of this format has."""
+        with path.open("rb") as lines:
+            return sum(line.strip() not in (b"", b"[", b"]", b"[]") for line in lines)
 
     def __getstate__(self) -> dict[str, Any]:
         """A worker needs only what `encode` reads."""
         return {name: vars(self)[name] for name in vars(self).keys() & {"_layout", "_names"}}
 
 
-class JSONLines(Writer):
-    def encode(self, values: Row, source: str) -> bytes:
-        return utf8("".join([to_json(row) + "\n" for row in self._layout.rows(values, source)]))
+class JSONLinesWriter(Writer):
+    def encode(self, values: Row, source: str, errors: list[StructominerError]) -> bytes:
+        rows = self._layout.rows(values, source, error_text(errors))
+        return utf8("".join([to_json(row) + "\n" for row in rows]))
 
 
-class JSON(JSONLines):
+class JSONWriter(JSONLinesWriter):
     """One array, with a row on each line."""
 
-    _is_open = False
-
-    def write(self, encoded: bytes) -> None:
-        if encoded:
-            separator, self._is_open = b",\n" if self._is_open else b"[\n", True
-            self._stream.write(separator + encoded[:-1].replace(b"\n", b",\n"))
+    def _frame(self, encoded: bytes) -> bytes:
+        return (b",\n" if self.has_rows else b"[\n") + encoded[:-1].replace(b"\n", b",\n")
 
     def finish(self) -> None:
-        self._stream.write(b"\n]\n" if self._is_open else b"[]\n")
+        self._stream.write(b"\n]\n" if self.has_rows else b"[]\n")
 
 
-class CSV(Writer):
-    def __init__(self, layout: Layout) -> None:
+class CSVWriter(Writer):
+    def __init__(self, layout: RowLayout) -> None:
         super().__init__(layout)
         self._names = list(layout.shape([]).parts)
 
-    def encode(self, values: Row, source: str) -> bytes:
-        rows = self._layout.rows(values, source)
+    def encode(self, values: Row, source: str, errors: list[StructominerError]) -> bytes:
+        rows = self._layout.rows(values, source, error_text(errors))
         for row in rows:
             if unknown := row.keys() - self._names:
                 hint = "annotate its postprocessor as returning a TypedDict or a dataclass"
                 raise FieldError(min(unknown), "its column", None, "there is no such column", hint)
         return _csv(map(row.get, self._names) for row in rows)
 
-    def start(self, stream: IO[bytes], samples: list[Any]) -> None:
-        super().start(stream, samples)
-        stream.write(_csv([self._names]))
+    def _frame(self, encoded: bytes) -> bytes:
+        return encoded if self.has_rows else _csv([self._names]) + encoded
+
+    def finish(self) -> None:
+        if not self.has_rows:
+            self._stream.write(_csv([self._names]))
+
+    def count_rows(self, path: Path) -> int:
+        count = quotes = 0
+        with path.open("rb") as lines:
+            for line in lines:
+                quotes += line.count(b'"')
+                count += quotes % 2 == 0  # Else the line ends inside a cell.
+        return count - 1
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> bytes:
@@ -83,36 +114,63 @@ def _csv(rows: Iterable[Iterable[object]]) -> bytes:
     return utf8(text.getvalue())
 
 
-class Parquet(Writer):
-    def __init__(self, layout: Layout) -> None:
+class ParquetWriter(Writer):
+    """Holds the first pages back if their values are needed to choose the columns' types."""
+
+    is_appendable = False
+
+    def __init__(self, layout: RowLayout) -> None:
         require("arrow", "pyarrow")
         super().__init__(layout)
-        self.needs_samples = layout.needs_samples
+        self._pages_to_hold = _PAGES_SAMPLED if layout.needs_samples else 1
+        self._held: list[tuple[Any, Any]] = []
+        self._file: Any = None
 
-    def encode(self, values: Row, source: str) -> tuple[Row, str]:
-        return values, utf8(source).decode()
+    def encode(self, values: Row, source: str, errors: list[StructominerError]) -> bytes:
+        from structominer.export.packing import pack
 
-    def start(self, stream: IO[bytes], samples: list[Any]) -> None:
-        from structominer.export.parquet import ParquetFile
+        return pack([values, utf8(source).decode(), error_text(errors)])
 
-        shape = self._layout.shape([values for values, _ in samples])
-        self._file = ParquetFile(stream, shape, self._layout.keeps_offsets)
+    def write(self, encoded: bytes, page: Any = None) -> bytes:
+        from structominer.export.packing import unpack
 
-    def write(self, encoded: tuple[Row, str]) -> None:
-        self._file.write(self._layout.rows(*encoded))
+        if encoded:
+            self._held.append((page, unpack(encoded)))
+            if self._file or len(self._held) >= self._pages_to_hold:
+                self._write_held()
+        return encoded
+
+    def restore(self, saved: bytes, page: Any) -> None:
+        self.write(saved, page)
+
+    def _write_held(self) -> None:
+        held, self._held = self._held, []
+        if self._file is None:
+            # Not sooner: pyarrow starts threads, after which workers cannot be forked.
+            from structominer.export.parquet import ParquetFile
+
+            shape = self._layout.shape([values for _, (values, _, _) in held])
+            self._file = ParquetFile(self._stream, shape, self._layout.keeps_offsets)
+        for page, content in held:
+            try:
+                rows = self._layout.rows(*content)
+                self.has_rows = self._file.write(rows) > 0 or self.has_rows
+            except FieldError as error:
+                self.rejected.append((page, error))
 
     def finish(self) -> None:
+        self._write_held()
         self._file.close()
 
+    def count_rows(self, path: Path) -> int:
+        from pyarrow.parquet import read_metadata
 
-def utf8(text: str) -> bytes:
-    """The text's bytes. A lone surrogate, as in an undecodable file name, is spelt as in JSON."""
-    return text.encode("utf-8", "backslashreplace")
+        return int(read_metadata(path).num_rows)
 
 
 WRITERS: dict[str, type[Writer]] = {
-    "jsonl": JSONLines,
-    "json": JSON,
-    "csv": CSV,
-    "parquet": Parquet,
+    "jsonl": JSONLinesWriter,
+    "json": JSONWriter,
+    "csv": CSVWriter,
+    "parquet": ParquetWriter,
 }

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import copy
 import inspect
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
-from structominer.document import Document
 from structominer.export.field_shapes import shape_of_document
 from structominer.export.shapes import Record, Shape
 from structominer.fields.definition import MISSING
+from structominer.fields.description import Declared
 from structominer.plain import jsonable
 
 _SCALARS: dict[type, dict[str, Any]] = {
@@ -23,10 +23,12 @@ _SCALARS: dict[type, dict[str, Any]] = {
     date: {"type": "string", "format": "date"},
     # The format "date-time" demands an offset, which many pages do not give.
     datetime: {"type": "string", "pattern": r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}"},
+    # The format "duration" has no sign and no fraction of a second.
+    timedelta: {"type": "string", "pattern": r"^-?P[-0-9.DTHMS]+$"},
 }
 
 
-def json_schema(document: type[Document]) -> dict[str, Any]:
+def json_schema(document: type[Declared]) -> dict[str, Any]:
     """A schema that the JSON of every document without errors satisfies."""
     description = {"description": inspect.cleandoc(document.__doc__)} if document.__doc__ else {}
     return {
@@ -41,10 +43,13 @@ def _schema(shape: Shape) -> dict[str, Any]:
     if shape.is_guess or shape.kind is object:
         return {}
     schema = _of_kind(shape)
+    if shape.choices and not shape.parts:
+        schema["enum"] = jsonable(shape.choices) + [None] * shape.nullable
     if shape.nullable:
         schema["type"] = [schema["type"], "null"]
     default = shape.default
-    if default is MISSING or (type(default) is shape.kind and not (shape.parts and default)):
+    fits = type(default) is shape.kind and not (shape.parts and default)
+    if default is MISSING or (jsonable(default) in schema["enum"] if "enum" in schema else fits):
         return schema
     return {"anyOf": [schema, {"const": jsonable(default)}]}
 

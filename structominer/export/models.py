@@ -10,7 +10,7 @@ from enum import Enum
 from typing import Any, TypeVar, cast
 
 from structominer.errors import SchemaError
-from structominer.export.shapes import SCALARS, hints_of, kind_of
+from structominer.export.shapes import SCALARS, basic, hints_of, kind_of
 from structominer.plain import plain
 
 T = TypeVar("T")
@@ -36,9 +36,12 @@ def _load(value: Any, hint: Any, path: str) -> Any:
     if origin in (typing.Union, types.UnionType):
         return _load_any_of(value, hint, path)
     if origin is typing.Literal and value not in arguments:
-        raise _misfit(value, hint, path)
+        raise _mismatch(value, hint, path)
     if origin is Any or not isinstance(origin, type):
         return value
+    is_model = _is_pydantic(origin) or dataclasses.is_dataclass(origin)
+    if is_model and dataclasses.is_dataclass(type(value)) and not isinstance(value, origin):
+        value = basic(value)  # Such as Money, for a model that has a class of its own for it.
     if _is_pydantic(origin):
         return cast("Any", origin).__pydantic_validator__.validate_python(value, by_name=True)
     if isinstance(value, dict):
@@ -81,7 +84,7 @@ def _load_items(values: list[Any], hint: Any, path: str) -> Any:
     if origin is not tuple or hints[-1] is ...:
         hints = hints[:1] * len(values)
     if len(hints) != len(values):
-        raise _misfit(values, hint, path)
+        raise _mismatch(values, hint, path)
     items = [_load(value, hints[at], f"{path}[{at}]") for at, value in enumerate(values)]
     return items if origin is Sequence else origin(items)
 
@@ -95,11 +98,11 @@ def _load_single(value: Any, kind: type, path: str) -> Any:
     else:
         fits = isinstance(value, dict if typing.is_typeddict(kind) else kind)
     if not fits:
-        raise _misfit(value, kind, path)
+        raise _mismatch(value, kind, path)
     return value
 
 
-def _misfit(value: Any, hint: Any, path: str) -> SchemaError:
+def _mismatch(value: Any, hint: Any, path: str) -> SchemaError:
     wanted = hint.__name__ if isinstance(hint, type) else hint
     return SchemaError(
         f"{path} is annotated as {wanted}, but its value is {value!r:.80}; "

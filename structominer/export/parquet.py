@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import tempfile
+from base64 import b64encode
 from typing import IO
 
 import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
 from structominer.export.arrow import RowType
-from structominer.export.integers import pandas_metadata, with_gaps
+from structominer.export.column_types import ColumnTypes, pandas_metadata, with_gaps
 from structominer.export.rows import Row
 from structominer.export.shapes import Shape
-from structominer.export.times import Times
 
 _ROWS_IN_A_BATCH = 256
 _ROWS_IN_A_GROUP = 8192
@@ -25,18 +25,19 @@ class ParquetFile:
     def __init__(self, stream: IO[bytes], shape: Shape, keep_offsets: bool) -> None:
         self._type = RowType(shape)
         self._rows: list[Row] = []
-        times = Times(self._type.schema, keep_offsets)
-        self._drafts: _Groups | _Spool = (
-            _Groups(stream, times)
-            if times.are_settled
-            else _Spool(stream, times, self._type.schema)
+        types = ColumnTypes(self._type.schema, keep_offsets)
+        self._drafts: _RowGroups | _Spool = (
+            _RowGroups(stream, types)
+            if types.are_settled
+            else _Spool(stream, types, self._type.schema)
         )
 
-    def write(self, rows: list[Row]) -> None:
-        """Write all of the rows, or raise `FieldError` and write none."""
+    def write(self, rows: list[Row]) -> int:
+        """Write all of the rows and return their number, or raise `FieldError` and write none."""
         self._rows += [self._type.store(row) for row in rows]
         if len(self._rows) >= _ROWS_IN_A_BATCH:
             self._end_batch()
+        return len(rows)
 
     def close(self) -> None:
         self._end_batch()
@@ -48,25 +49,27 @@ class ParquetFile:
             self._drafts.write(self._type.batch(rows))
 
 
-class _Groups:
-    """Writes drafts in row groups, given all that there is to know of their times."""
+class _RowGroups:
+    """Writes drafts in row groups, given all that there is to know of their types."""
 
-    def __init__(self, stream: IO[bytes], times: Times) -> None:
-        self._times = times
-        # Parquet's own types suffice, and a stored schema would hide the closing metadata.
-        self._file = ParquetWriter(stream, times.schema, compression="zstd", store_schema=False)
+    def __init__(self, stream: IO[bytes], types: ColumnTypes) -> None:
+        self._types = types
+        # The Arrow schema is stored at the end, when its metadata for pandas is known.
+        self._file = ParquetWriter(stream, types.schema, compression="zstd", store_schema=False)
         self._batches: list[pa.RecordBatch] = []
         self._with_gaps: set[str] = set()
 
     def write(self, draft: pa.RecordBatch) -> None:
-        self._batches.append(self._times.cast(draft))
+        self._batches.append(self._types.cast(draft))
         rows, size = sum(map(len, self._batches)), sum(one.nbytes for one in self._batches)
         if rows >= _ROWS_IN_A_GROUP or size >= _BYTES_IN_A_GROUP:
             self._end_group()
 
     def close(self) -> None:
         self._end_group()
-        self._file.add_key_value_metadata(pandas_metadata(self._with_gaps))
+        metadata = pandas_metadata(self._with_gaps)
+        schema = self._types.schema.with_metadata(metadata).serialize().to_pybytes()
+        self._file.add_key_value_metadata({**metadata, "ARROW:schema": b64encode(schema)})
         self._file.close()
 
     def _end_group(self) -> None:
@@ -78,26 +81,26 @@ class _Groups:
 
 
 class _Spool:
-    """Keeps drafts on disk and notes their times, and writes them all when it is closed."""
+    """Keeps drafts on disk and notes their types, and writes them all when it is closed."""
 
-    def __init__(self, stream: IO[bytes], times: Times, draft: pa.Schema) -> None:
+    def __init__(self, stream: IO[bytes], types: ColumnTypes, draft: pa.Schema) -> None:
         self._stream = stream
-        self._times = times
+        self._types = types
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
         self._writer = pa.ipc.new_stream(self._file, draft, options=options)
 
     def write(self, draft: pa.RecordBatch) -> None:
-        self._times.note(draft)
+        self._types.note(draft)
         self._writer.write_batch(draft)
 
     def close(self) -> None:
         with self._file:
             self._writer.close()
             self._file.seek(0)
-            groups = _Groups(self._stream, self._times)
+            groups = _RowGroups(self._stream, self._types)
             options = pa.ipc.IpcReadOptions(use_threads=False)
             for draft in pa.ipc.open_stream(self._file, options=options):
                 groups.write(draft)
             groups.close()
-        self._times.log_mixed()
+        self._types.log_changes()

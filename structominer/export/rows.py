@@ -2,49 +2,56 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from structominer.document import Document
-from structominer.errors import FieldError, SchemaError
+from structominer.errors import FieldError, SchemaError, StructominerError
 from structominer.fields.definition import unknown_name
+from structominer.fields.description import Declared, describe
 
 if TYPE_CHECKING:
     from structominer.export.shapes import Shape
 
-SOURCE = "_source"
+SOURCE, ERRORS = "_source", "_errors"
 Row = dict[str, Any]
+_INDEX = re.compile(r"""\[(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\]]*+)\]""")
 
 
-class Layout:
+class RowLayout:
     """One row for each page, or for each item of one list with the page's other fields repeated.
 
     Args:
         rows: The name of that list. Its records' children take its place among the columns.
         with_source: Put the page's path or URL in a first column.
         keep_offsets: In Arrow and Parquet, write times as text, each with its own offset.
+        with_errors: Put the messages of a page's failed fields in a last column.
     """
 
     def __init__(
         self,
-        document: type[Document],
+        document: type[Declared],
         rows: str | None = None,
         with_source: bool = False,
         keep_offsets: bool = False,
+        with_errors: bool = False,
     ) -> None:
         self.keeps_offsets = keep_offsets
         self._document = document
         self._list = rows
         self._with_source = with_source
-        if with_source and SOURCE in document._fields:
+        self._with_errors = with_errors
+        if with_errors and ERRORS in describe(document).fields:
+            raise SchemaError(f"rename the field {ERRORS!r}: that column is for the page's errors")
+        if with_source and SOURCE in describe(document).fields:
             raise SchemaError(f"rename the field {SOURCE!r}: that column is for the page's source")
         if rows is not None:
-            if rows not in document._fields:
-                problem = unknown_name(rows, document._fields, document.__name__)
+            if rows not in describe(document).fields:
+                problem = unknown_name(rows, describe(document).fields, document.__name__)
                 raise SchemaError(f"rows come from a top-level list, and {problem}")
             self._item = self._item_shape(rows)
-            self._taken = {SOURCE, *document._fields} - {rows}
+            self._taken = {SOURCE, ERRORS, *describe(document).fields} - {rows}
 
     def _item_shape(self, name: str) -> Shape:
         from structominer.export.shapes import UNKNOWN
@@ -77,6 +84,8 @@ class Layout:
                 columns |= {self._column(key): child for key, child in item.parts.items()}
             else:
                 columns[name] = item
+        if self._with_errors:
+            columns[ERRORS] = Shape(str)
         return Shape(Record, columns)
 
     @property
@@ -91,9 +100,11 @@ class Layout:
 
         return self._item.kind is Record
 
-    def rows(self, values: Row, source: str) -> list[Row]:
-        """The rows of one page."""
+    def rows(self, values: Row, source: str, errors: str | None = None) -> list[Row]:
+        """The rows of one page. They have `_errors` only if there are any."""
         row = {SOURCE: source, **values} if self._with_source else values
+        if errors:
+            row = {**row, ERRORS: errors}
         if self._list is None:
             return [row]
         items = row[self._list]
@@ -126,3 +137,18 @@ class Layout:
 
     def _column(self, child: str) -> str:
         return f"{self._list}.{child}" if child in self._taken else child
+
+
+def error_text(errors: list[StructominerError]) -> str | None:
+    """The content of `_errors`."""
+    return utf8("\n".join(map(str, errors))).decode() if errors else None
+
+
+def without_indexes(path: str) -> str:
+    """An error's path as one name for all rows: `reviews[].stars` for `reviews[3].stars`."""
+    return _INDEX.sub("[]", path)
+
+
+def utf8(text: str) -> bytes:
+    """The text's bytes. A lone surrogate, as in an undecodable file name, is spelt as in JSON."""
+    return text.encode("utf-8", "backslashreplace")

@@ -6,15 +6,15 @@ import dataclasses
 import types
 import typing
 from collections.abc import Iterable, Mapping, Sequence, Set
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
-from enum import Enum
+from enum import Enum, Flag
 from typing import Any, NamedTuple
 
 from structominer.fields.definition import MISSING
 from structominer.plain import jsonable
 
-SCALARS = (str, bool, int, float, Decimal, datetime, date)
+SCALARS = (str, bool, int, float, Decimal, datetime, date, timedelta)
 """Subclasses come before their bases."""
 _PART_NAMES: dict[type, tuple[str, ...]] = {list: ("item",), dict: ("key", "item")}
 _MOST_NAMES_IN_A_RECORD = 64
@@ -33,6 +33,8 @@ class Shape(NamedTuple):
     is_guess: bool = False
     """Whether the user's code may return another kind."""
     default: Any = MISSING
+    choices: tuple[Any, ...] = ()
+    """All the values that it can have, if they are known."""
 
     @property
     def has_guess(self) -> bool:
@@ -48,13 +50,17 @@ def shape_of_hint(hint: Any, within: tuple[Any, ...] = ()) -> Shape:
     if origin in (typing.Union, types.UnionType):
         others = [one for one in arguments if one is not type(None)]
         shape = shape_of_hint(others[0], within) if len(others) == 1 else Shape()
-        return shape._replace(nullable=len(others) < len(arguments))
+        return shape._replace(nullable=shape.nullable or len(others) < len(arguments))
     if origin is typing.Literal:
-        return shape_of_values(arguments, UNKNOWN)._replace(nullable=None in arguments)
+        return _shape_of_choices(arguments)
     if origin in SCALARS:
         return Shape(origin)
     if not isinstance(origin, type) or origin in within:
         return UNKNOWN
+    if issubclass(origin, Enum):
+        # Flags combine into values that are not members.
+        shape = _shape_of_choices(list(origin))
+        return shape._replace(choices=()) if issubclass(origin, Flag) else shape
     if dataclasses.is_dataclass(origin) or typing.is_typeddict(origin):
         return _shape_of_class(origin, (*within, origin))
     parts = [shape_of_hint(one, within) for one in arguments if one is not ...]
@@ -64,6 +70,12 @@ def shape_of_hint(hint: Any, within: tuple[Any, ...] = ()) -> Shape:
         is_uniform = parts and all(part == parts[0] for part in parts)
         return Shape(list, {"item": parts[0] if is_uniform else UNKNOWN})
     return UNKNOWN
+
+
+def _shape_of_choices(choices: Sequence[Any]) -> Shape:
+    values = [choice.value if isinstance(choice, Enum) else choice for choice in choices]
+    shape = shape_of_values(values, UNKNOWN)
+    return shape._replace(nullable=None in values, choices=tuple(_basics(values)))
 
 
 def _shape_of_class(cls: type, within: tuple[Any, ...]) -> Shape:

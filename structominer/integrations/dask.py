@@ -7,19 +7,22 @@ import itertools
 import os
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
 from functools import partial
 from typing import Any, NamedTuple
 
 from structominer.batch.entries import Entry, Failure, SkipCount, Skipped
 from structominer.batch.finding import ARCHIVE_NAME
-from structominer.batch.folders import could_be_page
-from structominer.batch.results import Batch
+from structominer.batch.folders import is_json_page
+from structominer.batch.job import load_options
+from structominer.batch.results import Batch, Result
 from structominer.batch.tables import Tabulator
 from structominer.batch.warc import read_archive
 from structominer.document import Document
 from structominer.errors import PageError
 from structominer.extras import require
-from structominer.fetch import is_url
+from structominer.fetch import is_url, without_credentials
+from structominer.page.file_types import could_be_page
 from structominer.page.inputs import read_stream
 
 require("dask", "dask", "fsspec", "pandas", "pyarrow")
@@ -30,7 +33,7 @@ import fsspec  # noqa: E402
 import pandas as pd  # noqa: E402
 from fsspec.implementations.local import LocalFileSystem  # noqa: E402
 
-from structominer.export.times import Times  # noqa: E402
+from structominer.export.column_types import ColumnTypes  # noqa: E402
 from structominer.integrations.frames import to_frame  # noqa: E402
 
 Location = str | os.PathLike[str]
@@ -41,7 +44,7 @@ _PARTITIONS_WANTED = 64
 _LASTING_ERRORS = (FileNotFoundError, PermissionError, IsADirectoryError)
 
 
-class _File(NamedTuple):
+class _RemoteFile(NamedTuple):
     system: Any
     path: str
     source: str
@@ -55,6 +58,8 @@ def extract(
     url: str | None = None,
     encoding: str | None = None,
     strict: bool = True,
+    fetched: datetime | None = None,
+    context: Mapping[str, Any] | None = None,
     keep_offsets: bool = False,
     files_per_partition: int | None = None,
     storage_options: Mapping[str, Any] | None = None,
@@ -71,13 +76,24 @@ def extract(
     if files_per_partition is not None and files_per_partition < 1:
         raise ValueError(f"files_per_partition= is at least 1, not {files_per_partition!r}")
     locations = [locations] if isinstance(locations, str | os.PathLike) else locations
-    files = [file for one in locations for file in _files(os.fspath(one), storage_options or {})]
+    takes_json = load_options(document, url, encoding, fetched, context).takes_json
+    files = [
+        file
+        for one in locations
+        for file in _files(os.fspath(one), storage_options or {}, takes_json)
+    ]
     if not files:
         raise PageError("there are no locations to read")
     size = min(len(files) // _PARTITIONS_WANTED + 1, _MOST_FILES_IN_A_PARTITION)
     partitions = list(_partitions(files, files_per_partition or size))
-    options = {"url": url, "encoding": encoding, "strict": strict}
-    reader = _Reader(document, Tabulator(document, rows, keep_offsets), options)
+    options = {
+        "url": url,
+        "encoding": encoding,
+        "strict": strict,
+        "fetched": fetched,
+        "context": context,
+    }
+    reader = _PartitionReader(document, Tabulator(document, rows, keep_offsets), options)
     reader.settle(partitions)
     frame: dd.DataFrame = dd.from_map(
         reader,
@@ -89,19 +105,19 @@ def extract(
     return frame
 
 
-def _files(location: str, options: Mapping[str, Any]) -> list[_File]:
+def _files(location: str, options: Mapping[str, Any], takes_json: bool) -> list[_RemoteFile]:
     """The files at a location, in the order and under the names that a local batch has."""
     system, root = fsspec.core.url_to_fs(location, **options)
     is_local = isinstance(system, LocalFileSystem) and "://" not in location
     is_relative = is_local and not os.path.isabs(os.path.expanduser(location))  # noqa: PTH111, PTH117
 
-    def file_at(path: str) -> _File:
+    def file_at(path: str) -> _RemoteFile:
         if is_local:
-            return _File(system, path, os.path.relpath(path) if is_relative else path)
-        return _File(system, path, system.unstrip_protocol(path))
+            return _RemoteFile(system, path, os.path.relpath(path) if is_relative else path)
+        return _RemoteFile(system, path, without_credentials(system.unstrip_protocol(path)))
 
     found = {root: system.info(root)} if system.exists(root) else system.glob(root, detail=True)
-    files: dict[str, _File] = {}
+    files: dict[str, _RemoteFile] = {}
     skipped = SkipCount()
     for path in sorted(found, key=_steps):
         if found[path]["type"] != "directory":
@@ -110,7 +126,10 @@ def _files(location: str, options: Mapping[str, Any]) -> list[_File]:
         for inner in sorted(system.find(path), key=_steps):
             *folders, name = _steps(inner.removeprefix(path).lstrip("/"))
             is_hidden = any(folder.startswith(".") for folder in folders)
-            if not is_hidden and could_be_page(name, partial(system.open, inner)):
+            opener = partial(system.open, inner)
+            if not is_hidden and (
+                could_be_page(name, opener) or (takes_json and is_json_page(name, opener))
+            ):
                 files[inner] = file_at(inner)
             else:
                 reason = "hidden folder" if is_hidden else "not a page"
@@ -128,7 +147,7 @@ def _steps(path: str) -> list[str]:
 class _Partition:
     """Some files, as one object: Dask would search a list of them for tasks, and hash each."""
 
-    def __init__(self, files: list[_File]) -> None:
+    def __init__(self, files: list[_RemoteFile]) -> None:
         self.files = files
         self._token = uuid.uuid4().hex
 
@@ -136,17 +155,17 @@ class _Partition:
         return self._token
 
 
-def _partitions(files: list[_File], size: int) -> Iterator[_Partition]:
+def _partitions(files: list[_RemoteFile], size: int) -> Iterator[_Partition]:
     for is_archive, run in itertools.groupby(files, _is_archive):
         while some := list(itertools.islice(run, 1 if is_archive else size)):
             yield _Partition(some)
 
 
-def _is_archive(file: _File) -> bool:
+def _is_archive(file: _RemoteFile) -> bool:
     return bool(ARCHIVE_NAME.search(file.path))
 
 
-class _Reader:
+class _PartitionReader:
     """Turns a partition into a data frame."""
 
     def __init__(
@@ -155,6 +174,7 @@ class _Reader:
         self._document = document
         self._tabulator = tabulator
         self._options = options
+        self._max_size = load_options(document, None, None).max_size
         self._token = uuid.uuid4().hex
 
     def settle(self, partitions: list[_Partition]) -> None:
@@ -163,30 +183,31 @@ class _Reader:
         with self._batch(files) as batch:
             self._tabulator.settle(itertools.islice(batch, _PAGES_SAMPLED))
         with self._batch(files) as batch:
-            times = self._tabulator.times(
-                self._tabulator.drafts(itertools.islice(batch, _PAGES_SAMPLED))
-            )
-            needs_survey = not times.are_settled and next(batch, None) is not None
+            types = self._column_types(itertools.islice(batch, _PAGES_SAMPLED))
+            needs_survey = not types.are_settled and next(batch, None) is not None
         if needs_survey:
             survey = dask.delayed(self._survey)
             for found in dask.compute(*map(survey, partitions)):
-                times.merge(found)
-        times.log_mixed()
-        self._times = times
+                types.merge(found)
+        types.log_changes()
+        self._types = types
 
-    def _survey(self, partition: _Partition) -> Times:
-        return self._tabulator.times(self._tabulator.drafts(self._batch(partition.files)))
+    def _survey(self, partition: _Partition) -> ColumnTypes:
+        return self._column_types(self._batch(partition.files))
+
+    def _column_types(self, results: Iterable[Result]) -> ColumnTypes:
+        return self._tabulator.column_types(self._tabulator.drafts(results), widen_integers=False)
 
     def __call__(self, partition: _Partition) -> pd.DataFrame:
-        return to_frame(self._times.table(self._tabulator.drafts(self._batch(partition.files))))
+        return to_frame(self._types.table(self._tabulator.drafts(self._batch(partition.files))))
 
     def __dask_tokenize__(self) -> str:
         return self._token
 
-    def _batch(self, files: list[_File]) -> Batch:
+    def _batch(self, files: list[_RemoteFile]) -> Batch:
         return Batch(self._document, self._entries(files), **self._options)
 
-    def _entries(self, files: list[_File]) -> Iterator[Entry | Skipped]:
+    def _entries(self, files: list[_RemoteFile]) -> Iterator[Entry | Skipped]:
         """The files' pages. A failure that may pass is raised, for Dask to try the task again."""
         for file in files:
             try:
@@ -194,7 +215,7 @@ class _Reader:
                     if _is_archive(file):
                         yield from read_archive(stream, file.source)
                     else:
-                        page = read_stream(stream, file.path, self._document._meta.max_size)
+                        page = read_stream(stream, file.path, self._max_size)
                         yield Entry(file.source, page, file.source if is_url(file.source) else None)
             except (*_LASTING_ERRORS, PageError) as error:
                 yield Failure(file.source, error)

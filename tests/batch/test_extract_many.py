@@ -7,15 +7,26 @@ import signal
 import subprocess
 import sys
 import threading
+import time
+from datetime import datetime
 from decimal import Decimal
 
 import httpx
 import pytest
 from helpers import document
-from shop import Product, page, save_pages
+from shop import Product, http, page, record, responses, save_archive, save_pages
 
 import structominer
-from structominer import ElementField, FieldError, PageError, TextField, find_pages
+from structominer import (
+    Batch,
+    Context,
+    ElementField,
+    FieldError,
+    PageError,
+    Source,
+    TextField,
+    find_pages,
+)
 
 both = pytest.mark.parametrize("jobs", [1, 2])
 
@@ -134,6 +145,64 @@ def test_a_worker_that_dies_while_it_answers_gives_no_hang():
     assert names(cls.extract_many(map(page, range(3)), jobs=2)) == ["Café 0", None, "Café 2"]
 
 
+@pytest.mark.parametrize(("jobs", "can_fork"), [(1, True), (2, True), (2, False)])
+def test_a_stuck_page_fails_alone(jobs, can_fork, forking):
+    forking(can_fork)
+    stuck = {"Café 70": lambda: sum(range(10**12)), "Café 71": lambda: time.sleep(1000)}
+    cls = document(name=TextField(css="h1", post=lambda v: stuck.get(v, int)() or v))
+    results = list(Batch(cls, map(page, range(200)), jobs=jobs, timeout=1))
+    assert names(results) == [None if n in (70, 71) else f"Café {n}" for n in range(200)]
+    assert "longer than the timeout of 1 seconds" in str(results[70].errors[0])
+    assert not multiprocessing.active_children()
+
+
+def test_only_workers_have_a_timeout_by_default(monkeypatch):
+    monkeypatch.setattr("structominer.batch.runner.DEFAULT_TIMEOUT", 0.05)
+    cls = document(name=TextField(css="h1", post=lambda value: time.sleep(1) or value))
+    runs = [{"jobs": 1}, {"jobs": 2}, {"jobs": 2, "timeout": 0}]
+    assert [next(Batch(cls, [page(0)], **run)).ok for run in runs] == [True, False, True]
+
+
+def test_a_daemon_process_may_have_workers():
+    context = multiprocessing.get_context("fork")
+    ours, theirs = context.Pipe()
+
+    def work():
+        theirs.send(names(Product.extract_many([page(0), page(1)], jobs=2)))
+
+    process = context.Process(target=work, daemon=True)
+    process.start()
+    process.join()
+    assert ours.poll() and ours.recv() == ["Café 0", "Café 1"]
+
+
+@both
+def test_fetched_and_context_reach_every_page(jobs, tmp_path):
+    class Stamp(Source):
+        def find(self, scope, page):
+            return [page.fetched.isoformat()]
+
+        def __repr__(self):
+            return "Stamp()"
+
+    cls = document(name=TextField(Stamp()), shop=TextField(Context("shop")))
+    dated = record(
+        http(b"<p>a"), "", "response", "application/http", "WARC-Date: 2020-01-02T03:04:05Z"
+    )
+    response = httpx.Response(200, text="<p>a", headers={"Date": "Sun, 03 Jan 2021 00:00:00 GMT"})
+    inputs = ["<p>a", save_archive(tmp_path / "a.warc", [dated, *responses([1])]), response]
+    options = {"fetched": datetime(2026, 5, 6), "context": {"shop": "A"}}
+    results = list(Batch(cls, inputs, jobs=jobs, **options))
+    given = "2026-05-06T00:00:00"
+    assert names(results) == [
+        given,
+        "2020-01-02T03:04:05+00:00",
+        given,
+        "2021-01-03T00:00:00+00:00",
+    ]
+    assert {result.values["shop"] for result in results} == {"A"}
+
+
 def test_a_value_that_cannot_travel_fails_only_its_page():
     cls = document(name=TextField(css="h1"), first=ElementField(css="li", optional=True))
     results = list(cls.extract_many(map(page, [0, 1, 3]), jobs=2))
@@ -205,6 +274,8 @@ def test_mistakes_are_refused_at_once():
         Product.extract_many("pages/")
     with pytest.raises(ValueError, match="jobs="):
         Product.extract_many([], jobs=-1)
+    with pytest.raises(ValueError, match="timeout="):
+        Batch(Product, [], timeout=-1)
     with pytest.raises(PageError, match="klingon"):
         Product.extract_many([], encoding="klingon")
 

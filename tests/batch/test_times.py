@@ -13,6 +13,7 @@ from structominer import (
     IntField,
     ListField,
     StructuredField,
+    StructuredListField,
     TextField,
     find_pages,
 )
@@ -143,6 +144,23 @@ def test_pandas_keeps_every_digit_of_integers_beside_nulls(save):
     table = Counted.extract_many(find_pages("pages")).to_arrow()
     for frame in (pd.read_parquet("out.parquet"), table.to_pandas()):
         assert frame["count"].tolist() == [2**53 + 1, pd.NA]
+
+
+class Listed(Document):
+    rows = StructuredListField(css="time", structure=dict(id=IntField("@id", optional=True)))
+    ids = ListField(css="i", item=IntField())
+
+
+@pytest.mark.parametrize(("number", "kind"), [(2**53 + 1, pa.decimal128(19, 0)), (7, pa.int64())])
+def test_pandas_keeps_every_digit_of_nested_integers(save, number, kind):
+    save([f"<time id={number}>a</time><i>{number}</i>"])
+    CliRunner().invoke(main, ["extract", f"{__file__}:Listed", "pages", "-o", "out.parquet"])
+    table = Listed.extract_many(find_pages("pages")).to_arrow()
+    assert table["rows"].type.value_type["id"].type == kind
+    assert table["ids"].type.value_type == pa.int64()
+    for frame in (pd.read_parquet("out.parquet"), table.to_pandas()):
+        assert [row["id"] for row in frame["rows"][0]] == [None, number]
+        assert frame["ids"][0].tolist() == [number]
 
 
 def test_pandas_reads_timestamps(save):

@@ -1,4 +1,5 @@
 import gzip
+import random
 import zlib
 
 import brotli
@@ -8,6 +9,16 @@ from shop import Product, http, page, record, responses, save_archive
 
 URL = "https://shop.example/a/"
 BODY = page(1).encode()
+
+
+@pytest.fixture(params=["isal", "zlib"])
+def inflater(request, monkeypatch):
+    if request.param == "zlib":
+        monkeypatch.setattr("structominer.batch.gzip_members._fast_zlib", zlib)
+
+
+def numbers(results):
+    return [result.values and int(result.values["price"]) for result in results]
 
 
 def chunked(body):
@@ -45,6 +56,11 @@ def test_each_response_has_its_own_url_and_charset(tmp_path, name, jobs):
         (chunked(gzip.compress(BODY, mtime=0)), ["Transfer-Encoding: gzip, chunked"]),
         (BODY, ["Transfer-Encoding: chunked", "Content-Encoding: gzip"]),
         (BODY, ["Content-Encoding: UTF-8"]),
+        (gzip.compress(BODY, mtime=0) + b"\r\n<!-- cached -->", ["Content-Encoding: gzip"]),
+        (
+            gzip.compress(BODY[:9], mtime=0) + gzip.compress(BODY[9:], mtime=0),
+            ["Content-Encoding: gzip"],
+        ),
     ],
     ids=lambda value: "+".join(value) if isinstance(value, list) else "",
 )
@@ -61,10 +77,26 @@ def test_encodings_are_undone(tmp_path, body, headers):
         record(http(gzip.compress(BODY + b"<li>" * 9)[:-12], "Content-Encoding: gzip"), URL),
         record(http(zlib.compress(BODY)[:-8], "Content-Encoding: deflate"), URL),
         record(http(brotli.compress(BODY)[:-8], "Content-Encoding: br"), URL),
+        record(
+            http(pyarrow.compress(BODY, "zstd", asbytes=True)[:-8], "Content-Encoding: zstd"), URL
+        ),
         record(http(BODY, "Content-Length: 9999"), URL),
+        record(http(BODY, "Content-Length: 9999", "Content-Length: 9999"), URL),
+        record(http(BODY, "Set-Cookie: " + "a" * 2**20), URL),
         record(http(BODY), URL, "response", "application/http", "WARC-Truncated: length"),
     ],
-    ids=["cut chunk", "bad gzip", "cut gzip", "cut deflate", "cut br", "short body", "marked"],
+    ids=[
+        "cut chunk",
+        "bad gzip",
+        "cut gzip",
+        "cut deflate",
+        "cut br",
+        "cut zstd",
+        "short body",
+        "repeated length",
+        "endless header",
+        "marked",
+    ],
 )
 def test_a_damaged_response_fails_alone(tmp_path, bad):
     results = extract(tmp_path, bad, *responses([1]))
@@ -116,7 +148,80 @@ def test_an_archive_cut_anywhere_gives_its_whole_records_and_an_error(tmp_path, 
             assert result.values == Product(page(number), result.source).to_dict(), end
 
 
-def test_an_archive_gzipped_as_a_whole(tmp_path):
+@pytest.mark.parametrize(
+    "block",
+    [
+        http(BODY, "Set-Cookie: " + "a" * 100_000),
+        http(BODY).replace(b"\r\n", b"\n"),
+        b"HTTP/1.1 100 Continue\r\n\r\n" + http(BODY),
+        http(b"", "Link: </a.css>", status=103, content_type="text/css") + http(BODY),
+        http(BODY, *[f"Content-Length: {len(BODY)}"] * 2),
+        http(BODY.replace(b"<p ", b" " * 3_000_000 + b"<p ")),
+    ],
+    ids=["large header", "LF only", "100", "103", "repeated length", "large body"],
+)
+def test_unusual_responses_are_read(tmp_path, block):
+    assert numbers(extract(tmp_path, record(block, URL), *responses([2]))) == [1, 2]
+
+
+def test_a_record_may_have_a_large_header_or_bare_line_feeds(tmp_path):
+    large = record(http(BODY), URL + "a" * 100_000)
+    bare = record(BODY, URL, "resource", "text/html").replace(b"\r\n", b"\n")
+    assert numbers(extract(tmp_path, large, bare, *responses([2]))) == [1, 1, 2]
+
+
+@pytest.mark.parametrize("damaged", [0, 1, 2])
+def test_a_flipped_bit_loses_its_own_record_and_no_other(tmp_path, damaged, inflater):
+    members = [gzip.compress(one, mtime=0) for one in responses(range(3))]
+    start, path, seeded = sum(map(len, members[:damaged])), tmp_path / "a.warc.gz", random.Random(1)
+    lost = [None if number == damaged else number for number in range(3)]
+    for offset in range(len(members[damaged])):
+        content = bytearray(b"".join(members))
+        content[start + offset] ^= 1 << seeded.randrange(8)
+        path.write_bytes(content)
+        results = list(Product.extract_many(path))
+        assert numbers(results) in (lost, [0, 1, 2]), offset  # Some bits of a member mean nothing.
+        assert all(
+            one.values == Product(page(n), f"https://shop.example/{n}/").to_dict()
+            for n, one in enumerate(results)
+            if one.ok
+        )
+
+
+def test_each_of_several_damaged_members_is_counted(tmp_path, inflater):
+    members = [bytearray(gzip.compress(one)) for one in responses(range(5))]
+    for member in members[1:4]:
+        member[-6] ^= 1
+    (path := tmp_path / "a.warc.gz").write_bytes(b"".join(members))
+    results = list(Product.extract_many(path))
+    assert numbers(results) == [0, None, None, None, 4]
+    assert f"{len(members[1])} bytes from byte {len(members[0])} on" in str(results[1].errors)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(b"WARC/1.1", b"W@RC/1.1"), (b"Length: 1", b"Length: "), (b"Length", b"Lenth")]
+)
+def test_a_plain_archive_goes_on_after_a_damaged_record(tmp_path, old, new):
+    first, second, third = responses(range(3))
+    results = extract(tmp_path, first, second.replace(old, new), third, name="a.warc")
+    assert numbers(results) == [0, None, 2]
+
+
+@pytest.mark.parametrize("tail", [b"\n", bytes(4096), b"-- end of transfer --"], ids=len)
+def test_bytes_after_the_last_member_are_no_failure(tmp_path, tail, inflater):
+    path = save_archive(tmp_path / "a.warc.gz", responses(range(2)))
+    path.write_bytes(path.read_bytes() + tail)
+    assert numbers(Product.extract_many(path)) == [0, 1]
+
+
+def test_members_need_not_end_with_records(tmp_path, inflater):
+    whole = b"".join(responses(range(9)))
+    blocks = [whole[start : start + 100] for start in range(0, len(whole), 100)]
+    assert numbers(extract(tmp_path, *blocks)) == list(range(9))
+
+
+def test_an_archive_gzipped_as_a_whole(tmp_path, monkeypatch, inflater):
+    monkeypatch.setattr("structominer.batch.gzip_members._MOST_BYTES_HELD", 1000)
     packed = gzip.compress(b"".join(responses(range(50))))
     (path := tmp_path / "a.warc.gz").write_bytes(packed)
     assert [result.ok for result in Product.extract_many(path)] == [True] * 50
@@ -129,9 +234,11 @@ def test_an_archive_gzipped_as_a_whole(tmp_path):
     [
         ("a.warc", b"", "empty"),
         ("a.warc", BODY, "is not WARC"),
+        ("a.wacz", b"PK", "unzip it"),
+        ("a.warc.zst", b"(\xb5/\xfd", "unpack it first"),
         ("crawl.dat", responses([1])[0], "ends in .warc"),
     ],
-    ids=["empty", "page", "misnamed"],
+    ids=["empty", "page", "wacz", "zstd", "misnamed"],
 )
 def test_a_file_that_is_not_what_its_name_says(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)

@@ -12,13 +12,14 @@ from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 
+import polars
 import psutil
 import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
-from shop import page, responses, save_archive, save_pages
+from shop import http, page, record, responses, save_archive, save_pages
 
-from structominer.batch.entries import Reading
+from structominer.batch.entries import LoadOptions
 from structominer.cli import main
 from structominer.cli.inputs import page_entries
 
@@ -38,6 +39,13 @@ class Loud(Document):
 
 class Quits(Document):
     name = TextField(css="h1", post=lambda value: sys.exit() if value == "Café 1" else value)
+
+class Api(Document):
+    name = TextField(JSON("name"))
+    shop = TextField(Context("shop"), optional=True)
+
+class Stuck(Document):
+    name = TextField(css="h1", post=lambda value: value == "Café 1" and sum(range(10**12)) or value)
 
 class Large(Document):
     number = IntField(css="h1", post=lambda value: value * 2**62)
@@ -165,6 +173,79 @@ def test_a_failed_run_destroys_no_earlier_output():
     assert not list(Path().glob(".*"))
 
 
+@pytest.mark.parametrize("name", ["out.jsonl", "out.json", "out.csv", "out.parquet"])
+def test_an_earlier_output_is_not_replaced_by_less(name):
+    save_archive(Path("denied.warc"), [record(http(b"<p>No", status=403), "https://a.example/")])
+    Path("pages/00002.html").write_text(page(2).replace("Café", 'A "b"' * 9), encoding="utf-8")
+    assert extract("pages", "-o", name).exit_code == 0
+    earlier = Path(name).read_bytes()
+    for arguments in (["denied.warc"], ["pages/00000.html", "--rows", "reviews"]):
+        result = extract(*arguments, "-o", name)
+        assert result.exit_code == 1 and "no rows were written" in result.stderr
+        assert [path.read_bytes() for path in Path().glob("out*")] == [earlier]
+    assert extract("pages", "-o", name).stderr == ""
+    assert extract("pages/00002.html", "pages/00002.html", "-o", name).exit_code == 0
+    assert Path(f"{name}.earlier").read_bytes() == earlier
+
+
+def test_a_run_without_rows_fails_on_standard_output_too():
+    result = extract("pages/00000.html", "--rows", "reviews")
+    assert (result.exit_code, result.stderr) == (1, "no rows were written\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("out.parquet", polars.read_parquet),
+        ("out.csv", polars.read_csv),
+        ("out.jsonl", polars.read_ndjson),
+    ],
+)
+def test_partial_rows_say_which_values_failed(name, read):
+    extract("pages/00000.html", "bad.html", "--partial", "-o", name)
+    good, bad = read(name)["_errors"]
+    assert good is None and bad.startswith("price:") and "stock" not in bad
+
+
+def test_json_files_are_pages_for_a_class_that_reads_json():
+    Path("api").mkdir()
+    Path("api/a.json").write_text('{"name": "Pot"}')
+    Path("api/b.JSON.gz").write_bytes(gzip.compress(b'{"name": "Pan"}'))
+    Path("api/snapshot.json").write_text('{"format": "structominer-snapshot", "version": 1}')
+    answer = record(http(b'{"name": "Lid"}', content_type="application/json"), "https://a.example/")
+    save_archive(Path("api.warc"), [answer])
+    for _ in range(2):
+        arguments = ["api", "api.warc", "--context", "shop=a=b", "-o", "api/out.json"]
+        assert extract(*arguments, cls="odd.py:Api").exit_code == 0
+        rows = json.loads(Path("api/out.json").read_bytes())
+        assert rows == [{"name": name, "shop": "a=b"} for name in ("Pot", "Pan", "Lid")]
+    assert "only JSON" in extract("api").stderr
+    Path("api/a.json").rename("pages/manifest.json")
+    assert extract("pages", "api.warc").exit_code == 0
+
+
+def test_a_timeout_fails_only_the_stuck_page():
+    done = in_shell("pages --timeout 0.5", "odd.py:Stuck")
+    assert (done.returncode, column(done.stdout)) == (1, ["Café 0", "Café 2"])
+    assert "00001.html: the page took longer than the timeout of 0.5 seconds" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a worker needs the GIL to end")
+def test_a_stuck_worker_ends_with_its_parent():
+    command = [*COMMAND, "odd.py:Stuck", "pages", "-j", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        workers = psutil.Process(process.pid).children()
+        try:
+            process.kill()
+            process.communicate(timeout=30)  # It ends when no process has the pipe open.
+        finally:
+            for worker in workers:
+                with suppress(psutil.NoSuchProcess):
+                    worker.kill()
+    assert len(workers) == 2
+
+
 def test_repeated_failures_keep_the_last_complete_output():
     Path("out.jsonl").write_text("complete")
     for _ in range(3):
@@ -187,6 +268,10 @@ def test_repeated_failures_keep_the_last_complete_output():
         (["--rows", "name"], "not one"),
         (["--encoding", "klingon"], "klingon"),
         (["-j", "-1"], "--jobs"),
+        (["--resume"], "give it with -o"),
+        (["-", "--resume", "-o", "out.csv"], "standard input"),
+        (["--context", "shop"], "NAME=VALUE"),
+        (["--fetched", "noon"], "--fetched"),
     ],
 )
 def test_a_mistake_gets_a_message_before_any_work(arguments, message):
@@ -212,16 +297,14 @@ def test_an_archive_in_a_pipe_is_refused():
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr("structominer.extras.find_spec", lambda name: None)
-    save_archive(Path("a.warc"), responses([1]))
     assert "pip install '.[arrow]'" in extract("pages", "-o", "out.parquet").stderr
-    assert "structominer[warc] @ git+" in extract("a.warc").stderr
 
 
 def test_other_commands_get_paths_and_archived_pages():
     save_archive(Path("a.warc"), responses([8]))
-    *_, saved, archived = page_entries(["pages", "a.warc"], Reading())
+    *_, saved, archived = page_entries(["pages", "a.warc"], LoadOptions())
     assert saved.source == "pages/00002.html"
-    assert archived.source == archived.load(Reading()).url == "https://shop.example/8/"
+    assert archived.source == archived.load(LoadOptions()).url == "https://shop.example/8/"
 
 
 def in_shell(line, cls="shop:Product"):
@@ -272,16 +355,17 @@ def test_ctrl_c_leaves_whole_lines(jobs, unbuffered, monkeypatch):
     assert (process.returncode, errors.split()[:2]) == (130, [b"stopped", b"after"])
 
 
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
 @pytest.mark.parametrize(("name", "read"), [("out.jsonl", column), ("out.json", json.loads)])
-def test_a_stopped_run_keeps_the_earlier_file_and_its_own_rows(name, read):
+def test_a_stopped_run_keeps_the_earlier_file_and_its_own_rows(name, read, number):
     Path(name).write_text("earlier")
     with start("-o", name) as process:
-        while not any(draft.stat().st_size for draft in Path().glob(".*.tmp")):
+        while not any(part.stat().st_size for part in Path().glob("*.part")):
             assert process.poll() is None
             time.sleep(0.01)
-        process.terminate()
+        process.send_signal(number)
         assert f"rows are in {name}.part" in process.stderr.read().decode()
-    assert (process.returncode, Path(name).read_text()) == (143, "earlier")
+    assert (process.returncode, Path(name).read_text()) == (128 + number, "earlier")
     assert read(Path(f"{name}.part").read_bytes())
 
 

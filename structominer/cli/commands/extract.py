@@ -2,35 +2,42 @@
 
 from __future__ import annotations
 
-import itertools
+import os
 import sys
-import time
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, redirect_stdout
+from collections.abc import Iterable, Iterator
+from contextlib import closing, redirect_stdout
+from datetime import datetime
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import click
 
-from structominer.batch.entries import Entry
-from structominer.batch.finding import count_pages
-from structominer.batch.job import Job, Outcome, reading_for
-from structominer.batch.running import run
+from structominer.batch.entries import Entry, LoadOptions, SkipCount, Skipped
+from structominer.batch.finding import find_files, is_archive, select_pages
+from structominer.batch.job import Job, load_options
+from structominer.batch.runner import run
 from structominer.cli.collector import lasting
 from structominer.cli.inputs import find_entries, page_options
-from structominer.cli.outputs import Output
+from structominer.cli.messages import describe
+from structominer.cli.outputs import regular_file, sibling
 from structominer.cli.progress import Progress
-from structominer.cli.stopping import Shield, Stopped, stoppable
+from structominer.cli.recorder import Recorder
+from structominer.cli.stopping import Stopped, stoppable
 from structominer.cli.tally import Tally
-from structominer.errors import FieldError
-from structominer.export.formats import WRITERS, Writer
-from structominer.export.rows import Layout
-from structominer.loading import load_class
+from structominer.errors import StructominerError
+from structominer.export.formats import WRITERS
+from structominer.export.rows import RowLayout
+from structominer.loading import load_class, source_files
+from structominer.page.file_types import could_be_page, is_named_as_page
 
 _FORMATS = {"": "jsonl", ".ndjson": "jsonl", **{f".{f}": f for f in WRITERS}}
-_PAGES_SAMPLED = 1000
-_SECONDS_BETWEEN_FLUSHES = 0.05
 _FILE = click.Path(dir_okay=False, writable=True, readable=False, allow_dash=True)
+
+
+def _parse_context(ctx: click.Context, param: Any, pairs: tuple[str, ...]) -> dict[str, str] | None:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter("write each as NAME=VALUE")
+    return dict(pair.split("=", 1) for pair in pairs) or None
 
 
 @click.command("extract")
@@ -40,13 +47,30 @@ _FILE = click.Path(dir_okay=False, writable=True, readable=False, allow_dash=Tru
 @click.option("-f", "--format", type=click.Choice(list(WRITERS)), help="The format to write.")
 @click.option("--rows", metavar="FIELD", help="Write a row for each record of this list.")
 @click.option("--with-source", is_flag=True, help="Add each page's path or URL, as _source.")
-@click.option("--partial", is_flag=True, help="Write a page whose fields fail too, with nulls.")
+@click.option("--partial", is_flag=True, help="Write a page whose fields fail, with _errors.")
 @click.option("--keep-offsets", is_flag=True, help="In Parquet, write times as text, not in UTC.")
 @click.option("--errors", type=_FILE, help="Write errors to this file, as JSON Lines or .json.")
 @click.option(
     "-j", "--jobs", type=click.IntRange(0), default=1, help="Processes to use; 0 for every core."
 )
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0),
+    metavar="SECONDS",
+    help="Fail a page that takes longer; 0 is no limit. With several jobs the default is 60.",
+)
+@click.option("--resume", is_flag=True, help="Go on with an unfinished run, if there is one.")
 @page_options
+@click.option(
+    "--fetched", type=datetime.fromisoformat, metavar="TIME", help="When saved pages were fetched."
+)
+@click.option(
+    "--context",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_parse_context,
+    help="A value for Context sources.",
+)
 def command(
     document: str,
     inputs: tuple[str, ...],
@@ -58,8 +82,12 @@ def command(
     keep_offsets: bool,
     errors: str | None,
     jobs: int,
+    timeout: float | None,
+    resume: bool,
     url: str | None,
     encoding: str | None,
+    fetched: datetime | None,
+    context: dict[str, str] | None,
 ) -> None:
     """Write one line of JSON for each page, or rows of a JSON, CSV or Parquet file.
 
@@ -69,31 +97,94 @@ def command(
     A page that fails gets its errors on standard error, the rest still run, and the exit code is 1.
     """
     _check_apart(output, errors, (*inputs, document.rpartition(":")[0]))
+    path, format = regular_file(output), _format(format, output)
+    is_repeatable = all(name != "-" and not _is_pipe(name) for name in inputs)
+    if resume and not path:
+        raise click.UsageError("--resume needs a file to go on with; give it with -o")
+    if resume and not is_repeatable:
+        raise click.UsageError("--resume cannot read standard input or a pipe again; give files")
     with lasting(), redirect_stdout(sys.stderr):
         cls = load_class(document)
-    layout = Layout(cls, rows, with_source, keep_offsets)
-    writer = WRITERS[_format(format, output)](layout)
-    error_writer = WRITERS["json" if (errors or "").lower().endswith(".json") else "jsonl"](layout)
-    job = Job(cls, reading_for(cls, url, encoding), not partial, writer.encode)
-    with stoppable() as shield, ExitStack() as files:
-        out = files.enter_context(Output(output))
-        error_file = None if errors is None else files.enter_context(Output(errors))
-        tally = Tally(error_writer.write if error_file else None, _progress(inputs, output))
-        files.callback(tally.say)
-        files.enter_context(redirect_stdout(sys.stderr))  # A processor's print() is not a row.
-        outcomes = run(job, find_entries(inputs, job.reading), jobs, tally.skipped)
+    layout = RowLayout(cls, rows, with_source, keep_offsets, with_errors=partial)
+    writer = WRITERS[format](layout)
+    job = Job(cls, load_options(cls, url, encoding, fetched, context), not partial, writer.encode)
+    finder = _PageFinder(inputs, job.options, [output, errors or "-"])
+    journal = None
+    if path:
+        from structominer.cli.journal import Journal, fingerprint
+
+        settings = (cls.__qualname__, format, rows, with_source, partial, keep_offsets)
+        this_run = fingerprint(source_files(cls), (settings, job.options), finder.files())
+        journal = Journal(path, this_run, resume, holds_rows=not writer.is_appendable)
+    shows_progress = sys.stderr.isatty() and not (output == "-" and sys.stdout.isatty())
+    tally = Tally(Progress(finder.count) if shows_progress else None)
+    with stoppable() as shield, Recorder(writer, journal, tally) as recorder:
+        recorder.callback(tally.say)
+        recorder.open(output)
         try:
-            with closing(outcomes), ExitStack() as ending:
-                if error_file:
-                    error_writer.start(error_file.stream, [])
-                    ending.callback(error_writer.finish)
-                _write(outcomes, writer, out.stream, tally, shield)
-        except Stopped as stop:
-            _end(out, error_file, tally, is_complete=False)
-            sys.exit(stop.exit_code)
-        with shield:
-            _end(out, error_file, tally, is_complete=True)
-    sys.exit(1 if tally.failed else 0)
+            if errors:
+                is_array = errors.lower().endswith(".json")
+                recorder.open_errors(errors, WRITERS["json" if is_array else "jsonl"](layout))
+            recorder.enter_context(redirect_stdout(sys.stderr))  # A processor's print() is no row.
+            pages = finder.pages(tally.skipped)
+            recorder.replay(pages)
+            with closing(run(job, ((None, page) for page in pages), jobs, timeout)) as outcomes:
+                for _, entry, outcome in outcomes:
+                    with shield:
+                        recorder.add(entry, *outcome)
+            shield.hold()
+            notes = recorder.complete()
+        except (Stopped, OSError, StructominerError) as stop:
+            shield.hold()
+            kept = recorder.interrupt()
+            if isinstance(stop, BrokenPipeError) or not (kept or isinstance(stop, Stopped)):
+                raise
+            tally.summarise()
+            if not isinstance(stop, Stopped):
+                tally.say(f"Error: {describe(stop)}")
+            hint = f"; rows are in {kept}" + ", and --resume goes on from there" * is_repeatable
+            tally.say(f"stopped after {tally.pages:,} pages{hint if kept else ''}")
+            sys.exit(stop.exit_code if isinstance(stop, Stopped) else 1)
+        tally.summarise()
+        tally.say(*notes)
+    sys.exit(0 if writer.has_rows and not tally.failed else 1)
+
+
+class _PageFinder:
+    """The pages that the arguments name. The run's own files are none of them."""
+
+    def __init__(self, inputs: tuple[str, ...], options: LoadOptions, outputs: list[str]) -> None:
+        self._inputs = inputs
+        self._options = options
+        written = [path.resolve() for path in map(regular_file, outputs) if path]
+        self._own = {sibling(path, end) for path in written for end in ("", ".part", ".resume")}
+        self._own_names = tuple(path.name for path in self._own)
+
+    def pages(self, skipped: SkipCount) -> Iterator[Entry]:
+        return self._entries(find_entries(self._inputs, self._options), skipped)
+
+    def files(self) -> Iterator[Entry]:
+        """As `pages`, but no archive is opened and nothing is read from standard input."""
+        found = find_files(name for name in self._inputs if name != "-")
+        return self._entries(select_pages(found, self._options), SkipCount())
+
+    def count(self) -> int | None:
+        """How many pages there are, or `None` if an archive would have to be read to tell."""
+        count = self._inputs.count("-")
+        for file in self.files():
+            if is_archive(file):
+                return None
+            count += 1
+        return count
+
+    def _entries(self, found: Iterable[Entry | Skipped], skipped: SkipCount) -> Iterator[Entry]:
+        for one in found:
+            if one.source.endswith(self._own_names) and Path(one.source).resolve() in self._own:
+                continue
+            if isinstance(one, Skipped):
+                skipped.add(one)
+            else:
+                yield one
 
 
 def _format(named: str | None, output: str) -> str:
@@ -111,67 +202,17 @@ def _check_apart(output: str, errors: str | None, inputs: tuple[str, ...]) -> No
     if errors == output == "-" or len(set(files)) < len(files):
         raise click.UsageError("--output and --errors must be different files")
     for path in filter(Path.exists, files):
-        from structominer.batch.folders import is_named_as_page, is_page_file
-
         # In a folder, an earlier output may be replaced, but not a page.
-        holders = path.parents if is_page_file(str(path)) else ()
+        holders = path.parents if _could_be_page(path) else ()
         if not {path, *holders}.isdisjoint(Path(name).resolve() for name in inputs):
             raise click.UsageError(f"{path.name} is an input; write to another file")
         if is_named_as_page(path.name):  # As `--errors *.html` would name the first one.
             raise click.UsageError(f"{path.name} is a page; write to another file")
 
 
-def _progress(inputs: tuple[str, ...], output: str) -> Progress | None:
-    if not sys.stderr.isatty() or (output == "-" and sys.stdout.isatty()):
-        return None
-    return Progress(lambda: None if "-" in inputs else count_pages(*inputs))
+def _could_be_page(path: Path) -> bool:
+    return could_be_page(path.name, lambda: path.open("rb"))
 
 
-def _write(
-    outcomes: Iterator[tuple[Any, Entry, Outcome]],
-    writer: Writer,
-    stream: IO[bytes],
-    tally: Tally,
-    shield: Shield,
-) -> None:
-    first = list(itertools.islice(outcomes, _PAGES_SAMPLED if writer.needs_samples else 1))
-    writer.start(stream, [encoded for _, _, (encoded, _) in first if encoded is not None])
-    outcomes, flush_at = itertools.chain(first, outcomes), 0.0
-    try:
-        for _, entry, (encoded, errors) in outcomes:
-            with shield:
-                try:
-                    if encoded is not None:
-                        writer.write(encoded)
-                except FieldError as misfit:
-                    encoded, errors = None, [*errors, misfit]
-                if errors or time.monotonic() > flush_at:
-                    stream.flush()
-                    flush_at = time.monotonic() + _SECONDS_BETWEEN_FLUSHES
-                tally.add(entry, encoded is not None, errors)
-    finally:
-        with shield:
-            writer.finish()
-            stream.flush()
-
-
-def _end(out: Output, error_file: Output | None, tally: Tally, is_complete: bool) -> None:
-    """Keep the files, and sum up."""
-    if error_file:
-        (error_file.keep if is_complete else error_file.keep_aside)()
-    notes = _keep(out, tally, is_complete)
-    tally.summarise()
-    tally.say(*notes)
-
-
-def _keep(out: Output, tally: Tally, is_complete: bool) -> list[str]:
-    """Only a run without failures removes an earlier output. Returns what to tell the user."""
-    if not is_complete:
-        draft = out.keep_aside() if tally.written else None
-        return [f"stopped after {tally.pages:,} pages{f'; rows are in {draft}' if draft else ''}"]
-    if not (tally.failed and out.replaces_a_file):
-        out.keep()
-        return []
-    if tally.written:
-        return [f"the earlier output is now {out.keep_both()}"]
-    return ["no page was extracted, so the earlier output is left as it was"]
+def _is_pipe(name: str) -> bool:
+    return os.path.exists(name) and Path(name).is_fifo()  # noqa: PTH110  (A URL may be too long.)

@@ -1,12 +1,16 @@
-"""The Arrow type of each column of times, which only all of a run's values can tell.
+"""The Arrow types that only all of a run's values can decide.
 
 A timestamp column holds either instants or clock times, never both. So rows are drafted with their
 times as ISO text, and each such column is cast once it is known what it holds. One that holds both
 becomes two: the clock times, and beside them the instants of those that have an offset.
+
+pandas reads integers that have nulls among them as floats. Metadata prevents that for a top-level
+column. Inside a list, a struct or a map, integers that a float would round become decimals instead.
 """
 
 from __future__ import annotations
 
+import json
 import logging
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -17,48 +21,71 @@ DRAFT = pa.large_string()
 """The type of a time in a draft. No other column has it."""
 
 _INSTANT, _CLOCK = pa.timestamp("us", "UTC"), pa.timestamp("us")
+_WIDE_INTEGER = pa.decimal128(19, 0)
+_LARGEST_EXACT_FLOAT = 2**53
 _KEY, _ITEM = 0, 1
 _MIXED = "only some times in %r have an offset, so it holds clock times, and %r holds the instants"
+_WIDENED = "%r has nulls beside integers that pandas would round, so it holds decimals"
 
 _Path = tuple[str | int, ...]
 """The names of records' children, with `_KEY` and `_ITEM` for the parts of maps and lists."""
 
 
-class Times:
-    """The types that the times of some drafts ask for.
+class ColumnTypes:
+    """The types that the values of some drafts ask for.
 
     Args:
         draft: The drafts' schema.
         keep_offsets: Leave every time as text.
+        widen_integers: False if pandas will get Arrow-backed columns, which round nothing.
     """
 
-    def __init__(self, draft: pa.Schema, keep_offsets: bool = False) -> None:
+    def __init__(self, draft: pa.Schema, keep_offsets: bool, widen_integers: bool = True) -> None:
         self._keeps_offsets = keep_offsets
         self._draft = pa.nulls(0, pa.struct(list(draft)))
         self._types: dict[_Path, set[pa.DataType]] = {
             path: set() for path, array in _nested(self._draft) if array.type == DRAFT
         }
+        self._integers = {
+            path
+            for path, array in _nested(self._draft)
+            if widen_integers and len(path) > 1 and array.type == pa.int64() and path[-1] != _KEY
+        }
+        self._with_nulls: set[_Path] = set()
+        self._too_long: set[_Path] = set()
 
     @property
     def are_settled(self) -> bool:
         """Whether no further value could change a type."""
+        if self._integers != self._widened:
+            return False
         return self._keeps_offsets or all(len(types) > 1 for types in self._types.values())
 
-    def note(self, draft: pa.RecordBatch) -> None:
-        for path, texts in _nested(draft.to_struct_array()):
-            if path in self._types:
-                zones = {time.tzinfo for time in _read(texts) if time}
-                self._types[path] |= {_INSTANT if zone else _CLOCK for zone in zones}
+    @property
+    def _widened(self) -> set[_Path]:
+        return self._with_nulls & self._too_long
 
-    def merge(self, other: Times) -> None:
+    def note(self, draft: pa.RecordBatch) -> None:
+        for path, array in _nested(draft.to_struct_array()):
+            if path in self._types:
+                zones = {time.tzinfo for time in _read(array) if time}
+                self._types[path] |= {_INSTANT if zone else _CLOCK for zone in zones}
+            elif path in self._integers:
+                if array.null_count:
+                    self._with_nulls.add(path)
+                if max(map(abs, array.drop_null().to_pylist()), default=0) > _LARGEST_EXACT_FLOAT:
+                    self._too_long.add(path)
+
+    def merge(self, other: ColumnTypes) -> None:
         for path, types in other._types.items():
             self._types[path] |= types
 
-    def log_mixed(self) -> None:
-        """Say which columns have become two."""
+    def log_changes(self) -> None:
+        """Say which columns have become two, or decimals."""
         for path, twin in self._twins().items():
-            name = ".".join(step for step in path if isinstance(step, str))
-            logging.getLogger("structominer").warning(_MIXED, name, twin)
+            logging.getLogger("structominer").warning(_MIXED, _name(path), twin)
+        for name in sorted(map(_name, self._widened)):
+            logging.getLogger("structominer").warning(_WIDENED, name)
 
     @property
     def schema(self) -> pa.Schema:
@@ -69,7 +96,7 @@ class Times:
 
     def cast(self, draft: pa.RecordBatch) -> pa.RecordBatch:
         """The rows of a draft that has been noted, with their final types."""
-        if not self._types:
+        if not (self._types or self._widened):
             return draft
         rows = self._cast(draft.to_struct_array(), (), self._twins())
         return pa.RecordBatch.from_struct_array(rows)
@@ -96,7 +123,9 @@ class Times:
                 return array.cast(pa.string())
             has_clocks = _CLOCK in types and (path[-1] == _KEY or not is_twin)
             return _clock_times(array) if has_clocks else _instants(array)
-        if not any(time[: len(path)] == path for time in self._types):
+        if path in self._widened:
+            return array.cast(_WIDE_INTEGER)
+        if not any(inner[: len(path)] == path for inner in (*self._types, *self._widened)):
             return array
         parts: dict[str | int, pa.Array] = {}
         for step, part in _parts(array).items():
@@ -104,6 +133,24 @@ class Times:
             if twin := twins.get((*path, step)):
                 parts[twin] = self._cast(part, (*path, step), twins, is_twin=True)
         return _with_parts(array, parts)
+
+
+def with_gaps(table: pa.Table) -> set[str]:
+    """The names of the top-level integer columns that have nulls."""
+    columns = zip(table.column_names, table.columns, strict=True)
+    return {name for name, column in columns if column.type == pa.int64() and column.null_count}
+
+
+def pandas_metadata(names: Iterable[str]) -> dict[str, str]:
+    """The schema's metadata that makes these columns pandas' nullable integers."""
+    types = {"pandas_type": "int64", "numpy_type": "Int64", "metadata": None}
+    columns = [{"name": name, "field_name": name, **types} for name in sorted(names)]
+    described = {"index_columns": [], "column_indexes": [], "columns": columns}
+    return {"pandas": json.dumps(described)} if columns else {}
+
+
+def _name(path: _Path) -> str:
+    return ".".join(step for step in path if isinstance(step, str))
 
 
 def _read(texts: pa.Array) -> list[datetime | None]:
