@@ -1,20 +1,18 @@
 """Publication dates: accuracy, precision and speed beside htmldate and turbohtml.
 
-Each tool gets the decoded page and no URL, and is asked for the original date. Accuracy is the
-share of pages with the labelled day; precision is right dates over dates given. A third of the
-sites, chosen by a hash of the host, were set aside, and no rule was tuned on their pages. The peers
-were developed on this whole corpus.
+Each tool gets the page and no URL, and is asked for the original date. Accuracy is the share of
+pages with the labelled day; precision is right dates over dates given. Our weights were fitted on
+these pages: `scripts/fit_weights.py dates` gives the accuracy on sites that were left out.
 
 Tools are warmed up on the news, recipes and products corpora. Each is then timed in its own fork of
-the warm process, so that it has not seen the pages; the best of three rounds counts.
+the warm process, so that it has not seen the pages; the better of two rounds counts.
 """
 
 import gc
 import multiprocessing
-import zlib
 from datetime import datetime, time
 from functools import partial
-from urllib.parse import urlsplit
+from itertools import compress
 
 import htmldate
 from dateutil import parser as dateutil
@@ -32,10 +30,11 @@ def turbohtml(page, options=DateExtraction(original=True)):  # noqa: B008
     return found and found.date
 
 
+OURS, BASELINE = "structominer, extensive", "htmldate, extensive"
 TOOLS = {
-    "structominer, extensive": partial(find_date, original_date=True),
+    OURS: partial(find_date, original_date=True),
     "structominer, fast": partial(find_date, original_date=True, extensive_search=False),
-    "htmldate, extensive": partial(htmldate.find_date, original_date=True),
+    BASELINE: partial(htmldate.find_date, original_date=True),
     "htmldate, fast": partial(htmldate.find_date, original_date=True, extensive_search=False),
     "turbohtml": turbohtml,
 }
@@ -53,25 +52,17 @@ class Dated(Titled):
     published = DateField(optional=True)
 
 
-def is_set_aside(row):
-    host = urlsplit(row["url"]).hostname.removeprefix("www.")
-    return zlib.crc32(host.encode()) % 3 == 0
-
-
-def accuracy(pairs):
-    return sum(found == row["published"] for found, row in pairs) / len(pairs)
-
-
-def precision(pairs):
-    return accuracy([(found, row) for found, row in pairs if found])
-
-
 def time_tool(name, pages):
-    for row in load_corpus(
-        "news"
-    ):  # A fork copies the memory that it touches: not the tool's cost.
+    # A fork copies the memory that it touches, which is not the tool's cost.
+    for row in load_corpus("news"):
         TOOLS[name](load_page(row["page"]).text)
     return race({name: TOOLS[name]}, pages, rounds=1)[name]
+
+
+def time_in_forks(names, pages):
+    with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
+        rounds = [{name: pool.apply(time_tool, [name, pages]) for name in names} for _ in range(2)]
+    return {name: min(one[name] for one in rounds) for name in names}
 
 
 def compare_finders():
@@ -79,20 +70,23 @@ def compare_finders():
         for tool in TOOLS.values():
             tool(load_page(row["page"]).text)
     gc.freeze()  # A collection in a fork would copy the whole heap, at some tool's cost.
-    rows = load_corpus("dates")
-    pages = [load_page(row["page"]).text for row in rows]
-    with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
-        rounds = [{name: pool.apply(time_tool, [name, pages]) for name in TOOLS} for _ in range(3)]
-    times = {name: min(one[name] for one in rounds) for name in TOOLS}
-    table = []
-    for name, tool in TOOLS.items():
-        pairs = list(zip(map(tool, pages), rows, strict=True))
-        parts = [[p for p in pairs if is_set_aside(p[1]) == aside] for aside in (False, True)]
-        scores = [accuracy(pairs), *map(accuracy, parts), precision(pairs)]
-        speed = times["htmldate, extensive"] / times[name]
-        table.append([name, *(f"{score:.3f}" for score in scores), times[name], speed])
-    header = ["tool", "accuracy", "tuning sites", "set aside", "precision", "ms a page"]
-    print_table([*header, "times htmldate's speed"], table)
+    timed = []
+    for corpus in ("dates", "articles"):
+        rows = [row for row in load_corpus(corpus) if row["published"] or corpus == "dates"]
+        texts = [load_page(row["page"]).text for row in rows]
+        as_bytes = time_in_forks([OURS, BASELINE], [row["page"] for row in rows])
+        timed.append((corpus, rows, texts, time_in_forks(TOOLS, texts), as_bytes))
+    for corpus, rows, texts, as_text, as_bytes in timed:
+        table = []
+        for name, tool in TOOLS.items():
+            found = list(map(tool, texts))
+            right = [day == row["published"] for day, row in zip(found, rows, strict=True)]
+            given = list(compress(right, found))
+            scores = [f"{sum(part) / len(part):.3f}" for part in (right, given)]
+            speeds = [ms[BASELINE] / ms[name] if name in ms else "" for ms in (as_text, as_bytes)]
+            table.append([name, *scores, as_text[name], *speeds])
+        header = [f"`{corpus}`", "accuracy", "precision", "ms a page"]
+        print_table([*header, "times htmldate, as text", "as bytes"], table)
 
 
 def is_labelled_time(found, label):

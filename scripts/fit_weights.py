@@ -50,7 +50,10 @@ class Settings(NamedTuple):
     penalty: float = 0.3
     """How hard each weight is pulled towards its prior."""
     priors: Mapping[str, float] = {}
-    """The weights to assume where the pages say little. The default is zero."""
+    """The weights to assume where the pages say little. The default is zero.
+
+    A weight never takes the opposite sign of its prior, so the evidence reads as it should.
+    """
     least_sites: int = 3
     """A feature with no prior is left out if fewer sites have it."""
     caution: float = 0.0
@@ -90,7 +93,8 @@ def fit(examples: Sequence[Example], settings: Settings) -> Weights:
         value = importance @ (log_all - log_right) + pull @ (weights - priors) / 2
         return value, options.T @ (importance[page] * (share - share_of_right)) + pull
 
-    fitted = minimize(loss, priors, jac=True, method="L-BFGS-B").x
+    bounds = [(0 if prior > 0 else None, 0 if prior < 0 else None) for prior in priors]
+    fitted = minimize(loss, priors, jac=True, method="L-BFGS-B", bounds=bounds).x
     table = {name: round(float(weight), 2) for name, weight in zip(names, fitted, strict=True)}
     threshold = round(table.pop(_NO_ANSWER) + settings.caution, 2)
     return Weights(table, threshold)
@@ -125,10 +129,12 @@ def fold_of(site: str) -> int:
     return zlib.crc32(site.encode()) % FOLDS
 
 
-def fit_folds(examples: Sequence[Example], settings: Settings) -> list[Weights]:
-    """For each fold, the weights fitted without its sites."""
+def fit_folds(
+    examples: Sequence[Example], settings: Settings, always: Sequence[Example] = ()
+) -> list[Weights]:
+    """For each fold, the weights fitted without its sites, and with the examples in `always`."""
     return [
-        fit([example for example in examples if fold_of(example.site) != fold], settings)
+        fit([*(e for e in examples if fold_of(e.site) != fold), *always], settings)
         for fold in range(FOLDS)
     ]
 

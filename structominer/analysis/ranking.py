@@ -3,20 +3,20 @@
 A collector yields candidates with named features. A candidate's score is the sum of its features'
 weights, and the best one is the answer if it reaches the threshold. `scripts/fit_weights.py` fits
 the weights and the threshold on labelled pages.
+
+A collector keeps what it reads in one place, as XPaths or as a `pruning.Plan`, so that the rest of
+a page is never parsed.
 """
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from structominer.page import Page
-from structominer.pruning import Plan
 from structominer.values.text import Element
 
 V = TypeVar("V")
@@ -85,38 +85,6 @@ class Weights(NamedTuple):
         terms = ", ".join(f"{name} {self.table.get(name, 0):+.1f}" for name in candidate.features)
         score = self.score(candidate.features)
         return f"{candidate.value} {score:+.1f} in {candidate.place} ({terms})"
-
-
-class Ranker(Generic[C]):
-    """A collector, the part of a page that it reads, and its weights.
-
-    Args:
-        collect: Yields the candidates of a page.
-        reads: What `collect` looks at. It is given a page from which the rest may be pruned.
-        weights_file: The fitted weights. They are loaded on first use.
-    """
-
-    def __init__(
-        self, collect: Callable[[Page], Iterable[C]], reads: Plan, weights_file: Path
-    ) -> None:
-        self._collect = collect
-        self._reads = reads
-        self.weights_file = weights_file
-
-    @cached_property
-    def weights(self) -> Weights:
-        return Weights.load(self.weights_file)
-
-    def candidates(self, page: Page) -> list[C]:
-        """The candidates in the collector's order, not yet scored."""
-        return list(self._collect(page.pruned(self._reads)))
-
-    def best(self, page: Page) -> C | None:
-        return self.weights.best(self.candidates(page))
-
-    def explain(self, page: Page) -> list[str]:
-        """A line for each candidate, best first."""
-        return list(map(self.weights.explain, self.weights.rank(self.candidates(page))))
 
 
 def _css_step(element: Element) -> str:

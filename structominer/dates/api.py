@@ -6,18 +6,15 @@ import re
 from datetime import date
 
 from structominer.dates.evidence import Finding
-from structominer.dates.finder import Search
-from structominer.dates.query import Bound, Query
+from structominer.dates.query import Query
+from structominer.dates.search import Search
+from structominer.dates.stages import Stages
 from structominer.errors import ConversionError
 from structominer.fetch import download, is_url
 from structominer.page import Page, PageInput, load_page
-from structominer.page.inputs import MAX_SIZE
 from structominer.values.dates import parse_date, read_iso
 
 _SHOWS_TIME = re.compile("%[-:]?[HIMSfpzZTRXcs]")
-_OPENING = 24_000
-"""The characters in which most pages have stated their publication."""
-_STANDARD_STAMPS = (("article:published_time", ">"), ("datePublished", "</script>"))
 
 
 def find_date(
@@ -47,16 +44,13 @@ def find_date(
     if "%" not in outputformat:
         raise ValueError(f"outputformat takes codes such as '%Y-%m-%d', not {outputformat!r}")
     query = Query(extensive_search, deferred_url_extractor, *_bounds(min_date, max_date))
-    shows_time = _SHOWS_TIME.search(outputformat)
-    finding = _glance(htmlobject, query) if original_date and not shows_time else None
-    if finding is None:
-        search = Search(_page(htmlobject, url), query)
-        finding = search.published() if original_date else search.latest()
+    search = Search(Stages(_page(htmlobject, url), query))
+    finding = search.published() if original_date else search.latest()
     if verbose:
         _log(finding)
     if finding.day is None:
         return None
-    moment = shows_time and search.moment_of(finding)
+    moment = _SHOWS_TIME.search(outputformat) and search.moment_of(finding)
     return (moment or finding.day).strftime(outputformat)
 
 
@@ -72,21 +66,8 @@ def explain_date(
 ) -> Finding:
     """The day that `find_date` gives, with the candidates that it weighed and its reason."""
     query = Query(extensive_search, deferred_url_extractor, *_bounds(min_date, max_date))
-    search = Search(_page(htmlobject, url), query)
+    search = Search(Stages(_page(htmlobject, url), query))
     return search.published() if original_date else search.latest()
-
-
-def _glance(htmlobject: PageInput, query: Query) -> Finding | None:
-    """Fast mode's answer from the start of a long text, which spares encoding all of it."""
-    if query.reads_text or not isinstance(htmlobject, str):
-        return None
-    if not _OPENING < len(htmlobject) <= MAX_SIZE:
-        return None
-    start = htmlobject[:_OPENING]
-    for key, closing in _STANDARD_STAMPS:
-        if (at := start.find(key)) > 0 and (end := htmlobject.find(closing, at, 2 * _OPENING)) > 0:
-            return Search(load_page(f"{htmlobject[:end]}{closing}<body>"), query).glance()
-    return None
 
 
 def _page(htmlobject: PageInput, url: str | None) -> Page:
@@ -95,14 +76,16 @@ def _page(htmlobject: PageInput, url: str | None) -> Page:
     return load_page(htmlobject, url)
 
 
-def _bounds(earliest: date | str | None, latest: date | str | None) -> tuple[Bound, Bound]:
+def _bounds(
+    earliest: date | str | None, latest: date | str | None
+) -> tuple[date | None, date | None]:
     first, last = _bound("min_date", earliest), _bound("max_date", latest)
     if first and last and first.toordinal() > last.toordinal():
         raise ValueError(f"min_date ({first}) is after max_date ({last})")
     return first, last
 
 
-def _bound(name: str, value: date | str | None) -> Bound:
+def _bound(name: str, value: date | str | None) -> date | None:
     if not isinstance(value, str):
         return value
     try:

@@ -1,102 +1,255 @@
-"""Where an element stands: how near the headline, and in what part of the page."""
+"""Where an element stands, seen from the page's headline."""
 
 from __future__ import annotations
 
 import re
-from functools import cached_property
-from typing import NamedTuple
+from bisect import bisect_right
+from collections import Counter, deque
+from functools import lru_cache
+from itertools import count, islice, takewhile
 
-from structominer.dates.headline import first_paragraph
-from structominer.dates.roles import REGIONS, own_roles, role_by_heading
+from structominer.analysis.regions import SECTION_HEADINGS, Region, own_regions, region_by_heading
+from structominer.dates.features import BEFORE_STORY, IN_LIST, IN_STORY, INDEX_ENTRY, OWN_PART
+from structominer.dates.metadata import Metadata, letters
 from structominer.values.text import Element
 
+HEADINGS = {"h1": 12, "h2": 0, "h3": -2, "h4": -4}
+"""A heading scores this as a headline, and a point for each letter shared with the title."""
+BREAKS = ("p", "h1", "h2", "h3", "nav")
+"""Distance from the headline is counted in these elements."""
+CLOSE = 2
+
+_LONGEST_LEAD = 4
+_PLAUSIBLE_HEADLINE, _SURE_HEADLINE = 10, 30
+_SITE_NAME = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand", re.IGNORECASE)
+_HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
+_FRONT_PAGE_CLASSES = frozenset(
+    {"home", "homepage", "front", "frontpage", "path-frontpage", "startseite"}
+)
 _ARCHIVE_LINK = re.compile(r"/\d{4}/[\d/]+$")
 _SHORTEST_PERMALINK = 12
-_SPARED_INSIDE_ARTICLE = frozenset({"in a footer", "in a sidebar", "in a header"})
 
-
-class Place(NamedTuple):
-    """An element's way up to the first ancestor that it shares with the headline."""
-
-    rise: int
-    """The steps from the headline up to that ancestor."""
-    depth: int
-    """The steps from the element up to it."""
-    regions: frozenset[str]
-    """What the elements on the way are."""
+_IN_HEADER, _IN_COMMENTS, _OWN_LINK = "in a header", "in comments", "in a link to this page"
+_IN_CALENDAR = "in a calendar or event"
+_EVENTS = re.compile(r"\s*(?:(?:upcoming )?events|termine|veranstaltungen)\s*", re.IGNORECASE)
+_REGIONS = {
+    Region.MAIN: IN_STORY,
+    Region.NAVIGATION: "in navigation",
+    Region.SIDEBAR: "in a sidebar",
+    Region.HEADER: _IN_HEADER,
+    Region.FOOTER: "in a footer",
+    Region.COMMENTS: _IN_COMMENTS,
+    Region.RELATED: "in related items",
+}
+_FRAME = frozenset(_REGIONS[region] for region in (Region.SIDEBAR, Region.HEADER, Region.FOOTER))
+_DATED_PARTS = {
+    feature: re.compile(pattern, re.IGNORECASE)
+    for feature, pattern in {
+        "in a figure or quotation": r"^(?:blockquote|code) |caption|\btweet\b|\bcitation\b",
+        _IN_CALENDAR: r"calendar|kalender|\bevents?\b|\btermine?\b|veranstaltung",
+        "in a teaser": r"teaser|promo|carousel|slider|ticker",
+        "in another item": r"org/(?:Review|VideoObject|ImageObject|Event|Book|Movie)$",
+    }.items()
+}
+"""Other parts with dates of their own, by an element's tag, class and item type."""
 
 
 class Layout:
-    """The places of a page's elements, seen from its headline."""
-
-    def __init__(
-        self, body: Element, headline: Element | None, url: str | None, reads_prose: bool
-    ) -> None:
-        self._reads_prose = reads_prose
-        lineage = [] if headline is None else [headline, *headline.iterancestors()]
-        self.lineage = lineage[: lineage.index(body) + 1] if body in lineage else [body]
-        self.article_rise = next(
-            (rise for rise, node in enumerate(self.lineage) if node.tag in ("article", "main")), 0
+    def __init__(self, body: Element, metadata: Metadata) -> None:
+        self._url = next(iter(metadata.addresses), "").rstrip("/")
+        self._is_product = metadata.is_product
+        self.headline = _find_headline(body, metadata)
+        classes = body.get("class", "").split()
+        self.is_front_page = is_front_page = (
+            metadata.is_front_page or not _FRONT_PAGE_CLASSES.isdisjoint(classes)
         )
-        self._url = (url or "").rstrip("/")
-        self._places = {node: Place(rise, 0, frozenset()) for rise, node in enumerate(self.lineage)}
+        self._is_index = is_front_page or self.headline is None
+        self.nodes = list(body.iter())
+        self.positions = positions = dict(zip(self.nodes, count()))
 
-    def place(self, element: Element) -> Place:
+        story = None if is_front_page else _first_paragraph(body)
+        self._story_start = -1 if story is None else positions[story]
+        self._around_story = frozenset(() if story is None else story.iterancestors())
+        start = self.headline
+        if start is None:
+            start = body if story is None else _heading_of(story, body)
+        self.start = start
+        """The headline, or what stands in for it."""
+        self._start = positions[start]
+        self._breaks = [positions[node] for node in body.iter(*BREAKS) if node is not start]
+        self._breaks_above = bisect_right(self._breaks, self._start)
+        menus = (positions[menu] for menu in body.iter("nav"))
+        self._navigation = max((at for at in menus if at < self._start), default=0)
+
+        self._lineage = [start, *takewhile(positions.__contains__, start.iterancestors())]
+        self._rises = dict(zip(self._lineage, count()))
+        self._parts: dict[Element, frozenset[str]] = dict.fromkeys(self._lineage, frozenset())
+        articles = (node for node in self._lineage if node.tag in ("article", "main"))
+        self._article_rise = self._rises[next(articles, start)]
+
+    def distance(self, position: int) -> int:
+        """The paragraphs and headings between a position and the headline."""
+        return abs(bisect_right(self._breaks, position) - self._breaks_above)
+
+    def within(self, distance: int) -> slice:
+        """The `nodes` up to a distance from the headline."""
+        first, last = self._breaks_above - distance - 1, self._breaks_above + distance
+        end = self._breaks[last] if last < len(self._breaks) else len(self.nodes)
+        return slice(self._breaks[first] if first >= 0 else 0, end)
+
+    def rise(self, element: Element) -> int:
+        """The steps from the headline up to the first ancestor that it shares with the element."""
         way_up = []
-        node: Element | None = element
-        while node is not None and node not in self._places:
-            way_up.append(node)
-            node = node.getparent()
-        place = self._places[self.lineage[-1] if node is None else node]
-        rise, depth, regions = place
+        while element not in self._rises:
+            way_up.append(element)
+            element = next(element.iterancestors())
+        self._rises.update(dict.fromkeys(way_up, self._rises[element]))
+        return self._rises[element]
+
+    def features(
+        self, holder: Element, block: Element, position: int, is_listed: bool
+    ) -> list[str]:
+        """What its place says of a date that is in `holder`, on a line of `block`."""
+        rise = self.rise(holder)
+        if self.headline is not None and not rise:
+            return ["in the headline"]
+        is_below = position >= self._start
+        distance = self.distance(position)
+        if is_below and distance and block.tag in BREAKS:
+            distance -= 1  # The paragraph that a date stands in is not between it and the headline.
+
+        parts = {*self._parts_around(holder, rise), *[IN_LIST] * is_listed}
+        if position < self._navigation:
+            parts.add(_IN_HEADER)
+        levels_below_body = len(self._lineage) - 1 - rise
+        if is_below or levels_below_body > 2 or (rise <= 1 and levels_below_body):
+            parts.discard(_IN_HEADER)  # Only the site's own header counts, and not a post's.
+        if _OWN_LINK in parts and _IN_COMMENTS not in parts:
+            parts = {_OWN_LINK}
+        is_elsewhere = bool(parts - {IN_STORY, _OWN_LINK})
+
+        side = "below" if is_below else "above"
+        reach = "far" if distance > CLOSE else "close" if distance else "right"
+        features = [*sorted(parts), f"{reach} {side} the headline"]
+        if not is_elsewhere:
+            features.append(OWN_PART)
+        if 0 < self._article_rise < rise:
+            features.append("outside the article")
+        elif is_elsewhere and not distance and _IN_HEADER not in parts:
+            features.append("but next to the headline")
+        elif rise <= 2 and not is_elsewhere:
+            features.append("in the headline's block")
+        if self.headline is not None and self._start <= position <= self._story_start:
+            features.append(BEFORE_STORY)
+        if self._is_product and (is_elsewhere or distance > CLOSE):
+            features.append("remote on a product's page")
+        if self._is_index and is_listed:
+            features.append(INDEX_ENTRY)
+        return features
+
+    def _parts_around(self, element: Element, rise: int) -> frozenset[str]:
+        """What the element and its ancestors are, up to the first that holds the headline too."""
+        way_up = []
+        while element not in self._parts:
+            way_up.append(element)
+            element = next(element.iterancestors())
+        parts = self._parts[element]
         for node in reversed(way_up):
-            depth += 1
-            if found := self._regions(node, rise):
-                regions |= found
-            place = self._places[node] = Place(rise, depth, regions)
-        return place
+            parts = self._parts[node] = parts.union(self._own_parts(node, rise))
+        return parts
 
-    def _regions(self, element: Element, rise: int) -> frozenset[str]:
-        if element.tag == "a" and (destination := self._destination(element)):
-            return frozenset({destination})
-        regions = own_roles(element) & REGIONS
-        section = role_by_heading(element)
-        if (regions or section) and self._reads_prose and element in self._around_main_text:
-            return regions & {"in comments", "in the story"}
-        if section:
-            regions |= {section}
-        if element.tag == "article" and not self._is_another_post(element):
-            regions -= {"in another article"}
-        if regions and rise <= self.article_rise and self.lineage[rise].tag != "main":
-            return regions - _SPARED_INSIDE_ARTICLE
-        return regions
+    def _own_parts(self, element: Element, rise: int) -> set[str]:
+        tag = str(element.tag)
+        parts = {_REGIONS[region] for region in own_regions(element) if tag != "main"}
+        if element in self._around_story:
+            return parts & {
+                _IN_COMMENTS,
+                IN_STORY,
+            }  # The story is in no sidebar, whatever its class.
+        parts.update(_dated_parts(tag, element.get("class"), element.get("itemtype")))
+        if tag == "article" and next(element.iter(*HEADINGS), None) is not None:
+            parts.add("in another article")
+        if tag == "a":
+            parts.update(self._destination(element))
+        elif (heading := next(element.iterchildren(*SECTION_HEADINGS), None)) is not None:
+            if region := region_by_heading(element):
+                parts.add(_REGIONS[region])
+            elif _EVENTS.fullmatch(heading.text or ""):
+                parts.add(_IN_CALENDAR)
+            elif _is_linked_title(heading):
+                parts.add("under a link to another page")
+        if rise <= self._article_rise and self._lineage[rise].tag != "main":
+            return parts - _FRAME  # An article's own footer or box of facts.
+        return parts
 
-    @cached_property
-    def story_start(self) -> Element | None:
-        return first_paragraph(self.lineage[-1], at_least=3)
-
-    @cached_property
-    def _around_main_text(self) -> frozenset[Element]:
-        """A wrapper of the page's text is no sidebar, whatever its class."""
-        start = self.story_start
-        return frozenset(() if start is None else start.iterancestors())
-
-    def _is_another_post(self, article: Element) -> bool:
-        """Whether an article opens with a heading of its own. Of nested ones, the outer decides."""
-        outer = next(article.iterancestors("article"), None)
-        if outer is not None and outer not in self.lineage:
-            return False
-        if not self._reads_prose:
-            return True
-        first = next(article.iter("h1", "h2", "h3", "p"), None)
-        return first is not None and first.tag != "p"
-
-    def _destination(self, link: Element) -> str | None:
+    def _destination(self, link: Element) -> list[str]:
         address = link.get("href", "").rstrip("/")
         if len(address) > _SHORTEST_PERMALINK and self._url.endswith(address):
-            return "in a link to this page"
+            return [_OWN_LINK]
         target = address.partition("#")[0].partition("?")[0].rstrip("/")
         if not target or "bookmark" in link.get("rel", "") or _ARCHIVE_LINK.search(target):
-            return None
-        is_here = self._url.endswith(target.rpartition("/")[2])
-        return None if is_here else "in a link to another page"
+            return []
+        return (
+            [] if self._url.endswith(target.rpartition("/")[2]) else ["in a link to another page"]
+        )
+
+
+@lru_cache(maxsize=8192)
+def _dated_parts(tag: str, classes: str | None, item_type: str | None) -> tuple[str, ...]:
+    names = f"{tag} {classes or ''} {item_type or ''}"
+    return tuple(feature for feature, pattern in _DATED_PARTS.items() if pattern.search(names))
+
+
+def _is_linked_title(heading: Element) -> bool:
+    """Whether a heading is a link elsewhere, and too long to be an author or a category."""
+    link = heading.find("a")
+    if link is None or link.get("href", "#").startswith("#"):
+        return False
+    return len(_start_of(heading).split()) > 2
+
+
+def _find_headline(body: Element, metadata: Metadata) -> Element | None:
+    """The heading that best fits the page's title, if any is plausible."""
+    title, site = "\n".join(metadata.title_letters), letters(metadata.site_name)
+    sure = max(_SURE_HEADLINE, min(map(len, metadata.title_letters), default=0) // 2)
+    best, best_score = None, _PLAUSIBLE_HEADLINE - 1
+    for level, bonus in HEADINGS.items():
+        for heading in body.iter(level):
+            text = letters(_start_of(heading))
+            if not text or text in site:
+                continue
+            score = bonus + (len(text) if text[:30] in title or text[-30:] in title else 0)
+            if score > best_score and not _names_the_site(heading):
+                best, best_score = heading, score
+                if score >= sure:
+                    return best
+    return best
+
+
+def _start_of(heading: Element) -> str:
+    return "".join(islice(heading.itertext(), 30)) if len(heading) else heading.text or ""
+
+
+def _names_the_site(heading: Element) -> bool:
+    return any(
+        _SITE_NAME.search(f"{node.get('class')} {node.get('id')}")
+        or _HOME.fullmatch(node.get("href", ""))
+        for node in (heading, heading.getparent(), heading.find("a"))
+        if node is not None
+    )
+
+
+def _heading_of(story: Element, body: Element) -> Element:
+    """The heading that leads to the story, or else its first paragraph."""
+    before = takewhile(lambda node: node is not story, body.iter(*BREAKS))
+    for node in reversed(deque(before, _LONGEST_LEAD)):
+        if node.tag != "p":
+            return story if node.tag == "nav" else node
+    return story
+
+
+def _first_paragraph(body: Element) -> Element | None:
+    """The first of the most paragraphs with one parent. They are taken for the story."""
+    parents = Counter([paragraph.getparent() for paragraph in body.iterdescendants("p")])
+    parent = max(parents, key=parents.__getitem__, default=None)
+    return None if parent is None else parent.find("p")

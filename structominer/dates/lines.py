@@ -1,110 +1,186 @@
-"""Reads the dates at a spot, and the kind of line that each stands on."""
+"""Finds the elements that may hold a date, and splits the text around them into lines.
+
+`plan` tells the pruner what these functions read, so the two change together.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from datetime import date
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
-from structominer.dates.evidence import Candidate, Kind, Reading, candidates_for
-from structominer.dates.forms import (
-    BYLINE,
-    ends_of,
-    form_of,
-    is_clause,
-    is_inside_sentence,
-    label_in_note,
-)
-from structominer.dates.labels import label_of
-from structominer.dates.neighbours import joined_text, leading_text, shallow_text, text_before
-from structominer.dates.reading import read_line
-from structominer.dates.roles import roles_around
-from structominer.dates.spots import PART_OF_DATE, Spot, has_day_number
-from structominer.dates.stamps import read_stamp
-from structominer.values.date_mentions import Mention, normalize
-from structominer.values.date_text import is_range
-from structominer.values.locales import LocaleHint
-from structominer.values.tags import BLOCK_TAGS
+from structominer.analysis.visibility import hides_itself
+from structominer.pruning.sets import ELEMENTS, ROOT, ElementSet, Sets
+from structominer.pruning.words import required_texts
+from structominer.values.tags import BLOCK_TAGS, UNRENDERED_TAGS
 from structominer.values.text import Element
 
-_ROOM_FOR_TIME = 30
-_TIME_BEFORE = re.compile(r"\d\d?:\d\d\D{0,16}$")
-_RANGE_GAP = re.compile(r" ?(?:-|~|to|bis|au|al) ?(?:\w{2,3}\.?, )?")
-_HOUR_OF_EVENT = re.compile(
-    r",? (?:(?:um )?\d\d? Uhr|(?:ab|von) \d|[\d:.]{1,5} ?(?:-|bis) ?[\d:.]+ Uhr)"
+if TYPE_CHECKING:
+    from structominer.pruning.planner import Planner
+
+LONGEST_PART = 20
+"""A text this short may be a part of a date, whose rest is in the elements around it."""
+
+_STAMP_ATTRIBUTES = frozenset(
+    """datetime data-datetime data-date data-time data-timestamp data-utime data-seconds data-iso
+    data-published data-published-at data-publish-date data-publish-time data-pubdate
+    data-created""".split()  # noqa: SIM905
 )
-_DIGIT = re.compile(r"\d")
+_TELLING_ATTRIBUTES = _STAMP_ATTRIBUTES | {"content", "title", "value"}
+_YEAR = (
+    "19[0-9][0-9]|20[0-9][0-9]|25[4-9][0-9]|[0-9][./-][01][0-9][./-][0-9][0-9]"
+    "|[0-9][./-][0-9][./-][0-9][0-9]|/[23][0-9]/[0-9][0-9]|[0-9]年|٢٠|۲۰|२०|২০|２０"
+    "|[0-9] [A-Z][a-z][a-z] [0-9][0-9]|[0-9]-[A-Z][a-z][a-z]-[0-9][0-9]"
+    r"|[0-9]\. [0-9]\. [0-9][0-9]|[0-9]\. [01][0-9]\. [0-9][0-9]|'[0-9][0-9]|’[0-9][0-9]"
+)
+"""A year, or a date with a short one, in a form that the pruner can search for."""
+_NOT_TEXT = (UNRENDERED_TAGS - {"noscript"}) | {"title", "textarea", "code", "option", "head"}
+_INLINE_DEPTH = 4
+_LONGEST_TOOLTIP = 50
+
+find_year = re.compile(f"(?=[/'’0-9٢۲२২２])(?:{_YEAR})").search
+_find_digit = re.compile("[0-9٢۲२২２]").search
+_find_day_number = re.compile(r"\d(?<!\d\d)\d?(?!\d)").search
 
 
-def from_spot(spot: Spot, headline: Element, locale: LocaleHint) -> list[Candidate]:
-    if not spot.is_stamp:
-        return list(_from_text(spot, headline, locale))
-    element = spot.holder
-    if not (reading := read_stamp(spot.text, locale)):
-        return []
-    own_words = _DIGIT.split(shallow_text(element).lstrip()[:100], maxsplit=1)[0]
-    before = text_before(element, headline) + own_words
-    label, reasons = label_of(element, " ".join(before.split()))
-    is_for_dates = label or element.get("datetime") or "date" in roles_around(element)
-    reasons += [] if is_for_dates else ["of no known purpose"]
-    return candidates_for(reading, "markup", label, element, "stamp in an attribute", *reasons)
+class Piece(NamedTuple):
+    """A text or a stamp, and the element that holds it."""
+
+    holder: Element
+    text: str
+    is_stamp: bool = False
 
 
-def _from_text(spot: Spot, headline: Element, locale: LocaleHint) -> Iterator[Candidate]:
-    holder, lead = spot.holder, ""
-    text, dates = _dates_in(ends_of(spot.text.strip()), locale)
-    if dates:
-        previous = spot.after
-        lead = (
-            text_before(holder, headline) if previous is None else leading_text(previous, headline)
-        )
-    elif len(text) < PART_OF_DATE:
-        text, dates = _dates_in(joined_text(holder), locale)
-    if not dates:
+class TextLine(NamedTuple):
+    after: Element
+    """The element that ended the line before, or else the block that this line starts."""
+    pieces: list[Piece]
+
+    @property
+    def text(self) -> str:
+        return " ".join([piece.text for piece in self.pieces if not piece.is_stamp])
+
+
+def plan(planner: Planner) -> ElementSet:
+    """Keep what `find_holders`, `block_of` and `lines_before` read. Gives the holders."""
+    sets = planner.sets
+    readable = sets.difference(ELEMENTS, named(sets, _NOT_TEXT))
+    inline = sets.difference(readable, named(sets, BLOCK_TAGS))
+    holders = sets.union(
+        sets.with_text(readable, required_texts(_YEAR), own=True),
+        *(sets.with_attribute(ELEMENTS, name) for name in sorted(_STAMP_ATTRIBUTES)),
+        *(sets.with_attribute(ELEMENTS, name, ("date",)) for name in ("itemprop", "property")),
+        sets.with_attribute(ELEMENTS, "title", ("19", "20")),
+        sets.with_attribute(sets.named("input"), "name", ("publi",)),
+    )
+    blocks = holders
+    for _ in range(_INLINE_DEPTH):
+        blocks = sets.union(blocks, sets.along("parent", sets.intersection(blocks, inline)))
+    before = sets.along("preceding-sibling", blocks, limit=2)
+    read = sets.intersection(sets.union(blocks, before, sets.along("child", blocks)), readable)
+    for _ in range(_INLINE_DEPTH):
+        read = sets.union(read, sets.along("child", read, inline))
+    planner.keep.texts.add(sets.difference(read, ROOT))
+    planner.keep.shells.add(before)
+    return holders
+
+
+def named(sets: Sets, tags: Iterable[str]) -> ElementSet:
+    return sets.union(*map(sets.named, sorted(tags)))
+
+
+def find_holders(nodes: Iterable[Element]) -> Iterator[tuple[Element, Element, str]]:
+    """Each stamp or text that may be a date: its holder, the node where it stands, and itself."""
+    for node in nodes:
+        if not _TELLING_ATTRIBUTES.isdisjoint(node.keys()) and (stamp := _stamp_of(node)):
+            yield node, node, stamp
+        text = node.text
+        if text and _find_digit(text) and _may_be_date(node, text):
+            yield node, node, text
+        text = node.tail
+        if text and _find_digit(text):
+            parent = node.getparent()
+            if parent is not None and _may_be_date(parent, text):
+                yield parent, node, text
+
+
+def _may_be_date(holder: Element, text: str) -> bool:
+    """Whether a text has a year with a day's number near it, or is little more than a year."""
+    year = find_year(text)
+    if year is None or not isinstance(holder.tag, str) or holder.tag in _NOT_TEXT:
+        return False
+    if len(text.strip()) < LONGEST_PART:
+        return True
+    while year and not _find_day_number(text, max(year.start() - 30, 0), year.end() + 20):
+        year = find_year(text, year.end())
+    return year is not None
+
+
+def _stamp_of(element: Element) -> str | None:
+    get = element.get
+    for name, value in element.items():
+        if value and name in _STAMP_ATTRIBUTES:
+            return get("datetime") or value
+    key = get("itemprop") or ("" if element.tag == "meta" else get("property", ""))
+    if "date" in key.lower():
+        return get("content") or get("title")
+    if element.tag == "input":
+        return get("value") if "publi" in get("name", "").lower() else None
+    title = get("title", "")
+    is_dated = len(title) <= _LONGEST_TOOLTIP and ("19" in title or "20" in title)
+    return title if is_dated and element.tag != "img" and find_year(title) else None
+
+
+def block_of(holder: Element) -> Element:
+    """The element whose lines hold the holder's text."""
+    for _ in range(_INLINE_DEPTH):
+        parent = holder.getparent()
+        if parent is None or _is_block(holder) or parent.tag in _NOT_TEXT:
+            break
+        holder = parent
+    return holder
+
+
+def _is_block(element: Element) -> bool:
+    """A hidden element is read too, on its own line: themes hide dates meant for programs."""
+    return element.tag in BLOCK_TAGS or hides_itself(element)
+
+
+def lines_of(block: Element) -> list[TextLine]:
+    """The lines of a block, without those of the blocks inside it."""
+    lines = [TextLine(block, [])]
+
+    def read(element: Element, depth: int) -> None:
+        if not _TELLING_ATTRIBUTES.isdisjoint(element.keys()) and (stamp := _stamp_of(element)):
+            lines[-1].pieces.append(Piece(element, stamp, True))
+        if element.tag in _NOT_TEXT:
+            return
+        if (text := element.text) and not text.isspace():
+            lines[-1].pieces.append(Piece(element, text))
+        for child in element:
+            if isinstance(child.tag, str):
+                if _is_block(child):
+                    lines.append(TextLine(child, []))
+                elif depth < _INLINE_DEPTH and child.tag not in _NOT_TEXT:
+                    read(child, depth + 1)
+            if (text := child.tail) and not text.isspace():
+                lines[-1].pieces.append(Piece(element, text))
+
+    read(block, 0)
+    return [line for line in lines if line.pieces]
+
+
+def lines_before(block: Element, lines: list[TextLine], index: int) -> Iterator[TextLine]:
+    """Up to two lines that come right before one of a block's lines, nearest first."""
+    after = lines[index].after
+    if after.tag == "br":
+        yield from reversed(lines[max(index - 2, 0) : index])
         return
-    roles = roles_around(holder)
-    is_inline = spot.after is None and holder.tag not in BLOCK_TAGS
-    tail = " ".join(f"{holder.tail or ''}"[:BYLINE].split()) if is_inline else ""
-    edges = [0, *(edge for mention, _ in dates for edge in mention[:2]), len(text)]
-    for index, (mention, days) in enumerate(dates):
-        before = text[edges[2 * index] : mention.start]
-        after = text[mention.end : edges[2 * index + 3]]
-        form = form_of(roles, text[: mention.start], text[mention.end :])
-        if tail and form.endswith(" line"):
-            space = "" if tail[0] in ",." else " "
-            if is_inside_sentence(f"{lead} {before}".strip() + " ", after + space + tail):
-                form, lead = "inside a sentence", ""
-        label, reasons = None, list[str]()
-        if _is_period(text, mention, days[0], before if index else "", after):
-            reasons = ["labelled as something else"]
-        elif not index and (label := label_in_note(before, after)):
-            form = form if "date" in roles else "in a note about the page"
-            reasons = ["labelled in words"]
-        elif form != "inside a sentence" or (len(text) <= BYLINE and not is_clause(before)):
-            words = before if index else " ".join([*lead.split(), before])
-            label, reasons = label_of(holder, words, after, use_markup=len(dates) == 1)
-        if form.endswith(" line") and not label and is_clause(before) and after == ".":
-            form = "ends a short sentence"
-        kind: Kind = "markup" if form in ("in an element for dates", "in a byline") else "text"
-        clock = None if index else _TIME_BEFORE.search(before[-_ROOM_FOR_TIME:])
-        shown = (
-            (clock[0] if clock else "") + text[mention.start : mention.end] + after[:_ROOM_FOR_TIME]
-        )
-        yield from candidates_for(Reading(days, shown), kind, label, holder, form, *reasons)
-
-
-def _dates_in(text: str, locale: LocaleHint) -> tuple[str, list[tuple[Mention, tuple[date, ...]]]]:
-    if not has_day_number(text):
-        return text, []
-    text = normalize(text)
-    return text, list(read_line(text, locale))
-
-
-def _is_period(text: str, mention: Mention, day: date, since_last: str, after: str) -> bool:
-    """Whether a date is an appointment's, or one end of a range."""
-    if _HOUR_OF_EVENT.match(after):
-        return True
-    is_last = mention.end + len(after) == len(text)
-    if _RANGE_GAP.fullmatch(since_last) or (not is_last and _RANGE_GAP.fullmatch(after)):
-        return True
-    return mention.start > 0 and is_range(text, mention, day, None)
+    if after is block:
+        others = list(islice(block.itersiblings("*", preceding=True), 2))
+    else:
+        others = [after] if after.getparent() is block else []
+    for other in others:
+        if other.tag not in _NOT_TEXT:
+            yield from lines_of(other)[-1:]

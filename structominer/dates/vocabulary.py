@@ -1,8 +1,12 @@
-"""The words around a date that tell what it is."""
+"""What a date is called: by the words around it, or by the name of its key or attribute."""
 
 from __future__ import annotations
 
 import re
+from functools import lru_cache
+from typing import Literal
+
+from structominer.dates.evidence import Label
 
 _PUBLISHED = r"""publi[sckeé]|posted|written|created|released|filed|submitted|issued|\bdated?:?$
 |veröffentl|erstellt|geschrieben|verfasst|gepostet|erschien|eingestellt|\bdatum\b|publiziert
@@ -27,7 +31,7 @@ _OTHER = r"""(?:©|copyright)\W*$|server time
 |hora actual|текущее время|users ever online|gleichzeitig online|\btoday\b|\bheute\b
 |\bborn\b|\bdied\b|retrieved|accessed|archived|expire|deadline
 |\buntil\b|\bsince\b
-|joined|registered|founded|\bvalid
+|\bmeeting\b|\breceived\b|\baccepted\b|joined|registered|founded|\bvalid
 |(?:event|start|end|due|closing|birth) date|\bstarts?\b|\bends?\b
 |\bw(?:he|an)n ?:|geboren|abgerufen
 |\bbis\b|\bseit\b|\bab\b|angemeldet|registriert|anmeld|generat(?!ionen)|generiert|\bversion
@@ -45,6 +49,7 @@ _PROSE = re.compile(
 _END_OF_NAME = re.compile(r"(?<=\w )(?:Today|TODAY|Heute)\b")
 _LEADS_ON = re.compile(r"(?!.*\d \w{4})[^|·•]{0,15}")
 _LAST_WORD = re.compile(r"[\d:.,() -]{0,14}(?:um [\d:]+ )?(?:Uhr |tarihinde )?(\w{2,16})[.)]?")
+_LABELS: dict[str | None, Label] = {"published": "published", "updated": "updated"}
 
 SELF_REFERENCE = re.compile(
     r"\b(?:[Tt]his|[Dd]iese[rs]?|Der|Cet?|Cette|Est[ae]|Quest[oa]|Dit) (?i:entry|post|article|page"
@@ -53,18 +58,45 @@ SELF_REFERENCE = re.compile(
     r"|^(?:Posted|Filed|Veröffentlicht|Publié|Publicado|Pubblicato) (?:in|under|unter|dans|en) "
 )
 
+DATE_KEY_WORDS = tuple(
+    """date time datum publi available issued created modified lastmod revised posted edited changed
+    fecha""".split()  # noqa: SIM905
+)
+_KEY_DATE = re.compile("|".join(DATE_KEY_WORDS))
+_KEY_UPDATED = re.compile(r"modif|updat|lastmod|moddate|mod[_-]|revis|edited|changed")
+_KEY_PUBLISHED = re.compile(
+    r"pub|issued|creat|release|dcterms.available|posted|post[_-]?date|upload|erstell|plaats"
+    r"|ffentlich|erschein"
+)
+_KEY_OTHER = re.compile(
+    r"expir|valid|start|end(?:[_-]?(?:date|time)|$)|event|cache|copyright|birth|death|comment"
+    r"|current|server|build|generat|render|request|image|video|zone|embargo|until|access"
+    r"|unpub|^republ|publisher|public(?!a)|(?<!dcterms.)available|deliver|review|^bv"
+)
 
-def label_before(words: str) -> str | None:
-    """What the last telling word before a date calls it: published, updated or other."""
-    label, words = None, _END_OF_NAME.sub("", words)
+
+@lru_cache(maxsize=4096)
+def label_before(words: str) -> Label | Literal["other"]:
+    """What the last telling word before a date calls it."""
+    group, words = None, _END_OF_NAME.sub("", words)
     for word in _PROSE.finditer(words.lower()):
         if word.lastgroup != "other" or _LEADS_ON.fullmatch(words, word.end()):
-            label = word.lastgroup
-    return None if label == "unclear" else label
+            group = word.lastgroup
+    return "other" if group == "other" else _LABELS.get(group)
 
 
-def label_after(words: str) -> str | None:
+def label_after(words: str) -> Label:
     """The same, in languages that end the line with it: "3月3日 更新", "am 3.3.2020 geändert"."""
     found = _LAST_WORD.fullmatch(words)
     word = found and _PROSE.search(found[1].lower())
-    return word.lastgroup if word and word.lastgroup in ("published", "updated") else None
+    return _LABELS.get(word.lastgroup) if word else None
+
+
+@lru_cache(maxsize=4096)
+def meaning_of_key(key: str) -> tuple[bool, Label]:
+    """Whether a lower-case key names a date of the page, and which one."""
+    if _KEY_OTHER.search(key) or not _KEY_DATE.search(key):
+        return False, None
+    if _KEY_UPDATED.search(key):
+        return True, "updated"
+    return True, "published" if _KEY_PUBLISHED.search(key) else None

@@ -6,8 +6,9 @@ from abc import abstractmethod
 from collections.abc import Sequence
 
 from structominer.dates.evidence import Finding
-from structominer.dates.finder import Search
 from structominer.dates.query import Query
+from structominer.dates.search import Search
+from structominer.dates.stages import Stages
 from structominer.meta import check_locale
 from structominer.page import Page
 from structominer.sources.base import Source
@@ -39,7 +40,7 @@ class _PageDateSource(Source):
         self._query = Query(locale=check_locale(locale))
 
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
-        search = Search(page, self._query)
+        search = self._search(page)
         finding = self._ask(search)
         return (PageDate(search, finding),) if finding.day else ()
 
@@ -47,8 +48,14 @@ class _PageDateSource(Source):
         return ()  # The search makes views of its own.
 
     def hint(self, scope: Match, page: Page) -> str:
-        reason = self._ask(Search(page, self._query)).reason
+        reason = self._ask(self._search(page)).reason
         return f"{reason}: give the field a selector, or pass optional=True"
+
+    def _search(self, page: Page) -> Search:
+        known = page.full.shared(_known_stages)
+        if self._query not in known:
+            known[self._query] = Stages(page, self._query)
+        return Search(known[self._query])
 
     @abstractmethod
     def _ask(self, search: Search) -> Finding: ...
@@ -56,6 +63,10 @@ class _PageDateSource(Source):
     def __repr__(self) -> str:
         locale = self._query.locale
         return f"{type(self).__name__}({f'locale={locale!r}' if locale else ''})"
+
+
+def _known_stages(page: Page) -> dict[Query, Stages]:
+    return {}
 
 
 class Published(_PageDateSource):

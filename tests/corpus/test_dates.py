@@ -2,17 +2,24 @@ import pytest
 from harness import load_corpus
 
 from structominer import explain_date, find_date, parse
-from structominer.page import load_page
 
 
-@pytest.mark.parametrize(("extensive", "least"), [(True, 0.925), (False, 0.87)])
-def test_accuracy(extensive, least):
-    rows = load_corpus("dates")
+@pytest.mark.parametrize(
+    ("corpus", "extensive", "least"),
+    [("dates", True, 0.93), ("dates", False, 0.87), ("articles", True, 0.89)],
+)
+def test_accuracy(corpus, extensive, least):
+    rows = [row for row in load_corpus(corpus) if row["published"]]
     right = sum(find_date(row["page"], extensive, True) == row["published"] for row in rows)
     assert right / len(rows) >= least
 
 
-@pytest.mark.parametrize("corpus", ["dates", "news", "products", "recipes", "swde"])
+def test_few_products_have_a_date():
+    rows = load_corpus("products")
+    assert sum(find_date(row["page"], original_date=True) is None for row in rows) > 0.8 * len(rows)
+
+
+@pytest.mark.parametrize("corpus", ["dates", "articles", "news", "products", "listings", "swde"])
 @pytest.mark.parametrize("original_date", [True, False])
 @pytest.mark.parametrize("extensive", [True, False])
 def test_pruning_changes_no_evidence(corpus, original_date, extensive):
@@ -21,9 +28,3 @@ def test_pruning_changes_no_evidence(corpus, original_date, extensive):
         pruned = explain_date(row["page"], **options)
         whole = explain_date(parse(row["page"]), **options)
         assert str(pruned) == str(whole), row["file"]
-
-
-def test_the_start_of_a_text_gives_the_answer_of_the_whole():
-    for row in load_corpus("dates") + load_corpus("news"):
-        text = load_page(row["page"]).text
-        assert find_date(text, False, True) == find_date(parse(text), False, True), row["file"]

@@ -5,38 +5,37 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from structominer.analysis.ranking import Candidate, Ranker, Weights
+from structominer.analysis.ranking import Candidate, Weights
 from structominer.page import load_page
-from structominer.pruning import Plan
 
 WEIGHTS = Weights({"h1": 2.0, "h2": 1.0, "in aside": -3.0}, threshold=0.5)
 
 
-def headings(page):
-    for element in page.root.iter("h1", "h2"):
-        yield Candidate(element.text, element, [element.tag, f"in {element.getparent().tag}"])
-
-
-@pytest.fixture
-def ranker(tmp_path):
-    WEIGHTS.save(tmp_path / "weights.json")
-    return Ranker(headings, Plan.for_xpaths("//h1", "//h2"), tmp_path / "weights.json")
-
-
-def test_the_best_candidate_wins_and_the_first_of_equals(ranker):
-    page = load_page("<aside><h1>Shop</h1></aside><h2>Tea</h2><h2>Cups</h2>" + "<p>x</p>" * 5000)
-    assert ranker.best(page).value == "Tea"
-
-
-def test_there_is_no_answer_below_the_threshold(ranker):
-    assert ranker.best(load_page("<aside><h1>Shop</h1></aside>")) is None
-    assert ranker.best(load_page("<p>Shop</p>")) is None
-
-
-def test_the_evidence_is_readable(ranker):
-    assert ranker.explain(load_page("<aside class='a\x1b b c'><h1>Shop</h1></aside>")) == [
-        "Shop -1.0 in body > aside.a.b > h1 (h1 +2.0, in aside -3.0)"
+def headings(markup):
+    return [
+        Candidate(element.text, element, [element.tag, f"in {element.getparent().tag}"])
+        for element in load_page(markup).root.iter("h1", "h2")
     ]
+
+
+def test_the_best_candidate_wins_and_the_first_of_equals():
+    found = headings("<aside><h1>Shop</h1></aside><h2>Tea</h2><h2>Cups</h2>")
+    assert WEIGHTS.best(found).value == "Tea"
+
+
+def test_there_is_no_answer_below_the_threshold():
+    assert WEIGHTS.best(headings("<aside><h1>Shop</h1></aside>")) is None
+    assert WEIGHTS.best([]) is None
+
+
+def test_the_evidence_is_readable():
+    [found] = headings("<aside class='a\x1b b c'><h1>Shop</h1></aside>")
+    assert WEIGHTS.explain(found) == "Shop -1.0 in body > aside.a.b > h1 (h1 +2.0, in aside -3.0)"
+
+
+def test_weights_are_stored_whole(tmp_path):
+    WEIGHTS.save(tmp_path / "weights.json")
+    assert Weights.load(tmp_path / "weights.json") == WEIGHTS
 
 
 @settings(derandomize=True, max_examples=50)

@@ -1,0 +1,65 @@
+"""Which day it is for a publisher at a moment that the page states in UTC."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
+
+from structominer.dates.evidence import DateCandidate
+from structominer.dates.reading import DateReader
+
+_EUROPEAN = "de it nl pl cs sk hu sv da no nb fi ro bg el hr sl sr bs sq uk tr ca et lv lt"
+_ASIAN = "ja ko zh id th vi hi bn fa ar he"
+_SAME_DAY_HOURS = {
+    **dict.fromkeys(_EUROPEAN.split(), range(6, 21)),
+    **dict.fromkeys(_ASIAN.split(), range(6, 15)),
+    **dict.fromkeys(("es", "fr", "pt"), range(8, 20)),
+}
+"""The hours in UTC at which it is the same day wherever a language is published."""
+_SAME_DAY_ANYWHERE = range(8, 14)
+_SAME_DAY_IN_THE_WEST = range(8, 21)
+_OFFSETS = [timedelta(hours=hours) for hours in (-10, 0, 13)]
+
+
+def possible_days(candidate: DateCandidate) -> set[date]:
+    """The candidate's day or, for a stamp in UTC, the days that it then is somewhere on earth."""
+    moment = candidate.utc_moment
+    return {(moment + offset).date() for offset in _OFFSETS} if moment else {candidate.day}
+
+
+def may_be_another_day(stamp: DateCandidate, locale: str | None, assumes_west: bool) -> bool:
+    """Whether the publisher's day may well differ from that of a stamp.
+
+    Sites all over the world keep English as a default, so it tells no time zone. `assumes_west`
+    takes such a site to be in Europe or America.
+    """
+    moment = stamp.utc_moment
+    if not moment:
+        return False
+    default = _SAME_DAY_IN_THE_WEST if assumes_west else _SAME_DAY_ANYWHERE
+    return moment.hour not in _SAME_DAY_HOURS.get((locale or "")[:2].lower(), default)
+
+
+def local_day(
+    stamp: DateCandidate, others: Iterable[DateCandidate], reader: DateReader
+) -> date | None:
+    """The day of the first other candidate that may be a stamp's moment in local time."""
+    if moment := stamp.utc_moment:
+        days = possible_days(stamp)
+        for other in others:
+            if other.utc_moment or other.day not in days:
+                continue
+            is_confirmed = other.kind == "text" and other.day == stamp.day
+            if is_confirmed or _is_local_time(reader.moment_of(other), moment):
+                return other.day
+    return None
+
+
+def _is_local_time(local: datetime | None, in_utc: datetime) -> bool:
+    if local is None:
+        return True
+    if local.tzinfo:
+        return abs(local - in_utc) < timedelta(minutes=2)
+    offset = (local - in_utc.replace(tzinfo=None, second=0, microsecond=0)) // timedelta(minutes=1)
+    # A copy of the clock in UTC, without its zone, tells no local day.
+    return offset != 0 and offset % 15 == 0 and -10 * 60 <= offset <= 14 * 60

@@ -1,0 +1,229 @@
+"""What a page says of itself to programs: its dates, address, title and locale."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from html import unescape
+from typing import TYPE_CHECKING, Any
+
+from structominer.dates.evidence import DateCandidate, Label, candidates_for
+from structominer.dates.features import CREATION, GENERIC_TAG, NAMED_TAG, SERVER_STAMP
+from structominer.dates.reading import DateReader
+from structominer.dates.vocabulary import DATE_KEY_WORDS, label_before, meaning_of_key
+from structominer.embedded.json_ld import json_ld_scripts
+from structominer.page import Page
+from structominer.pruning import Plan
+from structominer.pruning.sets import ELEMENTS
+from structominer.values.text import Element
+
+if TYPE_CHECKING:
+    from structominer.pruning.planner import Planner
+
+_KEY_ATTRIBUTES = ("property", "name", "itemprop", "http-equiv")
+_DESCRIPTIVE_KEYS = frozenset(
+    """og:url twitter:url og:title og:site_name og:type og:locale content-language description
+    og:description""".split()  # noqa: SIM905
+)
+_STANDARD_KEYS = (
+    "article:published_time",
+    "article:modified_time",
+    "datepublished",
+    "datemodified",
+)
+_PROPERTIES: dict[str, Label] = {
+    "datePublished": "published",
+    "dateCreated": "published",
+    "uploadDate": "published",
+    "datePosted": "published",
+    "dateModified": "updated",
+}
+_ARTICLE = re.compile(r"article|posting|report|recipe|^news|^blog$|howto|question", re.IGNORECASE)
+_PAGE = re.compile(r"page|gallery|creativework|review|episode", re.IGNORECASE)
+_NOT_THE_PAGE = re.compile(
+    r"comment|answer|imageobject|website|organi[sz]ation|person|event|book|movie|product",
+    re.IGNORECASE,
+)
+_HOST = re.compile(r"(?:https?:)?//([^/:?#]+)", re.IGNORECASE)
+_FRONT_PAGE = re.compile(r"(?:(?:https?:)?//[^/?]+)?(?:/[a-z]{2})?/?(?:index\.\w+)?")
+_DOMAINS_OF_NO_COUNTRY = ("ai", "cc", "co", "fm", "gg", "io", "me", "sh", "to", "tv", "ws")
+_PARTS_OF_SUMMARY = re.compile(r" [-|:·•] |[()]")
+_PLACE = re.compile(r"(?:.{1,28}, )?")
+_NOT_WORD = re.compile(r"\W+")
+
+
+def _plan(planner: Planner) -> None:
+    sets, keys = planner.sets, (*DATE_KEY_WORDS, *sorted(_DESCRIPTIVE_KEYS))
+    planner.keep.subtrees |= {
+        sets.named("title"),
+        sets.with_attribute(sets.named("script"), "type", ("ld+json",)),
+    }
+    planner.keep.shells |= {
+        *(sets.with_attribute(sets.named("meta"), name, keys) for name in _KEY_ATTRIBUTES),
+        sets.with_attribute(sets.named("link"), "rel", ("canonical", "amphtml")),
+        sets.with_attribute(ELEMENTS, "itemtype", ("/product",)),
+    }
+
+
+_READS = Plan.for_sets(_plan)
+
+
+class Metadata:
+    def __init__(self, page: Page, locale: str | None) -> None:
+        self._page = page = page.pruned(_READS)
+        self._values: dict[str, str] = {}
+        self._dated_tags: list[tuple[str, str, Element]] = []
+        for element in page.root.iter("meta", "link", "title"):
+            if element.tag == "meta":
+                self._note(element)
+            elif element.tag == "title":
+                self._values.setdefault("<title>", element.text or "")
+            else:
+                self._values.setdefault(
+                    f"<{element.get('rel', '').lower()}>", element.get("href", "")
+                )
+        self._nodes = _top_nodes(page)
+        self.addresses = [page.url] if page.url else []
+        self.addresses += self._stated("<canonical>", "og:url", "twitter:url", "<amphtml>")
+        self.titles = self._stated("<title>", "og:title")
+        self.reader = DateReader(locale or self._stated_locale(), is_certain=bool(locale))
+
+    @property
+    def site_name(self) -> str:
+        """The site's name and its host."""
+        return " ".join([*self._stated("og:site_name"), self._host()])
+
+    @property
+    def is_front_page(self) -> bool:
+        return bool(self.addresses and _FRONT_PAGE.fullmatch(self.addresses[0]))
+
+    @cached_property
+    def is_product(self) -> bool:
+        types = str([self._values.get("og:type"), *(node.get("@type") for node in self._nodes)])
+        if _ARTICLE.search(types):
+            return False
+        return "product" in types.lower() or any(
+            "/Product" in element.get("itemtype", "") for element in self._page.root.iter("*")
+        )
+
+    @cached_property
+    def title_letters(self) -> list[str]:
+        return list(map(letters, self.titles))
+
+    def _stated_locale(self) -> str | None:
+        """Bare English takes the territory of a country's domain."""
+        names = [self._page.language(), *self._stated("og:locale", "content-language")]
+        stated = [name for name in names if name]
+        for name in stated:
+            if name.lower() != "en":
+                return name
+        country = self._host().rpartition(".")[2]
+        if len(country) == 2 and country not in _DOMAINS_OF_NO_COUNTRY:
+            return f"en_{'gb' if country == 'uk' else country}"
+        return stated[0] if stated else None
+
+    def candidates(self) -> Iterator[DateCandidate]:
+        for attribute, key, meta in self._dated_tags:
+            if written := self.reader.stamp(meta.get("content") or meta.get("value", "")):
+                label = meaning_of_key(key)[1]
+                features = [_kind_of_tag(attribute, key, label), *[CREATION] * ("creat" in key)]
+                yield from candidates_for(written, "metadata", label, f"meta {key!r}", features)
+        nodes = [node for node in self._nodes if not _PROPERTIES.keys().isdisjoint(node)]
+        others = self._other_headlines(nodes)
+        for node in nodes:
+            if kind := _kind_of_node(str(node.get("@type", ""))):
+                is_other = str(node.get("headline")) in others
+                yield from self._from_node(node, [kind, *["under another headline"] * is_other])
+
+    def summary_candidates(self) -> Iterator[DateCandidate]:
+        """A date that stands apart in a title or description: "Bridge reopens | 3 March 2020"."""
+        from structominer.values.date_mentions import normalize
+
+        for summary in dict.fromkeys(self.titles + self._stated("description", "og:description")):
+            for part in _PARTS_OF_SUMMARY.split(normalize(summary)):
+                for mention, written in self.reader.dates_in(part):
+                    before, after = part[: mention.start], part[mention.end :]
+                    is_apart = _PLACE.fullmatch(before) or label_before(before[-20:]) == "published"
+                    if is_apart and not after[1:2].islower():
+                        origin = "the title or description"
+                        yield from candidates_for(written, "text", None, origin, [f"in {origin}"])
+
+    def _from_node(self, node: dict[str, Any], features: list[str]) -> Iterator[DateCandidate]:
+        for key, label in _PROPERTIES.items():
+            if not (value := node.get(key)):
+                continue
+            value = value[0] if isinstance(value, list) else value
+            value = value.get("@value") if isinstance(value, dict) else value
+            if isinstance(value, str | int) and (
+                written := self.reader.stamp(unescape(str(value)))
+            ):
+                own = [*features, CREATION] if key == "dateCreated" else features
+                yield from candidates_for(written, "metadata", label, f"JSON-LD {key}", own)
+
+    def _other_headlines(self, nodes: list[dict[str, Any]]) -> set[str]:
+        """If one of several headlines is the page's title, the rest."""
+        headlines = {str(node["headline"]) for node in nodes if node.get("headline")}
+        if len(headlines) < 2:
+            return set()
+        title = "\n".join(self.title_letters)
+        others = {text for text in headlines if letters(unescape(text))[:30] not in title}
+        return set() if others == headlines else others
+
+    def _note(self, meta: Element) -> None:
+        for attribute, key in meta.items():
+            if attribute not in _KEY_ATTRIBUTES:
+                continue
+            key = key.lower()
+            if key in _DESCRIPTIVE_KEYS:
+                self._values.setdefault(key, meta.get("content", ""))
+            # Microdata in the body may be about any item, so it is weighed by its place.
+            elif meaning_of_key(key)[0] and (attribute != "itemprop" or _is_top_level(meta)):
+                self._dated_tags.append((attribute, key, meta))
+
+    def _stated(self, *keys: str) -> list[str]:
+        return [value for key in keys if (value := self._values.get(key))]
+
+    def _host(self) -> str:
+        found = self.addresses and _HOST.match(self.addresses[0])
+        return found[1].lower() if found else ""
+
+
+def letters(text: str) -> str:
+    """The start of a title, without the case and punctuation in which its copies differ."""
+    return _NOT_WORD.sub("", text.strip()[:300]).lower()
+
+
+def _kind_of_tag(attribute: str, key: str, label: Label) -> str:
+    if key in _STANDARD_KEYS:
+        return "standard meta tag"
+    if attribute == "http-equiv" and label == "updated":
+        return SERVER_STAMP
+    return NAMED_TAG if label and key != "last-modified" else GENERIC_TAG
+
+
+@lru_cache(maxsize=256)
+def _kind_of_node(types: str) -> str | None:
+    if _ARTICLE.search(types):
+        return "article in JSON-LD"
+    if _NOT_THE_PAGE.search(types):
+        return None
+    return "page in JSON-LD" if _PAGE.search(types) else "other item in JSON-LD"
+
+
+def _top_nodes(page: Page) -> list[dict[str, Any]]:
+    """The JSON-LD nodes that describe the page itself, and not its comments, images or lists."""
+    nodes = []
+    waiting = [block.value for blocks in json_ld_scripts(page).values() for block in blocks]
+    for item in waiting:
+        if isinstance(item, dict):
+            nodes.append(item)
+            waiting += [item[k] for k in ("@graph", "mainEntity", "mainEntityOfPage") if k in item]
+        elif isinstance(item, list):
+            waiting += item
+    return nodes
+
+
+def _is_top_level(element: Element) -> bool:
+    parent = element.getparent()
+    return parent is not None and parent.tag in ("head", "body")
