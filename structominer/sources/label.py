@@ -16,7 +16,6 @@ from structominer.analysis.pairs.reader import Pair, pair_at
 from structominer.analysis.pairs.search import WITHOUT_PAIRS, pairs_in
 from structominer.errors import SchemaError
 from structominer.page import Page
-from structominer.page.body import join_text
 from structominer.sources.base import Source
 from structominer.sources.hints import listing
 from structominer.sources.matches import Match, is_visible, prominence_of
@@ -36,6 +35,8 @@ _WHOLE_RECORD = "self::*[not(self::html)]"
 _NOT_SEARCHED = frozenset(
     {*UNRENDERED_TAGS, *WITHOUT_PAIRS, etree.Comment, etree.ProcessingInstruction}
 )
+# The parser lets these through, but lxml refuses them in a text that is assigned.
+_UNASSIGNABLE = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF], " ")
 _WORD = re.compile(r"[^\W\d_]+")
 _GAP = re.compile(r"(?<![\s‐‑–-])[\s‐‑–-]++(?=.)")
 _GAP_IN_NUMBER = re.compile(r"(?<=\d)[\s‐‑–-]++(?=\d)")
@@ -118,11 +119,12 @@ class Label(Source):
         outermost = None
         while element is not None:
             item = blocks.item(element)
-            if item.name and self._key in (key := _key(item.name), _key(item.text)):
+            key = _key(item.name)
+            if key and self._key in (key, _key(item.text)):
                 outermost = element
                 if (element.tail or "").strip(":：*? \t\r\n")[:1].isalnum():
                     break  # This saves reading the parent.
-            elif outermost is not None or item.is_block or not item.name or key not in self._key:
+            elif outermost is not None or item.is_block or not key or key not in self._key:
                 break  # It is not even a part of the label, as `ISBN` is in `<i>ISBN</i>-13`.
             element = None if item.tag in LABEL_TAGS else blocks.parent(element)
         if outermost is not None:
@@ -177,9 +179,9 @@ def _as_element(content: list[str | Element], parent: Element, page: Page) -> El
             span[-1].tail = None
             origins.update(zip(span[-1].iter(), part.iter(), strict=True))
         elif at:
-            span[-1].tail = join_text(part, None)
+            span[-1].tail = part.translate(_UNASSIGNABLE)
         else:
-            span.text = join_text(part, None)
+            span.text = part.translate(_UNASSIGNABLE)
     origins[span] = parent  # Last, or lxml searches the span as it frees each of its children.
     if (language := page.language(parent)) and language.isprintable():
         span.set("lang", language)

@@ -322,3 +322,43 @@ def test_definitions_that_lxml_has_nested():
 def test_a_spelling_that_the_pruner_does_not_find_never_counts():
     field, page = TextField(Label("Größe"), optional=True), b"<p>a</p>" * 500 + b"<p>Gr&ouml;sse: 5"
     assert read(field, page) == read(field, parse(page))
+
+
+@pytest.mark.parametrize(
+    ("page", "value"),
+    [
+        ("<p><b>Size:</b> L | Sleeve: long</p>", "L"),
+        ("<p><b>Size:</b> <a>L</a> Sleeve: <a>long</a></p>", "L"),
+        ("<p><b>Size:</b> <b>10</b> cm</p>", "10 cm"),
+        ("<p><b>Size:</b><br><b>10</b></p>", "10"),
+        ("<p><b>Size:</b><br>L<br>Sleeve: long</p>", "L"),
+        ("<p><b>Size:</b> urn:size:4</p>", "urn:size:4"),
+        ("<p><b>Size:</b><br>urn:size:4</p>", "urn:size:4"),
+        ("<p><b>Size:</b><br>Fit:slim</p>", None),
+        ("<p><b>Size: 10</b><sup>2</sup></p>", "102"),
+        ("<p><span>Size: L<br>Other</span>words</p>", "L"),
+        ("<p>Size：L | Fit：slim</p>", "L"),
+        ("<div><div>Size</div><div>:</div><div>L</div></div>", "L"),
+        ("<div><b>Size:</b><h4>10 cm</h4></div>", "10 cm"),
+        ("<div>Size:<h4>Care</h4></div>", None),
+        ("<div>Size:<p>Fit: slim</p></div>", None),
+        ("<div><p><b>Size:</b></p><p><b>Care</b></p></div>", None),
+        ("<div><div>Size</div><div>Fit: slim</div></div>", None),
+        ("<div><div class=name>Size</div><div class=name>Fit</div></div>", None),
+        ("<div><h3>Fit</h3><p>A</p><h3>Size</h3><p>L</p><h3></h3></div>", "L"),
+        ("<div><b>Size:</b><div><input type=radio checked><label>L</label></div></div>", "L"),
+        (table("<td>Size</td><th>Fit</th><td>Slim</td>"), None),
+        (table("<td><b>Size</b></td><td><b>10</b></td>", "<td>a</td><td>b</td>"), "10"),
+        (table("<td><b>Size</b></td><td><b>10</b> cm</td>"), "10 cm"),
+        (table("<td>Size:</td><td>Small: 10 cm</td>"), "Small: 10 cm"),
+        (table("<td>Size:</td><td>Fit: slim</td><td>Cut: low</td>"), None),
+        (table("<th>Size</th><th>Top 10</th>", "<td>L</td><td>no</td>"), "L"),
+        (table("<th>Size</th><th>Top 10</th>", "<td colspan=2>Sold out</td>"), None),
+        (table("<td>Size<td>Fit<td>Cut<td>Hem", "<td>10<td>slim<td>low<td>raw"), "10"),
+        (table("<td>Size<td>L<td>Cut<td>low", "<td>Fit<td>slim<td>Hem<td>raw"), None),
+        (table("<td>Size<td>10<td>cm", "<td>Weight<td>3<td>kg"), "10"),
+        ("<table><thead><tr><th>A<th>B<tbody><tr><td>Size<td>L<tr><td>1<td>2</table>", "L"),
+    ],
+)
+def test_layouts_that_look_like_others(page, value):
+    assert read(TextField(Label("Size"), optional=True), page) == value

@@ -35,6 +35,8 @@ class TextLabel(Item):
     """Words and a colon that no markup sets off, with the separator before them."""
 
     gap: Gap
+    is_spaced: bool
+    """Whether a space follows the colon, as none does in `urn:isbn`."""
     names: list[str]
     """Each reading of where the label starts, such as "in cm:" and "Height, in cm:"."""
 
@@ -114,7 +116,7 @@ class Block:
         label.names = [f"{plain(name).lstrip(BULLETS)}:" for name in names]
         label.name = label.names[0] if names else ""
         is_clear = gap is Gap.LINE or (is_spaced and _LIKE_A_LABEL.fullmatch(label.name))
-        label.gap = gap if is_clear else Gap.NONE
+        label.gap, label.is_spaced = gap if is_clear else Gap.NONE, is_spaced
         return label
 
 

@@ -101,21 +101,23 @@ class Lines:
     def _is_next_label(self, other: TextLabel, seen: str, is_below: bool) -> bool:
         """Whether words with a colon start the next pair, or else are a part of this value."""
         label = self._label
-        if other.gap is Gap.LINE or other.name == label.name:
+        if other.gap is Gap.LINE and (other.is_spaced or seen or not label.tag):
             return True
         if not label.tag and (other.gap or (isinstance(label, TextLabel) and not label.gap)):
             return True
+        if other.name == label.name:
+            return True
         words, own = _WORD.findall(other.text.casefold()), _WORD.findall(label.name.casefold())
         before = seen + other.text
-        if is_below or not (words and other.text[:-1].rstrip()[-1].isalpha()):
+        if not other.text[:-1].rstrip()[-1].isalpha() or before.rfind("(") > before.rfind(")"):
             return False
-        if before.rfind("(") > before.rfind(")"):
-            return False
-        is_property = words[-1] in _PROPERTIES and words[-1] not in own
+        is_property = bool(words) and words[-1] in _PROPERTIES and words[-1] not in own
         is_free_text = not _FREE_TEXTS.isdisjoint(own[-1:])
         is_set_apart = is_property and len(words) == 1 and (other.gap or not seen)
         if is_set_apart and not is_free_text and (not seen or not _PROPERTIES.isdisjoint(own)):
             return True
+        if is_below or not (words and other.is_spaced):
+            return False
         is_prose = is_free_text or len(before) - len(words[-1]) > _PROSE
         if is_prose and not is_set_apart:
             return False
