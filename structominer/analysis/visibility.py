@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
@@ -18,7 +18,6 @@ from structominer.values.tags import (
     UNRENDERED_TAGS,
 )
 from structominer.values.text import Element, collapse
-from structominer.xpath.order import DocumentOrder, ancestors_of
 
 Marker: TypeAlias = "Callable[[Element], tuple[str, str | None]]"
 Inherited: TypeAlias = "dict[Element, InlineStyle]"
@@ -31,7 +30,6 @@ _EDGES: dict[object, str | None] = {
     **dict.fromkeys(NOTE_TAGS),
     "title": None,  # Inside a match, it is the tooltip of an SVG icon.
 }
-_TAGS_WITH_EDGES = [tag.encode() for tag in _EDGES if isinstance(tag, str)]
 _DECLARATION = re.compile(r"(?:^|;)\s*(display|visibility)\s*:\s*([\w-]+)\s*(!\s*important)?")
 _VISIBILITIES = {"visible": True, "initial": True, "hidden": False, "collapse": False}
 _LINE_BREAK = "\ud800"  # No parsed text holds a lone surrogate.
@@ -198,30 +196,22 @@ def _shown_again(element: Element, mark: Marker | None) -> str:
     return "".join(pieces)
 
 
-class PlainMarkup:
-    """Finds where in a tree the rules above change nothing, so that many reads can skip them."""
+def specially_shown(root: Element) -> list[Element]:
+    """The elements that hide or strike out what is in them, or undo that."""
+    styles = [style for style in _styles(root) if _parse_style(str(style)) != _NO_STYLE]
+    styled = [attribute.getparent() for attribute in (*styles, *_hidden_attributes(root))]
+    return [*styled, *root.iter("template", *STRUCK_TAGS)]
 
-    def __init__(self, order: DocumentOrder) -> None:
-        root = order.root
-        self._nodes = order.numbers
-        styles = [style for style in _styles(root) if _parse_style(str(style)) != _NO_STYLE]
-        styled = [attribute.getparent() for attribute in (*styles, *_hidden_attributes(root))]
-        self._all_shown = not styled and next(root.iter("template", *STRUCK_TAGS), None) is None
-        self._not_plain = ancestors_of([*styled, *root.iter(*_TAGS_WITH_EDGES)])
 
-    def are_shown(self, elements: Sequence[Element]) -> bool:
-        """Whether all the elements are known to be neither hidden nor struck out."""
-        return self._all_shown and all(map(self._nodes.__contains__, elements))
-
-    def visible_texts(self, elements: Sequence[Element]) -> list[str]:
-        """The `visible_text` of each element."""
-        nodes, not_plain, serialize = self._nodes, self._not_plain, etree.tostring
-        texts = [
-            element.text
-            if not len(element)
-            else serialize(element, method="text", encoding=str, with_tail=False)
-            if element in nodes and element not in not_plain
-            else gather_text(element)
-            for element in elements
-        ]
-        return [collapse(text) if text else "" for text in texts]
+def text_templates() -> str:
+    """`gather_text` as XSLT templates, for elements with nothing `specially_shown` inside."""
+    unrendered = [tag for tag, edge in _EDGES.items() if isinstance(tag, str) and edge is None]
+    paths = [tag for tag in unrendered if tag not in NOTE_TAGS]
+    paths += [f"{foreign}//{tag}" for foreign in FOREIGN_TAGS for tag in NOTE_TAGS]
+    blocks = [tag for tag, edge in _EDGES.items() if isinstance(tag, str) and edge]
+    space = "<xsl:text> </xsl:text>"
+    return (
+        f'<xsl:template match="{"|".join(paths)}"/>'
+        f'<xsl:template match="{"|".join(blocks)}">{space}<xsl:apply-templates/>{space}'
+        "</xsl:template>"
+    )

@@ -21,6 +21,7 @@ from structominer.engine.matching import (
     scope_of_child,
 )
 from structominer.engine.run import Items, Place, Run, failed_within, path_of
+from structominer.engine.stylesheet import MANY_ROWS, Read, read_children
 from structominer.engine.values import ConvertingColumn, ValueColumn
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
@@ -41,9 +42,12 @@ def evaluate(field: Field[Any], scope: Match, run: Run) -> Any:
     return evaluate_column(field, (scope,), run).value(0, (None, field, field._name, None))
 
 
-def evaluate_column(field: Field[Any], scopes: Sequence[Match], run: Run) -> FieldColumn:
-    """The first pass of a compiled field over the scopes."""
-    column = _COLUMNS[field._kind](field, scopes, run)
+def evaluate_column(
+    field: Field[Any], scopes: Sequence[Match], run: Run, read: Read = None
+) -> FieldColumn:
+    """The first pass of a compiled field over the scopes, whose matches may be read already."""
+    kind = _COLUMNS[field._kind]
+    column = kind(field, scopes, run) if read is None else kind(field, scopes, run, read)
     return column if run.trace is None else TracedColumn(column)
 
 
@@ -83,11 +87,12 @@ class RecordColumn(ConvertingColumn):
         """The records so far, what is left to do, and the rows in which no value was found."""
         field, run = self.field, self.run
         columns, children, unmatched = {}, [], None
+        read = read_children(field, scopes, run.page) if len(scopes) >= MANY_ROWS else {}
         for name, child in field._children.items():
             own_scopes = scopes
             if name in field._remainder_readers:
                 own_scopes = [scope_of_child(field, name, scope, run.page) for scope in scopes]
-            column = evaluate_column(child, own_scopes, run)
+            column = evaluate_column(child, own_scopes, run, read.get(name))
             columns[name] = column.values
             if child._kind == "value" and child._sources[0].reads_page:
                 unmatched = set(column.missing) if unmatched is None else unmatched
@@ -180,12 +185,14 @@ class ListColumn(CollectionColumn):
 
     __slots__ = ("_found", "_items", "_open_items", "_rows_with_open_items")
 
-    def __init__(self, field: Collection[Any], scopes: Sequence[Match], run: Run) -> None:
+    def __init__(
+        self, field: Collection[Any], scopes: Sequence[Match], run: Run, read: Read = None
+    ) -> None:
         self.field, self.scopes, self.run = field, scopes, run
         self._errors, self.missing, every_row = {}, (), range(len(scopes))
-        self._found = item_matches_of_each(field, scopes, run.page, self._errors)
+        self._found = read or item_matches_of_each(field, scopes, run.page, self._errors)
         matches, _, stops = self._found
-        self._items = items = evaluate_column(field._children["item"], matches, run)
+        self._items = items = evaluate_column(field._children["item"], matches, run, read)
         self._open_items = items.unfinished
         missing = items.fill_defaults()
         if failing := [at for at in missing if not self._is_skipped(at)]:
@@ -328,7 +335,7 @@ class DictColumn(CollectionColumn):
         return key, record
 
 
-_COLUMNS: dict[str, Callable[[Any, Sequence[Match], Run], FieldColumn]] = {
+_COLUMNS: dict[str, Callable[..., FieldColumn]] = {
     "value": ValueColumn,
     "record": RecordColumn,
     "list": ListColumn,

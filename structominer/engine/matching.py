@@ -19,7 +19,7 @@ from structominer.fields.collections import Collection
 from structominer.fields.dicts import DictField
 from structominer.fields.records import StructuredField
 from structominer.page import Page
-from structominer.sources.columns import less_prominent, take_matches
+from structominer.sources.columns import take_matches
 from structominer.sources.matches import (
     Found,
     MachineText,
@@ -123,8 +123,9 @@ def _pick_plain_matches(
         starts, stops = found.starts, found.stops
         doubtful = {
             at
-            for at in less_prominent(matches, page)
-            if has_fallback or stops[rows[at]] - starts[rows[at]] > 1
+            for at, row in enumerate(rows)
+            if (has_fallback or stops[row] - starts[row] > 1)
+            and prominence_of(matches[at], page) is not Prominence.SHOWN
         }
         undecided = take(rows, doubtful)
         if has_fallback:

@@ -11,6 +11,7 @@ from typing import Any
 from structominer.engine.column import FieldColumn
 from structominer.engine.matching import FEW_SCOPES, Picks, pick_each
 from structominer.engine.run import Place, Run
+from structominer.engine.stylesheet import Read, picks_of
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
 from structominer.fields.definition import MISSING
@@ -100,8 +101,10 @@ class ConvertingColumn(FieldColumn):
 class ValueColumn(ConvertingColumn):
     __slots__ = ("_is_deferred",)
 
-    def __init__(self, field: Field[Any], scopes: Sequence[Match], run: Run) -> None:
-        picks = pick_each(field, scopes, run.page)
+    def __init__(
+        self, field: Field[Any], scopes: Sequence[Match], run: Run, read: Read = None
+    ) -> None:
+        picks = pick_each(field, scopes, run.page) if read is None else picks_of(read.items)
         super().__init__(field, scopes, run, picks)
         self._is_deferred = bool(field._preprocessors) or run.trace is not None
         self.values = self._by_row(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from structominer.fields.definition import Definition
 from structominer.page import Page
@@ -12,9 +12,19 @@ from structominer.sources.base import Parent
 from structominer.sources.columns import texts_of
 from structominer.sources.matches import Match, text_of
 from structominer.sources.selectors import Selector
+from structominer.xpath.syntax import Step
 
 T_co = TypeVar("T_co", covariant=True)
 Kind: TypeAlias = Literal["value", "record", "list", "dict", "computed"]
+
+
+class XPathReading(NamedTuple):
+    """What `Field._read` gives for an ordinary match, so that libxml2 can read many at once."""
+
+    value: str | None = None
+    """An XPath from the match, or `None` for its `text_of`."""
+    condition: str = ""
+    """An XPath test that an ordinary match passes. The others are left to `_read`."""
 
 
 class Field(Definition, Generic[T_co]):
@@ -42,6 +52,8 @@ class Field(Definition, Generic[T_co]):
         own = vars(cls)
         if "_read" in own and "_read_column" not in own:
             cls._read_column = Field._read_each  # type: ignore[method-assign]
+        if "_read" in own and "_read_in_xpath" not in own:
+            cls._read_in_xpath = lambda self, step: None  # type: ignore[method-assign]
         if ("convert" in own or "_convert" in own) and "_convert_column" not in own:
             cls._convert_column = Field._convert_column  # type: ignore[method-assign]
 
@@ -60,6 +72,10 @@ class Field(Definition, Generic[T_co]):
     def _read_each(self, matches: Sequence[Match], page: Page) -> Sequence[str]:
         read = self._read
         return [read(match, page) for match in matches]
+
+    def _read_in_xpath(self, step: Step) -> XPathReading | None:
+        """What `_read` does with the matches of a selector that ends in this step."""
+        return XPathReading()
 
     def _convert(self, text: str, match: Match, page: Page) -> Any:
         """The value of a match. For a record, it is the scope of the children."""

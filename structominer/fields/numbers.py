@@ -9,12 +9,14 @@ from typing import Any, TypeVar
 from lxml import etree
 
 from structominer.analysis.number_text import number_text
+from structominer.fields.base import XPathReading
 from structominer.fields.localized import LocalizedField
 from structominer.fields.single import Absent
 from structominer.page import Page
-from structominer.sources.columns import AttributeColumn, TextColumn, texts_of
+from structominer.sources.columns import TextColumn, texts_of
 from structominer.sources.matches import Found, MachineText, Match, text_of, value_attribute
 from structominer.values.numbers import parse_decimal, parse_float, parse_int
+from structominer.xpath.syntax import Step
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -34,7 +36,7 @@ class NumberField(LocalizedField[T_co, Absent]):
 
     def _read_column(self, matches: Sequence[Match], page: Page) -> Sequence[str]:
         if not isinstance(matches, TextColumn):
-            are_texts = isinstance(matches, AttributeColumn) or set(map(type, matches)) == {str}
+            are_texts = set(map(type, matches)) == {str}
             return texts_of(matches, page) if are_texts else self._read_each(matches, page)
         if not matches.are_elements:
             return matches.texts
@@ -43,6 +45,9 @@ class NumberField(LocalizedField[T_co, Absent]):
             read(element, page) if len(element) else text
             for text, element in zip(matches.texts, matches.holders, strict=True)
         ]
+
+    def _read_in_xpath(self, step: Step) -> XPathReading | None:
+        return XPathReading(condition="not(*)")
 
     def _convert(self, text: str, match: Match, page: Page) -> Any:
         if type(self).convert is not NumberField.convert:

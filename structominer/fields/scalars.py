@@ -8,11 +8,12 @@ from typing import Any, Unpack
 from lxml import etree
 
 from structominer.errors import ConversionError, SchemaError
+from structominer.fields.base import XPathReading
 from structominer.fields.definition import Sources
 from structominer.fields.single import Absent, SingleField, SingleOptions
 from structominer.page import Format, Page
 from structominer.pruning.needs import Need
-from structominer.sources.columns import AttributeColumn, texts_of
+from structominer.sources.columns import texts_of
 from structominer.sources.matches import (
     Data,
     Found,
@@ -24,6 +25,7 @@ from structominer.sources.matches import (
 )
 from structominer.values.booleans import FALSE_WORDS, TRUE_WORDS, parse_bool
 from structominer.values.text import collapse
+from structominer.xpath.syntax import Step
 
 _FLAG_ATTRIBUTES = frozenset(
     {"checked", "selected", "disabled", "hidden", "required", "readonly", "multiple", "open"}
@@ -54,9 +56,10 @@ class TextField(SingleField[str, Absent]):
         return lines_of(match, page) if self._lines else text_of(match, page)
 
     def _read_column(self, matches: Sequence[Match], page: Page) -> Sequence[str]:
-        if isinstance(matches, AttributeColumn) and not self._lines:
-            return list(map(collapse, matches.texts))
         return self._read_each(matches, page) if self._lines else texts_of(matches, page)
+
+    def _read_in_xpath(self, step: Step) -> XPathReading | None:
+        return None if self._lines else XPathReading()
 
     def _convert_column(
         self, texts: Sequence[str], matches: Sequence[Match], page: Page

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import repeat
-from typing import Any
+from functools import cache
 
 from lxml import etree
 
 from structominer.errors import ConversionError
+from structominer.fields.base import XPathReading
+from structominer.fields.definition import Setting
 from structominer.fields.single import Absent, SingleField
 from structominer.page import Page
 from structominer.pruning.needs import Need
-from structominer.sources.columns import AttributeColumn, are_elements
+from structominer.sources.base import Parent, Source
 from structominer.sources.matches import MachineText, Match, attribute_name, element_of, text_of
 from structominer.sources.selectors import Selector
 from structominer.values.text import Element
@@ -25,26 +26,24 @@ from structominer.values.urls import (
     resolve_url,
     resolve_urls,
 )
-from structominer.xpath.syntax import Path, Step
+from structominer.xpath.parser import parse_xpath
+from structominer.xpath.syntax import Step
 
 # Where lazy-loading scripts keep an image's address until it scrolls into view.
 _LAZY_ATTRIBUTES = (
     *("data-src", "data-lazy-src", "data-original", "data-lazy"),
-    *("data-srcset", "data-lazy-srcset", "srcset"),
+    *("data-srcset", "data-lazy-srcset"),
 )
+_IN_ORDER = (*_LAZY_ATTRIBUTES, "srcset")
+_ALTERNATIVES = frozenset(_IN_ORDER)
+_PLACEHOLDER_SCHEMES = ("data:", "about:")
 _PLACEHOLDER_NAMES = (
-    "blank",
-    "placeholder",
-    "spacer",
-    "pixel",
-    "transparent",
-    "load",
-    "lazy",
-    "1x1",
+    *("blank", "placeholder", "Placeholder", "spacer", "transparent", "loading", "lazy", "1x1"),
+    *(".gif", ".svg"),
 )
-_PLACEHOLDER = re.compile(
-    rf"\s*(?:data:|about:|#|\Z)|.*(?<![a-z])(?:{'|'.join(_PLACEHOLDER_NAMES)})[^/]*\Z", re.I | re.S
-)
+_has_placeholder_name = re.compile("|".join(map(re.escape, _PLACEHOLDER_NAMES))).search
+_NO_ALTERNATIVE = f"not(@*[2] and ({' or '.join(f'@{name}' for name in _IN_ORDER)}))"
+_NO_SCRIPT = "starts-with(., '/') or starts-with(., 'h') or not(contains(., ':'))"
 
 
 class _Caption(str):
@@ -73,25 +72,25 @@ class URLField(SingleField[str, Absent]):
         link = link.strip()
         return "" if is_script(link) and not (self._preprocessors or self._re) else link
 
-    def _read_column(self, matches: Sequence[Match], page: Page) -> Sequence[str]:
-        links: list[Any]
-        if isinstance(matches, AttributeColumn):
-            links = list(matches.texts)
-            if matches.name != "href":
-                links = list(map(_link_in_attribute, repeat(matches.name), links, matches.holders))
-        else:
-            links = list(map(_link_of, matches)) if are_elements(matches) else [None]
-            if None in links:
-                return self._read_each(matches, page)
-        links = list(map(str.strip, links))
-        return self._read_each(matches, page) if any(map(is_script, links)) else links
+    def _read_in_xpath(self, step: Step) -> XPathReading | None:
+        if step.test == "text()":
+            return None
+        if step.axis != "attribute":
+            image = f"not(@href) and {_NO_ALTERNATIVE} and @src[{_NO_SCRIPT}]"
+            is_ordinary = f"@href[{_NO_SCRIPT}] or {image}"
+            return XPathReading("@href | self::*[not(@href)]/@src", is_ordinary)
+        if step.test == "src":
+            return XPathReading(".", f"({_NO_SCRIPT}) and parent::*[{_NO_ALTERNATIVE}]")
+        return XPathReading(".", _NO_SCRIPT) if step.test == "href" else None
 
     def _convert(self, text: str, match: Match, page: Page) -> str:
         if isinstance(text, _Caption) and not page.is_xml:
             check_written_url(text)
         if is_script(text):
             raise ConversionError("the link runs a script", "take the address out of it with re=")
-        base = None if is_absolute(text) else page.base_url(element_of(match))
+        base = (
+            None if is_absolute(text) else page.base_url(element_of(match) if page.is_xml else None)
+        )
         return self.convert(resolve_url(str(text), base))
 
     def _convert_column(
@@ -104,19 +103,41 @@ class URLField(SingleField[str, Absent]):
     def _reads_attribute(self, match: Match) -> bool:
         return isinstance(match, etree._Element) and _link_of(match) is not None
 
+    def _prepare(self, setting: Setting) -> None:
+        super()._prepare(setting)
+        self._is_child = setting.parent is not None
+        holder = self if self._declared_sources or setting.parent is None else setting.parent
+        self._may_get_src = any(map(_may_find_src, holder._sources))
+
     def _need(self) -> Need:
         need = super()._need()
-        if need.selectors is None:
+        if self._may_get_src:
+            need = need._replace(children=(_need_of_image(".."),))
+        if not self._is_child or type(self)._read is not URLField._read:
             return need
-        lazy = []
-        for source in self._sources:
-            match source:
-                case Selector(expr=Path((*way, Step("attribute", "src", _))) as path):
-                    lazy += [path._replace(steps=(*way, step)) for step in _LAZY_STEPS]
-        return need._replace(selectors=(*need.selectors, *lazy))
+        # In a list, what is inside the links would make up much of the pruned page.
+        inside = ("@href", "self::*[not(@href)]/@src", "self::*[not(@href)][not(@src)]")
+        parts = Need("link", tuple(map(parse_xpath, inside)), is_plain=True), _need_of_image(".")
+        return need._replace(hands_down=True, children=(*need.children, *parts))
 
 
-_LAZY_STEPS = [Step("attribute", name) for name in _LAZY_ATTRIBUTES]
+def _may_find_src(source: Source) -> bool:
+    if not isinstance(source, Selector):
+        return isinstance(source, Parent)
+    return source.is_scope or re.search(r"@(?:src\b|\*)", str(source.expr)) is not None
+
+
+@cache
+def _need_of_image(image: str) -> Need:
+    """What `_image_of` reads. A `srcset` is long, so it is kept only where it may be needed."""
+    texts = (*_PLACEHOLDER_SCHEMES, *_PLACEHOLDER_NAMES)
+    tests = [*(f"contains(@src, '{text}')" for text in texts), "contains(@class, 'lazy')"]
+    paths = [
+        f"{image}/self::*[@srcset][{' or '.join(tests)}]/@srcset",
+        *(f"{image}/self::*[@{name}]/@class" for name in _LAZY_ATTRIBUTES),
+        *(f"{image}/@{name}" for name in _LAZY_ATTRIBUTES),
+    ]
+    return Need("image", tuple(map(parse_xpath, paths)), is_plain=True)
 
 
 def _link_of(element: Element) -> str | None:
@@ -139,14 +160,18 @@ def _link_in_attribute(name: str, value: str, element: Element | None) -> str:
 
 def _image_of(element: Element, src: str | None) -> str | None:
     """The `src`, unless it is a placeholder for an address in another attribute."""
-    names = element.keys()
-    if _LAZY_NAMES.isdisjoint(names) or not (src is None or _PLACEHOLDER.match(src)):
+    if _ALTERNATIVES.isdisjoint(element.keys()):
         return src
-    for name in _LAZY_ATTRIBUTES:
+    if src and src.strip() and not _is_placeholder(element, src):
+        return src
+    for name in _LAZY_ATTRIBUTES if src is not None and not src.strip() else _IN_ORDER:
         link = _link_in_attribute(name, element.get(name, ""), None).strip()
-        if ("/" in link or "." in link) and not link.startswith("data:"):
+        if ("/" in link or "." in link) and not link.startswith(_PLACEHOLDER_SCHEMES):
             return link
     return src
 
 
-_LAZY_NAMES = frozenset(_LAZY_ATTRIBUTES)
+def _is_placeholder(image: Element, src: str) -> bool:
+    if src.startswith(_PLACEHOLDER_SCHEMES) or "lazy" in image.get("class", ""):
+        return True
+    return _has_placeholder_name(src, src.rfind("/") + 1) is not None

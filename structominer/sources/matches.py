@@ -97,14 +97,6 @@ class Found:
         return not self.text
 
 
-class Attribute(str):
-    """An attribute's value. Like those that lxml finds, it knows its name and its element."""
-
-    __slots__ = ("attrname", "element")
-    attrname: str
-    element: Element
-
-
 Match: TypeAlias = "Element | str | Found"
 
 
@@ -155,14 +147,11 @@ class Data(Found):
         return not (self.value if isinstance(self.value, dict | list) else self.text)
 
 
-_WITH_ELEMENT = (Found, Attribute)
-
-
 def element_of(match: Match) -> Element | None:
     """The element that is, or holds, the match."""
     if isinstance(match, etree._Element):
         return match
-    if isinstance(match, _WITH_ELEMENT):
+    if isinstance(match, Found):
         return match.element
     if not isinstance(match, etree._ElementUnicodeResult):
         return None

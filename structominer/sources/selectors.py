@@ -16,7 +16,7 @@ from structominer.page import Page
 from structominer.pruning.needs import whole_of_first
 from structominer.pruning.view import FirstMatches
 from structominer.sources.base import Source
-from structominer.sources.columns import attributes_of, document_order, rows_of
+from structominer.sources.columns import document_order, rows_of
 from structominer.sources.matches import (
     Data,
     Found,
@@ -133,14 +133,17 @@ class Selector(Source):
             return Groups(matches, [0] * len(scopes), [len(matches)] * len(scopes))
         if not isinstance(self.expr, Path):
             return super().find_each(scopes, page)
-        query = self._query("record", xml=page.is_xml)
         try:
-            if query.attribute is None:
-                return query.find_each(rows)
-            name, holders = query.attribute
-            return attributes_of(holders.find_each(rows), name)
+            return self._query("record", xml=page.is_xml).find_each(rows)
         except _XPATH_ERRORS as error:
             raise ConversionError(f"the selector cannot run here: {error}") from None
+
+    def query_inside(self) -> Query | None:
+        """Its query for a record in HTML, if that is all of `find` and stays inside the record."""
+        if type(self).find is not Selector.find or self._names_tbody:
+            return None
+        query = self._query("record", xml=False)
+        return query if query.is_downward and "re:" not in query.text else None
 
     def nodes_behind(self, scope: Match, page: Page) -> Sequence[Match]:
         return () if self._argument is None else self._argument.find(scope, page)[:1]

@@ -1,5 +1,6 @@
 """Whitespace, as a reader sees it."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
@@ -17,3 +18,10 @@ def collapse(text: str) -> str:
         # Line-breaking hints show nothing. Joiners stay: they are spelling in many scripts.
         text = text.replace("\xad", "").replace("\u200b", "").replace("\ufeff", "")
     return " ".join(text.split())
+
+
+def collapse_all(texts: Iterable[str]) -> list[str]:
+    """`collapse` for many texts, most of which need only trimming."""
+    trimmed = list(map(str.strip, texts))
+    joined = "".join(trimmed)
+    return trimmed if "  " not in joined and joined.isprintable() else list(map(collapse, trimmed))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import repeat
+from operator import attrgetter
 
 from upa_url import URL
 
@@ -39,11 +40,10 @@ def resolve_url(link: str, base: str | None = None) -> str:
 
 def resolve_urls(links: Sequence[str], base: str | None) -> list[str]:
     """`resolve_url` for many links."""
-    urls = map(URL.parse, links, repeat(_parsed(base)))
-    return [
-        resolve_url(link, base) if url is None else url.href
-        for link, url in zip(links, urls, strict=True)
-    ]
+    try:
+        return list(map(attrgetter("href"), map(URL.parse, links, repeat(_parsed(base)))))
+    except AttributeError:  # One is no URL, or has no base.
+        return [resolve_url(link, base) for link in links]
 
 
 @lru_cache(maxsize=16)

@@ -11,6 +11,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain, count, pairwise, repeat
+from operator import methodcaller
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -42,6 +43,8 @@ LARGE_TREE = 5000
 _ELEMENTS_PER_ROW = 30
 """In a tree with more than this, searching each row is cheaper than searching the tree once."""
 _MANY_SIBLINGS = 32
+_SHALLOW_NESTING = 5
+_holder_of = methodcaller("getparent")
 
 
 class _NotJoinable(Exception):
@@ -69,14 +72,18 @@ class Rows:
         return ancestors_of(self.elements)
 
     @cached_property
-    def are_nested(self) -> bool:
-        return not self.ancestors.isdisjoint(self.elements)
+    def are_deeply_nested(self) -> bool:
+        """Whether searching each row would visit some nodes many times, as with unclosed rows."""
+        holders = self.ancestors.intersection(self.elements)
+        for _ in range(_SHALLOW_NESTING):
+            holders = holders and ancestors_of(holders).intersection(holders)
+        return bool(holders)
 
     @cached_property
     def ranges(self) -> tuple[list[int], list[int]] | None:
         """Where each row starts and ends, if one search of the whole tree is worth it."""
         elements, order = self.elements, self.order
-        if order.size > _ELEMENTS_PER_ROW * len(elements) and not self.are_nested:
+        if order.size > _ELEMENTS_PER_ROW * len(elements) and not self.are_deeply_nested:
             return None
         try:
             return [order.numbers[element] for element in elements], order.ends(elements)
@@ -156,22 +163,14 @@ class Query:
         return self._path(self._steps[1:]) if len(self._steps) > 1 else None
 
     @cached_property
-    def attribute(self) -> tuple[str, Query] | None:
-        """For a path such as `a/@href`, the attribute's name and the path to its elements."""
-        match self._steps:
-            case (*way, Step(_, test, _) as holder, Step("attribute", name, ())):
-                if name.replace("-", "_").isidentifier() and not test.endswith(")"):
-                    return name, self._path([*way, holder])
-        return None
-
-    @cached_property
-    def _is_downward(self) -> bool:
+    def is_downward(self) -> bool:
+        """Whether it is a path that finds only what is at or inside its context."""
         return bool(self._steps) and all(step.axis in _DOWNWARD_AXES for step in self._steps)
 
     @cached_property
     def _searches_subtree(self) -> bool:
         """Whether it finds in an element all that it would find in those inside that element."""
-        if not self._is_downward or self._steps[0].axis not in _DESCENDANT_AXES:
+        if not self.is_downward or self._steps[0].axis not in _DESCENDANT_AXES:
             return False
         return not any(map(is_positional, self._steps[0].predicates))
 
@@ -187,7 +186,7 @@ class Query:
             found = take(siblings.items, covered(siblings.starts, siblings.stops))
             found = _in_order([found], order)
             return self._later_steps._find_from_all(found, order) if self._later_steps else found
-        if self._is_downward:
+        if self.is_downward:
             outermost = order.outermost(contexts)
             if self._searches_subtree or len(outermost) == len(contexts):
                 return list(chain.from_iterable(map(self.run, outermost)))
@@ -199,7 +198,7 @@ class Query:
             rows.searches[self.text] = self._find_in_subtrees(rows) or self._find_outside(rows)
         if found := rows.searches[self.text]:
             return found
-        if self.merges and rows.are_nested:
+        if self.merges and rows.are_deeply_nested:
             return grouped([self.find(row, rows.order) for row in rows.elements])
         return grouped(list(map(self.run, rows.elements)))
 
@@ -215,8 +214,9 @@ class Query:
             if any(map(self._first_test.run, outside)):
                 return None
         found = self.find(order.root, order) if order.size > LARGE_TREE else self.run(order.root)
+        holders = map(_holder_of, found) if self._steps[-1].axis == "attribute" else found
         try:
-            numbers = [order.numbers[node] for node in found]
+            numbers = [order.numbers[node] for node in holders]
         except KeyError:
             return None
         after = bisect_right if skips_row else bisect_left

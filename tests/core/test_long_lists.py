@@ -1,6 +1,9 @@
 """A list reads its rows a column at a time. That gives what reading them one by one gives."""
 
+import gc
 import random
+import re
+import weakref
 
 import pytest
 from helpers import document, read
@@ -8,14 +11,30 @@ from random_selectors import Selectors, outcome
 
 import structominer as sm
 
-TAGS = ["a", "a", "b", "span", "span", "div", "p", "del", "time"]
+TAGS = [
+    "img",
+    "script",
+    "svg",
+    "desc",
+    "input",
+    "a",
+    "a",
+    "b",
+    "span",
+    "span",
+    "div",
+    "p",
+    "del",
+    "time",
+]
 ATTRIBUTES = [
     *["", "", "", " hidden", ' lang="de"', ' href="../p/1"', ' href="x/2"', ' itemprop="name"'],
     *[' class="price"', ' class="old price"', ' class="prices"', ' class="name"', ' class=""'],
     *[' itemprop="surname"', ' class="price\xa0name"', ' style="display:none"'],
     *[' style="visibility:hidden"', ' style="visibility:visible"', ' href="javascript:go()"'],
+    *[' src="a.png"', ' src="data:," data-src="b.png"', ' content="7"', ' value="8"', ' href=" "'],
 ]
-TEXTS = ["", "", " ", "12", "$3.50", "1.200", "two", "2024-03-05", "yes", "<!-- c -->"]
+TEXTS = ["", "", " ", "12", "$3.50", "1.200", "two", "2024-03-05", "yes", "<!-- c -->", "\xa0"]
 CSS = [
     *[".price", ".name", "span.price", ".price a", "div > .name", ".price, .name", "a[href]"],
     *[":not(.price)", "[itemprop=name]", ".price::text", "a::attr(href)", "[class^=price] *"],
@@ -29,7 +48,7 @@ def element(rng, depth):
     return [f"<{tag}", rng.choice(ATTRIBUTES), ">", "{}", *sum(inside, []), f"</{tag}>"]  # noqa: RUF017
 
 
-def listing(rng):
+def listing(rng, is_all_shown):
     """Rows of two layouts, with other texts each, and now and then another attribute."""
     layouts = [[*element(rng, 2), *element(rng, 2), *element(rng, 1)] for _ in range(2)]
     rows = []
@@ -40,7 +59,14 @@ def listing(rng):
             pieces[at] = rng.choice(ATTRIBUTES)
         inside = "".join(rng.choice(TEXTS) if piece == "{}" else piece for piece in pieces)
         rows.append(f"<section{rng.choice(ATTRIBUTES)}>{inside}</section>")
-    return f"<html><body>{''.join(rows)}</body></html>"
+    markup = f"<html><body>{''.join(rows)}</body></html>"
+    return (
+        re.sub(r' hidden| style="[^"]*"|</?del(?=[ >])', _shown, markup) if is_all_shown else markup
+    )
+
+
+def _shown(found):
+    return found[0].replace("del", "ins") if "del" in found[0] else ""
 
 
 def records_class(rng, selectors):
@@ -51,23 +77,30 @@ def records_class(rng, selectors):
     structure = {name: selectors.field(source(), depth=1) for name in "abc"[: rng.randint(1, 3)]}
     if rng.random() < 0.2:
         structure["d"] = sm.TextField([sm.CSS(".name"), sm.CSS("a")], default="", post=str.upper)
+    if rng.random() < 0.5:
+        links = sm.CSS(rng.choice(["*", "a", "img", "::attr(src)", "::attr(href)"]))
+        structure["e"] = sm.URLField(links, optional=True)
+        structure["f"] = sm.ListField(links, item=rng.choice([sm.URLField(), sm.TextField()]))
     rows = rng.choice(["//section", "//section", "//section | //div", "//*"])
     return document(rows=sm.StructuredListField(rows, structure=structure))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(60))
 def test_columns_give_what_single_rows_give(seed, monkeypatch):
     rng = random.Random(seed)
-    markup = listing(rng)
+    markup = listing(rng, is_all_shown=seed % 3)
     if seed % 4 == 0:
         markup = '<?xml version="1.0"?>' + markup.replace("html>", "feed>")
         markup = markup.replace(" hidden", ' hidden=""')
     selectors = Selectors(rng, sm.parse(markup))
     classes = [records_class(rng, selectors) for _ in range(12)]
+    monkeypatch.setattr("structominer.engine.containers.MANY_ROWS", 1)
+    by_stylesheet = [outcome(cls, markup) for cls in classes]
+    monkeypatch.setattr("structominer.engine.containers.MANY_ROWS", 10**9)
     in_columns = [outcome(cls, markup) for cls in classes]
     for module in ("matching", "values"):
         monkeypatch.setattr(f"structominer.engine.{module}.FEW_SCOPES", 10**9)
-    assert in_columns == [outcome(cls, markup) for cls in classes]
+    assert by_stylesheet == in_columns == [outcome(cls, markup) for cls in classes]
 
 
 def test_processors_run_row_by_row_and_once_each():
@@ -126,9 +159,9 @@ def test_a_subclass_of_a_selector_is_asked_in_each_row():
 
 
 def test_rows_that_are_never_closed_each_give_their_own_first_link():
-    page = "<ul>" + "".join(f'<li><div><a href="/{n}">{n}</a>' for n in range(300))
+    page = "".join(f'<div class=row><b></b><a href="/{n}">{n}</a>' for n in range(300))
     structure = dict(n=sm.IntField(css="a"), later=sm.ListField(css="a", item=sm.IntField()))
-    rows = read(sm.StructuredListField(css="li", structure=structure), page)
+    rows = read(sm.StructuredListField(css=".row", structure=structure), page)
     assert rows == [{"n": n, "later": list(range(n, 300))} for n in range(300)]
 
 
@@ -138,3 +171,20 @@ def test_text_keeps_its_place_among_elements_in_a_deep_list(xpath):
     structure = dict(first=sm.IntField("i"), rest=sm.ListField(xpath, item=sm.IntField()))
     rows = read(sm.StructuredListField("//div/li", structure=structure), page.encode())
     assert rows == [{"first": 0, "rest": [1, 2]}] * 5
+
+
+def test_rows_out_of_document_order_keep_their_own_values():
+    page = "".join(f"<p class=r{n % 2}><b>{n}</b></p>" for n in range(20))
+    rows = sm.AllOf(sm.CSS(".r1"), sm.CSS(".r0"))
+    found = read(sm.StructuredListField(rows, structure=dict(n=sm.IntField(css="b"))), page)
+    assert [row["n"] for row in found] == [*range(1, 20, 2), *range(0, 20, 2)]
+
+
+def test_a_class_that_read_a_list_is_freed():
+    cls = document(rows=sm.StructuredListField(css="p", structure=dict(n=sm.TextField(css="b"))))
+    assert len(cls("<p><b>1</b></p>" * 2500)["rows"]) == 2500
+    record = weakref.ref(cls.rows.item)
+    del cls
+    gc.collect()
+    gc.collect()
+    assert record() is None

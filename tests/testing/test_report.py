@@ -62,7 +62,7 @@ def test_the_copy_holds_nothing_that_runs_or_loads():
     assert not page.xpath("//script | //link | //base | //iframe | //object | //embed")
     assert not page.xpath("//@href | //@srcset | //@*[starts-with(name(), 'on')]")
     assert all(source.startswith("data:") for source in page.xpath("//@src"))
-    assert not any("<" in sheet.text for sheet in page.iter("style"))
+    assert not any("<" in (sheet.text or "") for sheet in page.iter("style"))
 
 
 def test_a_report_leaves_the_tree_alone():
