@@ -16,6 +16,7 @@ from structominer.engine.matching import (
     hint_for,
     item_matches_of_each,
     keyed_matches,
+    pick,
     pick_each,
     read_text,
     scope_of_child,
@@ -29,6 +30,7 @@ from structominer.fields.collections import Collection
 from structominer.fields.definition import MISSING
 from structominer.fields.dicts import DictField
 from structominer.fields.records import StructuredField
+from structominer.pruning.view import ViewTooShort
 from structominer.sources.base import Parent
 from structominer.sources.matches import Match, is_blank
 from structominer.values.columns import records_of, take
@@ -39,6 +41,18 @@ Unfinished: TypeAlias = list[tuple[str, FieldColumn, Indexes[int]]]
 
 def evaluate(field: Field[Any], scope: Match, run: Run) -> Any:
     """The value of a compiled top-level field, or its default. A failure is noted in `run`."""
+    if field._kind == "value" and not field._processors and run.trace is None:
+        # Most values need no second pass, and making their column would cost more than they do.
+        try:
+            match, text = pick(field, scope, run.page)
+            if match is not None:
+                return field._convert(text, match, run.page)
+            if field._default is None:
+                return None
+        except ViewTooShort:
+            raise
+        except Exception:
+            pass  # The column meets it again, and notes it.
     return evaluate_column(field, (scope,), run).value(0, (None, field, field._name, None))
 
 

@@ -20,6 +20,7 @@ from structominer.xpath.order import DocumentOrder
 from structominer.xpath.query import Rows
 
 _language_attributes = etree.XPath("//@lang | //@*[name() = 'xml:lang']", regexp=False)
+_LEAVES = (etree._Comment, etree._ProcessingInstruction, etree._Entity)
 
 
 class LazyMatches(Sequence[Match]):
@@ -83,7 +84,8 @@ def parts_named(name: str, scopes: Sequence[Match]) -> Sequence[Match] | None:
 def are_elements(matches: Sequence[Match]) -> TypeGuard[Sequence[Element]]:
     if isinstance(matches, LazyMatches):
         return False
-    return all(issubclass(kind, etree._Element) for kind in set(map(type, matches)))
+    kinds = set(map(type, matches))
+    return all(issubclass(kind, etree._Element) and not issubclass(kind, _LEAVES) for kind in kinds)
 
 
 def elements_of(matches: Sequence[Match]) -> Sequence[Element | None]:
