@@ -33,6 +33,7 @@ from harness import load_corpus, print_table
 from redesigns import REDESIGNS, redesigned
 
 from structominer import CSS, Document, LearningError, ListField, TextField, XPath, learn
+from structominer.cli.commands.repair import saved_page
 from structominer.learning.repair import propose_repairs
 from structominer.learning.text_map import squeeze
 from structominer.monitoring.drift import Profile, compare
@@ -84,7 +85,9 @@ class Site:
                 yield style, max(fields, key=lambda field: self._fit(attribute, field))
         wanted = [{attribute: (texts if many else texts[0]) if texts else None} for texts in values]
         try:
-            learned = learn(zip(self.pages, wanted, strict=False))._fields[attribute]._thawed()
+            learned = (
+                learn(zip(self.pages, wanted, strict=False))._fields[attribute]._mutable_copy()
+            )
         except LearningError:
             return
         vars(learned).update({"_min_items": 0} if many else {"_default": None})
@@ -237,7 +240,7 @@ def save_fixtures(site, folder):
     for path, page in zip(paths, site.pages, strict=False):
         path.write_bytes(page.encode("utf-8-sig"))
         Fixture(site.cls, path).record(site.cls._fields)
-    return [Fixture(site.cls, path) for path in paths]
+    return [saved_page(Fixture(site.cls, path)) for path in paths]
 
 
 def measure(site, part, checks, repairs):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
@@ -13,6 +13,7 @@ from structominer.fields.base import Field, Kind
 from structominer.fields.collections import Collection
 from structominer.fields.computed import ComputedField
 from structominer.fields.definition import MISSING, Setting
+from structominer.fields.dicts import DictField
 from structominer.fields.processors import Kind as ProcessorKind
 from structominer.fields.processors import Processor
 from structominer.meta import Meta
@@ -150,6 +151,16 @@ class FieldInfo:
                 if isinstance(first, type) and issubclass(generic.__origin__, Field):
                     return first
         return Any
+
+    @property
+    def function(self) -> Callable[[Any], Any] | None:
+        """The function of a computed field."""
+        return self.definition._function if isinstance(self.definition, ComputedField) else None
+
+    @property
+    def takes_keys_from_object(self) -> bool:
+        """Whether it is a dict with no `key=`."""
+        return isinstance(self.definition, DictField) and self.definition._needs_object
 
     @property
     def reads_text(self) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 from structominer.engine import read_text
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
-from structominer.fields.description import children_of, evolve
+from structominer.fields.description import children_of, describe, evolve
 from structominer.fields.lists import ListField, StructuredListField
 from structominer.fields.scalars import TextField
 from structominer.learning import costs, singles
@@ -144,7 +144,7 @@ def split_candidates(task: Task, limit: int) -> Iterator[Candidate]:
         attempt_single = partial(singles.attempt, kind=str)
         for single in rank(joined, singles.propose(joined, str), attempt_single, limit):
             default: dict[str, Any] = {"default": []} if len(task.shown) < len(samples) else {}
-            cuts = [processor.function for processor in single.field._processors]
+            cuts = [processor.function for processor in describe(single.field).processors]
             split = methodcaller("split", separator)
             field = TextField(single.sources, pre=cuts, post=split, **default)
             if candidate := check(field, task, single.cost + costs.SPLIT):

@@ -1,3 +1,4 @@
+import enum
 import pickle
 import re
 import subprocess
@@ -194,3 +195,39 @@ def test_a_pattern_is_printed_with_its_context_even_after_use(reprinted):
         rows = sm.PatternField(pattern="<b>{{n:digits | number}}</b>", context=context)
 
     assert Rows("<b>7</b>")["rows"] == reprinted(Rows)("<b>7</b>")["rows"] == [{"n": 7}]
+
+
+class Size(enum.Enum):
+    SMALL = "s"
+    LARGE = "l"
+
+
+class Order(sm.Document):
+    count = sm.IntField(css="b", re=r"(\d+) x")
+    note = sm.TextField(css="p", lines=True)
+
+    @sm.computed
+    def double(self) -> int:
+        return self["count"] * 2
+
+    size = sm.ChoiceField(css="i", choices=Size, default=Size.SMALL)
+    word = sm.ChoiceField(css="i", choices=["s", "l"])
+    rank = sm.ChoiceField(css="i", choices={"s": 1, "l": 2})
+    price = sm.MoneyField(css="u", currency="USD", default=sm.Money(Decimal(0), "USD"))
+    shop = sm.TextField(sm.Context("shop"), optional=True)
+    link = sm.URLField(sm.PageURL(), optional=True)
+    stock = sm.DictField(sm.JSON("stock", css="script"), item=sm.IntField())
+    rows = sm.StructuredListField(
+        css="b",
+        structure=dict(text=sm.TextField("."), size=sm.computed(lambda row: len(row["text"]))),
+    )
+
+
+def test_choices_money_context_and_computed_fields_are_printed(reprinted):
+    page = '<b>3 x</b><p>a<br>b</p><i>l</i><script>{"stock": {"red": 2}}</script>'
+    assert reprinted(Order)(page).to_json() == Order(page).to_json()
+    source = to_source(Order)
+    assert 're=r"(\\d+) x"' in source
+    assert "    @sm.computed" not in source
+    assert "\n\n    @computed\n    def double(self) -> int:\n" in source
+    assert 'class Size(Enum):\n    SMALL = "s"\n' in source

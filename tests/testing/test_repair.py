@@ -8,6 +8,7 @@ import pytest
 from helpers import document
 
 import structominer as s
+from structominer.cli.commands.repair import saved_page
 from structominer.learning.repair import propose_repairs
 from structominer.loading import load_class
 from structominer.page import load_page
@@ -45,7 +46,7 @@ def repair(tmp_path):
             path = tmp_path / f"{next(numbers)}.html"
             path.write_text(page, encoding="utf-8")
             Fixture(cls, path).record(cls._fields)
-            fixtures.append(Fixture(cls, path))
+            fixtures.append(saved_page(Fixture(cls, path)))
         pages = [load_page(page) for page in ([new] if isinstance(new, str) else new)]
         return {one.field._name: one for one in propose_repairs(cls, pages, fixtures, stated)}
 

@@ -13,6 +13,7 @@ from structominer.cli.inputs import page_entries, page_options
 from structominer.cli.messages import describe, printable
 from structominer.document import Document
 from structominer.errors import PageError
+from structominer.fields import description
 from structominer.loading import load_class
 from structominer.monitoring.drift import Movement, Profile, compare
 from structominer.monitoring.drift.profile import PAGE
@@ -55,7 +56,9 @@ def command(
     pages = counted(now.pages, "page")
     if update:
         now.save(baseline)
-        print(f"Recorded {counted(len(cls._fields), 'field')} on {pages} in {baseline}")
+        print(
+            f"Recorded {counted(len(description.describe(cls).fields), 'field')} on {pages} in {baseline}"
+        )
         _warn_of_idle_fields(now)
     elif movements:
         paths = dict.fromkeys(movement.path for movement in movements)

@@ -13,12 +13,14 @@ import click
 from structominer.cli.inputs import page_options
 from structominer.cli.messages import printable
 from structominer.cli.one_page import read_pages
-from structominer.learning.repair import Repair, propose_repairs
+from structominer.fields.description import describe
+from structominer.learning.repair import Repair, SavedPage, propose_repairs
 from structominer.loading import load_class
-from structominer.monitoring.explain.wording import counted, one_line, shown
+from structominer.monitoring.explain.wording import counted, located, one_line, shown
+from structominer.page import load_page
 from structominer.sources.base import Source
 from structominer.storage import StorageError
-from structominer.testing.fixtures import fixtures_of
+from structominer.testing.fixtures import Fixture, fixtures_of
 
 _LONGEST_VALUE = 300
 _MOST_PAGES = 20
@@ -66,7 +68,7 @@ def command(
     names, loaded = zip(*islice(read_pages(cls, pages, url, encoding), _MOST_PAGES), strict=True)
     if len(names) > len(pages):
         print(printable(f"On {names[0]}, checked on {counted(len(names) - 1, 'more page')}:\n"))
-    repairs = propose_repairs(cls, loaded, fixtures, _stated(values))
+    repairs = propose_repairs(cls, loaded, list(map(saved_page, fixtures)), _stated(values))
     for repair in repairs:
         print(printable("\n".join(_lines(repair, names))), end="\n\n")
     proposed = sum(bool(repair.changes) for repair in repairs)
@@ -77,6 +79,14 @@ def command(
     sys.exit(
         any(repair.errors or not (repair.changes or repair.may_be_sound) for repair in repairs)
     )
+
+
+def saved_page(fixture: Fixture) -> SavedPage:
+    """A fixture as plain data, with its page read as its class reads it."""
+    assert fixture.snapshot is not None
+    meta, snapshot = describe(fixture.cls).meta, fixture.snapshot
+    page = load_page(fixture.page, snapshot.url, snapshot.encoding, meta.format, meta.max_size)
+    return SavedPage(fixture.page.name, page, fixture.expected)
 
 
 def _stated(values: Sequence[str]) -> dict[str, list[str]]:
@@ -90,7 +100,7 @@ def _stated(values: Sequence[str]) -> dict[str, list[str]]:
 
 
 def _lines(repair: Repair, pages: Sequence[str]) -> Iterator[str]:
-    name = repair.field._name
+    name = describe(repair.field).name
     for path, before, after in repair.changes:
         yield from (path, f"  - {_written(before)}", f"  + {_written(after)}")
     if not repair.changes:
@@ -102,7 +112,7 @@ def _lines(repair: Repair, pages: Sequence[str]) -> Iterator[str]:
     for error in repair.errors[:3]:
         text = "" if error.raw is None else f" in {shown(error.raw, 60)}"
         yield f"  error    {one_line(f'{error.path}: {error.reason}')}{text}"
-    yield from (f"  maybe    {candidate}" for candidate in repair.candidates)
+    yield from (f"  maybe    {located(e)}: {shown(value, 60)}" for e, value in repair.candidates)
     yield from _checks(repair, pages) if repair.changes else [_advice(repair)]
 
 
@@ -131,7 +141,7 @@ def _other_pages(repair: Repair, pages: Sequence[str]) -> Iterator[str]:
 
 
 def _advice(repair: Repair) -> str:
-    option = f"--value '{repair.field._name}=TEXT ON THE PAGE'"
+    option = f"--value '{describe(repair.field).name}=TEXT ON THE PAGE'"
     if repair.may_be_sound:
         return f"  note     that may be right for this page; if not, give {option}"
     if repair.known and repair.known.witness == "--value":

@@ -5,14 +5,16 @@ from __future__ import annotations
 import inspect
 import textwrap
 from collections.abc import Iterator
+from itertools import groupby
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 from structominer.document import Document
 from structominer.errors import SchemaError
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
-from structominer.fields.description import children_of
+from structominer.fields.computed import computed
+from structominer.fields.description import children_of, describe
 from structominer.fields.processors import Processor
 from structominer.learning.printing.fields import Entry, FieldWriter, decorated, is_plain_name
 from structominer.learning.printing.functions import Unprintable
@@ -60,23 +62,29 @@ def _module_source(cls: type[Document]) -> str:
         raise Unprintable("its name is not a Python name")
     module = Module(cls.__module__)
     module.name_of(Document)
-    writer = FieldWriter(module, cls._meta)
-    fields = {}
-    for name, field in cls._fields.items():
+    declared = describe(cls)
+    writer = FieldWriter(module, declared.meta)
+    fields: dict[str, Group] = {}
+    methods: dict[str, str] = {}
+    for name, info in declared.fields.items():
         try:
-            fields[name] = writer.expression(field)
+            if isinstance(info.function, FunctionType) and info.function.__name__ == name:
+                method = f"@{module.name_of(computed)}\n{module.function_source(info.function)}"
+                methods[name] = textwrap.indent(method, INDENT)
+            else:
+                fields[name] = writer.expression(info.definition)
         except Unprintable as error:
             raise Unprintable(f"in the field {name!r}, {error}") from None
-    hooks = [hook for name, field in cls._fields.items() for hook in _hooks(field, name)]
+    hooks = [h for name, info in declared.fields.items() for h in _hooks(info.definition, name)]
     blocks = [_hook_source(module, target, processor) for target, processor in hooks]
-    meta = {k: v for k, v in cls._meta._asdict().items() if v != Meta._field_defaults[k]}
+    meta = {k: v for k, v in declared.meta._asdict().items() if v != getattr(Meta(), k)}
     options = [lay_out(module.expression(v), f"{k} = ", "", INDENT * 2) for k, v in meta.items()]
     if options:
         blocks.append("\n".join([f"{INDENT}class Meta:", *options]))
     if all(is_plain_name(name) and name not in module.names for name in fields):
-        definition = _class_statement(cls, fields, blocks)
-    elif blocks:
-        raise Unprintable("it has processors or a Meta, and a field name that a class cannot hold")
+        definition = _class_statement(cls, fields, methods, blocks)
+    elif blocks or methods:
+        raise Unprintable("it has functions or a Meta, and a field name that a class cannot hold")
     else:
         definition = _type_call(cls, fields)
     is_class = definition.startswith("class ") or module.functions
@@ -84,9 +92,16 @@ def _module_source(cls: type[Document]) -> str:
     return module.preamble() + gap + "\n\n\n".join([*module.functions, definition]) + "\n"
 
 
-def _class_statement(cls: type[Document], fields: dict[str, Group], blocks: list[str]) -> str:
-    lines = [_assignment(name, field) for name, field in fields.items()]
-    body = "\n\n".join(filter(None, [_docstring(cls), "\n".join(lines), *blocks]))
+def _class_statement(
+    cls: type[Document], fields: dict[str, Group], methods: dict[str, str], blocks: list[str]
+) -> str:
+    paragraphs = [_docstring(cls)]
+    for is_method, names in groupby(describe(cls).fields, methods.__contains__):
+        if is_method:
+            paragraphs += [methods[name] for name in names]
+        else:
+            paragraphs.append("\n".join(_assignment(name, fields[name]) for name in names))
+    body = "\n\n".join(filter(None, [*paragraphs, *blocks]))
     return f"class {cls.__name__}(Document):\n{body or INDENT + 'pass'}"
 
 
@@ -118,7 +133,9 @@ def _hooks(field: Field[Any], path: str) -> Iterator[tuple[str, Processor]]:
     for name, part in children_of(field).items():
         is_attribute = is_plain_name(name) and name[0] != "_" and not hasattr(type(field), name)
         # The children of a list's record are reached through the list.
-        is_skipped = isinstance(field, Collection) and name == "item" and part._children_have_names
+        is_skipped = (
+            isinstance(field, Collection) and name == "item" and describe(part).kind == "record"
+        )
         step = f".{name}" if is_attribute else f"({quoted(name)})"
         for target, processor in _hooks(part, path + step):
             below = target.removeprefix(path + step)
@@ -139,10 +156,11 @@ def _hook_source(module: Module, target: str, processor: Processor) -> str:
 def _check_only_fields(cls: type[Document]) -> None:
     """Methods and attributes of its own would be lost."""
     bare = vars(type("Bare", (Document,), {"value": None}))
-    hooks = {id(p.function) for f in cls._fields.values() for d in f._walk() for p in d._processors}
+    fields = describe(cls).fields
+    hooks = {id(p.function) for f in fields.values() for d in f.walk() for p in d.processors}
     for base in cls.__mro__:
         for name, value in vars(base).items() if base not in Document.__mro__ else ():
-            is_known = name in bare or name in cls._fields or name.startswith("_structominer")
+            is_known = name in bare or name in fields or name.startswith("_structominer")
             is_hook = id(getattr(value, "__func__", value)) in hooks
             is_removed = getattr(cls, name, None) is None
             is_part = isinstance(value, Field) or name == "Meta"
@@ -157,9 +175,9 @@ def _check_same(cls: type[Document], text: str) -> None:
         exec(compile(text, "<printed>", "exec", dont_inherit=True), namespace)
     except Exception as error:
         raise Unprintable(f"its source would raise {type(error).__name__}: {error}") from None
-    twin = namespace[cls.__name__]
-    if list(twin._fields) != list(cls._fields) or twin._meta != cls._meta:
+    ours, twin = describe(cls), describe(cast("type[Document]", namespace[cls.__name__]))
+    if list(twin.fields) != list(ours.fields) or twin.meta != ours.meta:
         raise Unprintable("its source would define other fields or options")
-    for name, field in cls._fields.items():
-        if not Comparison().same(field, twin._fields[name]):
+    for name, info in ours.fields.items():
+        if not Comparison().same(info.definition, twin.fields[name].definition):
             raise Unprintable(f"the field {name!r} holds something that its source would not")

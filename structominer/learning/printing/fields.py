@@ -12,12 +12,20 @@ from typing import Any
 from structominer.errors import SchemaError
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
-from structominer.fields.definition import MISSING
+from structominer.fields.computed import computed
 from structominer.fields.description import children_of, describe
-from structominer.fields.processors import Processor
+from structominer.fields.processors import Kind, Processor
 from structominer.fields.scalars import TextField
 from structominer.learning.printing.functions import Unprintable
-from structominer.learning.printing.layout import Expression, Group, String, call, listed, quoted
+from structominer.learning.printing.layout import (
+    Expression,
+    Group,
+    String,
+    call,
+    listed,
+    quoted,
+    raw_string,
+)
 from structominer.learning.printing.module import Module
 from structominer.meta import Meta
 from structominer.sources.base import Source
@@ -25,8 +33,7 @@ from structominer.sources.selectors import CSS, Selector, XPath, xpath_source
 
 Entry = tuple[str, Expression]
 
-_KEYWORDS = {"preprocessor": "pre=", "postprocessor": "post="}
-_COMMON = frozenset({"self", "source", "css", "optional", "default", "pre", "post"})
+_KEYWORDS: dict[Kind, str] = {"preprocessor": "pre=", "postprocessor": "post="}
 
 
 def is_plain_name(name: str) -> bool:
@@ -38,7 +45,7 @@ def is_plain_name(name: str) -> bool:
 def decorated(field: Field[Any]) -> list[Processor]:
     """The processors that are written under the class's fields, and not as `pre=` or `post=`."""
     found: list[Processor] = []
-    for processor in field._processors:
+    for processor in describe(field).processors:
         function = processor.function
         holder = (
             function.__qualname__.rpartition(".")[0] if isinstance(function, FunctionType) else ""
@@ -56,11 +63,13 @@ class FieldWriter:
         self.meta = meta
 
     def expression(self, field: Field[Any]) -> Group:
+        if function := describe(field).function:
+            return call(self.module.name_of(computed), ("", self.module.expression(function)))
         entries = [*self._sources(field), *self._options(field), *self._common_options(field)]
         return call(self.module.name_of(type(field)), *entries)
 
     def _sources(self, field: Field[Any]) -> Iterator[Entry]:
-        sources = field._declared_sources
+        sources = describe(field).sources
         if len(sources) > 1:
             yield "", listed([self._source(source) for source in sources])
         elif sources and type(css := sources[0]) is CSS and not self._own_namespaces(css):
@@ -81,13 +90,14 @@ class FieldWriter:
         return {name: uri for name, uri in source.namespaces.items() if shared.get(name) != uri}
 
     def _common_options(self, field: Field[Any]) -> Iterator[Entry]:
-        if field._default is None:
+        info = describe(field)
+        if info.default is not None:
+            yield "default=", self.module.expression(info.default)
+        elif not info.required:
             yield "optional=", "True"
-        elif field._default is not MISSING:
-            yield "default=", self.module.expression(field._default)
         apart = decorated(field)
         for kind, prefix in _KEYWORDS.items():
-            chosen = [p for p in field._processors_of(kind) if p not in apart]  # type: ignore[arg-type]
+            chosen = [p for p in info.processors_of(kind) if p not in apart]
             if chosen and not (kind == "preprocessor" and isinstance(field, Collection)):
                 functions = [self.module.expression(processor.function) for processor in chosen]
                 yield prefix, functions[0] if len(functions) == 1 else listed(functions)
@@ -100,7 +110,9 @@ class FieldWriter:
             if value is inspect.Parameter.empty:
                 kind = type(field).__name__
                 raise Unprintable(f"a {kind} does not keep its {name}= as an attribute")
-            if name in info.options:
+            if name == "re" and isinstance(value, str):
+                yield "re=", raw_string(value)
+            elif name in info.options:
                 if name != "locale" or value != self.meta.locale:
                     yield f"{name}=", self.module.expression(value)
             elif name in ("item", "key", "structure"):
@@ -111,7 +123,7 @@ class FieldWriter:
             record = children_of(field)["item"] if isinstance(field, Collection) else field
             if children_of(record):
                 yield "structure=", self._structure(children_of(record))
-        elif name == "key" and getattr(field, "_needs_object", False):
+        elif name == "key" and describe(field).takes_keys_from_object:
             return
         elif name == "key" or not _is_default_item(children_of(field)[name]):
             yield f"{name}=", self.expression(children_of(field)[name])
@@ -128,9 +140,13 @@ class FieldWriter:
 
 
 def _is_default_item(item: Field[Any]) -> bool:
-    is_bare = not item._declared_sources and item._default is MISSING
+    is_bare = not describe(item).sources and describe(item).required
     is_bare = is_bare and not describe(item).options
-    return type(item) is TextField and is_bare and len(decorated(item)) == len(item._processors)
+    return (
+        type(item) is TextField
+        and is_bare
+        and len(decorated(item)) == len(describe(item).processors)
+    )
 
 
 def _reads_as_xpath(text: str) -> bool:

@@ -48,6 +48,12 @@ def quoted(text: str) -> str:
     return mark + "".join("\\" + c if c == mark else _escaped(c) for c in text) + mark
 
 
+def raw_string(text: str) -> Expression:
+    """A regular expression, as `r"..."` where that is the same text and is clearer."""
+    is_plain = text.isascii() and text.isprintable() and '"' not in text and text[-1:] != "\\"
+    return f'r"{text}"' if is_plain and "\\" in text else String(text)
+
+
 def _escaped(character: str) -> str:
     # A symbol that looks like another, such as an en dash, is clearer by its number.
     is_clear = character.isascii() or unicodedata.category(character) in ("Sc", "So", "Mn", "Mc")

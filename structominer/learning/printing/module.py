@@ -10,6 +10,7 @@ import sys
 from collections import defaultdict
 from datetime import date, time, timedelta, timezone
 from decimal import Decimal
+from enum import Enum, EnumType
 from functools import partial, reduce
 from operator import attrgetter, itemgetter, methodcaller
 from types import FunctionType, ModuleType
@@ -17,7 +18,8 @@ from typing import Any
 
 import structominer
 from structominer.learning.printing.functions import Unprintable, globals_of, source_of
-from structominer.learning.printing.layout import Expression, Group, String, call, lay_out
+from structominer.learning.printing.layout import INDENT, Expression, Group, String, call, lay_out
+from structominer.values.money import Money
 
 _BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")"), set: ("{", "}")}
 _MADE_BY_CALLING = (date, time, timedelta, timezone, attrgetter, itemgetter, methodcaller)
@@ -49,6 +51,10 @@ class Module:
             flags = [("", f"re.{f.name}") for f in re.RegexFlag(value.flags & ~re.UNICODE)]
             joined = [("", " | ".join(name for _, name in flags))] if flags else []
             return call("re.compile", ("", self.expression(value.pattern)), *joined)
+        if kind is Money:
+            return self._call(Money, (value.amount, value.currency), {})
+        if isinstance(value, Enum) and value.name in kind.__members__:
+            return f"{self.name_of(kind)}.{value.name}"
         if kind is partial:
             return self._call(partial, (value.func, *value.args), value.keywords)
         if kind in _MADE_BY_CALLING or kind.__name__ in ("datetime", "Hole") or _is_source(value):
@@ -113,7 +119,7 @@ class Module:
         raise Unprintable(f"{value!r} can be neither written out nor imported")
 
     def _is_inline(self, value: object) -> bool:
-        if not isinstance(value, FunctionType):
+        if not isinstance(value, FunctionType | EnumType):
             return False
         module = sys.modules.get(value.__module__)
         is_importable = _follow(module, value.__qualname__) is value
@@ -141,10 +147,23 @@ class Module:
             self._imports[""].add(name if value.__name__ == name else f"{value.__name__} as {name}")
         elif self._is_inline(value) and value.__name__ == name:
             self._claim(name, value)
-            self.functions.append(self.function_source(value))
+            write = self._enum_source if isinstance(value, EnumType) else self.function_source
+            self.functions.append(write(value))
         elif (expression := self.expression(value)) != name:
             self._claim(name, value)
             self._constants.append(lay_out(expression, f"{name} = "))
+
+    def _enum_source(self, enum: Any) -> str:
+        if any(
+            callable(v) or isinstance(v, property) for k, v in vars(enum).items() if k[0] != "_"
+        ):
+            raise Unprintable(f"{enum.__name__} has methods; move it to a module of its own")
+        members = (
+            lay_out(self.expression(member.value), f"{name} = ", indent=INDENT)
+            for name, member in enum.__members__.items()
+        )
+        bases = ", ".join(map(self.name_of, enum.__bases__))
+        return "\n".join([f"class {enum.__name__}({bases}):", *members])
 
     def function_source(self, function: FunctionType) -> str:
         for name, value in globals_of(function).items():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copyreg
 from collections.abc import Mapping
+from enum import Enum, EnumType
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -22,6 +23,8 @@ class Comparison:
     def same(self, one: Any, other: Any) -> bool:
         if one is other or (id(one), id(other)) in self._seen:
             return True
+        if isinstance(one, Enum | EnumType) and isinstance(other, Enum | EnumType):
+            return _enum_source(one) == _enum_source(other)
         if type(one) is not type(other) or isinstance(one, type):
             return False
         # Kept alive, since a freed object's id may be given to another.
@@ -35,6 +38,11 @@ class Comparison:
 
     def _same_parts(self, ours: list[Any], theirs: list[Any]) -> bool:
         return len(ours) == len(theirs) and all(map(self.same, ours, theirs))
+
+
+def _enum_source(value: Any) -> str:
+    """An `Enum` that is written out anew is another class, with the same members."""
+    return repr([value, dict(value.__members__)] if isinstance(value, EnumType) else value)
 
 
 def _parts(value: Any) -> list[Any] | None:

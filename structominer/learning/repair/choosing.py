@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from structominer.fields.base import Field
+from structominer.fields.description import describe, evolve
 from structominer.learning.repair.sourcing import Option, Target, options_for
 from structominer.learning.repair.spots import Layout, as_word
-from structominer.learning.repair.trials import Scope, matches_of, reader_of, run, with_sources
+from structominer.learning.repair.trials import Scope, matches_of, reader_of, run
 from structominer.sources.all_of import AllOf
 from structominer.sources.base import Source
 from structominer.sources.label import Label
@@ -49,7 +50,7 @@ class Chooser:
         return best and self._joined(best.sources)
 
     def _rank(self, option: Option) -> tuple[int, float]:
-        trial = with_sources(self.field, option.sources)
+        trial = evolve(self.field, sources=option.sources)
         failing = sum(bool(run(trial, s).errors) for s in self.new) if reader_of(trial) else 0
         lacking = sum(not matches_of(trial, scope) for scope in self.new) / len(self.new)
         return failing, option.cost + _FINDS_NOTHING * lacking + self._wording_cost(option)
@@ -76,14 +77,14 @@ class Chooser:
         """
         if any(matches_of(self.field, scope) for scope in self.new):
             return sources
-        current = self.field._declared_sources
+        current = describe(self.field).sources
         joined = [(*sources, *current), (*current, *sources)]
         # Of several old sources, the first may be for a special offer that no fixture shows.
         choices = [*reversed(joined), sources] if len(current) > 1 else [sources, *joined]
         return next(filter(self._suits_old_pages, choices), sources)
 
     def _suits_old_pages(self, sources: Sequence[Source]) -> bool:
-        trial = with_sources(self.field, sources)
+        trial = evolve(self.field, sources=sources)
         return all(_behaviour(trial, scope) == before for scope, before in self.old)
 
 

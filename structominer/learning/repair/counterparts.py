@@ -10,6 +10,7 @@ from typing import Any
 
 from structominer.engine import finds, read_text
 from structominer.fields.base import Field
+from structominer.fields.description import describe, evolve
 from structominer.learning.repair.likeness import likeness
 from structominer.learning.repair.peers import peers_of
 from structominer.learning.repair.sourcing import Target, witnessed_texts
@@ -20,7 +21,6 @@ from structominer.learning.repair.trials import (
     read,
     reader_of,
     takes_every_match,
-    with_sources,
 )
 from structominer.sources.base import Parent
 from structominer.sources.matches import element_of
@@ -77,7 +77,7 @@ class Search:
 
     @cached_property
     def _likenesses(self) -> dict[Spot, float]:
-        element, names = element_of(self.new.match), name_parts(self.field._name)
+        element, names = element_of(self.new.match), name_parts(describe(self.field).name)
         if element is None:
             return {}
         firsts = [example.spots[0] for example in self.examples]
@@ -103,7 +103,7 @@ class Search:
         if (reader := reader_of(self.field)) is None:
             return spot.text
         value, errors = read(reader, spot.match, self.new)
-        is_blank = not finds(with_sources(reader, [Parent()]), spot.match, self.new.page)
+        is_blank = not finds(evolve(reader, sources=[Parent()]), spot.match, self.new.page)
         return None if errors or is_blank else value
 
     @cached_property

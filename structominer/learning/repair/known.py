@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from structominer.fields.base import Field
-from structominer.fields.description import children_of
+from structominer.fields.description import children_of, describe, evolve
 from structominer.learning.examples import Sample
 from structominer.learning.repair.choosing import quoted_texts
 from structominer.learning.repair.sourcing import learn_candidates
@@ -16,11 +17,8 @@ from structominer.learning.repair.trials import (
     matches_of,
     run,
     takes_every_match,
-    with_parts,
-    with_sources,
 )
-from structominer.storage import as_stored
-from structominer.testing.differences import differences
+from structominer.storage import encode
 
 _CANDIDATES = 30
 
@@ -35,12 +33,12 @@ def mend_to_give(
     old = [one for one in old if matches_of(field, one)]
     was_in_force = any(not _reads_struck_text(field, one) for one in old)
     sample = Sample(1, scope.page, scope.match, _as_example(field, value))
-    for candidate in learn_candidates(field._name, [sample], _CANDIDATES):
+    for candidate in learn_candidates(describe(field).name, [sample], _CANDIDATES):
         mended = _grafted(field, candidate.field)
         if was_in_force and _reads_struck_text(mended, scope):
             continue
         if gives(mended, scope, value) and not _fits_by_chance(field, mended, old):
-            return _with_fewest_changes(field, mended, scope, value)
+            return _with_fewest_changes(field, mended, lambda trial: gives(trial, scope, value))
     return None
 
 
@@ -52,7 +50,7 @@ def _reads_struck_text(field: Field[Any], scope: Scope) -> bool:
 def _fits_by_chance(field: Field[Any], mended: Field[Any], old: Sequence[Scope]) -> bool:
     """Whether it quotes a text, or gives the right value, on some old pages and not on others."""
     texts = [one.page.shared(Layout).folded_text for one in old]
-    for word in map(as_word, quoted_texts(mended._declared_sources)):
+    for word in map(as_word, quoted_texts(describe(mended).sources)):
         if len({word in text for text in texts}) > 1:
             return True
     return len({run(mended, one) == run(field, one) for one in old if matches_of(mended, one)}) > 1
@@ -61,9 +59,14 @@ def _fits_by_chance(field: Field[Any], mended: Field[Any], old: Sequence[Scope])
 def gives(field: Field[Any], scope: Scope, value: Any) -> bool:
     found, errors = run(field, scope)
     try:
-        return not errors and not any(differences(value, as_stored(found)))
+        return not errors and _as_json(found) == _as_json(value)
     except TypeError:  # It has no JSON form, so it is not what a snapshot holds.
         return False
+
+
+def _as_json(value: Any) -> str:
+    """Unlike `==`, this tells 1 from 1.0 and 2.5 from 2.50, as a snapshot does."""
+    return json.dumps(encode(value), sort_keys=True)
 
 
 def _as_example(field: Field[Any], value: Any) -> Any:
@@ -86,18 +89,22 @@ def _grafted(field: Field[Any], learned: Field[Any]) -> Field[Any]:
         name: _grafted(p, theirs[name]) if name in theirs else p
         for name, p in children_of(field).items()
     }
-    sources = learned._declared_sources
-    return with_parts(with_sources(field, sources) if sources else field, parts)
+    sources = describe(learned).sources
+    return evolve(field, sources=sources or None, children=parts)
 
 
 def _with_fewest_changes(
-    field: Field[Any], mended: Field[Any], scope: Scope, value: Any
+    old: Field[Any], new: Field[Any], works: Callable[[Field[Any]], bool]
 ) -> Field[Any]:
     """Put back each old source that does as well as the new one."""
-    for old, new in zip(field._walk(), mended._walk(), strict=True):
-        if old is not new:
-            learned = new._sources, new._declared_sources
-            new._sources, new._declared_sources = old._sources, old._declared_sources
-            if not gives(mended, scope, value):
-                new._sources, new._declared_sources = learned
-    return mended
+    sources = describe(old).sources
+    if sources and sources != describe(new).sources and works(evolve(new, sources=sources)):
+        new = evolve(new, sources=sources)
+    children = dict(children_of(new))
+    for name, child in children_of(old).items():
+
+        def works_inside(trial: Field[Any], name: str = name) -> bool:
+            return works(evolve(new, children=children | {name: trial}))
+
+        children[name] = _with_fewest_changes(child, children[name], works_inside)
+    return evolve(new, children=children)

@@ -7,7 +7,7 @@ from typing import Any
 
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
-from structominer.fields.description import children_of
+from structominer.fields.description import children_of, describe, evolve
 from structominer.learning.repair.choosing import Chooser
 from structominer.learning.repair.counterparts import Search
 from structominer.learning.repair.sourcing import Target
@@ -17,14 +17,12 @@ from structominer.learning.repair.trials import (
     reader_of,
     run,
     takes_every_match,
-    with_parts,
-    with_sources,
 )
-from structominer.monitoring.explain.wording import located, shown
 from structominer.page import Page
 from structominer.sources.all_of import AllOf
 from structominer.sources.matches import element_of
 from structominer.sources.selectors import Selector
+from structominer.values.text import Element
 
 _MOST_RECORDS = 4
 
@@ -38,12 +36,12 @@ class Mender:
     def __init__(self, page: Page, *, is_same_page: bool) -> None:
         self.page = page
         self.is_same_page = is_same_page
-        self.doubts: list[str] = []
+        self.doubts: list[tuple[Element, Any]] = []
 
     def mend(self, field: Field[Any], old: Sequence[Scope], new: Sequence[Scope]) -> Field[Any]:
         """The field with new sources where it needs them. The likeliest old scope comes first."""
         mended = field
-        if any(not getattr(source, "is_scope", False) for source in field._declared_sources):
+        if any(not getattr(source, "is_scope", False) for source in describe(field).sources):
             mended = self._mend_source(field, old, new)
         old_inside, new_inside = _inside(field, old), _inside(mended, new)
         if not old_inside or not new_inside or reader_of(field) is not None:
@@ -51,7 +49,7 @@ class Mender:
         parts = {
             name: self.mend(p, old_inside, new_inside) for name, p in children_of(field).items()
         }
-        return with_parts(mended, parts)
+        return evolve(mended, children=parts)
 
     def _mend_source(
         self, field: Field[Any], old: Sequence[Scope], new: Sequence[Scope]
@@ -71,7 +69,7 @@ class Mender:
         if not sources:
             self._doubt(searches[0])
             return field
-        return with_sources(field, sources)
+        return evolve(field, sources=sources)
 
     def _examples(self, old: Sequence[Scope], position: int) -> Sequence[Scope]:
         """On the same page, the record at the same position is the one to compare with."""
@@ -82,20 +80,23 @@ class Mender:
         if fails:
             return all(search.is_at_best_spot() for search in searches)
         # A label or a property says what it finds. Only a selector can slip to something else.
-        if not any(isinstance(source, Selector) for source in field._sources):
+        if not any(isinstance(source, Selector) for source in describe(field).searched):
             return True
         return 2 * sum(search.is_in_place() for search in searches) >= len(searches)
 
     def _doubt(self, search: Search) -> None:
-        values: dict[str, str] = {}
+        values: dict[str, tuple[Element, Any]] = {}
         for spot in sorted(search.readable, key=search.is_fixed_wording):
-            values.setdefault(shown(search.value_at(spot), 60), located(spot.element))
-        self.doubts += [f"{where}: {value}" for value, where in list(values.items())[:3]]
+            value = search.value_at(spot)
+            values.setdefault(repr(value), (spot.element, value))
+        self.doubts += list(values.values())[:3]
 
 
 def _is_whole(search: Search) -> bool:
     """Whether there is a counterpart. That of an `AllOf` needs an item for each of its sources."""
-    parts = max(len(s.sources) if isinstance(s, AllOf) else 1 for s in search.field._sources)
+    parts = max(
+        len(s.sources) if isinstance(s, AllOf) else 1 for s in describe(search.field).searched
+    )
     fewest = min(parts, *(len(example.spots) for example in search.examples))
     return len(search.counterpart) >= fewest
 

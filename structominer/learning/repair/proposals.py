@@ -10,7 +10,7 @@ from structominer.errors import ExtractionError, FieldError, SchemaError
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
 from structominer.fields.definition import unknown_name
-from structominer.fields.description import children_of, compile_field
+from structominer.fields.description import children_of, compile_field, describe
 from structominer.learning.repair.known import gives, mend_to_give
 from structominer.learning.repair.mending import Mender
 from structominer.learning.repair.same_page import same_page_among
@@ -26,7 +26,15 @@ from structominer.learning.repair.trials import (
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.storage import as_stored
-from structominer.testing.fixtures import Fixture
+from structominer.values.text import Element
+
+
+class SavedPage(NamedTuple):
+    """A page of the old design, with the values that its snapshot holds."""
+
+    name: str
+    page: Page
+    expected: Mapping[str, Any]
 
 
 class Change(NamedTuple):
@@ -59,8 +67,8 @@ class Repair(NamedTuple):
     """Whether it gives the known value. If not, the user must look at the page."""
     fixtures: dict[str, bool]
     """Whether each fixture's expected value still comes out."""
-    candidates: list[str]
-    """Where the value might be, if no place stood out."""
+    candidates: list[tuple[Element, Any]]
+    """Where the value might be and what it would be, if no place stood out."""
     may_be_sound: bool
     """Whether the page may just have another value, or none, as some fixtures have none."""
 
@@ -76,7 +84,7 @@ class Repair(NamedTuple):
 def propose_repairs(
     cls: type[Document],
     pages: Sequence[Page],
-    fixtures: Sequence[Fixture],
+    fixtures: Sequence[SavedPage],
     stated: Mapping[str, Sequence[str]] | None = None,
 ) -> list[Repair]:
     """A repair, or the reason for none, for each field that is broken on the first page.
@@ -84,34 +92,36 @@ def propose_repairs(
     Further pages help to choose between sources. `stated` gives values as the first page shows
     them, by field: one text, or one for each item.
     """
-    stated = stated or {}
-    if unknown := stated.keys() - cls._fields.keys():
-        raise SchemaError(unknown_name(min(unknown), cls._fields, cls.__name__))
-    workshop = _Workshop([cls(page.full, strict=False) for page in pages], fixtures)
-    repairs = (workshop.repair(field, stated.get(name)) for name, field in cls._fields.items())
+    stated, fields = stated or {}, describe(cls).fields
+    if unknown := stated.keys() - fields.keys():
+        raise SchemaError(unknown_name(min(unknown), fields, cls.__name__))
+    repairer = _Repairer(cls, pages, fixtures)
+    repairs = (repairer.repair(info.definition, stated.get(name)) for name, info in fields.items())
     return list(filter(None, repairs))
 
 
-class _Workshop:
-    def __init__(self, documents: Sequence[Document], fixtures: Sequence[Fixture]) -> None:
-        self.meta = documents[0]._meta
+class _Repairer:
+    def __init__(
+        self, cls: type[Document], pages: Sequence[Page], fixtures: Sequence[SavedPage]
+    ) -> None:
+        self.meta = describe(cls).meta
         # Processors read earlier fields, so each repair must reach the fields after it.
-        self.values = [dict(document) for document in documents]
-        self.scopes = [
-            _scope(document)._replace(document=values)
-            for document, values in zip(documents, self.values, strict=True)
-        ]
+        self.values = [dict(cls(page.full, strict=False)) for page in pages]
+        self.scopes = list(map(_scope, pages, self.values))
         self.new = self.scopes[0]
-        self.same = same_page_among(fixtures, self.new.page)
-        self.fixtures = sorted(fixtures, key=lambda fixture: fixture is not self.same)
+        old = [(one, _scope(one.page, cls(one.page.full, strict=False))) for one in fixtures]
+        fields = [info.definition for info in describe(cls).fields.values()]
+        same = same_page_among(fields, [scope for _, scope in old], self.new.page)
+        self.same = None if same is None else fixtures[same]
+        self.old = sorted(old, key=lambda pair: pair[0] is not self.same)
 
     def repair(self, field: Field[Any], texts: Sequence[str] | None) -> Repair | None:
-        name, known = field._name, self._known(field, texts)
+        name, passing = describe(field).name, self._checks(field)
+        known = self._known(field, texts, passing)
         if known and gives(field, self.new, known.value):
             return None
-        working = [fixture for fixture in self.fixtures if fixture.problem(name) is None]
-        old = [_scope(fixture.document) for fixture in working]
-        is_same_page = self.same in working and bool(matches_of(field, old[0]))
+        old = [scope for fixture, scope in self.old if passing.get(fixture.name)]
+        is_same_page = bool(self.same and passing.get(self.same.name) and matches_of(field, old[0]))
         mender = Mender(self.new.page, is_same_page=is_same_page)
         mended, doubts = field if texts else mender.mend(field, old, self.scopes), mender.doubts
         if known and (known.is_all_there_is or self._falls_short(mended, known.value)):
@@ -121,7 +131,7 @@ class _Workshop:
         outcomes = [run(mended, scope) for scope in self.scopes]
         for values, outcome in zip(self.values, outcomes, strict=True):
             values[name] = outcome.value
-        found_before = [bool(matches_of(field, _scope(f.document))) for f in self.fixtures]
+        found_before = [bool(matches_of(field, scope)) for _, scope in self.old]
         is_lost = any(found_before) and not matches_of(mended, self.new)
         if not (changes or outcomes[0].errors or doubts or known or is_lost):
             return None
@@ -140,46 +150,52 @@ class _Workshop:
             return any(item not in value for item in known)
         return not matches_of(field, self.new)
 
-    def _known(self, field: Field[Any], texts: Sequence[str] | None) -> Known | None:
+    def _known(
+        self, field: Field[Any], texts: Sequence[str] | None, passing: Mapping[str, bool]
+    ) -> Known | None:
         if texts:
             return Known(_value_of(field, texts, self.new), "--value", True)
-        if self.same is None or field._name not in self.same.expected:
+        if self.same is None or self.same.name not in passing:
             return None
-        is_outdated = self.same.problem(field._name) is not None
-        return Known(self.same.expected[field._name], f"fixture {self.same.page.name}", is_outdated)
+        value = self.same.expected[describe(field).name]
+        return Known(value, f"fixture {self.same.name}", not passing[self.same.name])
 
     def _checks(self, field: Field[Any]) -> dict[str, bool]:
+        name = describe(field).name
         return {
-            fixture.page.name: gives(field, _scope(fixture.document), fixture.expected[field._name])
-            for fixture in self.fixtures
-            if field._name in fixture.expected
+            fixture.name: gives(field, scope, fixture.expected[name])
+            for fixture, scope in self.old
+            if name in fixture.expected
         }
 
 
-def _scope(document: Document) -> Scope:
-    page = document._page.full
-    return Scope(page.root, page, document)
+def _scope(page: Page, document: Mapping[str, Any]) -> Scope:
+    return Scope(page.full.root, page.full, document)
 
 
 def _value_of(field: Field[Any], texts: Sequence[str], scope: Scope) -> Any:
     """What the field makes of the texts that the user copied from the page."""
     reader = reader_of(field)
     if reader is None or isinstance(reader, Collection):
-        raise SchemaError(f"{field._name} holds records; --value is for values and lists of them")
+        raise SchemaError(
+            f"{describe(field).name} holds records; --value is for values and lists of them"
+        )
     if len(texts) > 1 and not takes_every_match(field):
-        raise SchemaError(f"{field._name} is one value, but --value gives it {len(texts)}")
+        raise SchemaError(f"{describe(field).name} is one value, but --value gives it {len(texts)}")
     outcomes = [read(reader, text, scope) for text in texts]
-    if errors := [error.moved(field._name) for outcome in outcomes for error in outcome.errors]:
+    if errors := [
+        error.moved(describe(field).name) for outcome in outcomes for error in outcome.errors
+    ]:
         raise ExtractionError(errors, {})
     values = [as_stored(outcome.value) for outcome in outcomes]
     return values if takes_every_match(field) else values[0]
 
 
 def _changes(before: Field[Any], after: Field[Any], path: str) -> Iterator[Change]:
-    if before._declared_sources != after._declared_sources:
-        yield Change(path, before._declared_sources, after._declared_sources)
+    if describe(before).sources != describe(after).sources:
+        yield Change(path, describe(before).sources, describe(after).sources)
     for name, part in children_of(before).items():
-        is_implied = name == "item" and takes_every_match(before) and not part._declared_sources
+        is_implied = name == "item" and takes_every_match(before) and not describe(part).sources
         yield from _changes(
             part, children_of(after)[name], path if is_implied else f"{path}.{name}"
         )

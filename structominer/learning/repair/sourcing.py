@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from structominer.errors import LearningError
 from structominer.fields.base import Field
+from structominer.fields.description import describe, evolve
 from structominer.fields.urls import URLField
 from structominer.learning import costs
 from structominer.learning.examples import Sample, Task
@@ -19,7 +20,6 @@ from structominer.learning.repair.trials import (
     reader_of,
     run,
     takes_every_match,
-    with_sources,
 )
 from structominer.learning.text_map import squeeze
 from structominer.learning.trials import Candidate, runnable
@@ -57,7 +57,7 @@ def learn_candidates(name: str, samples: Sequence[Sample], limit: int) -> list[C
 def options_for(field: Field[Any], targets: Sequence[Target], limit: int) -> list[Option]:
     """The sources with which the field reads every target."""
     for spell in (_shown_text, _link):
-        candidates = learn_candidates(field._name, _samples(field, targets, spell), limit)
+        candidates = learn_candidates(describe(field).name, _samples(field, targets, spell), limit)
         if options := list(_fitting(field, candidates, targets)):
             return options
     return []
@@ -69,7 +69,9 @@ def witnessed_texts(field: Field[Any], old: Sequence[Target], new: Scope) -> dic
     A redesign that breaks a selector often spares a label, a meta tag or the JSON-LD.
     """
     texts: dict[str, float] = {}
-    for candidate in learn_candidates(field._name, _samples(field, old, _shown_text), _WITNESSES):
+    for candidate in learn_candidates(
+        describe(field).name, _samples(field, old, _shown_text), _WITNESSES
+    ):
         value = run(runnable(candidate.field), new).value if candidate.cost <= costs.GOOD else None
         if value:
             text = squeeze(value[0] if isinstance(value, list) else value)
@@ -104,7 +106,7 @@ def _fitting(
     field: Field[Any], candidates: Sequence[Candidate], targets: Sequence[Target]
 ) -> Iterator[Option]:
     for candidate in candidates:
-        trial = with_sources(field, candidate.sources)
+        trial = evolve(field, sources=candidate.sources)
         fits = [_misfit(trial, target) for target in targets]
         if None not in fits:
             yield Option(candidate.cost + max(filter(None, fits), default=0), candidate.sources)

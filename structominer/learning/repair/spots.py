@@ -10,9 +10,9 @@ from itertools import islice
 
 from lxml import etree
 
+from structominer.analysis.value_shapes import kind_of
 from structominer.analysis.visibility import is_struck
 from structominer.learning.text_map import TextMap, squeeze
-from structominer.monitoring.drift.shapes import kind_of
 from structominer.page import Page
 from structominer.sources.matches import Match, attribute_name, element_of, is_visible
 from structominer.values.text import Element

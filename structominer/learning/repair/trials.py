@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from structominer.bound import BoundField
@@ -14,7 +14,7 @@ from structominer.fields.collections import Collection
 from structominer.fields.containers import Container
 from structominer.fields.description import children_of, describe, evolve
 from structominer.page import Page
-from structominer.sources.base import Parent, Source
+from structominer.sources.base import Parent
 from structominer.sources.matches import Match, is_blank
 
 
@@ -36,17 +36,9 @@ def run(field: Field[Any], scope: Scope) -> Outcome:
     return Outcome(evaluate(field, scope.match, state), state.errors)
 
 
-def with_sources(field: Field[Any], sources: Sequence[Source]) -> Field[Any]:
-    return evolve(field, sources=sources)
-
-
-def with_parts(field: Field[Any], parts: Mapping[str, Field[Any]]) -> Field[Any]:
-    return evolve(field, children=parts)
-
-
 def read(field: Field[Any], match: Match, scope: Scope) -> Outcome:
     """What a field makes of a match, had its source found that."""
-    return run(with_sources(field, [Parent()]), scope._replace(match=match))
+    return run(evolve(field, sources=[Parent()]), scope._replace(match=match))
 
 
 def takes_every_match(field: Field[Any]) -> bool:
@@ -58,7 +50,7 @@ def reader_of(field: Field[Any]) -> Field[Any] | None:
     """The field that turns a match into a value by itself, with no further source."""
     if takes_every_match(field):
         item = children_of(field)["item"]
-        return None if item._declared_sources or len(children_of(field)) > 1 else reader_of(item)
+        return None if describe(item).sources or len(children_of(field)) > 1 else reader_of(item)
     searches_on = isinstance(field, Container) and not describe(field).reads_text
     return None if searches_on and not isinstance(field, Collection) else field
 
@@ -70,9 +62,8 @@ def matches_of(field: Field[Any], scope: Scope) -> list[Match]:
             found = item_matches(field, scope.match, scope.page)
             return [m for m in found if not is_blank(m) or has_item(field, m, scope.page)]
         if isinstance(field, Collection):
-            return [m for source in field._sources for m in source.find(scope.match, scope.page)][
-                :1
-            ]
+            sources = describe(field).searched
+            return [m for source in sources for m in source.find(scope.match, scope.page)][:1]
     except ConversionError:
         return []
     match = first_match(field, scope.match, scope.page)

@@ -14,13 +14,12 @@ from pathlib import Path
 from statistics import median_high
 from typing import Any
 
+from structominer.analysis.pairs import label_of
+from structominer.analysis.value_shapes import kind_of, size_of
 from structominer.document import Document
-from structominer.fields.base import Field
-from structominer.fields.collections import Collection
-from structominer.fields.definition import MISSING
-from structominer.fields.description import children_of
-from structominer.monitoring.drift.captions import caption_of
-from structominer.monitoring.drift.shapes import kind_of, size_of
+from structominer.fields.description import FieldInfo, describe
+from structominer.page import Page, load_page
+from structominer.sources.matches import Found, Match
 from structominer.storage import StorageError, read_stored, write_stored
 
 VERSION = 1
@@ -28,7 +27,6 @@ PAGE = "(page)"
 """The entry that counts pages which could not be read at all."""
 
 _KEY = re.compile(r"""\[(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\]])*\]""")
-_MOST_VALUES_COUNTED = 1000
 _MOST_CAPTIONS_STORED = 5
 
 
@@ -105,14 +103,15 @@ class Profile:
         """Count one page, which was read with `strict=False`."""
         self.fields[PAGE].pages += 1
         found: dict[str, list[Any]] = defaultdict(list)
-        for name, definition in document._fields.items():
-            for path, value in _values(name, definition, document[name]):
+        fields, page = describe(type(document)).fields, load_page(document.tree)
+        for name, info in fields.items():
+            for path, value in _values(name, info, document[name]):
                 found[path].append(value)
-        failures = Counter(_blamed(error.path, found) for error in document._errors)
+        failures = Counter(_blamed(error.path, found) for error in document.errors)
         for path, values in found.items():
             self._count(path, values, failures[path])
-            if path in document._fields and values[0] is not None:
-                self.fields[path].captions[caption_of(document(path))] += 1
+            if path in fields and values[0] is not None:
+                self.fields[path].captions[_label(document(path).match, page)] += 1
 
     def _count(self, path: str, values: list[Any], failures: int) -> None:
         behaviour = self.fields[path]
@@ -128,9 +127,8 @@ class Profile:
             if sizes := [size for size in map(size_of, present) if size is not None]:
                 behaviour.sizes[_rounded(median_high(sizes))] += 1
             seen, mark = self._values[path], hash(repr(present))
-            if mark in seen or len(seen) < _MOST_VALUES_COUNTED:
-                seen[mark] += 1
-                behaviour.repeats = max(behaviour.repeats, seen[mark])
+            seen[mark] += 1
+            behaviour.repeats = max(behaviour.repeats, seen[mark])
 
     def save(self, path: Path) -> None:
         fields = {name: self.fields[name].stored() for name in sorted(self.fields)}
@@ -154,10 +152,10 @@ class _Container:
     length: int
 
 
-def _values(path: str, definition: Field[Any] | None, value: Any) -> Iterator[tuple[str, Any]]:
+def _values(path: str, info: FieldInfo | None, value: Any) -> Iterator[tuple[str, Any]]:
     """Every value under its general path. What is missing, empty or the default is `None`."""
-    parts = {} if definition is None else children_of(definition)
-    default = MISSING if definition is None else definition._default
+    parts = {} if info is None else info.children
+    default = None if info is None else info.default
     is_container = isinstance(value, Mapping | list | tuple)
     if value is None or (is_container and not value) or _is_default(value, default):
         yield path, None
@@ -165,12 +163,19 @@ def _values(path: str, definition: Field[Any] | None, value: Any) -> Iterator[tu
         yield path, value
     else:
         yield path, _Container(len(value))
-        if isinstance(value, Mapping) and not isinstance(definition, Collection) and parts:
+        if isinstance(value, Mapping) and info and info.kind == "record" and parts:
             for name, child in value.items():
                 yield from _values(f"{path}.{name}", parts.get(name), child)
         else:
             for item in value.values() if isinstance(value, Mapping) else value:
                 yield from _values(f"{path}[]", parts.get("item"), item)
+
+
+def _label(match: Match | None, page: Page) -> str:
+    """When rows change places, only the label tells that a selector reads another row's value."""
+    node = match.element if isinstance(match, Found) else match
+    pair = None if node is None else label_of(node, page)
+    return pair.label.casefold() if pair and pair.is_sure else ""
 
 
 def _is_default(value: Any, default: Any) -> bool:
