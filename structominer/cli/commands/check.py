@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from structominer.batch.entries import Failure
-from structominer.batch.job import reading_for
+from structominer.batch.job import load_options
 from structominer.cli.inputs import page_entries, page_options
 from structominer.cli.messages import describe, printable
 from structominer.document import Document
@@ -56,9 +56,8 @@ def command(
     pages = counted(now.pages, "page")
     if update:
         now.save(baseline)
-        print(
-            f"Recorded {counted(len(description.describe(cls).fields), 'field')} on {pages} in {baseline}"
-        )
+        fields = counted(len(description.describe(cls).fields), "field")
+        print(f"Recorded {fields} on {pages} in {baseline}")
         _warn_of_idle_fields(now)
     elif movements:
         paths = dict.fromkeys(movement.path for movement in movements)
@@ -71,10 +70,10 @@ def command(
 def _profile(
     cls: type[Document], inputs: tuple[str, ...], url: str | None, encoding: str | None
 ) -> Profile:
-    profile, reading = Profile(), reading_for(cls, url, encoding)
-    for entry in page_entries(inputs, reading):
+    profile, options = Profile(), load_options(cls, url, encoding)
+    for entry in page_entries(inputs, options):
         try:
-            profile.add(cls(entry.load(reading), strict=False))
+            profile.add(cls(entry.load(options), strict=False))
         except (PageError, OSError) as error:
             message = f"{printable(entry.source)}: {describe(error)}"
             if isinstance(entry, Failure) or isinstance(error, FileNotFoundError):

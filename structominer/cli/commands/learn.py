@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from structominer.batch.entries import Reading
+from structominer.batch.entries import LoadOptions
 from structominer.cli.inputs import load_entry, page_entries, page_options
 from structominer.cli.messages import printable
 from structominer.cli.outputs import Output
@@ -57,18 +57,18 @@ def command(
         raise click.UsageError("give a PAGE and NAME=VALUE pairs, or --examples FILE")
     if output and output.exists() and not force:
         raise click.ClickException(f"{output} exists; pass --force to replace it")
-    reading = Reading(url, encoding)
+    options = LoadOptions(url, encoding)
     shown: list[tuple[str, Page, dict[str, Any]]] = []
     if page:
-        found = list(islice(page_entries([page], reading), 2))
+        found = list(islice(page_entries([page], options), 2))
         if found[1:] or Path(page).is_dir():
             kind = "is a folder" if Path(page).is_dir() else "holds several pages"
             raise click.UsageError(f"{page} {kind}; name the one page that has these values")
         wanted = read_assignments(values)
-        shown += [(entry.source, load_entry(entry, reading), wanted) for entry in found]
+        shown += [(entry.source, load_entry(entry, options), wanted) for entry in found]
     for path, own_url, wanted in read_examples_file(examples) if examples else ():
         shown.append((str(path), load_page(path, own_url or url, encoding), wanted))
-    others = [(e.source, load_entry(e, reading)) for e in page_entries(unlabelled, reading)]
+    others = [(e.source, load_entry(e, options)) for e in page_entries(unlabelled, options)]
     cls = learn([one[1:] for one in shown], name, unlabelled=[loaded for _, loaded in others])
     source = to_source(cls)
     if output:
