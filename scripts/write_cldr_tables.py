@@ -9,7 +9,16 @@ from pathlib import Path
 from babel import Locale, localedata
 from babel.core import get_global
 
+from structominer.values.calendar_names import ENGLISH as ENGLISH_NAMES
+from structominer.values.calendar_names import spellings
+from structominer.values.clock_context import FILLERS
+from structominer.values.date_readings import order_in
+from structominer.values.day_periods import PERIODS, period_hours, period_names
+from structominer.values.durations import UNITS
+from structominer.values.lexicon import fold, index
 from structominer.values.magnitudes import scale_key, unit_symbols
+from structominer.values.relative_dates import RELATIVE
+from structominer.values.zones import ZONES
 
 FOLDER = Path(__file__).parents[1] / "structominer/values/cldr"
 # Words of these languages are known on any page. Other languages' words need their locale.
@@ -23,6 +32,9 @@ USUAL_LETTERS = {"K": 3, "k": 3, "T": 12}
 
 LOCALES = [Locale.parse(name) for name in sorted(localedata.locale_identifiers())]
 ENGLISH = Locale("en")
+VARIANTS = ["ar_DZ", "ar_MA", "ar_SY", "de_AT", "es_PE", "pt_PT", "sr_Latn", "zh_Hant"]
+COMMON_LOCALES = [Locale.parse(name) for name in COMMON + VARIANTS]
+ENGLISH_LOCALES = [Locale.parse(name) for name in ("en", "en_GB", "en_AU", "en_CA", "en_IN")]
 
 
 def clean(text):
@@ -109,7 +121,101 @@ def compact_words(locale):
                     yield side, word, power
 
 
+def calendar():
+    """Months and weekdays in the common languages, and the order of their numeric dates."""
+
+    def names(locales, unit, *widths):
+        # Names of two letters are everyday words, and count only in their own language.
+        found = index(pair for locale in locales for pair in spellings(locale, unit, *widths))
+        return {k: v for k, v in found.items() if len(k.encode()) > 2 and not re.search(r"\d", k)}
+
+    months = names(COMMON_LOCALES, "months", "wide")
+    short_months = names(COMMON_LOCALES, "months", "abbreviated")
+    weekdays = names(COMMON_LOCALES, "days", "wide")
+    known = {"months": short_months | months, "days": weekdays}
+    false_friends, incomplete = defaultdict(set), set()
+    for locale in LOCALES:
+        for unit, common in known.items():
+            for key, own in index(spellings(locale, unit, "wide", "abbreviated")).items():
+                usual = ENGLISH_NAMES[unit].get(key) or common.get(key)
+                if usual and set(usual) != set(own):
+                    false_friends[key].add(locale.language)
+                elif not usual and unit == "months" and not re.search(r"\d", key):
+                    incomplete.add(locale.language if not locale.script else "")
+    orders = defaultdict(set)
+    for locale in LOCALES:
+        if locale.language in COMMON and not locale.script and not locale.variant:
+            orders[order_in(locale)].add(str(locale).lower())
+    has_scripts = {locale.language for locale in LOCALES if locale.script} - {"en"}
+    return {
+        "months": months,
+        "short_months": short_months,
+        "weekdays": weekdays,
+        "false_friends": joined(false_friends),
+        "languages": " ".join(sorted(set(COMMON) - incomplete - has_scripts)),
+        "orders": joined(orders),
+    }
+
+
+def lexicon_table(lexicon, is_distinctive):
+    """A lexicon's English, and those phrases of common languages that are safe on any page."""
+    english, common = (
+        index(pair for locale in locales for pair in lexicon.phrases_of(locale))
+        for locales in (ENGLISH_LOCALES, COMMON_LOCALES)
+    )
+    common = {key: meant for key, meant in common.items() if is_distinctive(key)}
+    return {"english": english, "common": {k: v for k, v in common.items() if k not in english}}
+
+
+def is_long(key):
+    return len(key) > 3 or not key.isascii()
+
+
+def day_periods():
+    short, noon, spans = defaultdict(set), set(), set()
+    for locale in COMMON_LOCALES:
+        for name, hour in period_hours(locale):
+            if len(fold(name)) in (2, 3, 4) and (name.endswith(".") or name.isupper()):
+                short[clean(name)].add(hour)
+        for name, period in period_names(locale):
+            (noon if period == "noon" else spans).add((locale.language, fold(name)))
+    return lexicon_table(PERIODS, lambda key: len(key) > 4 or not key.isascii()) | {
+        "short": {name: sorted(hours) for name, hours in short.items()},
+        "noon": sorted({name for _, name in noon - spans if is_long(name)}),
+    }
+
+
+def zones():
+    regions = defaultdict(set)
+    aliases = get_global("zone_aliases")
+    for region, meta_zone in get_global("meta_zones").items():
+        regions[meta_zone].add(aliases.get(region, region))
+    english = {k: v for k, v in lexicon_table(ZONES, is_long)["english"].items() if len(k) > 5}
+    return {"english": english, "regions": joined(regions)}
+
+
+def fillers():
+    return lexicon_table(FILLERS, bool)
+
+
+def duration_units():
+    return lexicon_table(UNITS, lambda key: len(key) > 2 or not key.isascii())
+
+
+def relative_dates():
+    return lexicon_table(RELATIVE, is_long)
+
+
+def write(name, table):
+    """One line for each entry, so that a new version of CLDR gives a diff that can be read."""
+    text = json.dumps(table, ensure_ascii=False, indent=0, sort_keys=True, separators=(",", ":"))
+    text = re.sub(r"(?<=:)\[[^]]*\]", lambda found: found[0].replace("\n", ""), text)
+    (FOLDER / f"{name}.json").write_text(text + "\n", encoding="utf-8")
+
+
 if __name__ == "__main__":
-    for table in (currencies, numbers):
-        text = json.dumps(table(), ensure_ascii=False, indent=0, sort_keys=True)
-        (FOLDER / f"{table.__name__}.json").write_text(text + "\n", encoding="utf-8")
+    for make in (
+        *(currencies, numbers, calendar, day_periods),
+        *(zones, fillers, duration_units, relative_dates),
+    ):
+        write(make.__name__, make())

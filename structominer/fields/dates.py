@@ -50,7 +50,7 @@ class CalendarField(LocalizedField[T_co, Absent]):
     def _read(self, match: Match, page: Page) -> str:
         if not isinstance(match, etree._Element):
             return text_of(match, page)
-        if stamp := _stamp(match):
+        if stamp := machine_stamp(match):
             return stamp
         text = text_of(match, page)
         return (len(match) and _stamp_inside(match, text)) or text
@@ -60,7 +60,7 @@ class CalendarField(LocalizedField[T_co, Absent]):
             return self.convert(str(text))
         locale = self._locale_at(match, page)
         try:
-            return self._parse(text, locale, format=self._format)
+            return self._parse(text, locale, format=self._format, fetched=page.fetched)
         except ConversionError:
             if not isinstance(text, MachineText):
                 raise
@@ -71,7 +71,9 @@ class CalendarField(LocalizedField[T_co, Absent]):
             if isinstance(match, etree._Element) and not self._preprocessors:
                 # The attribute may say less than the text: a month, or a day with no time.
                 with suppress(ConversionError):
-                    return self._parse(text_of(match, page), locale, format=self._format)
+                    return self._parse(
+                        text_of(match, page), locale, format=self._format, fetched=page.fetched
+                    )
             raise
 
 
@@ -107,7 +109,7 @@ def _checked(format: str) -> str:
     return format
 
 
-def _stamp(element: Element) -> str:
+def machine_stamp(element: Element) -> str:
     return MachineText((element.get("datetime") or element.get("content") or "").strip())
 
 
@@ -116,4 +118,4 @@ def _stamp_inside(element: Element, text: str) -> str:
     times = list(element.iterdescendants("time"))
     if len(times) != 1 or not is_rendered(times[0]) or (own := visible_text(times[0])) not in text:
         return ""
-    return "" if any(map(str.isdigit, text.replace(own, "", 1))) else _stamp(times[0])
+    return "" if any(map(str.isdigit, text.replace(own, "", 1))) else machine_stamp(times[0])

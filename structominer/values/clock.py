@@ -5,80 +5,85 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 from structominer.errors import ConversionError
-from structominer.values.locales import LocaleHint
-from structominer.values.zones import ZONE, in_zone
+from structominer.values.clock_context import DATE_MARK, ClockContext, read_context
+from structominer.values.date_mentions import LETTER
+from structominer.values.day_periods import NARROW_HINT, hour_of_day, is_noon
+from structominer.values.locales import LocaleHint, locale_name
+from structominer.values.zones import ZONE_CODE, in_zone
 
-# Stands where the date was, in the text that `read_moment` is given.
-DATE_MARK = "\0"
-
-_AM = (
-    r"a\.? ?m\b\.?|in the morning|morgens|vormittags|du matin|de la mañana|da manhã|утра"
-    r"|π\.?μ\.?|ص\b|صباح\w*|(?-i:SA)\b|sáng|午前|上午|凌晨|早上|오전|새벽|ÖÖ|पूर्वाह्न|सुबह|(?<=:\d\d)a\b"
-)
-_PM = (
-    r"p\.? ?m\b\.?|noon|in the (?:afternoon|evening)|abends|nachmittags|du soir|de l'après-midi"
-    r"|de la tarde|da tarde|вечера|дня|μ\.?μ\.?|م\b|مساء\w*|(?-i:CH)\b|chiều|tối"
-    r"|午後|下午|傍晚|오후|저녁|ÖS|अपराह्न|शाम|下晝|شام|ب\.ظ|بعدازظهر|m\.d\.|ptg\b|(?<=:\d\d)p\b"
-)
-_NIGHT = r"at night|midnight|nachts|de la noche|da noite|ночи|晚上|晚間|晚间|밤|रात"
-HALF_DAY = f"(?i:{_AM}|{_PM})"
-_PERIOD = f"(?i:{_AM}|{_PM}|{_NIGHT})"
-_UNIT = r"(?i:uhr|uur|hrs?|hs|horas|hours|hod|h|o'clock)\b\.?|น\."
+# Irish names of zones start with "Am".
+_AM_PM = r"(?!Am [A-Z])(?i:[ap]\.? ?m\b\.?|(?<=:\d\d)[ap]\b)"
+_UNIT = r"(?i:uhr|uur|hrs?|hs|horas|hours|hodź?|h|ч|o'clock)\b\.?|น\.|बजे"
 _WITH_MARKS = (
-    r"(?P<mark>[:.]| ?[hH] ?| : | Uhr )(?P<minute>\d\d)"
-    r"(?:(?:[:m]|(?P=mark))(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?| ?min\b)?(?!:?\d)"
+    r"(?P<mark>[:.]| ?[hH] ?| : | Uhr | སྐར་མ་ )(?P<minute>\d\d|(?<=:)\d(?=:\d))"
+    r"(?:(?:[:m]|(?P=mark)| ?min )(?P<second>\d\d|(?<=:)\d)(?:[.,](?P<fraction>\d{1,9})| s\b)?"
+    r"| ?min\b)?(?!:?\d)"
 )
-_WITH_SIGNS = (
-    r" ?(?P<sign>[時时点點시])(?![間间간])"
-    r"(?: ?(?P<signed_minute>\d\d?|[半반])[分분]?(?: ?(?P<signed_second>\d\d?)[秒초])?)?"
+_WITH_WORDS = (
+    r" ?(?P<hour_word>[時时点點시](?![間间간])|นาฬิกา|ໂມງ|час[аов]*\b|гадзін\w*|годин\w*)"
+    r"(?: ?(?P<worded_minute>\d\d?|[半반])(?: ?(?:[分분]|นาที|ນາທີ|мин\w*|хв\w*))?"
+    r"(?: ?(?P<worded_second>\d\d?) ?(?:[秒초]|วินาที|ວິນາທີ|сек\w*))?)?"
 )
-_HOUR_ALONE = rf"(?= ?(?:{_PERIOD}|Uhr|uur|o'clock|h\b(?! ago)))"
+_HOUR = r"(?<![\d:+])(?<!\d[.,])(?P<hour>\d\d?)"
 _CLOCK = re.compile(
-    rf"(?:(?=[^\0-\x7f]|[AP]M \d\d?:)(?P<before>{_PERIOD}) ?)?"
-    r"(?<![\d:+])(?<!\d[.,])(?P<hour>\d\d?)"
-    rf"(?:{_WITH_MARKS}|{_WITH_SIGNS}|{_HOUR_ALONE})"
-    rf"(?: ?(?P<unit>{_UNIT}))?(?: ?(?P<after>{_PERIOD}))?"
-    rf"(?:(?P<gap>(?:[ ,(\[|]|- (?=[A-Z]{{3}})|(?:(?:on|-) )?{DATE_MARK}){{0,6}})(?P<zone>{ZONE}))?"
+    rf"{_HOUR}(?:{_WITH_MARKS}|{_WITH_WORDS}|(?= ?(?:{_AM_PM}|Uhr|uur|o'clock|बजे|h\b(?! ago))))"
+    rf"(?: ?(?P<unit>{_UNIT}))?(?:\.? ?(?P<am_pm>{_AM_PM}))?"
 )
-# Rare spellings, made plain first: a sign of each, its pattern and its replacement.
-_REWRITES: list[tuple[str, re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
-    (f"{DATE_MARK}-", re.compile(rf"(?<=^{DATE_MARK})-(?:0\d|1[0-2]):00$"), ""),
+_BARE_HOUR = re.compile(rf"{_HOUR}(?= ?{LETTER})")
+_WORD = re.compile(rf"{LETTER}+(?:-{LETTER}+)?")
+_PLAIN_BEFORE = re.compile(
+    rf"(?:(?:\w+ed:? )?(?:on )?(?:(?:[MTWFS][a-z]+day|[MTWFS][a-z]{{2}}),? )?{DATE_MARK}[Tt ,|-]*(?:at )?)?"
+)
+_PLAIN_AFTER = re.compile(rf"(?:,? (?:on )?{DATE_MARK})?(?: ?({ZONE_CODE}))?")
+# Rare spellings, made plain first: a day with an offset, ISO's basic form, a server's log, and
+# the German "am" that means "on".
+_REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
+    (re.compile(rf"(?<=^{DATE_MARK})-(?:0\d|1[0-2]):00$"), ""),
     (
-        f"{DATE_MARK}T",
         re.compile(rf"(?<={DATE_MARK})T(\d\d)(?:(\d\d)(\d\d)?)?(?![\d:])"),
-        lambda basic: " " + ":".join(basic.groups("00")),
+        lambda basic: "T" + ":".join(basic.groups("00")),
     ),
-    (f"{DATE_MARK}:", re.compile(rf"(?<={DATE_MARK}):(?=\d\d:\d\d:)"), " "),
-    ("um ", re.compile(rf"(?<=\bum )([\d:.]+(?: Uhr)?) am(?= {DATE_MARK})"), r"\1"),
-    ("oon", re.compile(r"(?<![\d ]) ?\b[Nn]oon\b|(?<=\D )[Nn]oon\b"), " 12:00"),
-    (
-        "T ",
-        re.compile(r"(?<![\dM] )\b([A-Z]{1,2}[MSD]T) (\d\d?:[\d:]+(?: ?[APap][Mm])?)$"),
-        r"\2 \1",
-    ),
+    (re.compile(rf"(?<={DATE_MARK}):(?=\d\d:\d\d:)"), " "),
+    (re.compile(rf"(?<=\bum )([\d:.]+(?: Uhr)?) am(?= {DATE_MARK})"), r"\1"),
 ]
-_LEADS_TO_TIME = re.compile(
-    rf"(?:{DATE_MARK}[ ,.|/-]*|\b(?:at|um|om|kl|klo|klokken|ore|alle|pukul|godz|las|às|à)\.? ?)$",
-    re.IGNORECASE,
+_MAY_NEED_REWRITE = re.compile(f"{DATE_MARK}(?:[-T:]|(?<=am .))")
+_LEADING_WORD = r"\b(?:at|um|om|kl|klo|klokken|ore|alle|pukul|godz|las|às|à|ao|al|u|в|у|о)\.? ?"
+_AFTER_LEADING_WORD = re.compile(rf"{_LEADING_WORD}$", re.IGNORECASE)
+_LEADS_TO_TIME = re.compile(rf"(?:{DATE_MARK}[ ,.|/-]*|{_LEADING_WORD})$", re.IGNORECASE)
+_MEASURE = re.compile(r" ?(?:[%€$£]|[kKMG]B|km|kg|EUR|USD)")
+_UNTIL = r"(?i:to|until|till?|through|thru|bis|à|and|or|до)"
+_RANGE_START = re.compile(
+    rf"(?:(?:(?<![\d:.])\d\d?|\b(?i:noon|five|ten|quarter|twenty)) ?(?:[-~〜]|{_UNTIL})"
+    r"|\b(?:past|halb|viertel(?: vor| nach)?)) ?$"
 )
-_RANGE_START = re.compile(r"(?<![\d:.])\d\d? ?(?:-|~|to|bis|à) ?$")
-_RANGE_END = re.compile(r"-(\d\d?)(?:[:.]\d\d)?")
-_IS_PM = re.compile(f"{_PM}|p$", re.IGNORECASE)
-_IS_NIGHT = re.compile(_NIGHT, re.IGNORECASE)
-NARROW_HINT = "narrow the source, or cut the text with pre="
+_RANGE_END = re.compile(rf" ?(?:[~〜]|{_UNTIL}) ?(?:\d\d?\b|noon|midnight)")
+_OFFSET_OR_END = re.compile(r"-(\d\d?)(?:[:.]\d\d)?")
+_REACH = 80
 
 
 def read_moment(day: date, text: str, locale: LocaleHint) -> datetime | None:
-    """The day at the one time that the text states, or None if it states none."""
-    for sign, pattern, replacement in _REWRITES:
-        if sign in text:
+    """The day at the one time that the text states, or None if it states none.
+
+    The text has `DATE_MARK` where the day was written.
+    """
+    if _MAY_NEED_REWRITE.search(text):
+        for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
-    moments = [_moment(day, clock, locale) for clock in _CLOCK.finditer(text) if _is_time(clock)]
+    moments, taken = [], 0
+    for clock in _CLOCK.finditer(text):
+        if clock.start() < taken or _is_offset(clock):
+            continue
+        context = _context(clock, locale)
+        if _is_time(clock, context):
+            moments.append(_moment(day, clock, context, locale))
+            if context.zone and (at := text.find(context.zone, clock.end())) >= 0:
+                taken = at + len(context.zone) if context.zone[-1].isdigit() else 0
     if len(moments) > 1 and len(set(moments)) > 1:
         raise ConversionError("the text has several times of day", NARROW_HINT)
-    return moments[0] if moments else None
+    return moments[0] if moments else _read_hour_in_words(day, text, locale)
 
 
 def at_time(day: date, hour: int, minute: int, second: int, fraction: str | None) -> datetime:
@@ -92,49 +97,92 @@ def at_time(day: date, hour: int, minute: int, second: int, fraction: str | None
         raise ConversionError(f"{hour}:{minute:02}:{second:02} is not a time of day") from None
 
 
-def hour_of_day(hour: int, period: str) -> int:
-    """The hour on the 24-hour clock, given a word such as "PM"."""
-    if _IS_NIGHT.match(period):
-        if hour == 12:
-            raise ConversionError(f"12 {period!r} may begin the day or end it", NARROW_HINT)
-        return hour + 12 if 6 <= hour < 12 else hour
-    is_pm = bool(_IS_PM.match(period))
-    if (hour > 12 and not is_pm) or (hour == 0 and period[0] in "pP"):
-        raise ConversionError(f"hour {hour} contradicts {period!r}")
-    return hour if hour > 12 else hour % 12 + 12 * is_pm
+def _is_offset(clock: re.Match[str]) -> bool:
+    """Whether the digits are those of `GMT-07:00`, which may stand before the time."""
+    start = clock.start()
+    return start > 3 and clock.string[start - 4 : start].upper() in ("GMT-", "UTC-")
 
 
-def _is_time(clock: re.Match[str]) -> bool:
+def _context(clock: re.Match[str], locale: LocaleHint) -> ClockContext:
+    text, (start, end) = clock.string, clock.span()
+    before, after = text[max(start - _REACH, 0) : start], text[end : end + _REACH]
+    return _plain_context(before, after) or read_context(before, after, locale_name(locale))
+
+
+@lru_cache(maxsize=1024)
+def _plain_context(before: str, after: str) -> ClockContext | None:
+    """What most times have around them, which needs no look at the locale or at CLDR."""
+    plain = _PLAIN_AFTER.fullmatch(after)
+    return ClockContext(zone=plain[1] or "") if plain and _PLAIN_BEFORE.fullmatch(before) else None
+
+
+def _is_time(clock: re.Match[str], context: ClockContext) -> bool:
     """Whether a match is a time: "14.35" and "3h" are as often a price and a duration."""
-    if clock["sign"] or clock["after"] or clock["before"] or ":" in (clock["mark"] or ""):
+    if clock["am_pm"] or context.period or ":" in (clock["mark"] or ""):
         return True
-    if _LEADS_TO_TIME.search(clock.string[max(clock.start() - 12, 0) : clock.start()]):
-        return not re.match(r" ?(?:[%€$£]|[kKMG]B|km|kg|EUR|USD)", clock.string[clock.end() :])
+    if clock["hour_word"] and not "а" <= clock["hour_word"] <= "я":
+        return True
+    if _LEADS_TO_TIME.search(clock.string, max(clock.start() - 12, 0), clock.start()):
+        return not _MEASURE.match(clock.string, clock.end())
     if clock["minute"]:
-        return bool(clock["unit"] or clock["zone"] or clock["mark"] != ".")
-    return clock["unit"] in ("Uhr", "uur", "o'clock")
+        return bool(clock["unit"] or clock["second"] or context.zone or clock["mark"] != ".")
+    return clock["unit"] in ("Uhr", "uur", "o'clock", "बजे")
 
 
-def _moment(day: date, clock: re.Match[str], locale: LocaleHint) -> datetime:
-    hour = int(clock["hour"])
-    if period := clock["after"] or clock["before"]:
-        hour = hour_of_day(hour, period)
-    minute = clock["minute"] or clock["signed_minute"] or "0"
-    second = clock["second"] or clock["signed_second"] or "0"
-    if _is_range(clock):
-        raise ConversionError("the text has a range of times", NARROW_HINT)
-    moment = at_time(
-        day, hour, int(minute) if minute.isdigit() else 30, int(second), clock["fraction"]
-    )
-    return in_zone(moment, clock["zone"], locale) if clock["zone"] else moment
+def _moment(day: date, clock: re.Match[str], context: ClockContext, locale: LocaleHint) -> datetime:
+    parts = clock.group("hour", "minute", "second", "fraction", "am_pm")
+    written_hour, minute, second, fraction, am_pm = parts
+    hour = int(written_hour)
+    if period := am_pm or context.period:
+        hour = hour_of_day(hour, period, locale)
+    elif context.unknown and hour <= 12 and written_hour[0] != "0":
+        raise ConversionError(
+            f"{context.unknown!r} beside the time may say which half of the day it is",
+            f"set locale= to its language, or {NARROW_HINT}",
+        )
+    minute = minute or clock["worded_minute"] or "0"
+    second = second or clock["worded_second"] or "0"
+    if _is_range(clock, context.zone):
+        raise ConversionError("the text has a range of times, or minutes in words", NARROW_HINT)
+    moment = at_time(day, hour, int(minute) if minute.isdigit() else 30, int(second), fraction)
+    return in_zone(moment, context.zone, locale) if context.zone else moment
 
 
-def _is_range(clock: re.Match[str]) -> bool:
-    """Whether the time ends a range, or what looks like its offset does, as in 09:00-11:00."""
-    if _RANGE_START.search(clock.string, max(clock.start() - 10, 0), clock.start()):
+def _is_range(clock: re.Match[str], zone: str = "") -> bool:
+    """Whether the time is one end of a range. In 09:00-11:00, the other looks like an offset."""
+    text, (start, end) = clock.string, clock.span()
+    if text[start - 2 : start - 1] != DATE_MARK and _RANGE_START.search(
+        text, max(start - 14, 0), start
+    ):
         return True
-    end = clock["zone"] and _RANGE_END.fullmatch(clock["zone"])
-    if not end or clock["second"] or clock["gap"]:
+    if not zone:
+        return end < len(text) and bool(_RANGE_END.match(text, end))
+    other = text.startswith(zone, end) and _OFFSET_OR_END.fullmatch(zone)
+    if not other or clock["second"] or text[start - 1 : start] == "T":
         return False
-    is_iso = clock.string[clock.start() - 1 : clock.start()] == "T"
-    return not is_iso and int(end[1]) >= int(clock["hour"]) % 12
+    return int(other[1]) >= int(clock["hour"]) % 12
+
+
+def _read_hour_in_words(day: date, text: str, locale: LocaleHint) -> datetime | None:
+    """A time that only a part of the day marks as one: `at 8 in the evening`, `at noon`."""
+    for number in _BARE_HOUR.finditer(text):
+        start, end = number.span()
+        context = read_context("", text[end : end + _REACH], locale_name(locale))
+        # "1 night" is no time, but "12 noon" and "8 de la tarde" are.
+        is_led = _AFTER_LEADING_WORD.search(text, max(start - 12, 0), start)
+        if context.period and (is_led or " " in context.period or number[0] == "12"):
+            if _is_range(number):
+                raise ConversionError(
+                    "the text has a range of times, or minutes in words", NARROW_HINT
+                )
+            return _on_the_hour(day, int(number[0]), context, locale)
+    for word in _WORD.finditer(text):
+        start, end = word.span()
+        if is_noon(word[0]) and _LEADS_TO_TIME.search(text, max(start - 12, 0), start):
+            return read_moment(day, f"{text[:start]}12:00{text[end:]}", locale)
+    return None
+
+
+def _on_the_hour(day: date, hour: int, context: ClockContext, locale: LocaleHint) -> datetime:
+    moment = at_time(day, hour_of_day(hour, context.period, locale), 0, 0, None)
+    return in_zone(moment, context.zone, locale) if context.zone else moment

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from structominer.values.cldr import cldr_table
@@ -116,40 +116,51 @@ def is_currency_code(code: str) -> bool:
 
 def currency_before(text: str, position: int) -> CurrencyMention | None:
     """The currency that leads the number at a position."""
-    found = _NAME_BEFORE.search(text, max(position - _REACH, 0), position)
-    if not found:
-        return None
-    name, start = found["name"], found.start()
-    if around := _AROUND_SIGN.fullmatch(name):
-        currency, has_prefix = _qualified_sign(*around.groups())
-        start += 0 if has_prefix else around.start(3)
-        return CurrencyMention(currency, found["gap"], start, position)
-    named = currency_named(name.rstrip("."))
-    if named is None or (named.is_minor and named.name != "¢") or name in "円元원":
-        return None
-    return CurrencyMention(named, found["gap"], start, position)
+    found = _ending(text[max(position - _REACH, 0) : position])
+    return found and CurrencyMention(found[0], found[1], position - found[2], position)
 
 
 def currency_after(text: str, position: int) -> CurrencyMention | None:
     """The currency that follows the number that ends at a position."""
-    if long := _LONG_NAME_AFTER.match(text, position):
-        for name in (long["name"], long["name"].rpartition(" ")[0]):
-            if " " in name and (named := currency_named(name)):
-                return CurrencyMention(named, " ", position, position + 1 + len(name))
-    found = _NAME_AFTER.match(text, position)
+    found = _starting(text[position : position + 2 * _REACH])
+    return found and CurrencyMention(found[0], found[1], position, position + found[2])
+
+
+@lru_cache(maxsize=1024)
+def _ending(text: str) -> tuple[Currency, str, int] | None:
+    """The currency that a text ends with, the gap after it, and the length of both."""
+    found = _NAME_BEFORE.search(text)
     if not found:
         return None
-    name, end = found["name"].rstrip("."), found.end()
+    name, gap, length = found["name"], found["gap"], len(found[0])
+    if around := _AROUND_SIGN.fullmatch(name):
+        currency, has_prefix = _qualified_sign(*around.groups())
+        return currency, gap, length if has_prefix else length - around.start(3)
+    named = currency_named(name.rstrip("."))
+    return (named, gap, length) if named and name not in "円元원" else None
+
+
+@lru_cache(maxsize=1024)
+def _starting(text: str) -> tuple[Currency, str, int] | None:
+    """The currency that a text starts with, the gap before it, and the length of both."""
+    if long := _LONG_NAME_AFTER.match(text):
+        for name in (long["name"], long["name"].rpartition(" ")[0]):
+            if " " in name and (named := currency_named(name)):
+                return named, " ", 1 + len(name)
+    found = _NAME_AFTER.match(text)
+    if not found:
+        return None
+    name, gap, length = found["name"].rstrip("."), found["gap"], found.end()
     if around := _AROUND_SIGN.fullmatch(name):
         prefix, space, sign, suffix = around.groups()
         currency, has_prefix = _qualified_sign(prefix, space, sign, suffix)
         if prefix and not (has_prefix and currency.codes):
             return None
         if currency.name == sign:
-            end = found.start("name") + around.end(3)
-        return CurrencyMention(_minor_units().get(name, currency), found["gap"], position, end)
+            length = len(gap) + around.end(3)
+        return _minor_units().get(name, currency), gap, length
     named = _minor_units().get(name.lower()) or currency_named(name)
-    return named and CurrencyMention(named, found["gap"], position, end)
+    return named and (named, gap, length)
 
 
 def currency_named(name: str) -> Currency | None:

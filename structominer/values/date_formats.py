@@ -8,12 +8,14 @@ from functools import lru_cache
 
 from structominer.errors import ConversionError
 from structominer.values.calendar_names import months_named, only_month, weekdays_named
-from structominer.values.clock import HALF_DAY, at_time, hour_of_day
+from structominer.values.clock import at_time
+from structominer.values.day_periods import hour_of_day
 from structominer.values.date_mentions import LETTER, normalize
 from structominer.values.locales import LocaleHint
-from structominer.values.zones import ZONE, in_zone
+from structominer.values.zones import ZONE_CODE, in_zone
 
 _NAME = rf"{LETTER}{{1,15}}(?:[ .-]{LETTER}{{1,10}})??\.?"
+_PHRASE = r"[^\d\s]\D{0,60}?"
 _DIRECTIVES = {
     "Y": r"\d{4}",
     "y": r"\d\d",
@@ -27,9 +29,9 @@ _DIRECTIVES = {
     "M": r"[0-5]?\d",
     "S": r"[0-5]?\d",
     "f": r"\d{1,9}",
-    "p": HALF_DAY,
-    "z": ZONE,
-    "Z": ZONE,
+    "p": _PHRASE,
+    "z": f"{ZONE_CODE}|{_PHRASE}",
+    "Z": f"{ZONE_CODE}|{_PHRASE}",
     "s": r"\d{13}|-?\d{1,10}(?:\.\d+)?",
 }
 _SYNONYMS = {"b": "%B", "h": "%B", "a": "%A", "e": "%d", "F": "%Y-%m-%d", "T": "%H:%M:%S"}
@@ -55,7 +57,7 @@ def read_formatted(text: str, format: str, locale: LocaleHint, needs_time: bool)
     if not needs_time:
         return datetime(day.year, day.month, day.day)
     moment = at_time(
-        day, _hour(parts), int(parts.get("M", 0)), int(parts.get("S", 0)), parts.get("f")
+        day, _hour(parts, locale), int(parts.get("M", 0)), int(parts.get("S", 0)), parts.get("f")
     )
     zone = parts.get("z") or parts.get("Z")
     return in_zone(moment, zone, locale) if zone else moment
@@ -114,9 +116,9 @@ def _month(name: str, locale: LocaleHint) -> int:
     raise ConversionError(f"{name!r} is not the name of a month", "set locale= to its language")
 
 
-def _hour(parts: dict[str, str]) -> int:
+def _hour(parts: dict[str, str], locale: LocaleHint) -> int:
     if "p" in parts:
-        return hour_of_day(int(parts.get("I") or parts["H"]), parts["p"])
+        return hour_of_day(int(parts.get("I") or parts["H"]), parts["p"], locale)
     if "I" in parts:
         raise ConversionError("%I without %p leaves the half of the day open", "use %H, or add %p")
     return int(parts["H"])

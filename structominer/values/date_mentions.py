@@ -7,11 +7,11 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from structominer.values.calendar_names import ENGLISH, months_named
+from structominer.values.calendar_names import months_named
 from structominer.values.locales import LocaleHint
 
 
-class Reading(NamedTuple):
+class DateParts(NamedTuple):
     """A year, month and day, not yet checked, and the order in which they were written."""
 
     order: str
@@ -25,17 +25,17 @@ class Mention(NamedTuple):
 
     start: int
     end: int
-    readings: tuple[Reading, ...]
+    readings: tuple[DateParts, ...]
     month_name: str = ""
 
 
-LETTER = r"[^\s\d!-@\[-`{-~·•«»“”„…、。،]"
-_ORDINAL = r"(?:(?i:st|nd|rd|th|er|re|ste|de|:?e|:a|o|-?го|-?е|ης|η)\b|°)?"
+LETTER = r"[^\s\d\0-@\[-`{-~·•«»“”„…、。،]"
+_ORDINAL = r"(?:(?i:st|nd|rd|th|er|re|ste|de|:?e|:a|o|-?го|-?е|ης|η)\b|°|লা|রা|ঠা|ই|শে)?"
 _YEAR = r"\d{4}(?![\d%]| B\.?C\.?E?$|:\d\d(?!:\d\d:))"
 # After a month's name, two digits are a year only where they can be nothing else.
 _SHORT_YEAR = r"(?:(?<=['’/-])\d\d(?![\d:]|,? \d{4})|\d\d(?=\.?$|(?:,| -| at)? \d\d?:\d\d))"
-_NAME = rf"{LETTER}{{1,15}}(?:[ .]{LETTER}{{1,10}})??"
-_OF = r"(?i:of |day of |del? |di |d['’]|ב-?(?=\w{3})|ב-)"
+_NAME = rf"{LETTER}{{1,15}}(?:[ .]{LETTER}{{1,10}}|(?<=háng) {LETTER}+ {LETTER}+)??"
+_OF = r"(?i:of |day of |del? |di |d['’]|ב-?(?=\w{3})|ב-|เดือน)"
 _YEAR_WORD = r"(?i:(?:del?|of|года|سنة|[พค]\.ศ\.) ?)"
 
 _START = re.compile(r"\d(?<!\d\d)(?:\d{0,3}(?=\D{1,40}\d)|\d{7}(?!\d))")
@@ -57,12 +57,16 @@ _DAY_YEAR = re.compile(
     rf"(\d\d?) ?{_ORDINAL}(?: ?[,.،] ?|[ /-]| [/-] (?=\d{{4}}$))"
     rf"{_YEAR_WORD}?['’]?({_YEAR}|{_SHORT_YEAR})"
 )
-_NAME_BEFORE = re.compile(rf"(?<!{LETTER})({LETTER}{{3,15}})[.,]?[ /-]?(?:the )?$")
+_NAME_BEFORE = re.compile(
+    rf"(?<!{LETTER})((?:[Tt]háng (?:\w+ )?)?{LETTER}{{3,15}})[.,\]]?[ /-]?(?:the )?$"
+)
 _YEAR_NAME_DAY = re.compile(
-    rf"(\d{{4}})(?:\.|,| m\.|\(?e?\)?ko)?[ /-]?({LETTER}{{3,15}}?)(?:r?en)?\.?[ /-]?"
+    rf"(?<!\d [+-])([12]\d{{3}})(?:\.|,| m\.|\(?e?\)?ko)?[ /-]?({LETTER}{{3,15}}?)(?:r?en)?\.?[ /-]?"
     rf"(\d\d?)(?![\d:]|{_ORDINAL},? \d{{4}})"
 )
-_YEAR_DAY_NAME = re.compile(rf"(\d{{4}})\.? (?:gada|ж\.|жылғы) (\d\d?)\.? ({LETTER}{{3,15}})")
+_YEAR_DAY_NAME = re.compile(
+    rf"(\d{{4}})(?:\.? (?:gada|ж\.|жылғы|წ\.|წლის)|,|(?<=^सन् ....)) (\d\d?)\.? ({LETTER}{{3,15}})"
+)
 
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "民國": 1911, "民国": 1911}
 _ROMAN = {
@@ -74,8 +78,14 @@ _DASH = re.compile("[\u2010-\u2015\u2212]")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _YEAR_AFTER_TIME = re.compile(
     r"(?<=[A-Za-z.] )(\d\d?),?( (?:at )?\d\d?:\d\d(?::\d\d)?"
-    r"(?: ?[A-Za-z]{2,5})?(?: ?[+-][\d:]{4,5})?),? (\d{4})\b"
+    r"(?: ?[A-Za-z]{2,5})?(?: ?[+-][\d:]{4,5})?)(?:,? |,)(\d{4})\b"
 )
+# A time in an element of its own runs into the date: "December 14, 202311:30 AM".
+_GLUED_TO_TIME = re.compile(
+    r"(?:(?<=\D(?:19|20)\d\d)|(?<=\d{4}[-/.]\d\d[-/.]\d\d))(?=\d\d?:\d\d)"
+    r"|(?<=\d\d:\d\d)(?<!:\d\d:\d\d)(?=\d\d?[ ./]|\d{4}[-/年])"
+)
+_MAY_NEED_REWRITE = re.compile(r":(?:(?<=\d{3}:)|\d\d(?:\d|.{0,20}[ ,]\d{4}))")
 
 
 def normalize(text: str) -> str:
@@ -84,7 +94,9 @@ def normalize(text: str) -> str:
         text = _DASH.sub("-", _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)))
         text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text).replace("元年", "1年")
     text = " ".join(text.split())
-    return _YEAR_AFTER_TIME.sub(r"\1 \3\2", text) if ":" in text else text
+    if ":" in text and _MAY_NEED_REWRITE.search(text):
+        text = _YEAR_AFTER_TIME.sub(r"\1 \3\2", _GLUED_TO_TIME.sub(" ", text))
+    return text
 
 
 def find_mentions(text: str, locale: LocaleHint = None) -> Iterator[Mention]:
@@ -101,21 +113,21 @@ def find_mentions(text: str, locale: LocaleHint = None) -> Iterator[Mention]:
 
 
 def _year_first(match: re.Match[str], locale: LocaleHint) -> Mention:
-    return Mention(*match.span(), (Reading("YMD", match[1], int(match[3]), int(match[4])),))
+    return Mention(*match.span(), (DateParts("YMD", match[1], int(match[3]), int(match[4])),))
 
 
 def _compact(match: re.Match[str], locale: LocaleHint) -> Mention:
-    return Mention(*match.span(), (Reading("YMD", match[1], int(match[2]), int(match[3])),))
+    return Mention(*match.span(), (DateParts("YMD", match[1], int(match[2]), int(match[3])),))
 
 
 def _year_last(match: re.Match[str], locale: LocaleHint) -> Mention:
     first, _, second, last = match.groups()
     readings = [
-        Reading("DMY", last, int(second), int(first)),
-        Reading("MDY", last, int(first), int(second)),
+        DateParts("DMY", last, int(second), int(first)),
+        DateParts("MDY", last, int(first), int(second)),
     ]
     if len(first) == len(last) == 2:
-        readings.append(Reading("YMD", first, int(second), int(last)))
+        readings.append(DateParts("YMD", first, int(second), int(last)))
     return Mention(*match.span(), tuple(readings))
 
 
@@ -125,11 +137,11 @@ def _signed(match: re.Match[str], locale: LocaleHint) -> Mention | None:
         year = str(era + int(year))
     if len(year) % 2:
         return None
-    return Mention(start, match.end(), (Reading("YMD", year, int(match[2]), int(match[3])),))
+    return Mention(start, match.end(), (DateParts("YMD", year, int(match[2]), int(match[3])),))
 
 
 def _vietnamese(match: re.Match[str], locale: LocaleHint) -> Mention:
-    return Mention(*match.span(), (Reading("DMY", match[3], int(match[2]), int(match[1])),))
+    return Mention(*match.span(), (DateParts("DMY", match[3], int(match[2]), int(match[1])),))
 
 
 def _day_name_year(match: re.Match[str], locale: LocaleHint) -> Mention | None:
@@ -155,12 +167,10 @@ def _year_day_name(match: re.Match[str], locale: LocaleHint) -> Mention | None:
 def _named(
     span: tuple[int, int], order: str, year: str, name: str, day: str, locale: LocaleHint
 ) -> Mention | None:
-    months = ENGLISH["months"].get(name.lower()) or _ROMAN.get(name)
-    if not months and len(name) > 1:
-        months = months_named(name, locale)
+    months = _ROMAN.get(name) or (len(name) > 1 and months_named(name, locale))
     if not months:
         return None
-    return Mention(*span, tuple(Reading(order, year, m, int(day)) for m in months), name)
+    return Mention(*span, tuple(DateParts(order, year, m, int(day)) for m in months), name)
 
 
 _Shape = tuple[re.Pattern[str], Callable[[re.Match[str], LocaleHint], Mention | None]]

@@ -8,8 +8,10 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from structominer.errors import ConversionError
-from structominer.values.calendar_names import ENGLISH, fold, only_month, weekdays_named
-from structominer.values.date_mentions import LETTER, Mention, Reading
+from structominer.values.calendar_names import ENGLISH, only_month, weekdays_named
+from structominer.values.cldr import cldr_table
+from structominer.values.lexicon import fold
+from structominer.values.date_mentions import LETTER, Mention, DateParts
 from structominer.values.locales import LocaleHint, load_locale, locale_name
 
 if TYPE_CHECKING:
@@ -70,7 +72,7 @@ def possible_days(
     return list(dict.fromkeys(day for _, day in days))
 
 
-def _days(reading: Reading, written: str, is_named: bool, locale: LocaleHint) -> list[date]:
+def _days(reading: DateParts, written: str, is_named: bool, locale: LocaleHint) -> list[date]:
     try:
         years = _years(reading.year, written, is_named, locale)
         return [date(year, reading.month, reading.day) for year in years]
@@ -130,11 +132,9 @@ def _order_for(hint: LocaleHint) -> str:
 @lru_cache(maxsize=256)
 def _order_named(name: str) -> str:
     """The order of numeric dates in a locale: none if it is unknown, and two for bare English."""
-    from structominer.values.calendar_table import ORDERS
-
     if name == "en":
         return "DMY MDY"
-    for order, names in ORDERS.items():
+    for order, names in cldr_table("calendar")["orders"].items():
         if name in names.split():
             return order
     locale = load_locale(name)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
-from datetime import date, datetime
+from datetime import date, datetime, timezone
 
 from structominer.errors import ConversionError
-from structominer.values.calendar_names import months_named
-from structominer.values.clock import DATE_MARK, NARROW_HINT, read_moment
+from structominer.values.calendar_names import ENGLISH, is_in_table, months_named
+from structominer.values.clock import read_moment
+from structominer.values.clock_context import DATE_MARK
+from structominer.values.day_periods import NARROW_HINT
 from structominer.values.date_mentions import LETTER, Mention, find_mentions, normalize
+from structominer.values.date_patterns import find_local_mentions
 from structominer.values.date_readings import read_day
-from structominer.values.locales import LocaleHint
+from structominer.values.locales import LocaleHint, language_and_territory
 
 _LONGEST_TEXT = 10_000
 _TO = r"(?:[-~〜/&]|\b(?:to|till|until|through|and|or|bis(?: zum)?|und|au|et|al?|y|e|t/m|по|и)\b)"
@@ -20,52 +23,95 @@ _RANGE_BEFORE = re.compile(
     rf" ?{_TO} ?(?:{LETTER}{{2,}}\.?,? )?$",
     re.IGNORECASE,
 )
+_DIGIT = re.compile(r"\d")
 _SERIAL = re.compile(r"(?:\b(?:N[or]|Issue|Vol)\.?|#) ?$", re.IGNORECASE)
 _RANGE_AFTER = re.compile(r"(?: ?\(.\))? ?[-~〜至到/] ?(?:\d\d?[月월/.-] ?)?\d\d?(?:[日일]|\.?$)")
-_RELATIVE = re.compile(
-    r"\b(?:ago|today|yesterday|tomorrow|now|last|next|vor|heute|gestern|il y a|hier|aujourd'hui"
-    r"|hace|hoy|ayer|há|ontem|fa|ieri|oggi|geleden|назад|вчера|сегодня)\b|前|昨|今|전",
-    re.IGNORECASE,
-)
-_WEEK_DATE = re.compile(r"\d{4}-?W\d\d-?\d")
+# The forms of ISO 8601 that have a week, a day of the year, or no separators.
+_RARE_ISO = re.compile(r"\d{4}(?:-?W\d\d-?\d|-\d{3}|\d{3,4}(?=T))(?:T\d[\d:.,]*(?:Z|[+-][\d:]+)?)?")
+# Right after a date, 18.16.22 is a time, as Finnish and Indonesian write it.
+_DOTTED_TIME = re.compile(r"\.?,? (?:klo |pukul |[^\0-\x7f]+ )?[0-2]?\d\.[0-5]\d\.[0-5]\d")
+_RFC_822_CST = re.compile(r"(?:\w{3}, )?\d\d? \w{3} \d{4} \d\d:\d\d(?::\d\d)? CST")
 
 
-def read_date(text: str, locale: LocaleHint) -> date:
+def read_date(text: str, locale: LocaleHint, fetched: datetime | None) -> date:
     """The day that a text states, among any other words."""
-    return _split(text, locale)[0]
+    text = _normalized(text)
+    if found := _find_day(text, locale):
+        return found[0]
+    if _RARE_ISO.fullmatch(text):
+        return _read_rare_iso(text.partition("T")[0]).date()
+    from structominer.values.relative_dates import find_relative
+
+    if relative := find_relative(text, locale):
+        return relative.day(fetched)
+    raise _why_no_date(text, locale)
 
 
-def read_datetime(text: str, locale: LocaleHint) -> datetime:
+def read_datetime(text: str, locale: LocaleHint, fetched: datetime | None) -> datetime:
     """The day and time that a text states, among any other words."""
-    moment = read_moment(*_split(text, locale), locale)
+    text = _normalized(text)
+    # RFC 822, which feeds and mail follow, gives CST its American meaning.
+    is_rfc_822 = text.endswith(" CST") and _RFC_822_CST.fullmatch(text)
+    if is_rfc_822 and language_and_territory(locale)[0] != "zh":
+        locale = "en_US"
+    if found := _find_day(text, locale):
+        moment = read_moment(*found, locale)
+    elif _RARE_ISO.fullmatch(text):
+        moment = _read_rare_iso(text) if "T" in text else None
+    else:
+        from structominer.values.relative_dates import find_relative
+
+        if not (relative := find_relative(text, locale)):
+            raise _why_no_date(text, locale)
+        moment = relative.moment(fetched, locale)
     if moment is None:
         raise ConversionError("the date has no time of day", "use a DateField")
     return moment
 
 
-def _split(text: str, locale: LocaleHint) -> tuple[date, str]:
-    """The day, and the text around it."""
+def _normalized(text: str) -> str:
     if len(text) > _LONGEST_TEXT:
         raise ConversionError(f"the text is longer than {_LONGEST_TEXT:,} characters", NARROW_HINT)
-    text = normalize(text)
+    return normalize(text)
+
+
+def _find_day(text: str, locale: LocaleHint) -> tuple[date, str] | None:
+    """The day that is written in full, and the text with `DATE_MARK` in its place."""
     mentions = list(find_mentions(text, locale))
+    if not mentions or _may_be_part_of_name(mentions[0].month_name, locale):
+        mentions = find_local_mentions(text, locale) or mentions
     if not mentions:
-        return _week_date(text, locale), ""
-    days = list(dict.fromkeys(read_day(text, mention, locale) for mention in mentions))
-    if len(days) > 1:
-        raise ConversionError(f"the text has several dates: {days[0]} and {days[1]}", NARROW_HINT)
-    if is_range(text, mentions[0], days[0], locale):
+        return None
+    first = mentions[0]
+    if len(mentions) == 2 and _DOTTED_TIME.fullmatch(text, first.end, mentions[1].end):
+        mentions.pop()
+    day = read_day(text, first, locale)
+    if first.end - first.start == len(text):
+        return day, DATE_MARK
+    for mention in mentions[1:]:
+        if (other := read_day(text, mention, locale)) != day:
+            raise ConversionError(f"the text has several dates: {day} and {other}", NARROW_HINT)
+    if is_range(text, first, day, locale):
         raise ConversionError("the text is a range of dates", NARROW_HINT)
     for mention in reversed(mentions):
         text = text[: mention.start] + DATE_MARK + text[mention.end :]
-    return days[0], text
+    return day, text
+
+
+def _may_be_part_of_name(month: str, locale: LocaleHint) -> bool:
+    """In Afar, `Kudo` is February and `Ciggilta Kudo` is March."""
+    is_foreign = bool(month) and month.lower() not in ENGLISH["months"]
+    return is_foreign and not is_in_table(language_and_territory(locale)[0])
 
 
 def is_range(text: str, mention: Mention, day: date, locale: LocaleHint) -> bool:
     """Whether the mention is one end of a range whose other end is cut short: 3-5 May 2020."""
     if mention.readings[0].order == "YMD" and _RANGE_AFTER.match(text, mention.end):
         return True
-    start = _RANGE_BEFORE.search(text, max(mention.start - 50, 0), mention.start)
+    reach = max(mention.start - 50, 0)
+    if not _DIGIT.search(text, reach, mention.start):
+        return False
+    start = _RANGE_BEFORE.search(text, reach, mention.start)
     if (
         not start
         or int(start["month"] or 0) > 12
@@ -79,13 +125,18 @@ def is_range(text: str, mention: Mention, day: date, locale: LocaleHint) -> bool
     return bool(start["name_before"] and months_named(start["name_before"], locale))
 
 
-def _week_date(text: str, locale: LocaleHint) -> date:
-    if not _WEEK_DATE.fullmatch(text):
-        raise _why_no_date(text, locale)
+def _read_rare_iso(text: str) -> datetime:
+    from dateutil.parser import isoparse
+
     try:
-        return date.fromisoformat(text)
-    except ValueError:
-        raise ConversionError(f"{text!r} is not a day of the calendar") from None
+        moment = isoparse(text)
+    except (ValueError, OverflowError):
+        moment = None
+    # `isoparse` carries week 53 of a year that has 52 into the next.
+    if moment is None or ("W" in text and moment.isocalendar().year != int(text[:4])):
+        raise ConversionError(f"{text!r} is not a day of the calendar")
+    offset = moment.utcoffset()
+    return moment if offset is None else moment.replace(tzinfo=timezone(offset))
 
 
 def _why_no_date(text: str, locale: LocaleHint) -> ConversionError:
@@ -94,11 +145,6 @@ def _why_no_date(text: str, locale: LocaleHint) -> ConversionError:
     if re.search(rf"\d(?:st|nd|rd|th)? ?{_TO} ?\d\d?(?:st|nd|rd|th)?, \d{{4}}", text):
         return ConversionError("the text is a range of dates", NARROW_HINT)
     has_year = re.search(r"(?<!\d)[12]\d{3}(?!\d)", text)
-    if not has_year and _RELATIVE.search(text):
-        return ConversionError(
-            "the date is relative to a moment that the text does not state",
-            "select an attribute that holds the full date, such as datetime or title",
-        )
     has_month = re.search(r"\d[-/.年月]", text) or any(
         months_named(word, locale) for word in re.findall(rf"{LETTER}{{3,}}", text)
     )

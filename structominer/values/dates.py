@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from datetime import date, datetime
+from functools import cache
 
 from structominer.values.locales import LocaleHint
 
@@ -10,20 +12,33 @@ from structominer.values.locales import LocaleHint
 _PLAIN_YEARS = range(1500, 2400)
 
 
-def parse_date(text: str, locale: LocaleHint = None, *, format: str | None = None) -> date:
-    """The one day that a text states, as written: an offset never moves it to another day."""
+def parse_date(
+    text: str,
+    locale: LocaleHint = None,
+    *,
+    format: str | None = None,
+    fetched: datetime | None = None,
+) -> date:
+    """The one day that a text states, as written: an offset never moves it to another day.
+
+    A relative date, such as `yesterday`, counts from `fetched`.
+    """
     if format is not None:
         from structominer.values.date_formats import read_formatted
 
         return read_formatted(text, format, locale, needs_time=False).date()
     if moment := read_iso(text):
         return moment.date()
-    from structominer.values.date_text import read_date
-
-    return read_date(text, locale)
+    return _text_readers()[0](text, locale, fetched)
 
 
-def parse_datetime(text: str, locale: LocaleHint = None, *, format: str | None = None) -> datetime:
+def parse_datetime(
+    text: str,
+    locale: LocaleHint = None,
+    *,
+    format: str | None = None,
+    fetched: datetime | None = None,
+) -> datetime:
     """The one day and time that a text states, with its offset if it states a zone."""
     if format is not None:
         from structominer.values.date_formats import read_formatted
@@ -31,9 +46,7 @@ def parse_datetime(text: str, locale: LocaleHint = None, *, format: str | None =
         return read_formatted(text, format, locale, needs_time=True)
     if len(text) > 10 and (moment := read_iso(text)):
         return moment
-    from structominer.values.date_text import read_datetime
-
-    return read_datetime(text, locale)
+    return _text_readers()[1](text, locale, fetched)
 
 
 def read_iso(text: str) -> datetime | None:
@@ -46,3 +59,10 @@ def read_iso(text: str) -> datetime | None:
     except ValueError:
         return None
     return moment if moment.year in _PLAIN_YEARS else None
+
+
+@cache
+def _text_readers() -> tuple[Callable[..., date], Callable[..., datetime]]:
+    from structominer.values.date_text import read_date, read_datetime
+
+    return read_date, read_datetime

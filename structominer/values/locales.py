@@ -26,6 +26,11 @@ def language_and_territory(hint: LocaleHint) -> tuple[str, str]:
     return _subtags(locale_name(hint) or "")
 
 
+def is_english(hint: LocaleHint) -> bool:
+    """Whether the locale is English or unknown, so that Babel need not be loaded for its words."""
+    return language_and_territory(hint)[0] in ("", "en")
+
+
 @lru_cache(maxsize=256)
 def _subtags(name: str) -> tuple[str, str]:
     language, *rest = name.strip().lower().replace("-", "_").split("_")

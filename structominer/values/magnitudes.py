@@ -34,7 +34,7 @@ _INTERNATIONAL = {
 _LETTERS = {"k": 3, "к": 3, "m": 6, "м": 6, "mm": 6, "b": 9, "t": 12}
 # Words that multiply only an amount of money: `2 Bio` counts organic apples, `3 cr` credits.
 _ONLY_WITH_MONEY = {"bio": 12, "cr": 7}
-_NO_POWER_OF_TEN = frozenset({"dozen", "dozens"})
+_ALWAYS_NOTICED = frozenset({*_INTERNATIONAL, *_LETTERS, "dozen", "dozens"})
 # Words that start like a magnitude, in scripts that leave out spaces: kilogram, percent, piece.
 _NOT_A_MAGNITUDE = re.compile("千[克米瓦卡]|百分|兆瓦|พันธ|조(?!원|달러)")
 # Suffixes that are common in shops and rankings, and are no unit of CLDR's.
@@ -42,9 +42,7 @@ _MORE_UNITS = """st nd rd th er re ère ème e de ste te o a x pc pcs pk ct ea s
 lbs ltr mtr cms kms sq sqm sf qm hrs yrs mos pts mah ah wh va cc bhp ps nm dpi fps rpm bpm iu mcg
 bd br ba pp yo min sec std u"""
 
-_PHRASE = rf"{LETTER}{{1,24}}(?:[ ./]{LETTER}{{1,24}}){{0,2}}"
-_PHRASE_AFTER = re.compile(rf"(?P<gap>[ -]?)(?P<phrase>{_PHRASE}\.?)")
-_PHRASE_BEFORE = re.compile(rf"(?<!{LETTER})({_PHRASE}) ?[-−]?\Z")
+_PHRASE_AFTER = re.compile(rf"([ -]?)({LETTER}{{1,24}}+(?:[ ./]{LETTER}{{1,24}}+){{0,2}}\.?)")
 _END_OF_WORD = re.compile(r"(?=[ ./])|(?<=\.)(?!\w)|\Z")
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\ud7af]")
 _HYPHENATED = re.compile(rf"-{LETTER}")
@@ -61,6 +59,7 @@ class ScaleWord(NamedTuple):
     end: int
 
 
+@lru_cache(maxsize=1024)
 def scale_key(word: str) -> str:
     """A word as the tables spell it. Case and a dot tell `kM` and `m.` from units."""
     word = unicodedata.normalize("NFC", word)
@@ -75,27 +74,33 @@ def scale_word_at(text: str, position: int, locale: LocaleHint, is_money: bool) 
     found = _PHRASE_AFTER.match(text, position)
     if not found:
         return None
-    start, phrase = found.start("phrase"), found["phrase"]
+    start = found.start(2)
+    for written, key in _candidates(found[2]):
+        end = start + len(written)
+        is_hyphenated = len(written) == 1 and _HYPHENATED.match(text, end)  # The T of T-shirt.
+        if not is_hyphenated and _may_multiply(key, locale, is_money):
+            return ScaleWord(written.rstrip("."), key, bool(found[1]), end)
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _candidates(phrase: str) -> list[tuple[str, str]]:
+    """The starts of a phrase that are in some table, longest first, each with its key."""
     spellings = [phrase[: end.start()] for end in _END_OF_WORD.finditer(phrase)][::-1]
     word = spellings[-1]
     if _UNSPACED_SCRIPT.match(word) and not _NOT_A_MAGNITUDE.match(word):
         spellings += [word[:length] for length in range(min(len(word), _LONGEST_WORD), 0, -1)]
-    for written in spellings:
-        end = start + len(written)
-        if len(written) == 1 and _HYPHENATED.match(text, end):  # The T of T-shirt.
-            continue
-        for key in (scale_key(written), written.rstrip(".").lower()):
-            if _may_multiply(key, locale, is_money):
-                return ScaleWord(written.rstrip("."), key, bool(found["gap"]), end)
-    return None
+    local = cldr_table("numbers")["after"]
+    return [
+        (written, key)
+        for written in spellings
+        for key in (scale_key(written), written.rstrip(".").lower())
+        if key in local or key in _ALWAYS_NOTICED
+    ]
 
 
 def _may_multiply(key: str, locale: LocaleHint, is_money: bool) -> bool:
-    if key in _INTERNATIONAL or key in _LETTERS or key in _NO_POWER_OF_TEN:
-        return True
-    if key not in cldr_table("numbers")["after"]:
-        return False
-    if _local_powers("after", key, locale):
+    if key in _ALWAYS_NOTICED or _local_powers("after", key, locale):
         return True
     if len(key.rstrip(".")) == 1 or key != key.lower() or " " in key or not _common_powers(key):
         return False
@@ -145,12 +150,22 @@ def _power_of_letter(word: ScaleWord, digits: str, local: int, is_money: bool) -
 
 def power_before(text: str, position: int, locale: LocaleHint) -> tuple[int, int]:
     """The power of a word that leads the number, as Swahili's do, and where that word starts."""
-    if found := _PHRASE_BEFORE.search(text, max(position - 30, 0), position):
-        words = found[1].split(" ")
-        for phrase in (" ".join(words[first:]) for first in range(len(words))):
-            if powers := _local_powers("before", scale_key(phrase), locale):
-                return powers[0], found.end(1) - len(phrase)
+    lead = text[max(position - 40, 0) : position].rstrip(" -−")
+    for phrase in _leading_words().get(lead[-1:].lower(), ()):
+        start = len(lead) - len(phrase)
+        is_written = scale_key(lead[start:]) == phrase and not lead[start - 1 : start].isalpha()
+        if start >= 0 and is_written and (powers := _local_powers("before", phrase, locale)):
+            return powers[0], max(position - 40, 0) + start
     return 0, position
+
+
+@cache
+def _leading_words() -> dict[str, list[str]]:
+    """The phrases that can lead a number, longest first, by their last letter."""
+    by_letter: dict[str, list[str]] = {}
+    for phrase in sorted(cldr_table("numbers")["before"], key=len, reverse=True):
+        by_letter.setdefault(phrase[-1].lower(), []).append(phrase)
+    return by_letter
 
 
 def unclear_magnitude(word: str, number: str) -> ConversionError:
@@ -196,6 +211,7 @@ def _local_powers(side: str, key: str, locale: LocaleHint) -> list[int]:
     return []
 
 
+@cache
 def _common_powers(key: str) -> list[int]:
     table = cldr_table("numbers")
     common = set(table["common"].split())

@@ -1,7 +1,7 @@
 """A quick way through texts that are one ordinary number among a few words.
 
-Pages repeat the words (`5 left`, `1,204 points`, `12,99 €`), so the full reader is asked once what
-they do to a number, and its answer is cached.
+Pages repeat the words (`5 left`, `1,204 points`, `12,99 €`), so the full reader is asked once about
+each shape of text, and its answer is cached.
 """
 
 from __future__ import annotations
@@ -12,84 +12,97 @@ from typing import NamedTuple
 
 from structominer.errors import ConversionError
 from structominer.values.currencies import Currency
-from structominer.values.locales import LocaleHint, locale_name
+from structominer.values.locales import LocaleHint
 from structominer.values.number_reading import Amount, read_number
-from structominer.values.number_separators import locale_groups
 
+# In the first kind of number, no digit's value can change how the text is read. In the second,
+# zeros can: `$12.990` is not read as `$12.999` is.
 _USUAL = re.compile(
-    r"""([^\d\#¼-¾⅐-⅞]{0,24}+)
-        (?: ([0-9]{1,18}+ (?:[.,][0-9]{1,2}+)?+)
-          | ([1-9][0-9]{0,2}+ [.,] [0-9]{3})
-          | ([1-9][0-9]{0,2}+ (?:,[0-9]{3}){1,5}+ (?:\.[0-9]{1,2})?)
-          | ([1-9][0-9]{0,2}+ (?:\.[0-9]{3}){1,5}+ (?:,[0-9]{1,2})?)
+    r"""( [^\d\#]{0,32}+ | [^$€£\#]{1,32}[a-z:]\ [$€£] )
+        (?: ( [0-9]{1,18}+ (?:[.,][0-9]{1,2}+)?+
+            | [1-9][0-9]{0,2}+ [.,][0-9]{3} (?:[.,][0-9]{1,3}+){1,5}+ )
+          | ( [1-9][0-9]{0,2}+ (?:[.,\ \xa0\u202f'’][0-9]{3}){1,5}+ (?:[.,][0-9]{1,2})? )
         )
-        ([^\d¼-¾⅐-⅞]{0,24})""",
+        (\D{0,32})""",
     re.VERBOSE,
 )
-_PROBES = ("7", "1.5", "12.25", "1.234")
+_LONGEST = 100
+_TO_SEVENS = bytes.maketrans(b"123456789", b"777777777")
 
 
-class _Affixes(NamedTuple):
-    """What the words around a number add to it."""
+class _Recipe(NamedTuple):
+    """How to write the number: the sign, `text[digits]` less its marks, and `000` or `e-2`."""
 
     sign: str
+    digits: slice
+    marks: str
+    scale: str
     currency: Currency | None
 
 
-_NO_AFFIXES = _Affixes("", None)
+_NEEDS_LOCALE = _Recipe("", slice(0), "", "", None)
 
 
 def number_and_currency(
     text: str, locale: LocaleHint, machine: bool, whole: bool
 ) -> tuple[str, Currency | None]:
     """The number in a text, as Python writes it. The arguments are those of `read_number`."""
-    if usual := _USUAL.fullmatch(text):
-        before, short, two_ways, commas, dots, after = usual.groups()
-        affixes = _affixes(before, after, None) if before or after else _NO_AFFIXES
-        if affixes is None and locale:
-            affixes = _affixes(before, after, locale_name(locale) or "")
-        if affixes is not None:
-            sign, currency = affixes
-            if short:
-                return sign + short.replace(",", "."), currency
-            if commas:
-                return sign + commas.replace(",", ""), currency
-            if dots:
-                return sign + dots.replace(".", "").replace(",", "."), currency
-            mark = two_ways[-4]
-            groups = not machine and locale_groups(mark, locale)
-            if groups or (groups is None and mark == "," and _comma_groups(before, after, whole)):
-                return sign + two_ways.replace(mark, ""), currency
+    if len(text) <= _LONGEST:
+        shape = text.encode("utf-8", "replace").translate(_TO_SEVENS)
+        if not callable(locale):
+            recipe = _recipe(shape, machine, whole, locale, False)
+        elif (recipe := _recipe(shape, machine, whole, None, True)) is _NEEDS_LOCALE:
+            recipe = _recipe(shape, machine, whole, locale() or "", True)
+        if recipe:
+            sign, span, marks, scale, currency = recipe
+            digits = text[span]
+            for mark in marks:
+                digits = digits.replace(mark, "")
+            return f"{sign}{digits}{scale}", currency
     value, currency = read_number(text, locale, machine, whole)
     return str(value), currency
 
 
+@lru_cache(maxsize=8192)
+def _recipe(
+    shape: bytes, machine: bool, whole: bool, locale: str | None, is_lang: bool
+) -> _Recipe | None:
+    """The recipe for a text whose digits are all sevens and zeros, if it has an ordinary number.
+
+    `is_lang` says that the locale is a page's, which is looked up only if it is needed.
+    """
+    usual = _USUAL.fullmatch(shape.decode())
+    if not usual:
+        return None
+    before, plain, with_zeros, after = usual.groups()
+    sample = with_zeros or plain.replace("0", "7")
+    amount, asks_locale = _read_sample(before + sample + after, machine, whole, locale, is_lang)
+    if asks_locale and locale is None:
+        return _NEEDS_LOCALE
+    if amount is None:
+        return None
+    is_negative, digits, exponent = amount.value.as_tuple()
+    marks = sample.replace("7", "").replace("0", "")
+    zeros = "0" * (len(digits) - len(sample) + len(marks))
+    if "".join(map(str, digits)) != re.sub(r"\D", "", sample) + zeros:
+        return None  # The words add digits, as a fraction does, or the marks part two numbers.
+    scale = f"{zeros}e{exponent}" if exponent else zeros
+    span = slice(len(before), len(before) + len(sample))
+    return _Recipe("-" * is_negative, span, "".join(set(marks)), scale, amount.currency)
+
+
 @lru_cache(maxsize=2048)
-def _affixes(before: str, after: str, locale: str | None) -> _Affixes | None:
-    """`None` if the words do more than give a sign, or if they depend on a locale not given."""
+def _read_sample(
+    text: str, machine: bool, whole: bool, locale: str | None, is_lang: bool
+) -> tuple[Amount | None, bool]:
+    """The amount, if it can be read, and whether reading it asked for the page's language."""
     asked = []
 
-    def ask() -> str | None:
+    def page_language() -> str | None:
         asked.append(True)
         return locale
 
-    hints: tuple[LocaleHint, ...] = (ask, ask, ask, "en")
-    amounts = [_probe(before + n + after, hint) for n, hint in zip(_PROBES, hints, strict=True)]
-    if amounts[0] is None or (asked and locale is None):
-        return None
-    sign = "-" if amounts[0].value < 0 else ""
-    is_kept = [amount and str(amount.value) for amount in amounts] == [sign + n for n in _PROBES]
-    return _Affixes(sign, amounts[0].currency) if is_kept else None
-
-
-@lru_cache(maxsize=1024)
-def _comma_groups(before: str, after: str, whole: bool) -> bool:
-    amount = _probe(f"{before}1,234{after}", None, whole)
-    return amount is not None and amount.value in (1234, -1234)
-
-
-def _probe(text: str, locale: LocaleHint, whole: bool = False) -> Amount | None:
     try:
-        return read_number(text, locale, False, whole)
+        return read_number(text, page_language if is_lang else locale, machine, whole), bool(asked)
     except ConversionError:
-        return None
+        return None, bool(asked)

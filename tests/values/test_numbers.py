@@ -200,30 +200,14 @@ def test_reads_what_a_locale_writes(number, locale):
     assert parse_decimal(format_decimal(number, locale=locale), locale) == number
 
 
-AROUND = st.lists(
-    st.sampled_from(
-        [
-            *" .,:-−+()$€£%kKMBm½²⁹\n",
-            "Rs",
-            "kr",
-            "USD",
-            "KWD",
-            "left",
-            "million",
-            "p",
-            "R",
-            "bi",
-            "c",
-        ]
-    ),
-    max_size=3,
-).map("".join)
+WORDS = ["Rs", "kr", "USD", "KWD", "left", "million", "p", "R", "bi", "c", "2 for $", "万"]
+AROUND = st.lists(st.sampled_from([*" .,:-−+()$€£%kKMBm½²⁹/\n", *WORDS]), max_size=3).map("".join)
 
 
 @settings(max_examples=500)
 @given(
     AROUND,
-    st.from_regex(r"[0-2]{1,4}([.,][0-2]{3}){0,2}([.,][0-2]{1,2})?", fullmatch=True),
+    st.from_regex(r"[0-3]{1,4}([., ][0-3]{3}){0,2}([.,][0-3]{1,2})?", fullmatch=True),
     AROUND,
     st.sampled_from([None, "en", "de", lambda: "de"]),
 )

@@ -1,0 +1,57 @@
+"""The field for a length of time."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+from typing import Any, Unpack, get_args
+
+from lxml import etree
+
+from structominer.errors import SchemaError
+from structominer.fields.dates import machine_stamp
+from structominer.fields.definition import Sources
+from structominer.fields.localized import LocalizedField
+from structominer.fields.single import Absent, SingleOptions
+from structominer.page import Page
+from structominer.sources.matches import Match, text_of
+from structominer.values.durations import Bound, DurationUnit, parse_duration
+
+
+class DurationField(LocalizedField[timedelta, Absent]):
+    """A length of time, from ISO 8601, `1:02:03`, or words such as `1 hr 15 mins`.
+
+    Args:
+        unit: The unit of a bare number, and of the last part of `12:30`.
+        bound: Which end of a range such as `20-25 minutes` to take.
+        locale: The language of the words, if the page does not say.
+    """
+
+    def __init__(
+        self,
+        source: Sources = None,
+        *,
+        unit: DurationUnit | None = None,
+        bound: Bound | None = None,
+        locale: str | None = None,
+        **options: Unpack[SingleOptions[Absent]],
+    ) -> None:
+        super().__init__(source, locale=locale, **options)
+        for name, value, kind in (("unit", unit, DurationUnit), ("bound", bound, Bound)):
+            if value is not None and value not in get_args(kind):
+                choices = ", ".join(map(repr, get_args(kind)))
+                raise SchemaError(f"{name}= is one of {choices}, not {value!r}")
+        self._unit = unit
+        self._bound = bound
+
+    def convert(self, text: str) -> timedelta:
+        return parse_duration(text, self._locale, unit=self._unit, bound=self._bound)
+
+    def _read(self, match: Match, page: Page) -> str:
+        stamp = machine_stamp(match) if isinstance(match, etree._Element) else ""
+        return stamp or text_of(match, page)
+
+    def _convert(self, text: str, match: Match, page: Page) -> Any:
+        if type(self).convert is not DurationField.convert:
+            return self.convert(str(text))
+        locale = self._locale_at(match, page)
+        return parse_duration(text, locale, unit=self._unit, bound=self._bound)
