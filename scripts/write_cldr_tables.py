@@ -94,12 +94,12 @@ def numbers():
     """The words of compact numbers, with their powers by language, and the symbols of units."""
     sides = {"before": defaultdict(dict), "after": defaultdict(dict)}
     for locale in LOCALES:
+        # A territory is named only for the words in which it differs from its language.
+        shared = set(compact_words(Locale.parse(locale.language)))
         for side, word, power in compact_words(locale):
-            # A language comes before its territories, which are listed only where they differ.
-            by_power = sides[side][word]
-            differs = any(locale.language in by_power[p] for p in by_power if p != power)
+            differs = locale.territory and not locale.script and (side, word, power) not in shared
             user = f"{locale.language}_{locale.territory}" if differs else locale.language
-            by_power.setdefault(power, set()).add(user.removesuffix("_None"))
+            sides[side][word].setdefault(power, set()).add(user)
     words = {side: {word: joined(by) for word, by in sides[side].items()} for side in sides}
     return words | {"units": " ".join(sorted(unit_symbols(ENGLISH))), "common": " ".join(COMMON)}
 
@@ -111,12 +111,12 @@ def compact_words(locale):
             for least, pattern in by_size.items():
                 written = clean(pattern.pattern.partition(";")[0].replace("'", ""))
                 parts = re.fullmatch(r"([^0]*?) ?(0+) ?([^0]*)", written)
-                if not parts or bool(parts[1]) == bool(parts[3]):
+                if not parts or not (parts[1] or parts[3]):
                     continue
-                side, word = "after" if parts[3] else "before", scale_key(parts[1] + parts[3])
+                side, word = "after" if parts[3] else "before", scale_key(parts[3] or parts[1])
                 power = len(least) - len(parts[2])
                 is_usual = side == "after" and USUAL_LETTERS.get(word) == power
-                is_english_letter = locale.language == "en" and word in set("mMBL")
+                is_english_letter = locale.language == "en" and word in set("mMBG")
                 if 0 < power < 16 and not is_usual and not is_english_letter:
                     yield side, word, power
 

@@ -17,6 +17,13 @@ from structominer.values.text import Element, collapse
 _OPEN, _CLOSE, _APART, _CENTS, _BREAK = "\ud800", "\ud801", "\ud802", "\ud803", "\ud804"
 _EDGE = re.compile("[\ud800-\ud803]")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[\s\ud800-\ud803.,$€£]++(?=(\d+)([.,]\d)?)")
+# Shortened, so that empty tags cannot push the digits out of the window that is looked at.
+_PADDING = re.compile(r"[\s\ud800-\ud803]{6,}")
+# A word in an element of its own does not touch the number, though a unit or magnitude may.
+_BESIDE_WORD = re.compile(
+    r"[\ud800-\ud803](?:(?<=[A-Za-z]{2}.)[\ud800-\ud803]*+(?=\d)"
+    r"|(?<=\d.)[\ud800-\ud803]*+(?=[A-Za-z]{3}))"
+)
 _RAISE = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 _REACH = 24
 
@@ -39,7 +46,8 @@ def number_text(element: Element, leave_out: Container[Element] = ()) -> str:
             return _raised(child), None
         return edge or _OPEN, edge or _CLOSE
 
-    text = _BETWEEN_DIGITS.sub(_settle_gap, gather_text(element, mark))
+    text = _PADDING.sub(lambda run: "".join(dict.fromkeys(run[0])), gather_text(element, mark))
+    text = _BESIDE_WORD.sub(" ", _BETWEEN_DIGITS.sub(_join_or_part, text))
     return collapse(_EDGE.sub("", text)).replace(_BREAK, "\n")
 
 
@@ -83,7 +91,7 @@ def _holds_cents(element: Element) -> bool:
     )
 
 
-def _settle_gap(found: re.Match[str]) -> str:
+def _join_or_part(found: re.Match[str]) -> str:
     """What to write between two digits that have the edge of an element between them."""
     gap = found[0]
     shown = _EDGE.sub("", gap)

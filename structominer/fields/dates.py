@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Any, TypeVar, Unpack
@@ -68,13 +68,21 @@ class CalendarField(LocalizedField[T_co, Absent]):
                 # A format describes what readers see; the attribute beside it has its own.
                 with suppress(ConversionError):
                     return self._parse(text, locale)
-            if isinstance(match, etree._Element) and not self._preprocessors:
+            if isinstance(match, etree._Element) and not (self._preprocessors or self._re):
                 # The attribute may say less than the text: a month, or a day with no time.
                 with suppress(ConversionError):
                     return self._parse(
                         text_of(match, page), locale, format=self._format, fetched=page.fetched
                     )
             raise
+
+    def _convert_column(
+        self, texts: Sequence[str], matches: Sequence[Match], page: Page
+    ) -> Sequence[Any] | None:
+        parse, locale = self._parse, self._locale_of_column(matches, page)
+        format, fetched = self._format, page.fetched
+        values = {text: parse(text, locale, format=format, fetched=fetched) for text in set(texts)}
+        return [values[text] for text in texts]
 
 
 class DateField(CalendarField[date, Absent]):

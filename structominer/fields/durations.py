@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, Unpack, get_args
 
@@ -55,3 +56,9 @@ class DurationField(LocalizedField[timedelta, Absent]):
             return self.convert(str(text))
         locale = self._locale_at(match, page)
         return parse_duration(text, locale, unit=self._unit, bound=self._bound)
+
+    def _convert_column(
+        self, texts: Sequence[str], matches: Sequence[Match], page: Page
+    ) -> Sequence[Any] | None:
+        locale = self._locale_of_column(matches, page)
+        return [parse_duration(text, locale, unit=self._unit, bound=self._bound) for text in texts]

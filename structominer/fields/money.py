@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, Unpack
 
@@ -12,6 +13,7 @@ from structominer.fields.numbers import NumberField
 from structominer.fields.single import Absent, SingleOptions
 from structominer.page import Page
 from structominer.pruning import Plan
+from structominer.sources.columns import TextColumn
 from structominer.sources.matches import MachineText, Match
 from structominer.values.currencies import Currency, is_currency_code
 from structominer.values.locales import LocaleHint, language_and_territory
@@ -56,22 +58,48 @@ class MoneyField(NumberField[Money, Absent]):
         offered = getattr(match, "currency", None)
         return self._money(text, self._locale_at(match, page), offered, page)
 
+    def _convert_column(
+        self, texts: Sequence[str], matches: Sequence[Match], page: Page
+    ) -> Sequence[Any] | None:
+        # Text for programs may stand in an offer, which has a currency of its own.
+        if not isinstance(matches, TextColumn) or set(map(type, texts)) != {str}:
+            return None
+        locale = self._locale_of_column(matches, page)
+        codes: dict[Currency | None, str | None] = {}
+        amounts = {}
+        for text in set(texts):
+            number, written = number_and_currency(text, locale, False, False)
+            if written not in codes or not (written and written.is_clear):
+                codes[written] = self._code(text, written, locale, None, page)
+            amounts[text] = Money(Decimal(number), codes[written])
+        return [amounts[text] for text in texts]
+
     def _money(
         self, text: str, locale: LocaleHint, offered: str | None, page: Page | None
     ) -> Money:
         number, written = number_and_currency(text, locale, isinstance(text, MachineText), False)
         offered = offered and offered.strip().upper()
-        if written and written.is_clear:
-            return Money(Decimal(number), self._code_of(written, locale, offered, page))
-        code = written and self._code_of(written, locale, offered, page)
-        code = code or self._currency or offered
-        # A word beside the number may be a currency that is not known here.
-        if not code and page and not _LETTER.search(text):
-            stated = page.full.shared(_stated_currencies)
-            code = next(iter(stated)) if len(stated) == 1 else None
-        return Money(Decimal(number), code if code and is_currency_code(code) else None)
+        return Money(Decimal(number), self._code(text, written, locale, offered, page))
 
-    def _code_of(
+    def _code(
+        self,
+        text: str,
+        written: Currency | None,
+        locale: LocaleHint,
+        offered: str | None,
+        page: Page | None,
+    ) -> str | None:
+        """The currency of a text, in which one may be `written`."""
+        code = self._code_of_sign(written, locale, offered, page) if written else None
+        if not (code or (written and written.is_clear)):
+            code = self._currency or offered
+            # A word beside the number may be a currency that is not known here.
+            if not code and page and not _LETTER.search(text):
+                stated = page.full.shared(_stated_currencies)
+                code = next(iter(stated)) if len(stated) == 1 else None
+        return code if code and is_currency_code(code) else None
+
+    def _code_of_sign(
         self, written: Currency, locale: LocaleHint, offered: str | None, page: Page | None
     ) -> str | None:
         """What a sign stands for, by the strongest evidence that fits it."""

@@ -8,7 +8,8 @@ from datetime import date, datetime, timedelta
 from functools import lru_cache
 
 from structominer.errors import ConversionError
-from structominer.values.clock_context import DATE_MARK, ClockContext, read_context
+from structominer.values.clock_context import DATE_MARK as DATE_MARK
+from structominer.values.clock_context import ClockContext, read_context
 from structominer.values.date_mentions import LETTER
 from structominer.values.day_periods import NARROW_HINT, hour_of_day, is_noon
 from structominer.values.locales import LocaleHint, locale_name
@@ -35,7 +36,8 @@ _CLOCK = re.compile(
 _BARE_HOUR = re.compile(rf"{_HOUR}(?= ?{LETTER})")
 _WORD = re.compile(rf"{LETTER}+(?:-{LETTER}+)?")
 _PLAIN_BEFORE = re.compile(
-    rf"(?:(?:\w+ed:? )?(?:on )?(?:(?:[MTWFS][a-z]+day|[MTWFS][a-z]{{2}}),? )?{DATE_MARK}[Tt ,|-]*(?:at )?)?"
+    rf"(?:(?:\w+ed:? )?(?:on )?(?:(?:[MTWFS][a-z]+day|[MTWFS][a-z]{{2}}),? )?"
+    rf"{DATE_MARK}[Tt ,|-]*(?:at )?)?"
 )
 _PLAIN_AFTER = re.compile(rf"(?:,? (?:on )?{DATE_MARK})?(?: ?({ZONE_CODE}))?")
 # Rare spellings, made plain first: a day with an offset, ISO's basic form, a server's log, and

@@ -26,10 +26,10 @@ DATE_MARK = "\0"
 """Stands where the date was, in the text around a time."""
 
 # Words that lead to a time or go on from one, and say nothing about it.
-_FILLERS_BEYOND_CLDR = """about after am and around at before by doors for from in local of on posted
-published since start starts the until updated via year ab um vom von à du le par vers al alle ao às
-da de del di el em il la las per por door om op af av kl klo kell ob u v ve godz o przez plkst στις в
-о об от у года року lúc vào pukul בשעה في الساعة เวลา को সাল"""
+_FILLERS_BEYOND_CLDR = """about after am and around at before by doors for from in local of on
+posted published since start starts the until updated via year ab um vom von à du le par vers al
+alle ao às da de del di el em il la las per por door om op af av kl klo kell ob u v ve godz o przez
+plkst στις в о об от у года року lúc vào pukul בשעה في الساعة เวลา को সাল"""
 _GAP_AFTER = re.compile(rf"(?:[ ,(\[|]|- (?=[A-Z]{{3}})|(?:(?:on|-) )?{DATE_MARK}){{0,6}}")
 _GAP_BEFORE = re.compile(rf"[ ,)\]{DATE_MARK}]{{0,6}}$")
 _ZONE_AFTER = re.compile(ZONE_CODE)
@@ -161,7 +161,7 @@ def _is_known_code(code: str, locale: str | None) -> bool:
 
 
 def _can_lead(phrase: str) -> bool:
-    """One Arabic letter before a time is the era of the year; one ideograph is a part of the day."""
+    """Before a time, one Arabic letter is the year's era, but one ideograph may be `evening`."""
     return len(fold(phrase)) > 1 or bool(_IS_UNSPACED.match(phrase))
 
 

@@ -58,10 +58,12 @@ _DAY_YEAR = re.compile(
     rf"{_YEAR_WORD}?['’]?({_YEAR}|{_SHORT_YEAR})"
 )
 _NAME_BEFORE = re.compile(
-    rf"(?<!{LETTER})((?:[Tt]háng (?:\w+ )?)?{LETTER}{{3,15}})[.,\]]?[ /-]?(?:the )?$"
+    rf"(?<!{LETTER})([Tt]háng (?:\w+ )?\w+|{LETTER}{{3,15}}|[ก-๛]{{1,3}}\.[ก-๛])"
+    r"[.,\]]?[ /-]?(?:the )?$"
 )
 _YEAR_NAME_DAY = re.compile(
-    rf"(?<!\d [+-])([12]\d{{3}})(?:\.|,| m\.|\(?e?\)?ko)?[ /-]?({LETTER}{{3,15}}?)(?:r?en)?\.?[ /-]?"
+    rf"(?<!\d [+-])([12]\d{{3}})(?:\.|,| m\.|\(?e?\)?ko)?[ /-]?"
+    rf"({LETTER}{{3,15}}?)(?:r?en)?\.?[ /-]?"
     rf"(\d\d?)(?![\d:]|{_ORDINAL},? \d{{4}})"
 )
 _YEAR_DAY_NAME = re.compile(

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from structominer.errors import ConversionError
 from structominer.values.calendar_names import ENGLISH, only_month, weekdays_named
 from structominer.values.cldr import cldr_table
+from structominer.values.date_mentions import LETTER, DateParts, Mention
 from structominer.values.lexicon import fold
-from structominer.values.date_mentions import LETTER, Mention, DateParts
 from structominer.values.locales import LocaleHint, load_locale, locale_name
 
 if TYPE_CHECKING:
@@ -136,7 +136,7 @@ def _order_named(name: str) -> str:
         return "DMY MDY"
     for order, names in cldr_table("calendar")["orders"].items():
         if name in names.split():
-            return order
+            return str(order)
     locale = load_locale(name)
     if locale is None:
         return ""

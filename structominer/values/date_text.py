@@ -9,10 +9,10 @@ from structominer.errors import ConversionError
 from structominer.values.calendar_names import ENGLISH, is_in_table, months_named
 from structominer.values.clock import read_moment
 from structominer.values.clock_context import DATE_MARK
-from structominer.values.day_periods import NARROW_HINT
 from structominer.values.date_mentions import LETTER, Mention, find_mentions, normalize
 from structominer.values.date_patterns import find_local_mentions
 from structominer.values.date_readings import read_day
+from structominer.values.day_periods import NARROW_HINT
 from structominer.values.locales import LocaleHint, language_and_territory
 
 _LONGEST_TEXT = 10_000

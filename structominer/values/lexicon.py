@@ -74,8 +74,8 @@ class Lexicon(Generic[T]):
         extras: Iterable[tuple[str, T]] = (),
     ) -> None:
         self.name = name
-        self.phrases_of = phrases_of
-        self._extras = index(extras)
+        self.phrases_of: Callable[[Locale], Iterable[tuple[str, T]]] = phrases_of
+        self._extras: Mapping[str, Sequence[T]] = index(extras)
         self._by_locale: dict[Locale, Mapping[str, Sequence[T]]] = {}
 
     def local(self, key: str, hint: LocaleHint) -> Sequence[T]:

@@ -32,7 +32,7 @@ _INTERNATIONAL = {
     for word in words.split()
 }
 _LETTERS = {"k": 3, "к": 3, "m": 6, "м": 6, "mm": 6, "b": 9, "t": 12}
-# Words that multiply only an amount of money: `2 Bio` counts organic apples, `3 cr` credits.
+# These multiply an amount of money. Without a dot, `2 Bio` may count organic apples.
 _ONLY_WITH_MONEY = {"bio": 12, "cr": 7}
 _ALWAYS_NOTICED = frozenset({*_INTERNATIONAL, *_LETTERS, "dozen", "dozens"})
 # Words that start like a magnitude, in scripts that leave out spaces: kilogram, percent, piece.
@@ -79,7 +79,7 @@ def scale_word_at(text: str, position: int, locale: LocaleHint, is_money: bool) 
         end = start + len(written)
         is_hyphenated = len(written) == 1 and _HYPHENATED.match(text, end)  # The T of T-shirt.
         if not is_hyphenated and _may_multiply(key, locale, is_money):
-            return ScaleWord(written.rstrip("."), key, bool(found[1]), end)
+            return ScaleWord(written, key, bool(found[1]), end)
     return None
 
 
@@ -111,11 +111,11 @@ def _may_multiply(key: str, locale: LocaleHint, is_money: bool) -> bool:
 def power_of(word: ScaleWord, digits: str, locale: LocaleHint, is_money: bool) -> int | None:
     """The power of ten that a word stands for: 0 for a unit, and `None` if it may be either."""
     if word.key in _ONLY_WITH_MONEY:
-        return _ONLY_WITH_MONEY[word.key] if is_money else None
+        return _ONLY_WITH_MONEY[word.key] if is_money or word.written.endswith("o.") else None
     local, *others = _local_powers("after", word.key, locale) or [0]
     if others:
         return None
-    if len(word.written) == 1 and not _UNSPACED_SCRIPT.match(word.written):
+    if len(word.written.rstrip(".")) == 1 and not _UNSPACED_SCRIPT.match(word.written):
         return _power_of_letter(word, digits, local, is_money)
     if local:
         return local
@@ -132,14 +132,15 @@ def power_of(word: ScaleWord, digits: str, locale: LocaleHint, is_money: bool) -
 
 def _power_of_letter(word: ScaleWord, digits: str, local: int, is_money: bool) -> int | None:
     """`M` is a million in `$5M`, `m` a unit in `5 m`, and either in `5m`."""
-    letter, english = word.written, _LETTERS.get(word.written.lower())
+    letter = word.written.rstrip(".")
+    english = _LETTERS.get(letter.lower())
     has_decimals = not digits.isdecimal()
     # `12K` and `1.5B` are counts, but `2700K` is a temperature and `512B` a size.
     is_count = has_decimals or (letter in "KM" and len(digits) < 4)
     if local and english not in (None, local) and not word.is_spaced:
         return None  # The page's language and English disagree, and this is how English is spaced.
     if local and (word.is_spaced or english is None):
-        is_also_unit = letter.islower() or letter in "GJLN" or not is_count
+        is_also_unit = letter.islower() or letter in "GJLN" or not (is_count or letter == "M")
         return local if is_money or not letter.isascii() or not is_also_unit else None
     if letter in "kк" or (is_money and not word.is_spaced):
         return english
@@ -214,6 +215,10 @@ def _local_powers(side: str, key: str, locale: LocaleHint) -> list[int]:
 @cache
 def _common_powers(key: str) -> list[int]:
     table = cldr_table("numbers")
-    common = set(table["common"].split())
+    common = table["common"].split()
     by_power = table["after"].get(key, {})
-    return [int(power) for power, users in by_power.items() if common.intersection(users.split())]
+    return [
+        int(power)
+        for power, users in by_power.items()
+        if any(user.partition("_")[0] in common for user in users.split())
+    ]

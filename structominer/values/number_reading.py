@@ -164,7 +164,9 @@ def _is_split_amount(text: str, left: NumberMention, right: NumberMention) -> bo
         return not (left.currency and word_follows and gap == "\n")
     if left.currency:
         return not word_follows
-    return not text[: left.start].strip("-−(") and (gap == " " or right.digits[:3].isdecimal())
+    return not text[: left.start].strip("-−( 0123456789") and (
+        gap == " " or right.digits[:3].isdecimal()
+    )
 
 
 def _check_letters(mention: NumberMention, locale: LocaleHint) -> None:
@@ -305,7 +307,7 @@ def _magnitude(mention: NumberMention, locale: LocaleHint) -> int:
         if mention.is_price and not (mention.currency_leads or mention.currency_gap):
             word = word._replace(is_spaced=word.is_spaced and word.key in ("B", "T"))
         more = power_of(word, mention.digits, locale, mention.is_price)
-        if power and not more and len(word.written) < 3:
+        if power and not more and len(word.written.rstrip(".")) < 3:
             break  # The unit in `2 million t`.
         if more is None:
             raise unclear_magnitude(word.written, number)

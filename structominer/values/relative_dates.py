@@ -121,8 +121,8 @@ def _counted(text: str, locale: str | None) -> Iterator[RelativeDate]:
     """Phrases around a number."""
     for number in _NUMBER.finditer(text):
         start, end = number.span()
-        befores = [*trailing_phrases(text[max(start - _REACH, 0) : start])[-6:], ""]
-        afters = [*leading_phrases(text[end : end + _REACH])[-12:], ""]
+        befores = [*trailing_phrases(text[max(start - _REACH, 0) : start]), ""]
+        afters = [*leading_phrases(text[end : end + _REACH]), ""]
         for before, after in ((before, after) for after in afters for before in befores):
             if meanings := RELATIVE.meanings(f"{before}#{after}", locale):
                 lead = text[: start - len(before)]
@@ -161,7 +161,7 @@ def _stands_as_date(before: str, after: str, locale: str | None, is_own: bool) -
     # Labels are known only in English, so in the page's own language any two words may be one.
     is_labelled = _LABEL.search(before.lstrip()) or (is_own and len(before.split()) <= 2)
     words = [*re.findall(r"[^\W\d]+", "" if is_labelled else before), *_NEXT_WORD.findall(after)]
-    return all(FILLERS.meanings(word, locale) or hours_in(word, locale) for word in words)
+    return all(FILLERS.local(fold(word), locale) or hours_in(word, locale) for word in words)
 
 
 def _only(meanings: Sequence[str], phrase: str) -> tuple[str, int]:

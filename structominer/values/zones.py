@@ -103,7 +103,8 @@ ZONE_CODE = (
 )
 """An offset, an IANA name, or what is surely an abbreviation, whether or not it is known."""
 UNKNOWN_ZONE = re.compile(
-    rf"(?!{_NOT_ZONES})[A-Z]{{2,5}}[)\].]?$|(?:[A-Z][\w.]+ ){{1,3}}[Tt]ime\b(?!:)|[A-Z][a-z]+/[A-Z]\w+"
+    rf"(?!{_NOT_ZONES})[A-Z]{{2,5}}[)\].]?$|(?:[A-Z][\w.]+ ){{1,3}}[Tt]ime\b(?!:)"
+    r"|[A-Z][a-z]+/[A-Z]\w+"
     r"|(?i:hora|heure|horário|ora) (?:d\w+ |d['’])\w+|\w+(?:zeit|tijd|tid)\b(?!:)"
     r"|\w{2,5}(?:時間|时间)(?!:)|по \w+ времени"
 )
@@ -117,7 +118,7 @@ _HOUR = timedelta(hours=1)
 
 
 def zone_names(locale: Locale) -> Iterator[tuple[str, str]]:
-    """The locale's names of zones. A meaning is a variant and a zone: `daylight America_Pacific`."""
+    """The locale's names of zones, each with a variant and a zone: `daylight America_Pacific`."""
     for zones in (locale.meta_zones, locale.time_zones):
         for zone, names in zones.items():
             for width in ("long", "short"):

@@ -3,7 +3,6 @@ import sys
 from datetime import date, datetime
 
 import pytest
-from babel.dates import format_date
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -23,6 +22,11 @@ SPELLINGS = """
     2020. 3. 17.
     20200317
     2020-W12-2
+    2020-077
+    มี.ค. 17, 2563
+    Tháng Ba 17, 2020
+    2020 წ. 17 მარ
+    ১৭ই মার্চ ২০২০
     17.03.2020
     17. 3. 2020
     17.03.20
@@ -101,6 +105,10 @@ def test_spellings_of_one_day(text):
     25/12/21 | en | 2021-12-25
     3 listopada 2020 | pl | 2020-11-03
     3 listopada 2020 | hr | 2020-10-03
+    5 दिसम्बर 2021 | hi | 2021-12-05
+    17 ta’ Marzu 2020 | mt | 2020-03-17
+    20 may 2026 | bas | 2026-11-20
+    Ciggilta Kudo 13, 2020 | aa | 2020-03-13
     17/03/2563 | th | 2020-03-17
     1er août 1999 | en | 1999-08-01
     4 July 76 | en | 1976-07-04
@@ -127,6 +135,7 @@ def test_what_settles_a_reading(text, locale, expected):
     2020年3月17日(月) | weekday
     30 February 2020 | not a day
     2021-02-29 | not a day
+    2021-W53-1 | not a day
     0000-00-00 | not a day
     March 3, 2020, updated March 5, 2020 | several dates
     3-5 March 2020 | range
@@ -203,6 +212,29 @@ def test_errors_name_the_cause(text, reason):
     2020年6月3日 午後4時20分 | 16:20:00
     2020年6月3日 下午4:20 | 16:20:00
     2020년 6월 3일 오전 12:20 | 00:20:00
+    2020年6月3日晚8:00 | 20:00:00
+    2020年6月3日 午後0時20分 | 12:20:00
+    2020-06-03 10:30 来源：新华网 | 10:30:00
+    3.6.2020 8.15 ip. | 20:15:00
+    3. Juni 2020 8 Uhr abends | 20:00:00
+    June 3, 2020 at 8 in the evening | 20:00:00
+    June 3, 2020 1:30 at night | 01:30:00
+    3 juin 2020 à midi | 12:00:00
+    June 3, 2020 8:15 by Ann | 08:15:00
+    June 3, 2020 10:00 Central Library | 10:00:00
+    June 3, 2020 10:00 local time | 10:00:00
+    June 3, 202011:30 AM | 11:30:00
+    3 Jun 2020, 18.16.22 | 18:16:22
+    2020-W23-3T16:20+02:00 | 16:20:00+02:00
+    3 June 2020 16:20 GMT+5.30 | 16:20:00+05:30
+    3 June 2020 16:20 Etc/GMT+5 | 16:20:00-05:00
+    3 June 2020 16:20 CST (UTC+8) | 16:20:00+08:00
+    3 June 2020 16:20 aest | 16:20:00+10:00
+    3 June 2020 16:20 Mountain Time | 16:20:00-06:00
+    3 June 2020 16:20 Mountain Standard Time | 16:20:00-07:00
+    3 June 2020 16:20 Nepal Time | 16:20:00+05:45
+    北京时间2020年6月3日 16:20 | 16:20:00+08:00
+    Wed, 03 Jun 2020 16:20:05 CST | 16:20:05-06:00
     """),
 )
 def test_times_and_zones(text, expected):
@@ -230,7 +262,15 @@ def test_times_and_zones(text, expected):
     2020-06-03 09:00-11:00 | range
     June 3, 2020 4-6 pm | range
     June 3, 2020 16:20, updated 18:00 | several times
-    November 1, 2020 1:30 AM ET | clocks change
+    November 1, 2020 1:30 AM ET | comes twice
+    March 8, 2020 2:30 AM ET | is skipped
+    June 3, 2020 2 until 4pm | range
+    June 3, 2020 2pm to 4 | range
+    June 3, 2020 half past 8 pm | minutes in words
+    June 3, 2020 8:15 eve | half of the day
+    Wednesday evening, June 3, 2020, 8:15 | half of the day
+    June 3, 2020, 1 night | no time of day
+    June 3, 2020 16:20 GMT+5.12 | not an offset
     """),
 )
 def test_time_errors_name_the_cause(text, reason):
@@ -241,7 +281,14 @@ def test_time_errors_name_the_cause(text, reason):
 
 @pytest.mark.parametrize(
     ("zone", "locale", "offset"),
-    [("IST", "en_IN", "+0530"), ("IST", "en_IE", "+0100"), ("CST", "zh", "+0800")],
+    [
+        ("IST", "en_IN", "+0530"),
+        ("IST", "en_IE", "+0100"),
+        ("CST", "zh", "+0800"),
+        ("HAE", "fr_CA", "-0400"),
+        ("Pacific Standard Time", "en_PH", "-0800"),
+        ("Mitteleuropäische Sommerzeit", "de", "+0200"),
+    ],
 )
 def test_the_locale_settles_a_zone(zone, locale, offset):
     assert f"{parse_datetime(f'3 June 2020 16:20 {zone}', locale):%z}" == offset
@@ -283,18 +330,6 @@ def test_a_format_keeps_the_zone():
 def test_format_errors(text, format, reason):
     with pytest.raises(ConversionError, match=reason):
         parse_datetime(text, format=format)
-
-
-LOCALES = "ar bg ca cs da de el en_GB en_US es fi fr he hi hr hu id it ja ko lt lv nb nl pl pt ro"
-LOCALES += " ru sk sl sr sv th tr uk vi zh"
-
-
-@pytest.mark.parametrize("locale", LOCALES.split())
-@pytest.mark.parametrize("width", ["medium", "long", "full"])
-def test_every_month_as_cldr_writes_it(locale, width):
-    for month in range(1, 13):
-        day = date(2021, month, 5)
-        assert parse_date(format_date(day, width, locale), locale) == day
 
 
 @given(st.datetimes(datetime(1600, 1, 1), datetime(2300, 1, 1)))

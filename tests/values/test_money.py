@@ -80,6 +80,12 @@ def test_pruning_does_not_hide_the_stated_currency(statement):
     assert Offer(page)["price"] == Offer(sm.parse(page))["price"] == Money(Decimal(20), "NZD")
 
 
+def test_a_column_has_a_currency_for_each_row():
+    page = f"<head>{STATES('CAD')}</head><li>$5<li>€5<li>5<li>5 Franken<li>$6"
+    prices = read(sm.ListField("//li", item=MoneyField()), page)
+    assert list(map(str, prices)) == ["5 CAD", "5 EUR", "5 CAD", "5", "6 CAD"]
+
+
 def test_json_keeps_every_digit():
     assert jsonable(Money(Decimal("1.50"), None)) == {"amount": "1.50", "currency": None}
 

@@ -1,0 +1,86 @@
+from datetime import timedelta
+
+import pytest
+from helpers import read
+from hypothesis import given
+from hypothesis import strategies as st
+
+import structominer as sm
+from structominer.errors import ConversionError
+from structominer.fields.durations import DurationField
+from structominer.values.durations import parse_duration
+
+# fmt: off
+MINUTES = {
+    "PT1H30M": 90, "P0Y0M0DT0H30M0.000S": 30, "PT1.5H": 90, "P1D": 1440, "P1W": 10080, "-PT5M": -5,
+    "pt45m": 45, "1:02:30": 62.5, "1:30 h": 90, "3:45 min": 3.75, "1 day, 0:05:00": 1445,
+    "Ready in 1 hr 15 mins": 75, "Total time: 20 min": 20, "1h30": 90, "1h 30m": 90, "90s": 1.5,
+    "1½ hours": 90, "1 1/2 hours": 90, "an hour and 15 minutes": 75, "half an hour": 30,
+    "1,5 Std.": 90, "1 Stunde und 20 Minuten": 80, "1 ч 20 мин": 80, "1時間30分": 90,
+    "1小时30分钟": 90, "1시간 30분": 90, "saa 1 dakika 30": 90,
+}
+ERRORS = {
+    "ISO 8601": ["PTH30M", "PT1H30", "PT20-25M"],
+    "fixed length": ["P1M", "2 months"],
+    "hours and minutes": ["12:30"],
+    "range": ["20-25 minutes", "45 min to 1 hour"],
+    "several": ["Prep 10 min Cook 20 min", "Prep 1 hour Cook 20 min", "10:30 am"],
+    "may add": ["1 hour and a half", "eine Stunde 15 Minuten", "1小时半", "20 min plus chilling"],
+    "limit": ["30 minutes or less", "over 2 hours", "30+ min"],
+    "no unit": ["45"],
+    "no length": ["4 servings"],
+    "no duration": ["soon"],
+    "too long": ["P999999999999W"],
+}
+# fmt: on
+
+
+@pytest.mark.parametrize(("text", "minutes"), MINUTES.items())
+def test_value(text, minutes):
+    assert parse_duration(text) == timedelta(minutes=minutes)
+
+
+@pytest.mark.parametrize(("cause", "text"), [(c, text) for c in ERRORS for text in ERRORS[c]])
+def test_error_names_its_cause(cause, text):
+    with pytest.raises(ConversionError, match=cause):
+        parse_duration(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "minutes"),
+    [
+        ("12:30", dict(unit="minutes"), 750),
+        ("12:30", dict(unit="seconds"), 12.5),
+        ("45", dict(unit="minutes"), 45),
+        ("2 hours", dict(unit="minutes"), 120),
+        ("20-25 minutes", dict(bound="lower"), 20),
+        ("45 min to 1 hr 10 min", dict(bound="upper"), 70),
+        ("1 t 20 min", dict(locale="da"), 80),
+        ('<time datetime="PT1H">about an hour or so</time>', {}, 60),
+    ],
+)
+def test_field(text, options, minutes):
+    field = DurationField("(//p | //time)[last()]", **options)
+    assert read(field, f"<p>{text}</p>") == timedelta(minutes=minutes)
+
+
+@pytest.mark.parametrize("options", [dict(unit="minute"), dict(bound="max")])
+def test_options_are_checked(options):
+    with pytest.raises(sm.SchemaError, match="is one of"):
+        DurationField("//p", **options)
+
+
+@given(st.timedeltas(timedelta(), timedelta(days=9999)))
+def test_reads_what_python_prints(length):
+    assert parse_duration(str(length)) == length
+
+
+PIECES = [*"0 1 59 1/2 ½ , . : - P T H M h min to 分 ٣".split(), " "]  # noqa: SIM905
+
+
+@given(st.lists(st.sampled_from(PIECES)).map("".join) | st.text())
+def test_any_text_gives_a_duration_or_a_conversion_error(text):
+    try:
+        assert isinstance(parse_duration(text, bound="upper"), timedelta)
+    except ConversionError as error:
+        assert error.reason
