@@ -1,4 +1,4 @@
-"""Step 2, by wording: sources that find a place from the label or heading beside it."""
+"""Proposes sources that find a value from the label or heading near it."""
 
 from __future__ import annotations
 
@@ -39,8 +39,8 @@ class Caption(NamedTuple):
     """In pieces: 1 for the text just before the value, -1 for the text just after it."""
 
 
-class _Wording:
-    """What each text of a page is worth as a label. Places near each other ask about the same."""
+class _LabelCosts:
+    """The cost of each text of a page as a label, kept since nearby values share those texts."""
 
     def __init__(self, page: Page) -> None:
         self._page = page
@@ -68,14 +68,14 @@ def captions(router: Router, place: Place) -> Iterator[Caption]:
         own = _OWN_LABEL.match(opening if place.before is None else place.before)
         if own and own[1].isprintable():
             yield Caption(costs.LABEL + kinship(name, own[1]), own[1], None, 0)
-    passed, wording = 0.0, router.sample.page.shared(_Wording)
+    passed, label_costs = 0.0, router.sample.page.shared(_LabelCosts)
     items = router.sample.value if isinstance(router.sample.value, list | tuple) else ()
     for at in range(pieces.start - 1, max(pieces.start - _FAR, within.start) - 1, -1):
         piece, distance = text_map.pieces[at], pieces.start - at
         text = collapse(piece.text)
         if distance > _NEAR and passed >= _MOST_PASSED and not kinship(name, text[:_LONGEST_LABEL]):
             continue
-        if (cost := wording.cost(piece, text)) is None or text in items:
+        if (cost := label_costs.cost(piece, text)) is None or text in items:
             passed += 0.8 * any(map(str.isalnum, text))
             continue
         gain = kinship(name, text)
@@ -218,7 +218,7 @@ def _to_sibling(
     position = 1 + sum(node.tag == target.tag for node in between)
     cost = start.cost + (position > 1) * costs.POSITION
     if not any(isinstance(node.tag, str) for node in between) and not router.many:
-        # Only the very next element, lest a label without a value take the next label's.
+        # Only the very next element, or a label without a value would take the next label's.
         yield Route(cost - 0.05, None, f"{start.xpath}/{axis}::*[1][self::{tag}]")
     yield Route(cost, None, f"{start.xpath}/{axis}::{tag}[{position}]")
     if router.many and forwards:

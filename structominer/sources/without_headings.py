@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import and_
 from typing import Self
 
 from lxml import etree
 
+from structominer.analysis.pairs.items import COLONS, HEADINGS
 from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
@@ -16,26 +17,24 @@ from structominer.sources.matches import Match, text_of
 from structominer.sources.selectors import xpath_source
 from structominer.xpath.syntax import Expr
 
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BOLD = ("b", "strong")
 _HEADING_CLASS = re.compile(
     r"(?<!has-)(?<!with-)(?<!no-)(?:\b|_|sub)(?:heading|header|headline)\b", re.IGNORECASE
 )
-_COLONS = (":", "：")
 
 
 class WithoutHeadings(Source):
     """The matches of a source, but for the headings of groups, such as `For the sauce:`.
 
-    A heading ends in a colon, or has a heading's tag or class. Among items that mostly hold a
-    number, so is a text without one that is all bold, is several words in capitals, or opens a
-    match that holds the next. The last match heads nothing, and if most matches look like
-    headings, all are kept.
+    A match is a heading if it ends in a colon, or has a heading's tag or class. Where most items
+    hold a number, as ingredients do, a match without one is also a heading if it is all bold, is
+    several words in capitals, or contains the next match. The last match is never a heading. If
+    most matches look like headings, all are kept.
 
     Args:
-        guess: If false, two signs must agree. Bold or capitals then count only with a colon, or if
-            such texts divide the whole list into groups. A colon, tag or class counts only with
-            another of those, or for a text that lacks the items' numbers.
+        guess: If false, one sign is not enough. `<b>Sauce:</b>` is left out, and so is `Sauce:`
+            among items with numbers. A plain `<b>Sauce</b>` is left out only if several such texts
+            divide the list into groups.
     """
 
     def __init__(self, source: str | Source, *, guess: bool = True) -> None:
@@ -57,17 +56,17 @@ class WithoutHeadings(Source):
         marked = {at for at, text in texts.items() if _is_marked(matches[at], text, page)}
         bold = {at for at, text in texts.items() if _is_all_within(_BOLD, matches[at], text, page)}
         capitals = {at for at, text in texts.items() if text.isupper() and " " in text}
-        announcing = {at for at, text in texts.items() if text.endswith(_COLONS)}
-        holding = {at for at in texts if _holds_next(matches, at)}
+        with_colon = {at for at, text in texts.items() if text.endswith(COLONS)}
+        containing = {at for at in texts if _holds_next(matches, at)}
         numberless = {at for at, text in texts.items() if not any(map(str.isnumeric, text))}
-        plain = texts.keys() - marked - announcing - (numberless & (bold | capitals | holding))
+        plain = texts.keys() - marked - with_colon - (numberless & (bold | capitals | containing))
         unlike_the_items = numberless if 2 * len(plain & numberless) <= len(plain) else set()
         if self.guess:
-            return marked | announcing | (unlike_the_items & (bold | capitals | holding))
+            return marked | with_colon | (unlike_the_items & (bold | capitals | containing))
         stressed = (unlike_the_items & bold, unlike_the_items & capitals)
-        return (announcing & (marked | bold | holding)).union(
-            unlike_the_items & (marked | announcing | holding),
-            *(look for look in stressed if _divide(look, list(texts))),
+        return (with_colon & (marked | bold | containing)).union(
+            unlike_the_items & (marked | with_colon | containing),
+            *(look for look in stressed if _divide_into_groups(look, list(texts))),
         )
 
     def needs(self) -> Sequence[Expr] | None:
@@ -83,8 +82,8 @@ class WithoutHeadings(Source):
         return f"WithoutHeadings({self.source!r}{'' if self.guess else ', guess=False'})"
 
 
-def _divide(headings: set[int], places: list[int]) -> bool:
-    """Whether the list is groups of items under several headings. Of many, one may lack its own."""
+def _divide_into_groups(headings: set[int], places: list[int]) -> bool:
+    """Whether several headings each have items under them. The first group may have none."""
     starts = [at in headings for at in places]
     has_empty_group = any(map(and_, starts, [*starts[1:], True]))
     return len(headings) + any(starts[:1]) > 2 and not has_empty_group
@@ -105,9 +104,9 @@ def _own_text(matches: Sequence[Match], at: int, texts: dict[int, str]) -> str:
 def _is_marked(match: Match, text: str, page: Page) -> bool:
     if isinstance(match, etree._Element) and _HEADING_CLASS.search(match.get("class") or ""):
         return True
-    return _is_all_within(_HEADINGS, match, text, page)
+    return _is_all_within(HEADINGS, match, text, page)
 
 
-def _is_all_within(tags: Sequence[str], match: Match, text: str, page: Page) -> bool:
+def _is_all_within(tags: Iterable[str], match: Match, text: str, page: Page) -> bool:
     inner = next(match.iter(*tags), None) if isinstance(match, etree._Element) else None
     return inner is not None and text_of(inner, page) == text
