@@ -174,18 +174,47 @@ struct plan {
     uint32_t attribute_count;
 };
 
-enum syntax {
-    SYNTAX_HTML,
-    SYNTAX_XHTML,     /* As HTML, but `/>` closes any element. */
-    SYNTAX_SERIALIZED /* The conformant parser's output, whose tags nest as they are written. */
+/* How far a page has been rewritten. Each outcome that has marks leads to a later stage. */
+enum stage {
+    AS_RECEIVED,
+    SEGMENTS_PLACED,
+    FORMATTING_SPLIT,
+    REPARSED /* The conformant parser's output, whose tags nest as they are written. */
 };
 
-enum outcome { DONE, NEEDS_WHOLE_PAGE, IRREGULAR, NEEDS_DECODING, TOO_COMPLEX, OUT_OF_MEMORY };
+enum outcome {
+    DONE,
+    NEEDS_WHOLE_PAGE,
+    NEEDS_DECODING,
+    TOO_COMPLEX,
+    OUT_OF_MEMORY,
+    /* With these, the view holds an array of marks in place of markup. */
+    HAS_SEGMENTS, /* React has streamed content into hidden elements. */
+    HAS_SPLITS,   /* Formatting elements end inside blocks, and nothing else is irregular. */
+    IRREGULAR     /* It takes the conformant parser. */
+};
+
+enum mark_kind {
+    MARK_PLACEHOLDER, /* For these three: the element, its content, and its id. */
+    MARK_SEGMENT,
+    MARK_SCRIPT,
+    MARK_SPLIT,    /* The block's start tag, and as the detail, the formatting element's. */
+    MARK_OUTER_TAG /* The html or body start tag whose attributes count. */
+};
+
+struct range {
+    uint32_t start, end;
+};
+
+struct mark {
+    uint32_t kind;
+    struct range outer, inner, detail;
+};
 
 /* Pass any markup to `release` afterwards. */
 struct view {
     enum outcome outcome;
-    char *markup; /* For an `IRREGULAR` page, the html and body start tags that count. */
+    char *markup;
     size_t size;
     uint64_t shortened; /* A bit for each shortlist that lost members. */
     uint64_t absent;    /* A bit for each that has none. */
@@ -203,12 +232,12 @@ void dialect_finish(struct dialect *dialect);
 
    The page is UTF-8, valid or not, and one with a NUL byte `NEEDS_DECODING`. If it `is_legacy`, it
    may be in any encoding that has ASCII's bytes for markup and for nothing else, and the plan must
-   search no text.
+   search no text. If it `is_xhtml`, `/>` closes any element.
 
    Unless `first_pause` is 0, the scan pauses after so many bytes, and again each time that they
    double, up to 512 KiB. It stops once every shortlist has its first members, so the plan's tests
    may read only start tags. */
 struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
-                  size_t size, enum syntax syntax, int is_legacy, size_t first_pause);
+                  size_t size, enum stage stage, int is_xhtml, int is_legacy, size_t first_pause);
 
 void release(char *markup);

@@ -24,6 +24,7 @@ struct builder {
     LIST(uint32_t) formatting;       /* The standard's list of active formatting elements. */
     uint64_t pending;                /* `FORMATTING_PENDING`, or 0. */
     uint32_t form;                   /* The standard's form element pointer, or 0. */
+    uint32_t first_splittable;       /* No earlier formatting element can be split at a block. */
     const byte *head_end;            /* The head's end tag, unless the head went on after it. */
     enum document_mode mode;
     bool has_left_head, has_body_tag;

@@ -116,6 +116,14 @@ HOT const byte *find_byte(const byte *at, const byte *end, byte wanted)
     return found ? found : end;
 }
 
+/* In any letter case, but for the first byte. */
+HOT const byte *find_word(const byte *at, const byte *end, const char *word)
+{
+    while ((at = find_byte(at, end, (byte)word[0])) < end && !starts_with_word(at, end, word))
+        at++;
+    return at;
+}
+
 /* The first space, `/`, `>` or `also`. */
 HOT const byte *find_name_end(const byte *at, const byte *end, byte also)
 {

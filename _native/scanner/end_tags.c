@@ -6,6 +6,8 @@ static void add_empty(struct builder *b, const struct tag *tag)
 {
     if (context(b) & HOLDS_TABLE_PARTS)
         mark_irregular(b);
+    if (tag->rule->kind == KIND_BR)
+        reconstruct_formatting(b, tag->start);
     imply(b, tag->rule->name, tag->start, NO_SPAN);
     node_at(b, current(b))->childless = tag->rule->kind == KIND_BR;
     pop(b, tag->start);
@@ -17,6 +19,8 @@ static void end_form(struct builder *b, const struct tag *tag)
     b->form = 0;
     if (level) {
         pop_implied(b, "", tag->start);
+        if (level < top_level(b))
+            b->first_splittable = (uint32_t)b->outline->nodes.count;
         detach(b, level, tag->start);
     }
 }
@@ -41,7 +45,6 @@ static size_t end_in_body(struct builder *b, const struct tag *tag)
     case KIND_NOSCRIPT:
         return 0;
     case KIND_BR:
-        reconstruct_formatting(b, tag->start);
         add_empty(b, tag);
         return 0;
     case KIND_P:

@@ -1,7 +1,7 @@
 /* Formatting elements such as `a` and `b`, which a browser opens again if they end too soon. */
 #include "builder.h"
 
-enum { MOST_ALIKE = 3, STEPS_A_COPY = 32 };
+enum { MOST_ALIKE = 3, STEPS_A_COPY = 32, MOST_BLOCKS = 7 };
 
 static bool is_pending(const struct builder *b, size_t place)
 {
@@ -13,6 +13,8 @@ static bool is_pending(const struct builder *b, size_t place)
 void update_pending(struct builder *b)
 {
     b->pending = is_pending(b, b->formatting.count - 1) ? FORMATTING_PENDING : 0;
+    if (b->pending)
+        b->first_splittable = (uint32_t)b->outline->nodes.count;
 }
 
 static void remove_entry(struct builder *b, size_t place)
@@ -84,31 +86,103 @@ static size_t find_entry(struct builder *b, const struct tag *tag)
     return b->formatting.items[place] == MARKER ? 0 : place;
 }
 
-/* The adoption agency algorithm, as far as it moves nothing. Gives whether the element ended. */
+/* Whether the element's start tag reconstructed its parent, or ended the sibling before it. */
+static bool had_side_effects(struct builder *b, uint32_t index)
+{
+    uint32_t parent = node_at(b, index)->parent, sibling = index - 1;
+    if (node_at(b, parent)->start == node_at(b, index)->start)
+        return true;
+    for (; sibling > parent && node_at(b, sibling)->parent != parent; count_steps(b, 1))
+        sibling = node_at(b, sibling)->parent;
+    const struct node *node = node_at(b, sibling);
+    return sibling > parent && !node->childless && node->end == node_at(b, index)->start;
+}
+
+/* Whether a browser's tree is the same if the formatting element at `level` is ended before the
+   start tag of each block inside it, and started again after that tag. */
+static bool can_split(struct builder *b, size_t level, size_t last_block)
+{
+    const struct open_element *stack = b->stack.items;
+    uint64_t outer = stack[level - 1].context;
+    unsigned blocks = 0;
+    if (b->outline->stage >= FORMATTING_SPLIT || stack[level].node < b->first_splittable ||
+        kind_at(b, level) == KIND_NOBR || outer & IN_NOSCRIPT)
+        return false;
+    while (++level <= last_block) {
+        const struct open_element *open = &stack[level];
+        uint32_t flags = flags_of(b->outline, open->node);
+        if (!(open->context & IS_SPECIAL)) {
+            if (flags & (TAG_FORMATTING | TAG_IMPLIED_END) || kind_at(b, level) != KIND_OTHER)
+                return false;
+        } else if (++blocks > MOST_BLOCKS || flags & TAG_DROPS_NEWLINE ||
+                   open->context & outer & IS_HEADING || had_side_effects(b, open->node)) {
+            return false;
+        } else {
+            outer = open->context;
+        }
+    }
+    return true;
+}
+
+static void mark_split(struct builder *b, uint32_t element, uint32_t block)
+{
+    struct span tag = start_tag_of(b->outline, element);
+    struct mark mark = {MARK_SPLIT, {node_at(b, block)->start, node_at(b, block)->content},
+                        .detail = {offset(b, tag.start), offset(b, tag.end)}};
+    count_steps(b, STEPS_A_COPY + (uint64_t)(tag.end - tag.start));
+    if (!add_mark(b->outline, mark))
+        b->outcome = OUT_OF_MEMORY;
+}
+
+/* Leaves the stack as the adoption agency algorithm would, but moves no nodes. */
+static void end_around_blocks(struct builder *b, size_t level, const byte *at)
+{
+    size_t last_block = top_level(b);
+    while (!(b->stack.items[last_block].context & IS_SPECIAL))
+        last_block--;
+    bool is_split = can_split(b, level, last_block);
+    if (!is_split)
+        mark_irregular(b);
+    pop_through(b, last_block + 1, at);
+    for (size_t inner = last_block; inner > level && b->outcome == DONE; inner--) {
+        const struct open_element *open = &b->stack.items[inner];
+        if (open->context & IS_SPECIAL && is_split)
+            mark_split(b, b->stack.items[level].node, open->node);
+        else if (!(open->context & (IS_SPECIAL | IS_FORMATTING)))
+            detach(b, inner, at);
+    }
+    detach(b, level, at);
+}
+
+/* Gives whether the element has ended, which it does not if it is out of scope. */
 static bool end_entry(struct builder *b, size_t place, const byte *at)
 {
     uint32_t element = b->formatting.items[place];
-    if (!node_at(b, element)->is_closed) {
-        size_t level = find_node(b, element, IS_SCOPE);
-        if (!level)
-            return false;
-        if (find_node(b, element, IS_SPECIAL)) {
-            pop_through(b, level, at);
-        } else {
-            mark_irregular(b);
-            detach(b, level, at);
-        }
-    }
+    size_t level = 0;
+    if (!node_at(b, element)->is_closed && !(level = find_node(b, element, IS_SCOPE)))
+        return false;
     remove_entry(b, place);
+    if (level && find_node(b, element, IS_SPECIAL))
+        pop_through(b, level, at);
+    else if (level)
+        end_around_blocks(b, level, at);
     return true;
+}
+
+/* Whether the current element was dropped from the list, as the first of too many alike. */
+static bool is_unlisted(struct builder *b)
+{
+    size_t place = b->formatting.count - 1;
+    while (b->formatting.items[place] != MARKER && b->formatting.items[place] != current(b))
+        place--;
+    count_steps(b, b->formatting.count - place);
+    return b->formatting.items[place] == MARKER;
 }
 
 bool end_formatting(struct builder *b, const struct tag *tag)
 {
     size_t place = find_entry(b, tag);
-    /* An element that was dropped from the list for being one of too many alike. */
-    if (!place || (context(b) & IS_FORMATTING && is_named(b, current(b), tag) &&
-                   current(b) > b->formatting.items[place]))
+    if (!place || (context(b) & IS_FORMATTING && is_named(b, current(b), tag) && is_unlisted(b)))
         return false;
     end_entry(b, place, tag->start);
     return true;

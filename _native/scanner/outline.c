@@ -102,7 +102,7 @@ static uint64_t context_for(const struct builder *b, enum action action, const s
 static bool slash_closes(const struct builder *b, enum action action, const struct tag_rule *rule)
 {
     bool is_structure = rule->kind == KIND_HTML || rule->kind == KIND_HEAD || rule->kind == KIND_BODY;
-    return action == INSERT_FOREIGN || (b->outline->syntax == SYNTAX_XHTML && !is_structure);
+    return action == INSERT_FOREIGN || (b->outline->is_xhtml && !is_structure);
 }
 
 /* This and the other readers give where to go on. */
@@ -222,13 +222,13 @@ static void reset(struct builder *b)
     struct outline *outline = b->outline;
     *b = (struct builder){outline, outline->end, b->stack, b->formatting, .outcome = DONE};
     outline->nodes.count = b->stack.count = b->formatting.count = 1;
-    outline->attributes.count = outline->runs.count = 0;
+    outline->attributes.count = outline->runs.count = outline->marks.count = 0;
     memset(outline->last_attributes, 0, sizeof outline->last_attributes);
-    outline->head = outline->body = outline->depth = 0;
+    outline->head = outline->body = outline->depth = outline->first_placeholder = 0;
     outline->is_irregular = false;
     outline->nodes.items[DOCUMENT_NODE] =
         (struct node){.rule = (uint16_t)rule_slot(outline->dialect, 0, outline->page, 0)};
-    uint64_t mode = outline->syntax == SYNTAX_SERIALIZED ? SERIALIZED : BEFORE_BODY;
+    uint64_t mode = outline->stage == REPARSED ? SERIALIZED : BEFORE_BODY;
     b->stack.items[0] = (struct open_element){ALWAYS | HAS_END_RULES | mode, DOCUMENT_NODE, 0};
     b->formatting.items[0] = MARKER;
 }
@@ -279,4 +279,5 @@ void free_outline(struct outline *outline)
     free(outline->nodes.items);
     free(outline->attributes.items);
     free(outline->runs.items);
+    free(outline->marks.items);
 }

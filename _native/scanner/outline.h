@@ -51,7 +51,9 @@ struct outline {
     struct span late_html, late_body;
     uint32_t head, body;    /* 0 for none. */
     uint32_t depth;         /* Of the deepest element. */
-    enum syntax syntax;
+    enum stage stage;
+    bool is_xhtml;
+    uint32_t first_placeholder; /* Of a streamed segment, or 0. */
     bool is_irregular; /* Whether a browser would move nodes, which the outline only approximates. */
     uint32_t first_movable; /* At a pause, the first node that later markup could still move. */
     /* At a pause, elements that are still open reach to the page's end. */
@@ -60,6 +62,7 @@ struct outline {
     LIST(struct node) nodes;
     LIST(struct attribute) attributes;
     LIST(struct text_run) runs;
+    LIST(struct mark) marks;
 };
 
 HOT uint32_t flags_of(const struct outline *outline, uint32_t node)
@@ -92,6 +95,14 @@ HOT const byte *skip_first_newline(const struct outline *outline, uint32_t index
 /* Fills in the lists. Free them with `free_outline`, whatever the outcome. */
 enum outcome read_outline(struct outline *outline);
 void free_outline(struct outline *outline);
+
+/* Whether the tag whose name ends at `at` has an id like React's `B:0`, with `kind` in it. */
+bool find_streaming_id(const byte *at, const byte *end, const char *kind, struct span *id);
+
+bool add_mark(struct outline *outline, struct mark mark);
+
+/* The view for an outcome that has marks. */
+struct view report_marks(struct outline *outline, enum outcome outcome);
 
 /* Makes siblings of the middle of each chain of ancestors that is too long for libxml2. */
 enum outcome flatten_outline(struct outline *outline);

@@ -138,7 +138,8 @@ static bool is_shallow(const struct outline *outline)
 static bool is_enough(struct outline *outline, const byte *at)
 {
     struct scan *scan = (struct scan *)outline;
-    if (outline->nodes.count > ROOT_NODE && !outline->is_irregular && is_shallow(outline) &&
+    bool is_final = !outline->is_irregular && !outline->first_placeholder && !outline->marks.count;
+    if (outline->nodes.count > ROOT_NODE && is_final && is_shallow(outline) &&
         !needs_decoding(outline, at))
         scan->view = run_plan(scan->plan, outline, true);
     return scan->view.outcome == DONE;
@@ -160,22 +161,17 @@ static struct view keep_everything(const struct outline *outline)
     return view;
 }
 
-static struct view report_irregular(const struct outline *outline)
-{
-    buffer tags = {0};
-    struct span html = start_tag_of(outline, ROOT_NODE), body = start_tag_of(outline, outline->body);
-    bool has_room = (!html.start || append(&tags, html.start, (size_t)(html.end - html.start))) &&
-                    (!body.start || append(&tags, body.start, (size_t)(body.end - body.start)));
-    return (struct view){has_room ? IRREGULAR : OUT_OF_MEMORY, tags.items, .size = tags.count};
-}
-
 static struct view run_on_whole_page(const struct plan *plan, struct outline *outline)
 {
     const struct dialect *dialect = outline->dialect;
     if (needs_decoding(outline, outline->end))
         return (struct view){.outcome = NEEDS_DECODING};
+    if (outline->first_placeholder)
+        return report_marks(outline, HAS_SEGMENTS);
     if (outline->is_irregular && is_shallow(outline))
-        return report_irregular(outline);
+        return report_marks(outline, IRREGULAR);
+    if (outline->marks.count && !outline->is_irregular)
+        return report_marks(outline, HAS_SPLITS);
     if (outline->depth > dialect->outer_levels + dialect->inner_levels &&
         flatten_outline(outline) != DONE)
         return (struct view){.outcome = OUT_OF_MEMORY};
@@ -183,11 +179,11 @@ static struct view run_on_whole_page(const struct plan *plan, struct outline *ou
 }
 
 struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
-                  size_t size, enum syntax syntax, int is_legacy, size_t first_pause)
+                  size_t size, enum stage stage, int is_xhtml, int is_legacy, size_t first_pause)
 {
     const byte *start = (const byte *)page;
-    struct scan scan = {{.dialect = dialect, .page = start, .end = start + size, .syntax = syntax,
-                         .is_legacy = is_legacy, .first_pause = first_pause,
+    struct scan scan = {{.dialect = dialect, .page = start, .end = start + size, .stage = stage,
+                         .is_xhtml = is_xhtml, .is_legacy = is_legacy, .first_pause = first_pause,
                          .is_enough = is_enough},
                         plan,
                         {.outcome = NEEDS_WHOLE_PAGE}};

@@ -70,6 +70,7 @@ void detach(struct builder *b, size_t level, const byte *at)
         return;
     }
     struct open_element *stack = b->stack.items;
+    count_steps(b, top_level(b) - level);
     stack[level + 1].context |= PARENT_DETACHED;
     for (b->stack.count--; level < b->stack.count; level++) {
         struct open_element *open = &stack[level];

@@ -8,18 +8,16 @@ static void close_if(struct builder *b, uint64_t is_open, enum tag_kind kind, co
         pop_through(b, level, at);
 }
 
-/* A declarative shadow root, or the placeholder of a segment that React streams: `B:0`, `P:1f`. */
-static bool is_replaced_template(const struct builder *b, const struct tag *tag)
+static void start_template(struct builder *b, const struct tag *tag)
 {
+    struct outline *outline = b->outline;
     struct span value;
     if (find_attribute(tag->end, b->end, "shadowrootmode", &value))
-        return true;
-    if (!find_attribute(tag->end, b->end, "id", &value))
-        return false;
-    for (const byte *at = value.start; at < value.end; at++)
-        if (starts_with(at, value.end, "B:") || starts_with(at, value.end, "P:"))
-            return true;
-    return false;
+        mark_irregular(b);
+    else if (outline->stage == AS_RECEIVED && !outline->first_placeholder &&
+             (find_streaming_id(tag->end, b->end, "B:", &value) ||
+              find_streaming_id(tag->end, b->end, "P:", &value)))
+        outline->first_placeholder = (uint32_t)outline->nodes.count;
 }
 
 static void start_option(struct builder *b, const struct tag *tag)
@@ -86,13 +84,12 @@ static enum action start_by_kind(struct builder *b, const struct tag *tag)
     case KIND_MATH:
         return INSERT_FOREIGN;
     case KIND_TEMPLATE:
-        if (is_replaced_template(b, tag))
-            mark_irregular(b);
+        start_template(b, tag);
         break;
     case KIND_NOSCRIPT:
         return context(b) & IN_NOSCRIPT ? IGNORE : INSERT;
     case KIND_TABLE:
-        if (b->mode == UNKNOWN_DOCTYPE && context(b) & P_IN_SCOPE)
+        if (context(b) & (SELECT_IN_SCOPE | (b->mode == UNKNOWN_DOCTYPE ? P_IN_SCOPE : 0)))
             mark_irregular(b);
         if (b->mode != QUIRKS || context(b) & IN_NOSCRIPT)
             close_if(b, P_IN_SCOPE, KIND_P, at);

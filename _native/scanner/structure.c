@@ -61,7 +61,7 @@ void imply_body(struct builder *b, const byte *at)
 
 void finish_without_body(struct builder *b)
 {
-    if (b->outline->syntax == SYNTAX_SERIALIZED) {
+    if (b->outline->stage == REPARSED) {
         imply_html(b, b->end);
         return;
     }

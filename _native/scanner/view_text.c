@@ -103,9 +103,7 @@ static void write_raw_text(struct writer *w, uint32_t owner, const byte *at, con
     if (!(flags_of(w->outline, owner) & TAG_SCRIPT) ||
         starts_with_word(end, w->outline->end, "</script"))
         return;
-    while ((at = find_byte(at, end, '<')) < end && !starts_with_word(at, end, "<script"))
-        at++;
-    if (at < end)
+    if (find_word(find_word(at, end, "<!--"), end, "<script") < end)
         write_string(w, "-->");
 }
 

@@ -38,7 +38,7 @@ _LEAF_TO_ELEMENT = {
 }
 _LEAF_TO_LEAF = dict.fromkeys(_SIBLINGS, "self") | _FAR
 _COUNTABLE_AXES = frozenset({"child", "ancestor", "following", *_SIBLINGS})
-_EXACT_NAME = re.compile(r"[a-z0-9]{1,8}")  # The scanner finds these elements and no others.
+_EXACT_NAME = re.compile(r"[a-z][a-z0-9]{0,7}")
 _LARGEST_LIMIT = 2**30
 
 
@@ -77,7 +77,7 @@ def limit_of(step: Step) -> int:
     """How many elements along its axis a step may look, if the scanner can count them; else 0."""
     if not (step.predicates and step.axis in _COUNTABLE_AXES):
         return 0
-    if step.test != "*" and not _EXACT_NAME.fullmatch(step.test):
+    if step.test != "*" and not is_exact_name(step.test):
         return 0
     first = step.predicates[0]
     if any(isinstance(part, Call) and part.name == "last" for part in walk(first)):
@@ -87,13 +87,18 @@ def limit_of(step: Step) -> int:
     return _highest_position(first)
 
 
+def is_exact_name(name: str) -> bool:
+    """Whether the scanner finds the elements or attributes with this name, and no others."""
+    return _EXACT_NAME.fullmatch(name) is not None
+
+
 def is_exact(test: Expr) -> bool:
     """Whether a test asks only for names in a node's lineage, which the scanner knows for sure."""
     match test:
         case Path(
             (Step("self" | "parent" | "ancestor" | "ancestor-or-self", name, ()),), False, None
         ):
-            return _EXACT_NAME.fullmatch(name) is not None
+            return is_exact_name(name)
         case Operation("or" | "|", parts):
             return all(map(is_exact, parts))
     return False

@@ -9,7 +9,6 @@ import turbohtml
 
 from structominer.pruning import html_tags, libxml2
 from structominer.pruning.shadow_roots import flatten_shadow_roots
-from structominer.pruning.streaming import place_streamed_segments
 
 _ATTRIBUTES = r"""(?:[^>=/]++|/(?!>)|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+"""
 _TAG_OR_TEXT_WITH_TAGS = re.compile(
@@ -33,9 +32,7 @@ def reparse(markup: bytes, outer_tags: bytes, is_xhtml: bool) -> bytes:
     text = markup.decode("utf-8", "replace")
     document = _parse(_TAG_OR_TEXT_WITH_TAGS.sub(_with_end_tag, text) if is_xhtml else text)
     _drop_merged_attributes(document, _parse(outer_tags.decode("utf-8", "replace")))
-    if templates := document.select("template"):
-        place_streamed_segments(document, templates)
-        flatten_shadow_roots(templates)
+    flatten_shadow_roots(document.select("template"))
     for element in document.select("tbody, colgroup, plaintext"):
         if element.tag == "plaintext":
             element.tag = "pre"  # No end tag could close it.

@@ -15,6 +15,8 @@ from structominer.values.tags import BLOCK_TAGS, FOREIGN_TAGS, NOTE_TAGS, UNREND
 CONFORMANT_DEPTH = 500
 """Like browsers, the conformant parser stops nesting elements at 512 levels."""
 
+_AS_RECEIVED = lib.AS_RECEIVED
+_FINAL_OUTCOMES = (lib.NEEDS_WHOLE_PAGE, lib.TOO_COMPLEX, lib.OUT_OF_MEMORY)
 _has_xml_declaration = re.compile(rb"\s*+<\?xml\s").match
 _FLAGGED = {
     **{getattr(lib, f"TAG_{flag}"): tags for flag, tags in html_tags.FLAGS.items()},
@@ -60,39 +62,55 @@ _NAMES = _add_rules(_DIALECT)
 class Markup:
     """HTML for the scanner, in UTF-8 or in a legacy encoding that has ASCII's bytes for tags.
 
-    If the scanner finds it irregular, the conformant parser rewrites it, once for all later scans.
+    Where the scanner cannot outline it as it stands, it is rewritten, once for all later scans.
     """
 
-    __slots__ = ("_state", "is_legacy", "size")
+    __slots__ = ("_is_xhtml", "_state", "is_legacy", "size")
 
     def __init__(self, data: bytes, is_legacy: bool = False, is_xhtml: bool = False) -> None:
-        is_xhtml = is_xhtml or bool(_has_xml_declaration(data))
-        self._state = data, lib.SYNTAX_XHTML if is_xhtml else lib.SYNTAX_HTML
+        self._state = data, _AS_RECEIVED
+        self._is_xhtml = is_xhtml or _has_xml_declaration(data) is not None
         self.is_legacy = is_legacy
         self.size = len(data)
 
     @property
+    def was_rewritten(self) -> bool:
+        return bool(self._state[1] != _AS_RECEIVED)
+
+    @property
     def was_reparsed(self) -> bool:
-        """Whether a scan has needed the conformant parser."""
-        return bool(self._state[1] == lib.SYNTAX_SERIALIZED)
+        """Whether rewriting it took the conformant parser."""
+        return bool(self._state[1] == lib.REPARSED)
 
     def scan(self, plan: Any, first_pause: int = 0) -> Any:
         """The `struct view` for a `struct plan`. If its outcome is `DONE`, call `take_markup`."""
-        data, syntax = self._state
-        view = lib.prune(_DIALECT, plan, data, len(data), syntax, self.is_legacy, first_pause)
+        data, stage = self._state
+        view = lib.prune(
+            _DIALECT, plan, data, len(data), stage, self._is_xhtml, self.is_legacy, first_pause
+        )
         if not view.outcome:
             return view
-        outer_tags = take_markup(view) if view.size else b""
-        if self.is_legacy or view.outcome not in (lib.NEEDS_DECODING, lib.IRREGULAR):
+        marks = take_markup(view)
+        if self.is_legacy or view.outcome in _FINAL_OUTCOMES:
             return view
         if view.outcome == lib.NEEDS_DECODING:
-            self._state = data.replace(b"\0", b""), syntax
+            self._state = data.replace(b"\0", b""), stage
         else:
-            from structominer.pruning.conformant import reparse
-
-            serialized = reparse(data, outer_tags, is_xhtml=syntax == lib.SYNTAX_XHTML)
-            self._state = serialized, lib.SYNTAX_SERIALIZED
+            self._state = self._rewritten(data, view.outcome, marks)
         return self.scan(plan, first_pause)
+
+    def _rewritten(self, data: bytes, outcome: int, packed_marks: bytes) -> tuple[bytes, int]:
+        from structominer.pruning import rewriting
+
+        marks = rewriting.read_marks(packed_marks)
+        if outcome == lib.HAS_SEGMENTS:
+            return rewriting.place_segments(data, marks), lib.SEGMENTS_PLACED
+        if outcome == lib.HAS_SPLITS:
+            return rewriting.split_formatting(data, marks), lib.FORMATTING_SPLIT
+        from structominer.pruning.conformant import reparse
+
+        outer_tags = b"".join(data[mark.outer] for mark in marks)
+        return reparse(data, outer_tags, self._is_xhtml), lib.REPARSED
 
     def whole(self) -> View:
         """All of the page, written so that libxml2 builds a browser's tree of it."""
@@ -111,7 +129,7 @@ def take_markup(view: Any) -> bytes:
     """The markup of a `struct view`, which is released."""
     markup = view.markup
     try:
-        taken: Any = ffi.unpack(markup, view.size)
+        taken: Any = ffi.unpack(markup, view.size) if markup else b""
     finally:
         lib.release(markup)
     return taken  # type: ignore[no-any-return]

@@ -21,6 +21,7 @@ from structominer.pruning.axes import (
     Move,
     Nodes,
     is_exact,
+    is_exact_name,
     limit_of,
     moves,
 )
@@ -256,6 +257,12 @@ class Planner:
                 return self.sets.union(*(self._narrow(nodes, part) for part in parts))
             case Call("not", (part,)) if is_exact(part) and not self.unsure:
                 return self.sets.difference(nodes.elements, self._narrow(nodes, part))
+            case Call("not", (Path((Step("attribute", name, ()),), False, None),)) if (
+                nodes.kind == ELEMENT and is_exact_name(name) and not self.unsure
+            ):
+                holders = self.sets.with_attribute(nodes.elements, name)
+                self.read_attribute(name, holders)  # So that they fail the test on a view, too.
+                return self.sets.difference(nodes.elements, holders)
             case Operation(operator, (Path() as path, Literal())) if operator in _COMPARISONS:
                 return self._narrow(nodes, path)
             case Operation("=", (Call("name", ()), Literal(str(name)))) if nodes.kind == ELEMENT:

@@ -30,8 +30,6 @@ _INVISIBLE = "\xad\u200b\ufeff".encode()
 _NOT_UTF8 = "the page must be converted to UTF-8 first"
 _WHY_NOT_PRUNED = {
     lib.NEEDS_WHOLE_PAGE: "a match is, or holds, the whole body",
-    lib.IRREGULAR: _NOT_UTF8,
-    lib.NEEDS_DECODING: _NOT_UTF8,
     lib.TOO_COMPLEX: "the markup would take too long to parse",
     lib.OUT_OF_MEMORY: "there is too little memory to scan the page",
 }
@@ -106,7 +104,7 @@ class Program:
         pause = FIRST_PAUSE if self._may_stop_early and self._pages_lacking < _PATIENCE else 0
         view = markup.scan(self._plan, pause)
         if view.outcome:
-            return _WHY_NOT_PRUNED[view.outcome]
+            return _WHY_NOT_PRUNED.get(view.outcome, _NOT_UTF8)
         if pause and view.is_partial:
             self._pages_lacking = 0
             return View(take_markup(view), view.has_shields, self._all_shortened, True)
