@@ -141,18 +141,21 @@ def calendar():
                 if usual and set(usual) != set(own):
                     false_friends[key].add(locale.language)
                 elif not usual and unit == "months" and not re.search(r"\d", key):
-                    incomplete.add(locale.language if not locale.script else "")
+                    incomplete.add(str(locale).lower())
     orders = defaultdict(set)
     for locale in LOCALES:
         if locale.language in COMMON and not locale.script and not locale.variant:
             orders[order_in(locale)].add(str(locale).lower())
-    has_scripts = {locale.language for locale in LOCALES if locale.script} - {"en"}
     return {
         "months": months,
         "short_months": short_months,
         "weekdays": weekdays,
         "false_friends": joined(false_friends),
-        "languages": " ".join(sorted(set(COMMON) - incomplete - has_scripts)),
+        "short_weekdays": {
+            language: index(spellings(Locale(language), "days", "abbreviated"))
+            for language in COMMON
+        },
+        "locales": " ".join(sorted(set().union(*orders.values()) - incomplete)),
         "orders": joined(orders),
     }
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from structominer.errors import ConversionError
 from structominer.values.cldr import cldr_table
 from structominer.values.lexicon import fold, index
-from structominer.values.locales import LocaleHint, language_and_territory, load_locale
+from structominer.values.locales import LocaleHint, language_and_territory, load_locale, locale_name
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -41,12 +41,10 @@ ENGLISH: Mapping[CalendarUnit, Mapping[str, frozenset[int]]] = {
 def months_named(name: str, locale: LocaleHint) -> frozenset[int]:
     """The months, from 1, that a name can mean: none, one, or more where languages disagree."""
     key, months, other_users = _common_month(name)
-    if len(months) == 1 and not other_users:
-        return months
-    language = language_and_territory(locale)[0]
-    if len(months) == 1 and language not in other_users:
-        return months
-    if not months and is_in_table(language):
+    if len(months) == 1:
+        if not other_users or language_and_territory(locale)[0] not in other_users:
+            return months
+    elif not months and is_in_table(locale):
         return months
     return frozenset(_own_names(load_locale(locale), "months").get(key, months))
 
@@ -58,7 +56,16 @@ def weekdays_named(name: str, locale: LocaleHint) -> frozenset[int]:
     days = ENGLISH["days"].get(key) or table["weekdays"].get(key, ())
     if len(days) == 1 and key not in table["false_friends"]:
         return frozenset(days)
+    if len(days) <= 1 and is_in_table(locale):
+        # Short weekdays ("do", "on", "so") are everyday words in other languages.
+        short = table["short_weekdays"].get(language_and_territory(locale)[0], {})
+        return frozenset(short.get(key, days))
     return frozenset(_own_names(load_locale(locale), "days").get(key, days))
+
+
+def is_in_table(locale: LocaleHint) -> bool:
+    """Whether the table has all of a locale's months, which saves loading it."""
+    return (locale_name(locale) or "en").lower().replace("-", "_") in _locales_in_table()
 
 
 def only_month(name: str, months: frozenset[int]) -> int:
@@ -86,10 +93,9 @@ def _common_month(name: str) -> tuple[str, frozenset[int], list[str]]:
     return key, frozenset(months), table["false_friends"].get(key, "").split()
 
 
-@lru_cache(maxsize=256)
-def is_in_table(language: str) -> bool:
-    """Whether the table has all of a language's months, which saves loading its locale."""
-    return not language or language in cldr_table("calendar")["languages"].split()
+@cache
+def _locales_in_table() -> frozenset[str]:
+    return frozenset(cldr_table("calendar")["locales"].split())
 
 
 @lru_cache(maxsize=256)

@@ -8,8 +8,7 @@ from datetime import date, datetime, timedelta
 from functools import lru_cache
 
 from structominer.errors import ConversionError
-from structominer.values.clock_context import DATE_MARK as DATE_MARK
-from structominer.values.clock_context import ClockContext, read_context
+from structominer.values.clock_context import DATE_MARK, ClockContext, read_context
 from structominer.values.date_mentions import LETTER
 from structominer.values.day_periods import NARROW_HINT, hour_of_day, is_noon
 from structominer.values.locales import LocaleHint, locale_name

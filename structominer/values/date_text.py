@@ -101,7 +101,7 @@ def _find_day(text: str, locale: LocaleHint) -> tuple[date, str] | None:
 def _may_be_part_of_name(month: str, locale: LocaleHint) -> bool:
     """In Afar, `Kudo` is February and `Ciggilta Kudo` is March."""
     is_foreign = bool(month) and month.lower() not in ENGLISH["months"]
-    return is_foreign and not is_in_table(language_and_territory(locale)[0])
+    return is_foreign and not is_in_table(locale)
 
 
 def is_range(text: str, mention: Mention, day: date, locale: LocaleHint) -> bool:

@@ -21,7 +21,7 @@ WIDTHS = ("short", "medium", "long", "full")
 ZONES = ("UTC", "America/Los_Angeles", "America/Sao_Paulo", "Europe/London", "Europe/Berlin")
 ZONES += ("Asia/Kolkata", "Asia/Shanghai", "Australia/Sydney")
 # Babel scales these wrongly, or writes what is a currency or a unit elsewhere in the language.
-ODD_COMPACT_FORMS = ("sw_TZ", "sw_UG", "bal_Latn", "en_Dsrt", "en_Shaw")
+ODD_COMPACT_FORMS = ("sw", "bal_Latn", "en_Dsrt", "en_Shaw")
 NOW = datetime(2026, 3, 5, 12, tzinfo=UTC)
 
 
@@ -131,5 +131,5 @@ def test_round_trip(written, least_share):
             if value != expected:
                 wrong.append((name, text, str(value)))
     print(f"\n{written.__name__}: {read / (read + refused):.1%} of {read + refused:,} are read")
-    assert wrong == []
+    assert not wrong, wrong[:20]
     assert read / (read + refused) >= least_share
