@@ -1,0 +1,38 @@
+"""The weights of `Headline()`: `python scripts/fit_weights.py headline`."""
+
+from fit_weights import Example, Settings, read_corpus, train
+
+from structominer.page import load_page
+from structominer.sources.ranked.headline import Headline, letters
+
+PRIORS = {
+    "an h1": 2,
+    "within a stated title": 1,
+    "all of the Article's headline": 1,
+    "all of the Product's name": 1,
+    "all of the Recipe's name": 1,
+    "all of citation_title": 1,
+    "without the site's name": 1,
+    "hidden": -1,
+    "is the site's name": -2,
+    "marked as the site's name": -2,
+}
+SETTINGS = Settings(penalty=1.0, priors=PRIORS, caution=-3.0)
+
+
+def labelled_pages():
+    for corpus in ("articles", "news", "shops", "recipes"):
+        for row in read_corpus(corpus):
+            if title := row.get("title") or "".join(row.get("values", {}).get("title", [])[:1]):
+                yield corpus, row, letters(title)
+
+
+def example(corpus, row, title):
+    candidates = Headline().candidates(load_page(row["page"]))
+    options = [(c.features, letters(c.value) == title) for c in candidates]
+    # A label that is nowhere on the page would teach it to give no answer.
+    return Example(row["site"], corpus, options, importance=any(right for _, right in options))
+
+
+def main():
+    train([example(*page) for page in labelled_pages()], Headline.weights_file(), SETTINGS)

@@ -1,0 +1,129 @@
+"""The source for the authors of a page."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from structominer.analysis.ranking import Candidate
+from structominer.page import Page
+from structominer.sources.matches import Match, is_visible
+from structominer.sources.ranked.base import RankedSource, RankedText
+from structominer.sources.ranked.bylines import (
+    BYLINE_NEEDS,
+    CREDITED,
+    CREDITED_OTHERWISE,
+    find_bylines,
+)
+from structominer.sources.ranked.headline import Headline, letters, site_names
+from structominer.sources.ranked.markup import main_texts, meta_texts
+from structominer.sources.ranked.names import CREDIT, stated_names
+from structominer.sources.ranked.placement import Placement
+from structominer.values.text import Element
+
+_SHOWN, _STATED = "shown", "stated"
+_TYPES = ("Article", "Recipe", "WebPage")
+_META_NAMES = {
+    "the author meta tag": ("author",),
+    "article:author": ("article:author",),
+    "a citation meta tag": ("citation_author", "dc.creator", "dcterms.creator"),
+    "an analytics meta tag": ("parsely-author", "sailthru.author", "cxenseparse:author", "byl"),
+}
+_MANY_NAMES = 5
+
+
+class Names(tuple[str, ...]):
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return "; ".join(self)
+
+
+class Byline(Candidate[Names]):
+    """The names that one place gives."""
+
+    __slots__ = ("keys",)
+
+    def __init__(self, names: Sequence[str], origin: str | Element, features: list[str]) -> None:
+        super().__init__(Names(names), origin, features)
+        self.keys = list(map(letters, names))
+
+
+class Authors(RankedSource[Byline]):
+    """The names of those who wrote the page. A list field gets them all, and others the first."""
+
+    subject = "authors"
+    reads = (*Headline.reads, *BYLINE_NEEDS)
+
+    def candidates(self, page: Page) -> list[Byline]:
+        return compare_bylines([*stated_bylines(page), *shown_bylines(page)], page)
+
+    def matches(self, ranked: Sequence[Byline], page: Page) -> Sequence[Match]:
+        # Markup often has room for one name, so a byline that adds co-authors is preferred.
+        names, threshold = set(ranked[0].keys), self.weights.threshold
+        fuller = (b for b in ranked if b.score >= threshold and names.issubset(b.keys))
+        best = max(fuller, key=lambda byline: len(byline.keys))
+        return [RankedText(name, best.origin) for name in best.value]
+
+
+def stated_bylines(page: Page) -> Iterator[Byline]:
+    for origin, texts in _stated_authors(page):
+        if names := dict.fromkeys(name for text in texts for name in stated_names(text)):
+            yield Byline(list(names), origin, [_STATED, origin])
+
+
+def _stated_authors(page: Page) -> Iterator[tuple[str, list[str]]]:
+    for type_name in _TYPES:
+        if texts := main_texts(page, type_name, "author"):
+            yield f"the {type_name}'s author", texts
+            break
+    for origin, names in _META_NAMES.items():
+        yield origin, next(filter(None, (meta_texts(page, name) for name in names)), [])
+    if any(map(CREDIT.search, meta_texts(page, "twitter:label1"))):
+        yield "twitter:data1", meta_texts(page, "twitter:data1")
+
+
+def shown_bylines(page: Page) -> list[Byline]:
+    found = find_bylines(page)
+    if not found:
+        return []
+    placement = page.shared(Placement)
+    below = (holder for holder, _ in found if placement.is_below(holder))
+    first = min(below, key=placement.order.__getitem__, default=None)
+    bylines = []
+    for (holder, names), signs in found.items():
+        features = [_SHOWN, *signs, *placement.features(holder)]
+        features += ["the first below the heading"] * (holder is first)
+        features += ["hidden"] * (not is_visible(holder, page))
+        bylines.append(Byline(names, holder, features))
+    return bylines
+
+
+def compare_bylines(bylines: list[Byline], page: Page) -> list[Byline]:
+    """Add what each byline's first name looks like, and what the other bylines say of it."""
+    said: dict[str, set[str]] = defaultdict(set)
+    for byline in bylines:
+        for key in byline.keys:
+            said[key].update(byline.features)
+    sites = page.shared(site_names)
+    has_many = sum(_SHOWN in features for features in said.values()) >= _MANY_NAMES
+    for byline in bylines:
+        features, key = byline.features, byline.keys[0]
+        kind, anywhere = features[0], said[key]
+        if _SHOWN in anywhere and _STATED in anywhere:
+            features.append("both stated and shown")
+        if CREDITED in anywhere:
+            features += ["credited elsewhere"] * (CREDITED not in features)
+        elif CREDITED_OTHERWISE in anywhere:
+            features.append("named for something else")
+        features += ["one of many names"] * (has_many and kind == _SHOWN)
+        features += [f"{kind}, and is the site's name"] * (key in sites)
+        features.append(f"{kind} {_shape(byline.value[0])}")
+    return bylines
+
+
+def _shape(name: str) -> str:
+    if name.islower():
+        return "in lower case"
+    spaces = name.count(" ")
+    return "in one word" if not spaces else "in a few words" if spaces < 3 else "in many words"

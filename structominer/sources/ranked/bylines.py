@@ -1,0 +1,166 @@
+"""Finds the bylines that a page shows: marked elements, links to profiles, and what follows "By"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple, TypeAlias
+
+from structominer.analysis.visibility import is_rendered
+from structominer.page import Page
+from structominer.sources.ranked.base import has_tag
+from structominer.sources.ranked.headline import letters, site_names
+from structominer.sources.ranked.names import CREDIT, EDGE, shown_names
+from structominer.values.text import Element, collapse
+
+CREDITED = "after a credit"
+CREDITED_OTHERWISE = "credited for something else"
+
+_TAGS = "a address aside b cite dd div dt em h2 h3 h4 h5 h6 i li p section small span strong td ul"
+_MARKS = "author|byline|autor|auteur|writer|contributor|attribution"
+_AUTHOR_PAGES = "author|/autor|/auteur|/contributor"
+_PROFILES = "/profil|/people/|/person/|/staff/|/team/|/user/"
+_CREDITS = "by|author|autor|auteur|von|автор"
+_ANY_TAG = has_tag(_TAGS)
+_WITH_CREDIT = f"//*[{_ANY_TAG}][text()[re:test(., '{_CREDITS}', 'i') or contains(., 'Par ') \
+or contains(., 'Por ') or contains(., 'Door ')]]"
+
+BYLINE_NEEDS = (
+    f"//*[{_ANY_TAG}][re:test(@class, '{_MARKS}', 'i')]",
+    f"//a[re:test(@href, '{_AUTHOR_PAGES}|{_PROFILES}', 'i') or contains(@rel, 'author')]",
+    _WITH_CREDIT,
+    f"{_WITH_CREDIT}/following-sibling::*[1]",
+    f"{_WITH_CREDIT}/../text()",
+)
+
+_find_mark = re.compile(f"(?:{_MARKS})(?!i[sz]|it|e[pv]|ot)").search
+_find_link = re.compile(f"(?P<author>{_AUTHOR_PAGES})(?!i[sz]|it)|{_PROFILES}").search
+_find_credit = re.compile(rf"\b(?:(?i:{_CREDITS})|Par |Por |Door )").search
+_HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/]+)")
+_SURNAME = re.compile("(?:family|last|sur)[-_]?name", re.IGNORECASE)
+_SAME_NAME = "\ud800"  # No parsed text holds a lone surrogate.
+_BEFORE_SURNAME = re.compile(f"(?<![ {EDGE}])[ {EDGE}]*+{_SAME_NAME} ?")
+_CLASS_FEATURES = {
+    "marked as a byline": re.compile("byline|meta"),
+    "marked as a name": re.compile(r"name|\bfn\b"),
+    "marked as a biography": re.compile("bio|box|about|card"),
+    "marked as something else": re.compile(
+        "date|time|role|job|title|position|desc|social|label|photo|credit|caption"
+    ),
+    "marked as a reader's": re.compile("quote|testimonial|review|comment|rating"),
+}
+_LONGEST_LEAD = 70
+"""How far into a text a credit may stand."""
+_LONGEST_PIECE = 1000
+_MOST_PIECES = 120
+
+Piece: TypeAlias = "tuple[Element, str]"
+"""A text and the element that holds it. It opens with `EDGE` if it does not run on from the last."""
+
+
+class ShownNames(NamedTuple):
+    holder: Element
+    names: tuple[str, ...]
+
+
+def find_bylines(page: Page) -> dict[ShownNames, list[str]]:
+    """Each place that shows names, with the signs that they are the authors'."""
+    found: dict[ShownNames, list[str]] = {}
+
+    def read(pieces: Iterator[Piece], features: Iterable[str]) -> None:
+        start = list(islice(pieces, _MOST_PIECES))
+        if names := shown_names(_joined(start)):
+            first_word = names[0].partition(" ")[0]
+            holder, text = next((p for p in start if first_word in p[1]), start[0])
+            runs_on = collapse(text).partition(names[-1])[2][1:2].islower()
+            known = found.setdefault(ShownNames(holder, names), ["a sentence runs on"] * runs_on)
+            known += [name for name in features if name not in known]
+
+    for element in page.root.iter(*_TAGS.split()):
+        features = _class_features(element.get("class"))
+        if element.tag == "a":
+            features += _link_features(element, page)
+        if features:
+            read(_pieces(element), features)
+        for child, credit in _credits(element):
+            read(_after_credit(element, child, credit), _credit_features(element, child, credit))
+    return found
+
+
+def _joined(pieces: Iterable[Piece]) -> str:
+    text = collapse("".join([text for _, text in pieces]))
+    return _BEFORE_SURNAME.sub(" ", text) if _SAME_NAME in text else text
+
+
+@lru_cache(maxsize=4096)
+def _class_features(classes: str | None) -> tuple[str, ...]:
+    if not classes or not _find_mark(classes := classes.lower()):
+        return ()
+    kinds = [feature for feature, mark in _CLASS_FEATURES.items() if mark.search(classes)]
+    return ("marked as an author", *kinds)
+
+
+def _link_features(link: Element, page: Page) -> tuple[str, ...]:
+    features = ("a link with rel=author",) * ("author" in link.get("rel", ""))
+    address = link.get("href", "").lower()
+    if not (found := _find_link(address)):
+        return features
+    host = _HOST.match(address)
+    if host and page.shared(site_names).isdisjoint(map(letters, host[1].split("."))):
+        return (*features, "a link to a profile on another site")
+    return (*features, "a link to an author's page" if found["author"] else "a link to a profile")
+
+
+def _credits(element: Element) -> Iterator[tuple[Element | None, re.Match[str]]]:
+    """The credits in an element's own texts, each with the child that its text follows."""
+    for child, text in [(None, element.text), *[(child, child.tail) for child in element]]:
+        if text and _find_credit(text):
+            credit = CREDIT.search(collapse(text)[:_LONGEST_PIECE])
+            if credit and credit.start() <= _LONGEST_LEAD and not _is_in_sentence(credit):
+                yield child, credit
+
+
+def _is_in_sentence(credit: re.Match[str]) -> bool:
+    """Whether a plain "by" follows a word, as in "sorted by", and not a date or a mark."""
+    lead = credit.string[: credit.start()].rstrip()
+    is_plain = credit[0].islower() and " " not in credit[0]
+    return is_plain and lead[-1:].isalpha() and not re.search(r"\d", lead[-12:])
+
+
+def _credit_features(element: Element, child: Element | None, credit: re.Match[str]) -> list[str]:
+    if credit["other"]:
+        return [CREDITED_OTHERWISE]
+    lead = (element.text or "") if child is not None else credit.string[: credit.start()]
+    if "©" in lead or len(lead.split()) > 6:
+        return ["after a credit in running text"]
+    return [CREDITED, *["the credit is capitalized"] * credit[0][0].isupper()]
+
+
+def _after_credit(
+    element: Element, child: Element | None, credit: re.Match[str]
+) -> Iterator[Piece]:
+    yield element, credit.string[credit.end() :] + " "
+    yield from _child_pieces(element, element if child is None else child.itersiblings())
+    parent = element.getparent()
+    if parent is not None:
+        yield parent, EDGE + (element.tail or "")[:_LONGEST_PIECE]
+        following = next(element.itersiblings("*"), None)
+        if following is not None and is_rendered(following):
+            yield from _pieces(following)
+
+
+def _pieces(element: Element) -> Iterator[Piece]:
+    edge = _SAME_NAME if _SURNAME.search(element.get("class", "")) else EDGE
+    yield element, edge + (element.text or "")[:_LONGEST_PIECE]
+    yield from _child_pieces(element, element)
+
+
+def _child_pieces(parent: Element, children: Iterable[Element]) -> Iterator[Piece]:
+    for child in children:
+        edge = ""
+        if is_rendered(child):
+            yield from _pieces(child)
+            edge = EDGE
+        yield parent, edge + (child.tail or "")[:_LONGEST_PIECE]

@@ -1,0 +1,167 @@
+"""The source for a page's headline."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import urlsplit
+
+from structominer.analysis.ranking import Candidate
+from structominer.analysis.regions import regions_of
+from structominer.analysis.visibility import visible_text
+from structominer.embedded.catalog import CATALOG_NEEDS
+from structominer.embedded.subject import PageSubject
+from structominer.page import Page
+from structominer.sources.matches import Match, is_visible
+from structominer.sources.ranked.base import RankedSource, RankedText
+from structominer.sources.ranked.markup import META_TAGS, main_texts, meta_texts
+from structominer.values.text import Element, collapse
+
+_LONGEST = 300
+_META_TITLES = ("og:title", "twitter:title", "citation_title")
+_PROPERTIES = (("Article", "headline"), ("Product", "name"), ("Recipe", "name"))
+_SEPARATOR = re.compile(r" (?:[-–—·•»«>/~]|::|--) | ?[|｜] ?")
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_SITE_CLASS = re.compile(r"logo|(?:site|blog|header)[-_]*(?:title|name)|brand", re.IGNORECASE)
+_TITLE_CLASS = re.compile(r"headline|(?:entry|post|article|product|page)[-_]*(?:title|name)", re.I)
+_HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
+
+
+class Title(Candidate[str]):
+    """One wording, wherever the page has it. Its origin is the heading that shows it, if any."""
+
+    __slots__ = ()
+
+
+class Headline(RankedSource[Title]):
+    """The title of the page's article or product, without the site's name."""
+
+    subject = "headline"
+    reads = (*CATALOG_NEEDS, META_TAGS, "//title", "//h1", "//h2")
+
+    def candidates(self, page: Page) -> list[Title]:
+        return page.shared(_titles)
+
+    def matches(self, ranked: Sequence[Title], page: Page) -> Sequence[Match]:
+        return (RankedText(ranked[0].value, ranked[0].origin),)
+
+
+def main_heading(page: Page) -> Element | None:
+    """The heading that is most like a headline. A source that calls it has `Headline`'s needs."""
+    ranked = Headline().weights.rank(page.shared(_titles))
+    return next((title.origin for title in ranked if not isinstance(title.origin, str)), None)
+
+
+def letters(text: str) -> str:
+    """The form in which texts are compared."""
+    return _NOT_LETTERS.sub("", text).casefold()
+
+
+def site_names(page: Page) -> set[str]:
+    """The `letters` of what the site calls itself, and of its domain."""
+    names = [*meta_texts(page, "og:site_name"), *meta_texts(page, "application-name")]
+    for url in page.shared(PageSubject).urls[:1]:
+        try:
+            host = (urlsplit(url).hostname or "").removeprefix("www.")
+        except ValueError:
+            continue
+        names += [host, *host.split(".")[:-1]]
+    return set(map(letters, names)) - {""}
+
+
+def _titles(page: Page) -> list[Title]:
+    found: dict[str, Title] = {}
+
+    def add(text: str, key: str, origin: str | Element, features: Sequence[str]) -> None:
+        if key and len(text) <= _LONGEST:
+            title = found.setdefault(key, Title(text, origin, ()))
+            title.features += [name for name in features if name not in title.features]
+
+    sites = page.shared(site_names)
+    stated = [(origin, text, letters(text)) for origin, text in _stated_titles(page)]
+    all_stated = "\n".join({key for *_, key in stated})
+    headings = [(h, text, letters(text)) for h, text in _headings(page)]
+    main = [key for heading, _, key in headings if heading.tag == "h1" and key]
+    is_alone = len(set(main)) == 1
+    for index, (heading, text, key) in enumerate(headings):
+        is_stated = key in all_stated
+        if key not in found and (heading.tag == "h1" or is_stated or not main):
+            features = _heading_features(heading, page)
+            if heading.tag == "h1":
+                features += ["the first h1"] * (main[:1] == [key]) + ["the only h1"] * is_alone
+            elif not index:
+                features.append("the first h2, and there is no h1")
+            features.append(_likeness(text, is_stated, stated))
+            add(text, key, heading, features)
+    for origin, text, key in stated:
+        parts = _SEPARATOR.split(text)
+        add(text, key, origin, [f"all of {origin}", *["has a separator"] * (len(parts) > 1)])
+        if len(parts) > 1:
+            for part, kind in _shortenings(text, parts, sites):
+                add(part, letters(part), origin, [f"a part of {origin}", kind])
+    for key, title in found.items():
+        title.features += _wording_features(title.value, key, sites)
+    return list(found.values())
+
+
+def _stated_titles(page: Page) -> Iterator[tuple[str, str]]:
+    for type_name, path in _PROPERTIES:
+        for text in main_texts(page, type_name, path)[:1]:
+            yield f"the {type_name}'s {path}", text
+    for name in _META_TITLES:
+        for text in meta_texts(page, name)[:1]:
+            yield name, text
+    for title in page.root.iter("title"):
+        if next(title.iterancestors("svg"), None) is None:
+            yield "the title", collapse(title.text or "")[: _LONGEST + 1]
+            break
+
+
+def _headings(page: Page) -> list[tuple[Element, str]]:
+    """The h1s, then the h2s."""
+    return [(h, visible_text(h)) for tag in ("h1", "h2") for h in page.root.iter(tag)]
+
+
+def _heading_features(heading: Element, page: Page) -> list[str]:
+    features = [f"an {heading.tag!s}", *(f"in {name}" for name in sorted(regions_of(heading, page)))]
+    if not is_visible(heading, page):
+        features.append("hidden")
+    around = [node for node in (heading, heading.getparent(), heading.find("a")) if node is not None]
+    names = " ".join([f"{node.get('class')} {node.get('id')}" for node in around])
+    if _SITE_CLASS.search(names) or any(_HOME.fullmatch(n.get("href", "")) for n in around):
+        features.append("marked as the site's name")
+    elif _TITLE_CLASS.search(names):
+        features.append("marked as a title")
+    return features
+
+
+def _likeness(text: str, is_stated: bool, stated: Sequence[tuple[str, str, str]]) -> str:
+    if is_stated:
+        return "within a stated title"
+    words = set(text.casefold().split())
+    shared = max((len(words.intersection(t.casefold().split())) for _, t, _ in stated), default=0)
+    return "like a stated title" if 2 * shared >= len(words) else "unlike the stated titles"
+
+
+def _shortenings(text: str, parts: list[str], sites: set[str]) -> Iterator[tuple[str, str]]:
+    """What is left of a title without the site's name or section at either end."""
+    separators = list(_SEPARATOR.finditer(text))
+    head, tail = text[: separators[-1].start()], text[separators[0].end() :]
+    for kept, dropped, end in ((head, parts[-1], "last"), (tail, parts[0], "first")):
+        yield kept, f"without the {end} part"
+        if letters(dropped) in sites:
+            yield kept, "without the site's name"
+    yield max(parts, key=len), "the longest part"
+
+
+def _wording_features(text: str, key: str, sites: set[str]) -> list[str]:
+    features = []
+    if key in sites:
+        features.append("is the site's name")
+    elif key.endswith(tuple(sites)):
+        features.append("ends in the site's name")
+    if len(key) < 12:
+        features.append("very short")
+    elif len(text) > 150:
+        features.append("very long")
+    return features

@@ -1,0 +1,41 @@
+"""What a page states for programs, read as evidence: what cannot be read is left out."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from structominer.errors import ConversionError
+from structominer.page import Page
+from structominer.sources.matches import Match, text_of
+from structominer.sources.meta_tag import MetaTag
+from structominer.sources.schema_item import main_item
+
+META_TAGS = "//meta/@content"
+
+_meta_tag = cache(MetaTag)
+
+
+def meta_texts(page: Page, name: str) -> list[str]:
+    """The contents of the meta tags with a name, less blank ones."""
+    found = _meta_tag(name).find(page.root, page)
+    return [text for match in found if (text := text_of(match, page))] if found else []
+
+
+def main_values(page: Page, type_name: str, path: str, *, every: bool = False) -> list[Match]:
+    """The values at a path from the page's main item of a type."""
+    try:
+        item = main_item(page, type_name)
+        return item.get(path, every=every) if item else []
+    except ConversionError:
+        return []
+
+
+def main_texts(page: Page, type_name: str, path: str) -> list[str]:
+    """The texts of `main_values`, less blank ones."""
+    texts = []
+    for match in main_values(page, type_name, path):
+        try:
+            texts.append(text_of(match, page))
+        except ConversionError:
+            continue
+    return list(filter(None, texts))

@@ -1,0 +1,208 @@
+"""The source for the price of a page's product."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice, pairwise
+
+from structominer.analysis.ranking import Candidate
+from structominer.analysis.visibility import Inherited, Prominence, prominence
+from structominer.errors import ConversionError
+from structominer.page import Page
+from structominer.sources.matches import Found, MachineText, Match, text_of
+from structominer.sources.ranked.base import RankedSource
+from structominer.sources.ranked.headline import Headline
+from structominer.sources.ranked.markup import main_values, meta_texts
+from structominer.sources.ranked.placement import Placement
+from structominer.sources.ranked.price_tags import CALLED_FORMER, FORMER, IN_SENTENCE, NO_CURRENCY, PRICE_TAG_NEEDS, find_price_tags
+from structominer.values.number_cache import number_and_currency
+from structominer.values.number_scan import RAISED_DIGITS
+from structominer.values.text import Element
+
+_SHOWN, _STATED = "shown", "stated"
+_OFFER, _ANY_OFFER, _META = "the Product's offer", "one of the Product's offers", "a meta tag"
+_META_NAMES = ("product:sale_price:amount", "product:price:amount", "og:price:amount", "og:price")
+_STRUCK = "struck out"
+_OUTDATED = frozenset({_STRUCK, FORMER, CALLED_FORMER})
+_UNLIKELY = _OUTDATED | {"hidden", IN_SENTENCE, NO_CURRENCY}
+_FIGURE = re.compile(r"\d(?:[\d.,' ]*\d)?")
+_RAISED_CENTS = re.compile(rf"\W{{0,3}}([{RAISED_DIGITS}]{{2}})")
+_SHORTEST_SERIES = 3
+
+
+class PriceText(Found):
+    """A price as it is written, with the currency that the markup states for it."""
+
+    __slots__ = ("_element", "_text", "currency")
+
+    def __init__(self, text: str, element: Element | None, currency: str | None = None) -> None:
+        self._text = text
+        self._element = element
+        self.currency = currency
+
+    @property
+    def text(self) -> str:
+        return self._text
+
+    @property
+    def element(self) -> Element | None:
+        return self._element
+
+    def __str__(self) -> str:
+        return f"{self._text} {self.currency}" if self.currency else self._text
+
+
+class Quote(Candidate[PriceText]):
+    """A price that the page states or shows."""
+
+    __slots__ = ("amount", "kind")
+
+    def __init__(self, price: PriceText, origin: str | Element, features: list[str]) -> None:
+        super().__init__(price, origin, features)
+        self.kind = _STATED if isinstance(origin, str) else _SHOWN
+        self.amount = _amount(price.text, isinstance(price.text, MachineText))
+        """Only for comparing prices: the field reads the text."""
+
+
+class Price(RankedSource[Quote]):
+    """The current price of the page's own product."""
+
+    subject = "price"
+    reads = (*Headline.reads, *PRICE_TAG_NEEDS)
+
+    def candidates(self, page: Page) -> list[Quote]:
+        return compare_quotes([*stated_quotes(page), *shown_quotes(page)], page)
+
+    def matches(self, ranked: Sequence[Quote], page: Page) -> Sequence[Match]:
+        best = ranked[0]
+        stated = [q.value for q in ranked if q.amount == best.amount and q.kind == _STATED]
+        shown = [q.value for q in ranked if q.amount == best.amount and q.kind == _SHOWN]
+        spellings = [*stated, *shown[:1]]
+        return (max(spellings, key=lambda price: _clarity(price, best.amount, page)),)
+
+
+def _clarity(price: PriceText, amount: float, page: Page) -> tuple[bool, bool, bool]:
+    """Of several spellings of one price, the best reads one way and names its currency."""
+    is_machine = isinstance(price.text, MachineText)
+    try:
+        number, written = number_and_currency(price.text, page.language(), is_machine, False)
+    except ConversionError:
+        return False, False, False
+    return float(number) == amount, bool(price.currency), bool(written)
+
+
+@lru_cache(maxsize=4096)
+def _amount(text: str, is_machine: bool) -> float:
+    """The first figure in a text. Three digits after the last mark are taken for thousands."""
+    found = _FIGURE.search(text)
+    if not found:
+        return 0.0
+    *groups, last = re.split("[.,' ]", found[0][:40])
+    has_decimals = groups and (len(last) != 3 or (is_machine and last == "000"))
+    if has_decimals:
+        return float(f"{''.join(groups)}.{last}")
+    raised = _RAISED_CENTS.match(text, found.end())
+    cents = unicodedata.normalize("NFKC", raised[1]) if raised else ""
+    return float(f"{''.join(groups)}{last}.{cents}")
+
+
+def stated_quotes(page: Page) -> Iterator[Quote]:
+    offers, origin = main_values(page, "Product", "offers.price"), _OFFER
+    if not offers:
+        offers = main_values(page, "Product", "offers.price", every=True)
+        origin = _ANY_OFFER
+    for offer in offers:
+        try:
+            text = offer.number_text if isinstance(offer, Found) else text_of(offer, page)
+        except ConversionError:
+            continue
+        if len(_FIGURE.findall(text)) == 1:
+            price = PriceText(text, None, getattr(offer, "currency", None))
+            yield Quote(price, origin, [_STATED, origin])
+    for name in _META_NAMES:
+        if texts := meta_texts(page, name):
+            currencies = meta_texts(page, name.removesuffix(":amount") + ":currency")
+            price = PriceText(texts[0], None, next(iter(currencies), None))
+            yield Quote(price, f"meta {name!r}", [_STATED, _META])
+            break
+
+
+def shown_quotes(page: Page) -> list[Quote]:
+    """The prices that the page shows, in its order."""
+    tags = find_price_tags(page)
+    if not tags:
+        return []
+    placement = page.shared(Placement)
+    tags.sort(key=lambda tag: placement.order[tag.holder])
+    styles: Inherited = {}
+    quotes = []
+    for text, holder, signs in tags:
+        features = [_SHOWN, *dict.fromkeys(signs), *placement.features(holder)]
+        if (shows := prominence(holder, styles)) is not Prominence.SHOWN:
+            features.append(_STRUCK if shows is Prominence.STRUCK_OUT else "hidden")
+        link = holder if holder.tag == "a" else next(holder.iterancestors("a"), None)
+        if link is not None and not link.get("href", "#").startswith(("#", "javascript")):
+            features.append("in a link")
+        quotes.append(Quote(PriceText(text, holder), holder, features))
+    return quotes
+
+
+def _mark_layout(shown: list[tuple[Quote, Element]], placement: Placement) -> None:
+    """Mark the prices that repeat a pattern, come first, or are nearest to the heading."""
+    alike: dict[object, list[Quote]] = defaultdict(list)
+    by_level: dict[int, list[Quote]] = defaultdict(list)
+    firsts: dict[float, Quote] = {}
+    for quote, holder in shown:
+        level = placement.level(holder)
+        alike[holder.tag, holder.get("class"), level].append(quote)
+        if quote.amount and _UNLIKELY.isdisjoint(quote.features):
+            by_level[level].append(quote)
+            if placement.is_below(holder):
+                firsts.setdefault(quote.amount, quote)
+    for group in alike.values():
+        for quote in group if len({quote.amount for quote in group}) >= _SHORTEST_SERIES else ():
+            quote.features.append("one of a series")
+    for quote, ordinal in zip(firsts.values(), ("first", "second"), strict=False):
+        quote.features.append(f"the {ordinal} price below the heading")
+    for quote in by_level[min(by_level, default=0)]:
+        quote.features.append("nearest to the heading")
+    for (one, holder), (other, next_holder) in pairwise(shown):
+        if one.amount > other.amount > one.amount / 3 and _are_neighbours(holder, next_holder):
+            one.features.append("followed by a lower price")
+
+
+def _are_neighbours(one: Element, other: Element) -> bool:
+    around = {one, *islice(one.iterancestors(), 2)}
+    return not around.isdisjoint((other, *islice(other.iterancestors(), 2)))
+
+
+def compare_quotes(quotes: list[Quote], page: Page) -> list[Quote]:
+    """Add how each quote stands among the others, and what they say of its amount."""
+    if shown := [(q, q.origin) for q in quotes if not isinstance(q.origin, str)]:
+        _mark_layout(shown, page.shared(Placement))
+    said: dict[float, set[str]] = defaultdict(set)
+    for quote in quotes:
+        said[quote.amount].update(quote.features)
+    counts = Counter(quote.amount for quote in quotes if quote.kind == _SHOWN)
+    current = {q.amount for q in quotes if q.kind == _SHOWN and _OUTDATED.isdisjoint(q.features)}
+    has_offer = any(_OFFER in features for features in said.values())
+    for quote in quotes:
+        features, anywhere = quote.features, said[quote.amount]
+        if not quote.amount:
+            features.append("zero")
+        elif quote.kind == _STATED:
+            if quote.amount in current:
+                features.append("shown too")
+            elif _SHOWN in anywhere:
+                features.append("shown only as a former price")
+            elif counts:
+                features.append("not among the prices shown")
+        else:
+            features += [f"agrees with {o}" for o in (_OFFER, _ANY_OFFER, _META) if o in anywhere]
+            features += ["differs from the Product's offer"] * (has_offer and _OFFER not in anywhere)
+            features += ["shown more than once"] * (counts[quote.amount] > 1)
+    return quotes

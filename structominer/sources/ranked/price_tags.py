@@ -1,0 +1,304 @@
+"""Finds the prices that a page shows, with what their words and classes say of them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from structominer.analysis.number_text import number_text
+from structominer.analysis.visibility import is_rendered, is_struck
+from structominer.page import Page
+from structominer.sources.ranked.base import has_tag
+from structominer.values.number_scan import NumberMention, find_numbers, normalize_number
+from structominer.values.text import Element, collapse
+
+FORMER = "marked as a former price"
+CALLED_FORMER = "after words for a former price"
+IN_SENTENCE = "in a sentence"
+NO_CURRENCY = "has no currency"
+_CURRENT = "marked as the current price"
+
+# The rest of a price, or its label, may stand beside one of the first kind of tags.
+_PART_TAGS = "a abbr b bdi big data dd del em font i ins label mark s small span strike strong sup td"
+_OTHER_TAGS = "button div h1 h2 h3 h4 h5 h6 li p"
+_TAGS = f"{_PART_TAGS} {_OTHER_TAGS}".split()
+_PARTS = frozenset(_PART_TAGS.split())
+_LABELS = _PARTS | {"dt", "th"}
+_MARKS = "price|preis|prix|precio|prezzo|prijs|preco|pris|cena|fiyat"
+_SIGNS = "$€£¥₹₽₩₺₴₪₫฿₱₦₸￥円元원"
+_CURRENCIES = "|".join(
+    [
+        *map(re.escape, _SIGNS),
+        r"zł|Kč|руб|грн|лв|USD|\bEUR\b|GBP|CHF|NOK|DKK|PLN|AED|\bkr\b|\bRs\. [0-9]|\bRs [0-9]",
+        r"\bRp [0-9]|[0-9] Ft\b|[0-9] lei\b|[0-9] TL\b",
+    ]
+)
+
+_HAS_CURRENCY = f"text()[re:test(., '{_CURRENCIES}', 'i')]"
+_IS_MARKED = " or ".join(f"re:test(@{name}, '{_MARKS}', 'i')" for name in ("class", "id"))
+_AROUND_PART = f"//*[{has_tag(_PART_TAGS)}][{_HAS_CURRENCY}]/parent::*"
+PRICE_TAG_NEEDS = (
+    f"//*[{has_tag(_PART_TAGS)} or {has_tag(_OTHER_TAGS)}][{_IS_MARKED} or {_HAS_CURRENCY}]",
+    _AROUND_PART,
+    f"{_AROUND_PART}[{has_tag(_PART_TAGS)}]/parent::*",
+)
+
+_find_currency = re.compile(_CURRENCIES).search
+_find_mark = re.compile(_MARKS, re.IGNORECASE).search
+_find_digit = re.compile(r"\d").search
+_BARE_NUMBER = re.compile(r"\s*+[.,]?\d[\d.,'\s]*+-?\s*+")
+_CENTS = re.compile(r"\s*[.,]?\d\d\s*")
+_CENTS_APART = re.compile(r"(?<![.,]\d\d)(?<=\d)\n(\d\d)(?![\d.,%])(?! ?[^\W\d]{4})")
+_QUALIFIER = re.compile(r"\s*(?:/|(?:per|a month|pro|par|off)\b)", re.IGNORECASE)
+_RANGE = re.compile(r" ?(?:[-~]|to|bis|à) ?")
+_ANY_DIGIT = str.maketrans("23456789", "11111111")
+_CLASS_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_REACH = 30
+_LONGEST_TAG = 60
+_LEVELS = 3
+
+
+_BY_CLASS = {
+    "marked as a price": _MARKS,
+    FORMER: r"\b(?:old|was|rrp|uvp|msrp|before|previous|former|original|retail|crossed|barre)\b"
+    r"|strike|compare|line through|list ?price|oldprice|wasprice|streich",
+    "marked as a regular price": r"regular|standard|normal|\bbase\b",
+    _CURRENT: r"\b(?:sales?|special|final|current|now|new|our|actual|offer"
+    r"|main|reduced|selling|discounted|deal)\b|(?:our|sale|current|final)price",
+    "marked as a saving": r"\bsav(?:e|ings?)\b|discount\b|coupon|badge|\boff\b",
+    "marked as an instalment": r"instal|month|financ|klarna|afterpay|affirm|credit|cuota|\bemi\b",
+    "marked as a delivery charge": r"shipping|deliver|postage|versand|livraison|envio",
+    "marked as a unit price": r"\bunit\b|\bper\b|grundpreis",
+    "marked as a total": r"total|\b(?:mini ?)?(?:cart|basket)\b(?<!to cart)",
+    "marked as an option": r"option|variant|swatch|warranty|addon|accessor|bundle",
+    "marked as an entry": r"\b(?:card|tile|carousel|slide|slider|swiper|slick|thumb|teaser)\b",
+}
+_BY_WORDS_BEFORE = {
+    CALLED_FORMER: r"(?:\b(?:was|rrp|msrp|uvp|statt|list|regular|original|retail"
+    r"|compare at|previous|instead of|au lieu de|antes|value|worth)\b|原價|原价|定価|정가)\D*$",
+    "after words for a saving": r"(?:\b(?:save|savings?|sparen|économis\w+|ahorr\w+|risparmi\w*"
+    r"|discount|extra)\b\D*|(?<![\d ]) ?[-+] ?|^[-+] ?)$",
+    "after words for a charge": r"(?<!free )\b(?:shipping|delivery|postage|versand\w*|livraison|env[ií]o"
+    r"|spedizione|orders?|over|above|under|spend|fee|deposit|tax|total|subtotal)\b\D*$",
+    "after words for an instalment": r"(?:\d ?[x×]|\b(?:payments?|instal+ments?|cuotas|raten|fois"
+    r"|as low as)\b\D*) ?$",
+    "after words for a price": rf"\b(?:{_MARKS}|now|only|sale|jetzt|nur)\W*$",
+    "after words for a lowest price": r"\b(?:from|ab|desde|partir de|starting at|vanaf)\W*$",
+}
+_BY_WORDS_AFTER = {
+    "before words for a period": r"^\W*(?:(?:a|per|pro|par|al) )?"
+    r"(?:mo|mth|month\w*|monat\w*|mtl|mois|mes|week|wk)\b",
+    "before words for a unit": r"^ ?(?:/|per |pro |je |le ) ?\d* ?(?:k?g|m?l|oz|lb|m|count|fl)\b",
+    "before words for a charge": r"^\W*(?:off|shipping|delivery|postage|versand|discount|rabatt"
+    r"|or more|gift|coupon|credit|cashback|value)\b",
+}
+
+
+def _compiled(patterns: dict[str, str]) -> list[tuple[str, re.Pattern[str]]]:
+    return [(feature, re.compile(pattern)) for feature, pattern in patterns.items()]
+
+
+_CLASS_PATTERNS, _BEFORE_PATTERNS, _AFTER_PATTERNS = map(
+    _compiled, (_BY_CLASS, _BY_WORDS_BEFORE, _BY_WORDS_AFTER)
+)
+
+
+class PriceTag(NamedTuple):
+    """One price as it is shown."""
+
+    text: str
+    """The number, with its currency if it has one."""
+    holder: Element
+    features: tuple[str, ...]
+
+
+class _Span(NamedTuple):
+    """A price in a text."""
+
+    start: int
+    end: int
+    features: tuple[str, ...]
+
+
+def find_price_tags(page: Page) -> list[PriceTag]:
+    """The prices in texts with a currency, and the numbers in elements marked as prices."""
+    return _TagReader(page).read_all()
+
+
+class _TagReader:
+    """Reads inner elements first. One that holds only a part of a price leaves it to its parent."""
+
+    def __init__(self, page: Page) -> None:
+        self._root = page.root
+        self._language = page.language()
+        self._tags: list[PriceTag] = []
+        self._read: set[Element] = set()
+        """These are left out of the text of the elements around them, so each text is read once."""
+        self._whole: set[Element | None] = set()
+        """The elements that `PRICE_TAG_NEEDS` keeps with all that is in them."""
+
+    def read_all(self) -> list[PriceTag]:
+        waiting = {holder: [holder] for holder in self._holders()}
+        for element in reversed(list(self._root.iter())) if waiting else ():
+            parts = waiting.pop(element, None)
+            if parts is None or self._read_prices(element, parts):
+                continue
+            parent = element.getparent()
+            if parent is not None and parent in self._whole and element not in self._read:
+                waiting.setdefault(parent, []).extend(parts)
+            else:
+                self._tags += _bare_numbers(parts)
+        return self._tags
+
+    def _holders(self) -> Iterator[Element]:
+        """The elements whose own text has a currency, or a digit inside a marked element."""
+        marked: set[Element] = set()
+        for element in self._root.iter(*_TAGS):
+            get = element.get
+            if (_is_mark(get("class")) or _is_mark(get("id"))) and element not in marked:
+                marked.update(element.iter())
+            text = element.text or ""
+            if len(element):
+                text = " ".join([text, *[child.tail or "" for child in element]])
+            if not text or text.isspace():
+                continue
+            if _find_currency(text):
+                yield element
+                if element.tag in _PARTS and (parent := element.getparent()) is not None:
+                    self._whole.update((parent, parent.getparent() if parent.tag in _PARTS else None))
+            elif element in marked and _find_digit(text):
+                yield element
+        self._whole |= marked
+        self._whole.discard(None)
+
+    def _read_prices(self, element: Element, parts: list[Element]) -> bool:
+        text = normalize_number(number_text(element, self._read))
+        text = _CENTS_APART.sub(r".\1", text) if "\n" in text else text
+        spans = _price_spans(text.translate(_ANY_DIGIT), self._language)
+        if len(text) > _LONGEST_TAG:
+            self._read.add(element)
+        if not spans:
+            return False
+        before, after = self._text_before(element), self._text_after(element)
+        if spans[-1].end == len(text) and _CENTS.fullmatch(after) and _lacks_cents(text):
+            return False
+        holders = {_digits(part.text): part for part in parts} if parts != [element] else {}
+        for start, end, features in spans:
+            holder = holders.get(_digits(text[start:end]), element) if holders else element
+            features += _words_before(before) if not start else ()
+            features += _words_after(after) if end == len(text) else ()
+            self._tags.append(PriceTag(text[start:end], holder, features + _class_features(holder)))
+        self._read.add(element)
+        return True
+
+    def _with_context(self, element: Element) -> Iterator[tuple[Element, Element]]:
+        """The element and its nearest ancestors, each with its parent, while that may be read."""
+        for parent in islice(element.iterancestors(), _LEVELS):
+            if parent not in self._whole:
+                break
+            yield element, parent
+            element = parent
+
+    def _text_before(self, element: Element) -> str:
+        for node, parent in self._with_context(element):
+            previous = node.getprevious()
+            text = parent.text if previous is None else previous.tail
+            if previous is not None and (not text or text.isspace()):
+                is_label = previous.tag in _LABELS and node.tag in _PARTS and is_rendered(previous)
+                return _start_of(previous) if is_label else ""
+            if text and not text.isspace():
+                return collapse(text)[-_REACH:]
+        return ""
+
+    def _text_after(self, element: Element) -> str:
+        """The text that follows, or the next element's if that is cents or such as "per month"."""
+        for node, _ in self._with_context(element):
+            if (tail := collapse(node.tail or "")).strip(".,"):
+                return tail[:_REACH]
+            if (following := node.getnext()) is not None:
+                shows = is_rendered(following) and not is_struck(following)
+                text = _start_of(following) if shows else ""
+                return text if _CENTS.fullmatch(text) or _QUALIFIER.match(text) else ""
+        return ""
+
+
+@lru_cache(maxsize=8192)
+def _is_mark(name: str | None) -> bool:
+    return bool(name and _find_mark(name))
+
+
+def _start_of(element: Element) -> str:
+    text = "".join(islice(element.itertext(), 8)) if len(element) else element.text or ""
+    return collapse(text)[:_REACH]
+
+
+def _lacks_cents(text: str) -> bool:
+    return text[-1].isdecimal() and not re.search(r"[.,]\d\d?$", text)
+
+
+def _digits(text: str | None) -> str:
+    return "".join(filter(str.isdigit, (text or "")[:_LONGEST_TAG]))
+
+
+def _bare_numbers(elements: list[Element]) -> Iterator[PriceTag]:
+    """A number that has others beside it may be a part of a price, so it is left out."""
+    if len(elements) == 1 and not len(element := elements[0]):
+        text = collapse(element.text or "")
+        if _BARE_NUMBER.fullmatch(text):
+            yield PriceTag(text, element, (NO_CURRENCY, *_class_features(element)))
+
+
+@lru_cache(maxsize=2048)
+def _price_spans(text: str, language: str | None) -> list[_Span]:
+    numbers = find_numbers(text, language)
+
+    def is_range(low: NumberMention | None, high: NumberMention | None) -> bool:
+        return bool(low and high and high.is_price and _RANGE.fullmatch(text, low.end, high.start))
+
+    spans = []
+    for previous, number, following in zip([None, *numbers], numbers, [*numbers[1:], None]):  # noqa: B905
+        if number.is_price or is_range(number, following):
+            start, end = number.start, number.end
+            rest = len(text) - (end - start)
+            features = (
+                "alone" if rest < 3 else "among a few words" if rest < _REACH else IN_SENTENCE,
+                *_words_before(text[max(start - _REACH, 0) : start]),
+                *_words_after(text[end : end + _REACH]),
+                *["ends a range"] * is_range(previous, number),
+            )
+            spans.append(_Span(start, end, features))
+    return spans
+
+
+@lru_cache(maxsize=2048)
+def _words_before(text: str) -> tuple[str, ...]:
+    return _matching(_BEFORE_PATTERNS, text.lower())
+
+
+@lru_cache(maxsize=2048)
+def _words_after(text: str) -> tuple[str, ...]:
+    return _matching(_AFTER_PATTERNS, text.lower())
+
+
+def _class_features(holder: Element) -> tuple[str, ...]:
+    """What the holder and its nearest ancestors are called. The nearest says if it is current."""
+    features: tuple[str, ...] = ()
+    for node in (holder, *islice(holder.iterancestors(), _LEVELS - 1)):
+        named = _named(node.get("class"), node.get("id"))
+        if named and (FORMER in features or _CURRENT in features):
+            named = tuple([name for name in named if name not in (FORMER, _CURRENT)])
+        features += named
+    return features
+
+
+@lru_cache(maxsize=8192)
+def _named(classes: str | None, id_: str | None) -> tuple[str, ...]:
+    words = _CLASS_WORD.findall(f"{classes or ''} {id_ or ''}")
+    return _matching(_CLASS_PATTERNS, " ".join(words).lower())
+
+
+def _matching(patterns: list[tuple[str, re.Pattern[str]]], text: str) -> tuple[str, ...]:
+    return tuple([feature for feature, pattern in patterns if pattern.search(text)])
