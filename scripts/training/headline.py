@@ -14,10 +14,10 @@ PRIORS = {
     "all of citation_title": 1,
     "without the site's name": 1,
     "hidden": -1,
-    "is the site's name": -2,
+    "is the site's name": -4,
     "marked as the site's name": -2,
 }
-SETTINGS = Settings(penalty=1.0, priors=PRIORS, caution=-3.0)
+SETTINGS = Settings(penalty=1.0, priors=PRIORS, caution=-1.0)
 
 
 def labelled_pages():
@@ -27,12 +27,15 @@ def labelled_pages():
                 yield corpus, row, letters(title)
 
 
-def example(corpus, row, title):
+def examples_of(corpus, row, title):
     candidates = Headline().candidates(load_page(row["page"]))
     options = [(c.features, letters(c.value) == title) for c in candidates]
     # A label that is nowhere on the page would teach it to give no answer.
-    return Example(row["site"], corpus, options, importance=any(right for _, right in options))
+    yield Example(row["site"], corpus, options, importance=any(right for _, right in options))
+    if site_only := [(c.features, False) for c in candidates if "is the site's name" in c.features]:
+        yield Example(row["site"], "only the site's name", site_only, False, 0.1)
 
 
 def main():
-    train([example(*page) for page in labelled_pages()], Headline.weights_file(), SETTINGS)
+    examples = [example for page in labelled_pages() for example in examples_of(*page)]
+    train(examples, Headline.weights_file(), SETTINGS)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise
@@ -18,7 +18,7 @@ from structominer.sources.ranked.base import RankedSource
 from structominer.sources.ranked.headline import Headline
 from structominer.sources.ranked.markup import main_values, meta_texts
 from structominer.sources.ranked.placement import Placement
-from structominer.sources.ranked.price_tags import CALLED_FORMER, FORMER, IN_SENTENCE, NO_CURRENCY, PRICE_TAG_NEEDS, find_price_tags
+from structominer.sources.ranked.price_tags import OTHER_AMOUNTS, CALLED_FORMER, FORMER, IN_SENTENCE, NO_CURRENCY, PRICE_TAG_NEEDS, find_price_tags
 from structominer.values.number_cache import number_and_currency
 from structominer.values.number_scan import RAISED_DIGITS
 from structominer.values.text import Element
@@ -26,9 +26,10 @@ from structominer.values.text import Element
 _SHOWN, _STATED = "shown", "stated"
 _OFFER, _ANY_OFFER, _META = "the Product's offer", "one of the Product's offers", "a meta tag"
 _META_NAMES = ("product:sale_price:amount", "product:price:amount", "og:price:amount", "og:price")
-_STRUCK = "struck out"
+_STRUCK, _BESIDE_LOWER = "struck out", "beside a lower price"
+_FIRST = "the first price below the heading"
 _OUTDATED = frozenset({_STRUCK, FORMER, CALLED_FORMER})
-_UNLIKELY = _OUTDATED | {"hidden", IN_SENTENCE, NO_CURRENCY}
+_UNLIKELY = _OUTDATED | OTHER_AMOUNTS | {"hidden", IN_SENTENCE, NO_CURRENCY}
 _FIGURE = re.compile(r"\d(?:[\d.,' ]*\d)?")
 _RAISED_CENTS = re.compile(rf"\W{{0,3}}([{RAISED_DIGITS}]{{2}})")
 _SHORTEST_SERIES = 3
@@ -152,27 +153,31 @@ def shown_quotes(page: Page) -> list[Quote]:
 
 
 def _mark_layout(shown: list[tuple[Quote, Element]], placement: Placement) -> None:
-    """Mark the prices that repeat a pattern, come first, or are nearest to the heading."""
+    """Mark the prices that repeat a pattern, come in pairs, come first, or are nearest."""
     alike: dict[object, list[Quote]] = defaultdict(list)
-    by_level: dict[int, list[Quote]] = defaultdict(list)
-    firsts: dict[float, Quote] = {}
     for quote, holder in shown:
-        level = placement.level(holder)
-        alike[holder.tag, holder.get("class"), level].append(quote)
-        if quote.amount and _UNLIKELY.isdisjoint(quote.features):
-            by_level[level].append(quote)
-            if placement.is_below(holder):
-                firsts.setdefault(quote.amount, quote)
+        alike[holder.tag, holder.get("class"), placement.level(holder)].append(quote)
     for group in alike.values():
-        for quote in group if len({quote.amount for quote in group}) >= _SHORTEST_SERIES else ():
-            quote.features.append("one of a series")
-    for quote, ordinal in zip(firsts.values(), ("first", "second"), strict=False):
-        quote.features.append(f"the {ordinal} price below the heading")
-    for quote in by_level[min(by_level, default=0)]:
-        quote.features.append("nearest to the heading")
-    for (one, holder), (other, next_holder) in pairwise(shown):
-        if one.amount > other.amount > one.amount / 3 and _are_neighbours(holder, next_holder):
-            one.features.append("followed by a lower price")
+        if len({quote.amount for quote in group}) >= _SHORTEST_SERIES:
+            for quote in group:
+                quote.features.append("one of a series")
+
+    likely = [(q, holder) for q, holder in shown if q.amount and _UNLIKELY.isdisjoint(q.features)]
+    reduced = set()
+    for (one, holder), (other, next_holder) in pairwise(likely):
+        low, high = (one, other) if one.amount < other.amount else (other, one)
+        if high.amount > low.amount > high.amount / 4 and _are_neighbours(holder, next_holder):
+            reduced.add(high)
+    for quote in reduced:
+        quote.features.append(_BESIDE_LOWER)
+
+    below = (q for q, holder in likely if placement.is_below(holder) and q not in reduced)
+    for quote in islice(below, 1):
+        quote.features.append(_FIRST)
+    nearest = min((placement.level(holder) for _, holder in likely), default=0)
+    for quote, holder in likely:
+        if placement.level(holder) == nearest:
+            quote.features.append("nearest to the heading")
 
 
 def _are_neighbours(one: Element, other: Element) -> bool:
@@ -187,22 +192,21 @@ def compare_quotes(quotes: list[Quote], page: Page) -> list[Quote]:
     said: dict[float, set[str]] = defaultdict(set)
     for quote in quotes:
         said[quote.amount].update(quote.features)
-    counts = Counter(quote.amount for quote in quotes if quote.kind == _SHOWN)
-    current = {q.amount for q in quotes if q.kind == _SHOWN and _OUTDATED.isdisjoint(q.features)}
-    has_offer = any(_OFFER in features for features in said.values())
+    first = next((quote.amount for quote in quotes if _FIRST in quote.features), None)
+    current = {q.amount for q, _ in shown if _OUTDATED.isdisjoint(q.features)}
+    former = {q.amount for q, _ in shown if not _OUTDATED.isdisjoint(q.features)}
+    # A former price may be repeated where nothing marks it as one.
+    former = {amount for amount in former if amount not in current or (first or amount) < amount}
+    offers = {quote.amount for quote in quotes if quote.origin == _OFFER} - former
     for quote in quotes:
-        features, anywhere = quote.features, said[quote.amount]
-        if not quote.amount:
+        amount, features = quote.amount, quote.features
+        if not amount:
             features.append("zero")
+        elif amount in former:
+            features += ["shown as a former price"] * _OUTDATED.isdisjoint(features)
         elif quote.kind == _STATED:
-            if quote.amount in current:
-                features.append("shown too")
-            elif _SHOWN in anywhere:
-                features.append("shown only as a former price")
-            elif counts:
-                features.append("not among the prices shown")
+            features += ["shown too" if amount in current else "not among those shown"] * bool(shown)
         else:
-            features += [f"agrees with {o}" for o in (_OFFER, _ANY_OFFER, _META) if o in anywhere]
-            features += ["differs from the Product's offer"] * (has_offer and _OFFER not in anywhere)
-            features += ["shown more than once"] * (counts[quote.amount] > 1)
+            features += [f"agrees with {o}" for o in (_OFFER, _ANY_OFFER, _META) if o in said[amount]]
+            features += ["differs from the Product's offer"] * bool(offers - {amount})
     return quotes

@@ -20,6 +20,13 @@ CALLED_FORMER = "after words for a former price"
 IN_SENTENCE = "in a sentence"
 NO_CURRENCY = "has no currency"
 _CURRENT = "marked as the current price"
+_CALLED_LOWEST = "after words for a lowest price"
+_CALLED_PRICE = "after words for a price"
+_NET = "marked as a price without tax"
+_UNIT_PRICE = "marked as a unit price"
+_DELIVERY = "marked as a delivery charge"
+_INSTALMENT = "marked as an instalment"
+_SAVING = "marked as a saving"
 
 # The rest of a price, or its label, may stand beside one of the first kind of tags.
 _PART_TAGS = "a abbr b bdi big data dd del em font i ins label mark s small span strike strong sup td"
@@ -63,34 +70,37 @@ _LEVELS = 3
 
 _BY_CLASS = {
     "marked as a price": _MARKS,
-    FORMER: r"\b(?:old|was|rrp|uvp|msrp|before|previous|former|original|retail|crossed|barre)\b"
-    r"|strike|compare|line through|list ?price|oldprice|wasprice|streich",
+    FORMER: r"\b(?:old|was|rrp|uvp|msrp|before|previous|former|original|retail|crossed|barred?)\b"
+    r"|strike|compare|line through|list ?price|oldprice|wasprice|streich|non sale",
     "marked as a regular price": r"regular|standard|normal|\bbase\b",
     _CURRENT: r"\b(?:sales?|special|final|current|now|new|our|actual|offer"
     r"|main|reduced|selling|discounted|deal)\b|(?:our|sale|current|final)price",
-    "marked as a saving": r"\bsav(?:e|ings?)\b|discount\b|coupon|badge|\boff\b",
-    "marked as an instalment": r"instal|month|financ|klarna|afterpay|affirm|credit|cuota|\bemi\b",
-    "marked as a delivery charge": r"shipping|deliver|postage|versand|livraison|envio",
-    "marked as a unit price": r"\bunit\b|\bper\b|grundpreis",
+    _SAVING: r"\bsav(?:e|ings?)\b|discount\b(?! price)|coupon|badge|\boff\b",
+    _INSTALMENT: r"instal|month|financ|klarna|afterpay|affirm|credit|cuota|\bemi\b",
+    _DELIVERY: r"shipping|deliver|postage|versand|livraison|envio",
+    _UNIT_PRICE: r"\bunit\b|\bper\b|grundpreis",
+    _NET: r"price tax|\bex(?:cl\w*)? ?(?:tax|vat)|\bnet(?:to)?\b",
     "marked as a total": r"total|\b(?:mini ?)?(?:cart|basket)\b(?<!to cart)",
-    "marked as an option": r"option|variant|swatch|warranty|addon|accessor|bundle",
+    "marked as an option": r"option|variant|swatch|warranty|addon|accessor|bundle|subscri|member",
     "marked as an entry": r"\b(?:card|tile|carousel|slide|slider|swiper|slick|thumb|teaser)\b",
 }
 _BY_WORDS_BEFORE = {
     CALLED_FORMER: r"(?:\b(?:was|rrp|msrp|uvp|statt|list|regular|original|retail"
     r"|compare at|previous|instead of|au lieu de|antes|value|worth)\b|原價|原价|定価|정가)\D*$",
     "after words for a saving": r"(?:\b(?:save|savings?|sparen|économis\w+|ahorr\w+|risparmi\w*"
-    r"|discount|extra)\b\D*|(?<![\d ]) ?[-+] ?|^[-+] ?)$",
+    r"|discount|extra)\b\D*|(?<!\d)[-−]|\+ ?)$",
     "after words for a charge": r"(?<!free )\b(?:shipping|delivery|postage|versand\w*|livraison|env[ií]o"
-    r"|spedizione|orders?|over|above|under|spend|fee|deposit|tax|total|subtotal)\b\D*$",
+    r"|spedizione|orders?|over|above|under|spend|fee|deposit|total|subtotal)\b\D*$",
     "after words for an instalment": r"(?:\d ?[x×]|\b(?:payments?|instal+ments?|cuotas|raten|fois"
     r"|as low as)\b\D*) ?$",
-    "after words for a price": rf"\b(?:{_MARKS}|now|only|sale|jetzt|nur)\W*$",
-    "after words for a lowest price": r"\b(?:from|ab|desde|partir de|starting at|vanaf)\W*$",
+    "without tax": r"\b(?:(?:ex|excl|excluding|without|before)\.? (?:tax|vat|gst)|netto)\W*$",
+    _CALLED_PRICE: rf"\b(?:{_MARKS}|now|only|sale|jetzt|nur)\W*$",
+    _CALLED_LOWEST: r"\b(?:from|ab|desde|partir de|starting at|vanaf)\W*$",
 }
 _BY_WORDS_AFTER = {
     "before words for a period": r"^\W*(?:(?:a|per|pro|par|al) )?"
     r"(?:mo|mth|month\w*|monat\w*|mtl|mois|mes|week|wk)\b",
+    "without tax": r"^\W*(?:(?:ex|excl|excluding|zzgl|exkl)\.? (?:tax|vat|gst|mwst|btw)|ht|netto)\b",
     "before words for a unit": r"^ ?(?:/|per |pro |je |le ) ?\d* ?(?:k?g|m?l|oz|lb|m|count|fl)\b",
     "before words for a charge": r"^\W*(?:off|shipping|delivery|postage|versand|discount|rabatt"
     r"|or more|gift|coupon|credit|cashback|value)\b",
@@ -100,6 +110,11 @@ _BY_WORDS_AFTER = {
 def _compiled(patterns: dict[str, str]) -> list[tuple[str, re.Pattern[str]]]:
     return [(feature, re.compile(pattern)) for feature, pattern in patterns.items()]
 
+
+OTHER_AMOUNTS = frozenset(
+    {*_BY_WORDS_BEFORE, *_BY_WORDS_AFTER, _SAVING, _INSTALMENT, _DELIVERY, _UNIT_PRICE, _NET}
+) - {_CALLED_PRICE, _CALLED_LOWEST}
+"""The features of an amount that is not what the product costs."""
 
 _CLASS_PATTERNS, _BEFORE_PATTERNS, _AFTER_PATTERNS = map(
     _compiled, (_BY_CLASS, _BY_WORDS_BEFORE, _BY_WORDS_AFTER)
@@ -210,7 +225,7 @@ class _TagReader:
                 is_label = previous.tag in _LABELS and node.tag in _PARTS and is_rendered(previous)
                 return _start_of(previous) if is_label else ""
             if text and not text.isspace():
-                return collapse(text)[-_REACH:]
+                return collapse(text)[-_REACH:] + " " * text[-1].isspace()
         return ""
 
     def _text_after(self, element: Element) -> str:
@@ -296,8 +311,10 @@ def _class_features(holder: Element) -> tuple[str, ...]:
 
 @lru_cache(maxsize=8192)
 def _named(classes: str | None, id_: str | None) -> tuple[str, ...]:
-    words = _CLASS_WORD.findall(f"{classes or ''} {id_ or ''}")
-    return _matching(_CLASS_PATTERNS, " ".join(words).lower())
+    names = f"{classes or ''} {id_ or ''}".split()
+    words = [" ".join(_CLASS_WORD.findall(name)) for name in names]
+    named = _matching(_CLASS_PATTERNS, ", ".join(words).lower())
+    return tuple([name for name in named if name != _CURRENT]) if FORMER in named else named
 
 
 def _matching(patterns: list[tuple[str, re.Pattern[str]]], text: str) -> tuple[str, ...]:
