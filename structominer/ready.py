@@ -24,7 +24,7 @@ AVAILABILITY = (
 )
 """The members of schema.org's `ItemAvailability`."""
 
-_ADDRESS = ["//link[@rel='canonical']/@href", MetaTag("og:url"), PageURL()]
+_ADDRESS = ("//link[@rel='canonical']/@href", MetaTag("og:url"), PageURL())
 
 
 class Article(Document):
@@ -35,7 +35,7 @@ class Article(Document):
     published = DateField(Published(), optional=True)
     modified = DateField(Modified(), optional=True)
     language = TextField(["/html/@lang", MetaTag("content-language")], optional=True)
-    url = URLField(_ADDRESS, optional=True)
+    url = URLField(_ADDRESS, optional=True)  # type: ignore[assignment]
     image = URLField([MetaTag("og:image"), SchemaOrg("Article", "image")], optional=True)
 
 
@@ -59,5 +59,5 @@ class Product(Document):
         [SchemaOrg("Product", "sku"), SchemaOrg("Product", "offers.sku")], optional=True
     )
     brand = TextField([SchemaOrg("Product", "brand"), MetaTag("product:brand")], optional=True)
-    url = URLField(_ADDRESS, optional=True)
+    url = URLField(_ADDRESS, optional=True)  # type: ignore[assignment]
     image = URLField([SchemaOrg("Product", "image"), MetaTag("og:image")], optional=True)

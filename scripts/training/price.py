@@ -96,7 +96,9 @@ def examples_of(corpus, row):
         """The shown prices, less the product's and those next to it, such as its former one."""
         quotes = shown_quotes(page)
         own = [index for index, quote in enumerate(quotes) if quote.amount in amounts]
-        gone = {quote.amount for index in own[:2] for quote in quotes[max(index - 1, 0) : index + 2]}
+        gone = {
+            quote.amount for index in own[:2] for quote in quotes[max(index - 1, 0) : index + 2]
+        }
         return [quote for quote in quotes if quote.amount not in gone | amounts]
 
     yield example(row, "without the price", compare_quotes(others(), page), set(), 0.3)

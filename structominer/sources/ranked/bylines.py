@@ -1,4 +1,4 @@
-"""Finds the bylines that a page shows: marked elements, links to profiles, and what follows "By"."""
+"""Finds the bylines on a page: marked elements, links to profiles, and what follows "By"."""
 
 from __future__ import annotations
 
@@ -23,9 +23,13 @@ _MARKS = "author|byline|autor|auteur|writer|contributor|attribution"
 _AUTHOR_PAGES = "author|/autor|/auteur|/contributor"
 _PROFILES = "/profil|/people/|/person/|/staff/|/team/|/user/"
 _CREDITS = "by|author|autor|auteur|von|автор"
+_CAPITAL_CREDITS = ("Par ", "Por ", "Door ")
+"""In lower case these are in too many paragraphs."""
 _ANY_TAG = has_tag(_TAGS)
-_WITH_CREDIT = f"//*[{_ANY_TAG}][text()[re:test(., '{_CREDITS}', 'i') or contains(., 'Par ') \
-or contains(., 'Por ') or contains(., 'Door ')]]"
+_HAS_CREDIT = " or ".join(
+    [f"re:test(., '{_CREDITS}', 'i')", *(f"contains(., '{w}')" for w in _CAPITAL_CREDITS)]
+)
+_WITH_CREDIT = f"//*[{_ANY_TAG}][text()[{_HAS_CREDIT}]]"
 
 BYLINE_NEEDS = (
     f"//*[{_ANY_TAG}][re:test(@class, '{_MARKS}', 'i')]",
@@ -37,7 +41,7 @@ BYLINE_NEEDS = (
 
 _find_mark = re.compile(f"(?:{_MARKS})(?!i[sz]|it|e[pv]|ot)").search
 _find_link = re.compile(f"(?P<author>{_AUTHOR_PAGES})(?!i[sz]|it)|{_PROFILES}").search
-_find_credit = re.compile(rf"\b(?:(?i:{_CREDITS})|Par |Por |Door )").search
+_find_credit = re.compile(rf"\b(?:(?i:{_CREDITS})|{'|'.join(_CAPITAL_CREDITS)})").search
 _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/]+)")
 _SURNAME = re.compile("(?:family|last|sur)[-_]?name", re.IGNORECASE)
 _SAME_NAME = "\ud800"  # No parsed text holds a lone surrogate.
@@ -57,7 +61,7 @@ _LONGEST_PIECE = 1000
 _MOST_PIECES = 120
 
 Piece: TypeAlias = "tuple[Element, str]"
-"""A text and the element that holds it. It opens with `EDGE` if it does not run on from the last."""
+"""An element and a text of it, which opens with `EDGE` unless it runs on from the one before."""
 
 
 class ShownNames(NamedTuple):

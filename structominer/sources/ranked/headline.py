@@ -123,10 +123,15 @@ def _headings(page: Page) -> list[tuple[Element, str]]:
 
 
 def _heading_features(heading: Element, page: Page) -> list[str]:
-    features = [f"an {heading.tag!s}", *(f"in {name}" for name in sorted(regions_of(heading, page)))]
+    features = [
+        f"an {heading.tag!s}",
+        *(f"in {name}" for name in sorted(regions_of(heading, page))),
+    ]
     if not is_visible(heading, page):
         features.append("hidden")
-    around = [node for node in (heading, heading.getparent(), heading.find("a")) if node is not None]
+    around = [
+        node for node in (heading, heading.getparent(), heading.find("a")) if node is not None
+    ]
     names = " ".join([f"{node.get('class')} {node.get('id')}" for node in around])
     if _SITE_CLASS.search(names) or any(_HOME.fullmatch(n.get("href", "")) for n in around):
         features.append("marked as the site's name")

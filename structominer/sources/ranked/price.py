@@ -18,7 +18,15 @@ from structominer.sources.ranked.base import RankedSource
 from structominer.sources.ranked.headline import Headline
 from structominer.sources.ranked.markup import main_values, meta_texts
 from structominer.sources.ranked.placement import Placement
-from structominer.sources.ranked.price_tags import OTHER_AMOUNTS, CALLED_FORMER, FORMER, IN_SENTENCE, NO_CURRENCY, PRICE_TAG_NEEDS, find_price_tags
+from structominer.sources.ranked.price_tags import (
+    CALLED_FORMER,
+    FORMER,
+    IN_SENTENCE,
+    NO_CURRENCY,
+    OTHER_AMOUNTS,
+    PRICE_TAG_NEEDS,
+    find_price_tags,
+)
 from structominer.values.number_cache import number_and_currency
 from structominer.values.number_scan import RAISED_DIGITS
 from structominer.values.text import Element
@@ -205,8 +213,12 @@ def compare_quotes(quotes: list[Quote], page: Page) -> list[Quote]:
         elif amount in former:
             features += ["shown as a former price"] * _OUTDATED.isdisjoint(features)
         elif quote.kind == _STATED:
-            features += ["shown too" if amount in current else "not among those shown"] * bool(shown)
+            features += ["shown too" if amount in current else "not among those shown"] * bool(
+                shown
+            )
         else:
-            features += [f"agrees with {o}" for o in (_OFFER, _ANY_OFFER, _META) if o in said[amount]]
+            features += [
+                f"agrees with {o}" for o in (_OFFER, _ANY_OFFER, _META) if o in said[amount]
+            ]
             features += ["differs from the Product's offer"] * bool(offers - {amount})
     return quotes

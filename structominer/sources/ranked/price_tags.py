@@ -29,7 +29,9 @@ _INSTALMENT = "marked as an instalment"
 _SAVING = "marked as a saving"
 
 # The rest of a price, or its label, may stand beside one of the first kind of tags.
-_PART_TAGS = "a abbr b bdi big data dd del em font i ins label mark s small span strike strong sup td"
+_PART_TAGS = (
+    "a abbr b bdi big data dd del em font i ins label mark s small span strike strong sup td"
+)
 _OTHER_TAGS = "button div h1 h2 h3 h4 h5 h6 li p"
 _TAGS = f"{_PART_TAGS} {_OTHER_TAGS}".split()
 _PARTS = frozenset(_PART_TAGS.split())
@@ -89,8 +91,9 @@ _BY_WORDS_BEFORE = {
     r"|compare at|previous|instead of|au lieu de|antes|value|worth)\b|原價|原价|定価|정가)\D*$",
     "after words for a saving": r"(?:\b(?:save|savings?|sparen|économis\w+|ahorr\w+|risparmi\w*"
     r"|discount|extra)\b\D*|(?<!\d)[-−]|\+ ?)$",
-    "after words for a charge": r"(?<!free )\b(?:shipping|delivery|postage|versand\w*|livraison|env[ií]o"
-    r"|spedizione|orders?|over|above|under|spend|fee|deposit|total|subtotal)\b\D*$",
+    "after words for a charge": r"(?<!free )\b(?:shipping|delivery|postage|versand\w*"
+    r"|livraison|env[ií]o|spedizione|orders?|over|above|under|spend|fee|deposit"
+    r"|(?:sub)?total)\b\D*$",
     "after words for an instalment": r"(?:\d ?[x×]|\b(?:payments?|instal+ments?|cuotas|raten|fois"
     r"|as low as)\b\D*) ?$",
     "without tax": r"\b(?:(?:ex|excl|excluding|without|before)\.? (?:tax|vat|gst)|netto)\W*$",
@@ -100,7 +103,8 @@ _BY_WORDS_BEFORE = {
 _BY_WORDS_AFTER = {
     "before words for a period": r"^\W*(?:(?:a|per|pro|par|al) )?"
     r"(?:mo|mth|month\w*|monat\w*|mtl|mois|mes|week|wk)\b",
-    "without tax": r"^\W*(?:(?:ex|excl|excluding|zzgl|exkl)\.? (?:tax|vat|gst|mwst|btw)|ht|netto)\b",
+    "without tax": r"^\W*(?:(?:ex|excl|excluding|zzgl|exkl)\.? (?:tax|vat|gst|mwst|btw)"
+    r"|ht|netto)\b",
     "before words for a unit": r"^ ?(?:/|per |pro |je |le ) ?\d* ?(?:k?g|m?l|oz|lb|m|count|fl)\b",
     "before words for a charge": r"^\W*(?:off|shipping|delivery|postage|versand|discount|rabatt"
     r"|or more|gift|coupon|credit|cashback|value)\b",
@@ -183,7 +187,9 @@ class _TagReader:
             if _find_currency(text):
                 yield element
                 if element.tag in _PARTS and (parent := element.getparent()) is not None:
-                    self._whole.update((parent, parent.getparent() if parent.tag in _PARTS else None))
+                    self._whole.update(
+                        (parent, parent.getparent() if parent.tag in _PARTS else None)
+                    )
             elif element in marked and _find_digit(text):
                 yield element
         self._whole |= marked
