@@ -105,11 +105,24 @@ class Document(Mapping[str, Any]):
         url: str | None = None,
         encoding: str | None = None,
         strict: bool = True,
+        timeout: float | None = None,
+        fetched: datetime | None = None,
+        context: Mapping[str, Any] | None = None,
     ) -> Batch:
         """A lazy `Result` for each page, in order. A `Path` may be a folder or a WARC file."""
         from structominer.batch.results import Batch
 
-        return Batch(cls, inputs, jobs=jobs, url=url, encoding=encoding, strict=strict)
+        return Batch(
+            cls,
+            inputs,
+            jobs=jobs,
+            url=url,
+            encoding=encoding,
+            strict=strict,
+            timeout=timeout,
+            fetched=fetched,
+            context=context,
+        )
 
     @classmethod
     def json_schema(cls) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
 from pathlib import Path
@@ -16,6 +16,7 @@ from typing import Any
 
 from structominer.errors import StructominerError
 from structominer.plain import jsonable
+from structominer.values.money import Money
 
 # An object of one short entry, which reads better on one line. No JSON string holds a newline.
 _ONE_ENTRY = re.compile(r'\{\n +("[^\n]{1,70}[^\n{\[])\n +\}')
@@ -88,6 +89,10 @@ def encode(value: Any) -> Any:
     for kind in (datetime, date, time):
         if isinstance(value, kind):
             return {f"${kind.__name__}": value.isoformat()}
+    if isinstance(value, timedelta):
+        return {"$timedelta": str(value)}
+    if isinstance(value, Money):
+        return {"$money": [str(value.amount), value.currency]}
     if isinstance(value, list | tuple):
         return [encode(item) for item in value]
     if isinstance(value, Mapping):
@@ -95,7 +100,7 @@ def encode(value: Any) -> Any:
             return {key: encode(item) for key, item in value.items()}
         return {"$dict": [[encode(key), encode(item)] for key, item in value.items()]}
     if not isinstance(value, Opaque):
-        value = Opaque(type(value).__name__, jsonable(value))
+        value = Opaque(type(value).__name__, jsonable(value, duration=str))
     return {"$object": [value.kind, encode(value.data)]}
 
 
@@ -113,6 +118,19 @@ def _as_key(value: Any) -> Any:
     return tuple(map(_as_key, value)) if isinstance(value, list) else value
 
 
+def _duration(text: str) -> timedelta:
+    """The inverse of `str`."""
+    days, _, clock = text.rpartition(", ")
+    hours, minutes, seconds = clock.split(":")
+    whole_days = int(days.split()[0]) if days else 0
+    return timedelta(whole_days, float(seconds), hours=int(hours), minutes=int(minutes))
+
+
+def _object(kind: str, data: Any) -> Any:
+    # Version 1 had no type of its own for durations.
+    return _duration(data) if kind == "timedelta" else Opaque(kind, decode(data))
+
+
 _DECODERS: dict[str, Callable[[Any], Any]] = {
     "$float": float,
     "$decimal": lambda text: Decimal(str(text)),
@@ -120,5 +138,7 @@ _DECODERS: dict[str, Callable[[Any], Any]] = {
     "$date": date.fromisoformat,
     "$time": time.fromisoformat,
     "$dict": lambda pairs: {_as_key(decode(key)): decode(item) for key, item in pairs},
-    "$object": lambda pair: Opaque(pair[0], decode(pair[1])),
+    "$timedelta": _duration,
+    "$money": lambda pair: Money(Decimal(pair[0]), pair[1]),
+    "$object": lambda pair: _object(*pair),
 }

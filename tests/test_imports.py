@@ -13,11 +13,9 @@ PACKAGE = Path(structominer.__file__).parent
 LAYERS = [
     *("errors", "extras", "values", "plain", "storage", "xpath", "pruning", "page", "meta"),
     *("fetch", "analysis", "templates", "embedded", "dates", "sources", "fields", "engine"),
-    *("monitoring.explain", "bound", "tables", "declaration", "document", "ready", "loading"),
-    *("monitoring", "export", "batch", "testing", "learning", "integrations", "cli"),
+    *("monitoring.explain", "bound", "tables", "export", "batch", "declaration", "document"),
+    *("ready", "loading", "learning", "monitoring", "testing", "integrations", "cli"),
 ]
-# Methods that hand their object to a higher layer. They import it when they are called.
-SHORTCUTS = {"document": {"batch", "export"}}
 MODULES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts): path
     for path in PACKAGE.rglob("*.py")
@@ -42,8 +40,7 @@ def imported(nodes):
 def test_a_module_imports_no_higher_layer(module):
     tree = ast.parse(MODULES[module].read_text(encoding="utf-8"))
     allowed = set(LAYERS[: LAYERS.index(layer(module)) + 1])
-    assert imported(tree.body) <= allowed
-    assert imported(ast.walk(tree)) <= allowed | SHORTCUTS.get(module, set())
+    assert imported(ast.walk(tree)) <= allowed
 
 
 def test_a_plain_document_loads_no_other_feature():

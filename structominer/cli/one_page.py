@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from structominer.batch.entries import Entry, File, Reading
-from structominer.batch.job import reading_for
+from structominer.batch.entries import Entry, File, LoadOptions
+from structominer.batch.job import load_options
 from structominer.cli.inputs import load_entry, page_entries
 from structominer.document import Document
 from structominer.errors import PageError
@@ -20,21 +20,24 @@ def read_pages(
     cls: type[Document], arguments: Iterable[str], url: str | None, encoding: str | None
 ) -> Iterator[tuple[str, Page]]:
     """Each page with its name, read as `extract` reads it. There is at least one."""
-    reading = reading_for(cls, url, encoding)
+    options = load_options(cls, url, encoding)
     for argument in arguments:
         entry = None
-        for entry in page_entries([argument], reading):
-            yield entry.source, load_entry(entry, _as_saved(entry, reading))
+        for entry in page_entries([argument], options):
+            yield entry.source, load_entry(entry, _as_saved(entry, options))
         if entry is None:
             raise PageError(f"{argument} holds no page")
 
 
-def _as_saved(entry: Entry, reading: Reading) -> Reading:
-    """A fixture has the URL and the encoding that its snapshot keeps."""
+def _as_saved(entry: Entry, options: LoadOptions) -> LoadOptions:
+    """A fixture has the URL, encoding, time of download and context that its snapshot keeps."""
     saved = Snapshot()
     if isinstance(entry, File):
         with suppress(OSError, ValueError):
             saved = Snapshot.load(snapshot_path(Path(entry.source)))
-    return reading._replace(
-        url=reading.url or saved.url, encoding=reading.encoding or saved.encoding
+    return options._replace(
+        url=options.url or saved.url,
+        encoding=options.encoding or saved.encoding,
+        fetched=options.fetched or saved.fetched,
+        context=options.context or saved.context,
     )

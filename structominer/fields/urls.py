@@ -60,7 +60,7 @@ class URLField(SingleField[str, Absent]):
 
     def _read(self, match: Match, page: Page) -> str:
         if isinstance(match, etree._Element):
-            link = _link_of(match)
+            link = link_of(match)
         elif isinstance(match, str) and (name := attribute_name(match)):
             link = _link_in_attribute(name, match, element_of(match))
         else:
@@ -101,7 +101,7 @@ class URLField(SingleField[str, Absent]):
         return resolve_urls(texts, page.base_url())
 
     def _reads_attribute(self, match: Match) -> bool:
-        return isinstance(match, etree._Element) and _link_of(match) is not None
+        return isinstance(match, etree._Element) and link_of(match) is not None
 
     def _prepare(self, setting: Setting) -> None:
         super()._prepare(setting)
@@ -140,7 +140,7 @@ def _need_of_image(image: str) -> Need:
     return Need("image", tuple(map(parse_xpath, paths)), is_plain=True)
 
 
-def _link_of(element: Element) -> str | None:
+def link_of(element: Element) -> str | None:
     """The element's own link, or else the only one inside it, as in a cell or a heading."""
     link = element.get("href")
     if link is None:

@@ -231,7 +231,7 @@ def is_blank(match: Match) -> bool:
 def _xml_text(element: Element) -> str:
     """HTML's tags mean nothing here: children run together only amid their parent's own text."""
     if element.get("type") in _ATOM_MARKUP and etree.QName(element).namespace in _ATOM:
-        return _atom_text(element)
+        return visible_text(html_inside(element))
     if not len(element):
         return collapse(element.text or "")
     has_own_text = any((text or "").strip() for text in (element.text, *(c.tail for c in element)))
@@ -239,15 +239,19 @@ def _xml_text(element: Element) -> str:
     return collapse(("" if has_own_text else " ").join(pieces))
 
 
-def _atom_text(element: Element) -> str:
-    """The visible text of the HTML that an Atom title, summary or content holds (RFC 4287)."""
-    if len(element):
-        xhtml = copy.deepcopy(element)
-        for node in xhtml.iter(etree.Element):
-            node.tag = etree.QName(node).localname
-        xhtml.tag = "div"
-        return visible_text(xhtml)
-    return visible_text(_parse_body(element.text or ""))
+def html_inside(element: Element) -> Element:
+    """The HTML that an element of a feed holds, as escaped text or as XHTML (RFC 4287)."""
+    if not len(element):
+        text = element.text or ""
+        is_text = (
+            etree.QName(element).namespace in _ATOM and element.get("type") not in _ATOM_MARKUP
+        )
+        return _parse_body(text.replace("&", "&amp;").replace("<", "&lt;") if is_text else text)
+    xhtml = copy.deepcopy(element)
+    for node in xhtml.iter(etree.Element):
+        node.tag = etree.QName(node).localname
+    xhtml.tag = "div"
+    return xhtml
 
 
 def _parse_body(markup: str) -> Element:

@@ -1,12 +1,22 @@
-"""The way back to the tree, for matches that a source had to copy out of it."""
+"""Matches that a source copies out of the tree, and the way back from them."""
 
 from __future__ import annotations
 
+import copy
+from collections.abc import Iterable
+
+from structominer.analysis.visibility import Prominence
 from structominer.page import Page
+from structominer.sources.matches import prominence_of
 from structominer.values.text import Element
 
 Origins = dict[Element, Element]
 """For each copied element, the one in the tree that it stands for."""
+
+_STYLES = {
+    Prominence.HIDDEN: "display: none",
+    Prominence.STRUCK_OUT: "text-decoration: line-through",
+}
 
 
 def origins_of(page: Page) -> Origins:
@@ -17,3 +27,44 @@ def origins_of(page: Page) -> Origins:
 def in_tree(element: Element | None, page: Page) -> Element | None:
     """The element itself or, for a copy, the one that it was made from."""
     return None if element is None else page.shared(origins_of).get(element, element)
+
+
+def wrapper(tag: str, origin: Element, page: Page) -> Element:
+    """An empty element outside the tree, with the language and visibility that `origin` has."""
+    holder = origin.makeelement("div")
+    if language := page.language(origin):
+        holder.set("lang", language)
+    if style := _STYLES.get(prominence_of(origin, page)):
+        holder.set("style", style)
+    holder.append(element := origin.makeelement(tag))
+    origins = page.shared(origins_of)
+    origins[element] = origins.get(origin, origin)
+    return element
+
+
+def append_copies(parent: Element, pieces: Iterable[Element | str | None], page: Page) -> None:
+    """Add texts, and copies of nodes without their tails, at the end of an element."""
+    origins = page.shared(origins_of)
+    last = next(reversed(parent), None)
+    for piece in pieces:
+        if isinstance(piece, str):
+            text = (parent.text if last is None else last.tail) or ""
+            _set_text(parent, last, text + piece)
+        elif piece is not None:
+            last = copy.copy(piece)
+            last.tail = None
+            parent.append(last)
+            originals = (origins.get(node, node) for node in piece.iter())
+            origins.update(zip(last.iter(), originals, strict=True))
+
+
+def _set_text(parent: Element, last: Element | None, text: str) -> None:
+    # A browser keeps control characters in text, but lxml refuses to be given them.
+    text = text if text.isprintable() else text.translate(_CONTROLS)
+    if last is None:
+        parent.text = text
+    else:
+        last.tail = text
+
+
+_CONTROLS = dict.fromkeys((*range(9), 11, 12, *range(14, 32), 65534, 65535), " ")

@@ -63,6 +63,7 @@ class Selector(Source):
         self._reads_one_node = whole_of_first(self.expr) != self.expr
         self._gives_machine_text = _spells_machine_attribute(self.expr)
         self.is_scope = self.expr == _ITSELF
+        self.finds_nodes = isinstance(self.expr, Path | Filter) or self.expr[0] == "|"
         self._names_tbody = names_tbody(self.expr)
         self._ignores_record = ignores_context(anchored(self.expr, "record"))
         self._needs_direct_child = _needs_direct_child(self.expr)

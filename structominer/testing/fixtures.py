@@ -9,18 +9,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from structominer.batch.folders import could_be_page
 from structominer.document import Document
 from structominer.engine.run import failed_within
 from structominer.errors import SchemaError
 from structominer.loading import load_class, module_file, split_address
 from structominer.monitoring.explain.text import render_text
 from structominer.monitoring.explain.wording import shown
+from structominer.page.file_types import could_be_page
 from structominer.storage import StorageError, as_stored
 from structominer.testing.differences import ABSENT, Difference, describe_differences, differences
 from structominer.testing.snapshots import Snapshot
 
 UPDATE = "pytest --structominer-update"
+JSON_PAGE = ".page.json"
+"""How the name of a saved JSON page ends, since `.json` alone is its snapshot."""
 
 
 class Fixture:
@@ -41,8 +43,15 @@ class Fixture:
 
     @cached_property
     def document(self) -> Document:
-        snapshot = self.snapshot or Snapshot()
-        return self.cls(self.page, snapshot.url, snapshot.encoding, strict=False)
+        saved = self.snapshot or Snapshot()
+        return self.cls(
+            self.page,
+            saved.url,
+            saved.encoding,
+            False,
+            fetched=saved.fetched,
+            context=saved.context,
+        )
 
     def problem(self, name: str) -> str | None:
         """Why a field does not give its expected value, or `None` if it does."""
@@ -99,13 +108,19 @@ def failed(document: Document, name: str) -> bool:
 
 
 def snapshot_path(page: Path) -> Path:
-    return page.with_name(page.name.removesuffix(".gz")).with_suffix(".json")
+    name = page.name.removesuffix(".gz")
+    if name.endswith(JSON_PAGE):
+        return page.with_name(name.removesuffix(JSON_PAGE) + ".json")
+    return page.with_name(name).with_suffix(".json")
 
 
 def is_page(path: Path) -> bool:
     is_visible_file = not path.name.startswith((".", "#")) and path.is_file()
     is_backup = path.name.endswith(("~", ".bak", ".orig"))
-    return is_visible_file and not is_backup and could_be_page(path.name, lambda: path.open("rb"))
+    if not is_visible_file or is_backup:
+        return False
+    is_json = path.name.removesuffix(".gz").endswith(JSON_PAGE)
+    return is_json or could_be_page(path.name, lambda: path.open("rb"))
 
 
 def saved_pages(folder: Path) -> list[Path]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from structominer.batch.entries import Reading
+from structominer.batch.entries import LoadOptions
 from structominer.cli.inputs import load_entry, page_entries
 from structominer.cli.messages import describe, printable
 from structominer.errors import NoMatch, PageError, StructominerError
@@ -50,12 +50,12 @@ def learn(
 ) -> None:
     """Learn a template from samples, and save it."""
     template = (HTMLTemplate if html else Template)(tolerance)
-    reading = Reading(encoding=encoding)
-    for entry in page_entries(inputs, reading):
+    options = LoadOptions(encoding=encoding)
+    for entry in page_entries(inputs, options):
         name = entry.source
         if Path(name).resolve() == Path(output).resolve():
             raise PageError(f"{name} is both a sample and the output; write to another file")
-        sample = plain_newlines(read_sample(load_entry(entry, reading)))
+        sample = plain_newlines(read_sample(load_entry(entry, options)))
         try:
             template.learn(sample)
         except PageError as error:
@@ -97,10 +97,10 @@ def extract(
     keys = None
     if names is not None:
         keys = check_names([name.strip() or None for name in names.split(",")], fitted.literals)
-    failed, reading = False, Reading(encoding=encoding)
-    for entry in page_entries(inputs, reading):
+    failed, options = False, LoadOptions(encoding=encoding)
+    for entry in page_entries(inputs, options):
         try:
-            text = _as_learned(read_sample(entry.load(reading)), template)
+            text = _as_learned(read_sample(entry.load(options)), template)
             values = fitted.extract(text if exact else template.clean(text))
         except (NoMatch, PageError, OSError) as error:
             click.echo(f"{printable(entry.source)}: {describe(error)}", err=True)
