@@ -126,6 +126,10 @@ def _duration(text: str) -> timedelta:
     return timedelta(whole_days, float(seconds), hours=int(hours), minutes=int(minutes))
 
 
+def _money(amount: str, currency: str | None) -> Money:
+    return Money(Decimal(amount), currency)
+
+
 def _object(kind: str, data: Any) -> Any:
     # Version 1 had no type of its own for durations.
     return _duration(data) if kind == "timedelta" else Opaque(kind, decode(data))
@@ -139,6 +143,6 @@ _DECODERS: dict[str, Callable[[Any], Any]] = {
     "$time": time.fromisoformat,
     "$dict": lambda pairs: {_as_key(decode(key)): decode(item) for key, item in pairs},
     "$timedelta": _duration,
-    "$money": lambda pair: Money(Decimal(pair[0]), pair[1]),
+    "$money": lambda pair: _money(*pair),
     "$object": lambda pair: _object(*pair),
 }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -18,8 +17,8 @@ from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.hints import listing
-from structominer.sources.matches import Match, is_visible, prominence_of
-from structominer.sources.origins import origins_of
+from structominer.sources.matches import Match, prominence_of
+from structominer.sources.origins import append_copies, wrapper
 from structominer.sources.selectors import searchable
 from structominer.values.tags import UNRENDERED_TAGS
 from structominer.values.text import Element
@@ -36,7 +35,6 @@ _NOT_SEARCHED = frozenset(
     {*UNRENDERED_TAGS, *WITHOUT_PAIRS, etree.Comment, etree.ProcessingInstruction}
 )
 # The parser lets these through, but lxml refuses them in a text that is assigned.
-_UNASSIGNABLE = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF], " ")
 _WORD = re.compile(r"[^\W\d_]+")
 _GAP = re.compile(r"(?<![\s‐‑–-])[\s‐‑–-]++(?=.)")
 _GAP_IN_NUMBER = re.compile(r"(?<=\d)[\s‐‑–-]++(?=\d)")
@@ -172,21 +170,7 @@ def _as_element(content: list[str | Element], parent: Element, page: Page) -> El
     """The value's element or, for a part of the parent's content, a copy in a `span`."""
     if len(content) == 1 and not isinstance(content[0], str):
         return content[0]
-    span, origins = parent.makeelement("span"), page.shared(origins_of)
-    for at, part in enumerate(content):
-        if not isinstance(part, str):
-            span.append(copy.copy(part))
-            span[-1].tail = None
-            origins.update(zip(span[-1].iter(), part.iter(), strict=True))
-        elif at:
-            span[-1].tail = part.translate(_UNASSIGNABLE)
-        else:
-            span.text = part.translate(_UNASSIGNABLE)
-    origins[span] = parent  # Last, or lxml searches the span as it frees each of its children.
-    if (language := page.language(parent)) and language.isprintable():
-        span.set("lang", language)
-    if not is_visible(parent, page):
-        span.set("hidden", "")
+    append_copies(span := wrapper("span", parent, page), content, page)
     return span
 
 

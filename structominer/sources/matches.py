@@ -243,9 +243,8 @@ def html_inside(element: Element) -> Element:
     """The HTML that an element of a feed holds, as escaped text or as XHTML (RFC 4287)."""
     if not len(element):
         text = element.text or ""
-        is_text = (
-            etree.QName(element).namespace in _ATOM and element.get("type") not in _ATOM_MARKUP
-        )
+        is_atom = etree.QName(element).namespace in _ATOM
+        is_text = is_atom and element.get("type") not in _ATOM_MARKUP
         return _parse_body(text.replace("&", "&amp;").replace("<", "&lt;") if is_text else text)
     xhtml = copy.deepcopy(element)
     for node in xhtml.iter(etree.Element):

@@ -32,14 +32,20 @@ def in_tree(element: Element | None, page: Page) -> Element | None:
 def wrapper(tag: str, origin: Element, page: Page) -> Element:
     """An empty element outside the tree, with the language and visibility that `origin` has."""
     holder = origin.makeelement("div")
-    if language := page.language(origin):
+    if (language := page.language(origin)) and language.isprintable():
         holder.set("lang", language)
     if style := _STYLES.get(prominence_of(origin, page)):
         holder.set("style", style)
     holder.append(element := origin.makeelement(tag))
     origins = page.shared(origins_of)
     origins[element] = origins.get(origin, origin)
+    page.shared(_holders).append(holder)
     return element
+
+
+def _holders(page: Page) -> list[Element]:
+    """They outlive the origins, or lxml would search a copy each time it frees a node of it."""
+    return []
 
 
 def append_copies(parent: Element, pieces: Iterable[Element | str | None], page: Page) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 from structominer.document import Document
 from structominer.engine.run import failed_within
 from structominer.errors import SchemaError
+from structominer.fields.description import describe
 from structominer.loading import load_class, module_file, split_address
 from structominer.monitoring.explain.text import render_text
 from structominer.monitoring.explain.wording import shown
@@ -31,6 +32,7 @@ class Fixture:
     def __init__(self, cls: type[Document], page: Path) -> None:
         self.cls = cls
         self.page = page
+        self.names = list(describe(cls).fields)
 
     @cached_property
     def snapshot(self) -> Snapshot | None:
@@ -57,7 +59,7 @@ class Fixture:
         """Why a field does not give its expected value, or `None` if it does."""
         if self.snapshot is None:
             return f"{self.page.name} has no snapshot; to make one, run: {UPDATE}"
-        if name not in self.cls._fields:
+        if name not in self.names:
             return (
                 f"{self.cls.__name__} no longer has the field {name}; to forget it, run: {UPDATE}"
             )
@@ -94,7 +96,7 @@ class Fixture:
         """Save these fields' values. One that failed keeps the value that it had, if any."""
         before = self.snapshot or Snapshot()
         values = {}
-        for name in self.cls._fields:
+        for name in self.names:
             if name in names and self.failure(name) is None:
                 values[name] = self.document[name]
             elif name in before.values:

@@ -58,7 +58,7 @@ class PageFile(pytest.File):
             self.fixture = Fixture(class_of(self.path.parent, self.config.rootpath), self.path)
         except StructominerError as error:
             raise self.CollectError(f"fixtures/{self.path.parent.name}: {error}") from None
-        for name in dict.fromkeys([*self.fixture.cls._fields, *self._recorded_names()]):
+        for name in dict.fromkeys([*self.fixture.names, *self._recorded_names()]):
             yield FieldItem.from_parent(self, name=name)
 
     def _recorded_names(self) -> list[str]:

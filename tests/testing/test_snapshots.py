@@ -1,4 +1,5 @@
 import dataclasses
+import json
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from structominer import Money
 from structominer.storage import Opaque, StorageError, as_stored
 from structominer.testing.differences import differences
 from structominer.testing.snapshots import Snapshot
@@ -21,6 +23,8 @@ values = st.recursive(
     | st.booleans()
     | st.floats()
     | st.decimals()
+    | st.timedeltas()
+    | st.builds(Money, st.decimals(allow_nan=False), st.sampled_from(["EUR", None]))
     | keys
     | st.sampled_from(['{\n  "a": 1\n  }', "\ud800", "\u2028"])
     | st.datetimes(timezones=st.none() | offsets).map(lambda value: value.replace(fold=0)),
@@ -54,6 +58,27 @@ def test_a_snapshot_of_version_1_opens():
             "size": Opaque("Size", {"width": 2}),
         },
     )
+
+
+def test_a_duration_in_a_snapshot_of_version_1_still_matches(tmp_path):
+    stay = dataclasses.make_dataclass("Stay", ["length"])
+    values = {
+        "wait": {"$object": ["timedelta", "-1 day, 1:30:00.250000"]},
+        "stay": {"$object": ["Stay", {"length": "2 days, 0:00:00"}]},
+    }
+    content = {"format": "structominer-snapshot", "version": 1, "values": values}
+    (tmp_path / "a.json").write_text(json.dumps(content))
+    assert Snapshot.load(tmp_path / "a.json").values == {
+        "wait": as_stored(timedelta(days=-1, hours=1.5, seconds=0.25)),
+        "stay": as_stored(stay(timedelta(days=2))),
+    }
+
+
+def test_a_snapshot_keeps_the_time_of_download_and_the_context(tmp_path):
+    context = {"name": "Mug", "price": Money(Decimal("1.299"), "KWD"), "since": date(2026, 1, 1)}
+    snapshot = Snapshot(fetched=datetime(2026, 3, 5, 9, 30, tzinfo=INDIA), context=context)
+    snapshot.save(tmp_path / "a.json")
+    assert Snapshot.load(tmp_path / "a.json") == snapshot
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -5,19 +5,27 @@ from __future__ import annotations
 import re
 import sys
 import unicodedata
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import click
 
+from structominer.batch.job import load_options
 from structominer.cli.inputs import page_options
 from structominer.document import Document
 from structominer.fetch import download, is_url
+from structominer.fields.description import describe
 from structominer.loading import load_class
-from structominer.page import load_page
-from structominer.page.inputs import read_file, read_stream
+from structominer.page.inputs import is_json, read_file, read_stream
 from structominer.storage import StorageError
-from structominer.testing.fixtures import Fixture, folder_name, saved_pages, snapshot_path
+from structominer.testing.fixtures import (
+    JSON_PAGE,
+    Fixture,
+    folder_name,
+    saved_pages,
+    snapshot_path,
+)
 from structominer.testing.snapshots import Snapshot
 
 _LONGEST_NAME = 60
@@ -61,7 +69,7 @@ def add(
     taken: set[str] = set()
     has_failed = False
     for page in pages:
-        body, origin, own_name = _read(page, Snapshot(url, encoding), cls._meta.max_size)
+        body, origin, own_name = _read(page, Snapshot(url, encoding), describe(cls).meta.max_size)
         stem = _safe(name or own_name)
         if stem in taken:
             raise StorageError(f"two pages are called {stem}; add {page} by itself, with --name")
@@ -74,32 +82,35 @@ def _read(page: str, given: Snapshot, max_size: int) -> tuple[bytes, Snapshot, s
     """A page's bytes, where they came from, and a name for them."""
     url, encoding = given.url, given.encoding
     if is_url(page):
-        body, final_url, content_type = download(page, max_size=max_size)
-        url, encoding, name = url or final_url, encoding or content_type, _name_from_url(page)
+        response = download(page, max_size=max_size)
+        url, encoding = url or response.url, encoding or response.content_type
+        body, name = response.body, _name_from_url(page)
     elif page == "-":
         body, name = read_stream(sys.stdin.buffer, page, max_size), _name_from_url(url or "")
     elif Path(page).is_dir():
         raise click.UsageError(f"{page} is a folder; name the pages to keep, as in {page}/*.html")
     else:
         body, name = read_file(page, max_size), snapshot_path(Path(page)).stem
-    return body, Snapshot(url and _without_password(url), encoding), name
+    return body, replace(given, url=url and _without_password(url), encoding=encoding), name
 
 
 def _save(cls: type[Document], body: bytes, origin: Snapshot, stem: Path, force: bool) -> Fixture:
-    loaded = load_page(body, origin.url, origin.encoding, cls._meta.format, cls._meta.max_size)
-    fixture = Fixture(cls, stem.with_suffix(".xml" if loaded.is_xml else ".html"))
+    options = load_options(cls, origin.url, origin.encoding, origin.fetched, origin.context)
+    loaded = options.load(body)
+    suffix = ".xml" if loaded.is_xml else JSON_PAGE if is_json(loaded.markup or b"") else ".html"
+    fixture = Fixture(cls, stem.with_suffix(suffix))
     fixture.snapshot = origin
     fixture.document = cls(loaded, strict=False)
     _make_room(fixture.page, force)
     fixture.page.write_bytes(body)
-    fixture.record(cls._fields)
+    fixture.record(fixture.names)
     return fixture
 
 
 def _report(fixture: Fixture) -> bool:
     """Say what was saved, and whether any field failed."""
     print(f"Saved {fixture.page} and {snapshot_path(fixture.page).name}")
-    failures = list(filter(None, map(fixture.failure, fixture.cls._fields)))
+    failures = list(filter(None, map(fixture.failure, fixture.names)))
     if failures:
         click.echo("\n".join(["These fields failed, and are not recorded:", *failures]), err=True)
     return bool(failures)
@@ -113,7 +124,7 @@ def _name_from_url(url: str) -> str:
 
 def _safe(name: str) -> str:
     """A name that is one file's on every system."""
-    name = unicodedata.normalize("NFC", re.sub(r"\.(html?|xml)$", "", name))
+    name = unicodedata.normalize("NFC", re.sub(r"\.(html?|xml|json)$", "", name))
     words = "".join(c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in name)
     name = "-".join(words.split())[:_LONGEST_NAME].strip("-") or "page"
     return f"{name}-page" if _WINDOWS_DEVICE.fullmatch(name) else name
