@@ -564,6 +564,10 @@ CASES = {
             ]
         ),
         Case(page("<p>16 May 2023</p>", head=STAMP_IN_UTC + meta("date", "2023-05-17 00:23"))),
+        Case(
+            page("<p>16 May 2023</p>", head=meta("article:published_time", "2023-05-15T15:30:00Z")),
+            url="https://example.com.au/bridge",
+        ),
         Case(page(head=STAMP_IN_UTC + script("track({pageDate: '2023-05-16'})"))),
         Case(page(head=STAMP_IN_UTC + script("track({date: '2023-02-07'})")), "2023-05-17"),
     ],

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _LIST = 3
 """This many dates of one shape are a list. Only on a front page can a later one be the answer."""
-_LIST_REACH = 8
+_LIST_REACH = 6
 _LONGEST_LIST_ITEM = 100
 
 

@@ -43,12 +43,12 @@ _REGIONS = {
 }
 _FRAME = frozenset(_REGIONS[region] for region in (Region.SIDEBAR, Region.HEADER, Region.FOOTER))
 _DATED_PARTS = {
-    feature: re.compile(pattern, re.IGNORECASE)
+    feature: re.compile(pattern)
     for feature, pattern in {
         "in a figure or quotation": r"^(?:blockquote|code) |caption|\btweet\b|\bcitation\b",
         _IN_CALENDAR: r"calendar|kalender|\bevents?\b|\btermine?\b|veranstaltung",
         "in a teaser": r"teaser|promo|carousel|slider|ticker",
-        "in another item": r"org/(?:Review|VideoObject|ImageObject|Event|Book|Movie)$",
+        "in another item": r"org/(?:review|videoobject|imageobject|event|book|movie)$",
     }.items()
 }
 """Other parts with dates of their own, by an element's tag, class and item type."""
@@ -196,7 +196,7 @@ class Layout:
 
 @lru_cache(maxsize=8192)
 def _dated_parts(tag: str, classes: str | None, item_type: str | None) -> tuple[str, ...]:
-    names = f"{tag} {classes or ''} {item_type or ''}"
+    names = f"{tag} {classes or ''} {item_type or ''}".lower()
     return tuple(feature for feature, pattern in _DATED_PARTS.items() if pattern.search(names))
 
 

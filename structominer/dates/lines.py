@@ -74,7 +74,7 @@ def plan(planner: Planner) -> ElementSet:
         sets.with_attribute(ELEMENTS, "title", ("19", "20")),
         sets.with_attribute(sets.named("input"), "name", ("publi",)),
     )
-    blocks = holders
+    holders = blocks = sets.along("descendant-or-self", sets.named("body"), holders)
     for _ in range(_INLINE_DEPTH):
         blocks = sets.union(blocks, sets.along("parent", sets.intersection(blocks, inline)))
     before = sets.along("preceding-sibling", blocks, limit=2)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
 from structominer.dates.evidence import DateCandidate
+from structominer.dates.metadata import Metadata
 from structominer.dates.reading import DateReader
 
 _EUROPEAN = "de it nl pl cs sk hu sv da no nb fi ro bg el hr sl sr bs sq uk tr ca et lv lt"
@@ -16,8 +17,10 @@ _SAME_DAY_HOURS = {
     **dict.fromkeys(("es", "fr", "pt"), range(8, 20)),
 }
 """The hours in UTC at which it is the same day wherever a language is published."""
-_SAME_DAY_ANYWHERE = range(8, 14)
-_SAME_DAY_IN_THE_WEST = range(8, 21)
+_LIKELY_HOURS = range(8, 21)
+"""Those of Europe and America, which are assumed where a page does not tell."""
+_SAME_DAY_ANYWHERE = range(8, 11)
+_EAST = frozenset("au nz in sg ph my pk bd lk hk cn tw jp kr th vn id ae".split())  # noqa: SIM905
 _OFFSETS = [timedelta(hours=hours) for hours in (-10, 0, 13)]
 
 
@@ -27,17 +30,20 @@ def possible_days(candidate: DateCandidate) -> set[date]:
     return {(moment + offset).date() for offset in _OFFSETS} if moment else {candidate.day}
 
 
-def may_be_another_day(stamp: DateCandidate, locale: str | None, assumes_west: bool) -> bool:
-    """Whether the publisher's day may well differ from that of a stamp.
-
-    Sites all over the world keep English as a default, so it tells no time zone. `assumes_west`
-    takes such a site to be in Europe or America.
-    """
+def may_be_another_day(stamp: DateCandidate, metadata: Metadata) -> bool:
+    """Whether the publisher's day may well differ from that of a stamp, by the page's metadata."""
     moment = stamp.utc_moment
     if not moment:
         return False
-    default = _SAME_DAY_IN_THE_WEST if assumes_west else _SAME_DAY_ANYWHERE
-    return moment.hour not in _SAME_DAY_HOURS.get((locale or "")[:2].lower(), default)
+    language, _, territory = (metadata.reader.locale or "").lower().replace("_", "-").partition("-")
+    is_in_east = territory in _EAST or metadata.country in _EAST
+    hours = _SAME_DAY_HOURS.get(language, _SAME_DAY_ANYWHERE if is_in_east else _LIKELY_HOURS)
+    if moment.hour in hours:
+        return False
+    return not any(
+        local.date() == stamp.day and _is_local_time(local, moment)
+        for local in metadata.local_times()
+    )
 
 
 def local_day(

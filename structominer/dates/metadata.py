@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from functools import cached_property, lru_cache
 from html import unescape
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ from structominer.embedded.json_ld import json_ld_scripts
 from structominer.page import Page
 from structominer.pruning import Plan
 from structominer.pruning.sets import ELEMENTS
+from structominer.values.dates import read_iso
 from structominer.values.text import Element
 
 if TYPE_CHECKING:
@@ -63,6 +65,7 @@ def _plan(planner: Planner) -> None:
         *(sets.with_attribute(sets.named("meta"), name, keys) for name in _KEY_ATTRIBUTES),
         sets.with_attribute(sets.named("link"), "rel", ("canonical", "amphtml")),
         sets.with_attribute(ELEMENTS, "itemtype", ("/product",)),
+        sets.with_attribute(sets.named("time"), "datetime", (":",)),
     }
 
 
@@ -98,6 +101,13 @@ class Metadata:
     def is_front_page(self) -> bool:
         return bool(self.addresses and _FRONT_PAGE.fullmatch(self.addresses[0]))
 
+    @property
+    def country(self) -> str | None:
+        """The country of the page's domain, in lower case."""
+        ending = self._host().rpartition(".")[2]
+        is_country = len(ending) == 2 and ending not in _DOMAINS_OF_NO_COUNTRY
+        return ending.replace("uk", "gb") if is_country else None
+
     @cached_property
     def is_product(self) -> bool:
         types = str([self._values.get("og:type"), *(node.get("@type") for node in self._nodes)])
@@ -118,9 +128,8 @@ class Metadata:
         for name in stated:
             if name.lower() != "en":
                 return name
-        country = self._host().rpartition(".")[2]
-        if len(country) == 2 and country not in _DOMAINS_OF_NO_COUNTRY:
-            return f"en_{'gb' if country == 'uk' else country}"
+        if country := self.country:
+            return f"en_{country}"
         return stated[0] if stated else None
 
     def candidates(self) -> Iterator[DateCandidate]:
@@ -135,6 +144,11 @@ class Metadata:
             if kind := _kind_of_node(str(node.get("@type", ""))):
                 is_other = str(node.get("headline")) in others
                 yield from self._from_node(node, [kind, *["under another headline"] * is_other])
+
+    def local_times(self) -> Iterator[datetime]:
+        """The moments of the `time` elements that state an offset from UTC."""
+        moments = (read_iso(time.get("datetime", "")) for time in self._page.root.iter("time"))
+        return (moment for moment in moments if moment and moment.utcoffset())
 
     def summary_candidates(self) -> Iterator[DateCandidate]:
         """A date that stands apart in a title or description: "Bridge reopens | 3 March 2020"."""

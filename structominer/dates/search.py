@@ -110,7 +110,8 @@ class Search:
             return False
         best = publications[0]
         # An address may hold the day of a print issue, and a tag called "date" that of an update.
-        if self._stage is Stage.METADATA and self._is_extensive and not best.label:
+        is_vague = not best.label and len({c.kind for c in publications}) == 1
+        if is_vague and self._stage is Stage.METADATA and self._is_extensive:
             return False
         if best.kind == "text" and IN_STORY in best.features:
             return False  # The post's own byline may follow the story.
@@ -166,8 +167,7 @@ class Search:
                 others = self._updates(margin=0) + [c for c in others if not c.label]
             if day := local_day(best, others, self._reader):
                 return day
-            assumes_west = self._stage > Stage.METADATA or not self._is_extensive
-            if not (may_be_another_day(best, self._reader.locale, assumes_west) and self.advance()):
+            if not (may_be_another_day(best, self._stages.metadata) and self.advance()):
                 break
         return best.day
 
