@@ -156,7 +156,7 @@ RARER_BYLINES = [
         f"<p>{line}</p>"
         for line in [
             "16 May 23",
-            "16th May '23",
+            "16 May 23, 10:15",
             "16-May-23",
             "16. 5. 23",
             "16 / Mai / 2023",

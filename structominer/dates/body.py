@@ -107,8 +107,10 @@ class Body:
         own = lines.lines_of(block)
         listed = 0
         for index, line in enumerate(own):
+            if not any(piece.is_stamp or lines.find_year(piece.text) for piece in line.pieces):
+                continue
             if line.pieces[-1].holder in self._listed and not self._layout.is_front_page:
-                listed += bool(lines.find_year(line.text))
+                listed += 1
                 if listed > _LIST:
                     continue
             before = lines.lines_before(block, own, index)

@@ -29,17 +29,19 @@ _STAMP_ATTRIBUTES = frozenset(
 )
 _TELLING_ATTRIBUTES = _STAMP_ATTRIBUTES | {"content", "title", "value"}
 _YEAR = (
-    "19[0-9][0-9]|20[0-9][0-9]|25[4-9][0-9]|[0-9][./-][01][0-9][./-][0-9][0-9]"
-    "|[0-9][./-][0-9][./-][0-9][0-9]|/[23][0-9]/[0-9][0-9]|[0-9]年|٢٠|۲۰|२०|২০|２０"
+    "19[0-9][0-9]|20[0-9][0-9]|25[4-9][0-9]|[0-9]年|٢٠|۲۰|२०|২০|２０|/[23][0-9]/[0-9][0-9]"
+    "|[0-9][./-] [01][0-9][./-] [0-9][0-9]|[0-9][./-] [0-9][./-] [0-9][0-9]"
     "|[0-9] [A-Z][a-z][a-z] [0-9][0-9]|[0-9]-[A-Z][a-z][a-z]-[0-9][0-9]"
-    r"|[0-9]\. [0-9]\. [0-9][0-9]|[0-9]\. [01][0-9]\. [0-9][0-9]|'[0-9][0-9]|’[0-9][0-9]"
 )
-"""A year, or a date with a short one, in a form that the pruner can search for."""
+"""A year, or a date with a short one, in a form that the pruner can search for in one pass.
+
+As for the pruner, a space is optional.
+"""
 _NOT_TEXT = (UNRENDERED_TAGS - {"noscript"}) | {"title", "textarea", "code", "option", "head"}
 _INLINE_DEPTH = 4
 _LONGEST_TOOLTIP = 50
 
-find_year = re.compile(f"(?=[/'’0-9٢۲२২２])(?:{_YEAR})").search
+find_year = re.compile(f"(?=[/0-9٢۲२২２])(?:{_YEAR.replace(' ', ' ?')})").search
 _find_digit = re.compile("[0-9٢۲२২２]").search
 _find_day_number = re.compile(r"\d(?<!\d\d)\d?(?!\d)").search
 

@@ -108,6 +108,8 @@ class Search:
         publications = self._publications()
         if not publications:
             return False
+        if self._stage is Stage.REST_OF_BODY:
+            return True
         best = publications[0]
         # An address may hold the day of a print issue, and a tag called "date" that of an update.
         is_vague = not best.label and len({c.kind for c in publications}) == 1

@@ -11,7 +11,7 @@ from typing import TextIO
 
 import click
 
-from structominer.batch.entries import Address, Entry, Reading
+from structominer.batch.entries import Address, Entry, LoadOptions
 from structominer.cli.inputs import page_entries
 from structominer.cli.messages import describe, printable
 from structominer.dates import find_date
@@ -59,14 +59,14 @@ def command(
     """
     if mindate and maxdate and mindate > maxdate:
         raise click.UsageError("--mindate is after --maxdate")
-    reading = Reading(url, encoding=encoding)
-    entries = _entries(inputs, reading, inputfile)
+    options = LoadOptions(url, encoding=encoding)
+    entries = _entries(inputs, options, inputfile)
     first = list(islice(entries, 2))
     is_batch = inputfile or len(first) > 1 or any(Path(name).is_dir() for name in inputs)
     failed = False
     for entry in chain(first, entries):
         try:
-            page = entry.load(reading)
+            page = entry.load(options)
             day = find_date(
                 page, not fast, original, verbose=verbose, min_date=mindate, max_date=maxdate
             )
@@ -81,8 +81,8 @@ def command(
     sys.exit(failed)
 
 
-def _entries(inputs: tuple[str, ...], reading: Reading, urls: TextIO | None) -> Iterator[Entry]:
-    url = reading.url
+def _entries(inputs: tuple[str, ...], options: LoadOptions, urls: TextIO | None) -> Iterator[Entry]:
+    url = options.url
     if urls and (inputs or url):
         raise click.UsageError("--inputfile goes with neither an INPUT nor --URL")
     if urls:
@@ -90,4 +90,4 @@ def _entries(inputs: tuple[str, ...], reading: Reading, urls: TextIO | None) -> 
     elif url and not inputs:
         yield Address(url)
     else:
-        yield from page_entries(inputs or ["-"], reading)
+        yield from page_entries(inputs or ["-"], options)
