@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping
-from itertools import islice
+from itertools import islice, repeat
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -64,8 +64,7 @@ class Weights(NamedTuple):
         path.write_text(text + "\n", encoding="utf-8")
 
     def score(self, features: Iterable[str]) -> float:
-        weight = self.table.get
-        return sum([weight(feature, 0.0) for feature in features])
+        return sum(map(self.table.get, features, repeat(0.0)))
 
     def rank(self, candidates: Iterable[C]) -> list[C]:
         """Score the candidates and list them best first. Equals keep their order."""
