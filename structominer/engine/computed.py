@@ -26,17 +26,17 @@ class ComputedColumn(FieldColumn):
         self.unfinished = range(len(scopes))
 
     def finish(self, row: int, place: Place) -> Any:
-        field, run = self.field, self.run
+        field, run, name = self.field, self.run, self.field._name
         earlier = EarlierValues(run, place)
         compute = partial(field._function, earlier)
         try:
             try:
                 trace = run.trace
-                value = compute() if trace is None else trace.step("computed", "", place, compute)
+                value = compute() if trace is None else trace.step("computed", name, place, compute)
             finally:
                 earlier.raise_if_one_failed()  # Even if the function caught that.
         except Exception as error:
-            return self._recover(error, None, None, place, field._name)
+            return self._recover(error, None, None, place, name)
         return self._postprocess(value, row, place)
 
 

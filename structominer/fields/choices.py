@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence, Set
 from enum import Enum, EnumType
 from typing import Any, Literal, TypeVar, Unpack, overload
 
@@ -39,7 +39,16 @@ class ChoiceField(SingleField[T, Absent]):
         self,
         source: Sources = None,
         *,
-        choices: Mapping[str, T] | Iterable[T],
+        choices: Mapping[str, T],
+        **options: Unpack[SingleOptions[Absent]],
+    ) -> None: ...
+
+    @overload
+    def __init__(
+        self,
+        source: Sources = None,
+        *,
+        choices: Sequence[T] | Set[T],
         **options: Unpack[SingleOptions[Absent]],
     ) -> None: ...
 

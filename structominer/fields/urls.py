@@ -111,14 +111,14 @@ class URLField(SingleField[str, Absent]):
 
     def _need(self) -> Need:
         need = super()._need()
-        if self._may_get_src:
-            need = need._replace(children=(_need_of_image(".."),))
-        if not self._is_child or type(self)._read is not URLField._read:
+        is_worth_stating = self._is_child or self._may_get_src
+        if not is_worth_stating:
             return need
         # In a list, what is inside the links would make up much of the pruned page.
         inside = ("@href", "self::*[not(@href)]/@src", "self::*[not(@href)][not(@src)]")
-        parts = Need("link", tuple(map(parse_xpath, inside)), is_plain=True), _need_of_image(".")
-        return need._replace(hands_down=True, children=(*need.children, *parts))
+        parts = [Need("link", tuple(map(parse_xpath, inside)), is_plain=True), _need_of_image(".")]
+        parts += [_need_of_image("..")] if self._may_get_src else []
+        return need._replace(hands_down=True, children=tuple(parts))
 
 
 def _may_find_src(source: Source) -> bool:

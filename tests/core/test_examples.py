@@ -54,3 +54,25 @@ def test_links(capsys):
     assert page["stories"][1]["link"] == "https://links.example/item?id=83"
     assert page["stories"][0]["posted"] == "2026-05-04T07:30:00+00:00"
     assert page["next_page"] == "https://links.example/?page=2"
+
+
+def test_recipe(capsys):
+    run("recipe.py")
+    recipe = json.loads(capsys.readouterr().out)
+    assert (recipe["serves"], recipe["total"]) == (6, "PT1H35M")
+    assert recipe["groups"][1] == {"name": "Filling", "ingredients": ["12 plums", "50 g sugar"]}
+    assert recipe["method"].startswith(
+        "1. Make the [pastry](https://kitchen.example/basics/pastry)"
+    )
+
+
+def test_meetings(capsys):
+    run("meetings.py")
+    years = json.loads(capsys.readouterr().out)["years"]
+    assert [(year["year"], len(year["meetings"])) for year in years] == [(2026, 3), (2025, 1)]
+    assert years[0]["meetings"][2] == {
+        "day": "2026-03-10",
+        "canceled": False,
+        "agenda": "https://harbor.example/files/2026-03-agenda.pdf",
+        "minutes": None,
+    }

@@ -152,3 +152,21 @@ def test_a_number_on_its_record_leaves_out_what_its_siblings_read():
     structure = {"n": IntField("."), "day": DateField("i"), "tags": ListField("b")}
     page = "<p><i>2014-03-01</i>: 7 <b>r2</b><b>d2</b></p>"
     assert read(StructuredField("//p", structure=structure), page)["n"] == 7
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("a<i style='VISIBILITY: collapse'>b</i>", "a"),
+        ("a <i style='visibility:hidden'>b<b style='visibility:visible'>c</b></i>", "a c"),
+        ("a<i style='visibility:hidden;display:none'><b style='visibility:visible'>c</b></i>", "a"),
+        ("a<i style='display:none!important;display:block'>b</i>", "a"),
+    ],
+)
+def test_inline_styles_hide_text(markup, text):
+    assert read(TextField("//p"), f"<p>{markup}</p>") == text
+
+
+def test_a_struck_out_match_comes_after_a_plain_one_and_before_a_hidden_one():
+    matches = ["<b hidden>3</b>", "<s><b>2</b></s>", "<b>1</b>"]
+    assert [read(IntField("//b"), "".join(matches[:n])) for n in (1, 2, 3)] == [3, 2, 1]

@@ -89,3 +89,12 @@ def test_a_huge_list_keeps_its_order(css):
 def test_the_first_of_a_union_counts_positions_in_full(xpath, expected):
     page = "<div><p id=1>1</p><ul id=2>2</ul><p id=3>3</p></div>"
     assert read(sm.TextField(xpath), page) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "step"),
+    [(sm.CSS("h3 ~ p"), 1), (sm.CSS("p:nth-child(4n+2)"), 2), ("//h3/following-sibling::p[1]", 1)],
+)
+def test_thousands_of_siblings(source, step):
+    page = "".join(f"<h3>x</h3><p>{n}</p>" for n in range(3000))
+    assert read(sm.ListField(source, item=sm.IntField()), page) == list(range(0, 3000, step))

@@ -3,7 +3,8 @@ from pathlib import Path
 from mypy import api
 
 PROGRAM = """
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
+from enum import Enum
 from decimal import Decimal
 from typing import Any, assert_type
 
@@ -13,6 +14,10 @@ from structominer import *
 class Words(Field[list[str]]):
     def convert(self, text: str) -> list[str]:
         return text.split()
+
+
+class Size(Enum):
+    S = "s"
 
 
 class Product(Document):
@@ -30,7 +35,17 @@ class Product(Document):
     seller = StructuredField("//p", structure=dict(name=TextField("b")))
     maker = StructuredField("//p", structure=dict(name=TextField("b")), optional=True)
     byline = TemplateField("//p", template="By {author}", optional=True)
-    words = Words("//p")
+    words = Words("//p", re="(.*)")
+    cost = MoneyField("//p", optional=True)
+    wait = DurationField("//p")
+    size = ChoiceField("//p", choices=Size)
+    colour = ChoiceField("//p", choices=["red", "blue"])
+    is_new = ChoiceField("//p", choices={"New": True}, optional=True)
+    body = MarkdownField("//p")
+
+    @computed
+    def total(self) -> Decimal:
+        return self[Product.price] * 2
 
     @reviews.stars.postprocessor
     @name.postprocessor
@@ -55,6 +70,13 @@ assert_type(doc[Product.seller], dict[str, Any])
 assert_type(doc[Product.maker], dict[str, Any] | None)
 assert_type(doc[Product.byline], dict[str, Any] | None)
 assert_type(doc[Product.words], list[str])
+assert_type(doc[Product.cost], Money | None)
+assert_type(doc[Product.wait], timedelta)
+assert_type(doc[Product.size], Size)
+assert_type(doc[Product.colour], str)
+assert_type(doc[Product.is_new], bool | None)
+assert_type(doc[Product.body], str)
+assert_type(doc[Product.total], Decimal)
 assert_type(doc(Product.price).value, Decimal)
 """
 

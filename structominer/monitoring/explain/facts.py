@@ -11,6 +11,7 @@ from structominer.monitoring.explain.wording import counted, located, one_line, 
 
 _SENTENCE = 400
 _STEP_LABELS = {
+    "computed": "compute",
     "preprocessor": "pre",
     "conversion": "convert",
     "postprocessor": "post",

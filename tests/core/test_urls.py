@@ -1,0 +1,76 @@
+import pytest
+from helpers import failure, read
+from hypothesis import given
+from hypothesis import strategies as st
+
+import structominer as sm
+
+URL = "https://example.org/a/b.html"
+
+
+@pytest.mark.parametrize(
+    ("link", "address"),
+    [
+        ("HTTP://Example.ORG:80", "http://example.org/"),
+        ("../é b?q=é#é", "https://example.org/%C3%A9%20b?q=%C3%A9#%C3%A9"),
+        ("//bücher.example/%2e%2e/x", "https://xn--bcher-kva.example/x"),
+        (" \tc\n.html ", "https://example.org/a/c.html"),
+        ("https:c", "https://example.org/a/c"),
+        ("mailto:ann@example.org", "mailto:ann@example.org"),
+        ("http://", "http://"),
+    ],
+)
+def test_a_link_resolves_as_in_a_browser(link, address):
+    assert read(sm.URLField("//a"), f'<a href="{link}">', url=URL) == address
+
+
+@pytest.mark.parametrize("script", ["javascript:void(0)", " JavaScript:;", "java\tscript:go()"])
+def test_a_script_counts_as_blank(script):
+    page = f'<a href="{script}">Next</a>'
+    assert "blank" in failure(sm.URLField("//a"), page).reason
+    assert (
+        read(sm.ListField("//a/@href", item=sm.URLField()), (page + "<a href=/x>") * 4)
+        == ["/x"] * 4
+    )
+
+
+IMAGES = [
+    ('src="real.jpg" data-src="zoom.jpg" srcset="big.jpg 2x"', "real.jpg"),
+    ('src="data:image/gif;base64,R0lG" data-lazy-src="real.jpg"', "real.jpg"),
+    ('src="/img/grey.gif" data-original="real.jpg"', "real.jpg"),
+    (
+        'src="tiny.jpg" class="lazyload" data-srcset="s.jpg 1x, w_2,h_3/real.jpg 2x"',
+        "w_2,h_3/real.jpg",
+    ),
+    ('src="placeholder.png" srcset="real.jpg 800w,s.jpg 80w"', "real.jpg"),
+    ('src="" data-src="real.jpg"', "real.jpg"),
+    ('src="logo.svg" data-lazy="true"', "logo.svg"),
+]
+
+
+@pytest.mark.parametrize(("attributes", "address"), IMAGES)
+@pytest.mark.parametrize("css", ["img", "img::attr(src)", "p"])
+def test_an_images_address_is_the_real_one(attributes, address, css):
+    page = f"<p><img {attributes}></p>" * 9
+    record = sm.StructuredListField(css="p", structure=dict(image=sm.URLField(css=css)))
+    assert read(sm.URLField(css=css), page) == address
+    assert read(sm.ListField(css=css, item=sm.URLField()), page) == [address] * 9
+    assert read(record, page) == [{"image": address}] * 9
+
+
+ATTRIBUTES = [" href=a", " href", " src=b.png", " src=x.gif", " src", " srcset='c.png 2x'"]
+ATTRIBUTES += [" data-src=d.png", " class=lazy", " src=data:,", " content=e/f", " hidden"]
+tags = st.builds(
+    "<{}{}>{}".format,
+    st.sampled_from(["a", "img", "span", "li", "/a", "/span"]),
+    st.lists(st.sampled_from(ATTRIBUTES), max_size=3).map("".join),
+    st.sampled_from(["", "", "/written", "Home"]),
+)
+
+
+@given(st.lists(tags, max_size=8).map("".join), st.sampled_from(["a", "img", "*", "::attr(src)"]))
+def test_pruning_keeps_what_a_link_needs(markup, css):
+    structure = dict(one=sm.URLField(css=css, optional=True))
+    structure["all"] = sm.ListField(css=css, item=sm.URLField(optional=True))
+    field, page = sm.StructuredListField(css="li", structure=structure), f"<li>{markup}</li>" * 9
+    assert read(field, page, strict=False) == read(field, sm.parse(page), strict=False)
