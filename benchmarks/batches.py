@@ -1,9 +1,11 @@
 """The extract command on many pages: two cores beside one, the cost over a loop, and peak memory.
 
-Each run is a whole process, start-up included, and writes to a file; the best of three counts. The
+Each run is a whole process, start-up included, and writes a file with `-o`; the best of three counts. The
 "loop" is a script that prints `Doc(path).to_json()` for each file. Outputs are compared first.
 "Books" are the 400 pages of that corpus six times over, and "shops" the 88 larger pages of the
 products corpus, repeated to the same count. Wall-clock figures need two idle cores.
+
+    python benchmarks/batches.py [speed] [threads] [memory]
 """
 
 import gzip
@@ -77,7 +79,9 @@ def best_of(runs):
     for _ in range(ROUNDS):
         for name, arguments in runs.items():
             costs[name].append(measure(*arguments))
-            outputs.add(Path("stdout").read_bytes())
+            written = Path("out.jsonl" if "-o" in arguments else "stdout")
+            outputs.add(written.read_bytes())
+            written.unlink()
     assert len(outputs) == 1 and outputs.pop().count(b"\n") == PAGES
     return {name: Cost(*map(min, zip(*found, strict=True))) for name, found in costs.items()}
 
@@ -116,7 +120,8 @@ def speed(books, shops):
         ("shops, .html", "Shop", shops, save_folder("shops", shops, PAGES)),
     ]
     for label, name, pages, place in cases:
-        runs = {jobs: [*EXTRACT, f"classes.py:{name}", place, "-j", jobs] for jobs in "12"}
+        command = [*EXTRACT, f"classes.py:{name}", place, "-o", "out.jsonl"]
+        runs = {jobs: [*command, "-j", jobs] for jobs in "12"}
         if Path(place).is_dir():
             runs["loop"] = ["-c", LOOP, name, place]
         costs = best_of(runs)
@@ -163,7 +168,7 @@ def memory():
     pages = [b"<h1>Item %d</h1><b>$%d.50</b>" % (number, number) for number in range(10_000)]
     folders = [save_folder(f"small{count}", pages, count) for count in (10_000, 100_000)]
     for format in ("jsonl", "csv", "parquet"):
-        command = [*EXTRACT, "classes.py:Small", "-j", "2", "-f", format]
+        command = [*EXTRACT, "classes.py:Small", "-j", "2", "-o", f"out.{format}"]
         few, many = (measure(*command, folder).megabytes for folder in folders)
         yield [format, few, many, many / few]
 
@@ -173,11 +178,15 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         Path("classes.py").write_text(CLASSES)
-        header = [f"{PAGES:,} pages", "KB a page", "pages/s a core", "--jobs 1, s", "--jobs 2, s"]
-        header += ["speed-up", "CPU, 2 jobs / 1", "CPU, command / loop"]
-        print_table([*header, "core-hours for a billion (estimate)"], speed(books, shops))
-        print_table(["books in memory", "pages/s", "speed-up"], threads_and_processes(books))
-        print_table(["peak MB, largest process", "10,000 pages", "100,000", "ratio"], memory())
+        parts = sys.argv[1:] or ["speed", "threads", "memory"]
+        if "speed" in parts:
+            header = [f"{PAGES:,} pages", "KB a page", "pages/s a core", "--jobs 1, s"]
+            header += ["--jobs 2, s", "speed-up", "CPU, 2 jobs / 1", "CPU, command / loop"]
+            print_table([*header, "core-hours for a billion (estimate)"], speed(books, shops))
+        if "threads" in parts:
+            print_table(["books in memory", "pages/s", "speed-up"], threads_and_processes(books))
+        if "memory" in parts:
+            print_table(["peak MB, largest process", "10,000 pages", "100,000", "ratio"], memory())
 
 
 if __name__ == "__main__":

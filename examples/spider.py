@@ -1,10 +1,23 @@
-"""A Scrapy spider that yields documents.
+"""A Scrapy spider that follows a listing's pages, and yields a document for each product.
 
 scrapy runspider examples/spider.py -a url=URL -O products.jsonl
 """
 
 import scrapy
 from product import Product
+
+from structominer import Context, Document, IntField, StructuredListField, URLField
+
+
+class Listing(Document):
+    rows = StructuredListField(
+        css=".product", structure=dict(url=URLField(css="a"), stock=IntField(css=".stock"))
+    )
+    next_page = URLField(css="a[rel=next]", optional=True)
+
+
+class StockedProduct(Product):
+    stock = IntField(Context("stock"), optional=True)
 
 
 class AddTax:
@@ -24,5 +37,12 @@ class Shop(scrapy.Spider):
         super().__init__(start_urls=[url], **options)
 
     def parse(self, response):
-        yield Product(response)
-        yield from response.follow_all(css="a[rel=next]")
+        listing = Listing(response, strict=False)  # One bad row must not end the crawl.
+        for row in listing["rows"] or []:
+            if row["url"]:
+                yield response.follow(row["url"], self.parse_product, cb_kwargs={"row": row})
+        if listing["next_page"]:
+            yield response.follow(listing["next_page"])
+
+    def parse_product(self, response, row):
+        yield StockedProduct(response, context=row)
