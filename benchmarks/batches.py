@@ -1,6 +1,6 @@
 """The extract command on many pages: two cores beside one, the cost over a loop, and peak memory.
 
-Each run is a whole process, start-up included, and writes a file with `-o`; the best of three counts. The
+Each run is a whole process, start-up included, and writes a file; the best of three counts. The
 "loop" is a script that prints `Doc(path).to_json()` for each file. Outputs are compared first.
 "Books" are the 400 pages of that corpus six times over, and "shops" the 88 larger pages of the
 products corpus, repeated to the same count. Wall-clock figures need two idle cores.

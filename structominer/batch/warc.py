@@ -51,13 +51,13 @@ class ArchivedResponse(Entry):
 
     def load(self, options: LoadOptions) -> Page:
         body = self.content
-        try:
-            if self.encodings:
-                body = decode_body(body, self.encodings, options.max_size)
-        except PageError:
-            # Some archivers store the decoded body under the headers that it came with.
-            if not _READABLE.match(body):
-                raise
+        for encoding in reversed(self.encodings.replace(",", " ").split()):
+            try:
+                body = decode_body(body, encoding, options.max_size)
+            except PageError:
+                # Some archivers store the decoded body under the headers that it came with.
+                if not _READABLE.match(body):
+                    raise
         return options.load(body, self.url, self.content_type, _parse_date(self.date))
 
 

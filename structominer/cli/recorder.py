@@ -36,6 +36,7 @@ class Recorder(ExitStack):
         self._keeps_journal = self._is_replaying
         self._errors: tuple[PartOutput, Writer] | None = None
         self._flush_at = 0.0
+        self._is_finishing = False
         if journal:
             self.callback(lambda: journal.close(self._keeps_journal))
 
@@ -80,6 +81,7 @@ class Recorder(ExitStack):
         self._writer.rejected.clear()
 
     def _finish(self) -> None:
+        self._is_finishing = True
         self._writer.finish()
         self._output.stream.flush()
         self._count_rejected()
@@ -89,7 +91,7 @@ class Recorder(ExitStack):
     def interrupt(self) -> Path | None:
         """End the files as far as they go. Returns the one that holds the rows, if any does."""
         is_readable = self._writer.is_appendable
-        if not self._is_replaying:
+        if not (self._is_replaying or self._is_finishing):
             with suppress(OSError):  # The disk may be full.
                 self._finish()
                 is_readable = True

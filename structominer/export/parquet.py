@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import tempfile
 from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO
 
 import pyarrow as pa
@@ -92,10 +94,11 @@ class _Spool:
 
     def write(self, draft: pa.RecordBatch) -> None:
         self._types.note(draft)
-        self._writer.write_batch(draft)
+        with _naming_the_temporary_folder():
+            self._writer.write_batch(draft)
 
     def close(self) -> None:
-        with self._file:
+        with _naming_the_temporary_folder(), self._file:
             self._writer.close()
             self._file.seek(0)
             groups = _RowGroups(self._stream, self._types)
@@ -104,3 +107,13 @@ class _Spool:
                 groups.write(draft)
             groups.close()
         self._types.log_changes()
+
+
+@contextmanager
+def _naming_the_temporary_folder() -> Iterator[None]:
+    """A temporary file has no name for an error to give, and may be on another disk."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = error.filename or f"a temporary file in {tempfile.gettempdir()}"
+        raise

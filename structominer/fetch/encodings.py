@@ -29,7 +29,7 @@ def decode_body(body: bytes, encodings: str, max_size: int) -> bytes:
     Unknown names are ignored, as in browsers. Decoding stops once the result exceeds `max_size`.
     """
     for name in reversed(re.findall(r"[\w-]+", encodings.lower())):
-        if name in _DECODERS and body:
+        if name in _DECODERS and body and (len(body) <= max_size or name == "chunked"):
             try:
                 body = _DECODERS[name](body, max_size + 1)
             except ImportError as error:
@@ -37,8 +37,6 @@ def decode_body(body: bytes, encodings: str, max_size: int) -> bytes:
                 raise PageError(f"cannot decode the {name} body: {reason}") from None
             except Exception as error:  # Each library has an exception of its own.
                 raise PageError(f"cannot decode the {name} body: {error}") from None
-            if len(body) > max_size and name != "chunked":
-                break
     return body
 
 

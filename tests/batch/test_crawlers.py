@@ -141,7 +141,7 @@ def test_feeds_write_every_type_of_value_and_any_key(site, tmp_path):
     assert "ERROR" not in log and "'structominer/failed_fields': 1," in log
     (item,) = json.loads((tmp_path / "out.json").read_bytes())
     assert item == json.loads((tmp_path / "out.jsonl").read_bytes())
-    assert item.items() >= typed_shop.AS_JSON.items()
+    assert item == item | typed_shop.AS_JSON
     (row,) = csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines())
     assert (json.loads(row["price"]), row["time"], row["stock"]) == (item["price"], "PT1H30M", "in")
     xml = etree.parse(tmp_path / "out.xml").find("item")

@@ -55,6 +55,7 @@ def test_each_response_has_its_own_url_and_charset(tmp_path, name, jobs):
         (chunked(zlib.compress(BODY)), ["Transfer-Encoding: chunked", "Content-Encoding: deflate"]),
         (chunked(gzip.compress(BODY, mtime=0)), ["Transfer-Encoding: gzip, chunked"]),
         (BODY, ["Transfer-Encoding: chunked", "Content-Encoding: gzip"]),
+        (chunked(BODY), ["Transfer-Encoding: chunked", "Content-Encoding: gzip"]),
         (BODY, ["Content-Encoding: UTF-8"]),
         (gzip.compress(BODY, mtime=0) + b"\r\n<!-- cached -->", ["Content-Encoding: gzip"]),
         (
