@@ -6,12 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from structominer.errors import PageError
 from structominer.page import MAX_SIZE, Format, Page, load_page
 from structominer.page.decoding import declared_type
+from structominer.page.inputs import read_file
 
 _ARCHIVE_START = re.compile(rb"WARC/\d\.\d+\r?\n")
 _EXAMPLES_SHOWN = 3
@@ -36,7 +36,7 @@ class LoadOptions(NamedTuple):
         content_type: str | None = None,
         fetched: datetime | None = None,
     ) -> Page:
-        declared = declared_type(content_type)
+        declared = declared_type(content_type) if content_type else None
         if self.encoding and "charset" not in (declared or "").lower():
             declared = self.encoding
         return load_page(
@@ -73,9 +73,7 @@ class Entry:
     def load(self, options: LoadOptions) -> Page:
         """Read and decode the page."""
         fetched = self.content.fetched if isinstance(self.content, Page) else None
-        page = options.load(self.content, self.url, fetched=fetched)
-        if _ARCHIVE_START.match(page.markup or b""):
-            raise PageError("this is a web archive; give a file whose name ends in .warc(.gz)")
+        page = _unless_archive(options.load(self.content, self.url, fetched=fetched))
         if isinstance(self.content, str) and page.hint():
             raise PageError("a string is markup, and is never fetched; pass a Path or find_pages()")
         return page
@@ -88,8 +86,14 @@ class File(Entry):
     """A saved page, which may be gzipped."""
 
     def load(self, options: LoadOptions) -> Page:
-        # A Path costs more to send to a worker than all the rest of the entry.
-        return Entry(self.source, Path(self.source), self.url).load(options)
+        # No Path is made: that would cost a tenth as much as extracting a small page.
+        return _unless_archive(options.load(read_file(self.source, options.max_size), self.url))
+
+
+def _unless_archive(page: Page) -> Page:
+    if _ARCHIVE_START.match(page.markup or b""):
+        raise PageError("this is a web archive; give a file whose name ends in .warc(.gz)")
+    return page
 
 
 class Address(Entry):

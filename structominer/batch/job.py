@@ -35,7 +35,7 @@ class Job(NamedTuple):
             errors += document.errors
             if errors and self.strict:
                 return None, errors
-            values = dict(document.items())
+            values = {name: document[name] for name in document}
             return (self.encode(values, entry.source, errors) if self.encode else values), errors
         except MissingExtra:
             raise
