@@ -108,7 +108,7 @@ class Address(Entry):
         from structominer.fetch import download
 
         response = download(self.content, max_size=options.max_size)
-        return options.load(response.body, response.url, response.content_type)
+        return options.load(response.body, response.url, response.content_type, response.fetched)
 
 
 class Failure(Entry):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
 from typing import TypeVar
 
 import click
@@ -22,6 +23,30 @@ def page_options(command: F) -> F:
     url = click.option("--url", help="The address of saved pages, to resolve links against.")
     encoding = click.option("--encoding", help="The charset that saved pages were served with.")
     return url(encoding(command))
+
+
+def context_options(command: F) -> F:
+    """`--fetched` and `--context`, which give a datetime and a dict, or else `None`."""
+    fetched = click.option(
+        "--fetched",
+        type=datetime.fromisoformat,
+        metavar="TIME",
+        help="When saved pages were downloaded, in ISO 8601.",
+    )
+    context = click.option(
+        "--context",
+        multiple=True,
+        metavar="NAME=VALUE",
+        callback=lambda _context, _option, pairs: _parse_context(pairs),
+        help="A value for Context sources.",
+    )
+    return fetched(context(command))
+
+
+def _parse_context(pairs: tuple[str, ...]) -> dict[str, str] | None:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter("write each as NAME=VALUE")
+    return dict(pair.split("=", 1) for pair in pairs) or None
 
 
 def find_entries(arguments: Iterable[str], options: LoadOptions) -> Iterator[Entry | Skipped]:

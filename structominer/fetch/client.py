@@ -6,13 +6,15 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote, unquote_to_bytes, urljoin
 
 from structominer.errors import PageError
 from structominer.fetch.urls import without_credentials
 from structominer.page import MAX_SIZE, Page, load_page
 from structominer.page.decoding import declared_type
+from structominer.page.responses import read_response
 
 if TYPE_CHECKING:
     from urllib3 import BaseHTTPResponse
@@ -25,28 +27,35 @@ class FetchError(PageError):
     """A page could not be downloaded."""
 
 
-class Download(NamedTuple):
-    """A page's bytes, unpacked, with its address after any redirects and its Content-Type."""
+class Download:
+    """A page's bytes, unpacked, with its address after any redirects, Content-Type and Date."""
 
-    body: bytes
-    url: str
-    content_type: str | None
+    def __init__(
+        self, body: bytes, url: str, content_type: str | None, fetched: datetime | None
+    ) -> None:
+        self.body = body
+        self.url = url
+        self.content_type = content_type
+        self.fetched = fetched
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.body, self.url, self.content_type))
 
     def page(self, url: str | None = None) -> Page:
         """The decoded page. `url` replaces the address that it came from."""
-        return load_page(self.body, url or self.url, self.content_type)
+        return load_page(self.body, url or self.url, self.content_type, fetched=self.fetched)
 
 
 def fetch_url(
     url: str, *, timeout: float = 30.0, max_size: int = MAX_SIZE, max_redirects: int = 10
 ) -> str:
     """The markup at a URL, decoded as a browser would. The limits are those of `download`."""
-    fetched = download(url, timeout=timeout, max_size=max_size, max_redirects=max_redirects)
+    response = download(url, timeout=timeout, max_size=max_size, max_redirects=max_redirects)
     try:
-        return fetched.page().text or ""
+        return response.page().text or ""
     except PageError as error:
         reason = str(error)
-    del fetched  # The traceback would keep the body alive.
+    del response  # The traceback would keep the body alive.
     raise FetchError(f"cannot read {without_credentials(url)!r}: {reason}")
 
 
@@ -104,8 +113,7 @@ class _Client:
             proxy = _proxy_for(target)
             with self._request_via(proxy, target) if proxy else self._request(target) as response:
                 if not (location := response.get_redirect_location()):
-                    content_type = declared_type(response.headers.get("Content-Type"))
-                    return Download(self._read(response), url, content_type)
+                    return self._download(response, url)
             url = urljoin(url, _decode_location(location))
         raise FetchError(f"it redirects more than {self._max_redirects} times")
 
@@ -177,6 +185,12 @@ class _Client:
     def _check_redirect(self, target: Url, addresses: list[str]) -> None:
         if self._was_public and not all(map(_is_public, addresses)):
             raise FetchError(f"it redirects from a public address to a private one, {target.host}")
+
+    def _download(self, response: BaseHTTPResponse, url: str) -> Download:
+        body = self._read(response)
+        payload = read_response(response, lambda _: body)
+        assert payload is not None
+        return Download(body, url, declared_type(payload.content_type), payload.fetched)
 
     def _read(self, response: BaseHTTPResponse) -> bytes:
         from structominer.fetch.encodings import decode_body

@@ -2,6 +2,7 @@ import gc
 import socket
 import traceback
 import tracemalloc
+from datetime import UTC, datetime
 
 import pytest
 from shop import Product
@@ -13,6 +14,11 @@ from structominer.fetch import FetchError, download, fetch_url, is_url
 @pytest.mark.parametrize("path", ["article", "packed"])
 def test_pages_are_unpacked_and_decoded(site, path):
     assert "7. März 2014" in fetch_url(f"{site}/{path}")
+
+
+def test_the_date_header_is_the_time_of_download(site):
+    before = datetime.now(UTC).replace(microsecond=0)
+    assert before <= download(f"{site}/article").page().fetched <= datetime.now(UTC)
 
 
 def test_a_redirect_gives_the_final_address(site):

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, redirect_stdout
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -17,7 +16,7 @@ from structominer.batch.finding import find_files, is_archive, select_pages
 from structominer.batch.job import Job, load_options
 from structominer.batch.runner import run
 from structominer.cli.collector import lasting
-from structominer.cli.inputs import find_entries, page_options
+from structominer.cli.inputs import context_options, find_entries, page_options
 from structominer.cli.messages import describe
 from structominer.cli.outputs import regular_file, sibling
 from structominer.cli.progress import Progress
@@ -32,12 +31,6 @@ from structominer.page.file_types import could_be_page, is_named_as_page
 
 _FORMATS = {"": "jsonl", ".ndjson": "jsonl", **{f".{f}": f for f in WRITERS}}
 _FILE = click.Path(dir_okay=False, writable=True, readable=False, allow_dash=True)
-
-
-def _parse_context(ctx: click.Context, param: Any, pairs: tuple[str, ...]) -> dict[str, str] | None:
-    if not all("=" in pair for pair in pairs):
-        raise click.BadParameter("write each as NAME=VALUE")
-    return dict(pair.split("=", 1) for pair in pairs) or None
 
 
 @click.command("extract")
@@ -61,16 +54,7 @@ def _parse_context(ctx: click.Context, param: Any, pairs: tuple[str, ...]) -> di
 )
 @click.option("--resume", is_flag=True, help="Go on with an unfinished run, if there is one.")
 @page_options
-@click.option(
-    "--fetched", type=datetime.fromisoformat, metavar="TIME", help="When saved pages were fetched."
-)
-@click.option(
-    "--context",
-    multiple=True,
-    metavar="NAME=VALUE",
-    callback=_parse_context,
-    help="A value for Context sources.",
-)
+@context_options
 def command(
     document: str,
     inputs: tuple[str, ...],
