@@ -64,7 +64,7 @@ def is_json_page(name: str, opener: Callable[[], IO[bytes]]) -> bool:
 
 
 def _sorted_names(folder: str) -> Iterator[str]:
-    """Names, with a mark after all but files. Packed in runs, they take a fifth of the memory."""
+    """Sorted names, with a suffix on folders and special files. Joined runs save memory."""
     runs = []
     with os.scandir(folder) as found:
         while run := sorted(map(_marked_name, itertools.islice(found, _NAMES_IN_A_RUN))):
@@ -77,5 +77,5 @@ def _marked_name(found: os.DirEntry[str]) -> str:
         if found.is_dir():
             return found.name + _FOLDER
         return found.name if found.is_file() or found.is_symlink() else found.name + _SPECIAL
-    except OSError:  # A link that leads round in a circle: reading it will give the error.
+    except OSError:  # A symbolic link loop: reading it will give the error.
         return found.name

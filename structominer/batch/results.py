@@ -96,7 +96,7 @@ class Batch(Iterator[Result]):
             rows: The name of a list field, to have a row for each of its records.
             keep_offsets: Give times as ISO text, each with its own offset, and not as timestamps.
         """
-        from structominer.batch.tables import Tabulator
+        from structominer.batch.tabulator import Tabulator
 
         return Tabulator(self._document, rows, keep_offsets).table(self)
 

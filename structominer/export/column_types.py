@@ -55,7 +55,7 @@ class ColumnTypes:
         self._too_long: set[_Path] = set()
 
     @property
-    def are_settled(self) -> bool:
+    def are_final(self) -> bool:
         """Whether no further value could change a type."""
         if self._integers != self._widened:
             return False
@@ -135,7 +135,7 @@ class ColumnTypes:
         return _with_parts(array, parts)
 
 
-def with_gaps(table: pa.Table) -> set[str]:
+def integers_with_nulls(table: pa.Table) -> set[str]:
     """The names of the top-level integer columns that have nulls."""
     columns = zip(table.column_names, table.columns, strict=True)
     return {name for name, column in columns if column.type == pa.int64() and column.null_count}

@@ -12,7 +12,7 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
 from structominer.export.arrow import RowType
-from structominer.export.column_types import ColumnTypes, pandas_metadata, with_gaps
+from structominer.export.column_types import ColumnTypes, integers_with_nulls, pandas_metadata
 from structominer.export.rows import Row
 from structominer.export.shapes import Shape
 
@@ -30,7 +30,7 @@ class ParquetFile:
         types = ColumnTypes(self._type.schema, keep_offsets)
         self._drafts: _RowGroups | _Spool = (
             _RowGroups(stream, types)
-            if types.are_settled
+            if types.are_final
             else _Spool(stream, types, self._type.schema)
         )
 
@@ -59,7 +59,7 @@ class _RowGroups:
         # The Arrow schema is stored at the end, when its metadata for pandas is known.
         self._file = ParquetWriter(stream, types.schema, compression="zstd", store_schema=False)
         self._batches: list[pa.RecordBatch] = []
-        self._with_gaps: set[str] = set()
+        self._integers_with_nulls: set[str] = set()
 
     def write(self, draft: pa.RecordBatch) -> None:
         self._batches.append(self._types.cast(draft))
@@ -69,7 +69,7 @@ class _RowGroups:
 
     def close(self) -> None:
         self._end_group()
-        metadata = pandas_metadata(self._with_gaps)
+        metadata = pandas_metadata(self._integers_with_nulls)
         schema = self._types.schema.with_metadata(metadata).serialize().to_pybytes()
         self._file.add_key_value_metadata({**metadata, "ARROW:schema": b64encode(schema)})
         self._file.close()
@@ -78,7 +78,7 @@ class _RowGroups:
         batches, self._batches = self._batches, []  # If writing fails, `close` must not retry.
         if batches:
             table = pa.Table.from_batches(batches)
-            self._with_gaps |= with_gaps(table)
+            self._integers_with_nulls |= integers_with_nulls(table)
             self._file.write_table(table)
 
 

@@ -69,17 +69,17 @@ class RowLayout:
         return shape_of_document(self._document)
 
     def shape(self, samples: list[Mapping[str, Any]]) -> Shape:
-        """The record that each row is. Some pages' values show what the fields leave open."""
-        from structominer.export.shapes import Record, Shape, settled
+        """The record that each row is. Sample values decide types that fields do not state."""
+        from structominer.export.shapes import Record, Shape, infer_shape
 
         columns = {SOURCE: Shape(str)} if self._with_source else {}
         for name, part in self._fields.parts.items():
             values = [sample[name] for sample in samples]
             if name != self._list:
-                columns[name] = settled(part, values)
+                columns[name] = infer_shape(part, values)
                 continue
             items = [item for one in values if isinstance(one, list | tuple) for item in one]
-            item = settled(self._item, items)
+            item = infer_shape(self._item, items)
             if item.kind is Record and self._spreads:
                 columns |= {self._column(key): child for key, child in item.parts.items()}
             else:

@@ -114,19 +114,21 @@ def kind_of(value: Any) -> type:
     return next((kind for kind in (*SCALARS, list) if isinstance(value, kind)), dict)
 
 
-def settled(shape: Shape, values: Iterable[Any]) -> Shape:
+def infer_shape(shape: Shape, values: Iterable[Any]) -> Shape:
     """The shape, with each guess replaced by what the values show."""
     if shape.is_guess:
         return shape_of_values(values, shape)
     if not shape.has_guess:
         return shape
     held = [one for one in _basics(values) if kind_of(one) is _python_kind(shape)]
-    parts = {name: settled(part, _parts(shape, held, name)) for name, part in shape.parts.items()}
+    parts = {
+        name: infer_shape(part, _parts(shape, held, name)) for name, part in shape.parts.items()
+    }
     return shape._replace(parts=parts)
 
 
 def shape_of_values(values: Iterable[Any], expected: Shape) -> Shape:
-    """The narrowest shape that holds the values. Where they are silent, it is as expected."""
+    """The narrowest shape that holds the values. With none to go by, it is `expected`."""
     values = _basics(values)
     kinds = set(map(kind_of, values))
     if int in kinds and kinds - {int} in ({float}, {Decimal}):
@@ -155,7 +157,7 @@ def _basics(values: Iterable[Any]) -> list[Any]:
     for value in values:
         try:
             held.append(basic(value))
-        except TypeError:  # It has no form at all, which its own page is told.
+        except TypeError:  # It cannot be stored at all, and will fail its own page.
             continue
     return [value for value in held if value is not None]
 

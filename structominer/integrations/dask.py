@@ -16,7 +16,7 @@ from structominer.batch.finding import ARCHIVE_NAME
 from structominer.batch.folders import is_json_page
 from structominer.batch.job import load_options
 from structominer.batch.results import Batch, Result
-from structominer.batch.tables import Tabulator
+from structominer.batch.tabulator import Tabulator
 from structominer.batch.warc import read_archive
 from structominer.document import Document
 from structominer.errors import PageError
@@ -94,7 +94,7 @@ def extract(
         "context": context,
     }
     reader = _PartitionReader(document, Tabulator(document, rows, keep_offsets), options)
-    reader.settle(partitions)
+    reader.infer_schema(partitions)
     frame: dd.DataFrame = dd.from_map(
         reader,
         partitions,
@@ -177,14 +177,14 @@ class _PartitionReader:
         self._max_size = load_options(document, None, None).max_size
         self._token = uuid.uuid4().hex
 
-    def settle(self, partitions: list[_Partition]) -> None:
+    def infer_schema(self, partitions: list[_Partition]) -> None:
         """Fix the schema, which Dask must know before the first row."""
         files = [file for partition in partitions for file in partition.files]
         with self._batch(files) as batch:
-            self._tabulator.settle(itertools.islice(batch, _PAGES_SAMPLED))
+            self._tabulator.infer_schema(itertools.islice(batch, _PAGES_SAMPLED))
         with self._batch(files) as batch:
             types = self._column_types(itertools.islice(batch, _PAGES_SAMPLED))
-            needs_survey = not types.are_settled and next(batch, None) is not None
+            needs_survey = not types.are_final and next(batch, None) is not None
         if needs_survey:
             survey = dask.delayed(self._survey)
             for found in dask.compute(*map(survey, partitions)):

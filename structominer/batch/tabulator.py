@@ -30,24 +30,24 @@ class Tabulator:
         self._layout = RowLayout(document, rows, True, keep_offsets, with_errors=True)
         self._shape = Shape()
 
-    def settle(self, results: Iterable[Result]) -> None:
+    def infer_schema(self, results: Iterable[Result]) -> None:
         """Fix all types but those of times. Results are read only if the fields leave one open."""
         results = results if self._layout.needs_samples else ()
         self._shape = self._layout.shape([one.values for one in results if one.values is not None])
 
     def table(self, results: Iterable[Result]) -> pa.Table:
-        """The results' rows, with the types that they settle."""
-        from structominer.export.column_types import pandas_metadata, with_gaps
+        """The results' rows, with the types that their values need."""
+        from structominer.export.column_types import integers_with_nulls, pandas_metadata
 
         # Without their inputs, which may be whole pages.
         results, samples = itertools.tee(one._replace(input=None) for one in results)
-        self.settle(samples)
+        self.infer_schema(samples)
         del samples
         drafts = list(self.drafts(results))
         types = self.column_types(drafts)
         types.log_changes()
         table = types.table(drafts)
-        return table.replace_schema_metadata(pandas_metadata(with_gaps(table)) or None)
+        return table.replace_schema_metadata(pandas_metadata(integers_with_nulls(table)) or None)
 
     def drafts(self, results: Iterable[Result]) -> Iterator[pa.RecordBatch]:
         """The results' rows, with their times still as text."""
@@ -64,7 +64,7 @@ class Tabulator:
 
         types = ColumnTypes(self._row_type().schema, self._layout.keeps_offsets, widen_integers)
         drafts = iter(drafts)
-        while not types.are_settled and (draft := next(drafts, None)) is not None:
+        while not types.are_final and (draft := next(drafts, None)) is not None:
             types.note(draft)
         return types
 
