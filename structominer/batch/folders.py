@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from structominer.batch.entries import Entry, Failure, File, Skipped
-from structominer.page.file_types import could_be_page as could_be_page
+from structominer.page.file_types import could_be_page
 
 _JSON_NAME = re.compile(r"\A[^.].*\.json(?:\.gz)?\Z", re.IGNORECASE)
 _STORED_BY_US = re.compile(rb'\s*+\{\s*+"format": "structominer-')

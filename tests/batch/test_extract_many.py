@@ -18,7 +18,6 @@ from shop import Product, http, page, record, responses, save_archive, save_page
 
 import structominer
 from structominer import (
-    Batch,
     Context,
     ElementField,
     FieldError,
@@ -150,7 +149,7 @@ def test_a_stuck_page_fails_alone(jobs, can_fork, forking):
     forking(can_fork)
     stuck = {"Café 70": lambda: sum(range(10**12)), "Café 71": lambda: time.sleep(1000)}
     cls = document(name=TextField(css="h1", post=lambda v: stuck.get(v, int)() or v))
-    results = list(Batch(cls, map(page, range(200)), jobs=jobs, timeout=1))
+    results = list(cls.extract_many(map(page, range(200)), jobs=jobs, timeout=1))
     assert names(results) == [None if n in (70, 71) else f"Café {n}" for n in range(200)]
     assert "longer than the timeout of 1 seconds" in str(results[70].errors[0])
     assert not multiprocessing.active_children()
@@ -160,7 +159,7 @@ def test_only_workers_have_a_timeout_by_default(monkeypatch):
     monkeypatch.setattr("structominer.batch.runner.DEFAULT_TIMEOUT", 0.05)
     cls = document(name=TextField(css="h1", post=lambda value: time.sleep(1) or value))
     runs = [{"jobs": 1}, {"jobs": 2}, {"jobs": 2, "timeout": 0}]
-    assert [next(Batch(cls, [page(0)], **run)).ok for run in runs] == [True, False, True]
+    assert [next(cls.extract_many([page(0)], **run)).ok for run in runs] == [True, False, True]
 
 
 def test_a_daemon_process_may_have_workers():
@@ -192,7 +191,7 @@ def test_fetched_and_context_reach_every_page(jobs, tmp_path):
     response = httpx.Response(200, text="<p>a", headers={"Date": "Sun, 03 Jan 2021 00:00:00 GMT"})
     inputs = ["<p>a", save_archive(tmp_path / "a.warc", [dated, *responses([1])]), response]
     options = {"fetched": datetime(2026, 5, 6), "context": {"shop": "A"}}
-    results = list(Batch(cls, inputs, jobs=jobs, **options))
+    results = list(cls.extract_many(inputs, jobs=jobs, **options))
     given = "2026-05-06T00:00:00"
     assert names(results) == [
         given,
@@ -275,7 +274,7 @@ def test_mistakes_are_refused_at_once():
     with pytest.raises(ValueError, match="jobs="):
         Product.extract_many([], jobs=-1)
     with pytest.raises(ValueError, match="timeout="):
-        Batch(Product, [], timeout=-1)
+        Product.extract_many([], timeout=-1)
     with pytest.raises(PageError, match="klingon"):
         Product.extract_many([], encoding="klingon")
 
