@@ -55,7 +55,11 @@ from structominer.sources.dates import Modified as Modified
 from structominer.sources.dates import Published as Published
 from structominer.sources.json import JSON as JSON
 from structominer.sources.label import Label as Label
+from structominer.sources.main_text import MainText as MainText
 from structominer.sources.meta_tag import MetaTag as MetaTag
+from structominer.sources.ranked.authors import Authors as Authors
+from structominer.sources.ranked.headline import Headline as Headline
+from structominer.sources.ranked.price import Price as Price
 from structominer.sources.schema_org import SchemaOrg as SchemaOrg
 from structominer.sources.sections import Lines as Lines
 from structominer.sources.sections import Sections as Sections

@@ -20,7 +20,7 @@ URL = "https://shop.example/tea/pot"
 FETCHED = datetime(2026, 3, 5, 12, tzinfo=UTC)
 CONTEXT = {"shelf": "Teapots"}
 PAGE = f"""<!DOCTYPE html><html lang="en-GB"><head><meta charset="utf-8"><title>Clay pot</title>
-<meta property="og:title" content="Clay pot">
+<meta property="og:title" content="Clay pot"><meta name="author" content="Ann Lee">
 <meta property="article:published_time" content="2026-01-02T10:00:00Z">
 <meta property="article:modified_time" content="2026-02-03T10:00:00Z">
 <script type="application/ld+json">{{"@context": "https://schema.org", "@type": "Product",
@@ -52,6 +52,10 @@ FIELDS = {
     "relative": ('DateTimeField(css=".seen")', FETCHED - timedelta(hours=3)),
     "published": ("DateField(Published())", date(2026, 1, 2)),
     "modified": ("DateField(Modified())", date(2026, 2, 3)),
+    "headline": ("TextField(Headline())", "Clay pot"),
+    "authors": ("ListField(Authors())", ["Ann Lee"]),
+    "price": ("MoneyField(Price())", sm.Money(Decimal("32.50"), "GBP")),
+    "main_text": (r'TextField(MainText(), re=r"Steep for \d")', "Steep for 3"),
     "meta": ('TextField(MetaTag("og:title"))', "Clay pot"),
     "label": ('IntField(Label("Weight"))', 940),
     "fallback": ('TextField([CSS(".deal"), Context("shelf")])', "Teapots"),
