@@ -10,7 +10,13 @@ from typing import TYPE_CHECKING
 
 from structominer.values.date_mentions import LETTER, normalize
 from structominer.values.day_periods import hours_in
-from structominer.values.lexicon import UNSPACED, Lexicon, fold, leading_phrases, trailing_phrases
+from structominer.values.lexicon import (
+    Lexicon,
+    fold,
+    is_unspaced,
+    leading_phrases,
+    trailing_phrases,
+)
 from structominer.values.zones import (
     KNOWN_ABBREVIATIONS,
     OFFSET,
@@ -39,7 +45,6 @@ _ZONE_BEFORE = re.compile(
 _OFFSET = re.compile(rf" ?\(?({OFFSET})")
 _WORD_AFTER = re.compile(rf" ?({LETTER}++)(?!\.?:)")
 _WORD_BEFORE = re.compile(rf"({LETTER}+)\.? ?$")
-_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
 # `Central` is a zone after a time, but not in `Central Library`, nor before one.
 _AS_ADJECTIVE = re.compile(r"[A-Z][a-z]{1,7}[ -]\w$")
 _AS_NOUN = re.compile(r"[A-Z]{2}|[A-Z][a-z]{1,7}")
@@ -96,7 +101,7 @@ def _read_after(context: ClockContext, text: str, locale: str | None) -> None:
             break
     word = _WORD_AFTER.match(text)
     # In the scripts that have no spaces, the part of the day comes before the time.
-    if word and not _IS_UNSPACED.match(word[1]) and _is_unknown(word[1], locale):
+    if word and not is_unspaced(word[1]) and _is_unknown(word[1], locale):
         context.unknown = word[1]
 
 
@@ -162,7 +167,7 @@ def _is_known_code(code: str, locale: str | None) -> bool:
 
 def _can_lead(phrase: str) -> bool:
     """Before a time, one Arabic letter is the year's era, but one ideograph may be `evening`."""
-    return len(fold(phrase)) > 1 or bool(_IS_UNSPACED.match(phrase))
+    return len(fold(phrase)) > 1 or is_unspaced(phrase)
 
 
 def _period_in(phrases: list[str], locale: str | None) -> str:

@@ -196,10 +196,10 @@ def _symbols() -> dict[str, Currency]:
     for symbol, more in _MORE_SYMBOLS.items():
         meanings.setdefault(symbol, set()).update(*(meanings[name] for name in more.split()))
 
+    clear_names = set(" ".join(_MORE_NAMES).split())
+
     def is_clear(symbol: str) -> bool:
-        if symbol in _CLEAR_SHORT_SYMBOLS or symbol.lower() in " ".join(_MORE_NAMES).split():
-            return True
-        if not symbol.isalpha():
+        if symbol in _CLEAR_SHORT_SYMBOLS or symbol.lower() in clear_names or not symbol.isalpha():
             return True
         return len(symbol) > 2 and not symbol.islower() and symbol not in _CODES_THAT_ARE_WORDS
 

@@ -10,7 +10,6 @@ from structominer.values.calendar_names import ENGLISH, is_in_table, months_name
 from structominer.values.clock import read_moment
 from structominer.values.clock_context import DATE_MARK
 from structominer.values.date_mentions import LETTER, Mention, find_mentions, normalize
-from structominer.values.date_patterns import find_local_mentions
 from structominer.values.date_readings import read_day
 from structominer.values.day_periods import NARROW_HINT
 from structominer.values.locales import LocaleHint, language_and_territory
@@ -79,6 +78,8 @@ def _find_day(text: str, locale: LocaleHint) -> tuple[date, str] | None:
     """The day that is written in full, and the text with `DATE_MARK` in its place."""
     mentions = list(find_mentions(text, locale))
     if not mentions or _may_be_part_of_name(mentions[0].month_name, locale):
+        from structominer.values.date_patterns import find_local_mentions
+
         mentions = find_local_mentions(text, locale) or mentions
     if not mentions:
         return None

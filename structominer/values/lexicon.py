@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from structominer.values.cldr import cldr_table
@@ -16,9 +17,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T", int, str)
 
-UNSPACED = "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\ud7af"
-"""The scripts in which no space need part two words, for a character class."""
-
 _IGNORED = re.compile(
     r"[\u0300-\u036f\u064b-\u0655\u093c\u09bc\u180e\u200b-\u200f\s.,:()\[\]॰׳'’\u2010-\u2015-]"
 )
@@ -26,9 +24,7 @@ _IGNORED = re.compile(
 _VARIANTS = str.maketrans("ıكيىةীী", "iکییهিি")
 # Hindi writes a nasal before a consonant as a half letter or as a dot.
 _HALF_NASAL = re.compile("[ङञणनम]्(?=[क-भ])")
-_WORD = rf"[^\s\d\0-@\[-`{{-~·•«»“”„…、。،|{UNSPACED}]"
-_WORD_END = re.compile(rf"(?<={_WORD})(?!{_WORD})|(?<=[{UNSPACED}])|(?<={_WORD}\.)")
-_WORD_START = re.compile(rf"(?<!{_WORD})(?={_WORD})|(?=[{UNSPACED}])")
+_LETTERS = re.compile(r"[^\s\d\0-@\[-`{-~·•«»“”„…、。،]+")
 _OUTSIDE_PHRASES = re.compile(r"[\d\0|;]")
 
 
@@ -39,16 +35,35 @@ def fold(phrase: str) -> str:
     return bare if bare.isascii() else _HALF_NASAL.sub("ं", bare.translate(_VARIANTS))
 
 
+def is_unspaced(text: str) -> bool:
+    """Whether a text starts in a script that has no spaces between words, such as Chinese."""
+    return "\u3040" <= text < "\ud7b0" or "\u0e00" <= text < "\u10a0" or "\u1780" <= text < "\u1800"
+
+
 def leading_phrases(text: str) -> list[str]:
-    """The runs of whole words that a text starts with, longest first."""
+    """The runs of whole words that a text starts with, longest first, with and without a dot."""
     text = _OUTSIDE_PHRASES.split(text, maxsplit=1)[0]
-    return [text[: end.start()] for end in _WORD_END.finditer(text)][::-1]
+    phrases = []
+    for _, end in reversed(_words(text)):
+        phrases += [text[: end + 1], text[:end]] if text.startswith(".", end) else [text[:end]]
+    return phrases
 
 
 def trailing_phrases(text: str) -> list[str]:
     """The runs of whole words that a text ends with, longest first."""
     text = _OUTSIDE_PHRASES.split(text)[-1]
-    return [text[start.start() :] for start in _WORD_START.finditer(text)]
+    return [text[start:] for start, _ in _words(text)]
+
+
+def _words(text: str) -> list[tuple[int, int]]:
+    """Where each word starts and ends. In a script without spaces, each letter may be one."""
+    spans: list[tuple[int, int]] = []
+    for run in _LETTERS.finditer(text):
+        start, end = run.span()
+        inside = () if run[0].isascii() else range(start + 1, end)
+        cuts = [at for at in inside if is_unspaced(text[at - 1]) or is_unspaced(text[at])]
+        spans += pairwise([start, *cuts, end])
+    return spans
 
 
 def index(pairs: Iterable[tuple[str, T]]) -> dict[str, list[T]]:

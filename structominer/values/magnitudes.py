@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from structominer.errors import ConversionError
 from structominer.values.cldr import cldr_table
 from structominer.values.currencies import LETTER
+from structominer.values.lexicon import is_unspaced
 from structominer.values.locales import LocaleHint, language_and_territory, load_locale
 
 if TYPE_CHECKING:
@@ -44,9 +45,7 @@ bd br ba pp yo min sec std u"""
 
 _PHRASE_AFTER = re.compile(rf"([ -]?)({LETTER}{{1,24}}+(?:[ ./]{LETTER}{{1,24}}+){{0,2}}\.?)")
 _END_OF_WORD = re.compile(r"(?=[ ./])|(?<=\.)(?!\w)|\Z")
-_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\ud7af]")
 _HYPHENATED = re.compile(rf"-{LETTER}")
-_LONGEST_WORD = 12
 _SHORTEST_FOREIGN_WORD = 6
 
 
@@ -88,8 +87,8 @@ def _candidates(phrase: str) -> list[tuple[str, str]]:
     """The starts of a phrase that are in some table, longest first, each with its key."""
     spellings = [phrase[: end.start()] for end in _END_OF_WORD.finditer(phrase)][::-1]
     word = spellings[-1]
-    if _UNSPACED_SCRIPT.match(word) and not _NOT_A_MAGNITUDE.match(word):
-        spellings += [word[:length] for length in range(min(len(word), _LONGEST_WORD), 0, -1)]
+    if is_unspaced(word) and not _NOT_A_MAGNITUDE.match(word):
+        spellings += [word[:length] for length in range(len(word), 0, -1)]
     local = cldr_table("numbers")["after"]
     return [
         (written, key)
@@ -115,7 +114,7 @@ def power_of(word: ScaleWord, digits: str, locale: LocaleHint, is_money: bool) -
     local, *others = _local_powers("after", word.key, locale) or [0]
     if others:
         return None
-    if len(word.written.rstrip(".")) == 1 and not _UNSPACED_SCRIPT.match(word.written):
+    if len(word.written.rstrip(".")) == 1 and not is_unspaced(word.written):
         return _power_of_letter(word, digits, local, is_money)
     if local:
         return local

@@ -43,7 +43,6 @@ _MINUS_BEFORE = re.compile(
     rf"(?:−\s?|(?<![\w/-])-|(?:\A|[:=(])\s?-\s|(?<!{LETTER})(?i:minus|negative)\s)"
     r"(?:[A-Z]{1,2}|% ?|\[)?\Z"
 )
-_HYPHEN_IN_UNSPACED_SCRIPT = re.compile(r"[\u0900-\u0e7f\u3040-\u9fff]-\Z")
 _PER_MEASURE = re.compile(r" ?(?:/ ?gal|per |a gallon)", re.IGNORECASE)
 _LAKH_OR_LITRE = re.compile(r" ?[Ll]\b")
 _MINUS_AFTER = re.compile(r"[-−](?![\w-])")
@@ -175,7 +174,8 @@ def _check_letters(mention: NumberMention, locale: LocaleHint) -> None:
     start = mention.start
     if currency and mention.currency_leads and not currency.is_clear and not mention.currency_gap:
         # R199 is in rand, but S21 is a phone and P1M a month.
-        start = start if len(mention.digits) > 2 else mention.parts.start()
+        is_amount = mention.has_cents or len(mention.digits.partition(" ")[0]) > 2
+        start = start if is_amount else mention.parts.start()
     if start == mention.parts.start():
         before = _LETTERS_BEFORE.search(text, max(start - 20, 0), start)
         if before and before[0] not in _SHORT_WORDS_BEFORE:
@@ -336,7 +336,8 @@ def _is_negative(text: str, mention: NumberMention) -> bool:
     # Capitals after the minus belong to a currency sign, as in -US$5, or else to a name.
     if minus and (mention.currency_leads or not minus[0][-1].isalpha()):
         return True
-    if _HYPHEN_IN_UNSPACED_SCRIPT.search(text, reach, start):
+    # From Devanagari on, scripts may have no space before a minus.
+    if start > 1 and text[start - 1] == "-" and text[start - 2] >= "\u0900":
         raise ConversionError("the dash before the number may or may not be a minus", _REPAIR)
     if _MINUS_AFTER.match(text, end) or (mention.is_price and mention.currency_gap[:1] == "-"):
         if mention.has_cents or text[end : end + 1] == "−":
@@ -347,7 +348,7 @@ def _is_negative(text: str, mention: NumberMention) -> bool:
 
 def _is_bracketed_money(text: str, mention: NumberMention) -> bool:
     """Whether the whole text is an amount in an accountant's brackets: `($5)`, `$(5)`, `(5) €`."""
-    if ")" not in text:
+    if not 0 < len(text) - mention.end <= 12 or mention.start > 12 or ")" not in text[-12:]:
         return False
     before, after = text[: mention.start].strip(), text[mention.end :].strip()
     if "(" in mention.currency_gap and mention.is_price:

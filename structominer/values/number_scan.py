@@ -55,6 +55,7 @@ _SUM = re.compile(
     rf"(?<![0-9.,]){_GROUP}(?= ?[0-9])(?: ?{_GROUP}){{0,8}}+(?: (?=[0-9,]{{2,5}}원))?"
     r"(?:[1-9],[0-9]{3}|[0-9]{2,4})?(?![0-9]|[.,][0-9])"
 )
+_DIGIT_NEXT = re.compile(" ?[0-9]")
 _SUM_TERM = re.compile(r"([0-9]*)([^0-9]?)")
 # Markup often puts a space between a price's decimal mark and its cents.
 _SPACED_CENTS = re.compile(
@@ -184,10 +185,14 @@ def _mention(text: str, parts: re.Match[str], locale: LocaleHint) -> NumberMenti
 
 def _share_currency(left: NumberMention, right: NumberMention) -> None:
     """Give a currency that stands between two numbers to the nearer, or to the one with cents."""
-    after = currency_after(right.parts.string, right.end)
-    has_its_own = after is not None and after.currency == right.currency
-    left_claim = (not left.currency_gap, has_its_own, left.has_cents)
-    right_claim = (not right.currency_gap, False, right.has_cents)
+    text = right.parts.string
+    after = currency_after(text, right.end)
+    # In `69 TL 41.90 TL` the currency follows each number.
+    has_its_own = (
+        after and after.currency == right.currency and not _DIGIT_NEXT.match(text, after.end)
+    )
+    left_claim = (bool(has_its_own), not left.currency_gap, left.has_cents)
+    right_claim = (False, not right.currency_gap, right.has_cents)
     if left_claim > right_claim or not right.is_price:
         right.currency, right.currency_leads, right.start = None, False, right.parts.start()
         if after:
