@@ -34,6 +34,7 @@ _CLOCK = re.compile(
 )
 _BARE_HOUR = re.compile(rf"{_HOUR}(?= ?{LETTER})")
 _WORD = re.compile(rf"{LETTER}+(?:-{LETTER}+)?")
+# A label, a weekday and the date.
 _PLAIN_BEFORE = re.compile(
     rf"(?:(?:\w+ed:? )?(?:on )?(?:(?:[MTWFS][a-z]+day|[MTWFS][a-z]{{2}}),? )?"
     rf"{DATE_MARK}[Tt ,|-]*(?:at )?)?"
@@ -62,7 +63,8 @@ _RANGE_START = re.compile(
 )
 _RANGE_END = re.compile(rf" ?(?:[~〜]|{_UNTIL}) ?(?:\d\d?\b|noon|midnight)")
 _OFFSET_OR_END = re.compile(r"-(\d\d?)(?:[:.]\d\d)?")
-_REACH = 80
+_RANGE_REASON = "the text has a range of times, or minutes in words"
+_REACH = 80  # No name of a zone or of a part of the day is as long.
 
 
 def read_moment(day: date, text: str, locale: LocaleHint) -> datetime | None:
@@ -121,6 +123,7 @@ def _is_time(clock: re.Match[str], context: ClockContext) -> bool:
     """Whether a match is a time: "14.35" and "3h" are as often a price and a duration."""
     if clock["am_pm"] or context.period or ":" in (clock["mark"] or ""):
         return True
+    # Slavic words for the hour name lengths of time too.
     if clock["hour_word"] and not "а" <= clock["hour_word"] <= "я":
         return True
     if _LEADS_TO_TIME.search(clock.string, max(clock.start() - 12, 0), clock.start()):
@@ -144,7 +147,7 @@ def _moment(day: date, clock: re.Match[str], context: ClockContext, locale: Loca
     minute = minute or clock["worded_minute"] or "0"
     second = second or clock["worded_second"] or "0"
     if _is_range(clock, context.zone):
-        raise ConversionError("the text has a range of times, or minutes in words", NARROW_HINT)
+        raise ConversionError(_RANGE_REASON, NARROW_HINT)
     moment = at_time(day, hour, int(minute) if minute.isdigit() else 30, int(second), fraction)
     return in_zone(moment, context.zone, locale) if context.zone else moment
 
@@ -152,9 +155,8 @@ def _moment(day: date, clock: re.Match[str], context: ClockContext, locale: Loca
 def _is_range(clock: re.Match[str], zone: str = "") -> bool:
     """Whether the time is one end of a range. In 09:00-11:00, the other looks like an offset."""
     text, (start, end) = clock.string, clock.span()
-    if text[start - 2 : start - 1] != DATE_MARK and _RANGE_START.search(
-        text, max(start - 14, 0), start
-    ):
+    follows_date = text[start - 2 : start - 1] == DATE_MARK
+    if not follows_date and _RANGE_START.search(text, max(start - 14, 0), start):
         return True
     if not zone:
         return end < len(text) and bool(_RANGE_END.match(text, end))
@@ -173,9 +175,7 @@ def _read_hour_in_words(day: date, text: str, locale: LocaleHint) -> datetime | 
         is_led = _AFTER_LEADING_WORD.search(text, max(start - 12, 0), start)
         if context.period and (is_led or " " in context.period or number[0] == "12"):
             if _is_range(number):
-                raise ConversionError(
-                    "the text has a range of times, or minutes in words", NARROW_HINT
-                )
+                raise ConversionError(_RANGE_REASON, NARROW_HINT)
             return _on_the_hour(day, int(number[0]), context, locale)
     for word in _WORD.finditer(text):
         start, end = word.span()

@@ -18,7 +18,7 @@ from structominer.values.lexicon import (
     trailing_phrases,
 )
 from structominer.values.zones import (
-    KNOWN_ABBREVIATIONS,
+    CLEAR_ABBREVIATIONS,
     OFFSET,
     UNKNOWN_ZONE,
     ZONE_CODE,
@@ -48,6 +48,7 @@ _WORD_BEFORE = re.compile(rf"({LETTER}+)\.? ?$")
 # `Central` is a zone after a time, but not in `Central Library`, nor before one.
 _AS_ADJECTIVE = re.compile(r"[A-Z][a-z]{1,7}[ -]\w$")
 _AS_NOUN = re.compile(r"[A-Z]{2}|[A-Z][a-z]{1,7}")
+_AS_MODIFIER = re.compile(r"(?i:morning|afternoon|evening|night) [A-Za-z][a-z]")  # Evening News
 _UTC = "standard Etc/UTC"
 
 
@@ -95,6 +96,9 @@ def _read_after(context: ClockContext, text: str, locale: str | None) -> None:
         zone = None if context.zone else _zone_starting(rest, locale)
         if zone and len(rest) - len(zone[1]) > len(period):
             context.zone, text = zone
+        elif _AS_MODIFIER.match(rest):
+            context.unknown = period
+            return
         elif period:
             context.period, text = period, rest[len(period) :]
         else:
@@ -162,7 +166,7 @@ def _zone_ending(text: str, locale: str | None) -> tuple[str, str] | None:
 
 
 def _is_known_code(code: str, locale: str | None) -> bool:
-    return not code.isalpha() or code in KNOWN_ABBREVIATIONS or bool(zones_named(code, locale))
+    return not code.isalpha() or code in CLEAR_ABBREVIATIONS or bool(zones_named(code, locale))
 
 
 def _can_lead(phrase: str) -> bool:

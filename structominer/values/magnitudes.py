@@ -120,6 +120,8 @@ def power_of(word: ScaleWord, digits: str, locale: LocaleHint, is_money: bool) -
         return local
     if word.key.lower() == "mm":
         return None if is_money and word.is_spaced else 6 * is_money
+    if word.key in ("mn", "tn") and not is_money and digits.isdecimal():
+        return None  # Minutes in French, and tons.
     if word.key in _INTERNATIONAL:
         return _INTERNATIONAL[word.key]
     powers = _common_powers(word.key)

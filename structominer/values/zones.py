@@ -75,30 +75,16 @@ _BEYOND_CLDR = {
     "standard Asia/Kolkata": "Indian Standard Time",
     "standard Etc/UTC": "Universal Time",
 }
-KNOWN_ABBREVIATIONS = frozenset(_HOURS) | frozenset(_LOCAL_HOURS)
-_WORDS = {
-    "ART",
-    "BOT",
-    "CAT",
-    "COT",
-    "EAT",
-    "MET",
-    "PET",
-    "TU",
-    "UT",
-    "VET",
-    "WAT",
-    "WEST",
-    "WET",
-    "WIT",
-}
-_ANY_CASE = "|".join(sorted(KNOWN_ABBREVIATIONS - _WORDS))
+_WORDS = "ART BOT CAT COT EAT MET PET TU UT VET WAT WEST WET WIT Z"
+CLEAR_ABBREVIATIONS = frozenset({*_HOURS, *_LOCAL_HOURS}).difference(_WORDS.split())
+"""Those that are no everyday word, and so count in lower case and before a time too."""
 _NOT_ZONES = "POST|NEXT|LAST|TEXT|EDIT|CHAT|LIST|SENT|NOT|OUT|GET|HOT|PRINT|SPORT|START|EVENT|ABOUT"
 OFFSET = r"(?:(?i:UTC?|GMT) ?[+-] ?|Z?[+-](?=\d\d|\d\)?$|\d:\d\d))\d\d?(?::?\d\d|\.\d\d?)?(?![\d:])"
 ZONE_CODE = (
     rf"(?:{OFFSET}|(?:Africa|America|Antarctica|Asia|Atlantic|Australia|Canada|Etc|Europe|Indian"
     r"|Pacific|US)(?:/[A-Za-z_-]++(?:[+-]?\d\d?)?){1,2}"
-    rf"|(?:(?!{_NOT_ZONES})[A-Z]{{2,4}}T|TU|[UECMP]T|(?i:{_ANY_CASE}))"
+    rf"|(?:(?!{_NOT_ZONES})[A-Z]{{2,4}}T|{'|'.join(_HOURS)}|[ECMP]T|z$"
+    rf"|(?i:{'|'.join(sorted(CLEAR_ABBREVIATIONS))})(?! [^\W\d]))"
     r"(?:[+-]?\d\d?(?![\d:])[A-Z]*)?\b)"
 )
 """An offset, an IANA name, or what is surely an abbreviation, whether or not it is known."""

@@ -222,6 +222,8 @@ def test_errors_name_the_cause(text, reason):
     3 juin 2020 à midi | 12:00:00
     June 3, 2020 8:15 by Ann | 08:15:00
     June 3, 2020 10:00 Central Library | 10:00:00
+    THE MET June 3, 2020 10:00 | 10:00:00
+    3.6.2020 16:20 z Warszawy | 16:20:00
     June 3, 2020 10:00 local time | 10:00:00
     June 3, 202011:30 AM | 11:30:00
     3 Jun 2020, 18.16.22 | 18:16:22
@@ -267,6 +269,7 @@ def test_times_and_zones(text, expected):
     June 3, 2020 2 until 4pm | range
     June 3, 2020 2pm to 4 | range
     June 3, 2020 half past 8 pm | minutes in words
+    June 3, 2020 10:30 Evening News | half of the day
     June 3, 2020 8:15 eve | half of the day
     Wednesday evening, June 3, 2020, 8:15 | half of the day
     June 3, 2020, 1 night | no time of day
