@@ -38,7 +38,8 @@ _NAME = rf"{LETTER}{{1,15}}(?:[ .]{LETTER}{{1,10}}|(?<=háng) {LETTER}+ {LETTER}
 _OF = r"(?i:of |day of |del? |di |d['’]|ב-?(?=\w{3})|ב-|เดือน)"
 _YEAR_WORD = r"(?i:(?:del?|of|года|سنة|[พค]\.ศ\.) ?)"
 
-_START = re.compile(r"\d(?<!\d\d)(?:\d{0,3}(?=\D{1,40}\d)|\d{7}(?!\d))")
+# A number that may start a date. Those of a clock do not.
+_START = re.compile(r"\d(?<!\d\d)(?<!\d:\d)(?!\d?:\d\d)(?:\d{0,3}(?=\D{1,40}\d)|\d{7}(?!\d))")
 _YEAR_FIRST = re.compile(r"(\d{4})( ?[-/.] ?|:| (?=\d\d \d\d$))(\d\d?)\2(\d\d?)(?!\d)")
 _COMPACT = re.compile(r"(?<![\w./#-])((?:19|20)\d\d)(\d\d)(\d\d)(?=T\d\d|$| \d\d:\d\d)")
 _YEAR_LAST = re.compile(

@@ -11,7 +11,6 @@ from structominer.errors import ConversionError
 from structominer.values.calendar_names import ENGLISH, only_month, weekdays_named
 from structominer.values.cldr import cldr_table
 from structominer.values.date_mentions import LETTER, DateParts, Mention
-from structominer.values.lexicon import fold
 from structominer.values.locales import LocaleHint, load_locale, locale_name
 
 if TYPE_CHECKING:
@@ -67,7 +66,9 @@ def possible_days(
         days = _dotted(days, locale)
     if checks_weekday or len(days) > 1:
         days = _on_weekday(days, text, mention, locale)
-    if len({day for _, day in days}) > 1 and not mention.month_name:
+    if len(days) == 1:
+        return [days[0][1]]
+    if not mention.month_name and len({day for _, day in days}) > 1:
         days = _in_local_order(days, locale)
     return list(dict.fromkeys(day for _, day in days))
 
@@ -165,23 +166,28 @@ def _on_weekday(
     return fitting
 
 
+@lru_cache(maxsize=256)
+def _word_ending(text: str) -> re.Match[str] | None:
+    return _WORD_BEFORE.search(text)
+
+
 def _weekday_beside(
     text: str, mention: Mention, is_needed: bool, locale: LocaleHint
 ) -> tuple[str, frozenset[int]]:
     if sign := _SIGN_AFTER.match(text, mention.end):
         return sign[1], frozenset(i for i, signs in enumerate(_WEEKDAY_SIGNS) if sign[1] in signs)
-    before = _WORD_BEFORE.search(text, max(mention.start - 28, 0), mention.start)
+    before = _word_ending(text[max(mention.start - 30, 0) : mention.start])
     after = _WORD_AFTER.match(text, mention.end)
     # Other languages may need the locale, so they are asked only where a weekday is likely.
     is_foreign = is_needed or (
-        fold(mention.month_name) not in ENGLISH["months"]
+        mention.month_name.lower() not in ENGLISH["months"]
         if mention.month_name
         else bool(before and before[2])
     )
     for word in filter(None, (before, after)):
         name = word[1]
         # "Sun" and "mar." are also a newspaper and a French Tuesday; "do" and "on" are words.
-        is_set_apart = word is after or not text[: word.start()][-2:].strip().isalpha()
+        is_set_apart = word is after or not word.string[: word.start()][-2:].strip().isalpha()
         if len(name) > 5 or is_set_apart:
             english = ENGLISH["days"].get(name.lower(), frozenset())
             if weekdays := weekdays_named(name, locale) if is_foreign else english:

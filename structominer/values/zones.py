@@ -134,7 +134,7 @@ def in_zone(moment: datetime, zone: str, locale: LocaleHint) -> datetime:
     found = _fixed_zone(zone) or _named_zone(zone, locale_name(locale), moment.year)
     if found is not None and not isinstance(found, timezone):
         found = _timezone(_offset_at(moment, found))
-    return moment.replace(tzinfo=found)
+    return datetime.combine(moment, moment.time(), found)
 
 
 @lru_cache(maxsize=512)
