@@ -149,6 +149,7 @@ def _read_before(context: ClockContext, text: str, locale: str | None) -> None:
                 context.unknown = context.unknown or word[1]
             elif far != near:  # `Friday evening, March 5, 8:15`, or a headline that ends so.
                 phrases = trailing_phrases(far.removesuffix(" of"))
+                phrases = [phrase for phrase in phrases if len(phrase) > 3]  # Not German `am`.
                 context.unknown = context.unknown or _period_in(phrases, locale)
             return
         is_adjacent = False

@@ -222,6 +222,7 @@ def test_errors_name_the_cause(text, reason):
     3 juin 2020 à midi | 12:00:00
     June 3, 2020 8:15 by Ann | 08:15:00
     June 3, 2020 10:00 Central Library | 10:00:00
+    am 3. Juni 2020 um 11:23 | 11:23:00
     THE MET June 3, 2020 10:00 | 10:00:00
     3.6.2020 16:20 z Warszawy | 16:20:00
     June 3, 2020 10:00 local time | 10:00:00
