@@ -14,7 +14,6 @@ SIGNS = "$¢£¤¥֏؋৳฿៛₠-⃀﷼"
 # Unlike `\w`, this has the vowel marks of Indic scripts, and no raised digits or fractions.
 LETTER = rf"[^\s\d\0-@\[-`{{-¿×÷،؛٪-٭।\u2000-\u200b\u200e-\u2bff\u3000-\u303f！-＠{SIGNS}]"
 
-
 # Spellings that shops use and CLDR lacks. A value is some codes, or a symbol that means the same.
 _MORE_SYMBOLS = {
     "$": "HKD", "U$": "USD", "U$S": "USD", "Rs": "LKR NPR", "₨": "Rs", "kr": "ISK", "元": "TWD HKD",
@@ -50,7 +49,7 @@ _NAME_AFTER = re.compile(
 )
 _LONG_NAME_AFTER = re.compile(r"(?P<gap> )(?P<name>(?:[A-Z]\w+ ){1,2}\w+)")
 _AROUND_SIGN = re.compile(rf"([A-Z]*)( ?)([{SIGNS}]) ?([A-Z]*)")
-_REACH = 14
+_REACH = 14  # The longest word that `_NAME_BEFORE` takes, with its gap.
 
 
 class Currency(NamedTuple):

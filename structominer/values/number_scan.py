@@ -6,7 +6,13 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
-from structominer.values.currencies import Currency, currency_after, currency_before, currency_named
+from structominer.values.currencies import (
+    Currency,
+    currency_after,
+    currency_before,
+    currency_named,
+    is_currency_code,
+)
 from structominer.values.locales import LocaleHint
 from structominer.values.magnitudes import ScaleWord, power_before, scale_word_at
 
@@ -168,19 +174,19 @@ def _mention(text: str, parts: re.Match[str], locale: LocaleHint) -> NumberMenti
             if mention.currency_leads:
                 mention.start, mention.currency_leads = parts.start(), False
             mention.currency, mention.currency_gap, _, mention.end = after
-        elif (
-            after
-            and is_clear
-            and mention.currency
-            and after.currency.codes < mention.currency.codes
-        ):
-            mention.currency = after.currency._replace(name=mention.sign)  # $20 CAD
+        elif after and is_clear and mention.currency and _narrows(after.currency, mention.currency):
+            mention.currency = after.currency._replace(name=mention.sign)
         break
     currency = mention.currency
     # A letter such as `R` is clearly a currency in the country that uses it.
     if currency and not (currency.is_clear or currency.is_minor) and currency.code_in(locale):
         mention.currency = currency._replace(is_clear=True)
     return mention
+
+
+def _narrows(after: Currency, sign: Currency) -> bool:
+    """Whether what follows the number says which currency the sign is, as in `$20 CAD`."""
+    return not after.is_minor and (after.codes < sign.codes or is_currency_code(after.name))
 
 
 def _share_currency(left: NumberMention, right: NumberMention) -> None:

@@ -24,7 +24,7 @@ TEXTS = {
     "R$ 1.299": "1299 BRL", "199 zł": "199 PLN", "1 200 руб.": "1200 RUB", "1200円": "1200 JPY",
     "CHF 12.–": "12 CHF", "20 euros": "20 EUR", "20 Australian dollars": "20 AUD",
     "99p": "0.99 GBP", "€1.5 million": "1500000 EUR", "(£5)": "-5 GBP", "S/ 20": "20 PEN",
-    "3 sizes from ₹270": "270 INR", "£5 TOP seller": "5 GBP",
+    "3 sizes from ₹270": "270 INR", "£5 TOP seller": "5 GBP", "$20 BRL": "20 BRL",
     # Nothing settles these.
     "$20": "20", "A $20 voucher": "20", "20 kr": "20", "¥500": "500", "20": "20", "R 199": "199",
     "20 dollars": "20", "XY$20": "20", "80,000 تومان": "80000",
