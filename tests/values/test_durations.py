@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import structominer as sm
 from structominer.errors import ConversionError
-from structominer.fields.durations import DurationField
 from structominer.values.durations import parse_duration
 
 # fmt: off
@@ -60,14 +59,14 @@ def test_error_names_its_cause(cause, text):
     ],
 )
 def test_field(text, options, minutes):
-    field = DurationField("(//p | //time)[last()]", **options)
+    field = sm.DurationField("(//p | //time)[last()]", **options)
     assert read(field, f"<p>{text}</p>") == timedelta(minutes=minutes)
 
 
 @pytest.mark.parametrize("options", [dict(unit="minute"), dict(bound="max")])
 def test_options_are_checked(options):
     with pytest.raises(sm.SchemaError, match="is one of"):
-        DurationField("//p", **options)
+        sm.DurationField("//p", **options)
 
 
 @given(st.timedeltas(timedelta(), timedelta(days=9999)))

@@ -4,9 +4,7 @@ import pytest
 from helpers import read
 
 import structominer as sm
-from structominer.fields.money import MoneyField
 from structominer.plain import jsonable
-from structominer.values.money import Money
 
 STATES = '<meta property="product:price:currency" content="{}">'.format
 FILLER = "<div>" + "<i>filler</i>" * 3000 + "</div>"
@@ -14,7 +12,7 @@ FILLER = "<div>" + "<i>filler</i>" * 3000 + "</div>"
 
 def money(text, lang="", head="", **options):
     page = f"<html lang='{lang}'><head>{head}</head><body><p>{text}</p>"
-    return str(read(MoneyField("//p", **options), page))
+    return str(read(sm.MoneyField("//p", **options), page))
 
 
 # fmt: off
@@ -74,23 +72,23 @@ def test_what_settles_a_currency(text, evidence, expected):
 )
 def test_pruning_does_not_hide_the_stated_currency(statement):
     class Offer(sm.Document):
-        price = MoneyField(css="p")
+        price = sm.MoneyField(css="p")
 
     page = f"<body><p>$20</p>{FILLER}<div>{statement}</div>"
-    assert Offer(page)["price"] == Offer(sm.parse(page))["price"] == Money(Decimal(20), "NZD")
+    assert Offer(page)["price"] == Offer(sm.parse(page))["price"] == sm.Money(Decimal(20), "NZD")
 
 
 def test_a_column_has_a_currency_for_each_row():
     page = f"<head>{STATES('CAD')}</head><li>$5<li>€5<li>5<li>5 Franken<li>$6"
-    prices = read(sm.ListField("//li", item=MoneyField()), page)
+    prices = read(sm.ListField("//li", item=sm.MoneyField()), page)
     assert list(map(str, prices)) == ["5 CAD", "5 EUR", "5 CAD", "5", "6 CAD"]
 
 
 def test_json_keeps_every_digit():
-    assert jsonable(Money(Decimal("1.50"), None)) == {"amount": "1.50", "currency": None}
+    assert jsonable(sm.Money(Decimal("1.50"), None)) == {"amount": "1.50", "currency": None}
 
 
 @pytest.mark.parametrize("code", ["$", "usd", "XYZ", 5])
 def test_currency_must_be_a_code(code):
     with pytest.raises(sm.SchemaError, match="ISO 4217"):
-        MoneyField("//p", currency=code)
+        sm.MoneyField("//p", currency=code)
