@@ -170,5 +170,6 @@ def test_two_jobs(folder, output):
         expected = jsonable(EXPECTED)
     else:
         rows = pyarrow.parquet.read_table(folder / output).to_pylist(maps_as_pydicts="strict")
-        expected = EXPECTED | {"money": {"amount": Decimal("32.50"), "currency": "GBP"}}
+        money = {"amount": Decimal("32.50"), "currency": "GBP"}
+        expected = EXPECTED | {"money": money, "price": money}
     assert [{name: row[name] for name in EXPECTED} for row in rows] == [expected] * 3

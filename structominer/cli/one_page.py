@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from structominer.batch.entries import Entry, File, LoadOptions
@@ -17,10 +18,15 @@ from structominer.testing.snapshots import Snapshot
 
 
 def read_pages(
-    cls: type[Document], arguments: Iterable[str], url: str | None, encoding: str | None
+    cls: type[Document],
+    arguments: Iterable[str],
+    url: str | None,
+    encoding: str | None,
+    fetched: datetime | None = None,
+    context: dict[str, str] | None = None,
 ) -> Iterator[tuple[str, Page]]:
     """Each page with its name, read as `extract` reads it. There is at least one."""
-    options = load_options(cls, url, encoding)
+    options = load_options(cls, url, encoding, fetched, context)
     for argument in arguments:
         entry = None
         for entry in page_entries([argument], options):

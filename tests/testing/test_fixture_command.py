@@ -154,3 +154,21 @@ def test_a_table_is_read_from_a_url(cli, server):
     server.pages["/b.csv"] = ("text/csv", "x\nЧай\n".encode())
     for path in server.pages:
         assert cli("table", server.url + path, "-f", "jsonl").stdout == '{"x": "Чай"}\n'
+
+
+def test_a_json_page_is_kept_beside_its_snapshot_with_its_time_and_context(cli, tmp_path):
+    (tmp_path / "api.py").write_text(
+        "from structominer import *\n"
+        "class Post(Document):\n"
+        "    day = DateField(JSON('when'), locale='en')\n"
+        "    board = TextField(Context('board'))\n"
+    )
+    (tmp_path / "post.json").write_text('{"when": "yesterday"}')
+    options = ["--fetched", "2026-03-05T12:00Z", "--context", "board=Tea"]
+    assert cli("fixture", "add", "api.py:Post", "post.json", *options).exit_code == 0
+    page = tmp_path / "fixtures/api.Post/post.page.json"
+    assert sorted(path.name for path in page.parent.iterdir()) == ["post.json", page.name]
+    fixture = Fixture(class_of(page.parent, tmp_path), page)
+    assert str(fixture.expected["day"]) == "2026-03-04"
+    assert (fixture.problem("day"), fixture.problem("board")) == (None, None)
+    assert "board: 'Tea'" in cli("explain", "api.py:Post", page).output

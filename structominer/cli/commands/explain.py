@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import islice
+from datetime import datetime
 from pathlib import Path
 
 import click
 
-from structominer.cli.inputs import page_options
+from structominer.cli.inputs import context_options, page_options
 from structominer.cli.messages import printable
 from structominer.cli.one_page import read_pages
 from structominer.loading import load_class
@@ -33,6 +34,7 @@ from structominer.monitoring.explain.text import ITEMS_SHOWN, render_text
     help="How many items of a list to print.",
 )
 @page_options
+@context_options
 def command(
     document: str,
     page: str,
@@ -41,6 +43,8 @@ def command(
     items: int,
     url: str | None,
     encoding: str | None,
+    fetched: datetime | None,
+    context: dict[str, str] | None,
 ) -> None:
     """Show how each value on a page came about.
 
@@ -50,7 +54,7 @@ def command(
     cls = load_class(document)
     if report is not None and _holds_something_else(report):
         raise click.UsageError(f"the report would overwrite {report}; give --html another name")
-    (name, loaded), *others = islice(read_pages(cls, [page], url, encoding), 2)
+    (name, loaded), *others = islice(read_pages(cls, [page], url, encoding, fetched, context), 2)
     if others:
         raise click.UsageError(printable(f"{page} holds several pages; give one, such as {name}"))
     explanation = cls(loaded, strict=False).explain()

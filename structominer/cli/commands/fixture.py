@@ -6,13 +6,14 @@ import re
 import sys
 import unicodedata
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import click
 
 from structominer.batch.job import load_options
-from structominer.cli.inputs import page_options
+from structominer.cli.inputs import context_options, page_options
 from structominer.document import Document
 from structominer.fetch import download, is_url
 from structominer.fields.description import describe
@@ -42,6 +43,7 @@ def command() -> None:
 @click.argument("pages", metavar="FILE_OR_URL...", nargs=-1, required=True)
 @click.option("--name", help="What to call the fixture, in place of the page's own name.")
 @page_options
+@context_options
 @click.option(
     "--root",
     type=click.Path(file_okay=False, path_type=Path),
@@ -55,6 +57,8 @@ def add(
     name: str | None,
     url: str | None,
     encoding: str | None,
+    fetched: datetime | None,
+    context: dict[str, str] | None,
     root: Path,
     force: bool,
 ) -> None:
@@ -67,9 +71,10 @@ def add(
     cls = load_class(document)
     folder = root / "fixtures" / folder_name(document, cls, root)
     taken: set[str] = set()
+    given = Snapshot(url, encoding, fetched=fetched, context=context or {})
     has_failed = False
     for page in pages:
-        body, origin, own_name = _read(page, Snapshot(url, encoding), describe(cls).meta.max_size)
+        body, origin, own_name = _read(page, given, describe(cls).meta.max_size)
         stem = _safe(name or own_name)
         if stem in taken:
             raise StorageError(f"two pages are called {stem}; add {page} by itself, with --name")
@@ -85,6 +90,7 @@ def _read(page: str, given: Snapshot, max_size: int) -> tuple[bytes, Snapshot, s
         response = download(page, max_size=max_size)
         url, encoding = url or response.url, encoding or response.content_type
         body, name = response.body, _name_from_url(page)
+        given = replace(given, fetched=given.fetched or response.fetched)
     elif page == "-":
         body, name = read_stream(sys.stdin.buffer, page, max_size), _name_from_url(url or "")
     elif Path(page).is_dir():
