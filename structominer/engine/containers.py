@@ -19,7 +19,7 @@ from structominer.engine.matching import (
     pick,
     pick_each,
     read_text,
-    scope_of_child,
+    remainder_of,
 )
 from structominer.engine.run import Items, Place, Run, failed_within, path_of
 from structominer.engine.stylesheet import MANY_ROWS, Read, read_children
@@ -105,7 +105,7 @@ class RecordColumn(ConvertingColumn):
         for name, child in field._children.items():
             own_scopes = scopes
             if name in field._remainder_readers:
-                own_scopes = [scope_of_child(field, name, scope, run.page) for scope in scopes]
+                own_scopes = [remainder_of(field, scope, run.page) for scope in scopes]
             column = evaluate_column(child, own_scopes, run, read.get(name))
             columns[name] = column.values
             if child._kind == "value" and child._sources[0].reads_page:

@@ -296,10 +296,9 @@ class Remainder(Found):
         return self._element
 
 
-def scope_of_child(record: StructuredField[Any], name: str, scope: Match, page: Page) -> Match:
-    """What a child of the record searches, given what the record hands down."""
-    is_shared = name in record._remainder_readers and len(record._children) > 1
-    if not is_shared or not isinstance(scope, etree._Element):
+def remainder_of(record: StructuredField[Any], scope: Match, page: Page) -> Match:
+    """What a number that reads the record's own element gets in its place."""
+    if not isinstance(scope, etree._Element):
         return scope
     return Remainder(scope, set(_read_by_children(record, scope, page)), page)
 

@@ -48,10 +48,11 @@ class StructuredField(Container[dict[str, Any] | Absent], Generic[Absent]):
                 f"the record {setting.name!r} has no text to preprocess; "
                 "put the preprocessor on one of its children"
             )
+        is_shared = len(self._children) > 1 and not self._reads_text
         self._remainder_readers = tuple(
             name
             for name, child in self._children.items()
-            if isinstance(child, NumberField) and _reads_whole_record(child)
+            if is_shared and isinstance(child, NumberField) and _reads_whole_record(child)
         )
         """The numbers that read the record's own text, less what their siblings read."""
 

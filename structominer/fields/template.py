@@ -207,10 +207,10 @@ def _joins_digits(match: Match, value: str, page: Page) -> TypeGuard[Element]:
     """Whether the value has digits in a row that come from different text nodes."""
     if not isinstance(match, etree._Element) or not len(match):
         return False
-    visible = text_of(match, page)
-    runs = [run for run in _DIGITS.findall(value) if len(run) > 1 and run in visible]
-    nodes = "\n".join(map(collapse, match.itertext())) if runs else ""
-    return not set(_DIGITS.findall(nodes)).issuperset(runs)
+    runs = {run for run in _DIGITS.findall(value) if len(run) > 1}
+    if runs:
+        runs.difference_update(_DIGITS.findall("\n".join(map(collapse, match.itertext()))))
+    return any(run in text_of(match, page) for run in runs)
 
 
 def _digits(text: str) -> list[int]:

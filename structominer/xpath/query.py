@@ -42,7 +42,7 @@ LARGE_TREE = 5000
 """In a tree with fewer elements, libxml2's quadratic merges are quicker than joining parts."""
 _ELEMENTS_PER_ROW = 30
 """In a tree with more than this, searching each row is cheaper than searching the tree once."""
-_MANY_SIBLINGS = 32
+_MANY_ROWS = 32
 _SHALLOW_NESTING = 5
 _holder_of = methodcaller("getparent")
 
@@ -194,6 +194,8 @@ class Query:
 
     def find_each(self, rows: Rows) -> Groups[Any]:
         """The nodes found in each row."""
+        if len(rows.elements) < _MANY_ROWS:
+            return grouped(list(map(self.run, rows.elements)))
         if self.text not in rows.searches:
             rows.searches[self.text] = self._find_in_subtrees(rows) or self._find_outside(rows)
         if found := rows.searches[self.text]:
@@ -267,7 +269,7 @@ class Query:
         if search is None:
             return None
         parents: list[Any] = [element.getparent() for element in elements]
-        if None in parents or len(parents) - len(set(parents)) < _MANY_SIBLINGS:
+        if None in parents or len(parents) - len(set(parents)) < _MANY_ROWS:
             return None
         items: list[Element] = []
         starts, stops, families = [], [], {}

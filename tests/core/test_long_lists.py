@@ -95,6 +95,7 @@ def test_columns_give_what_single_rows_give(seed, monkeypatch):
     selectors = Selectors(rng, sm.parse(markup))
     classes = [records_class(rng, selectors) for _ in range(12)]
     monkeypatch.setattr("structominer.engine.containers.MANY_ROWS", 1)
+    monkeypatch.setattr("structominer.xpath.query._MANY_ROWS", 0)
     by_stylesheet = [outcome(cls, markup) for cls in classes]
     monkeypatch.setattr("structominer.engine.containers.MANY_ROWS", 10**9)
     in_columns = [outcome(cls, markup) for cls in classes]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import islice
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 
 import click
