@@ -4,15 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from structominer.tables import events
-from structominer.tables.checks import and_check, not_check, or_check, property_check, type_check
 from structominer.tables.csv_reader import parse_csv
 from structominer.tables.filters import (
+    and_check,
     block_event,
     filter_stream,
     ignore_error,
+    not_check,
+    or_check,
     pass_event,
     promote_first_row,
+    property_check,
     raise_error,
+    type_check,
 )
 
 # These load the HTML parser and the fields, which a stream of CSV events does without.

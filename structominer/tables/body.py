@@ -7,11 +7,11 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from structominer.errors import PageError, SchemaError
+from structominer.errors import ConversionError, PageError, SchemaError
 from structominer.tables.grid import MAX_EMPTY_CELLS, Row, Table, check_width
 from structominer.tables.header import Header
 from structominer.tables.header_search import find_header, header_of
-from structominer.tables.top_rows import Line, Top
+from structominer.tables.top_rows import TopRow, TopRows
 
 if TYPE_CHECKING:
     from structominer.values.text import Element
@@ -22,7 +22,7 @@ _CELLS_A_ROW_MAY_LACK = 200
 _WIDEST_NOTE = 2
 
 
-class Heading(NamedTuple):
+class HeaderOptions(NamedTuple):
     """How many rows stand above the header, and how many it has. `None` is to be found out."""
 
     title_rows: int | None = None
@@ -43,7 +43,7 @@ class Body:
         self,
         table: Table,
         names: Sequence[str],
-        given: Heading,
+        given: HeaderOptions,
         has_fields: Callable[[Body, Row], bool] | None = None,
     ) -> None:
         self._has_fields = has_fields
@@ -55,11 +55,10 @@ class Body:
         self.header, heading = Header([], []), range(0)
         if first:
             check_width(max(len(row.values) for row in first))
-            top = Top(first)
             if table.starts_with_header:
-                self.header, heading = header_of(top, range(1)), range(1)
+                self.header, heading = header_of(TopRows(first), range(1)), range(1)
             else:
-                self.header, heading = find_header(top, names, header_rows, title_rows is None)
+                self.header, heading = find_header(first, names, header_rows, title_rows is None)
         self._heading = first[heading.start : heading.stop]
         is_ragged = bool(heading) and self._heading[0].elements is None
         self.length = max(len(row.values) for row in self._heading) if is_ragged else sys.maxsize
@@ -73,12 +72,12 @@ class Body:
     def _watch_for_a_late_header(self, first: Sequence[Row]) -> None:
         """If the rows searched are as narrow as notes, the real table may be yet to come."""
         width = max(map(_filled, first[:-1]))
-        if width <= _WIDEST_NOTE:
-            self._rest = _refusing_wider_table(first[-1], self._rest, width)
+        if width <= _WIDEST_NOTE and self._first:
+            self._rest = _refusing_wider_table(self._first.pop(), self._rest, width)
 
     def __iter__(self) -> Iterator[Row]:
         header, heading = self.header, [row.values for row in self._heading]
-        spanning = _Spanning(self._heading)
+        spanning = _RowSpans(self._heading)
         # Each record has every column, so a vast header above tiny rows would multiply a file.
         very_short, lacking = len(header.names) - _CELLS_A_ROW_MAY_LACK, 0
         for row in itertools.chain(self._first, self._rest):
@@ -98,12 +97,21 @@ class Body:
                     )
             yield row
 
-    def overflows(self, row: Row) -> bool:
-        """Whether a file's row has values beyond the end of the header."""
-        return len(row.values) > self.length and _has_text(row.values[self.length :])
+    def check_length(self, row: Row) -> None:
+        """Raise if a file's row has values beyond the end of the header."""
+        if len(row.values) > self.length and _has_text(row.values[self.length :]):
+            raise ConversionError(
+                "the row has more cells than the header, so they may have shifted",
+                "quote values that hold the delimiter, or name the extra column",
+            )
 
     def record(self, row: Row) -> dict[str, Any]:
-        """A row's values by name. A column without a name appears where it has a value."""
+        """A row's values by name. A column without a name appears where it has a value.
+
+        Raises `ConversionError` if the row has more cells than the header.
+        """
+        if len(row.values) > self.length:
+            self.check_length(row)
         header = self.header
         values = [value.strip() if isinstance(value, str) else value for value in row.values]
         if len(values) == len(header.columns) == len(header.names):
@@ -128,7 +136,7 @@ class Body:
         return span is not None and first < last < first + span.columns
 
 
-class _Spanning:
+class _RowSpans:
     """The cells that reach down into later rows."""
 
     def __init__(self, heading: Iterable[Row]) -> None:
@@ -172,26 +180,27 @@ def _first_rows(rows: Iterator[Row]) -> tuple[list[Row], list[Row]]:
     return read, with_text
 
 
-def _refusing_wider_table(previous: Row, rows: Iterator[Row], width: int) -> Iterator[Row]:
+def _refusing_wider_table(first: Row, rest: Iterator[Row], width: int) -> Iterator[Row]:
+    rows = itertools.chain([first], rest)
     for row in rows:
-        if len(previous.values) > width and _filled(previous) > width:
-            if _starts_a_table(previous, row):
+        if len(row.values) > width and _filled(row) > width:
+            below = list(itertools.islice(rows, 1))
+            if below and _starts_a_table(row, *below):
                 raise PageError(
-                    f"row {previous.index + 1} looks like the header of a wider table, but only "
+                    f"row {row.index + 1} looks like the header of a wider table, but only "
                     f"{ROWS_SEARCHED} rows are searched for one; pass title_rows= (--title-rows) "
-                    f"as {previous.index} to start there, or as 0 to read on"
+                    f"as {row.index} to start there, or as 0 to read on"
                 )
+            yield from itertools.chain([row], below, rows)
+        else:
             yield row
-            yield from rows
-            return
-        yield (previous := row)
 
 
 def _starts_a_table(row: Row, below: Row) -> bool:
     """Whether a row is all names, and the next is as long."""
-    line = Line(row)
+    line = TopRow(row)
     is_full = len(line.texts) == line.last + 1 <= len(below.values)
-    return is_full and not line.figures and len(Line(below).texts) > 1
+    return is_full and not line.figures and len(TopRow(below).texts) > 1
 
 
 def _filled(row: Row) -> int:
@@ -205,11 +214,11 @@ def _has_text(values: list[Any]) -> bool:
     return False
 
 
-def check_heading(title_rows: int | None, header_rows: int | None) -> Heading:
+def check_header_options(title_rows: int | None, header_rows: int | None) -> HeaderOptions:
     if title_rows is not None and not (type(title_rows) is int and title_rows >= 0):
         raise SchemaError(f"title_rows= is a count, not {title_rows!r}")
     if header_rows is not None and not (
         type(header_rows) is int and 0 <= header_rows < ROWS_SEARCHED
     ):
         raise SchemaError(f"header_rows= is a count below {ROWS_SEARCHED}, not {header_rows!r}")
-    return Heading(title_rows, header_rows)
+    return HeaderOptions(title_rows, header_rows)

@@ -1,27 +1,61 @@
-"""The source for a table's cells."""
+"""A table's rows as matches, and the source for their cells."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from operator import itemgetter
 
 from lxml import etree
 
 from structominer.errors import ConversionError, PageError, SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
-from structominer.sources.columns import TextColumn
-from structominer.sources.matches import MachineText, Match, is_blank, text_of
-from structominer.tables.body import Body, Heading
-from structominer.tables.html_layout import Layout
+from structominer.sources.columns import LazyMatches, TextColumn
+from structominer.sources.matches import Found, MachineText, Match, is_blank, text_of
+from structominer.tables.body import Body, HeaderOptions
+from structominer.tables.grid import Row
+from structominer.tables.html_layout import SpanLayout
 from structominer.tables.html_reader import read_table
-from structominer.tables.table_row import TableRow, table_rows
 from structominer.values.columns import Groups, one_each
 from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr
 
 _NEEDS = (parse_xpath("."), parse_xpath("self::tr/ancestor::table[1]"))
+
+
+class TableRow(Found):
+    """A row below a header. Selectors search its `tr`."""
+
+    __slots__ = ("body", "row")
+
+    def __init__(self, body: Body, row: Row) -> None:
+        self.body = body
+        self.row = row
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, map(str, self.row.values)))
+
+    @property
+    def element(self) -> Element | None:
+        return self.row.element
+
+    def is_blank(self) -> bool:
+        return False
+
+
+class TableRows(LazyMatches):
+    """Rows of one table, from which a `Column` takes all of its cells at once."""
+
+    def __init__(self, body: Body, rows: Sequence[Row]) -> None:
+        super().__init__([body] * len(rows), rows, TableRow)
+        self.body = body
+        self.values = [row.values for row in rows]
+        self.elements = [row.elements for row in rows if row.elements]
+        lengths = set(map(len, self.values)) or {0}
+        self.width = min(lengths) if max(lengths) <= body.length else 0
+        """How many columns can be taken without a look at each row."""
 
 
 class Column(Source):
@@ -41,11 +75,7 @@ class Column(Source):
         if match is None:
             return ()
         body, row = match.body, match.row
-        if body.overflows(row):
-            raise ConversionError(
-                "the row has more cells than the header, so they may have shifted",
-                "quote values that hold the delimiter, or name the extra column",
-            )
+        body.check_length(row)
         at = body.header.position(self.key)
         if at is None or at >= len(row.values):
             return ()
@@ -55,26 +85,20 @@ class Column(Source):
         return (value if isinstance(value, str) else MachineText(value),)
 
     def find_each(self, scopes: Sequence[Match], page: Page) -> Groups[Match]:
-        cells = self._cells_of(scopes, page)
+        cells = self._cells_of(scopes, page) if isinstance(scopes, TableRows) else None
         return super().find_each(scopes, page) if cells is None else one_each(cells)
 
-    def _cells_of(self, scopes: Sequence[Any], page: Page) -> Sequence[Match] | None:
-        """The cell of each row, if they are regular rows of one table."""
-        if set(map(type, scopes)) != {TableRow}:
+    def _cells_of(self, rows: TableRows, page: Page) -> Sequence[Match] | None:
+        """The cell of each row, if every row has one."""
+        at = rows.body.header.position(self.key)
+        if at is None or at >= rows.width:
             return None
-        body, rows = scopes[0].body, [scope.row for scope in scopes]
-        if any(scope.body is not body for scope in scopes):
-            return None
-        at, lengths = body.header.position(self.key), {len(row.values) for row in rows}
-        if at is None or at >= min(lengths) or max(lengths) > body.length:
-            return None
-        texts = [row.values[at] for row in rows]
-        if set(map(type, texts)) != {str}:
-            return None
-        if not rows[0].elements:
-            return texts
-        cells = [row.elements[at] for row in rows]
-        if None in cells:
+        cell_at = itemgetter(at)
+        texts = list(map(cell_at, rows.values))
+        if not rows.elements:
+            return texts if set(map(type, texts)) <= {str, MachineText} else None
+        cells = list(map(cell_at, rows.elements))
+        if len(cells) < len(texts) or None in cells:
             return None
         if not all(texts):
             texts = [text or text_of(cell, page) for text, cell in zip(texts, cells, strict=True)]
@@ -105,7 +129,7 @@ def _row_at(scope: Match, page: Page) -> TableRow | None:
             "a Column reads a table's row, and there is none here",
             "use it in a TableField, in records(), or in a record whose source finds a tr",
         )
-    row = page.shared(_TableRows).of(table).get(scope)
+    row = page.shared(_RowsByElement).of(table).get(scope)
     if row is None and not is_blank(scope):
         raise ConversionError(
             "the row is a title, a header or hidden, so it has no columns of data",
@@ -114,19 +138,19 @@ def _row_at(scope: Match, page: Page) -> TableRow | None:
     return row
 
 
-class _TableRows:
+class _RowsByElement:
     """The rows of a page's tables by their `tr`, worked out once for each table."""
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._layout = Layout()
+        self._layout = SpanLayout()
         self._tables: dict[Element, dict[object, TableRow] | PageError] = {}
 
     def of(self, table: Element) -> dict[object, TableRow]:
         if table not in self._tables:
             try:
-                body = Body(read_table(table, self._page, self._layout), (), Heading())
-                self._tables[table] = {row.element: row for row in table_rows(body)}
+                body = Body(read_table(table, self._page, self._layout), (), HeaderOptions())
+                self._tables[table] = {row.element: TableRow(body, row) for row in body}
             except PageError as error:
                 self._tables[table] = error
         rows = self._tables[table]

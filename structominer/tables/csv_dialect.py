@@ -12,8 +12,11 @@ from collections import Counter
 from typing import Any
 
 from structominer.errors import PageError
+from structominer.tables.grid import Row
+from structominer.tables.top_rows import TopRows
 
 _DELIMITERS = ",;\t|"
+_LINES_COMPARED = 30
 _NONE = "\x1f"  # A file of one column has no delimiter, but `csv` wants one.
 _ONE_COLUMN_OF_NUMBERS = re.compile(r"[^,;\t|\r\n]++(?:[\r\n]++-?[0-9.]++(?:,[0-9]++)?)*+\s*")
 _TITLE = re.compile(r'\A(?:[^"\r\n]++\r?\n){1,3}+[\r\n]++(?=[^\r\n]++\r?\n[^\r\n])')
@@ -47,10 +50,21 @@ def past_the_notes(lines: list[str]) -> list[str]:
         counts = [_QUOTED.sub("x", line).count(delimiter) for line in filled]
         size = len(list(itertools.takewhile(bool, reversed(counts))))
         if size > 1 and counts[-size] == counts[-1]:
-            first = filled[-size]
-            if not _is_padded(first, delimiter) and any(map(str.isalpha, first)):
-                return filled[-size:]
+            table = filled[-size:]
+            if not _is_padded(table[0], delimiter) and _starts_with_header(table, delimiter):
+                return table
     return []
+
+
+def _starts_with_header(lines: list[str], delimiter: str) -> bool:
+    top = _top_rows(lines, delimiter)
+    return top is not None and top.looks_like_header(0)
+
+
+def _top_rows(lines: list[str], delimiter: str) -> TopRows | None:
+    filled = [line for line in lines[:_LINES_COMPARED] if line.replace(delimiter, "").strip()]
+    rows = [Row(at, line.split(delimiter)) for at, line in enumerate(filled)]
+    return TopRows(rows) if rows else None
 
 
 def _escapes_quotes(sample: str) -> bool:
@@ -110,11 +124,19 @@ def _delimiter(sample: str) -> str:
 
 
 def _may_be_one_column(sample: str, lines: list[str], delimiter: str) -> bool:
-    """Whether the first line may be the header, and the others names with commas, or lists."""
+    """Whether the first line may be the header, and the others values such as `Lee, Ann`, `a|b`."""
     if delimiter in lines[0] or delimiter == "\t":
         return False
     widths = len(list(itertools.groupby(line.count(delimiter) for line in lines)))
-    return (delimiter == "," and _is_padded(sample, ",")) or widths > max(len(lines) / 2, 6)
+    if (_is_padded(sample, delimiter) and delimiter == ",") or widths > max(len(lines) / 2, 6):
+        return True
+    if delimiter == ",":  # A program would have quoted the values.
+        return False
+    first = next(at for at, line in enumerate(lines) if delimiter in line)
+    above = _top_rows(lines[:first], delimiter)
+    if above is None or above.lines[0].is_worded_as_title:
+        return False
+    return not _starts_with_header(lines[first:], delimiter)
 
 
 def _is_in_values(sample: str, delimiter: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from lxml import etree
@@ -13,17 +13,17 @@ from structominer.bound import BoundField
 from structominer.engine import Run, evaluate_column
 from structominer.errors import ConversionError, ExtractionError, FieldError, PageError
 from structominer.fields.base import Field
-from structominer.fields.definition import Setting
+from structominer.fields.description import compile_field, describe
 from structominer.fields.records import Structure, fields_of
 from structominer.meta import Meta, check_locale
 from structominer.page import Page
-from structominer.tables.body import Body, Heading, check_heading
+from structominer.tables.body import Body, HeaderOptions, check_header_options
+from structominer.tables.column import TableRow, TableRows
 from structominer.tables.events import ParseEvent
-from structominer.tables.grid import Table
+from structominer.tables.grid import Row, Table
 from structominer.tables.header import Header
 from structominer.tables.row_fields import RowField
 from structominer.tables.stream import select_table, tables_in
-from structominer.tables.table_row import TableRow, table_rows
 
 _BATCH_SIZE = 500
 
@@ -55,11 +55,11 @@ def records(
     Raises:
         ExtractionError: A column is missing, or a row failed and there is no `on_error`.
     """
-    heading = check_heading(title_rows, header_rows)
+    heading = check_header_options(title_rows, header_rows)
     tables = tables_in(stream) if table is None else select_table(tables_in(stream), table)
     if structure is None:
-        bodies = (Body(one, (), heading) for one in tables)
-        return (body.record(row) for body in bodies for row in body)
+        bodies = ((one, Body(one, (), heading)) for one in tables)
+        return chain.from_iterable(text_records(one, body, on_error) for one, body in bodies)
     fields = tuple(fields_of(structure).items())
     if not all(isinstance(field, Field) for _, field in fields):
         RowField(structure)  # It says which is no field.
@@ -67,19 +67,43 @@ def records(
     return _typed(tables, field, heading, on_error)
 
 
+def text_records(
+    table: Table, body: Body, on_error: OnError | None = None
+) -> Iterator[dict[str, Any]]:
+    """The rows as they stand, under the names of their columns."""
+    for row in body:
+        try:
+            record = body.record(row)
+        except ConversionError as error:
+            raw = ", ".join(map(str, row.values))
+            failure = FieldError(f"row {row.index + 1}", "the row", raw, error.reason, error.hint)
+        else:
+            yield record
+            continue
+        _report(ExtractionError([failure], {}), table, on_error)
+
+
+def _report(error: ExtractionError, table: Table, on_error: OnError | None) -> None:
+    if table.name:
+        error.add_note(f"in the table {table.name!r}")
+    if on_error is None:
+        raise error
+    on_error(error)
+
+
 @lru_cache(maxsize=32)
 def _compiled(fields: Fields, locale: str | None, processors: object) -> RowField:
     """Many small tables share a structure. Processors are in the key, since more may be added."""
-    return RowField(dict(fields))._compiled(Setting("row", meta=Meta(locale)))
+    return compile_field(RowField(dict(fields)), "row", Meta(locale))
 
 
 def _processors_in(fields: Fields) -> object:
-    parts = (part for _, field in fields for part in field._walk())
-    return tuple(part._processors for part in parts)
+    parts = (part for _, field in fields for part in describe(field).walk())
+    return tuple(part.processors for part in parts)
 
 
 def _typed(
-    tables: Iterable[Table], field: RowField, heading: Heading, on_error: OnError | None
+    tables: Iterable[Table], field: RowField, heading: HeaderOptions, on_error: OnError | None
 ) -> Iterator[dict[str, Any]]:
     widest_other: tuple[Table, Header] | None = None
     found = False
@@ -112,31 +136,28 @@ def _typed_rows(
     table: Table, body: Body, field: RowField, on_error: OnError | None
 ) -> Iterator[dict[str, Any]]:
     run = Run(table.page or Page(None, None, False, etree.Element("html")), {}, BoundField)
-    for rows in _batches(table_rows(body)):
+    for batch in _batches(iter(body)):
+        rows = TableRows(body, batch)
         column = evaluate_column(field, rows, run)
         if not column.unfinished:
             yield from column.values
             continue
-        for at, row in enumerate(rows):
-            run.scope = row
-            record = column.finish(at, (None, field, f"row {row.row.index + 1}", None))
+        for at, row in enumerate(batch):
+            run.scope = TableRow(body, row)
+            record = column.finish(at, (None, field, f"row {row.index + 1}", None))
             run.items.clear()
             if not run.errors:
                 yield record
                 continue
             error = ExtractionError(run.errors[:], record or {})
             run.errors.clear()
-            if table.name:
-                error.add_note(f"in the table {table.name!r}")
-            if on_error is None:
-                raise error
-            on_error(error)
+            _report(error, table, on_error)
 
 
-def _batches(rows: Iterator[TableRow]) -> Iterator[list[TableRow]]:
+def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
     """The rows, a few hundred at a time. Those before a fault in the file come before its error."""
     while True:
-        batch: list[TableRow] = []
+        batch: list[Row] = []
         try:
             batch += islice(rows, _BATCH_SIZE)
         except Exception:

@@ -14,11 +14,12 @@ from structominer.fields.records import Structure
 from structominer.page import Page
 from structominer.pruning.needs import Need
 from structominer.sources.matches import Match, is_visible
-from structominer.tables.body import check_heading
-from structominer.tables.html_layout import Layout
+from structominer.tables.body import check_header_options
+from structominer.tables.column import TableRows
+from structominer.tables.grid import Row
+from structominer.tables.html_layout import SpanLayout
 from structominer.tables.html_reader import read_table
 from structominer.tables.row_fields import RowField, TextRowField
-from structominer.tables.table_row import TableRow, table_rows
 from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
 
@@ -61,20 +62,20 @@ class TableField(ListField[dict[str, Any]]):
     ) -> None:
         row = TextRowField() if structure is None else RowField(structure)
         super().__init__(source, item=row, min_items=min_items, **options)
-        self._heading = check_heading(title_rows, header_rows)
+        self._heading = check_header_options(title_rows, header_rows)
 
     def _options(self) -> Mapping[str, Any]:
         return self._heading._asdict()
 
     def _find_items(self, scope: Match, page: Page) -> Sequence[Match]:
         try:
-            return list(self._body(scope, page))
+            return self._rows(scope, page)
         except PageError as error:
             raise ConversionError(str(error)) from None
 
-    def _body(self, scope: Match, page: Page) -> Iterable[Match]:
+    def _rows(self, scope: Match, page: Page) -> Sequence[Match]:
         row = self._children["item"]
-        layout, misfits = Layout(), []
+        layout, misfits = SpanLayout(), []
         for element, parts in self._tables(scope, page):
             table = read_table(element, page, layout)
             body = row._body_of(table, self._heading)
@@ -86,8 +87,7 @@ class TableField(ListField[dict[str, Any]]):
             except ConversionError as error:
                 misfits.append((is_other_table, error))
             else:
-                rows = table_rows(body)
-                return _rows_among(rows, element, parts) if parts else rows
+                return TableRows(body, list(_rows_among(body, element, parts) if parts else body))
         if misfits:
             raise min(misfits, key=lambda misfit: misfit[0])[1]
         if self._default is MISSING:
@@ -130,7 +130,7 @@ def _tables_at(matches: Sequence[Match]) -> Iterator[tuple[Element, Parts]]:
             yield table, set()
 
 
-def _rows_among(body: Iterable[TableRow], table: Element, parts: Parts) -> Iterator[TableRow]:
+def _rows_among(body: Iterable[Row], table: Element, parts: Parts) -> Iterator[Row]:
     known = set(table.iter("tr"))
     for row in body:
         if row.element is None or row.element not in known:

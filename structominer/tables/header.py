@@ -6,7 +6,6 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from structominer.errors import ConversionError
 
@@ -28,8 +27,6 @@ class Header:
         self._titles = titles
         self._full = [" ".join(above) or _unnamed(at) for at, above in enumerate(titles)]
         self._numbered, self.names = _tell_apart(self._full)
-        self.memo: dict[object, Any] = {}
-        """What readers have worked out about this table, each under its own key."""
         self._candidates: dict[str | int, list[int]] = {}
 
     def position(self, key: str | int) -> int | None:

@@ -17,7 +17,7 @@ _MAX_COLSPAN = 1000
 _MAX_ROWSPAN = 10**9
 
 
-class Layout:
+class SpanLayout:
     """Counts the empty cells that spans add to the tables of a page."""
 
     def __init__(self) -> None:

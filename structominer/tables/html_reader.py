@@ -14,7 +14,7 @@ from structominer.errors import PageError
 from structominer.page import Page, PageInput, load_page
 from structominer.tables.files import name_of
 from structominer.tables.grid import Container, Row, Table
-from structominer.tables.html_layout import Covered, Layout
+from structominer.tables.html_layout import Covered, SpanLayout
 from structominer.tables.stream import EventStream
 from structominer.values.text import Element, collapse
 
@@ -55,14 +55,14 @@ def parse_html(
 
 def _tables(page: Page) -> Iterator[Table]:
     elements = list(page.root.iter("table"))
-    layout = Layout()
+    layout = SpanLayout()
     for element in [one for one in elements if not is_hidden(one)] or elements:
         if sum(1 for _ in element.iterancestors("table")) >= MAX_NESTING:
             raise PageError(f"tables are nested more than {MAX_NESTING} deep; use a TableField")
         yield read_table(element, page, layout)
 
 
-def read_table(element: Element, page: Page, layout: Layout) -> Table:
+def read_table(element: Element, page: Page, layout: SpanLayout) -> Table:
     """The table that an element is. Raises `PageError` if its spans expand past the limits."""
     if page.size is None and _has_misplaced_parts(element):
         element = _parsed_again(element, page)
@@ -96,7 +96,7 @@ def _row_groups(table: Element) -> list[RowGroup]:
     return sorted(groups, key=lambda group: (group is not head) + (group is foot))
 
 
-def _rows(groups: list[RowGroup], layout: Layout) -> Iterator[Row]:
+def _rows(groups: list[RowGroup], layout: SpanLayout) -> Iterator[Row]:
     index = 0
     for tag, elements in groups:
         is_head, end = tag == "thead", index + len(elements)
@@ -113,7 +113,11 @@ def _rows(groups: list[RowGroup], layout: Layout) -> Iterator[Row]:
                     if "rowspan" in names or "colspan" in names:
                         spanning.append(len(cells))
                 cells.append(cell)
-                values.append(visible_text(cell) if len(cell) else collapse(cell.text or ""))
+                if len(cell):
+                    values.append(visible_text(cell))
+                else:
+                    text = cell.text or ""
+                    values.append(text if text.isdecimal() else collapse(text))
             is_data = values and values[-1] and cells[-1].tag == "td"
             is_heading = is_head or (not is_data and _is_all_th(cells, values))
             row = Row(index, values, None, cells, is_heading, element)
@@ -128,7 +132,7 @@ def _is_all_th(cells: Sequence[Element], values: Sequence[str]) -> bool:
     return {cell.tag for cell in itertools.compress(cells, values)} == {"th"}
 
 
-def _refusing_early(rows: Iterator[Row], layout: Layout) -> Iterator[Row]:
+def _refusing_early(rows: Iterator[Row], layout: SpanLayout) -> Iterator[Row]:
     """Once spans are vast, the rest is laid out first, in case it passes the limits."""
     before = layout.empty_cells
     for row in rows:

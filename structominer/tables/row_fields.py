@@ -8,16 +8,16 @@ from typing import Any
 from structominer.engine.matching import has_item
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
-from structominer.fields.definition import MISSING, Setting, unknown_name
+from structominer.fields.definition import Setting, unknown_name
+from structominer.fields.description import FieldInfo, describe
 from structominer.fields.records import Structure, StructuredField
 from structominer.fields.scalars import TextField
 from structominer.page import Page
 from structominer.sources.matches import Match
-from structominer.tables.body import Body, Heading
-from structominer.tables.column import Column
+from structominer.tables.body import Body, HeaderOptions
+from structominer.tables.column import Column, TableRow
 from structominer.tables.grid import Row, Table
 from structominer.tables.header import Header
-from structominer.tables.table_row import TableRow
 
 
 class RowField(StructuredField):
@@ -29,14 +29,14 @@ class RowField(StructuredField):
 
     def _prepare(self, setting: Setting) -> None:
         super()._prepare(setting)
-        self._readers = list(_column_readers(self))
+        self._readers = list(_column_readers(describe(self)))
         self._names = [key for reader in self._readers for key in _keys(reader) if type(key) is str]
         named = [field for field in self._readers if _reads_only_names(field)]
         self._needs_a_name = bool(named) and (
-            len(named) >= len(self._children) or any(field._default is MISSING for field in named)
+            len(named) >= len(self._children) or any(field.required for field in named)
         )
 
-    def _body_of(self, table: Table, heading: Heading) -> Body:
+    def _body_of(self, table: Table, heading: HeaderOptions) -> Body:
         def has_fields(body: Body, row: Row) -> bool:
             match, page = TableRow(body, row), table.page
             return page is not None and has_item(self, match, page)
@@ -53,8 +53,8 @@ class RowField(StructuredField):
         is_other_table = self._has_none_in(header)
         for field in self._readers:
             keys = _keys(field)
-            may_lack = field._default is not MISSING or field._error_handlers
-            if (may_lack or len(keys) < len(field._sources)) and not is_other_table:
+            may_lack = not field.required or field.processors_of("error_handler")
+            if (may_lack or len(keys) < len(field.searched)) and not is_other_table:
                 continue
             if all(header.position(key) is None for key in keys):
                 lacking.append(" or ".join(map(repr, keys)))
@@ -70,7 +70,7 @@ class TextRowField(Field[dict[str, Any]]):
 
     _value_type = dict[str, str]
 
-    def _body_of(self, table: Table, heading: Heading) -> Body:
+    def _body_of(self, table: Table, heading: HeaderOptions) -> Body:
         return Body(table, (), heading)
 
     def _read(self, match: Match, page: Page) -> str:
@@ -92,29 +92,29 @@ class TextRowField(Field[dict[str, Any]]):
         """Any header will do."""
 
 
-def _name_columns(record: StructuredField) -> None:
-    for name, child in record._children.items():
+def _name_columns(record: Field[Any]) -> None:
+    for name, child in describe(record).children.items():
         if _shares_the_row(child):
-            _name_columns(child)
-        elif not child._declared_sources:
-            child._declared_sources = (Column(name),)
+            _name_columns(child.definition)
+        elif not child.sources:
+            child.definition._declared_sources = (Column(name),)
 
 
-def _column_readers(record: StructuredField) -> Iterator[Field[Any]]:
-    for child in record._children.values():
+def _column_readers(record: FieldInfo) -> Iterator[FieldInfo]:
+    for child in record.children.values():
         if _shares_the_row(child):
             yield from _column_readers(child)
         elif _keys(child):
             yield child
 
 
-def _shares_the_row(field: Field[Any]) -> bool:
-    return type(field) is StructuredField and not field._declared_sources
+def _shares_the_row(field: FieldInfo) -> bool:
+    return type(field.definition) is StructuredField and not field.sources
 
 
-def _reads_only_names(field: Field[Any]) -> bool:
-    return sum(type(key) is str for key in _keys(field)) == len(field._sources)
+def _reads_only_names(field: FieldInfo) -> bool:
+    return sum(type(key) is str for key in _keys(field)) == len(field.searched)
 
 
-def _keys(field: Field[Any]) -> list[str | int]:
-    return [source.key for source in field._sources if isinstance(source, Column)]
+def _keys(field: FieldInfo) -> list[str | int]:
+    return [source.key for source in field.searched if isinstance(source, Column)]

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import datetime
+import io
+import re
+import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from structominer.errors import PageError
 from structominer.extras import require
@@ -13,9 +16,18 @@ from structominer.sources.matches import MachineText
 from structominer.tables.files import TableInput, open_seekable
 from structominer.tables.grid import Container, Row, Span, Table
 from structominer.tables.stream import EventStream
+from structominer.tables.xlsx_limits import checked_sheets
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
+
+# Programs that write workbooks do not calculate them. An empty text, as a result, has t="str".
+_WITHOUT_RESULT = re.compile(
+    rb"""<c(?![^<>]*?\st=["']str)((?:\s(?!t=)[\w:]++=["'][^"'<>]*+["'])*+)[^<>]*+>
+         <f\b[^<>]*+(?:(?<=/)>|>[^<]*+</f>) (?:<v\s*+/>|<v></v>)?+ </c>""",
+    re.VERBOSE,
+)
+_MARK = rb'<c\1 t="str"><v>#UNCALCULATED!</v></c>'
 
 
 def parse_xlsx(source: TableInput) -> EventStream:
@@ -30,12 +42,9 @@ def parse_xlsx(source: TableInput) -> EventStream:
 def _sheets(source: TableInput) -> Iterator[Container]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
-    from structominer.tables.xlsx_formulas import lacks_results, with_marks
-    from structominer.tables.xlsx_limits import checked_sheets
-
     try:
         with open_seekable(source) as file:
-            complete = with_marks(file) if sum(map(lacks_results, checked_sheets(file))) else file
+            complete = _with_marks(file) if sum(map(_lacks_results, checked_sheets(file))) else file
             complete.seek(0)
             workbook = CalamineWorkbook.from_filelike(complete)
         with workbook:
@@ -45,6 +54,21 @@ def _sheets(source: TableInput) -> Iterator[Container]:
                     yield Container(about.name, [Table(about.name, _rows(sheet))])
     except CalamineError as error:
         raise PageError(f"the workbook cannot be read: {error}") from None
+
+
+def _lacks_results(sheet: bytes) -> bool:
+    return b"</f>" in sheet and _WITHOUT_RESULT.search(sheet) is not None
+
+
+def _with_marks(file: IO[bytes]) -> IO[bytes]:
+    """A copy of the workbook in which a formula without a result says so, as an error does."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(file) as archive, zipfile.ZipFile(copy, "w") as marked:
+        for name in dict.fromkeys(archive.namelist()):
+            if "/media/" not in name:
+                content = archive.read(name)
+                marked.writestr(name, _WITHOUT_RESULT.sub(_MARK, content))
+    return copy
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
@@ -96,6 +120,13 @@ def _spell(value: Any) -> str:
     if isinstance(value, datetime.date | datetime.time):
         return MachineText(value.isoformat())
     if isinstance(value, datetime.timedelta):
-        minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
-        return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        return MachineText(_spell_duration(value))
     return MachineText(value) if isinstance(value, int) else str(value.value)
+
+
+def _spell_duration(value: datetime.timedelta) -> str:
+    """As `30:00:01.25`. Excel keeps milliseconds."""
+    seconds, milliseconds = divmod(round(abs(value).total_seconds() * 1000), 1000)
+    minutes, seconds = divmod(seconds, 60)
+    fraction = f".{milliseconds:03}".rstrip("0") if milliseconds else ""
+    return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}{fraction}"

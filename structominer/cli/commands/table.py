@@ -16,8 +16,8 @@ import click
 from structominer import tables as readers
 from structominer.cli.messages import printable
 from structominer.cli.outputs import Output
-from structominer.errors import PageError
-from structominer.tables.body import ROWS_SEARCHED, Body, Heading
+from structominer.errors import ConversionError, PageError
+from structominer.tables.body import ROWS_SEARCHED, Body, HeaderOptions
 from structominer.tables.files import open_seekable
 from structominer.tables.grid import Table
 from structominer.tables.stream import EventStream, select_table, tables_in
@@ -67,7 +67,7 @@ def command(
         tables = tables_in(stream)
         if choice is not None:
             tables = select_table(tables, *([int(choice)] if choice.isdecimal() else []), choice)
-        bodies = _bodies(tables, Heading(title_rows, header_rows))
+        bodies = _bodies(tables, HeaderOptions(title_rows, header_rows))
         if format is None:
             for title, body in bodies:
                 _show(title, body)
@@ -91,7 +91,8 @@ def _opened(file: str, encoding: str | None, delimiter: str | None) -> Iterator[
 
         from structominer.fetch import download
 
-        body, url, content_type = download(file)
+        page = download(file)
+        body, url, content_type = page.body, page.url, page.content_type
         if "html" in (content_type or "").lower():
             yield readers.parse_html(body, url=url, encoding=encoding or content_type)
         else:
@@ -118,7 +119,7 @@ def _read(path: Path, file: IO[bytes], encoding: str | None, delimiter: str | No
     return readers.parse_csv(file, encoding=encoding, delimiter=delimiter)
 
 
-def _bodies(tables: Iterator[Table], heading: Heading) -> Iterator[tuple[str, Body]]:
+def _bodies(tables: Iterator[Table], heading: HeaderOptions) -> Iterator[tuple[str, Body]]:
     found = False
     for table in tables:
         body = Body(table, (), heading)
@@ -152,8 +153,8 @@ def _write(body: Body, format: str, name: str) -> None:
             from json import JSONEncoder
 
             encode = JSONEncoder(ensure_ascii=False).encode
-            for row in body:
-                file.write(encode(body.record(row)) + "\n")
+            for record in _records(body):
+                file.write(encode(record) + "\n")
         output.keep()
 
 
@@ -162,7 +163,24 @@ def _names(body: Body) -> list[str]:
 
 
 def _values(body: Body) -> Iterator[list[str]]:
-    return (list(body.record(row).values()) for row in body)
+    """The rows under `_names`, which are written before a column that starts late is seen."""
+    names = _names(body)
+    for record in _records(body):
+        if len(record) > len(names):
+            late = next(name for name in record if name not in names)
+            raise PageError(
+                f"{late!r} has no header, and no value until {_shorten(record[late])!r}; "
+                "give it a header, or pass --format jsonl"
+            )
+        yield list(record.values())
+
+
+def _records(body: Body) -> Iterator[dict[str, str]]:
+    for row in body:
+        try:
+            yield body.record(row)
+        except ConversionError as error:
+            raise PageError(f"row {row.index + 1}: {error.reason}; {error.hint}") from None
 
 
 def _show(title: str, body: Body) -> None:
