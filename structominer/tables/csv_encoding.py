@@ -116,9 +116,10 @@ def _rivals(sample: bytes, best: str, ranking: dict[str, float], is_latin: bool)
         return []
     if is_latin:
         lead = _LATIN_LEAD
-        # On a single letter the detector is often sure, and wrong.
+        # On a single letter, or on signs as in `£m` and `m³`, the detector is sure and often wrong.
         differing = [one for one in set(non_ascii) if _read(one, best) != _read(one, _WESTERN)]
-        if len(differing) == 1:
+        western = _read(b"".join(differing), _WESTERN)
+        if len(western) == 1 or (western and not any(map(str.isalpha, western))):
             return [_WESTERN]
     else:
         lead = 1 + _LEAD_PER_BYTE / len(set(non_ascii))

@@ -309,6 +309,9 @@ def _data_vote(top: TopRows, at: int) -> int:
         is_data = not line.row.is_heading if top.is_html else not line.has_only_years
         return _YES if is_data else _NO
     following = top.lines[at + 1]
+    lacks_its_values = line.row.is_heading and line.has_row_header
+    if lacks_its_values and any(other.has_row_header for other in top.below(at)):
+        return _YES
     if line.is_property and following.is_property:
         return _YES
     if line.first > following.first:
@@ -366,7 +369,7 @@ def _has_subheader(top: TopRows, at: int) -> bool:
         is_section = list(below.texts) == [top.left_edge] and top.most_texts > 1
         return (top.is_heading(at) or bool(line.groups)) and not is_section
     has_gaps = not line.texts.keys() >= below.texts.keys()
-    if not has_gaps or not below.has_only_years:
+    if not has_gaps or not below.has_only_years or below.placeholders:
         return False
     if len(line.texts) > 1 and top.figures_below(at + 1):
         _restore_merges(top, at)

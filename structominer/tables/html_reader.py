@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from structominer.analysis.visibility import hides_itself, is_hidden, visible_text
+from structominer.analysis.visibility import gather_text, hides_itself, is_hidden, visible_text
 from structominer.errors import PageError
 from structominer.page import Page, PageInput, load_page
 from structominer.tables.files import name_of
@@ -113,11 +113,7 @@ def _rows(groups: list[RowGroup], layout: SpanLayout) -> Iterator[Row]:
                     if "rowspan" in names or "colspan" in names:
                         spanning.append(len(cells))
                 cells.append(cell)
-                if len(cell):
-                    values.append(visible_text(cell))
-                else:
-                    text = cell.text or ""
-                    values.append(text if text.isdecimal() else collapse(text))
+                values.append(collapse(gather_text(cell) if len(cell) else cell.text or ""))
             is_data = values and values[-1] and cells[-1].tag == "td"
             is_heading = is_head or (not is_data and _is_all_th(cells, values))
             row = Row(index, values, None, cells, is_heading, element)

@@ -67,6 +67,12 @@ class TopRow:
         return tags == ["th", "td"] or (len(self.texts) == 2 and self.texts[self.first][-1] == ":")
 
     @property
+    def has_row_header(self) -> bool:
+        """Whether a `th` starts it and a `td` ends it."""
+        tags = [cell.tag for cell in self.row.elements or () if cell is not None]
+        return tags[:1] == ["th"] and tags[-1] == "td"
+
+    @property
     def has_empty_data_cell(self) -> bool:
         """Whether an empty `td` follows its texts, outside a `thead`."""
         row = self.row

@@ -1,6 +1,7 @@
 import csv
 import datetime
 import io
+import itertools
 import re
 import sys
 import tracemalloc
@@ -133,6 +134,28 @@ def test_a_long_cell_leaves_the_limit_of_other_readers_alone():
     assert csv.field_size_limit() == limit
 
 
+@pytest.mark.parametrize("kind", [list, tuple, iter])
+@pytest.mark.parametrize("keepends", [True, False])
+def test_an_iterable_of_lines(kind, keepends):
+    lines = kind('a;b\n\n"x\ny";2\n'.splitlines(keepends))
+    assert grid(parse_csv(lines)) == [["a", "b"], [], ["x\ny", "2"]]
+
+
+def test_lines_are_read_as_they_are_needed():
+    lines = itertools.chain(["id,n"], (f"x{n},{n}" for n in itertools.count()))
+    assert next(records(parse_csv(lines))) == {"id": "x0", "n": "0"}
+
+
+def test_a_table_may_have_a_name_of_its_own():
+    container, table, *_ = parse_csv(["a,b"], "file", "table")
+    assert (container.name, table.name) == ("file", "table")
+
+
+def test_a_long_first_row_does_not_hide_the_delimiter():
+    rows = [["x, " * 10_000, "b"], ["1", "2"], ["3", "4"]]
+    assert grid(parse_csv(map(";".join, rows))) == rows
+
+
 def test_a_dialect_by_name():
     assert grid(parse_csv(b"a,b\tc\n", dialect="excel-tab")) == [["a,b", "c"]]
 
@@ -149,10 +172,15 @@ def test_options_take_precedence():
         (b'a,b\n1,"say "hi", ok"\n', "row 2 is not valid CSV"),
         (b'a,b\n1,"open\n2,3\n', "row 2 is not valid CSV"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "binary"),
-        ("é,b\n".encode() * 20_000 + b"\xe9,2\n", "does not decode"),
+        ("é,b\n".encode() * 50_000 + b"\xe9,2\n", "does not decode"),
         ("a,b\n1,2\n", "path"),
         (b"a,b;c\nd,e;f\n", "',' or ';' separates.*delimiter="),
         (b"name\nLee, Ann\nRoe, Bo\n", "delimiter=.*one column"),
+        (b"tags\nred|blue\nnew|old\nbig|flat\n", "delimiter=.*one column"),
+        (b"Farben\nrot;blau\nneu;alt\n", "delimiter=.*one column"),
+        (b"a note\n" * 1500 + b"town;rain\nBath;48\nYork;51\n", "'town;rain' looks like a header"),
+        (b"```\nid,n\n1,2\n```\n3,4\n", "'3,4' follows the Markdown code block"),
+        ([b"a,b"], "must be text, not bytes"),
         (b"tags\n" + b"a;b\nc;d;e\n" * 5, "delimiter=.*one column"),
     ],
     ids=lambda value: repr(value)[:20],
@@ -234,6 +262,14 @@ def test_workbook_values_are_spelt_for_programs():
             *["#DIV/0!", "", "1"],
         ]
     ]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "text"), [(83.25, "0:01:23.25"), (0.001, "0:00:00.001"), (-90.5, "-0:01:30.5")]
+)
+def test_a_duration_keeps_its_fraction(seconds, text):
+    data = saved(workbook_of([datetime.timedelta(seconds=seconds)]))
+    assert grid(parse_xlsx(data)) == [[text]]
 
 
 def test_each_sheet_is_a_container_and_cells_keep_their_places():

@@ -128,9 +128,9 @@ def test_a_row_without_text_counts_if_a_field_finds_something():
     assert [row["site"] for row in rows] == ["https://example.org/a", "https://example.org/b"]
 
 
-def test_parts_that_run_together_are_refused():
-    page = SPLIT.replace("<td>Ann", "<td><div>Ann")
-    assert "whole table" in failure(TableField(css="#east", structure=POINTS), page).hint
+def test_an_unclosed_element_does_not_run_parts_together():
+    rows = read(TableField(css="#east", structure=POINTS), SPLIT.replace("<td>Ann", "<td><div>Ann"))
+    assert rows == [{"player": "Ann", "points": 3}, {"player": "Bo", "points": 3}]
 
 
 def test_column_outside_a_table():

@@ -91,8 +91,8 @@ def _opened(file: str, encoding: str | None, delimiter: str | None) -> Iterator[
 
         from structominer.fetch import download
 
-        page = download(file)
-        body, url, content_type = page.body, page.url, page.content_type
+        response = download(file)
+        body, url, content_type = response.body, response.url, response.content_type
         if "html" in (content_type or "").lower():
             yield readers.parse_html(body, url=url, encoding=encoding or content_type)
         else:
