@@ -87,9 +87,11 @@ struct tag_rule {
     uint8_t kind;
 };
 
+enum { RULE_SLOTS = 1024 };
+
 /* A hash table. An empty slot is the rule for every tag that has none of its own. */
 struct dialect {
-    struct tag_rule rules[1024];
+    struct tag_rule rules[RULE_SLOTS];
     uint32_t conformant_depth; /* A page this deep is too deep for the conformant parser. */
     /* A page deeper than these two together is flattened between them. */
     uint32_t outer_levels, inner_levels;

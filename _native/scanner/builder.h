@@ -132,6 +132,7 @@ HOT uint32_t add_element(struct builder *b, const struct tag *tag)
         .attributes_end = (uint32_t)outline->attributes.count,
         .rule = (uint16_t)(tag->rule - outline->dialect->rules),
         .name_length = (uint8_t)tag->length, .is_closed = true};
+    outline->uses_rule[tag->rule - outline->dialect->rules] = true;
     return index;
 }
 

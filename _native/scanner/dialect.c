@@ -43,7 +43,7 @@ static uint64_t bits_if(uint32_t condition, uint64_t bits) { return condition ? 
 
 void dialect_finish(struct dialect *dialect)
 {
-    for (unsigned slot = 0; slot < sizeof dialect->rules / sizeof *dialect->rules; slot++) {
+    for (unsigned slot = 0; slot < RULE_SLOTS; slot++) {
         struct tag_rule *rule = &dialect->rules[slot];
         uint32_t flags = rule->flags;
         rule->triggers = BY_KIND[rule->kind].triggers | BEFORE_BODY | HOLDS_TABLE_PARTS |

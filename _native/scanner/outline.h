@@ -45,6 +45,7 @@ struct outline {
     const byte *page, *end;
     uint64_t wanted_attributes;   /* A bit for the `attribute_bucket` of each. */
     uint32_t last_attributes[64]; /* Of each bucket, counted from 1. */
+    bool uses_rule[RULE_SLOTS];   /* Whether any element has the rule in that slot. */
     bool wants_text;
     bool is_legacy;         /* See `prune`. */
     /* Tags that come after their element was implied, and give it their attributes. */

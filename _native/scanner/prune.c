@@ -8,6 +8,8 @@ static void match_name(const struct task *task)
     const byte *name = (const byte *)task->operation->name;
     size_t length = strlen(task->operation->name);
     uint64_t key = tag_key(name, length, name + length);
+    if (!task->outline->uses_rule[rule_slot(task->outline->dialect, key, name, length)])
+        return;
     const struct node *nodes = task->outline->nodes.items;
     for (uint32_t first = 0; first < task->count; first += 64) {
         set_word bits = 0;

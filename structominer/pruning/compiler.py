@@ -154,11 +154,19 @@ class _Compiler:
         others = chain(*self.planner.keep.kinds, *(k.samples for k in self.shortlists.values()))
         return bool(self.shortlists) and all(kept == EMPTY for kept in others)
 
+    def _in_view(self) -> ElementSet:
+        """Every element that may be written. Searching the styles of the others would be wasted."""
+        sets, keeps = self.sets, (self.planner.keep, *self.shortlists.values())
+        shells = sets.union(ROOT, *chain(*(keep.shells for keep in keeps)))
+        filled = sets.union(*(kept for keep in keeps for kept in chain(*keep.kinds[1:])))
+        above = sets.along("ancestor-or-self", sets.union(shells, filled))
+        return sets.union(above, sets.along("descendant", filled))
+
     def program(self, may_stop_early: bool) -> Program:
         sets, planner = self.sets, self.planner
         hiding = {
             "hidden": sets.with_attribute(ELEMENTS, "hidden"),
-            "style": sets.with_attribute(ELEMENTS, "style", _HIDING_STYLES),
+            "style": sets.with_attribute(self._in_view(), "style", _HIDING_STYLES),
         }
         languages = {name: sets.with_attribute(ELEMENTS, name) for name in ("lang", "xml:lang")}
         for name, holders in (hiding | languages).items():
