@@ -6,6 +6,9 @@ TAGS = """a b i p p div div div span span li li ul ol dl dt dd table tr tr td td
 RARE_TAGS = """html head body frameset main plaintext noframes xmp iframe textarea title script
     style script style colgroup legend fieldset address u s menu listing h3 object button
     audio""".split()  # noqa: SIM905
+RULED_TAGS = """a b font nobr p div li ul dl dd dt table tr td th tbody thead caption h1 h2 form
+    button select option optgroup input hr br img svg math mi desc noscript object ruby rt rb
+    body html head frameset x-y dialog section address meta""".split()  # noqa: SIM905
 VOID_TAGS = ["br", "img", "meta", "link", "input", "hr", "base", "col", "wbr", "embed"]
 ATTRIBUTES = "class class class id href lang hidden style data-long-name content".split()  # noqa: SIM905
 WORDS = ["price", "Price", "sku", "a", "b-c", "größe", "Вес", "12", "2019", "fjord", "display:none"]
@@ -127,10 +130,37 @@ def thicket(rng):
     return "".join(["<body>", *content(4), *content(3)]).encode()
 
 
+def misnested(rng):
+    """A short run of tags that have parsing rules of their own, in any order."""
+    tags = rng.sample(RULED_TAGS, rng.randint(2, 7)) + rng.sample(TAGS[:9], rng.randint(0, 4))
+    forms = ["<{}>", "<{}>", "<{}>", "</{}>", "</{}>", "<{}/>", "<{} type=hidden>", "x", " "]
+    pieces = (rng.choice(forms).format(rng.choice(tags)) for _ in range(rng.randint(2, 22)))
+    return rng.choice(["<head>", "<!doctype html>", "<body>", "<table><td>"]) + "".join(pieces)
+
+
+def rearranged(rng):
+    """A page with streamed segments and shadow roots, whose content a browser moves."""
+
+    def content():
+        return thicket(rng).removeprefix(b"<body>").decode() if rng.random() < 0.8 else ""
+
+    out, stream = ["<html><body>"], []
+    for number in range(rng.randint(1, 3)):
+        rng.choice([out, out, stream]).append(
+            f'{content()}<!--$?--><template id="B:{number}"></template>{content()}<!--/$-->'
+            if rng.random() < 0.7
+            else f"<div>{content() * rng.randrange(2)}<template shadowrootmode=open>"
+            f"{content()}<slot></slot></template>{content()}</div>"
+        )
+        stream.append(f'<div hidden id="S:{number}">{content()}</div>')
+        stream.append(f'<script>$RC("B:{number}","S:{number}")</script>')
+    return "".join(out + stream).encode()
+
+
 def deep_soup(rng):
     """A page that nests past the parser's limit, with soup at the levels that matter."""
     out, wildness = ["<body>"], rng.choice([0.01, 0.01, 0.2])
-    for levels in rng.choice([(1015, 10, 500, 500, 20), (1000, 600, 600, 600), (2030, 10, 5)]):
+    for levels in rng.choice([(490, 15, 10, 490, 20), (500, 600, 600, 600), (995, 10, 5)]):
         out += [_nested(rng, levels), *_content(rng, 30, wildness)]
         out.append(rng.choice(["", "", "</div>" * 5, "</section>" * 20]))
     return "".join(out).encode()

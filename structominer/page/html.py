@@ -32,7 +32,12 @@ _parsers = _Parsers()
 
 def parse_html(markup: bytes | Markup) -> Element:
     """The root of the tree that a browser builds of the HTML in UTF-8."""
-    return _parse((Markup(markup) if isinstance(markup, bytes) else markup).whole(), _parsers.page)
+    markup = Markup(markup) if isinstance(markup, bytes) else markup
+    root = _parse(markup.whole(), _parsers.page)
+    if markup.was_rewritten:
+        for element in root.iter("*"):
+            element.sourceline = 0  # Unknown, since the lines are no longer the page's.
+    return root
 
 
 def parse_view(view: View) -> Element:

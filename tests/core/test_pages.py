@@ -208,6 +208,12 @@ def test_the_format_is_judged_by_root_declaration_or_content_type_unless_set():
     assert document({"format": "xml"}, a=field)(page)["a"] == "x"
 
 
+@pytest.mark.parametrize("declaration", ["", '<?xml version="1.0"?>'])
+def test_a_meta_tag_inside_xml_declares_no_encoding(declaration):
+    page = f"{declaration}<rss><a><![CDATA[<b></b><meta charset=koi8-r>]]></a><b>café</b></rss>"
+    assert read(TextField("/rss/b"), page.encode()) == "café"
+
+
 def test_xml_loads_no_external_entity(tmp_path):
     secret = tmp_path / "secret"
     secret.write_text("hidden")

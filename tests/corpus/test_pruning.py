@@ -11,7 +11,7 @@ from random_selectors import Selectors, check_document, check_source
 from structominer import PageError, XPath, parse
 from structominer.page import load_page
 
-CORPORA = ["news", "products", "recipes", "swde", "dates", "books"]
+CORPORA = ["news", "products", "recipes", "swde", "dates", "books", "articles", "listings", "shops"]
 LEAVES = XPath("//head/* | //p | //a/text() | //td/@class | //li[1]")
 
 

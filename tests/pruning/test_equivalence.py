@@ -7,7 +7,18 @@ import pytest
 from helpers import document
 from hypothesis import given
 from hypothesis import strategies as st
-from random_markup import DISGUISED, ODDITIES, RARE_TAGS, TAGS, damaged, deep_soup, soup, thicket
+from random_markup import (
+    DISGUISED,
+    ODDITIES,
+    RARE_TAGS,
+    TAGS,
+    damaged,
+    deep_soup,
+    misnested,
+    rearranged,
+    soup,
+    thicket,
+)
 from random_selectors import Selectors, ShortSelectors, check_document, check_source
 
 from structominer import ListField, PageError, XPath
@@ -71,15 +82,28 @@ def test_documents_that_mostly_match(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_scans_that_stop_early(seed, monkeypatch):
     rng = random.Random(seed)
-    stops = []
+    stops, endings = [], [b""] * 10 + [b"<table>a</table>"] * 10 + [b"<div>" * 2100]
     for _ in range(150):
         monkeypatch.setattr("structominer.pruning.program.FIRST_PAUSE", rng.randint(1, 200))
         page = b"<html>" + rng.choice([thicket(rng), soup(rng)]) + soup(rng, 80)
         cls = ShortSelectors(rng, parse_html(page + b"<p><b>")).first_matches()
         stops.append(getattr(cls._plan.prune(Markup(page)), "is_partial", False))
         with contextlib.suppress(PageError):
-            check_document(cls, page + rng.choice([b""] * 20 + [b"<div>" * 2100]))
+            check_document(cls, page + rng.choice(endings))
     assert sum(stops) > len(stops) / 20
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_pages_whose_content_a_browser_moves(seed, monkeypatch):
+    rng = random.Random(seed)
+    for _ in range(40):
+        monkeypatch.setattr("structominer.pruning.program.FIRST_PAUSE", rng.randint(1, 200))
+        crossed = "<html><body>" + "".join(misnested(rng) for _ in range(4))
+        page = rng.choice([rearranged(rng), crossed.encode()])
+        with contextlib.suppress(PageError):
+            selectors = ShortSelectors(rng, parse_html(page + b"<p><b>"))
+            check_document(selectors.first_matches(), page)
+            check_document(selectors.document(), page)
 
 
 @pytest.mark.parametrize("encoding", ["cp1254", "koi8-r", "shift_jis", "gb18030", "big5", "euc-jp"])
