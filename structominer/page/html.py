@@ -34,9 +34,9 @@ def parse_html(markup: bytes | Markup) -> Element:
     """The root of the tree that a browser builds of the HTML in UTF-8."""
     markup = Markup(markup) if isinstance(markup, bytes) else markup
     root = _parse(markup.whole(), _parsers.page)
-    if markup.was_rewritten:
+    if markup.was_rewritten:  # Its line numbers are no longer the page's, and 0 is unknown.
         for element in root.iter("*"):
-            element.sourceline = 0  # Unknown, since the lines are no longer the page's.
+            element.sourceline = 0  # type: ignore[misc]
     return root
 
 
