@@ -15,7 +15,7 @@ enum tag_flag {
     TAG_MARKER = 0x80,
     TAG_FORMATTING = 0x100,
     TAG_CLOSES_P = 0x200,
-    TAG_ENDS_IN_SCOPE = 0x400,   /* Its end tag passes special elements, up to a scope. */
+    TAG_ENDS_IN_SCOPE = 0x400, /* Its end tag passes special elements, up to a scope. */
     TAG_IMPLIED_END = 0x800,
     TAG_REOPENS_NOTHING = 0x1000, /* Formatting elements are not reconstructed before it. */
     TAG_ENCLOSES_ITEMS = 0x2000,  /* A list item inside it does not close one outside. */
@@ -28,7 +28,7 @@ enum tag_flag {
     TAG_VOID_IN_LIBXML2 = 0x100000,
     /* How a field reads text. */
     TAG_BLOCK = 0x200000,
-    TAG_UNSEEN = 0x400000,
+    TAG_UNRENDERED = 0x400000,
     TAG_FOREIGN = 0x800000,
     TAG_NOTE = 0x1000000 /* Unseen inside a foreign element. */
 };
@@ -90,7 +90,7 @@ struct tag_rule {
 enum { RULE_SLOTS = 1024 };
 
 /* A hash table. An empty slot is the rule for every tag that has none of its own. */
-struct dialect {
+struct tag_table {
     struct tag_rule rules[RULE_SLOTS];
     uint32_t conformant_depth; /* A page this deep is too deep for the conformant parser. */
     /* A page deeper than these two together is flattened between them. */
@@ -123,8 +123,8 @@ enum operation_kind {
     OP_PRECEDING
 };
 
-/* Each letter of each word has a bit, set in a state if the text so far may end with that letter
-   and those before it. */
+/* A shift-and automaton. Each letter of each word has a bit, which is set in a state if the text so
+   far may end with the word up to that letter. */
 struct automaton {
     uint64_t advance[256];
     uint64_t stay[256];
@@ -148,10 +148,10 @@ struct operation {
 
 /* The sets to keep. */
 struct keep {
-    uint32_t shells;  /* With nothing inside. */
-    uint32_t samples; /* With some of the text inside, if there is any. */
-    uint32_t texts;   /* With their own text and comments, and each child as a shell. */
-    uint32_t prose;   /* With the text that a reader sees inside, in as few elements as may be. */
+    uint32_t shells;       /* With nothing inside. */
+    uint32_t text_samples; /* With some of the text inside, if there is any. */
+    uint32_t texts;        /* With their own text and comments, and each child as a shell. */
+    uint32_t visible_text; /* With the text that a reader sees, and few of the tags. */
     uint32_t subtrees;
 };
 
@@ -165,13 +165,13 @@ struct plan {
     const struct operation *operations;
     uint32_t count;
     struct keep keep;
-    const struct keep *shortlists; /* Of these, at most 64, only the first members are kept. */
-    uint32_t shortlist_count;
-    uint32_t hidden; /* The set of elements that a field may well pass over. */
-    /* An element that is not kept for its own sake gives way to its content, unless it is firm. */
-    uint32_t firm;
-    uint32_t rigid;   /* Firm, with firm children. */
-    uint32_t dressed; /* Firm, with all attributes. Other elements have only those that are read. */
+    const struct keep *first_matches; /* At most 64. Only the first members of each are kept. */
+    uint32_t first_match_count;
+    uint32_t hidden; /* The elements that a field is likely to pass over for a later match. */
+    /* An ancestor of a kept element is replaced by its content, unless it is in one of these. */
+    uint32_t keep_tag;
+    uint32_t keep_child_tags; /* Its own tag, and those of its children. */
+    uint32_t keep_attributes; /* Its tag with every attribute. Others get those that are read. */
     const struct read_attribute *attributes;
     uint32_t attribute_count;
 };
@@ -218,16 +218,16 @@ struct view {
     enum outcome outcome;
     char *markup;
     size_t size;
-    uint64_t shortened; /* A bit for each shortlist that lost members. */
+    uint64_t shortened; /* A bit for each of `first_matches` that lost members. */
     uint64_t absent;    /* A bit for each that has none. */
-    int is_partial;     /* Whether the scan stopped early. Then every shortlist may have more. */
+    int is_partial;     /* Whether the scan stopped early. Then each may have more. */
     int has_shields;
 };
 
-/* `name` must outlive the dialect. Call `dialect_finish` after the last tag. */
-void dialect_add(struct dialect *dialect, const char *name, uint32_t flags, enum tag_kind kind,
-                 uint32_t bit, uint32_t closes);
-void dialect_finish(struct dialect *dialect);
+/* `name` must outlive the table. Call `tag_table_finish` after the last tag. */
+void tag_table_add(struct tag_table *tags, const char *name, uint32_t flags, enum tag_kind kind,
+                   uint32_t bit, uint32_t closes);
+void tag_table_finish(struct tag_table *tags);
 
 /* Writes what the plan keeps of the page, or all of it if the plan is NULL, as markup that libxml2
    parses into a browser's tree.
@@ -236,10 +236,11 @@ void dialect_finish(struct dialect *dialect);
    may be in any encoding that has ASCII's bytes for markup and for nothing else, and the plan must
    search no text. If it `is_xhtml`, `/>` closes any element.
 
-   Unless `first_pause` is 0, the scan pauses after so many bytes, and again each time that they
-   double, up to 512 KiB. It stops once every shortlist has its first members, so the plan's tests
-   may read only start tags. */
-struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
-                  size_t size, enum stage stage, int is_xhtml, int is_legacy, size_t first_pause);
+   Unless `first_checkpoint` is 0, the scan pauses after so many bytes, and again each time that
+   they double, up to 512 KiB. It stops once each of `first_matches` has its first members, so the
+   plan's tests may read only start tags. */
+struct view prune(const struct tag_table *tags, const struct plan *plan, const char *page,
+                  size_t size, enum stage stage, int is_xhtml, int is_legacy,
+                  size_t first_checkpoint);
 
 void release(char *markup);

@@ -2,7 +2,8 @@
 
    The builder follows the rules that only ever append to the tree. Where a browser would move nodes
    (the adoption agency, foster parenting), it marks the page as irregular and leaves them in place.
-   It implies no tbody or colgroup, and it parses the content of a noscript as a separate fragment. */
+   It implies no tbody or colgroup, and it parses the content of a noscript as a separate fragment.
+ */
 #pragma once
 #include "context.h"
 #include "tokens.h"
@@ -19,7 +20,7 @@ enum document_mode { NO_DOCTYPE_YET, QUIRKS, NO_QUIRKS, UNKNOWN_DOCTYPE };
 
 struct builder {
     struct outline *outline;
-    const byte *end; /* Of the page, or of the noscript that is being read. */
+    const byte *end;                 /* Of the page, or of the noscript that is being read. */
     LIST(struct open_element) stack; /* The document is at level 0. */
     LIST(uint32_t) formatting;       /* The standard's list of active formatting elements. */
     uint64_t pending;                /* `FORMATTING_PENDING`, or 0. */
@@ -54,7 +55,7 @@ HOT uint64_t context(const struct builder *b) { return b->stack.items[top_level(
 
 HOT const struct tag_rule *rule_of(const struct builder *b, uint32_t index)
 {
-    return &b->outline->dialect->rules[node_at(b, index)->rule];
+    return &b->outline->tags->rules[node_at(b, index)->rule];
 }
 
 HOT enum tag_kind kind_at(const struct builder *b, size_t level)
@@ -72,8 +73,8 @@ HOT uint32_t offset(const struct builder *b, const byte *at)
 
 HOT struct tag with_rule(const struct builder *b, struct tag tag)
 {
-    const struct dialect *dialect = b->outline->dialect;
-    tag.rule = &dialect->rules[rule_slot(dialect, tag.key, tag.name, tag.length)];
+    const struct tag_table *tags = b->outline->tags;
+    tag.rule = &tags->rules[rule_slot(tags, tag.key, tag.name, tag.length)];
     return tag;
 }
 
@@ -81,7 +82,8 @@ HOT struct tag read_tag_name(const struct builder *b, const byte *start, const b
 {
     const byte *end = find_name_end(name, b->end, '>');
     size_t length = end - name < MAX_NAME ? (size_t)(end - name) : MAX_NAME;
-    return with_rule(b, (struct tag){start, name, end, length, tag_key(name, length, b->end), NULL});
+    return with_rule(b,
+                     (struct tag){start, name, end, length, tag_key(name, length, b->end), NULL});
 }
 
 HOT bool is_named(const struct builder *b, uint32_t index, const struct tag *tag)
@@ -99,9 +101,9 @@ HOT void mark_irregular(struct builder *b)
 /* Makes room for all that one token can add, but for reconstructed elements. */
 HOT bool make_room(struct builder *b)
 {
-    enum { MOST_ADDED = 8 };
-    if (RESERVE(b->outline->nodes, MOST_ADDED) && RESERVE(b->stack, MOST_ADDED) &&
-        RESERVE(b->formatting, MOST_ADDED))
+    enum { MAX_ADDED = 8 };
+    if (RESERVE(b->outline->nodes, MAX_ADDED) && RESERVE(b->stack, MAX_ADDED) &&
+        RESERVE(b->formatting, MAX_ADDED))
         return true;
     b->outcome = OUT_OF_MEMORY;
     return false;
@@ -126,13 +128,19 @@ HOT uint32_t add_element(struct builder *b, const struct tag *tag)
 {
     struct outline *outline = b->outline;
     uint32_t index = (uint32_t)outline->nodes.count++, content = offset(b, tag->end);
-    outline->nodes.items[index] = (struct node){
-        .key = tag->key, .start = offset(b, tag->start), .content = content, .end = content,
-        .parent = current(b), .last = index, .original = index,
-        .attributes_end = (uint32_t)outline->attributes.count,
-        .rule = (uint16_t)(tag->rule - outline->dialect->rules),
-        .name_length = (uint8_t)tag->length, .is_closed = true};
-    outline->uses_rule[tag->rule - outline->dialect->rules] = true;
+    outline->nodes.items[index] =
+        (struct node){.key = tag->key,
+                      .start = offset(b, tag->start),
+                      .content = content,
+                      .end = content,
+                      .parent = current(b),
+                      .last = index,
+                      .original = index,
+                      .attributes_end = (uint32_t)outline->attributes.count,
+                      .rule = (uint16_t)(tag->rule - outline->tags->rules),
+                      .name_length = (uint8_t)tag->length,
+                      .is_closed = true};
+    outline->uses_rule[tag->rule - outline->tags->rules] = true;
     return index;
 }
 

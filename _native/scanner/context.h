@@ -43,5 +43,5 @@ enum {
 #define OTHER_NAMES (UINT64_C(0xFFFFF) << 44)
 
 #define CLEARED_BY_SCOPE                                                                           \
-    (P_IN_SCOPE | HEADING_IN_SCOPE | BUTTON_IN_SCOPE | SELECT_IN_SCOPE | RUBY_IN_SCOPE |           \
-     LI_OPEN | DEFINITION_OPEN | NAMES_IN_SCOPE | OTHER_NAMES)
+    (P_IN_SCOPE | HEADING_IN_SCOPE | BUTTON_IN_SCOPE | SELECT_IN_SCOPE | RUBY_IN_SCOPE | LI_OPEN | \
+     DEFINITION_OPEN | NAMES_IN_SCOPE | OTHER_NAMES)

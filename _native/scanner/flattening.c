@@ -14,14 +14,14 @@ static void measure(const struct outline *outline, struct level *levels)
     for (uint32_t i = ROOT_NODE; i < outline->nodes.count; i++) {
         const struct level *parent = &levels[nodes[i].parent];
         levels[i].depth = parent->depth + 1;
-        levels[i].anchor = levels[i].depth == outline->dialect->outer_levels ? i : parent->anchor;
+        levels[i].anchor = levels[i].depth == outline->tags->outer_levels ? i : parent->anchor;
     }
     for (uint32_t i = (uint32_t)outline->nodes.count - 1; i > DOCUMENT_NODE; i--) {
         struct level *parent = &levels[nodes[i].parent];
         if (levels[i].height >= parent->height)
             parent->height = levels[i].height + 1;
         bool can_be_cut = parent->anchor && parent->anchor != nodes[i].parent;
-        if (can_be_cut && levels[i].height >= outline->dialect->inner_levels)
+        if (can_be_cut && levels[i].height >= outline->tags->inner_levels)
             parent->tall_child = i;
     }
 }

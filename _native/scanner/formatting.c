@@ -1,7 +1,7 @@
 /* Formatting elements such as `a` and `b`, which a browser opens again if they end too soon. */
 #include "builder.h"
 
-enum { MOST_ALIKE = 3, STEPS_A_COPY = 32, MOST_BLOCKS = 7 };
+enum { MAX_ALIKE = 3, STEPS_A_COPY = 32, MAX_BLOCKS = 7 };
 
 static bool is_pending(const struct builder *b, size_t place)
 {
@@ -46,12 +46,12 @@ static bool are_alike(struct builder *b, uint32_t first, uint32_t second)
 
 void add_formatting(struct builder *b, uint32_t index)
 {
-    enum { MOST_COMPARED = 512 }; /* A page with more is too deep for a browser to nest. */
+    enum { MAX_COMPARED = 512 }; /* A page with more is too deep for a browser to nest. */
     size_t count = b->formatting.count, place = count - 1, alike = 0;
-    for (; count > MOST_ALIKE && b->formatting.items[place] != MARKER; place--) {
-        if (count - place > MOST_COMPARED)
+    for (; count > MAX_ALIKE && b->formatting.items[place] != MARKER; place--) {
+        if (count - place > MAX_COMPARED)
             break;
-        if (are_alike(b, b->formatting.items[place], index) && ++alike == MOST_ALIKE) {
+        if (are_alike(b, b->formatting.items[place], index) && ++alike == MAX_ALIKE) {
             remove_entry(b, place);
             break;
         }
@@ -114,7 +114,7 @@ static bool can_split(struct builder *b, size_t level, size_t last_block)
         if (!(open->context & IS_SPECIAL)) {
             if (flags & (TAG_FORMATTING | TAG_IMPLIED_END) || kind_at(b, level) != KIND_OTHER)
                 return false;
-        } else if (++blocks > MOST_BLOCKS || flags & TAG_DROPS_NEWLINE ||
+        } else if (++blocks > MAX_BLOCKS || flags & TAG_DROPS_NEWLINE ||
                    open->context & outer & IS_HEADING || had_side_effects(b, open->node)) {
             return false;
         } else {
@@ -127,7 +127,8 @@ static bool can_split(struct builder *b, size_t level, size_t last_block)
 static void mark_split(struct builder *b, uint32_t element, uint32_t block)
 {
     struct span tag = start_tag_of(b->outline, element);
-    struct mark mark = {MARK_SPLIT, {node_at(b, block)->start, node_at(b, block)->content},
+    struct mark mark = {MARK_SPLIT,
+                        {node_at(b, block)->start, node_at(b, block)->content},
                         .detail = {offset(b, tag.start), offset(b, tag.end)}};
     count_steps(b, STEPS_A_COPY + (uint64_t)(tag.end - tag.start));
     if (!add_mark(b->outline, mark))

@@ -33,15 +33,17 @@ static bool mark_element(struct outline *outline, enum mark_kind kind, const str
     const byte *end = outline->page + outer->end;
     if (starts_with(end, outline->end, "</"))
         end = find_byte(end, outline->end - 1, '>') + 1;
-    return add_mark(outline, (struct mark){kind, {outer->start, (uint32_t)(end - outline->page)},
-                                           {inner->content, inner->end}, range_of(outline, id)});
+    return add_mark(outline, (struct mark){kind,
+                                           {outer->start, (uint32_t)(end - outline->page)},
+                                           {inner->content, inner->end},
+                                           range_of(outline, id)});
 }
 
 static bool mark_streamed(struct outline *outline, uint32_t index)
 {
     const struct node *node = &outline->nodes.items[index];
     const byte *tag = outline->page + node->start, *content = outline->page + node->content;
-    const struct tag_rule *rule = &outline->dialect->rules[node->rule];
+    const struct tag_rule *rule = &outline->tags->rules[node->rule];
     struct span id = {content, content};
     if (rule->flags & TAG_SCRIPT) {
         uint32_t size = node->end - node->content;

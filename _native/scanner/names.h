@@ -23,10 +23,10 @@ HOT bool same_past_key(const byte *a, const byte *b, size_t length)
 }
 
 /* The slot that holds the tag's rule, or else the empty one where it would go. */
-HOT unsigned rule_slot(const struct dialect *dialect, uint64_t key, const byte *name, size_t length)
+HOT unsigned rule_slot(const struct tag_table *tags, uint64_t key, const byte *name, size_t length)
 {
     for (unsigned slot = (unsigned)(scramble(key) >> 54);; slot = (slot + 1) % RULE_SLOTS) {
-        const struct tag_rule *rule = &dialect->rules[slot];
+        const struct tag_rule *rule = &tags->rules[slot];
         /* One branch serves the short names with a rule and those without. */
         bool has_key = (rule->key == key) & (rule->length == length);
         if ((has_key & (length <= 8)) | !rule->name)

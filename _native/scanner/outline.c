@@ -2,9 +2,9 @@
 #include "builder.h"
 
 enum { LONG_TAG = 4096 }; /* In bytes. A shorter one cannot have too many attributes. */
-enum { LAST_PAUSE = 1 << 19 };
+enum { LAST_CHECKPOINT = 1 << 19 };
 
-static const byte *read_up_to(struct builder *b, const byte *at, const byte *pause);
+static const byte *read_up_to(struct builder *b, const byte *at, const byte *checkpoint);
 
 HOT void add_run(struct builder *b, const byte *at, const byte *end)
 {
@@ -77,7 +77,8 @@ static const byte *read_raw_text(struct builder *b, const struct tag *tag, const
     return end;
 }
 
-/* Reads what follows the start tag of an element that has just been opened, if that is no markup. */
+/* Reads what follows the start tag of an element that has just been opened, if that is no markup.
+ */
 static const byte *enter_element(struct builder *b, const struct tag *tag)
 {
     if (context(b) & IS_MARKER) {
@@ -90,7 +91,8 @@ static const byte *enter_element(struct builder *b, const struct tag *tag)
     return tag->rule->flags & TAG_RAW_TEXT ? read_raw_text(b, tag, at) : at;
 }
 
-static uint64_t context_for(const struct builder *b, enum action action, const struct tag_rule *rule)
+static uint64_t context_for(const struct builder *b, enum action action,
+                            const struct tag_rule *rule)
 {
     if (action == INSERT_FOREIGN)
         return foreign_context(b, rule);
@@ -101,7 +103,8 @@ static uint64_t context_for(const struct builder *b, enum action action, const s
 
 static bool slash_closes(const struct builder *b, enum action action, const struct tag_rule *rule)
 {
-    bool is_structure = rule->kind == KIND_HTML || rule->kind == KIND_HEAD || rule->kind == KIND_BODY;
+    bool is_structure =
+        rule->kind == KIND_HTML || rule->kind == KIND_HEAD || rule->kind == KIND_BODY;
     return action == INSERT_FOREIGN || (b->outline->is_xhtml && !is_structure);
 }
 
@@ -158,8 +161,8 @@ HOT const byte *read_end_tag(struct builder *b, const byte *at)
     uint32_t index = current(b);
     size_t length = node_at(b, index)->name_length;
     bool is_last_formatting = b->formatting.items[b->formatting.count - 1] == index;
-    uint64_t has_rules = HAS_END_RULES | IS_MARKER | PARENT_DETACHED |
-                         (is_last_formatting ? 0 : IS_FORMATTING);
+    uint64_t has_rules =
+        HAS_END_RULES | IS_MARKER | PARENT_DETACHED | (is_last_formatting ? 0 : IS_FORMATTING);
     if (context(b) & has_rules || length > 8 || b->end - at < 11 || at[2 + length] != '>' ||
         tag_key(at + 2, length, b->end) != node_at(b, index)->key)
         return read_any_end_tag(b, at);
@@ -179,10 +182,10 @@ static const byte *read_comment(struct builder *b, const byte *at)
     return end;
 }
 
-/* Reads up to `pause` or a little further, unless the outcome is settled before. */
-static const byte *read_up_to(struct builder *b, const byte *at, const byte *pause)
+/* Reads up to `checkpoint` or a little further, unless the outcome is settled before. */
+static const byte *read_up_to(struct builder *b, const byte *at, const byte *checkpoint)
 {
-    while (at < pause && b->outcome == DONE && make_room(b)) {
+    while (at < checkpoint && b->outcome == DONE && make_room(b)) {
         const byte *markup = find_byte(at, b->end, '<');
         add_text(b, at, markup);
         if (markup == b->end || b->outcome != DONE)
@@ -227,7 +230,7 @@ static void reset(struct builder *b)
     outline->head = outline->body = outline->depth = outline->first_placeholder = 0;
     outline->is_irregular = false;
     outline->nodes.items[DOCUMENT_NODE] =
-        (struct node){.rule = (uint16_t)rule_slot(outline->dialect, 0, outline->page, 0)};
+        (struct node){.rule = (uint16_t)rule_slot(outline->tags, 0, outline->page, 0)};
     uint64_t mode = outline->stage == REPARSED ? SERIALIZED : BEFORE_BODY;
     b->stack.items[0] = (struct open_element){ALWAYS | HAS_END_RULES | mode, DOCUMENT_NODE, 0};
     b->formatting.items[0] = MARKER;
@@ -239,13 +242,13 @@ static void read_page(struct builder *b)
     const byte *at = outline->page, *end = outline->end;
     size_t size = (size_t)(end - at);
     reset(b);
-    for (size_t pause = outline->first_pause; at < end; pause *= 2) {
-        bool may_gain = pause && pause <= LAST_PAUSE && pause < size - size / 4;
-        at = read_up_to(b, at, may_gain ? outline->page + pause : end);
+    for (size_t checkpoint = outline->first_checkpoint; at < end; checkpoint *= 2) {
+        bool may_gain = checkpoint && checkpoint <= LAST_CHECKPOINT && checkpoint < size - size / 4;
+        at = read_up_to(b, at, may_gain ? outline->page + checkpoint : end);
         if (b->outcome != DONE)
             return;
         extend_open_elements(b);
-        if (at < end && outline->is_enough(outline, at))
+        if (at < end && outline->can_stop(outline, at))
             return;
     }
     if (!outline->body && make_room(b))
@@ -255,11 +258,11 @@ static void read_page(struct builder *b)
 
 enum outcome read_outline(struct outline *outline)
 {
-    enum { MOST_NODES_GUESSED = 1 << 19, USUAL_DEPTH = 60 };
+    enum { MAX_NODES_GUESSED = 1 << 19, USUAL_DEPTH = 60 };
     /* Room that is never touched costs nothing, while lists that grow make malloc hand its pages
        back after each scan, and fault them in again for the next. */
     size_t guess = (size_t)(outline->end - outline->page) / 32 + 64;
-    guess = guess < MOST_NODES_GUESSED ? guess : MOST_NODES_GUESSED;
+    guess = guess < MAX_NODES_GUESSED ? guess : MAX_NODES_GUESSED;
     if (outline->end - outline->page > INT32_MAX) /* Offsets have 32 bits. */
         return TOO_COMPLEX;
     struct builder b = {.outline = outline, .outcome = OUT_OF_MEMORY};

@@ -41,25 +41,27 @@ struct text_run {
 };
 
 struct outline {
-    const struct dialect *dialect;
+    const struct tag_table *tags;
     const byte *page, *end;
     uint64_t wanted_attributes;   /* A bit for the `attribute_bucket` of each. */
     uint32_t last_attributes[64]; /* Of each bucket, counted from 1. */
     bool uses_rule[RULE_SLOTS];   /* Whether any element has the rule in that slot. */
     bool wants_text;
-    bool is_legacy;         /* See `prune`. */
+    bool is_legacy; /* See `prune`. */
     /* Tags that come after their element was implied, and give it their attributes. */
     struct span late_html, late_body;
-    uint32_t head, body;    /* 0 for none. */
-    uint32_t depth;         /* Of the deepest element. */
+    uint32_t head, body; /* 0 for none. */
+    uint32_t depth;      /* Of the deepest element. */
     enum stage stage;
     bool is_xhtml;
     uint32_t first_placeholder; /* Of a streamed segment, or 0. */
-    bool is_irregular; /* Whether a browser would move nodes, which the outline only approximates. */
-    uint32_t first_movable; /* At a pause, the first node that later markup could still move. */
-    /* At a pause, elements that are still open reach to the page's end. */
-    size_t first_pause;
-    bool (*is_enough)(struct outline *outline, const byte *at);
+    bool
+        is_irregular; /* Whether a browser would move nodes, which the outline only approximates. */
+    uint32_t
+        first_movable; /* At a checkpoint, the first node that later markup could still move. */
+    /* At a checkpoint, elements that are still open reach to the page's end. */
+    size_t first_checkpoint;
+    bool (*can_stop)(struct outline *outline, const byte *at);
     LIST(struct node) nodes;
     LIST(struct attribute) attributes;
     LIST(struct text_run) runs;
@@ -68,7 +70,7 @@ struct outline {
 
 HOT uint32_t flags_of(const struct outline *outline, uint32_t node)
 {
-    return outline->dialect->rules[outline->nodes.items[node].rule].flags;
+    return outline->tags->rules[outline->nodes.items[node].rule].flags;
 }
 
 HOT struct span start_tag_of(const struct outline *outline, uint32_t index)

@@ -8,7 +8,7 @@ static void match_name(const struct task *task)
     const byte *name = (const byte *)task->operation->name;
     size_t length = strlen(task->operation->name);
     uint64_t key = tag_key(name, length, name + length);
-    if (!task->outline->uses_rule[rule_slot(task->outline->dialect, key, name, length)])
+    if (!task->outline->uses_rule[rule_slot(task->outline->tags, key, name, length)])
         return;
     const struct node *nodes = task->outline->nodes.items;
     for (uint32_t first = 0; first < task->count; first += 64) {
@@ -44,7 +44,7 @@ static void run_operation(const struct task *task)
         break;
     case OP_HOLDS:
     case OP_HOLDS_OTHER:
-        find_witnesses(task);
+        find_sufficient_text(task);
         break;
     case OP_UNION:
         for (size_t i = 0; i < words; i++)
@@ -78,21 +78,23 @@ static struct view run_plan(const struct plan *plan, const struct outline *outli
                                          (uint32_t)outline->nodes.count, scratch});
         }
         struct selection s = {outline, plan, .sets = sets};
-        set_word **own[SELECTION_SETS] = {&s.shown, &s.copied, &s.labelled, &s.texts,
-                                          &s.prose, &s.firm,   &s.rigid,    &s.dressed};
+        set_word **own[SELECTION_SETS] = {
+            &s.written,      &s.in_subtree, &s.keep_read_attributes, &s.texts,
+            &s.visible_text, &s.keep_tag,   &s.keep_child_tags,      &s.keep_attributes};
         for (uint32_t i = 0; i < SELECTION_SETS; i++)
             *own[i] = sets + (plan->count + i) * words;
-        bool are_promising = select_elements(&s, &view);
-        bool is_too_soon = is_partial && (!are_promising || may_yet_change(&s));
-        bool is_whole_body = has(s.copied, outline->body);
-        view.outcome = is_too_soon || is_whole_body ? NEEDS_WHOLE_PAGE : write_view(&s, scratch, &view);
+        bool all_found = select_elements(&s, &view);
+        bool is_too_soon = is_partial && (!all_found || may_yet_change(&s));
+        bool is_whole_body = has(s.in_subtree, outline->body);
+        view.outcome =
+            is_too_soon || is_whole_body ? NEEDS_WHOLE_PAGE : write_view(&s, scratch, &view);
     }
     free(scratch);
     free(sets);
     return view;
 }
 
-static void note_wants(const struct plan *plan, struct outline *outline)
+static void note_requirements(const struct plan *plan, struct outline *outline)
 {
     for (uint32_t i = 0; i < plan->count; i++) {
         const struct operation *operation = &plan->operations[i];
@@ -134,10 +136,10 @@ struct scan {
 
 static bool is_shallow(const struct outline *outline)
 {
-    return outline->depth < outline->dialect->conformant_depth;
+    return outline->depth < outline->tags->conformant_depth;
 }
 
-static bool is_enough(struct outline *outline, const byte *at)
+static bool can_stop(struct outline *outline, const byte *at)
 {
     struct scan *scan = (struct scan *)outline;
     bool is_final = !outline->is_irregular && !outline->first_placeholder && !outline->marks.count;
@@ -165,7 +167,7 @@ static struct view keep_everything(const struct outline *outline)
 
 static struct view run_on_whole_page(const struct plan *plan, struct outline *outline)
 {
-    const struct dialect *dialect = outline->dialect;
+    const struct tag_table *tags = outline->tags;
     if (needs_decoding(outline, outline->end))
         return (struct view){.outcome = NEEDS_DECODING};
     if (outline->first_placeholder)
@@ -174,23 +176,29 @@ static struct view run_on_whole_page(const struct plan *plan, struct outline *ou
         return report_marks(outline, IRREGULAR);
     if (outline->marks.count && !outline->is_irregular)
         return report_marks(outline, HAS_SPLITS);
-    if (outline->depth > dialect->outer_levels + dialect->inner_levels &&
+    if (outline->depth > tags->outer_levels + tags->inner_levels &&
         flatten_outline(outline) != DONE)
         return (struct view){.outcome = OUT_OF_MEMORY};
     return plan ? run_plan(plan, outline, false) : keep_everything(outline);
 }
 
-struct view prune(const struct dialect *dialect, const struct plan *plan, const char *page,
-                  size_t size, enum stage stage, int is_xhtml, int is_legacy, size_t first_pause)
+struct view prune(const struct tag_table *tags, const struct plan *plan, const char *page,
+                  size_t size, enum stage stage, int is_xhtml, int is_legacy,
+                  size_t first_checkpoint)
 {
     const byte *start = (const byte *)page;
-    struct scan scan = {{.dialect = dialect, .page = start, .end = start + size, .stage = stage,
-                         .is_xhtml = is_xhtml, .is_legacy = is_legacy, .first_pause = first_pause,
-                         .is_enough = is_enough},
+    struct scan scan = {{.tags = tags,
+                         .page = start,
+                         .end = start + size,
+                         .stage = stage,
+                         .is_xhtml = is_xhtml,
+                         .is_legacy = is_legacy,
+                         .first_checkpoint = first_checkpoint,
+                         .can_stop = can_stop},
                         plan,
                         {.outcome = NEEDS_WHOLE_PAGE}};
     if (plan)
-        note_wants(plan, &scan.outline);
+        note_requirements(plan, &scan.outline);
     enum outcome outcome = read_outline(&scan.outline);
     if (scan.view.outcome != DONE)
         scan.view = outcome == DONE ? run_on_whole_page(plan, &scan.outline)

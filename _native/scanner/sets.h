@@ -54,17 +54,17 @@ struct task {
 void follow_axis(const struct task *task);
 void match_attribute(const struct task *task);
 void match_text(const struct task *task);
-void find_witnesses(const struct task *task);
+void find_sufficient_text(const struct task *task);
 
 /* What a view holds. See `struct keep` and `struct plan` for the names. */
 struct selection {
     const struct outline *outline;
     const struct plan *plan;
-    const set_word *sets; /* Those of the plan's operations. */
-    set_word *shown;      /* Every element whose tags or content are in the view. */
-    set_word *copied;     /* Those in a subtree that is kept whole. */
-    set_word *labelled;   /* Those of which some attribute is read. */
-    set_word *texts, *prose, *firm, *rigid, *dressed;
+    const set_word *sets;           /* Those of the plan's operations. */
+    set_word *written;              /* Every element whose tags or content are in the view. */
+    set_word *in_subtree;           /* Those in a subtree that is kept whole. */
+    set_word *keep_read_attributes; /* Those of which some attribute is read. */
+    set_word *texts, *visible_text, *keep_tag, *keep_child_tags, *keep_attributes;
 };
 
 enum { SELECTION_SETS = 8 };
@@ -74,14 +74,14 @@ HOT const set_word *set_at(const struct selection *selection, uint32_t operation
     return selection->sets + operation * words_for(selection->outline->nodes.count);
 }
 
-/* Fills in an empty selection, and the view's bits for the shortlists. Gives whether each of those
-   has a member that looks visible and filled. */
+/* Fills in an empty selection, and the view's bits for `first_matches`. Gives whether each
+   of those has a member that seems to be visible and to have text. */
 bool select_elements(const struct selection *selection, struct view *view);
 
 /* Whether the plan reads this attribute of an element. */
 bool is_read(const struct selection *selection, uint32_t node, struct span name);
 
-/* Whether the rest of the page could change what is selected at a pause. */
+/* Whether the rest of the page could change what is selected at a checkpoint. */
 bool may_yet_change(const struct selection *selection);
 
 /* Fills in the view's markup. `scratch` has room for a number for each node. */

@@ -2,7 +2,7 @@
 #include "tokens.h"
 #include "writer.h"
 
-enum { MOST_GLANCES = 64 }; /* At the descendants of an element that could give way to them. */
+enum { MAX_LOOKAHEAD = 64 }; /* Past so many descendants, an svg keeps its tag unexamined. */
 
 static void write_name(struct writer *w, const char *opening, const struct node *node)
 {
@@ -39,11 +39,11 @@ static void write_start_tag(struct writer *w, const struct selection *s, uint32_
     const struct node *nodes = w->outline->nodes.items, *node = &nodes[index];
     struct span tag = start_tag_of(w->outline, index);
     write_name(w, "<", node);
-    if (tag.start && (has(s->dressed, index) || has(s->labelled, index))) {
+    if (tag.start && (has(s->keep_attributes, index) || has(s->keep_read_attributes, index))) {
         const byte *attributes = tag.start + 1 + node->name_length;
         while (!ends_name(*attributes)) /* The rest of a name that is too long. */
             attributes++;
-        if (!has(s->dressed, index)) {
+        if (!has(s->keep_attributes, index)) {
             write_read_attributes(w, s, index, attributes, tag.end);
         } else {
             write_span(w, attributes, tag.end - 1);
@@ -68,29 +68,29 @@ static void write_end_tag(struct writer *w, uint32_t index)
 }
 
 /* Wraps an element whose start tag would make libxml2 close the one around it. */
-static void write_shield(struct writer *w, const char *opening, uint32_t index, uint32_t host)
+static void write_shield(struct writer *w, const char *opening, uint32_t index, uint32_t parent)
 {
     const struct node *nodes = w->outline->nodes.items;
-    const struct dialect *dialect = w->outline->dialect;
-    if (!(dialect->rules[nodes[index].rule].closes & dialect->rules[nodes[host].rule].bit))
+    const struct tag_table *tags = w->outline->tags;
+    if (!(tags->rules[nodes[index].rule].closes & tags->rules[nodes[parent].rule].bit))
         return;
     write_string(w, opening);
-    write_string(w, dialect->shield);
+    write_string(w, tags->shield);
     write_string(w, ">");
     w->has_shields = true;
 }
 
 /* Whether the element's content can take its place. */
-static bool gives_way(const struct selection *s, uint32_t index)
+static bool can_unwrap(const struct selection *s, uint32_t index)
 {
     const struct node *node = &s->outline->nodes.items[index];
-    uint32_t flags = flags_of(s->outline, index), glances = MOST_GLANCES;
-    if (has(s->firm, index) || has(s->rigid, node->parent) ||
-        flags & (TAG_RAW_TEXT | TAG_UNSEEN | TAG_NOTE))
+    uint32_t flags = flags_of(s->outline, index), lookahead = MAX_LOOKAHEAD;
+    if (has(s->keep_tag, index) || has(s->keep_child_tags, node->parent) ||
+        flags & (TAG_RAW_TEXT | TAG_UNRENDERED | TAG_NOTE))
         return false;
     uint32_t stop = flags & TAG_FOREIGN ? node->last + 1 : 0;
-    for (uint32_t inner = index; (inner = next_member(s->shown, inner + 1, stop)) < stop;)
-        if (flags_of(s->outline, inner) & TAG_NOTE || !glances--)
+    for (uint32_t inner = index; (inner = next_member(s->written, inner + 1, stop)) < stop;)
+        if (flags_of(s->outline, inner) & TAG_NOTE || !lookahead--)
             return false;
     return true;
 }
@@ -100,7 +100,7 @@ static void write_own_text(struct writer *w, const struct selection *s, uint32_t
                            uint32_t next)
 {
     bool is_exact = has(s->texts, owner);
-    if (!is_exact && (!has(s->prose, owner) || owner == ROOT_NODE))
+    if (!is_exact && (!has(s->visible_text, owner) || owner == ROOT_NODE))
         return;
     const struct node *nodes = w->outline->nodes.items;
     uint32_t end = next <= nodes[owner].last ? nodes[next].start : nodes[owner].end;
@@ -110,10 +110,10 @@ static void write_own_text(struct writer *w, const struct selection *s, uint32_t
     write_text(w, owner, start, w->outline->page + end, is_exact);
 }
 
-/* A block that gives way leaves a space at each edge. */
+/* A block that is unwrapped leaves a space at each edge. */
 static void write_edge(struct writer *w, const struct selection *s, uint32_t index)
 {
-    if (has(s->prose, index) && flags_of(w->outline, index) & TAG_BLOCK)
+    if (has(s->visible_text, index) && flags_of(w->outline, index) & TAG_BLOCK)
         write_space(w);
 }
 
@@ -123,11 +123,11 @@ static uint32_t next_child(struct writer *w, const struct selection *s, uint32_t
 {
     const struct node *nodes = w->outline->nodes.items;
     uint32_t stop = nodes[parent].last + 1;
-    if (!has(s->texts, parent) && !has(s->prose, parent))
-        return (child = next_member(s->shown, child, stop)) < stop ? child : parent;
+    if (!has(s->texts, parent) && !has(s->visible_text, parent))
+        return (child = next_member(s->written, child, stop)) < stop ? child : parent;
     for (;; at = nodes[child].end, child = nodes[child].last + 1) {
         write_own_text(w, s, parent, at, child);
-        if (child >= stop || has(s->shown, child))
+        if (child >= stop || has(s->written, child))
             return child < stop ? child : parent;
     }
 }
@@ -136,7 +136,8 @@ static uint32_t next_child(struct writer *w, const struct selection *s, uint32_t
 static void write_elements(struct writer *w, const struct selection *s, uint32_t *hosts)
 {
     const struct node *nodes = w->outline->nodes.items;
-    uint32_t open = hosts[DOCUMENT_NODE] = DOCUMENT_NODE, next = next_child(w, s, open, 0, ROOT_NODE);
+    uint32_t open = hosts[DOCUMENT_NODE] = DOCUMENT_NODE,
+             next = next_child(w, s, open, 0, ROOT_NODE);
     while (next != DOCUMENT_NODE && w->outcome == DONE) {
         if (next == open) {
             open = nodes[next].parent;
@@ -149,7 +150,7 @@ static void write_elements(struct writer *w, const struct selection *s, uint32_t
             next = next_child(w, s, open, nodes[next].end, nodes[next].last + 1);
             continue;
         }
-        hosts[next] = gives_way(s, next) ? hosts[open] : next;
+        hosts[next] = can_unwrap(s, next) ? hosts[open] : next;
         if (hosts[next] == next) {
             write_shield(w, "<", next, hosts[open]);
             write_start_tag(w, s, next);

@@ -15,7 +15,7 @@ static bool may_join(const struct writer *w, byte next)
 }
 
 /* Up to the first space that is not a single plain one, or a little before it. */
-HOT const byte *skip_tidy_text(const byte *at, const byte *end)
+HOT const byte *skip_collapsed_text(const byte *at, const byte *end)
 {
 #if VECTORS
     for (; end - at > 16; at += 16) {
@@ -38,7 +38,7 @@ static void write_collapsed(struct writer *w, const byte *at, const byte *end)
             write_space(w);
             at = skip_spaces(at, end);
         } else {
-            const byte *stop = skip_tidy_text(at + 1, end);
+            const byte *stop = skip_collapsed_text(at + 1, end);
             write_span(w, at, stop);
             at = stop;
         }
@@ -84,9 +84,9 @@ static const byte *write_markup(struct writer *w, uint32_t owner, const byte *at
     const byte *name = at + 1 + (token == END_TAG), *after = find_name_end(name, end, '>');
     /* The end tag of a block that was flattened still separates words. */
     if (w->outline->nodes.items[owner].is_flattened) {
-        const struct dialect *dialect = w->outline->dialect;
+        const struct tag_table *tags = w->outline->tags;
         size_t length = (size_t)(after - name);
-        if (dialect->rules[rule_slot(dialect, tag_key(name, length, end), name, length)].flags &
+        if (tags->rules[rule_slot(tags, tag_key(name, length, end), name, length)].flags &
             TAG_BLOCK)
             write_space(w);
     }
@@ -96,7 +96,8 @@ static const byte *write_markup(struct writer *w, uint32_t owner, const byte *at
     return after;
 }
 
-/* In a script that is cut off, an open `<!--<script>` would hide the end tag that is written next. */
+/* In a script that is cut off, an open `<!--<script>` would hide the end tag that is written next.
+ */
 static void write_raw_text(struct writer *w, uint32_t owner, const byte *at, const byte *end)
 {
     write_span(w, at, end);

@@ -1,4 +1,4 @@
-"""Respells HTML for a libxml2 before 2.14, whose tags, comments and references are HTML 4's."""
+"""Rewrites HTML for a libxml2 before 2.14, whose tags, comments and references are HTML 4's."""
 
 from __future__ import annotations
 
@@ -21,10 +21,10 @@ _KNOWN_REFERENCE = "&(?:amp|lt|gt|quot|nbsp);"
 _REFERENCE = re.compile(r"&(?:\#[0-9]++|\#[xX][0-9a-fA-F]++|[a-zA-Z0-9]++)?+[;=]?")
 _PLAIN_ATTRIBUTE = rf'[\t\n ]++{_PLAIN_NAME.pattern}(?:="(?:[^"&]++|(?-i:{_KNOWN_REFERENCE}))*+")?+'
 _LONG_BLANK = r"[\t\n ]{900}"  # A little more counts as text, which ends the head.
-_NEXT_ODDITY = re.compile(
+_NEXT_DIFFERENCE = re.compile(
     rf"""(?: (?!{_LONG_BLANK})[^<&]++ | (?-i:{_KNOWN_REFERENCE}) | </[a-z][a-z0-9-]{{0,90}}+>
            | <(?!(?:{_RAW}){_ENDS})[a-z][a-z0-9-]{{0,90}}+(?:{_PLAIN_ATTRIBUTE})*+[ ]?/?> )*+
-         (?P<oddity>
+         (?P<difference>
              (?P<opening></?)(?P<name>[a-z][^\t\n />]*+)
                  (?P<attributes>(?:[\t\n ]|/(?!>)|[^\t\n />][^\t\n />=]*+
                      (?:[\t\n ]*+=[\t\n ]*+(?:"[^"]*+"?|'[^']*+'?|[^\t\n >]*+))?+)*+)
@@ -61,8 +61,8 @@ def rewrite(markup: bytes) -> bytes:
     text = text.replace("\ufffe", _UNREADABLE).replace("\uffff", _UNREADABLE)
     pieces: list[str] = []
     at = 0
-    while at < len(text) and (found := _NEXT_ODDITY.match(text, at)):
-        pieces += text[at : found.start("oddity")], _spelling(found)
+    while at < len(text) and (found := _NEXT_DIFFERENCE.match(text, at)):
+        pieces += text[at : found.start("difference")], _spelling(found)
         at, name = found.end(), (found["name"] or "").lower()
         starts_raw_text = name in _RAW_TEXTS and (found["opening"], found["ending"]) == ("<", ">")
         if starts_raw_text and (raw := _RAW_TEXTS[name].match(text, at)):
@@ -74,16 +74,16 @@ def rewrite(markup: bytes) -> bytes:
 def _spelling(found: re.Match[str]) -> str:
     if found["name"]:
         return _tag(found) if found["ending"] else ""
-    oddity = found["oddity"]
+    difference = found["difference"]
     if found["doctype"]:
-        return oddity if _PROLOGUE.fullmatch(found.string, 0, found.start("oddity")) else ""
+        return difference if _PROLOGUE.fullmatch(found.string, 0, found.start("difference")) else ""
     if found["blank"]:
-        return oddity + "</x..>"
+        return difference + "</x..>"
     if found["nothing"]:
         return ""
-    if oddity.startswith("<") and len(oddity) > 1:
+    if difference.startswith("<") and len(difference) > 1:
         return f"<!--{found['comment'] or found['bogus'] or ''}-->"
-    return oddity and escape(_unescape(oddity))
+    return difference and escape(_unescape(difference))
 
 
 def _tag(found: re.Match[str]) -> str:

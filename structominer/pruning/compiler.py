@@ -13,7 +13,7 @@ from structominer.pruning.libxml2 import PARSER_IS_TESTED
 from structominer.pruning.native import Markup
 from structominer.pruning.needs import Need, whole_of_first
 from structominer.pruning.planner import Keep, Planner
-from structominer.pruning.program import MOST_SHORTLISTS, Program
+from structominer.pruning.program import MAX_FIRST_MATCHES, Program
 from structominer.pruning.sets import ELEMENTS, EMPTY, EVERYTHING, ROOT, ElementSet, WholePageNeeded
 from structominer.values.tags import STRUCK_TAGS
 from structominer.xpath.compiler import Anchor, anchored, names_tbody
@@ -37,7 +37,7 @@ def compile_needs(needs: Iterable[Need], shorten: bool, describe: Describe | Non
     try:
         if describe:
             compiler.add_described(describe)
-        page = _Scope([Nodes(ROOT)], "page", in_copy=False)
+        page = _Start([Nodes(ROOT)], "page", in_copy=False)
         for need in needs:
             compiler.add(need, page, shorten=shorten)
         may_stop_early = compiler.wants_first_matches_alone()
@@ -47,12 +47,12 @@ def compile_needs(needs: Iterable[Need], shorten: bool, describe: Describe | Non
         return str(error)
     except RecursionError:
         return "a selector is too long to plan"
-    # What needs all of an empty page needs all of any page, and is spared the scan.
+    # A plan that needs all of an empty page needs all of any page, so it never has to scan.
     outcome = program.run(Markup(_EMPTY_PAGE))
     return outcome if isinstance(outcome, str) else program
 
 
-class _Scope(NamedTuple):
+class _Start(NamedTuple):
     """Where a field's selectors start."""
 
     nodes: list[Nodes]
@@ -65,14 +65,14 @@ class _Compiler:
     def __init__(self) -> None:
         self.planner = Planner()
         self.sets = self.planner.sets
-        self.shortlists: dict[str, Keep] = {}
+        self.first_matches: dict[str, Keep] = {}
 
     def add_described(self, describe: Describe) -> None:
         describe(self.planner)
-        self.planner.rigid.add(EVERYTHING)
+        self.planner.keep_child_tags.add(EVERYTHING)
         self.planner.attributes["*"].update(*self.planner.keep.kinds)
 
-    def add(self, need: Need, scope: _Scope, *, shorten: bool = False) -> None:
+    def add(self, need: Need, scope: _Start, *, shorten: bool = False) -> None:
         if need.selectors is None:
             raise WholePageNeeded("the field may read any part of the tree")
         is_plain = _is_all_plain(need)
@@ -81,7 +81,7 @@ class _Compiler:
         for selector in need.selectors:
             may_shorten = shorten and selector in need.first_match
             found = self._select(whole_of_first(selector) if may_shorten else selector, scope)
-            keep = self._shortlist(selector) if may_shorten and found else self.planner.keep
+            keep = self._first_matches_of(selector) if may_shorten and found else self.planner.keep
             for nodes in found:
                 if is_plain and nodes.kind == ELEMENT and not isinstance(selector, Call):
                     self._keep_elements(nodes.elements, need, keep)
@@ -92,7 +92,7 @@ class _Compiler:
             self._keep_as_they_are(self.planner.keep, matches)
         self.planner.keep.update(others)
         in_copy = scope.in_copy or any(map(names_tbody, need.selectors))
-        inner = _Scope(list(dict.fromkeys(matches)), "record", in_copy)
+        inner = _Start(list(dict.fromkeys(matches)), "record", in_copy)
         if is_plain and need.hands_down:
             self._add_in_samples(need.children, inner)
         else:
@@ -100,9 +100,9 @@ class _Compiler:
 
     def _keep_elements(self, matches: ElementSet, need: Need, keep: Keep) -> None:
         if need.hands_down:
-            keep.samples.add(matches)
+            keep.text_samples.add(matches)
         elif need.reads_text_alone and not need.children:
-            keep.prose.add(matches)
+            keep.visible_text.add(matches)
             for name in _VALUE_ATTRIBUTES:
                 self.planner.read_attribute(name, matches)
         else:
@@ -116,7 +116,7 @@ class _Compiler:
         kept = sets.union(*(nodes.elements for nodes in matches), *chain(*keep.kinds))
         self.planner.attributes["*"] |= {sets.along("ancestor-or-self", kept), children}
 
-    def _add_in_samples(self, children: tuple[Need, ...], scope: _Scope) -> None:
+    def _add_in_samples(self, children: tuple[Need, ...], scope: _Start) -> None:
         # In a record that is the root, `//` searches the page, root included.
         if scope.nodes == [Nodes(ROOT)]:
             scope = scope._replace(anchor="page")
@@ -126,7 +126,7 @@ class _Compiler:
         for child in children:
             self.add(child, scope)
 
-    def _add_in_subtrees(self, children: tuple[Need, ...], scope: _Scope) -> None:
+    def _add_in_subtrees(self, children: tuple[Need, ...], scope: _Start) -> None:
         # A source that is no selector may find its matches anywhere in what it reads. Of a text or
         # an attribute, a child's selector searches the element, which is not kept whole.
         read = self.sets.union(*(nodes.elements for nodes in scope.nodes))
@@ -136,27 +136,29 @@ class _Compiler:
             if not (_stays_inside(child) if is_whole else _reads_parent(child)):
                 self.add(child, scope._replace(nodes=[inside]))
 
-    def _select(self, selector: Expr, scope: _Scope) -> list[Nodes]:
-        self.planner.unsure = EMPTY
+    def _select(self, selector: Expr, scope: _Start) -> list[Nodes]:
+        self.planner.movable = EMPTY
         if scope.in_copy or names_tbody(selector):
-            self.planner.unsure = self.sets.along("descendant-or-self", self.sets.named("table"))
-            self.planner.keep.subtrees.add(self.planner.unsure)
+            self.planner.movable = self.sets.along("descendant-or-self", self.sets.named("table"))
+            self.planner.keep.subtrees.add(self.planner.movable)
         expr = transform(anchored(selector, scope.anchor), fuse_descendant_steps)
         return [found for nodes in scope.nodes for found in self.planner.select(expr, nodes)]
 
-    def _shortlist(self, selector: Expr) -> Keep:
-        if len(self.shortlists) < MOST_SHORTLISTS:
-            self.shortlists.setdefault(str(selector), Keep())
-        return self.shortlists.get(str(selector), self.planner.keep)
+    def _first_matches_of(self, selector: Expr) -> Keep:
+        if len(self.first_matches) < MAX_FIRST_MATCHES:
+            self.first_matches.setdefault(str(selector), Keep())
+        return self.first_matches.get(str(selector), self.planner.keep)
 
     def wants_first_matches_alone(self) -> bool:
         """Whether no test reads more than start tags, and nothing needs every match."""
-        others = chain(*self.planner.keep.kinds, *(k.samples for k in self.shortlists.values()))
-        return bool(self.shortlists) and all(kept == EMPTY for kept in others)
+        others = chain(
+            *self.planner.keep.kinds, *(k.text_samples for k in self.first_matches.values())
+        )
+        return bool(self.first_matches) and all(kept == EMPTY for kept in others)
 
     def _in_view(self) -> ElementSet:
         """Every element that may be written. Searching the styles of the others would be wasted."""
-        sets, keeps = self.sets, (self.planner.keep, *self.shortlists.values())
+        sets, keeps = self.sets, (self.planner.keep, *self.first_matches.values())
         shells = sets.union(ROOT, *chain(*(keep.shells for keep in keeps)))
         filled = sets.union(*(kept for keep in keeps for kept in chain(*keep.kinds[1:])))
         above = sets.along("ancestor-or-self", sets.union(shells, filled))
@@ -175,18 +177,18 @@ class _Compiler:
         struck = sets.union(*map(sets.named, sorted(STRUCK_TAGS)))
         # A guess, which decides only how many first matches are kept.
         passed_over = sets.union(*hiding.values(), struck, sets.named("template"))
-        hidden = passed_over if self.shortlists else EMPTY
+        hidden = passed_over if self.first_matches else EMPTY
         roles = {
             "hidden": sets.along("descendant-or-self", hidden),
-            "firm": sets.union(*planner.firm, struck),
-            "rigid": sets.union(*planner.rigid),
-            "dressed": attributes.pop("*", EMPTY),
+            "keep_tag": sets.union(*planner.keep_tag, struck),
+            "keep_child_tags": sets.union(*planner.keep_child_tags),
+            "keep_attributes": attributes.pop("*", EMPTY),
         }
-        shortlists = {name: keep.joined(sets) for name, keep in self.shortlists.items()}
+        first_matches = {name: keep.joined(sets) for name, keep in self.first_matches.items()}
         return Program(
             sets.operations,
             planner.keep.joined(sets),
-            shortlists,
+            first_matches,
             roles,
             attributes,
             may_stop_early,

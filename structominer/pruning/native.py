@@ -23,13 +23,13 @@ _FLAGGED = {
     lib.TAG_DROPPED: ("plaintext", libxml2.SHIELD),
     lib.TAG_VOID_IN_LIBXML2: libxml2.VOID,
     lib.TAG_BLOCK: BLOCK_TAGS,
-    lib.TAG_UNSEEN: (*UNRENDERED_TAGS, "title"),
+    lib.TAG_UNRENDERED: (*UNRENDERED_TAGS, "title"),
     lib.TAG_FOREIGN: FOREIGN_TAGS,
     lib.TAG_NOTE: NOTE_TAGS,
 }
 
 
-def _add_rules(dialect: Any) -> list[Any]:
+def _add_rules(table: Any) -> list[Any]:
     """Adds a rule for each tag. Gives the names that the rules point to."""
     flags: Counter[str] = Counter()
     for flag, tags in _FLAGGED.items():
@@ -47,16 +47,16 @@ def _add_rules(dialect: Any) -> list[Any]:
     }
     for tag, name in names.items():
         kind = getattr(lib, f"KIND_{html_tags.KINDS.get(tag, 'OTHER')}")
-        lib.dialect_add(dialect, name, flags[tag], kind, bits.get(tag, 0), closes[tag])
-    lib.dialect_finish(dialect)
+        lib.tag_table_add(table, name, flags[tag], kind, bits.get(tag, 0), closes[tag])
+    lib.tag_table_finish(table)
     return list(names.values())
 
 
-_DIALECT: Any = ffi.new(
-    "struct dialect *",
+_TAG_TABLE: Any = ffi.new(
+    "struct tag_table *",
     ([], CONFORMANT_DEPTH, libxml2.OUTER_LEVELS, libxml2.INNER_LEVELS, libxml2.SHIELD.encode()),
 )
-_NAMES = _add_rules(_DIALECT)
+_NAMES = _add_rules(_TAG_TABLE)
 
 
 class Markup:
@@ -82,11 +82,18 @@ class Markup:
         """Whether rewriting it took the conformant parser."""
         return bool(self._state[1] == lib.REPARSED)
 
-    def scan(self, plan: Any, first_pause: int = 0) -> Any:
+    def scan(self, plan: Any, first_checkpoint: int = 0) -> Any:
         """The `struct view` for a `struct plan`. If its outcome is `DONE`, call `take_markup`."""
         data, stage = self._state
         view = lib.prune(
-            _DIALECT, plan, data, len(data), stage, self._is_xhtml, self.is_legacy, first_pause
+            _TAG_TABLE,
+            plan,
+            data,
+            len(data),
+            stage,
+            self._is_xhtml,
+            self.is_legacy,
+            first_checkpoint,
         )
         if not view.outcome:
             return view
@@ -97,7 +104,7 @@ class Markup:
             self._state = data.replace(b"\0", b""), stage
         else:
             self._state = self._rewritten(data, view.outcome, marks)
-        return self.scan(plan, first_pause)
+        return self.scan(plan, first_checkpoint)
 
     def _rewritten(self, data: bytes, outcome: int, packed_marks: bytes) -> tuple[bytes, int]:
         from structominer.pruning import rewriting

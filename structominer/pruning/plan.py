@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from structominer.pruning.program import Program
 
 BYTES_BEFORE_PLANNING = 20_000
-"""Parsing so much costs less than working out a plan, which a run on one small page is spared."""
+"""Parsing this much costs less than making a plan, so a run on one small page makes none."""
 
 
 class Report(NamedTuple):

@@ -34,7 +34,7 @@ from structominer.pruning.sets import (
     WholePageNeeded,
     is_plain_name,
 )
-from structominer.pruning.words import Search, Witness, search_in, witness_for
+from structominer.pruning.words import SufficientText, TextSearch, search_in, sufficient_text_for
 from structominer.xpath.syntax import (
     ANY_DEPTH,
     Call,
@@ -47,7 +47,7 @@ from structominer.xpath.syntax import (
     is_positional,
 )
 
-Onward: TypeAlias = Callable[[Nodes], ElementSet]
+Continuation: TypeAlias = Callable[[Nodes], ElementSet]
 """Plans whatever comes after some nodes, and gives those of them that are live."""
 
 _READ_NO_TEXT = frozenset(
@@ -62,7 +62,7 @@ class Keep:
 
     def __init__(self) -> None:
         self.kinds: tuple[set[ElementSet], ...] = set(), set(), set(), set(), set()
-        self.shells, self.samples, self.texts, self.prose, self.subtrees = self.kinds
+        self.shells, self.text_samples, self.texts, self.visible_text, self.subtrees = self.kinds
 
     def add(self, nodes: Nodes, *, text: bool) -> None:
         """Keep the nodes. Of elements, the text too if asked."""
@@ -85,11 +85,11 @@ class Planner:
     def __init__(self) -> None:
         self.sets = Sets()
         self.keep = Keep()
-        self.firm: set[ElementSet] = set()
-        self.rigid: set[ElementSet] = set()
+        self.keep_tag: set[ElementSet] = set()
+        self.keep_child_tags: set[ElementSet] = set()
         self.attributes: defaultdict[str, set[ElementSet]] = defaultdict(set)
         """By name, or `*` for all, the elements on which an attribute is read."""
-        self.unsure = EMPTY
+        self.movable = EMPTY
         """Elements whose arrangement may change before the selector runs. They pass every step."""
 
     def read_attribute(self, name: str, holders: ElementSet) -> None:
@@ -108,8 +108,8 @@ class Planner:
                 self._follow(expr, context, note, keeping=True)
             case Call(name, ()) if name in _READ_CONTEXT_TEXT:
                 self.keep.add(context, text=True)
-            case _ if context.kind == ELEMENT and (witness := witness_for(expr)):
-                self.keep.subtrees.add(self._unsettled(context.elements, witness))
+            case _ if context.kind == ELEMENT and (sufficient := sufficient_text_for(expr)):
+                self.keep.subtrees.add(self._undecided(context.elements, sufficient))
             case Call("has-class", _):
                 self.read_attribute("class", context.elements)
             case Call(name, parts) | Operation(name, parts):
@@ -119,9 +119,9 @@ class Planner:
                     self._read(part, context, text=name not in _READ_NO_TEXT)
         return selected
 
-    def _unsettled(self, elements: ElementSet, witness: Witness) -> ElementSet:
-        """Keep the text that settles a test for some of the elements. Gives the others."""
-        holders = self.sets.witnesses(elements, witness)
+    def _undecided(self, elements: ElementSet, sufficient: SufficientText) -> ElementSet:
+        """Keep the text that decides a test for some of the elements. Gives the others."""
+        holders = self.sets.with_sufficient_text(elements, sufficient)
         self.keep.texts.add(holders)
         return self.sets.difference(elements, self.sets.along("ancestor-or-self", holders))
 
@@ -133,46 +133,48 @@ class Planner:
                 for nodes in self.select(expr, context):
                     self.keep.add(nodes, text=text)
 
-    def _follow(self, expr: Expr, context: Nodes, onward: Onward, *, keeping: bool) -> ElementSet:
+    def _follow(
+        self, expr: Expr, context: Nodes, plan_rest: Continuation, *, keeping: bool
+    ) -> ElementSet:
         """The live part of the context, for an expression that gives nodes."""
         match expr:
             case Path(steps, absolute, start):
                 if start is not None:
-                    go_on = partial(self._go_on, steps, onward, keeping)
-                    return self._follow(start, context, go_on, keeping=keeping)
+                    continuation = partial(self._continue_from, steps, plan_rest, keeping)
+                    return self._follow(start, context, continuation, keeping=keeping)
                 if not absolute:
-                    return self._take_steps(steps, onward, keeping, context)
-                self._take_steps(steps, onward, keeping, Nodes(DOCUMENT))
+                    return self._take_steps(steps, plan_rest, keeping, context)
+                self._take_steps(steps, plan_rest, keeping, Nodes(DOCUMENT))
                 return context.elements
             case Operation("|", paths):
-                lives = [self._follow(path, context, onward, keeping=keeping) for path in paths]
+                lives = [self._follow(path, context, plan_rest, keeping=keeping) for path in paths]
                 return self.sets.union(*lives)
             case Filter(nodes, tests):
-                apply_tests = partial(self._apply_tests, tests, onward, keeping)
+                apply_tests = partial(self._apply_tests, tests, plan_rest, keeping)
                 return self._follow(nodes, context, apply_tests, keeping=keeping)
         raise WholePageNeeded(f"{expr} may select anything")
 
     def _apply_tests(
-        self, tests: tuple[Expr, ...], onward: Onward, keeping: bool, nodes: Nodes
+        self, tests: tuple[Expr, ...], plan_rest: Continuation, keeping: bool, nodes: Nodes
     ) -> ElementSet:
-        live = onward(self._narrow_by_all(nodes, tests))
+        live = plan_rest(self._narrow_by_all(nodes, tests))
         if any(map(is_positional, tests)):
             live = nodes.elements
         if keeping:
             self._read_tests(Nodes(live, nodes.kind), tests)
         return live
 
-    def _go_on(
+    def _continue_from(
         self,
         steps: tuple[Step, ...],
-        onward: Onward,
+        plan_rest: Continuation,
         keeping: bool,
         reached: Nodes,
         *,
         at_any_depth: bool = False,
     ) -> ElementSet:
         """As `_take_steps`, from nodes that are in a view only if the way on needs them."""
-        live = self._take_steps(steps, onward, keeping, reached, at_any_depth=at_any_depth)
+        live = self._take_steps(steps, plan_rest, keeping, reached, at_any_depth=at_any_depth)
         if keeping and steps and steps[0].axis not in DOWNWARD:
             self.keep.add(Nodes(live, reached.kind), text=False)
         return live
@@ -180,7 +182,7 @@ class Planner:
     def _take_steps(
         self,
         steps: tuple[Step, ...],
-        onward: Onward,
+        plan_rest: Continuation,
         keeping: bool,
         context: Nodes,
         *,
@@ -189,19 +191,21 @@ class Planner:
         if context.elements == EMPTY:
             return EMPTY
         if not steps:
-            return onward(context)
+            return plan_rest(context)
         step, rest = steps[0], steps[1:]
         counts = any(map(is_positional, step.predicates))
         # Counting keeps what it counts, which for `//div[1]/b` is more than the rest would.
-        is_limited = context.kind == ELEMENT and not self.unsure and not (at_any_depth and rest)
+        is_limited = context.kind == ELEMENT and not self.movable and not (at_any_depth and rest)
         limit = limit_of(step) if is_limited else 0
-        live_context = self.sets.intersection(context.elements, self.unsure)
+        live_context = self.sets.intersection(context.elements, self.movable)
         for move in moves(context.kind, step):
             reached = self._move(context.elements, move, step, limit)
             if limit:
                 self.keep.add(reached, text=False)
             candidates = self._narrow_by_all(reached, step.predicates)
-            live = self._go_on(rest, onward, keeping, candidates, at_any_depth=step == ANY_DEPTH)
+            live = self._continue_from(
+                rest, plan_rest, keeping, candidates, at_any_depth=step == ANY_DEPTH
+            )
             back = self.sets.along(OPPOSITE[move.axis], live, context.elements)
             live_context = self.sets.union(live_context, back)
             if keeping and not counts:
@@ -209,7 +213,7 @@ class Planner:
             if keeping and step.axis == "attribute":
                 self.read_attribute(step.test, live)
             elif keeping or step.axis.startswith("ancestor"):
-                self.firm.add(live)  # An ancestor's name alone may rule a node out.
+                self.keep_tag.add(live)  # An ancestor's name alone may rule a node out.
         if keeping and counts:
             for move in moves(context.kind, step):
                 self._read_tests(self._move(live_context, move, step, limit), step.predicates)
@@ -222,12 +226,12 @@ class Planner:
         if step.axis == "attribute":
             reached = self.sets.with_attribute(reached, step.test)
         elif move.kind in (TEXT, TEXT_OR_COMMENT):
-            self.rigid.add(reached)
+            self.keep_child_tags.add(reached)
         if move.axis == "child":
-            self.rigid.add(source)
+            self.keep_child_tags.add(source)
         elif move.axis == "parent" or move.axis.endswith("sibling"):
-            self.rigid.add(self.sets.along("parent", source))
-        return Nodes(self.sets.union(reached, self.unsure), move.kind)
+            self.keep_child_tags.add(self.sets.along("parent", source))
+        return Nodes(self.sets.union(reached, self.movable), move.kind)
 
     def _read_tests(self, nodes: Nodes, tests: tuple[Expr, ...]) -> None:
         """Keep the nodes that positions are counted among, and what the tests read."""
@@ -240,25 +244,27 @@ class Planner:
 
     def _narrow_by_all(self, nodes: Nodes, tests: tuple[Expr, ...]) -> Nodes:
         for test in tests if any(map(is_positional, tests)) else _text_last(tests):
-            nodes = Nodes(self.sets.union(self._narrow(nodes, test), self.unsure), nodes.kind)
+            nodes = Nodes(self.sets.union(self._narrow(nodes, test), self.movable), nodes.kind)
         return nodes
 
     def _narrow(self, nodes: Nodes, test: Expr) -> ElementSet:
         """The nodes for which the test may be true."""
         if search := search_in(test):
             found = self._follow(search.nodes, nodes, partial(self._search, search), keeping=False)
-            witness = witness_for(test) if nodes.kind == ELEMENT else None
-            return self._unsettled(found, witness) if witness and witness.is_other else found
+            sufficient = sufficient_text_for(test) if nodes.kind == ELEMENT else None
+            return (
+                self._undecided(found, sufficient) if sufficient and sufficient.is_other else found
+            )
         match test:
             case Operation("and", parts) | Call("boolean", parts):
                 for part in _text_last(parts):
                     nodes = Nodes(self._narrow(nodes, part), nodes.kind)
             case Operation("or", parts):
                 return self.sets.union(*(self._narrow(nodes, part) for part in parts))
-            case Call("not", (part,)) if is_exact(part) and not self.unsure:
+            case Call("not", (part,)) if is_exact(part) and not self.movable:
                 return self.sets.difference(nodes.elements, self._narrow(nodes, part))
             case Call("not", (Path((Step("attribute", name, ()),), False, None),)) if (
-                nodes.kind == ELEMENT and is_exact_name(name) and not self.unsure
+                nodes.kind == ELEMENT and is_exact_name(name) and not self.movable
             ):
                 holders = self.sets.with_attribute(nodes.elements, name)
                 self.read_attribute(name, holders)  # So that they fail the test on a view, too.
@@ -270,20 +276,20 @@ class Planner:
                 return self.sets.intersection(nodes.elements, named)
             case Call("has-class", (Literal(name), *_)) if nodes.kind == ELEMENT:
                 return self._search(
-                    Search(test, (tuple(f" {name} "),)), nodes._replace(kind="@class")
+                    TextSearch(test, (tuple(f" {name} "),)), nodes._replace(kind="@class")
                 )
             case Path() | Filter() | Operation("|", _):
                 return self._follow(test, nodes, lambda found: found.elements, keeping=False)
         return nodes.elements
 
-    def _search(self, search: Search, nodes: Nodes) -> ElementSet:
+    def _search(self, search: TextSearch, nodes: Nodes) -> ElementSet:
         """The nodes whose value may hold one of the search's texts."""
         if nodes.kind.startswith("@"):
             return self.sets.with_attribute(
                 nodes.elements, nodes.kind[1:], *search.attribute_words()
             )
         words = search.text_words()
-        if not words or self.unsure or nodes.kind not in (ELEMENT, TEXT):
+        if not words or self.movable or nodes.kind not in (ELEMENT, TEXT):
             return nodes.elements
         holders = self.sets.with_text(
             nodes.elements, words, own=nodes.kind == TEXT, keeps_case=search.keeps_case
@@ -300,6 +306,6 @@ def _text_last(tests: tuple[Expr, ...]) -> list[Expr]:
 
 def _searches_text(test: Expr) -> bool:
     match search_in(test):
-        case None | Search(Path((Step("attribute"),))):
+        case None | TextSearch(Path((Step("attribute"),))):
             return False
     return True

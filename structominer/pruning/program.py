@@ -10,16 +10,16 @@ from typing import Any, TypeAlias
 
 from structominer.pruning._scanner import ffi, lib
 from structominer.pruning.native import Markup, take_markup
-from structominer.pruning.sets import EMPTY, TEXT_KINDS, ElementSet, Operation
+from structominer.pruning.sets import EMPTY, TEXT_KINDS, ElementSet, SetOperation
 from structominer.pruning.view import View
 from structominer.pruning.words import Letters, spellings
 
-MOST_SHORTLISTS = 64
-FIRST_PAUSE = 4096
+MAX_FIRST_MATCHES = 64
+FIRST_CHECKPOINT = 4096
 """After so many bytes, a scan first asks whether it can stop."""
-_PATIENCE = 4
-_MOST_NOTES = 1024
-_make_view = partial(tuple.__new__, View)  # Which spares each page a call of Python code.
+_MAX_MISSES = 4
+_MAX_CACHED = 1024
+_make_view = partial(tuple.__new__, View)  # Faster than calling `View`.
 
 Kept: TypeAlias = tuple[ElementSet, ...]
 """The sets of a `struct keep`."""
@@ -40,27 +40,29 @@ class Program:
 
     def __init__(
         self,
-        operations: list[Operation],
+        operations: list[SetOperation],
         keep: Kept,
-        shortlists: Mapping[str, Kept],
+        first_matches: Mapping[str, Kept],
         roles: Mapping[str, ElementSet],
         attributes: Mapping[str, ElementSet],
         may_stop_early: bool,
     ) -> None:
         self._may_stop_early = may_stop_early
-        self._pages_lacking = 0
+        self._misses = 0
         self._pointed_to: list[Any] = []
-        self._shortlists = tuple(shortlists)
-        self._all_shortened = dict.fromkeys(shortlists, True)
-        self._notes: dict[tuple[int, int], Mapping[str, bool]] = {}
-        used = {EMPTY, *chain(keep, roles.values(), attributes.values(), *shortlists.values())}
+        self._first_match_selectors = tuple(first_matches)
+        self._all_shortened = dict.fromkeys(first_matches, True)
+        self._shortened_by_bits: dict[tuple[int, int], Mapping[str, bool]] = {}
+        used = {EMPTY, *chain(keep, roles.values(), attributes.values(), *first_matches.values())}
         for index in reversed(range(len(operations))):
             if index in used:
                 used |= {operations[index].source, operations[index].among}
         self._searches_text = any(operations[index].kind in TEXT_KINDS for index in used)
         places = {index: place for place, index in enumerate(sorted(used))}
         natives = [self._native(operations[index], places) for index in places]
-        all_kept, *first_kept = ([places[s] for s in kept] for kept in (keep, *shortlists.values()))
+        all_kept, *first_kept = (
+            [places[s] for s in kept] for kept in (keep, *first_matches.values())
+        )
         read = [
             (self._new("char[]", name.encode()), len(name), places[holders])
             for name, holders in attributes.items()
@@ -69,8 +71,8 @@ class Program:
             "operations": self._new("struct operation[]", natives),
             "count": len(natives),
             "keep": all_kept,
-            "shortlists": self._new("struct keep[]", first_kept),
-            "shortlist_count": len(first_kept),
+            "first_matches": self._new("struct keep[]", first_kept),
+            "first_match_count": len(first_kept),
             "attributes": self._new("struct read_attribute[]", read),
             "attribute_count": len(read),
             **{role: places[members] for role, members in roles.items()},
@@ -81,7 +83,7 @@ class Program:
         self._pointed_to.append(ffi.new(ctype, value))
         return self._pointed_to[-1]
 
-    def _native(self, operation: Operation, places: dict[ElementSet, int]) -> dict[str, Any]:
+    def _native(self, operation: SetOperation, places: dict[ElementSet, int]) -> dict[str, Any]:
         native = {
             "kind": getattr(lib, f"OP_{operation.kind}"),
             "from": places[operation.source],
@@ -100,30 +102,33 @@ class Program:
         """The view, or else the reason why the whole page must be parsed."""
         if markup.is_legacy and self._searches_text:
             return _NOT_UTF8
-        # What the last few pages lacked, this one will likely lack, and pauses would be wasted.
-        pause = FIRST_PAUSE if self._may_stop_early and self._pages_lacking < _PATIENCE else 0
-        view = markup.scan(self._plan, pause)
+        # If the last few pages lacked a match, this one likely does too, and checks are wasted.
+        checkpoint = FIRST_CHECKPOINT if self._may_stop_early and self._misses < _MAX_MISSES else 0
+        view = markup.scan(self._plan, checkpoint)
         if view.outcome:
             return _WHY_NOT_PRUNED.get(view.outcome, _NOT_UTF8)
-        if pause and view.is_partial:
-            self._pages_lacking = 0
+        if checkpoint and view.is_partial:
+            self._misses = 0
             return View(take_markup(view), view.has_shields, self._all_shortened, True)
         bits = view.shortened, view.absent
-        self._pages_lacking = self._pages_lacking + 1 if bits[1] else 0
-        notes = self._notes[bits] if bits in self._notes else self._note(*bits)
-        return _make_view((take_markup(view), view.has_shields, notes, False))
+        self._misses = self._misses + 1 if bits[1] else 0
+        by_selector = self._shortened_by_bits.get(bits)
+        if by_selector is None:
+            by_selector = self._shortened(*bits)
+        return _make_view((take_markup(view), view.has_shields, by_selector, False))
 
-    def _note(self, shortened: int, absent: int) -> Mapping[str, bool]:
-        noted = (
-            pair for pair in enumerate(self._shortlists) if (shortened | absent) >> pair[0] & 1
-        )
-        notes = {selector: bool(shortened >> index & 1) for index, selector in noted}
-        if len(self._notes) < _MOST_NOTES:
-            self._notes[shortened, absent] = notes
-        return notes
+    def _shortened(self, shortened: int, absent: int) -> Mapping[str, bool]:
+        by_selector = {
+            selector: bool(shortened >> index & 1)
+            for index, selector in enumerate(self._first_match_selectors)
+            if (shortened | absent) >> index & 1
+        }
+        if len(self._shortened_by_bits) < _MAX_CACHED:
+            self._shortened_by_bits[shortened, absent] = by_selector
+        return by_selector
 
 
-def _automaton(operation: Operation) -> dict[str, Any]:
+def _automaton(operation: SetOperation) -> dict[str, Any]:
     """A letter's last byte advances the state, and its other bytes leave it as it is."""
     advance, stay = [0] * 256, [0] * 256
     by_reference = initial = complete = 0

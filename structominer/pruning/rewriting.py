@@ -18,7 +18,7 @@ _BOUNDARY_COMMENT = re.compile(rb"<!--(/?)\$[?!~]?-->")
 _TAG_NAME = re.compile(rb"<([A-Za-z]++)")
 
 
-class Mark(NamedTuple):
+class EditMark(NamedTuple):
     """See `struct mark` in the scanner's `api.h`."""
 
     kind: int
@@ -27,14 +27,14 @@ class Mark(NamedTuple):
     detail: slice
 
 
-def read_marks(packed: bytes) -> list[Mark]:
+def read_marks(packed: bytes) -> list[EditMark]:
     return [
-        Mark(kind, slice(*bounds[:2]), slice(*bounds[2:4]), slice(*bounds[4:]))
+        EditMark(kind, slice(*bounds[:2]), slice(*bounds[2:4]), slice(*bounds[4:]))
         for kind, *bounds in struct.iter_unpack("7I", packed)
     ]
 
 
-def split_formatting(markup: bytes, marks: list[Mark]) -> bytes:
+def split_formatting(markup: bytes, marks: list[EditMark]) -> bytes:
     """Makes `<a>1</a><div><a>2</a>3</div>` of `<a>1<div>2</a>3</div>`, as a browser does."""
     around: defaultdict[tuple[int, int], list[bytes]] = defaultdict(list)
     for mark in marks:  # Innermost first, where several end in one block.
@@ -48,7 +48,7 @@ def split_formatting(markup: bytes, marks: list[Mark]) -> bytes:
     return b"".join([*pieces, page[at:]])
 
 
-class _Move(NamedTuple):
+class _Replacement(NamedTuple):
     start: int
     stop: int
     content: slice
@@ -56,28 +56,28 @@ class _Move(NamedTuple):
     has_fallback: bool = False
 
 
-def place_segments(markup: bytes, marks: list[Mark]) -> bytes:
+def place_segments(markup: bytes, marks: list[EditMark]) -> bytes:
     """Moves the segments that React streams into hidden elements to where its scripts put them."""
-    moves = sorted(_moves(markup, marks), key=lambda move: move.start)
-    starts = [move.start for move in moves]
+    edits = sorted(_replacements(markup, marks), key=lambda edit: edit.start)
+    starts = [edit.start for edit in edits]
     page, pieces = memoryview(markup), []
     waiting = [(0, len(markup))]
     while waiting:
         at, stop = waiting.pop()
         index = bisect_left(starts, at)
-        if index == len(moves) or starts[index] >= stop:
+        if index == len(edits) or starts[index] >= stop:
             pieces.append(page[at:stop])
             continue
-        move = moves[index]
-        pieces.append(page[at : move.start])
-        resume = _fallback_end(markup, move.stop, stop) if move.has_fallback else move.stop
-        waiting += (resume, stop), (move.content.start, move.content.stop)
+        edit = edits[index]
+        pieces.append(page[at : edit.start])
+        resume = _fallback_end(markup, edit.stop, stop) if edit.has_fallback else edit.stop
+        waiting += (resume, stop), (edit.content.start, edit.content.stop)
     return b"".join(pieces)
 
 
-def _moves(markup: bytes, marks: list[Mark]) -> list[_Move]:
+def _replacements(markup: bytes, marks: list[EditMark]) -> list[_Replacement]:
     by_id = {(mark.kind, markup[mark.detail]): mark for mark in reversed(marks)}
-    moves = []
+    edits = []
     for script in (mark for mark in marks if mark.kind == lib.MARK_SCRIPT):
         for call, *ids in _CALL.findall(markup[script.inner]):
             placeholder_id, segment_id = reversed(ids) if call == b"S" else ids
@@ -86,9 +86,9 @@ def _moves(markup: bytes, marks: list[Mark]) -> list[_Move]:
             if placeholder and segment and placeholder.outer.stop <= segment.outer.start:
                 place, hidden = placeholder.outer, segment.outer
                 has_fallback = markup.endswith(b"<!--$?-->", 0, place.start) and call != b"S"
-                moves.append(_Move(place.start, place.stop, segment.inner, has_fallback))
-                moves.append(_Move(hidden.start, hidden.stop, slice(0, 0)))
-    return moves
+                edits.append(_Replacement(place.start, place.stop, segment.inner, has_fallback))
+                edits.append(_Replacement(hidden.start, hidden.stop, slice(0, 0)))
+    return edits
 
 
 def _fallback_end(markup: bytes, start: int, stop: int) -> int:

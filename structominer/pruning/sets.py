@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, NewType
 
-from structominer.pruning.words import Letters, Witness
+from structominer.pruning.words import Letters, SufficientText
 
 ElementSet = NewType("ElementSet", int)
 """The index of the operation that makes the set."""
@@ -14,8 +14,8 @@ EMPTY, DOCUMENT, ELEMENTS, EVERYTHING, ROOT = map(ElementSet, range(5))
 TEXT_KINDS = ("TEXT", "OWN_TEXT", "HOLDS", "HOLDS_OTHER")
 
 _LONGEST_NAME = 90  # The parser cuts names that are a little longer.
-_MOST_OPERATIONS = 5000
-_MOST_MOVES = 50_000  # Some selectors branch at every step, and yet make no new operations.
+_MAX_OPERATIONS = 5000
+_MAX_MOVES = 50_000  # Some selectors branch at every step, and yet make no new operations.
 _LETTERS_A_PASS = 64
 
 
@@ -23,7 +23,7 @@ class WholePageNeeded(Exception):
     """Raised, with the reason, for a selector that cannot be planned."""
 
 
-class Operation(NamedTuple):
+class SetOperation(NamedTuple):
     """See `struct operation` in the scanner's `api.h`. `kind` is its name there, without `OP_`."""
 
     kind: str
@@ -41,18 +41,18 @@ class Sets:
     """Builds the operations, each once. A set may hold more than its description, never less."""
 
     def __init__(self) -> None:
-        self.operations: list[Operation] = []
+        self.operations: list[SetOperation] = []
         self._moves = 0
-        self._known: dict[Operation, ElementSet] = {}
-        self._add(Operation("UNION"))
-        self._add(Operation("DOCUMENT"))
-        self._add(Operation("ELEMENTS"))
-        self._add(Operation("UNION", DOCUMENT, ELEMENTS))
-        self._add(Operation("CHILD", DOCUMENT, ELEMENTS))
+        self._known: dict[SetOperation, ElementSet] = {}
+        self._add(SetOperation("UNION"))
+        self._add(SetOperation("DOCUMENT"))
+        self._add(SetOperation("ELEMENTS"))
+        self._add(SetOperation("UNION", DOCUMENT, ELEMENTS))
+        self._add(SetOperation("CHILD", DOCUMENT, ELEMENTS))
 
-    def _add(self, operation: Operation) -> ElementSet:
+    def _add(self, operation: SetOperation) -> ElementSet:
         if operation not in self._known:
-            if len(self.operations) == _MOST_OPERATIONS:
+            if len(self.operations) == _MAX_OPERATIONS:
                 raise WholePageNeeded("there are too many selectors to plan")
             self._known[operation] = ElementSet(len(self.operations))
             self.operations.append(operation)
@@ -61,7 +61,7 @@ class Sets:
     def union(self, *sets: ElementSet) -> ElementSet:
         result = EMPTY
         for other in sorted(set(sets)):
-            result = other if result == EMPTY else self._add(Operation("UNION", result, other))
+            result = other if result == EMPTY else self._add(SetOperation("UNION", result, other))
         return result
 
     def intersection(self, first: ElementSet, second: ElementSet) -> ElementSet:
@@ -69,10 +69,10 @@ class Sets:
             return first
         if self._is_within(second, first):
             return second
-        return self._add(Operation("INTERSECTION", min(first, second), max(first, second)))
+        return self._add(SetOperation("INTERSECTION", min(first, second), max(first, second)))
 
     def difference(self, source: ElementSet, exact: ElementSet) -> ElementSet:
-        return source if exact == EMPTY else self._add(Operation("DIFFERENCE", source, exact))
+        return source if exact == EMPTY else self._add(SetOperation("DIFFERENCE", source, exact))
 
     def _is_within(self, inner: ElementSet, outer: ElementSet) -> bool:
         operation = self.operations[inner]
@@ -84,7 +84,7 @@ class Sets:
         )
 
     def named(self, name: str) -> ElementSet:
-        return self._add(Operation("NAMED", name=name)) if is_plain_name(name) else ELEMENTS
+        return self._add(SetOperation("NAMED", name=name)) if is_plain_name(name) else ELEMENTS
 
     def with_attribute(
         self, source: ElementSet, name: str, words: tuple[str, ...] = (), whole_words: bool = False
@@ -95,7 +95,7 @@ class Sets:
         earlier = self.operations[source]
         if (earlier.kind, earlier.name, earlier.words) == ("ATTRIBUTE", name, ()):
             source = earlier.source
-        return self._add(Operation("ATTRIBUTE", source, EMPTY, 0, name, words, whole_words))
+        return self._add(SetOperation("ATTRIBUTE", source, EMPTY, 0, name, words, whole_words))
 
     def with_text(
         self, source: ElementSet, words: tuple[Letters, ...], *, own: bool, keeps_case: bool = False
@@ -109,20 +109,20 @@ class Sets:
                 passes.append(())
             passes[-1] += (word,)
         kind = "OWN_TEXT" if own else "TEXT"
-        searches = (Operation(kind, source, text_words=p, keeps_case=keeps_case) for p in passes)
+        searches = (SetOperation(kind, source, text_words=p, keeps_case=keeps_case) for p in passes)
         return self.union(*map(self._add, searches))
 
-    def witnesses(self, source: ElementSet, witness: Witness) -> ElementSet:
-        """For each of the source that has one, an element inside whose own text is a witness."""
-        kind = "HOLDS_OTHER" if witness.is_other else "HOLDS"
-        return source and self._add(Operation(kind, source, name=witness.text))
+    def with_sufficient_text(self, source: ElementSet, sufficient: SufficientText) -> ElementSet:
+        """For each of the source that has one, an element inside whose own text is sufficient."""
+        kind = "HOLDS_OTHER" if sufficient.is_other else "HOLDS"
+        return source and self._add(SetOperation(kind, source, name=sufficient.text))
 
     def along(
         self, axis: str, source: ElementSet, among: ElementSet = EVERYTHING, limit: int = 0
     ) -> ElementSet:
         """The elements of `among` on an axis, or only the `limit` nearest to each of the source."""
         self._moves += 1
-        if self._moves > _MOST_MOVES:
+        if self._moves > _MAX_MOVES:
             raise WholePageNeeded("the selectors are too long to plan")
         if EMPTY in (source, among):
             return EMPTY
@@ -133,11 +133,11 @@ class Sets:
         if axis.endswith("-or-self"):
             others = self.along(axis.removesuffix("-or-self"), source, among)
             return self.union(self.intersection(source, among), others)
-        return self._add(Operation(axis.upper().replace("-", "_"), source, among, limit))
+        return self._add(SetOperation(axis.upper().replace("-", "_"), source, among, limit))
 
 
 def is_plain_name(name: str) -> bool:
     """Whether the scanner finds the name by its bytes, in any encoding."""
-    is_respelt = name.startswith("x..")  # For an old parser.
-    is_name = not name.endswith(("*", ")")) and not is_respelt
+    is_escaped = name.startswith("x..")  # By `page.old_parser`.
+    is_name = not name.endswith(("*", ")")) and not is_escaped
     return is_name and name.isascii() and len(name) <= _LONGEST_NAME

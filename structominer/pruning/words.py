@@ -31,7 +31,7 @@ Letters: TypeAlias = tuple[str, ...]
 """For each place in a text, the characters that may stand there: `""` if they are not known."""
 
 
-class Search(NamedTuple):
+class TextSearch(NamedTuple):
     """The string value of one of `nodes` must hold one of `texts`."""
 
     nodes: Expr
@@ -51,12 +51,12 @@ class Search(NamedTuple):
         return tuple(found) if all(found) else ()
 
 
-class Witness(NamedTuple):
-    """What settles a test of an element's whole text, wherever inside it stands."""
+class SufficientText(NamedTuple):
+    """A piece of text that decides a test of an element's whole text, wherever in it it stands."""
 
     text: str
     is_other: bool
-    """Whether that is any letter that the text lacks, rather than the text."""
+    """If set, the test is `=`, and any letter that `text` lacks makes it fail."""
 
 
 def _longest_word(text: Letters) -> Letters:
@@ -66,14 +66,14 @@ def _longest_word(text: Letters) -> Letters:
     return max(words, key=len, default=())[:_LONGEST_WORD]
 
 
-def witness_for(test: Expr) -> Witness | None:
+def sufficient_text_for(test: Expr) -> SufficientText | None:
     match test:
         case Call("contains" as how, (subject, Literal(str(text)))) | Operation(
             "=" as how, (subject, Literal(str(text)))
         ):
             stays_as_written = text.isprintable() and _AS_WRITTEN.fullmatch(text)
             if stays_as_written and _nodes_behind(subject) == _ITSELF and _keeps_case(test):
-                return Witness(text, how == "=")
+                return SufficientText(text, how == "=")
     return None
 
 
@@ -82,7 +82,7 @@ def _keeps_case(expr: Expr) -> bool:
     return {"translate", "re:test"}.isdisjoint(calls)
 
 
-def search_in(test: Expr) -> Search | None:
+def search_in(test: Expr) -> TextSearch | None:
     """The search that must succeed if the test is true, if the test is known to imply one."""
     match test:
         case Call("contains" | "starts-with", (subject, Literal(str(text)))):
@@ -96,7 +96,7 @@ def search_in(test: Expr) -> Search | None:
     nodes = _nodes_behind(subject)
     # A test that blank text passes is passed by no node at all, too.
     needs_text = texts and all(any(map(str.strip, text)) for text in texts)
-    return Search(nodes, texts, _keeps_case(test)) if nodes and needs_text else None
+    return TextSearch(nodes, texts, _keeps_case(test)) if nodes and needs_text else None
 
 
 def _nodes_behind(string: Expr) -> Expr | None:

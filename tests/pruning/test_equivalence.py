@@ -84,7 +84,7 @@ def test_scans_that_stop_early(seed, monkeypatch):
     rng = random.Random(seed)
     stops, endings = [], [b""] * 10 + [b"<table>a</table>"] * 10 + [b"<div>" * 2100]
     for _ in range(150):
-        monkeypatch.setattr("structominer.pruning.program.FIRST_PAUSE", rng.randint(1, 200))
+        monkeypatch.setattr("structominer.pruning.program.FIRST_CHECKPOINT", rng.randint(1, 200))
         page = b"<html>" + rng.choice([thicket(rng), soup(rng)]) + soup(rng, 80)
         cls = ShortSelectors(rng, parse_html(page + b"<p><b>")).first_matches()
         stops.append(getattr(cls._plan.prune(Markup(page)), "is_partial", False))
@@ -97,7 +97,7 @@ def test_scans_that_stop_early(seed, monkeypatch):
 def test_pages_whose_content_a_browser_moves(seed, monkeypatch):
     rng = random.Random(seed)
     for _ in range(40):
-        monkeypatch.setattr("structominer.pruning.program.FIRST_PAUSE", rng.randint(1, 200))
+        monkeypatch.setattr("structominer.pruning.program.FIRST_CHECKPOINT", rng.randint(1, 200))
         crossed = "<html><body>" + "".join(misnested(rng) for _ in range(4))
         page = rng.choice([rearranged(rng), crossed.encode()])
         with contextlib.suppress(PageError):

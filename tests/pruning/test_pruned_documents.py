@@ -169,7 +169,7 @@ def test_a_scan_stops_once_it_has_every_first_match(field, rest, expected):
     assert cls(page)["value"] == expected
 
 
-def test_more_fields_than_shortlists():
+def test_more_fields_than_first_match_lists():
     page = "".join(f"<p id=p{n}>{n}</p><p id=p{n}>later</p>" for n in range(100))
     cls = document(**{f"p{n}": TextField(css=f"#p{n}") for n in range(100)})
     assert list(cls(page).values()) == [str(n) for n in range(100)]

@@ -2,15 +2,20 @@
 #include "context.h"
 #include "names.h"
 
-void dialect_add(struct dialect *dialect, const char *name, uint32_t flags, enum tag_kind kind,
-                 uint32_t bit, uint32_t closes)
+void tag_table_add(struct tag_table *tags, const char *name, uint32_t flags, enum tag_kind kind,
+                   uint32_t bit, uint32_t closes)
 {
     const byte *letters = (const byte *)name;
     size_t length = strlen(name);
     uint64_t key = tag_key(letters, length, letters + length);
-    dialect->rules[rule_slot(dialect, key, letters, length)] = (struct tag_rule){
-        .key = key, .bit = bit, .closes = closes, .name = name, .flags = flags,
-        .length = (uint16_t)length, .kind = (uint8_t)kind};
+    tags->rules[rule_slot(tags, key, letters, length)] =
+        (struct tag_rule){.key = key,
+                          .bit = bit,
+                          .closes = closes,
+                          .name = name,
+                          .flags = flags,
+                          .length = (uint16_t)length,
+                          .kind = (uint8_t)kind};
 }
 
 static const struct {
@@ -41,15 +46,16 @@ static const struct {
 
 static uint64_t bits_if(uint32_t condition, uint64_t bits) { return condition ? bits : 0; }
 
-void dialect_finish(struct dialect *dialect)
+void tag_table_finish(struct tag_table *tags)
 {
     for (unsigned slot = 0; slot < RULE_SLOTS; slot++) {
-        struct tag_rule *rule = &dialect->rules[slot];
+        struct tag_rule *rule = &tags->rules[slot];
         uint32_t flags = rule->flags;
-        rule->triggers = BY_KIND[rule->kind].triggers | BEFORE_BODY | HOLDS_TABLE_PARTS |
-                         HOLDS_FOREIGN | SERIALIZED | bits_if(flags & TAG_CLOSES_P, P_IN_SCOPE) |
-                         bits_if(~flags & TAG_REOPENS_NOTHING, FORMATTING_PENDING) |
-                         bits_if(rule->kind >= KIND_HTML || flags & (TAG_RARE | TAG_DROPPED), ALWAYS);
+        rule->triggers =
+            BY_KIND[rule->kind].triggers | BEFORE_BODY | HOLDS_TABLE_PARTS | HOLDS_FOREIGN |
+            SERIALIZED | bits_if(flags & TAG_CLOSES_P, P_IN_SCOPE) |
+            bits_if(~flags & TAG_REOPENS_NOTHING, FORMATTING_PENDING) |
+            bits_if(rule->kind >= KIND_HTML || flags & (TAG_RARE | TAG_DROPPED), ALWAYS);
         rule->clears = BY_KIND[rule->kind].clears | OWN_BITS |
                        bits_if(flags & TAG_SCOPE, CLEARED_BY_SCOPE) |
                        bits_if(flags & TAG_SPECIAL, OTHER_NAMES) |

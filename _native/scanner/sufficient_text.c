@@ -1,4 +1,4 @@
-/* Finds a little text that settles a test of all of an element's text. */
+/* Finds a run of text that is enough to decide a test of an element's whole text. */
 #include "references.h"
 #include "sets.h"
 
@@ -18,7 +18,7 @@ static bool holds_other(const byte *at, const byte *end, const char *text)
     return false;
 }
 
-static bool is_witness(const struct task *task, const struct text_run *run)
+static bool is_sufficient(const struct task *task, const struct text_run *run)
 {
     const byte *start = task->outline->page + run->start, *end = task->outline->page + run->end;
     if (task->operation->kind == OP_HOLDS)
@@ -28,7 +28,7 @@ static bool is_witness(const struct task *task, const struct text_run *run)
            holds_other(start, end, task->operation->name);
 }
 
-void find_witnesses(const struct task *task)
+void find_sufficient_text(const struct task *task)
 {
     const struct text_run *runs = task->outline->runs.items;
     size_t next = 0, count = task->outline->runs.count, found = count;
@@ -36,7 +36,7 @@ void find_witnesses(const struct task *task)
         const struct node *node = &task->outline->nodes.items[top];
         for (; next < count && runs[next].start < node->end; next++) {
             bool is_inside = runs[next].start >= node->content;
-            if (is_inside && (next == found || is_witness(task, &runs[next]))) {
+            if (is_inside && (next == found || is_sufficient(task, &runs[next]))) {
                 add(task->result, runs[found = next].node);
                 break;
             }
