@@ -50,9 +50,6 @@ class LoadOptions(NamedTuple):
         )
 
 
-Reading = LoadOptions
-
-
 class Entry:
     """A page and its name. This base class holds anything that a Document takes."""
 

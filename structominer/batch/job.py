@@ -79,9 +79,6 @@ def _takes_whole_json(source: Source) -> bool:
     )
 
 
-reading_for = load_options
-
-
 def _as_library_error(error: BaseException) -> StructominerError:
     if isinstance(error, StructominerError):
         return error.with_traceback(None)  # Its frames hold the page.

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote, unquote, unquote_to_bytes, urljoin
 
 from structominer.errors import PageError
@@ -27,19 +27,13 @@ class FetchError(PageError):
     """A page could not be downloaded."""
 
 
-class Download:
+class Download(NamedTuple):
     """A page's bytes, unpacked, with its address after any redirects, Content-Type and Date."""
 
-    def __init__(
-        self, body: bytes, url: str, content_type: str | None, fetched: datetime | None
-    ) -> None:
-        self.body = body
-        self.url = url
-        self.content_type = content_type
-        self.fetched = fetched
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.body, self.url, self.content_type))
+    body: bytes
+    url: str
+    content_type: str | None
+    fetched: datetime | None
 
     def page(self, url: str | None = None) -> Page:
         """The decoded page. `url` replaces the address that it came from."""
