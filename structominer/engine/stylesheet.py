@@ -10,6 +10,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from itertools import compress, count
 from typing import Any, NamedTuple, TypeAlias
@@ -31,12 +32,12 @@ from structominer.values.columns import Groups, grouped, one_each
 from structominer.values.text import Element, collapse_all
 from structominer.xpath.order import ancestors_of
 from structominer.xpath.query import Rows
-from structominer.xpath.syntax import Path, Step
+from structominer.xpath.syntax import SELF, Path, Step
 
 Read: TypeAlias = "Groups[Match] | None"
 """A field's matches, as `LazyMatches` whose texts are what that field reads."""
 
-MANY_ROWS = 8
+MANY_ROWS = 10
 """Starting a transformation costs about as much as reading this many rows in Python."""
 _ROWS_IN_A_NODE_SET = 1000
 """libxml2 compares each node that is added to a set with all that are in it."""
@@ -60,6 +61,8 @@ class _Child(NamedTuple):
     field: Field[Any]
     xpath: str
     step: Step
+    tag: str
+    """The name of the elements that are or hold its matches, or `*`."""
     reading: XPathReading
 
     @property
@@ -97,17 +100,14 @@ def read_children(record: Field[Any], scopes: Sequence[Match], page: Page) -> di
     rows = rows_of(scopes, page) if reader.children and not page.is_xml else None
     if rows is None or rows.are_deeply_nested or rows.order.root not in rows.ancestors:
         return {}
-    special = _special_rows(rows, page)
-    columns = None if 3 * len(special) > len(scopes) else reader.read(rows)
-    if columns is None:
-        return {}
+    special, tags = _special_rows(rows, page)
+    columns = reader.read(rows)
     read: dict[str, Read] = {}
-    for child, cells in zip(reader.children, columns, strict=True):
-        try:
+    for child, cells in zip(reader.children, columns or (), strict=False):
+        unread = set(special if child.tag == "*" or child.tag in tags else ())
+        with suppress(ConversionError):
             parse = _parse_lists if child.is_list else _parse_values
-            read[child.name] = parse(child, cells, special, scopes, page)
-        except ConversionError:
-            continue
+            read[child.name] = parse(child, cells, unread, scopes, page)
     return read
 
 
@@ -121,16 +121,17 @@ def picks_of(matches: Sequence[Match]) -> Picks:
     return Picks(rows, LazyMatches(texts, rows, matches.make), texts, {})
 
 
-def _special_rows(rows: Rows, page: Page) -> list[int]:
-    """The rows in or around which something is hidden or struck out."""
+def _special_rows(rows: Rows, page: Page) -> tuple[list[int], set[object]]:
+    """The rows that something hidden or struck out affects, and the tags that it affects."""
     special = page.shared(_specially_shown)
     if not special:
-        return []
+        return [], set()
     affected = ancestors_of(special)
-    if not rows.ancestors.isdisjoint(special):
-        affected.update(row for row in rows.elements if not special.isdisjoint(row.iterancestors()))
-    affected |= special
-    return [at for at, row in enumerate(rows.elements) if row in affected]
+    for element in special:
+        if special.isdisjoint(element.iterancestors()):
+            affected.update(element.iter())
+    indexes = [at for at, row in enumerate(rows.elements) if row in affected]
+    return indexes, {element.tag for element in affected}
 
 
 def _specially_shown(page: Page) -> set[Element]:
@@ -138,11 +139,11 @@ def _specially_shown(page: Page) -> set[Element]:
 
 
 def _parse_values(
-    child: _Child, output: str, special: list[int], scopes: Sequence[Match], page: Page
+    child: _Child, output: str, unread: set[int], scopes: Sequence[Match], page: Page
 ) -> Read:
     """A cell is empty if nothing matched. A match starts with a space, and may end there."""
     cells = output.split(_CELL)[:-1]
-    texts, unread = _texts(child, cells), set(special)
+    texts = _texts(child, cells)
     if texts.count("") != cells.count(""):
         unread.update(at for at, cell in enumerate(cells) if cell and not texts[at])
     if 3 * len(unread) > len(scopes):
@@ -154,13 +155,14 @@ def _parse_values(
 
 
 def _parse_lists(
-    child: _Child, output: str, special: list[int], scopes: Sequence[Match], page: Page
+    child: _Child, output: str, unread: set[int], scopes: Sequence[Match], page: Page
 ) -> Read:
     field: Any = child.field
     cells = output.split(_CELL)[:-1]
-    unread = set(special)
     if _UNREAD in output:
         unread.update(at for at, cell in enumerate(cells) if _UNREAD in cell)
+    if 3 * len(unread) > len(scopes):
+        return None
     items, starts, stops = grouped([cell.split(_ITEM)[1:] for cell in cells])
     texts = _texts(child, items)
     for at in unread:
@@ -257,12 +259,18 @@ def _as_child(name: str, field: Field[Any]) -> _Child | None:
         reader = field._children["item"]
         if not isinstance(reader._sources[0], Parent):
             return None
+    if query is not None and query.class_name:
+        return None  # An index of the classes is quicker than any search.
     if query is None or not isinstance(query.expr, Path) or reader._kind != "value" or reader._re:
         return None
     step = query.expr.steps[-1]
     is_known = step.test != "*" if step.axis == "attribute" else not step.test.endswith(")")
     reading = reader._read_in_xpath(step) if is_known or step.test == "text()" else None
-    return None if reading is None else _Child(name, field, query.text, step, reading)
+    if reading is None:
+        return None
+    is_held = step.axis == "attribute" or step == Step("child", "text()", step.predicates)
+    tag = (SELF, *query.expr.steps)[-2 if is_held else -1].test
+    return _Child(name, field, query.text, step, "*" if tag.endswith(")") else tag, reading)
 
 
 def _column(child: _Child) -> str:

@@ -11,7 +11,6 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain, count, pairwise, repeat
-from operator import methodcaller
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -20,7 +19,7 @@ from structominer.errors import SchemaError
 from structominer.values.columns import Groups, covered, grouped, take
 from structominer.values.text import Element
 from structominer.xpath.order import DocumentOrder, ancestors_of
-from structominer.xpath.rewrites import FIRST, SIBLING_AXES
+from structominer.xpath.rewrites import FIRST, SIBLING_AXES, class_tested_by
 from structominer.xpath.syntax import (
     Call,
     Expr,
@@ -42,9 +41,9 @@ LARGE_TREE = 5000
 """In a tree with fewer elements, libxml2's quadratic merges are quicker than joining parts."""
 _ELEMENTS_PER_ROW = 30
 """In a tree with more than this, searching each row is cheaper than searching the tree once."""
-_MANY_ROWS = 32
+_MANY_ROWS = 12
+_MANY_SIBLINGS = 32
 _SHALLOW_NESTING = 5
-_holder_of = methodcaller("getparent")
 
 
 class _NotJoinable(Exception):
@@ -215,15 +214,39 @@ class Query:
             outside = chain(rows.ancestors, rows.elements if skips_row else ())
             if any(map(self._first_test.run, outside)):
                 return None
-        found = self.find(order.root, order) if order.size > LARGE_TREE else self.run(order.root)
-        holders = map(_holder_of, found) if self._steps[-1].axis == "attribute" else found
         try:
-            numbers = [order.numbers[node] for node in holders]
-        except KeyError:
+            found, numbers = self._find_in_tree(order)
+        except (KeyError, _NotJoinable):
             return None
         after = bisect_right if skips_row else bisect_left
         firsts = list(map(after, repeat(numbers), starts))
         return Groups(found, firsts, list(map(bisect_left, repeat(numbers), ends)))
+
+    def _find_in_tree(self, order: DocumentOrder) -> tuple[list[Any], list[int]]:
+        """What it finds from the root, and the number of each."""
+        if self.class_name is None:
+            is_large = self.merges and order.size > LARGE_TREE
+            found = self.find(order.root, order) if is_large else self.run(order.root)
+            return found, self._numbers_of(found, order)
+        # Testing every element is most of a search, but few values of `class` are distinct.
+        nodes, passes = order.nodes, self._first_test.run
+        groups = (group for value, group in order.by_class.items() if self.class_name in value)
+        numbers = sorted(chain.from_iterable(group for group in groups if passes(nodes[group[0]])))
+        if self._later_steps is None:
+            return take(nodes, numbers), numbers
+        found = self._later_steps._find_from_all(take(nodes, numbers), order)
+        return found, self._numbers_of(found, order)
+
+    def _numbers_of(self, found: list[Any], order: DocumentOrder) -> list[int]:
+        if self._steps[-1].axis == "attribute":
+            return [order.numbers[attribute.getparent()] for attribute in found]
+        return [order.numbers[node] for node in found]
+
+    @cached_property
+    def class_name(self) -> str | None:
+        """A class that the first step asks for, if it asks about nothing but `class`."""
+        names = list(map(class_tested_by, self._steps[0].predicates)) if self._steps else []
+        return names[0] if names and all(names) and self._steps[0].test == "*" else None
 
     @cached_property
     def _first_test(self) -> Query:
@@ -269,7 +292,7 @@ class Query:
         if search is None:
             return None
         parents: list[Any] = [element.getparent() for element in elements]
-        if None in parents or len(parents) - len(set(parents)) < _MANY_ROWS:
+        if None in parents or len(parents) - len(set(parents)) < _MANY_SIBLINGS:
             return None
         items: list[Element] = []
         starts, stops, families = [], [], {}

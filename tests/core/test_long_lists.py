@@ -38,7 +38,19 @@ TEXTS = ["", "", " ", "12", "$3.50", "1.200", "two", "2024-03-05", "yes", "<!-- 
 CSS = [
     *[".price", ".name", "span.price", ".price a", "div > .name", ".price, .name", "a[href]"],
     *[":not(.price)", "[itemprop=name]", ".price::text", "a::attr(href)", "[class^=price] *"],
-    *[".price ::text", "[class$=e]", "div:has(.price)", "span + a", ".name:first-child", "*"],
+    *[
+        ".price ::text",
+        "[class$=e]",
+        "div:has(.price)",
+        "span + a",
+        "a",
+        "span",
+        "b::text",
+        "span a",
+        "p ::text",
+        ".name:first-child",
+        "*",
+    ],
 ]
 
 

@@ -32,7 +32,8 @@ XPATHS = [
 
 @pytest.mark.parametrize("seed", range(30))
 def test_each_spelling_selects_the_same(seed, monkeypatch):
-    monkeypatch.setattr("structominer.xpath.query._MANY_ROWS", 0)
+    for name in ("_MANY_ROWS", "_MANY_SIBLINGS"):
+        monkeypatch.setattr(f"structominer.xpath.query.{name}", 0)
     rng = random.Random(seed)
     root = sm.parse(b"<body><p>a</p><p>b</p>" + soup(rng, 200))
     selectors, order = Selectors(rng, root), DocumentOrder(root)
