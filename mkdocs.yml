@@ -4,17 +4,24 @@ theme: readthedocs
 
 nav:
   - index.md
+  - jobs.md
   - tutorial.md
   - Extracting:
       - documents.md
       - fields.md
+      - numbers.md
+      - times.md
       - sources.md
+      - embedded.md
+      - labels.md
       - processors.md
-      - dates.md
       - tables.md
       - templates.md
       - patterns.md
+  - Without selectors:
       - learning.md
+      - ready.md
+      - dates.md
   - Upkeep:
       - testing.md
       - fixtures.md

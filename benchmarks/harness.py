@@ -1,7 +1,5 @@
 """What the benchmarks share: corpus pages, side-by-side timing and table printing."""
 
-import gzip
-import json
 import os
 import subprocess
 import sys
@@ -11,17 +9,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-CORPUS = Path(os.environ.get("STRUCTOMINER_CORPUS", Path(__file__).parents[2] / "shared/corpus"))
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
-
-def load_corpus(name: str) -> list[dict[str, Any]]:
-    """The labels of one corpus, each with its bytes under `page`."""
-    folder = CORPUS / name
-    if not folder.is_dir():
-        raise SystemExit(f"no corpus at {folder}: set STRUCTOMINER_CORPUS")
-    with (folder / "labels.jsonl").open(encoding="utf-8") as lines:
-        labels = [json.loads(line) for line in lines]
-    return [{**row, "page": gzip.decompress((folder / row["file"]).read_bytes())} for row in labels]
+from corpora import CORPUS as CORPUS
+from corpora import load_corpus as load_corpus
 
 
 def race(

@@ -1,5 +1,5 @@
 import pytest
-from harness import load_corpus
+from corpora import load_corpus
 
 from structominer import Document, ListField, TextField, URLField
 

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from harness import load_corpus
+from corpora import load_corpus
 from helpers import document
 
 from structominer import Label, ListField, StructuredField, TextField, parse
