@@ -20,7 +20,6 @@ from structominer.values.text import collapse
 _NO, _UNSURE, _YES = -1, 0, 1
 
 _PERIOD = rf"{YEAR.pattern}(?:[-/]\d\d){{0,2}}|\d\d?[./]\d\d?[./]{YEAR.pattern}"
-_QUANTITY = r"\d[\d.,]* [^\W\d]{1,3}"
 _REMARK = (
     r"(?i)# (?!of )|(?:source|export|generat|creat|updat|download|print|date|author)[^:]{0,9}: "
 )
@@ -328,17 +327,36 @@ def _data_vote(top: TopRows, at: int) -> int:
             for column in filled & line.figures
         )
         return _NO if are_periods else _YES
-    if filled or line.has_column_words or line.row.is_heading:
+    if line.has_column_words or line.row.is_heading:
         return _NO
-    if top.is_html and any(
-        re.fullmatch(_QUANTITY, text)
-        and re.fullmatch(_QUANTITY, _first_text_below(top, at, column))
-        for column, text in line.texts.items()
-    ):
-        return _YES
+    if top.is_html and top.most_texts == 2 and line.markup == following.markup:
+        return _label_and_value_vote(top, at)
+    if filled:
+        return _NO
     lacks_figures = bool(figure_columns) and min(figure_columns) > line.first
     is_alike = (lacks_figures and len(line.row.values) >= top.width) or top.recurs(at)
     return _UNSURE if is_alike and not _has_subheader(top, at) else _NO
+
+
+def _label_and_value_vote(top: TopRows, at: int) -> int:
+    """For two columns of `td`, as in a product's data sheet, whose first row is styled as the next."""
+    line = top.lines[at]
+    for column in line.texts.keys() - line.figures:
+        texts = [
+            other.texts[column]
+            for other in top.below(at)
+            if column in other.texts.keys() - other.placeholders
+        ]
+        if texts and all(map(_starts_as_number, texts)):
+            return _YES if _starts_as_number(line.texts[column]) else _NO
+    has_digit = any(map(str.isdigit, line.texts[line.last]))
+    is_styled_by_column = len(set(line.markup)) > 1
+    has_link = any("a" in style for style in line.markup)
+    return _YES if has_digit or is_styled_by_column or has_link else _UNSURE
+
+
+def _starts_as_number(text: str) -> bool:
+    return text.lstrip("-−+(.$€£¥ ")[:1].isdigit()
 
 
 def _first_text_below(top: TopRows, at: int, column: int) -> str:

@@ -67,6 +67,16 @@ class TopRow:
         return tags == ["th", "td"] or (len(self.texts) == 2 and self.texts[self.first][-1] == ":")
 
     @property
+    def markup(self) -> list[tuple[object, ...]]:
+        """How each filled cell is styled: its class, and the tags of it and its content."""
+        cells = (cell for at, cell in enumerate(self.row.elements or ()) if at in self.texts)
+        return [
+            (cell.get("class"), *(one.tag for one in cell.iter("*")))
+            for cell in cells
+            if cell is not None
+        ]
+
+    @property
     def has_row_header(self) -> bool:
         """Whether a `th` starts it and a `td` ends it."""
         tags = [cell.tag for cell in self.row.elements or () if cell is not None]

@@ -112,6 +112,10 @@ def test_a_marked_header_is_never_refused(sheet):
         ("<tr><th>Weight<td>940 g", [["Weight", "940 g"]]),
         ("<tr><td>Ann<td>Leeds", [["Ann", "Leeds"]]),
         ("<tr><th>Name<th>Town", []),
+        ("<tr><td>Depth<td>12mm<tr><td>Case<td>Steel", [["Depth", "12mm"], ["Case", "Steel"]]),
+        ("<tr><td><b>Fit</b><td>Slim<tr><td><b>Size</b><td>M", [["Fit", "Slim"], ["Size", "M"]]),
+        ("<tr><td><b>Wer</b><td><b>Wo</b><tr><td>Ada<td>Ely", [["Ada", "Ely"]]),
+        ("<tr><td>Wer<td>Last<tr><td>Ada<td>9 kg", [["Ada", "9 kg"]]),
         ("<tr><th>Colour<td><tr><th>Size<td>M", [["Colour", ""], ["Size", "M"]]),
         (
             "<tr><td>Weight<td>940 g<tr><td>Height<td>12 cm",
@@ -138,6 +142,11 @@ def test_rows_that_are_no_header(markup, rows):
 )
 def test_an_odd_line_drops_no_row(lines):
     assert len(list(records(parse_csv(lines)))) == 3
+
+
+def test_a_pair_of_words_that_may_be_a_label_and_its_value_is_refused():
+    with pytest.raises(PageError, match="row 1 is the header or data"):
+        list(records(parse_html("<table><tr><td>Colour<td>Red<tr><td>Fit<td>Slim")))
 
 
 def test_a_row_with_more_cells_than_the_header_is_an_error():
