@@ -16,7 +16,7 @@ from structominer.tables.files import name_of
 from structominer.tables.grid import Container, Row, Table
 from structominer.tables.html_layout import Covered, SpanLayout
 from structominer.tables.stream import EventStream
-from structominer.values.text import Element, collapse
+from structominer.values.text import Element, collapse_all
 
 MAX_NESTING = 32
 
@@ -103,7 +103,7 @@ def _rows(groups: list[RowGroup], layout: SpanLayout) -> Iterator[Row]:
         covered: Covered = {}
         for element in elements:
             cells: list[Any] = []
-            values, spanning = [], []
+            texts, spanning = [], []
             for cell in element[:]:
                 if cell.tag not in _CELLS:
                     continue
@@ -113,7 +113,8 @@ def _rows(groups: list[RowGroup], layout: SpanLayout) -> Iterator[Row]:
                     if "rowspan" in names or "colspan" in names:
                         spanning.append(len(cells))
                 cells.append(cell)
-                values.append(collapse(gather_text(cell) if len(cell) else cell.text or ""))
+                texts.append(gather_text(cell) if len(cell) else cell.text or "")
+            values = collapse_all(texts)
             is_data = values and values[-1] and cells[-1].tag == "td"
             is_heading = is_head or (not is_data and _is_all_th(cells, values))
             row = Row(index, values, None, cells, is_heading, element)
