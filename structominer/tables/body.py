@@ -113,7 +113,10 @@ class Body:
         if len(row.values) > self.length:
             self.check_length(row)
         header = self.header
-        values = [value.strip() if isinstance(value, str) else value for value in row.values]
+        try:
+            values = list(map(str.strip, row.values))
+        except TypeError:  # A filter has converted a cell.
+            values = [value.strip() if isinstance(value, str) else value for value in row.values]
         if len(values) == len(header.columns) == len(header.names):
             return dict(zip(header.names, values, strict=True))
         values += [""] * (len(header.names) - len(values))

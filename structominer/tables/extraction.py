@@ -25,7 +25,7 @@ from structominer.tables.header import Header
 from structominer.tables.row_fields import RowField
 from structominer.tables.stream import select_table, tables_in
 
-_BATCH_SIZE = 500
+_BATCH_SIZE = 1000
 
 OnError = Callable[[ExtractionError], object]
 Fields = tuple[tuple[str, Field[Any]], ...]
@@ -155,7 +155,7 @@ def _typed_rows(
 
 
 def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
-    """The rows, a few hundred at a time. Those before a fault in the file come before its error."""
+    """The rows, a batch at a time. Those before a fault in the file come before its error."""
     while True:
         batch: list[Row] = []
         try:
