@@ -1,11 +1,11 @@
 """Tables and numbers, beside pandas, sfdata-stream-parser, openpyxl and price-parser.
 
 The tables are generated: six columns of text, whole numbers, grouped numbers and decimals, with a
-link in every row of the HTML. pandas is timed to its frame, with no processors. Every tool starts
-from the same bytes or text and must give the same values before it is timed. Times are the best CPU
-time of several rounds. structominer detects the dialect and encoding of each CSV file, while
-sfdata-stream-parser is told them. Peak memory is that of a fresh process that reads typed records
-from a file.
+link in every row of the HTML. pandas runs no processors, and is timed to its frame for HTML and to
+dicts for CSV. Every tool starts from the same bytes or text and must give the same values before it
+is timed. Times are the best CPU time of several rounds. structominer detects the dialect and
+encoding of each CSV file, while sfdata-stream-parser is told them. Peak memory is that of a fresh
+process that reads typed records from a file.
 """
 
 import csv
@@ -92,6 +92,7 @@ HTML = [
     ("rows with classes and comments", styled_row),
     ("rows, a processor on every field", plain_row, PROCESSED),
 ]
+CSV = [("typed rows", STRUCTURE), ("rows, a processor on every field", PROCESSED)]
 
 
 def write_csv(file, count):
@@ -135,6 +136,16 @@ def csv_lines(count):
     }
     inputs = [file.getvalue().encode()] * max(1, 1000 // count)
     return compare(f"CSV, {count:,} rows", "sfdata-stream-parser", tools, inputs)
+
+
+def csv_record_lines(count, kind, structure):
+    write_csv(file := io.StringIO(), count)
+    tools = {
+        "records": lambda data: list(records(parse_csv(data), structure, locale="en")),
+        "peer": lambda data: pandas.read_csv(io.BytesIO(data), thousands=",").to_dict("records"),
+    }
+    inputs = [file.getvalue().encode()] * max(1, 1000 // count)
+    return compare(f"CSV, {count:,} {kind}", "pandas", tools, inputs, 3)
 
 
 def xlsx_lines(count):
@@ -181,6 +192,12 @@ def main():
         *csv_lines(20),
         *csv_lines(1_000),
         *csv_lines(50_000),
+        *(
+            line
+            for count in (21, 12_000)
+            for case in CSV
+            for line in csv_record_lines(count, *case)
+        ),
         *xlsx_lines(10_000),
         *price_lines(),
     ]

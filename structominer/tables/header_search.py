@@ -339,7 +339,7 @@ def _data_vote(top: TopRows, at: int) -> int:
 
 
 def _label_and_value_vote(top: TopRows, at: int) -> int:
-    """For two columns of `td`, as in a product's data sheet, whose first row is styled as the next."""
+    """For two columns whose first row is styled as the next, as in a product's data sheet."""
     line = top.lines[at]
     for column in line.texts.keys() - line.figures:
         texts = [
