@@ -200,6 +200,7 @@ def evolve(
     sources: Sequence[Source] | None = None,
     children: Mapping[str, Field[Any]] | None = None,
     min_items: int | None = None,
+    optional: bool = False,
 ) -> F:
     """A copy of the field with those parts replaced. It keeps its processors."""
     twin = field._mutable_copy()
@@ -209,6 +210,8 @@ def evolve(
         twin._children = dict(children)
     if min_items is not None and isinstance(twin, Collection):
         twin._min_items = min_items
+    if optional and twin._default is MISSING:
+        twin._default = None
     return twin
 
 

@@ -15,8 +15,9 @@ no source fits as it is, `narrowing` adds tests to one and `joining` combines se
 `examples` reads what `learn` is given, and `notation` what the command is given.
 """
 
+from structominer.learning.discovery import discover
 from structominer.learning.learner import learn, propose_fields
 from structominer.learning.printing import field_source, to_source
 from structominer.learning.trials import Candidate
 
-__all__ = ["Candidate", "field_source", "learn", "propose_fields", "to_source"]
+__all__ = ["Candidate", "discover", "field_source", "learn", "propose_fields", "to_source"]

@@ -80,6 +80,8 @@ RESPACED = 0.1
 FINDS_NOTHING = 3.0
 FAILS = 6.0
 NEVER_CHANGES = 1.0
+OTHER_ROWS = 30.0
+"""Times the root of the share of a list's rows that it misses or adds."""
 
 MOST_FOR_A_PART = 6.0
 """Sources are joined only if each is this good, or any examples at all could be made to fit."""

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from structominer.errors import LearningError, PageError
 from structominer.learning.text_map import TextMap, squeeze
@@ -15,8 +15,17 @@ from structominer.page import Page, PageInput, load_page
 from structominer.sources.matches import Match
 from structominer.values.text import Element
 
+T = TypeVar("T")
+
 # A bool is an int and a datetime is a date, so they come first.
 _KINDS = (str, bool, int, float, Decimal, datetime, date)
+
+
+class OpenList(list[Any]):
+    """The items of an example that ends in `...`, which stands for the others like them."""
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()[:-1]}, ...]"
 
 
 class Sample(NamedTuple):
@@ -33,6 +42,10 @@ class Sample(NamedTuple):
     @property
     def text_map(self) -> TextMap:
         return self.page.shared(TextMap)
+
+    @property
+    def is_open(self) -> bool:
+        return isinstance(self.value, OpenList)
 
     @property
     def is_whole_page(self) -> bool:
@@ -67,16 +80,31 @@ def read_examples(examples: Iterable[tuple[PageInput, Any]]) -> list[Sample]:
                 f"example {number} is not a pair: write [(page, {{'title': '...'}}), ...]"
             )
         page = _read_page(example[0], f"example {number}")
-        samples.append(Sample(number, page, page.root, example[1]))
+        samples.append(
+            Sample(number, page, page.root, _read_value(example[1], f"example {number}"))
+        )
     if not samples:
         raise LearningError("there are no examples: give at least one (page, values) pair")
     return samples
 
 
-def read_unlabelled(inputs: Iterable[PageInput]) -> list[Sample]:
+def _read_value(value: Any, title: str) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _read_value(child, f"{title}, {key}") for key, child in value.items()}
+    if not isinstance(value, list | tuple):
+        return value
+    items = [_read_value(item, title) for item in value if item is not ...]
+    if len(items) == len(value):
+        return items
+    if not items or len(items) < len(value) - 1 or value[-1] is not ...:
+        raise LearningError(f"{title}: ... ends a list, after at least one item: ['Dune', ...]")
+    return OpenList(items)
+
+
+def read_unlabelled(inputs: Iterable[PageInput], title: str = "unlabelled page") -> list[Sample]:
     if isinstance(inputs, str | bytes):
         raise LearningError("unlabelled= is a list of pages, not one page")
-    pages = [_read_page(page, f"unlabelled page {n}") for n, page in enumerate(inputs, 1)]
+    pages = [_read_page(page, f"{title} {n}") for n, page in enumerate(inputs, 1)]
     return [Sample(0, page, page.root, None) for page in pages]
 
 
@@ -87,6 +115,33 @@ def _read_page(page: PageInput, title: str) -> Page:
     except PageError as error:
         raise PageError(f"{title}: {error}") from None
     return loaded
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    """The single values within a value, in order."""
+    if isinstance(value, Mapping | list | tuple):
+        for child in value.values() if isinstance(value, Mapping) else value:
+            yield from leaves(child)
+    elif value is not None:
+        yield value
+
+
+def spread(items: Sequence[T], most: int = 24) -> Sequence[T]:
+    """At most so many items, evenly spaced from the first to the last."""
+    if len(items) <= most:
+        return items
+    return [items[at * (len(items) - 1) // (most - 1)] for at in range(most)]
+
+
+def align(found: Sequence[T], wanted: Sequence[Any], fits: Callable[[T, Any], bool]) -> list[int]:
+    """The index in `found` of each wanted item in turn, as far as they are there."""
+    indexes: list[int] = []
+    for at, item in enumerate(found):
+        if len(indexes) == len(wanted):
+            break
+        if fits(item, wanted[len(indexes)]):
+            indexes.append(at)
+    return indexes
 
 
 def is_absent(value: Any) -> bool:
@@ -136,6 +191,8 @@ def agrees(found: Any, wanted: Any) -> bool:
     """Whether a field gave the example's value. Spacing does not count: it is hard to copy."""
     if is_absent(wanted) or is_absent(found):
         return is_absent(wanted) and is_absent(found)
+    if isinstance(wanted, OpenList):
+        return isinstance(found, list) and len(align(found, wanted, agrees)) == len(wanted)
     if isinstance(wanted, list | tuple):
         same_length = isinstance(found, list | tuple) and len(found) == len(wanted)
         return same_length and all(map(agrees, found, wanted))

@@ -8,9 +8,8 @@ from itertools import combinations
 from typing import Any
 
 from structominer.errors import FieldError, LearningError
-from structominer.learning.examples import Sample, Task, agrees, is_absent, kind_of
+from structominer.learning.examples import Sample, Task, agrees, is_absent, kind_of, leaves
 from structominer.learning.proposals import for_value
-from structominer.learning.records import leaves
 from structominer.learning.spellings import clues
 from structominer.learning.trials import Candidate, outcome, runnable
 from structominer.sources.matches import element_of
@@ -68,7 +67,7 @@ def misfit(task: Task, search: Callable[[Task], list[Candidate]]) -> LearningErr
                     f"{_which(sample, first)} it gives {_shown(found)}, not {_shown(sample.value)}"
                 )
     advice = (
-        "give every item of the list, in the page's order"
+        "give the items in the page's order: every item, or the first few and then ..."
         if isinstance(first.value, list | tuple)
         else "give the whole text that holds it, or an example that reads one way only"
     )

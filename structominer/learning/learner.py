@@ -11,9 +11,16 @@ from structominer.document import Document
 from structominer.errors import LearningError
 from structominer.learning import costs, failures, flags, joining, lists, singles
 from structominer.learning.classes import check_names, learned_class
-from structominer.learning.examples import Task, keys_of, kind_of, read_examples, read_unlabelled
+from structominer.learning.examples import (
+    Task,
+    keys_of,
+    kind_of,
+    leaves,
+    read_examples,
+    read_unlabelled,
+)
 from structominer.learning.proposals import Proposal, in_order
-from structominer.learning.records import RecordLearner, leaves
+from structominer.learning.records import RecordLearner
 from structominer.learning.trials import Attempt, Candidate, rank
 from structominer.page import PageInput
 
@@ -30,7 +37,8 @@ def learn(
 
     Args:
         examples: Pairs of a page and the values wanted from it. A value's type chooses the field.
-            `None` says that the page has no such value; a name left out says nothing.
+            `None` says that the page has no such value; a name left out says nothing. A list that
+            ends in `...` stands for its items and the others like them.
         name: The name of the class.
         unlabelled: More pages of the site, which show which sources hold up.
 
@@ -117,7 +125,7 @@ def _search_list(task: Task, limit: int, kind: type) -> list[Candidate]:
     if not _is_good(found):
         found += rank(task, lists.propose_narrower(task, proposals, kind), attempt, limit)
     found = found or _across_examples(task, limit, proposals, propose, attempt)
-    if not found and kind is str:
+    if not found and kind is str and not any(sample.is_open for sample in task.shown):
         found = list(lists.split_candidates(task, limit)) or joining.concatenation(task, attempt)
     return _cheapest(found, limit)
 

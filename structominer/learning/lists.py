@@ -16,11 +16,12 @@ from structominer.fields.description import children_of, describe, evolve
 from structominer.fields.lists import ListField, StructuredListField
 from structominer.fields.scalars import TextField
 from structominer.learning import costs, singles
-from structominer.learning.examples import Sample, Task
+from structominer.learning.examples import Sample, Task, align
 from structominer.learning.narrowing import narrowed
 from structominer.learning.places import setting_cost
 from structominer.learning.proposals import Proposal, for_value, in_order
 from structominer.learning.readings import propose_readings
+from structominer.learning.similar import rows_like
 from structominer.learning.spellings import converts, field_types, may_hold, spans_of
 from structominer.learning.trials import Candidate, cheapest, check, matches_of, rank, runnable
 from structominer.sources.base import Source
@@ -30,6 +31,7 @@ from structominer.sources.without_headings import WithoutHeadings
 _SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", ",", "/")
 _MOST_TO_NARROW = 12
 _LINE = re.compile(r"\d\w{0,3} \w|(?: \S+){3}")  # A quantity of something, or four words.
+_QUANTITY = re.compile(r"\A\d\S{0,3} \w")
 
 
 def longest(task: Task) -> Sample:
@@ -50,8 +52,13 @@ def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | No
     for field_type in field_types(kind, values):
         reader = runnable(ListField(sources, item=field_type()))
         texts: list[str] = []
+        coverage = 0.0
         for sample in task.shown:
-            found = [text for _, text in read_items(reader, sample)]
+            items = read_items(reader, sample)
+            found = [text for _, text in items]
+            if sample.is_open:
+                coverage += rows_like(sample).cost([match for match, _ in items])
+                found = _given_texts(found, sample.value, kind)
             if len(found) != len(sample.value) or not all(map(may_hold, found, sample.value)):
                 break
             texts += found
@@ -64,8 +71,16 @@ def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | No
                 sample = longest(task)
                 first, _ = read_items(reader, sample)[0]
                 setting = setting_cost(first, sample, sample.value[0], kind)
-                return candidate._replace(cost=candidate.cost + setting)
+                return candidate._replace(cost=candidate.cost + setting + coverage)
     return None
+
+
+def _given_texts(texts: Sequence[str], values: Sequence[Any], kind: type) -> list[str]:
+    """Of a list's texts, those that an open example gives."""
+    indexes = align(texts, values, lambda text, v: may_hold(text, v) and converts(text, v, kind))
+    if len(indexes) < len(values):
+        indexes = align(texts, values, may_hold)
+    return [texts[at] for at in indexes]
 
 
 def read_items(reader: Field[Any], sample: Sample) -> list[tuple[Match, str]]:
@@ -86,7 +101,10 @@ def propose_narrower(task: Task, proposals: Sequence[Proposal], kind: type) -> l
         reader = runnable(ListField(proposal.source(), item=reader_type()))
         wanted: list[Match] = []
         unwanted: list[Match] = []
-        for match, text in read_items(reader, sample):
+        items = read_items(reader, sample)
+        if sample.is_open:
+            return list(narrowed(proposal, *rows_like(sample).split([match for match, _ in items])))
+        for match, text in items:
             fits = spans_of if proposal.needs_hole else converts
             is_item = any(fits(text, item, kind) for item in sample.value[len(wanted) :][:1])
             (wanted if is_item else unwanted).append(match)
@@ -112,7 +130,8 @@ def _without_headings(make: Callable[..., Source], *arguments: Any) -> Source:
 
 def _are_lines(task: Task) -> bool:
     items = [item for sample in task.shown for item in sample.value]
-    return 2 * sum(isinstance(i, str) and bool(_LINE.search(i)) for i in items) >= len(items)
+    line = _QUANTITY if any(sample.is_open for sample in task.shown) else _LINE
+    return 2 * sum(isinstance(i, str) and bool(line.search(i)) for i in items) >= len(items)
 
 
 def required(task: Task, candidate: Candidate) -> Candidate:

@@ -89,7 +89,7 @@ def for_value(
     """In order, the sources for a single value or, with `many`, for a list that has it."""
     router = Router(sample, name, value, many=many, likeness=likeness)
     places = find_places(sample, value, kind)[:_MOST_PLACES]
-    if many and len(sample.value) == 1:
+    if many and len(sample.value) == 1 and not sample.is_open:
         places = [p._replace(cost=p.cost + costs.AROUND_LONE_ITEM * p.level) for p in places]
     in_data = [Proposal(*path) for path in value_paths(sample, name, value, kind, many=many)]
     # Beside a place that is the value, few that only hold it are worth a look.

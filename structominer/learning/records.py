@@ -2,24 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice, takewhile
 from typing import Any
 
+from lxml import etree
+
 from structominer.errors import LearningError
 from structominer.fields.base import Field
-from structominer.fields.description import children_of
+from structominer.fields.description import children_of, evolve
 from structominer.fields.lists import ListField, StructuredListField
 from structominer.fields.records import StructuredField
 from structominer.learning import costs
-from structominer.learning.data import holder_paths
-from structominer.learning.examples import Sample, Task, is_absent, keys_of, kind_of
+from structominer.learning.data import holder_paths, value_paths
+from structominer.learning.examples import (
+    Sample,
+    Task,
+    align,
+    is_absent,
+    keys_of,
+    kind_of,
+    leaves,
+    spread,
+)
 from structominer.learning.narrowing import narrowed
 from structominer.learning.places import Place, find_places, setting_cost
 from structominer.learning.proposals import Proposal, for_place, in_order
 from structominer.learning.routes import Router
+from structominer.learning.similar import rows_like
 from structominer.learning.spellings import may_hold
-from structominer.learning.trials import Candidate, check, matches_of, rank, runnable
+from structominer.learning.trials import Candidate, check, matches_of, outcomes, rank, runnable
 from structominer.sources.base import Source
 from structominer.sources.matches import Data, Match, element_of, is_blank, text_of
 from structominer.sources.schema_item import SchemaItem
@@ -33,15 +46,6 @@ _MOST_PLACES = 4
 _MOST_LEVELS = 8
 _MOST_ARRANGEMENTS = 16
 _MOST_TO_NARROW = 30
-
-
-def leaves(value: Any) -> Iterator[Any]:
-    """The single values within a value, in order."""
-    if isinstance(value, Mapping | list | tuple):
-        for child in value.values() if isinstance(value, Mapping) else value:
-            yield from leaves(child)
-    elif value is not None:
-        yield value
 
 
 class RecordLearner:
@@ -75,7 +79,7 @@ class RecordLearner:
         """The elements around the first record's first values."""
         sample = self._sample
         inside = Router(sample, self.task.name, "", many=True).lineage
-        is_lone = self.many and len(sample.value) == 1
+        is_lone = self.many and len(sample.value) == 1 and not sample.is_open
         holders: dict[Element, Place] = {}
         for value in islice(leaves(sample.value), 2):
             places = find_places(sample, value, kind_of(self.task.path, [value]))
@@ -128,40 +132,52 @@ class RecordLearner:
         value = next(leaves(self._sample.value))
         first = self._scopes(reader, self._sample)[0]
         setting = setting_cost(first, self._sample, value, kind_of(task.path, [value]))
-        return check(field, task, item.cost + setting)
+        return check(field, task, item.cost + setting + self._coverage_cost(reader))
 
     def _attempt_table(self, task: Task, sources: Sequence[Source]) -> Candidate | None:
-        item = self._item(runnable(TableField(sources)), is_table=True)
+        reader = runnable(TableField(sources))
+        item = self._item(reader, is_table=True)
         if not item or not isinstance(item.field, StructuredField):
             return None
         optional = len(task.shown) < len(task.samples)
         field = TableField(sources, structure=children_of(item.field), optional=optional)
-        return check(field, task, item.cost)
+        return check(field, task, item.cost + self._coverage_cost(reader))
+
+    def _coverage_cost(self, reader: Field[Any]) -> float:
+        open_samples = (sample for sample in self.task.samples if sample.is_open)
+        return sum(rows_like(s).cost(self._scopes(reader, s)) for s in open_samples)
 
     def _item(self, reader: Field[Any], *, is_table: bool) -> Candidate | None:
         """The field that reads each match, if the matches are as many as the records."""
         samples: list[Sample] = []
+        others: list[Sample] = []
         for sample in self.task.samples:
             matches, records = self._scopes(reader, sample), self._records(sample)
+            ends = {element_of(match) for match in matches}
+            if sample.is_open:
+                given = align(matches, records, partial(_may_be_record, sample, ends))
+                others += [
+                    sample._replace(scope=m) for at, m in enumerate(matches) if at not in given
+                ]
+                matches = [matches[at] for at in given]
             if len(matches) != len(records):
                 return None
-            ends = {element_of(match) for match in matches}
             for match, record in zip(matches, records, strict=True):
                 siblings = _siblings(match, ends) if self.many else ()
                 samples.append(sample._replace(scope=match, value=record, siblings=siblings))
-        key = (is_table, *(_identity(sample.scope) for sample in samples))
+        key = (is_table, len(others), *(_identity(sample.scope) for sample in samples))
         if key not in self._items and len(self._items) < _MOST_ARRANGEMENTS:
             pages = self.task.unlabelled
-            others = [page._replace(scope=m) for page in pages for m in self._scopes(reader, page)]
-            task = self.task._replace(samples=samples, unlabelled=others)
-            self._items[key] = self._learn_item(task)
+            more = [page._replace(scope=m) for page in pages for m in self._scopes(reader, page)]
+            task = self.task._replace(samples=samples, unlabelled=spread([*others, *more]))
+            self._items[key] = self._learn_item(task, others)
         return self._items.get(key)
 
     def _scopes(self, reader: Field[Any], sample: Sample) -> list[Match]:
-        matches = [match for match in matches_of(reader, sample) if not _is_empty(match)]
+        matches = [match for match in matches_of(reader, sample) if not is_empty(match)]
         return matches if self.many else matches[:1]
 
-    def _learn_item(self, task: Task) -> Candidate | None:
+    def _learn_item(self, task: Task, other_rows: Sequence[Sample]) -> Candidate | None:
         children: dict[str, Candidate] = {}
         try:
             if kind_of(task.path, [sample.value for sample in task.shown]) is list:
@@ -172,11 +188,32 @@ class RecordLearner:
             # If not even the first child can be learned, these are not the records' holders.
             self.failure = self.failure or (error if children else None)
             return None
-        field = StructuredField(structure={key: child.field for key, child in children.items()})
+        structure = {key: _allowing(child.field, other_rows) for key, child in children.items()}
+        field = StructuredField(structure=structure)
         return Candidate(sum(max(c.cost, 0) for c in children.values()) / len(children), field)
 
 
-def _is_empty(match: Match) -> bool:
+def _allowing(field: Field[Any], rows: Sequence[Sample]) -> Field[Any]:
+    """The field, made optional if some of the rows that no example shows lack it."""
+    if not any(map(is_absent, outcomes(runnable(field), rows))):
+        return field
+    return (
+        evolve(field, min_items=0) if isinstance(field, ListField) else evolve(field, optional=True)
+    )
+
+
+def _may_be_record(sample: Sample, ends: set[Element | None], match: Match, record: Any) -> bool:
+    texts = [text_of(part, sample.page) for part in (match, *_siblings(match, ends))]
+    if isinstance(match, etree._Element):
+        texts += match.xpath("descendant-or-self::*/@*")
+    is_data = element_of(match) is None or isinstance(match, SchemaItem)
+    if is_data:
+        inside = sample._replace(scope=match)
+        return all(value_paths(inside, "", v, kind_of("", [v]), many=False) for v in leaves(record))
+    return all(may_hold(" ".join(texts), value) for value in leaves(record))
+
+
+def is_empty(match: Match) -> bool:
     element = element_of(match)
     has_link = element is not None and element.xpath("boolean(.//@src | .//@href | .//@content)")
     return is_blank(match) and not has_link

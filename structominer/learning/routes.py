@@ -36,7 +36,7 @@ class Route(NamedTuple):
         return Route(self.cost + cost, css, f"{self.xpath}/{step.xpath}".removeprefix("./"))
 
     def descendant(self, step: Step, cost: float) -> Route:
-        css = self.css and step.css and f"{self.css} {step.css}"
+        css = step.css if self.xpath == "." else self.css and step.css and f"{self.css} {step.css}"
         return Route(self.cost + cost, css, f"{self.xpath}//{step.xpath}")
 
 
@@ -135,7 +135,7 @@ class Router:
             for step, cost in self._positions(path[-1]):
                 yield start.descendant(step, cost + 3 * costs.STEP)
             for at in range(max(len(path) - 3, 0), len(path) - 1):
-                via = start.descendant(self.describer.tag(path[at]), 2 * costs.STEP)
+                via = start.descendant(self.describer.tag(path[at]), 2 * costs.STEP - 0.01)
                 yield self._plain(via, path[at + 1 :])
         if len(path) <= _LONGEST_PATH:
             yield self._plain(start._replace(cost=start.cost + costs.STEP), path)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from structominer.bound import BoundField
@@ -46,11 +47,19 @@ def runnable(field: Field[Any]) -> Field[Any]:
 
 def outcome(field: Field[Any], sample: Sample) -> Any:
     """What a runnable field gives: a value, `None` if it finds nothing, or a `FieldError`."""
-    run = Run(sample.page, {}, BoundField)
-    value = evaluate_column(field, [sample.scope], run).finish(0, (None, field, "value", None))
-    if run.errors:
-        return run.errors[0]
-    return describe(field).default if value is MISSING else value
+    return next(outcomes(field, [sample]))
+
+
+def outcomes(field: Field[Any], samples: Iterable[Sample]) -> Iterator[Any]:
+    """The `outcome` for each sample. Those of one page are read together, as a column."""
+    default, place = describe(field).default, (None, field, "value", None)
+    for page, on_page in groupby(samples, attrgetter("page")):
+        run, scopes = Run(page, {}, BoundField), [sample.scope for sample in on_page]
+        column = evaluate_column(field, scopes, run)
+        for row in range(len(scopes)):
+            value = column.finish(row, place) if row in column.unfinished else column.values[row]
+            yield run.errors[0] if run.errors else default if value is MISSING else value
+            run.errors.clear()
 
 
 def matches_of(field: Field[Any], sample: Sample) -> Sequence[Match]:
@@ -89,10 +98,10 @@ def _unlabelled_cost(field: Field[Any], task: Task) -> float:
     """A source is brittle if other pages of the site lack it, and is template if they all agree."""
     if not task.unlabelled:
         return 0
-    outcomes = [outcome(field, sample) for sample in task.unlabelled]
-    failing = sum(isinstance(found, FieldError) for found in outcomes) / len(outcomes)
-    lacking = sum(map(is_absent, outcomes)) / len(outcomes)
-    is_constant = all(agrees(found, task.shown[0].value) for found in outcomes)
+    others = list(outcomes(field, task.unlabelled))
+    failing = sum(isinstance(found, FieldError) for found in others) / len(others)
+    lacking = sum(map(is_absent, others)) / len(others)
+    is_constant = all(agrees(found, task.shown[0].value) for found in others)
     return costs.FAILS * failing + costs.FINDS_NOTHING * lacking + costs.NEVER_CHANGES * is_constant
 
 

@@ -1,0 +1,12 @@
+"""Finds the values of pages that nobody has labelled. The learner writes the sources for them.
+
+- `record_lists` finds a page's lists of records, and ranks them.
+- `cells` splits a record or a page into values, and `columns` lines those up across records.
+- `naming` names each column, and `fields` has the learner write its field, and types it.
+- `discoverer` chooses between a list and a page's details, and makes the class.
+"""
+
+from structominer.learning.discovery.discoverer import discover
+from structominer.learning.discovery.record_lists import RecordList, find_lists
+
+__all__ = ["RecordList", "discover", "find_lists"]

@@ -1,0 +1,200 @@
+"""Splits a record, or a whole page, into the values that it shows."""
+
+from __future__ import annotations
+
+import enum
+import re
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from structominer.analysis.visibility import is_rendered, is_struck
+from structominer.fields.urls import URLField
+from structominer.learning.examples import Sample
+from structominer.learning.names import is_style, lasting_part
+from structominer.learning.text_map import Piece
+from structominer.learning.trials import outcome, runnable
+from structominer.sources.matches import element_of, text_of
+from structominer.values.tags import BLOCK_TAGS
+from structominer.values.text import Element, collapse
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+OWN_LABEL = re.compile(r"([^\W\d][^:：]{0,39})[:：](?!//)\s*(?=\S)")
+"""As in `Weight: 2 kg`."""
+
+_NO_VALUES = frozenset({"select", "svg", "textarea", "iframe", "head", "dialog"})
+_EMPHASIS = frozenset({"b", "i", "em", "strong", "u", "mark", "font", "sup", "sub", "small"})
+_LINK = runnable(URLField())
+_FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|visually-?hidden", re.IGNORECASE)
+_ALPHANUMERIC = re.compile(r"[^\W_]")
+
+
+class CellKind(enum.Enum):
+    TEXT = enum.auto()
+    LINK = enum.auto()
+    IMAGE = enum.auto()
+
+
+class Cell(NamedTuple):
+    """One value."""
+
+    slot: Hashable
+    """What it has in common with the same value in other records."""
+    path: Hashable
+    """The whole way to it, which tells apart the values of one slot."""
+    kind: CellKind
+    element: Element
+    text: str
+    label: str | None = None
+    """The fixed wording just before it."""
+    is_struck: bool = False
+    is_part: bool = False
+    """Whether another cell includes its text."""
+
+
+def signature(element: Element) -> tuple[object, str]:
+    """The tag, and the class that says best what the element is."""
+    return element.tag, element.get("itemprop") or _main_class(element.get("class", ""))
+
+
+@lru_cache(maxsize=4096)
+def _main_class(classes: str) -> str:
+    names = list(filter(None, map(lasting_part, classes.split())))
+    telling = [name for name in names if not is_style(name)]
+    # Utility classes say nothing one by one.
+    return telling[0] if telling and 2 * len(telling) >= len(names) else " ".join(names[:5])
+
+
+def pieces_of(sample: Sample) -> Sequence[Piece]:
+    text_map = sample.text_map
+    first, last = (text_map.within(e) for e in (_roots(sample)[0], _roots(sample)[-1]))
+    return text_map.pieces[first.start : last.stop]
+
+
+def fixed_wording(samples: Sequence[Sample]) -> set[str]:
+    """The texts that most of the samples have, which are the site's and not the data's."""
+    counts = Counter(t for s in samples for t in {collapse(piece.text) for piece in pieces_of(s)})
+    return {text for text, count in counts.items() if count >= max(2, 0.6 * len(samples))}
+
+
+def _roots(sample: Sample) -> list[Element]:
+    scope = element_of(sample.scope)
+    assert scope is not None
+    return [scope, *sample.siblings]
+
+
+class _Parent(NamedTuple):
+    slot: Hashable = ()
+    path: Hashable = ()
+    is_struck: bool = False
+    is_taken: bool = False
+
+
+class CellReader:
+    """Reads one sample's cells in the order of the page."""
+
+    def __init__(self, sample: Sample, wording: Collection[str]) -> None:
+        self.sample = sample
+        self.wording = wording
+        self.label: str | None = None
+
+    def cells(self) -> Iterator[Cell]:
+        # A stack, since pages nest deeper than Python recurses.
+        stack: list[tuple[Element | Piece, _Parent]] = [
+            (root, _Parent(at)) for at, root in reversed(list(enumerate(_roots(self.sample))))
+        ]
+        while stack:
+            node, parent = stack.pop()
+            if isinstance(node, Piece):
+                yield from self._text(
+                    (parent.slot, "text"), node.parent, collapse(node.text), parent
+                )
+            elif _is_shown(node):
+                own = parent._replace(
+                    slot=self._slot(node, parent),
+                    path=hash((parent.path, signature(node))),
+                    is_struck=parent.is_struck or is_struck(node),
+                )
+                yield from self._addresses(node, own)
+                content = _content(node)
+                if not own.is_taken and self._is_one_value(node, content):
+                    yield from self._text(own.slot, node, text_of(node, self.sample.page), own)
+                    own = own._replace(is_taken=True)
+                    content = content if len(node) else []
+                elif own.is_taken and not len(node):
+                    yield from self._text(own.slot, node, text_of(node, self.sample.page), own)
+                    content = []
+                stack += [(child, own) for child in reversed(content)]
+
+    def _slot(self, element: Element, parent: _Parent) -> Hashable:
+        tag, name = signature(element)
+        if element is self.sample.scope or (tag in _EMPHASIS and not name):
+            return parent.slot
+        if self.sample.is_whole_page:
+            identifier = lasting_part(element.get("id", ""))
+            return hash((parent.slot, tag, identifier or name))
+        if tag in ("td", "th") and (row := element.getparent()) is not None:
+            return parent.slot, row.index(element)
+        # Cards differ in their wrappers, so a name counts wherever it stands.
+        if tag in HEADINGS or tag in ("time", "img"):
+            return tag if tag not in HEADINGS else "heading"
+        return (tag, name) if name and parent.slot != "heading" else (parent.slot, tag)
+
+    def _addresses(self, element: Element, own: _Parent) -> Iterator[Cell]:
+        is_link = element.tag == "a" and not element.get("href", "#").startswith(("#", "mailto:"))
+        if is_link or element.tag == "img":
+            kind = CellKind.LINK if is_link else CellKind.IMAGE
+            url = outcome(_LINK, self.sample._replace(scope=element))
+            if isinstance(url, str) and not url.startswith("data:"):
+                yield Cell((own.slot, kind), own.path, kind, element, url)
+
+    def _is_one_value(self, element: Element, content: Sequence[Element | Piece]) -> bool:
+        """Whether it is a heading or a line of text, and not a label with its value."""
+        texts = [collapse(part.text) for part in content if isinstance(part, Piece)]
+        if not len(element):
+            return bool(texts) or (element.tag == "meta" and "itemprop" in element.attrib)
+        if element.tag in HEADINGS:
+            return True
+        if all(text in self.wording or not _ALPHANUMERIC.search(text) for text in texts):
+            return False
+        for child in element.iterdescendants("*"):
+            is_label = (text := collapse(child.text or "")) in self.wording and text.endswith(":")
+            if is_label or child.tag in BLOCK_TAGS:
+                return False
+        return True
+
+    def _text(self, slot: Hashable, element: Element, text: str, own: _Parent) -> Iterator[Cell]:
+        if not _ALPHANUMERIC.search(text):
+            return
+        label = None if own.is_taken else self.label
+        if not own.is_taken:
+            self.label = text if text in self.wording else None
+        yield Cell(
+            (slot, own.is_struck),
+            own.path,
+            CellKind.TEXT,
+            element,
+            text,
+            label,
+            own.is_struck,
+            own.is_taken,
+        )
+
+
+def _is_shown(element: Element) -> bool:
+    is_unseen = element.tag in _NO_VALUES or _FOR_SCREEN_READERS.search(element.get("class", ""))
+    return not is_unseen and is_rendered(element)
+
+
+def _content(element: Element) -> list[Element | Piece]:
+    """The children and the texts between them."""
+    content: list[Element | Piece] = []
+    if (element.text or "").strip():
+        content.append(Piece(element.text or "", element, None))
+    for child in element:
+        if isinstance(child.tag, str):
+            content.append(child)
+        if (child.tail or "").strip():
+            content.append(Piece(child.tail or "", element, child))
+    return content

@@ -1,0 +1,228 @@
+"""Lines up the cells of several records or pages in columns, and picks those worth a field."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+from structominer.analysis.pairs.items import COLONS
+from structominer.analysis.regions import Region, is_peripheral, regions_of
+from structominer.learning.discovery.cells import (
+    HEADINGS,
+    OWN_LABEL,
+    Cell,
+    CellKind,
+    CellReader,
+    fixed_wording,
+)
+from structominer.learning.examples import Sample
+from structominer.values.text import collapse
+
+_LONGEST_LABEL = 40
+_MOST_OF_A_SLOT = 4
+"""More values than this in one slot are a list, or text that runs on."""
+
+
+Cells = dict[int, list[Cell]]
+"""The cells of each sample that has some, by its index."""
+
+
+@dataclass
+class CellColumn:
+    """One value of each sample that has it. A list has several cells."""
+
+    samples: Sequence[Sample]
+    cells: Cells
+    is_list: bool = False
+    ordinal: int = 0
+    """How many values of the same slot come before it."""
+
+    @property
+    def first(self) -> Cell:
+        return next(iter(self.cells.values()))[0]
+
+    @property
+    def first_sample(self) -> Sample:
+        return self.samples[next(iter(self.cells))]
+
+    @cached_property
+    def texts(self) -> dict[int, tuple[str, ...]]:
+        return {at: tuple(cell.text for cell in cells) for at, cells in self.cells.items()}
+
+    @property
+    def fill(self) -> float:
+        return len(self.cells) / len(self.samples)
+
+    @property
+    def variety(self) -> float:
+        """From 0 for a constant to 1 if no two values are the same."""
+        return (len(set(self.texts.values())) - 1) / max(len(self.cells) - 1, 1)
+
+    @property
+    def length(self) -> float:
+        return fmean(len(texts[0]) for texts in self.texts.values())
+
+    @cached_property
+    def heading(self) -> str | None:
+        """The tag of the heading that its values are in."""
+        element = self.first.element
+        around = (element, *element.iterancestors(*HEADINGS))
+        return next((str(node.tag) for node in around if node.tag in HEADINGS), None)
+
+    @cached_property
+    def label(self) -> str | None:
+        """The words that stand before every value, in its own text or in the one before."""
+        labels = {_label_of(cells[0]) for cells in self.cells.values()}
+        return labels.pop() if len(labels) == 1 else None
+
+    @property
+    def is_labelled(self) -> bool:
+        """Whether a label with a colon, or an `itemprop`, says what it is."""
+        return (self.label or "").endswith(COLONS) or "itemprop" in self.first.element.attrib
+
+    def repeats(self, other: CellColumn) -> bool:
+        """Whether it says nothing that the other does not."""
+        return sum(other.texts.get(at) == t for at, t in self.texts.items()) >= 0.9 * len(
+            self.cells
+        )
+
+
+def _label_of(cell: Cell) -> str | None:
+    own = OWN_LABEL.match(cell.text) if cell.kind is CellKind.TEXT else None
+    if cell.label and cell.label.endswith(COLONS):
+        return cell.label
+    return own[1] + ":" if own else cell.label
+
+
+def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
+    """The columns whose values differ, in the order of the page."""
+    wording = fixed_wording(samples)
+    tables = [list(CellReader(sample, wording).cells()) for sample in samples]
+    labels = _usual_labels(tables, wording, samples[0].is_whole_page)
+    is_page = samples[0].is_whole_page
+    everywhere = set.intersection(*({(c.path, c.text) for c in cells} for cells in tables))
+    slots: dict[Hashable, Cells] = defaultdict(lambda: defaultdict(list))
+    for at, cells in enumerate(tables):
+        previous, slot = None, None
+        for cell in cells:
+            is_constant = is_page and (cell.path, cell.text) in everywhere
+            is_label = cell.text in labels or (cell.text.endswith(COLONS) and cell.text in wording)
+            if is_label or (is_constant and not _may_be_fact(cell, labels, samples[at])):
+                continue
+            if cell.kind is not CellKind.TEXT or cell.is_part:
+                slots[cell.slot, cell.is_part][at].append(cell)
+                continue
+            if (label := _label_of(cell)) in labels:
+                slot = label
+            elif not (isinstance(slot, str) and previous and _continues(previous, cell)):
+                slot = cell.slot
+            slots[slot][at].append(previous := cell)
+    columns = (column for cells in slots.values() for column in _split(samples, cells))
+    found = list(filter(_tells_something, columns))
+    # Pages about one subject, such as a car's editions, share facts that other pages will not.
+    has_one_subject = any(c.variety <= 0.25 and _is_subject(c.first, c.first_sample) for c in found)
+    return [column for column in found if column.variety or has_one_subject or not is_page]
+
+
+def _usual_labels(tables: Sequence[Sequence[Cell]], wording: set[str], is_page: bool) -> set[str]:
+    """Fixed words that stand once before a value. They tell it even if the rows change places."""
+    samples: Counter[str] = Counter()
+    values = defaultdict(set)
+    # Some titles open with "Review:", but the others in their slot have no label.
+    plain = Counter(c.slot for cells in tables for c in cells if not OWN_LABEL.match(c.text))
+    for cells in tables:
+        labelled = (c for c in cells if c.label or plain[c.slot] < 2 or is_page)
+        counts = Counter(filter(None, map(_label_of, labelled)))
+        for cell in cells:
+            values[_label_of(cell)].add(cell.text)
+        samples.update(label for label, count in counts.items() if count == 1)
+    return {
+        label
+        for label, count in samples.items()
+        if count > 1
+        and len(label) <= _LONGEST_LABEL
+        and (label.endswith(COLONS) or (is_page and not values[label] <= wording))
+    }
+
+
+def _may_be_fact(cell: Cell, labels: set[str], sample: Sample) -> bool:
+    """Whether a text that all pages show is labelled, or is what their titles are about."""
+    if cell.kind is not CellKind.TEXT or cell.is_part:
+        return False
+    return _label_of(cell) in labels or _is_subject(cell, sample)
+
+
+def _is_subject(cell: Cell, sample: Sample) -> bool:
+    if cell.element.tag not in HEADINGS[:2] or " " not in cell.text:
+        return False
+    is_aside = regions_of(cell.element, sample.page) - {Region.MAIN}
+    return not is_aside and cell.text in collapse(sample.page.root.findtext("head/title") or "")
+
+
+def _continues(previous: Cell, cell: Cell) -> bool:
+    """Whether the cell is one more value under the label of the one before, as a second author."""
+    is_near = cell.element.getparent() is previous.element.getparent()
+    return is_near and cell.slot == previous.slot and cell.element.tag in ("a", "li", "span")
+
+
+def _split(samples: Sequence[Sample], cells: Cells) -> Iterator[CellColumn]:
+    """The columns of one slot: a list, or one for each of the few values that stand in it."""
+    counts = {len(some) for some in cells.values()}
+    may_be_list = len(counts) > 1 or (max(counts) > 2 and not samples[0].is_whole_page)
+    if may_be_list and all(map(_stand_together, cells.values())):
+        yield CellColumn(samples, dict(cells), is_list=True)
+        return
+    if len(counts) > 1 and max(counts) > _MOST_OF_A_SLOT and samples[0].is_whole_page:
+        return  # Reviews, teasers or paragraphs: the third of them is no field.
+    by_path: dict[Hashable, Cells] = defaultdict(lambda: defaultdict(list))
+    for at, some in cells.items():
+        for cell in some:
+            by_path[cell.path][at].append(cell)
+    is_shared = 4 * sum(len({c.path for c in some}) > 1 for some in cells.values()) > len(cells)
+    for part in by_path.values() if is_shared else [cells]:
+        for ordinal in range(min(max(map(len, part.values())), _MOST_OF_A_SLOT)):
+            nth = {at: [some[ordinal]] for at, some in part.items() if len(some) > ordinal}
+            yield CellColumn(samples, nth, ordinal=ordinal)
+
+
+def _stand_together(cells: Sequence[Cell]) -> bool:
+    """Whether they are like tags or ingredients: links or items of one list, each by itself."""
+    holders = set()
+    for cell in cells:
+        element, parent = cell.element, cell.element.getparent()
+        item = parent if parent is not None and parent.tag == "li" and len(parent) == 1 else element
+        if cell.kind is not CellKind.TEXT or cell.is_part or item.tag not in ("a", "li"):
+            return False
+        holders.add(item.getparent())
+    return len(holders) == 1
+
+
+def _tells_something(column: CellColumn) -> bool:
+    if column.first_sample.is_whole_page:
+        return column.fill >= 0.4 and (column.variety > 0 or column.fill == 1)
+    if column.variety:
+        return column.fill >= (0.1 if not column.ordinal else 0.5)
+    is_badge = column.first.kind is CellKind.TEXT and not column.first.is_part
+    return is_badge and not column.ordinal and column.fill < 0.7 and column.length < 20
+
+
+def worth(column: CellColumn) -> float:
+    """How likely a person is to want the column. Those below zero get no field."""
+    cell, sample = column.first, column.first_sample
+    score = 2 * column.fill + column.variety - 0.7 * column.ordinal - 2 * cell.is_part
+    score += 1.5 * bool(column.heading) + 2 * bool(cell.element.get("itemprop"))
+    score += (2 if column.label.endswith(COLONS) else 0.7) if column.label else 0
+    if next(cell.element.iterancestors("button"), None) is not None or cell.element.tag == "button":
+        score -= 3
+    if not sample.is_whole_page:
+        return score + (math.log(column.length) / 4 if cell.kind is CellKind.TEXT else -0.5) - 0.8
+    score += 3 * (column.heading == "h1") - 2.5 * (cell.kind is CellKind.LINK)
+    score -= 1.5 * (cell.kind is CellKind.IMAGE)
+    regions = regions_of(cell.element, sample.page)
+    return (
+        score - 2.5 * is_peripheral(cell.element, sample.page) + 0.5 * (Region.MAIN in regions) - 1
+    )

@@ -1,0 +1,287 @@
+"""Makes a class from pages alone: a list of records, or the details in which pages differ."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from structominer.analysis.regions import is_peripheral
+from structominer.document import Document
+from structominer.errors import LearningError
+from structominer.fields.base import Field
+from structominer.fields.dates import DateField, DateTimeField
+from structominer.fields.lists import ListField, StructuredListField
+from structominer.fields.money import MoneyField
+from structominer.fields.urls import URLField
+from structominer.learning import costs, singles
+from structominer.learning.classes import check_names, learned_class
+from structominer.learning.discovery.cells import CellKind, fixed_wording, pieces_of
+from structominer.learning.discovery.columns import CellColumn, find_columns, worth
+from structominer.learning.discovery.fields import fitted, learn_column
+from structominer.learning.discovery.naming import list_name, name_for, unused
+from structominer.learning.discovery.record_lists import RecordList, find_lists, is_in_control
+from structominer.learning.examples import Sample, Task, is_absent, read_unlabelled, spread
+from structominer.learning.narrowing import narrowed
+from structominer.learning.places import Place
+from structominer.learning.proposals import for_place, in_order
+from structominer.learning.records import is_empty
+from structominer.learning.routes import Router
+from structominer.learning.similar import Rows
+from structominer.learning.trials import Candidate, matches_of, rank, runnable
+from structominer.page import PageInput
+from structominer.sources.base import Source
+from structominer.sources.matches import element_of
+from structominer.values.text import Element, collapse
+
+MOST_COLUMNS = 15
+MOST_DETAILS = 40
+_ALIGNED_ROWS = 60
+_ALIGNED_PAGES = 8
+_LISTING_SHARE = 0.6
+_NEXT = re.compile(r"(?<![a-z])next(?![a-z])", re.IGNORECASE)
+_PAGING = re.compile(r"pag(?:e|ing|ination|er)", re.IGNORECASE)
+_NAMES_BY_TYPE = {MoneyField: "price", DateField: "date", DateTimeField: "time"}
+
+
+def discover(
+    pages: PageInput | Sequence[PageInput],
+    name: str = "Discovered",
+    *,
+    typed: bool = True,
+    list_number: int | None = None,
+) -> type[Document]:
+    """A Document class for a site, from its pages alone.
+
+    One page gives its main list of records. Several pages give a field for each value that differs
+    between them, or the list if they are listings.
+
+    Args:
+        pages: A page, or a list of pages of one kind.
+        name: The name of the class.
+        typed: With `False`, every value is text.
+        list_number: Which of the first page's lists to read, from 1 for the likeliest. 0 asks for
+            the values that differ between the pages, even if they look like listings.
+
+    Raises:
+        LearningError: The page has no list, or the pages have nothing in common.
+    """
+    check_names(name, ())
+    samples = read_unlabelled(
+        pages if isinstance(pages, list | tuple | Iterator) else [pages], "page"
+    )
+    if not samples:
+        raise LearningError("there are no pages: give a listing, or several pages of one site")
+    found = samples[0].page.shared(find_lists) if list_number != 0 else []
+    if list_number is None:
+        list_number = int(len(samples) == 1 or bool(found and _are_listings(samples, found[0])))
+    if list_number == 0:
+        return learned_class(name, _details(samples, typed))
+    if not found:
+        raise LearningError(
+            "the page has no list of records; for its details, give several pages of the same kind"
+        )
+    if not 0 < list_number <= len(found):
+        raise LearningError(f"there is no list {list_number}: the page has {len(found)}")
+    return learned_class(name, _listing(samples, found[list_number - 1], typed))
+
+
+def _are_listings(samples: Sequence[Sample], found: RecordList) -> bool:
+    """Whether the list is most of what sets the pages apart, unlike the reviews of a product."""
+    pages, rows = spread(samples, _ALIGNED_PAGES), found.as_rows()
+    page, wording = samples[0].page, fixed_wording(pages)
+    own = [piece for piece in pieces_of(samples[0]) if collapse(piece.text) not in wording]
+    own = [
+        p for p in own if not is_peripheral(p.parent, page) and not is_in_control(p.parent, page)
+    ]
+    share = sum(rows.row_of(piece.parent) is not None for piece in own) / max(len(own), 1)
+    if share < _LISTING_SHARE:
+        return False
+    outside = (c for c in find_columns(pages) if c.variety and c.first_sample is samples[0])
+    facts = sum(c.is_labelled and rows.row_of(c.first.element) is None for c in outside)
+    return facts < 3
+
+
+def _details(samples: Sequence[Sample], typed: bool) -> dict[str, Field[Any]]:
+    if len(samples) < 2:
+        raise LearningError("details are what differs between pages: give at least two")
+    columns = find_columns(spread(samples, _ALIGNED_PAGES))
+    if not (fields := _fields(columns, samples, MOST_DETAILS, typed)):
+        raise LearningError(
+            "the pages have no value in the same place that differs between them; "
+            "give different pages of one kind, from one site"
+        )
+    return fields
+
+
+def _listing(samples: Sequence[Sample], found: RecordList, typed: bool) -> dict[str, Field[Any]]:
+    name = list_name(found.rows[0])
+    sources = _row_sources(Task(name, name, samples[:1], samples[1:]), found)
+    rows = [
+        sample._replace(scope=row, siblings=found.siblings(row))
+        for sample in samples
+        for row in _rows(sources, sample)
+    ]
+    if not (
+        fields := _fields(find_columns(spread(rows, _ALIGNED_ROWS)), rows, MOST_COLUMNS, typed)
+    ):
+        raise LearningError(f"the {len(rows)} rows of the list have no value that differs")
+    has_rows = len({row.page for row in rows}) == len(samples)
+    records = StructuredListField(sources, structure=fields, min_items=int(has_rows))
+    return {name: records, **_next_page(samples)}
+
+
+def _rows(sources: Sequence[Source], sample: Sample) -> list[Element]:
+    matches = matches_of(runnable(ListField(sources)), sample)
+    return [e for m in matches if (e := element_of(m)) is not None and not is_empty(m)]
+
+
+def _row_sources(task: Task, found: RecordList) -> Sequence[Source]:
+    """The learner's best way to the rows, or to the elements that wrap each one's content."""
+    sample, wanted = task.samples[0], Rows(found.rows)
+    router = Router(sample, task.name, "", many=True)
+    holders = [e for row in spread(found.rows, 3)[:2] for e in _with_wrapped(row, found)]
+    groups = (group for holder in holders for _, group in for_place(router, Place(holder)))
+    proposals = in_order(p for group in groups for p in group if p.xpath and not p.is_by_wording)
+    allowed = {e for row in found.rows for e in _with_wrapped(row, found)}
+
+    def attempt(task: Task, sources: Sequence[Source]) -> Candidate | None:
+        rows = _rows(sources, sample)
+        if allowed.isdisjoint(rows[:50]):
+            return None
+        lacking = sum(not _rows(sources, other) for other in spread(task.unlabelled, 4))
+        return Candidate(wanted.cost(rows) + costs.FINDS_NOTHING * lacking, ListField(sources))
+
+    best = rank(task, proposals, attempt, 1)
+    if best and wanted.cost(_rows(best[0].sources, sample)):
+        splits = ((p, wanted.split(_rows([p.source()], sample))) for p in proposals[:8])
+        best += rank(task, in_order(n for p, s in splits for n in narrowed(p, *s)), attempt, 1)
+    if not best:
+        raise LearningError("no selector leads to the rows of the list")
+    return min(best, key=lambda candidate: candidate.cost).sources
+
+
+def _with_wrapped(row: Element, found: RecordList) -> Iterator[Element]:
+    yield row
+    while not found.run and len(row) == 1 and len(row[0]) and not (row.text or "").strip():
+        if row.tag == "a" or (row[0].tail or "").strip():
+            break
+        yield (row := row[0])
+
+
+def _fields(
+    columns: Sequence[CellColumn], samples: Sequence[Sample], most: int, typed: bool
+) -> dict[str, Field[Any]]:
+    """A field for each of the columns that are worth the most, in the order of the page."""
+    title = _title(columns)
+    wanted = [column for column in _without_extras(columns, title) if worth(column) > 0]
+    by_worth = sorted(wanted, key=lambda column: (column is not title, -worth(column)))
+    kept: list[tuple[CellColumn, str, Field[Any], list[Any]]] = []
+    for column in by_worth[: 2 * most]:
+        if len(kept) == most or any(column.repeats(other) for other, *_ in kept):
+            continue
+        name = "title" if column is title else name_for(column)
+        learned = learn_column(column, name or "value")
+        result = learned and fitted(learned, column.first.kind, name or "", samples, typed=typed)
+        if result and _is_new(result[1], [texts for *_, texts in kept]):
+            kept.append((column, _final_name(column, name, result[0]), *result))
+    names: dict[int, str] = {}
+    for column, name, *_ in kept:
+        names[id(column)] = unused(name, names.values())
+    order = {id(column): at for at, column in enumerate(columns)}
+    kept.sort(key=lambda entry: (entry[0] is not title, order[id(entry[0])]))
+    return {names[id(column)]: field for column, _, field, _ in kept}
+
+
+def _without_extras(columns: Sequence[CellColumn], title: CellColumn | None) -> list[CellColumn]:
+    """A record needs one link and one picture, and those parts of its texts that have a name."""
+    if not columns or columns[0].first_sample.is_whole_page:
+        return list(columns)
+
+    def closeness(column: CellColumn) -> tuple[bool, float, float]:
+        element = column.first.element
+        around = (
+            () if title is None else (title.first.element, *title.first.element.iterancestors())
+        )
+        is_titles = element in around or (bool(around) and around[0] in element.iterancestors())
+        return is_titles and column.fill > 0.7, round(column.fill, 1), round(column.variety, 1)
+
+    kept = [
+        max((c for c in columns if c.first.kind is kind), key=closeness, default=None)
+        for kind in (CellKind.LINK, CellKind.IMAGE)
+    ]
+    return [
+        column
+        for column in columns
+        if any(column is one for one in kept)
+        or (column.first.kind is CellKind.TEXT and (not column.first.is_part or _is_named(column)))
+    ]
+
+
+def _is_named(part: CellColumn) -> bool:
+    element = part.first.element
+    is_whole_element = not len(element) and not part.heading
+    is_usual_link = part.fill >= 0.8 and next(element.iterancestors("a"), element).tag == "a"
+    is_telling = element.tag == "time" or is_usual_link or name_for(part) not in (None, "price")
+    return is_whole_element and is_telling
+
+
+def _title(columns: Sequence[CellColumn]) -> CellColumn | None:
+    """The column that names each record: its heading, or else the text of its link."""
+
+    def prominence(column: CellColumn) -> tuple[bool, bool, float]:
+        element = column.first.element
+        is_link = element.tag == "a" or next(element.iterancestors("a"), None) is not None
+        is_named = name_for(column) in ("title", "name", "headline")
+        is_heading = column.heading == "h1" or bool(column.heading and not is_page)
+        return (
+            is_heading or is_named,
+            is_link and not is_page,
+            column.variety * min(column.length, 30),
+        )
+
+    is_page = any(column.first_sample.is_whole_page for column in columns[:1])
+    texts = (
+        c
+        for c in columns
+        if c.first.kind is CellKind.TEXT and (not c.first.is_part or _is_named(c))
+    )
+    full = [c for c in texts if c.fill >= 0.7 and c.variety >= 0.5 and not c.is_list]
+    best = max([c for c in full if c.heading == "h1"] or full, key=prominence, default=None)
+    return best if best and any(prominence(best)[:2]) else None
+
+
+def _is_new(texts: Sequence[Any], others: Sequence[Sequence[Any]]) -> bool:
+    present = [(at, text) for at, text in enumerate(texts) if not is_absent(text)]
+    return not any(all(other[at] == text for at, text in present) for other in others)
+
+
+def _final_name(column: CellColumn, name: str | None, field: Field[Any]) -> str:
+    """Where the page's markup gives no name, its embedded data or the value's type may."""
+    by_type = _NAMES_BY_TYPE.get(type(field))  # type: ignore[arg-type]
+    name = name or by_type or ("description" if column.length > 80 else "text")
+    return f"old_{name}" if column.first.is_struck else name
+
+
+def _next_page(samples: Sequence[Sample]) -> dict[str, Field[Any]]:
+    for sample in samples:
+        for link in sample.page.root.iter("a", "link"):
+            if (address := link.get("href", "#"))[:1] != "#" and _is_next(link):
+                task = Task("next_page", "next", [sample._replace(value=address.strip())])
+                for found in rank(task, singles.propose(task, str), _attempt_text, 1):
+                    if found.cost <= costs.GOOD:
+                        return {"next_page": URLField(found.sources, optional=True)}
+    return {}
+
+
+def _attempt_text(task: Task, sources: Sequence[Source]) -> Candidate | None:
+    return singles.attempt(task, sources, str)
+
+
+def _is_next(link: Element) -> bool:
+    if "next" in link.get("rel", "").split():
+        return True
+    parent = link.getparent()
+    names = [link.get("class", ""), link.get("aria-label", ""), parent.get("class", "")]
+    around = (element.get("class", "") for element in link.iterancestors())
+    return any(map(_NEXT.search, names)) and any(map(_PAGING.search, (*names, *around)))

@@ -1,0 +1,139 @@
+"""Has the learner write a column's field, and gives it the type that all its values have."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from structominer.errors import FieldError
+from structominer.fields.base import Field
+from structominer.fields.dates import DateField, DateTimeField
+from structominer.fields.description import children_of, describe
+from structominer.fields.lists import ListField
+from structominer.fields.money import MoneyField
+from structominer.fields.numbers import DecimalField, IntField
+from structominer.fields.scalars import TextField
+from structominer.fields.urls import URLField
+from structominer.learning import lists, singles
+from structominer.learning.discovery.cells import OWN_LABEL, CellKind
+from structominer.learning.discovery.columns import CellColumn
+from structominer.learning.examples import Sample, Task, is_absent, spread
+from structominer.learning.names import words_of
+from structominer.learning.trials import outcomes, rank, runnable
+from structominer.templates.word_template import WordTemplate
+from structominer.values.money import Money
+
+_EXAMPLES = 6
+_MOST_PROPOSALS = 40
+"""A value that none of the likeliest sources gives is no column, but a chance alignment."""
+_LONGEST_TYPED = 60
+_BYLINE = re.compile(r"[Bb]y ")
+_SITE_NAME = re.compile(r" [|–—-] \D+")
+_NUMBER = re.compile(r"\d+(?:[.,' ]\d+)*")
+_CODE = re.compile(r"(?<![\d.,])0\d|\d{7}")
+_CODE_NAMES = frozenset({"id", "sku", "isbn", "zip", "postal", "phone", "code", "title", "name"})
+
+
+def learn_column(column: CellColumn, name: str) -> Field[Any] | None:
+    """A field that gives the column's values as text, if some source does."""
+    values = _values(column)
+    present = [column.samples[at]._replace(value=value) for at, value in values.items()]
+    present = sorted(spread(present, _EXAMPLES), key=lambda sample: -len(str(sample.value)[:20]))
+    lacking = spread([s for at, s in enumerate(column.samples) if at not in values], _EXAMPLES)
+    # A sample that seems to lack the value may only be built a little otherwise.
+    if column.fill >= 0.8 or column.first_sample.is_whole_page:
+        task = Task(name, name, present, lacking)
+    else:
+        task = Task(name, name, [*present, *lacking])
+    shape = lists if column.is_list else singles
+    label = (column.label or "").rstrip(":：s ")
+    # Other words near the value may be the same on these pages by chance.
+    proposals = (
+        proposal
+        for proposal in islice(shape.propose(task, str), 3 * _MOST_PROPOSALS)
+        if not proposal.is_by_wording or (label and label in proposal.arguments[0])
+    )
+    found = rank(task, islice(proposals, _MOST_PROPOSALS), partial(shape.attempt, kind=str), 1)
+    return found[0].field if found else None
+
+
+def _values(column: CellColumn) -> dict[int, Any]:
+    """The texts without a label, a "By" or a site's name that all of them have."""
+    if column.is_list:
+        return {at: list(texts) for at, texts in column.texts.items()}
+    texts = {at: text for at, (text,) in column.texts.items()}
+    if column.first.kind is not CellKind.TEXT or not column.variety:
+        return texts
+    distinct = spread(list(dict.fromkeys(text[:200] for text in texts.values())), _EXAMPLES)
+    literals = WordTemplate.from_samples(distinct).literals
+    start = OWN_LABEL.match(literals[0] + "x") or _BYLINE.match(literals[0])
+    end = _SITE_NAME.fullmatch(literals[-1])
+    prefix, suffix = start[0] if start and not column.heading else "", end[0] if end else ""
+    cut = {at: text.removeprefix(prefix).removesuffix(suffix) for at, text in texts.items()}
+    fits = all(text.startswith(prefix) and text.endswith(suffix) for text in texts.values())
+    return cut if fits and all(cut.values()) else texts
+
+
+def fitted(
+    field: Field[Any], kind: CellKind, name: str, samples: Sequence[Sample], *, typed: bool
+) -> tuple[Field[Any], list[Any]] | None:
+    """The field with the type that suits all the samples, and its text in each.
+
+    It is optional if some sample lacks it. There is none if it fails on one even as text.
+    """
+    info = describe(field)
+    reader = children_of(field).get("item", field)
+    cuts = [processor.function for processor in describe(reader).processors]
+
+    def build(field_type: type[Field[Any]], *, optional: bool) -> Field[Any]:
+        if info.kind == "list":
+            return ListField(info.sources, item=field_type(pre=cuts), min_items=int(not optional))
+        return field_type(info.sources, pre=cuts, optional=optional)
+
+    def read(field_type: type[Field[Any]]) -> list[Any] | None:
+        values = []
+        for value in outcomes(runnable(build(field_type, optional=True)), samples):
+            if isinstance(value, FieldError):
+                return None
+            values.append(value)
+        return values
+
+    plain: type[Field[Any]] = TextField if kind is CellKind.TEXT else URLField
+    if (texts := read(plain)) is None or all(map(is_absent, texts)):
+        return None
+    may_be_typed = typed and plain is TextField and info.kind != "list"
+    types = _likely_types(name, set(filter(None, texts))) if may_be_typed else ()
+    chosen = next((one for one in types if read(one) is not None), plain)
+    return build(chosen, optional=any(map(is_absent, texts))), texts
+
+
+def _likely_types(name: str, texts: set[str]) -> Iterator[type[Field[Any]]]:
+    """Fields read past words, so `Model 3` would convert. These are for texts that are one value."""
+    if any(len(text) > _LONGEST_TYPED or not _NUMBER.search(text) for text in texts):
+        return
+    if any(re.search(r"\d:\d\d", text) for text in texts):
+        yield DateTimeField
+    elif all(len(text.split()) <= 6 for text in texts):
+        yield DateField
+    # The words around the number: a unit, or nothing.
+    units = {tuple(part.strip().removesuffix("s") for part in _NUMBER.split(t)) for t in texts}
+    if not _CODE_NAMES.isdisjoint(words_of(name)) or any(len(unit) > 2 for unit in units):
+        return
+    if all(len(" ".join(unit).split()) <= 3 for unit in units) and all(map(_has_currency, texts)):
+        yield MoneyField
+    elif len(units) == 1 and not any(map(_CODE.search, texts)):
+        before, after = units.pop()
+        if not before.strip("(#") and len(after.split()) <= 2:
+            yield from (IntField, DecimalField)
+
+
+def _has_currency(text: str) -> bool:
+    try:
+        money: Money = MoneyField().convert(text)
+    except ValueError:
+        return False
+    return bool(money.currency) or any(unicodedata.category(sign) == "Sc" for sign in text)

@@ -1,0 +1,196 @@
+"""Names columns and lists from what the page calls them."""
+
+from __future__ import annotations
+
+import keyword
+import re
+import unicodedata
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import count, islice, takewhile
+
+from structominer.analysis.pairs import label_of
+from structominer.analysis.pairs.items import COLONS
+from structominer.learning.discovery.cells import CellKind
+from structominer.learning.discovery.columns import CellColumn
+from structominer.learning.names import is_style, lasting_part, words_of
+from structominer.values.text import Element
+
+_LONGEST_NAME = 4
+_COUNTED = re.compile(r"\(?[\d.,]+k? ([^\W\d]{3,}(?: [^\W\d]+)?)\)?")
+# What class names say of layout, and not of content.
+_LAYOUT_WORDS = frozenset(
+    [
+        "a",
+        "b",
+        "area",
+        "base",
+        "block",
+        "body",
+        "bottom",
+        "box",
+        "btn",
+        "button",
+        "card",
+        "cell",
+        "col",
+        "column",
+        "component",
+        "container",
+        "content",
+        "css",
+        "data",
+        "default",
+        "desktop",
+        "details",
+        "div",
+        "element",
+        "elementor",
+        "entry",
+        "field",
+        "full",
+        "grid",
+        "group",
+        "holder",
+        "info",
+        "inner",
+        "is",
+        "item",
+        "items",
+        "js",
+        "label",
+        "layout",
+        "left",
+        "line",
+        "link",
+        "list",
+        "listing",
+        "main",
+        "md",
+        "meta",
+        "mobile",
+        "module",
+        "name",
+        "only",
+        "outer",
+        "primary",
+        "regular",
+        "right",
+        "root",
+        "row",
+        "secondary",
+        "section",
+        "sm",
+        "small",
+        "span",
+        "sr",
+        "style",
+        "styled",
+        "styles",
+        "text",
+        "tile",
+        "top",
+        "type",
+        "typography",
+        "ui",
+        "value",
+        "view",
+        "views",
+        "visually",
+        "widget",
+        "wp",
+        "wrap",
+        "wrapper",
+    ]
+)
+_RECORD_NOUNS = {
+    *("product", "article", "post", "story", "event", "job", "result", "review", "comment", "book"),
+    *("course", "recipe", "thread", "topic", "forum", "offer", "quote"),
+}
+_VALUE_NOUNS = {
+    *("title", "price", "date", "author", "description", "summary", "excerpt", "category", "brand"),
+    *("rating", "reviews", "badge", "tags", "location", "address", "phone", "company", "subtitle"),
+    *("byline", "sku", "stock", "availability", "comments", "duration", "color", "size", "name"),
+}
+
+
+def name_for(column: CellColumn) -> str | None:
+    """What the page calls the column, if it calls it anything."""
+    cell = column.first
+    if cell.kind is not CellKind.TEXT:
+        return "url" if cell.kind is CellKind.LINK else "image"
+    around = list(_holders(column))
+    names = (_identifier(words_of(e.get("itemprop", ""))) for e in around)
+    stated = next(filter(None, names), None) or _from_label(column)
+    return stated or _from_classes(around) or _from_unit(column)
+
+
+def _holders(column: CellColumn) -> Iterator[Element]:
+    """The value's element, and those around it that hold little else."""
+    element, sample = column.first.element, column.first_sample
+    size = sample.text_map.length(sample.text_map.within(element))
+    yield element
+    for holder in takewhile(lambda e: e is not sample.scope, islice(element.iterancestors(), 3)):
+        if (
+            column.is_list
+            or sample.text_map.length(sample.text_map.within(holder)) <= 2 * size + 12
+        ):
+            yield holder
+
+
+def _from_label(column: CellColumn) -> str | None:
+    label = column.label if column.label and column.label.endswith(COLONS) else None
+    if label is None and not column.first.is_part:
+        pair = label_of(column.first.element, column.first_sample.page)
+        is_fixed = pair and (pair.label == column.label or pair.element.tag == "th")
+        label = pair.label if pair and is_fixed and (pair.is_sure or column.is_list) else None
+    words = re.findall(r"[^\W_]+", re.sub(r"\(.*?\)|['’]", "", label or "").lower())
+    return _identifier(words) if len(words) <= _LONGEST_NAME else None
+
+
+def _from_classes(elements: Sequence[Element]) -> str | None:
+    names = [(element, name) for element in elements for name in _own_names(element)]
+    nouns = (word for _, name in names for word in reversed(words_of(name)) if word in _VALUE_NOUNS)
+    # Any word will do from an element with few classes, which are then no utilities.
+    chosen = (name for e, name in names if len(e.get("class", "").split()) <= 2 and name.islower())
+    ignored = _LAYOUT_WORDS | _RECORD_NOUNS
+    words = ([w for w in words_of(name) if w not in ignored and len(w) > 2] for name in chosen)
+    return next(nouns, None) or next(filter(None, (_identifier(w[-2:]) for w in words)), None)
+
+
+def _own_names(element: Element) -> Iterator[str]:
+    """Its ids and classes, without a BEM block or modifier: `price` of `card__price--sale`."""
+    names = [element.get("data-testid", ""), *element.get("class", "").split(), element.get("id")]
+    for name in filter(None, map(lasting_part, filter(None, names))):
+        if not is_style(name):
+            yield name.partition("--")[0].rstrip("_").rpartition("__")[2]
+
+
+def _from_unit(column: CellColumn) -> str | None:
+    """`reviews` for `12 reviews`."""
+    units = {_COUNTED.fullmatch(texts[0].lower()) for texts in column.texts.values()}
+    words = {unit[1] if unit else "" for unit in units}
+    is_one = len({word.removesuffix("s") for word in words}) == 1
+    return _identifier(max(words).split()) if is_one else None
+
+
+def list_name(row: Element) -> str:
+    """`products` for a list of `li.product`."""
+    kind = row.get("itemtype", "").rpartition("/")[2]
+    elements = (row, *islice(row.iterdescendants("*"), 3), *islice(row.iterancestors(), 2))
+    classes = (element.get("class", "").split() for element in elements)
+    names = [kind, *(name for some in classes for name in some[:4]), str(row.tag)]
+    words = (re.sub("ies$", "y", word).removesuffix("s") for n in names for word in words_of(n))
+    noun = next((word for word in words if word in _RECORD_NOUNS), "record")
+    return re.sub("y$", "ie", noun) + "s"
+
+
+def _identifier(words: Iterable[str]) -> str | None:
+    name = unicodedata.normalize("NFKC", "_".join(words))
+    if not name.isidentifier() or len(name) < 2:
+        return None
+    return name + "_" * keyword.iskeyword(name)
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    numbered = (f"{name}_{number}" for number in count(2))
+    return name if name not in taken else next(one for one in numbered if one not in taken)

@@ -1,0 +1,227 @@
+"""Finds the lists of records on a page, and ranks them: the main list comes first."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from heapq import nlargest
+from itertools import islice, pairwise, takewhile
+from statistics import fmean, median_low
+from typing import NamedTuple
+
+from structominer.analysis.regions import PERIPHERAL, Region, region_by_heading, regions_of
+from structominer.learning.discovery.cells import HEADINGS, signature
+from structominer.learning.examples import spread
+from structominer.learning.names import is_style, words_of
+from structominer.learning.similar import Rows
+from structominer.learning.text_map import TextMap
+from structominer.page import Page
+from structominer.sources.matches import is_visible
+from structominer.values.text import Element
+
+_FEWEST_ROWS = 3
+_SHORTLIST = 60
+_LONGEST_RUN = 4
+_NEVER_ROWS = frozenset({"option", "optgroup", "td", "th", "br", "b", "i", "em", "strong", "label"})
+_CONTROLS = ("label", "select", "summary")
+_CONTROL_WORDS = {"filter", "filters", "facet", "facets", "modal", "dialog", "dropdown", "listbox"}
+_MENUS = frozenset({Region.NAVIGATION, Region.FOOTER, Region.HEADER})
+_LEAST_SCORE = 8.0
+
+
+class RecordList(NamedTuple):
+    """Elements of one page that are built alike."""
+
+    score: float
+    rows: Sequence[Element]
+    run: int = 0
+    """How many siblings after each row belong to its record, as a `dd` does to its `dt`."""
+
+    def siblings(self, row: Element) -> tuple[Element, ...]:
+        following = islice(row.itersiblings("*"), self.run)
+        return tuple(takewhile(lambda sibling: signature(sibling) != signature(row), following))
+
+    def as_rows(self) -> Rows:
+        return Rows([element for row in self.rows for element in (row, *self.siblings(row))])
+
+
+def find_lists(page: Page) -> list[RecordList]:
+    """The page's lists, the likeliest to be its main one first. No two share a record."""
+    scorer = _Scorer(page)
+    groups = nlargest(_SHORTLIST, dict.fromkeys(_groups(page)), key=scorer.estimate)
+    variants = (RecordList(0, rows, run) for rows in groups for run in {0, _run_length(rows)})
+    scored = sorted(map(scorer.scored, variants), key=lambda found: -round(found.score, 6))
+    chosen: list[tuple[RecordList, Rows]] = []
+    for found in takewhile(lambda found: found.score >= _LEAST_SCORE, scored):
+        found = found if found.run else found._replace(rows=_outermost(found.rows))
+        rows = found.as_rows()
+        if not any(_share_records(rows, other) for _, other in chosen):
+            chosen.append((found, rows))
+    return [found for found, _ in chosen]
+
+
+def _outermost(rows: Sequence[Element]) -> Sequence[Element]:
+    """The rows' ancestors, as long as each has its own: a card, and not only its caption."""
+    while True:
+        parents = [parent for row in rows if (parent := row.getparent()) is not None]
+        if len(set(parents)) < len(rows) or len({parent.tag for parent in parents}) > 1:
+            return rows
+        rows = parents
+
+
+def _share_records(one: Rows, other: Rows) -> bool:
+    pairs = ((one, other), (other, one))
+    return any(a.row_of(row) is not None for a, b in pairs for row in spread(b.elements))
+
+
+def _groups(page: Page) -> Iterator[tuple[Element, ...]]:
+    """Siblings of one tag or class, and the same across sections of the page. Outer ones first."""
+    spans = page.shared(TextMap).spans
+    groups: dict[object, list[Element]] = defaultdict(list)
+    for element in page.root.iterdescendants("*"):
+        if (tag := element.tag) in _NEVER_ROWS or not spans.get(element):
+            continue
+        parent = element.getparent()
+        assert parent is not None
+        groups[parent, tag].append(element)
+        groups[signature(parent), tag].append(element)
+        for name in set(element.get("class", "").split()):
+            groups[parent, tag, name].append(element)
+            groups[name].append(element)
+    for rows in groups.values():
+        if len(rows) >= _FEWEST_ROWS:
+            # Of two that are nested, the inner one may be a record. The outer one holds records.
+            inner = [a for a, b in pairwise(rows) if spans[b].start >= spans[a].stop]
+            if len(inner) + 1 >= _FEWEST_ROWS:
+                yield (*inner, rows[-1])
+
+
+def _run_length(rows: Sequence[Element]) -> int:
+    """How many other elements usually stand between one row and the next."""
+    gaps = []
+    for row, following in spread(list(pairwise(rows))):
+        siblings = list(islice(row.itersiblings("*"), _LONGEST_RUN + 1))
+        gaps.append(siblings.index(following) if following in siblings else 0)
+    return max(gaps) if median_low(gaps) else 0
+
+
+class _Scorer:
+    """A main list has many rows, each with several values that differ from row to row."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.text_map = text_map = page.shared(TextMap)
+        self.texts = [text_map.text[start:stop] for start, stop in pairwise(text_map.starts)]
+        self._slots: dict[Element, object] = {}
+        self.slots = [self._slot(piece.parent) for piece in text_map.pieces]
+        """For each text, what it has in common with the same value in other rows."""
+
+    def _slot(self, element: Element) -> object:
+        if element not in self._slots:
+            path: list[object] = []
+            for node in (element, *islice(element.iterancestors(), 2)):
+                is_cell = node.tag == "td" and (parent := node.getparent()) is not None
+                path.append(parent.index(node) if is_cell else signature(node))  # type: ignore[union-attr]
+                if is_cell or signature(node)[1] or node.tag in ("li", *HEADINGS):
+                    break
+            self._slots[element] = hash(tuple(path))
+        return self._slots[element]
+
+    def estimate(self, rows: Sequence[Element]) -> float:
+        sizes = (self.text_map.length(self.text_map.spans[row]) for row in spread(rows, 5))
+        return len(rows) * min(median_low(sizes), 300) * self._placement(spread(rows, 5))
+
+    def scored(self, group: RecordList) -> RecordList:
+        """The list without the rows that are built otherwise, such as adverts and headers."""
+        sampled = [self._values(group, row) for row in spread(group.rows)]
+        counts = Counter(slot for values in sampled for slot in values)
+        usual = {slot for slot, count in counts.items() if 2 * count >= len(sampled)}
+
+        def fits(row: Element) -> bool:
+            slots = set(self.slots[(span := self._span(group, row)).start : span.stop])
+            return 3 * len(usual & slots) >= len(usual) > 0
+
+        group = group._replace(rows=list(filter(fits, group.rows)))
+        if len(group.rows) < _FEWEST_ROWS:
+            return group
+        rows = spread(group.rows)
+        score = len(group.rows) ** 0.7 * self._content(group, rows) ** 1.2 * self._placement(rows)
+        return group._replace(score=score * self._markup(group, rows))
+
+    def _span(self, group: RecordList, row: Element) -> range:
+        spans = self.text_map.spans
+        last = (row, *group.siblings(row))[-1] if group.run else row
+        return range(spans[row].start, spans[last].stop)
+
+    def _values(self, group: RecordList, row: Element) -> dict[object, str]:
+        """The first text in each slot."""
+        return {self.slots[at]: self.texts[at] for at in reversed(self._span(group, row))}
+
+    def _content(self, group: RecordList, rows: Sequence[Element]) -> float:
+        """How much a row says that the others do not. A section repeats itself, and says less."""
+        columns = defaultdict(list)
+        for row in rows:
+            for slot, text in self._values(group, row).items():
+                columns[slot].append(text)
+        content = 0.0
+        for texts in columns.values():
+            if 2 * len(texts) >= len(rows):
+                variety = (len(set(texts)) - 1) / (len(rows) - 1)
+                size = math.sqrt(min(fmean(map(len, texts)), 64))
+                content += size * (0.8 * variety + 0.2 * bool(variety)) + 0.3
+        pieces = sum(len(self._span(group, row)) for row in rows)
+        filled = sum(len(texts) for texts in columns.values() if 2 * len(texts) >= len(rows))
+        return content * math.sqrt(filled / pieces)
+
+    def _markup(self, group: RecordList, rows: Sequence[Element]) -> float:
+        """Records tend to have a link, a picture and a heading of their own. Filters have boxes."""
+        records = [(row, *group.siblings(row)) for row in rows]
+
+        def share(*tags: str) -> float:
+            return fmean(any(next(e.iter(*tags), None) is not None for e in r) for r in records)
+
+        links = {_first_link(record) for record in records} - {""}
+        has_boxes = share(*_CONTROLS) * (1 - share("img"))
+        factor = (1 + 1.5 * len(links) / len(rows)) * (1 + share("img", "picture"))
+        return factor * (1 + 0.5 * share(*HEADINGS)) * (1 - 0.8 * has_boxes) / (1 + group.run / 10)
+
+    def _placement(self, rows: Sequence[Element]) -> float:
+        weights = []
+        for row in rows:
+            regions = regions_of(row, self.page)
+            weight = 1.5 if Region.MAIN in regions else 1.0
+            if not regions.isdisjoint(_MENUS) or is_in_control(row, self.page):
+                weight *= 0.08
+            elif not regions.isdisjoint(PERIPHERAL) or self._is_under_aside_heading(row):
+                weight *= 0.35
+            weights.append(weight if is_visible(row, self.page) else weight / 5)
+        return fmean(weights)
+
+    @staticmethod
+    def _is_under_aside_heading(row: Element) -> bool:
+        return any(map(region_by_heading, islice(row.iterancestors(), 1, 3)))
+
+
+def is_in_control(element: Element, page: Page) -> bool:
+    """Whether it is in a filter or a pop-up. What holds most of the page is neither."""
+    text_map = page.shared(TextMap)
+    for ancestor in element.iterancestors():
+        if 2 * text_map.length(text_map.spans[ancestor]) > len(text_map.text):
+            return False
+        if ancestor.tag in _CONTROLS or _is_control(*map(ancestor.get, ("class", "id", "role"))):
+            return True
+    return False
+
+
+@lru_cache(maxsize=4096)
+def _is_control(*attributes: str | None) -> bool:
+    names = " ".join(filter(None, attributes)).split()
+    return any(not _CONTROL_WORDS.isdisjoint(words_of(n)[-2:]) for n in names if not is_style(n))
+
+
+def _first_link(record: Sequence[Element]) -> str:
+    links = (a for element in record for a in (*element.iterancestors("a"), *element.iter("a")))
+    addresses = (link.get("href", "").partition("#")[0] for link in links)
+    return next(filter(None, addresses), "")

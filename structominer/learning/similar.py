@@ -1,0 +1,220 @@
+"""Finds "the others like these", and measures how well a source's matches cover them."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
+from typing import Any
+
+from structominer.analysis.regions import PERIPHERAL, Region, regions_of
+from structominer.learning import costs
+from structominer.learning.examples import OpenList, Sample, kind_of, leaves
+from structominer.learning.places import Place, find_places
+from structominer.page import Page
+from structominer.sources.matches import Found, Match, element_of, is_visible
+from structominer.values.text import Element
+
+_LEVELS = 6
+_DECAY = 0.7
+_LEAST_SIMILARITY = 0.5
+_LIKELIEST_PLACES = 8
+
+Trait = tuple[int, str, object]
+"""How many levels above an element it is seen, its sort, and its value."""
+
+
+class Rows:
+    """The rows that a list should have one item from."""
+
+    def __init__(self, elements: Sequence[Element]) -> None:
+        self.elements = elements
+        self._row_of: dict[Element | None, Element | None] = {None: None}
+        self._row_of.update(zip(elements, elements, strict=True))
+
+    def row_of(self, element: Element | None) -> Element | None:
+        climbed = []
+        while element not in self._row_of:
+            assert element is not None
+            climbed.append(element)
+            element = element.getparent()
+        self._row_of.update(dict.fromkeys(climbed, self._row_of[element]))
+        return self._row_of[element]
+
+    def split(self, matches: Sequence[Match]) -> tuple[list[Match], list[Match]]:
+        """The first match in each row, and all the others."""
+        firsts = {self.row_of(element_of(m)): at for at, m in reversed(list(enumerate(matches)))}
+        wanted = {at for row, at in firsts.items() if row is not None}
+        others = [match for at, match in enumerate(matches) if at not in wanted]
+        return [matches[at] for at in sorted(wanted)], others
+
+    def cost(self, matches: Sequence[Match]) -> float:
+        """Nothing for one match in each row, and more for each row missed or match added."""
+        if not self.elements:
+            return 0
+        if matches and isinstance(matches[0], Found):
+            hits = min(len(matches), len(self.elements))  # Embedded data has no place to compare.
+        else:
+            hits = len({self.row_of(element_of(match)) for match in matches} - {None})
+        error = 1 - 2 * hits / (len(matches) + len(self.elements))
+        return costs.OTHER_ROWS * math.sqrt(error)
+
+
+def rows_like(sample: Sample) -> Rows:
+    """The rows of the list that an open example starts. There are none if only data has it."""
+    known, key = sample.page.shared(_known_rows), (id(sample.scope), id(sample.value))
+    if key not in known:
+        known[key] = sample, Rows(_find_rows(sample) if isinstance(sample.value, OpenList) else [])
+    return known[key][1]
+
+
+def _known_rows(page: Page) -> dict[object, tuple[Sample, Rows]]:
+    return {}
+
+
+def _find_rows(sample: Sample) -> list[Element]:
+    scope, traits = element_of(sample.scope), sample.page.shared(_Traits)
+    places = [find_places(sample, v, kind_of("", [v])) for v in _identifying_values(sample.value)]
+    places = [found for found in places if found]
+    if scope is None or not places:
+        return []
+    best: tuple[float, list[Element]] = (-math.inf, [])
+    for anchor in [place for place in places[0] if not place.level][:_LIKELIEST_PLACES]:
+        examples = list(dict.fromkeys(_counterparts(anchor, places[1:], traits)))
+        similar = _similar(examples, [scope, *sample.siblings], anchor, sample.page)
+        skipped = max(map(similar.index, examples)) + 1 - len(examples)
+        score = math.log(len(similar)) - math.log1p(skipped) - anchor.cost / 2
+        score -= 2 * (anchor.before is not None) + 3 * len({e.tag for e in examples})
+        if score > best[0]:
+            best = score, similar
+    return _widened(best[1], scope)
+
+
+def _identifying_values(items: Sequence[Any]) -> list[Any]:
+    """One value of each item. Of records, that of the key with the longest distinct texts."""
+    if not isinstance(items[0], dict):
+        return [value for item in items for value in islice(leaves(item), 1)]
+    columns = [[v for item in items for v in islice(leaves(item.get(k)), 1)] for k in items[0]]
+    return max(columns, key=lambda c: (len(set(c)), not any("/" in str(v) for v in c), len(str(c))))
+
+
+def _counterparts(
+    anchor: Place, others: Sequence[Sequence[Place]], traits: _Traits
+) -> Iterator[Element]:
+    """The anchor's element, and of each other value's places the one that is most like it."""
+    own, around = traits.of(anchor.element), set(anchor.element.iterancestors())
+    taken = {anchor.element}
+    yield anchor.element
+
+    def closeness(place: Place) -> tuple[bool, bool, int]:
+        shared = len(own & traits.of(place.element))
+        shared += len(around.intersection(place.element.iterancestors()))
+        return place.element not in taken, place.attribute == anchor.attribute, shared
+
+    for places in others:
+        taken.add(element := max(places, key=closeness).element)
+        yield element
+
+
+class _Traits:
+    """The tags, classes and positions of each element and its nearest ancestors."""
+
+    def __init__(self, page: Page) -> None:
+        self._traits: dict[Element, frozenset[Trait]] = {}
+        self._positions: dict[Element, int] = {}
+
+    def of(self, element: Element) -> frozenset[Trait]:
+        if element not in self._traits:
+            traits: list[Trait] = []
+            tags: tuple[object, ...] = ()
+            for level, node in enumerate([element, *islice(element.iterancestors(), _LEVELS)]):
+                tags += (node.tag,)
+                traits += [(level, "tags", tags), (level, "position", self._position(node))]
+                traits += [(level, "class", name) for name in node.get("class", "").split() or [""]]
+            self._traits[element] = frozenset(traits)
+        return self._traits[element]
+
+    def _position(self, element: Element) -> int:
+        if element not in self._positions and (parent := element.getparent()) is not None:
+            self._positions.update((e, at) for at, e in enumerate(parent.iterchildren(element.tag)))
+        return self._positions.get(element, 0)
+
+
+def _similar(
+    examples: Sequence[Element], roots: Sequence[Element], anchor: Place, page: Page
+) -> list[Element]:
+    """The elements that have most of what the examples share. Rare traits count the most."""
+    traits, height = page.shared(_Traits), _row_height(examples)
+    tags = {example.tag for example in examples}
+    candidates = [e for root in roots for e in root.iter(*tags)]
+    shared = frozenset.intersection(*map(traits.of, examples))
+    shared = frozenset(t for t in shared if t[0] < height + (0 if t[1] == "position" else 2))
+    held = {element: shared & traits.of(element) for element in candidates}
+    counts = Counter(trait for some in held.values() for trait in some)
+    per_sort = Counter(trait[:2] for trait in shared)
+    weights = {
+        t: math.log(1.1 * len(held) / counts[t]) * _DECAY ** t[0] / math.sqrt(per_sort[t[:2]])
+        for t in shared
+    }
+    scores = {some: sum(map(weights.__getitem__, some)) for some in set(held.values())}
+    least = _LEAST_SIMILARITY * sum(weights.values())
+    elsewhere = (PERIPHERAL | {Region.HEADER}).difference(*(regions_of(e, page) for e in examples))
+    is_shown = all(is_visible(example, page) for example in examples)
+    best_in_row: dict[Element, Element] = {_above(example, height): example for example in examples}
+    for element, some in held.items():
+        if scores[some] < least or not elsewhere.isdisjoint(regions_of(element, page)):
+            continue
+        if (is_shown and not is_visible(element, page)) or _lacks_value(element, anchor):
+            continue
+        rival = best_in_row.setdefault(row := _above(element, height), element)
+        if scores[some] > scores[held[rival]]:
+            best_in_row[row] = element
+    chosen = {*best_in_row.values(), *examples}
+    return [element for element in candidates if element in chosen]
+
+
+def _lacks_value(element: Element, anchor: Place) -> bool:
+    if anchor.attribute:
+        return not element.get(anchor.attribute)
+    return bool(anchor.pieces) and not any(map(str.strip, element.itertext()))
+
+
+def _above(element: Element, levels: int) -> Element:
+    return [element, *islice(element.iterancestors(), levels)][-1]
+
+
+def _row_height(examples: Sequence[Element]) -> int:
+    """How far above an example its row is: the last ancestor that holds no other example."""
+    if len(examples) == 1:
+        return _height_of_repetition(examples[0])
+    heights = []
+    for one, other in pairwise(examples):
+        around = set(other.iterancestors())
+        heights.append(sum(node not in around for node in one.iterancestors()))
+    return min(heights)
+
+
+def _height_of_repetition(element: Element) -> int:
+    """The first level at which a sibling holds an element of the same tag and class."""
+    for level, node in enumerate([element, *element.iterancestors()]):
+        twins = (e for sibling in node.itersiblings(node.tag) for e in sibling.iter(element.tag))
+        if node.tag != "td" and any(e.get("class") == element.get("class") for e in twins):
+            return level
+    return 0
+
+
+def _widened(elements: Sequence[Element], scope: Element) -> list[Element]:
+    """For each element, the outermost ancestor that holds none of the others."""
+    holds: Counter[Element] = Counter({scope: 2})
+    for element in elements:
+        for node in (element, *element.iterancestors()):
+            holds[node] += 1
+            if holds[node] > 1:
+                break
+    rows = []
+    for row in elements:
+        while (parent := row.getparent()) is not None and holds[parent] == 1:
+            row = parent
+        rows.append(row)
+    return rows
