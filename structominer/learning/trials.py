@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, islice
+from math import inf
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -136,12 +137,16 @@ def _worth_a_trial(proposals: Iterator[Proposal]) -> Iterator[Proposal]:
 
 
 def rank(
-    task: Task, proposals: Iterable[Proposal], attempt: Attempt, limit: int
+    task: Task, proposals: Iterable[Proposal], attempt: Attempt, limit: int, patience: float = inf
 ) -> list[Candidate]:
-    """Step 4: the best candidates. Trials stop once no later proposal can be among them."""
+    """Step 4: the best candidates. Trials stop once no later proposal can be among them.
+
+    With `patience`, they also stop so many trials after the first candidate.
+    """
     best: list[Candidate] = []
     for proposal in _worth_a_trial(iter(proposals)):
-        if len(best) == limit and best[-1].cost <= proposal.least_cost + 1e-9:
+        patience -= bool(best)
+        if patience < 0 or (len(best) == limit and best[-1].cost <= proposal.least_cost + 1e-9):
             break
         if candidate := attempt(task, [proposal.source()]):
             best.append(candidate._replace(cost=candidate.cost + proposal.cost))

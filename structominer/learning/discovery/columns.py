@@ -7,8 +7,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from statistics import fmean
 
+from structominer.analysis.pairs import label_of
 from structominer.analysis.pairs.items import COLONS
 from structominer.analysis.regions import Region, is_peripheral, regions_of
 from structominer.learning.discovery.cells import (
@@ -20,9 +22,11 @@ from structominer.learning.discovery.cells import (
     fixed_wording,
 )
 from structominer.learning.examples import Sample
-from structominer.values.text import collapse
+from structominer.page import Page
+from structominer.values.text import Element, collapse
 
 _LONGEST_LABEL = 40
+_FACTS_IN_A_TABLE = 4
 _MOST_OF_A_SLOT = 4
 """More values than this in one slot are a list, or text that runs on."""
 
@@ -102,7 +106,7 @@ def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
     """The columns whose values differ, in the order of the page."""
     wording = fixed_wording(samples)
     tables = [list(CellReader(sample, wording).cells()) for sample in samples]
-    labels = _usual_labels(tables, wording, samples[0].is_whole_page)
+    labels = _usual_labels(tables, wording, samples[0])
     is_page = samples[0].is_whole_page
     everywhere = set.intersection(*({(c.path, c.text) for c in cells} for cells in tables))
     slots: dict[Hashable, Cells] = defaultdict(lambda: defaultdict(list))
@@ -123,30 +127,61 @@ def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
             slots[slot][at].append(previous := cell)
     columns = (column for cells in slots.values() for column in _split(samples, cells))
     found = list(filter(_tells_something, columns))
-    # Pages about one subject, such as a car's editions, share facts that other pages will not.
-    has_one_subject = any(c.variety <= 0.25 and _is_subject(c.first, c.first_sample) for c in found)
-    return [column for column in found if column.variety or has_one_subject or not is_page]
+    return _without_constants(found) if is_page else found
 
 
-def _usual_labels(tables: Sequence[Sequence[Cell]], wording: set[str], is_page: bool) -> set[str]:
+def _without_constants(columns: Sequence[CellColumn]) -> list[CellColumn]:
+    """A few pages may agree on a fact by chance: they are editions of one car, or of one make.
+
+    So a constant stays if the pages have one subject, or in a table whose other facts differ.
+    """
+    if not any(column.variety for column in columns):
+        return []
+    if any(c.variety <= 0.25 and _is_subject(c.first, c.first_sample) for c in columns):
+        return list(columns)
+
+    def blocks(column: CellColumn) -> Iterator[Element]:
+        return islice(column.first.element.iterancestors("table", "dl", "ul", "div"), 1)
+
+    facts = Counter(block for c in columns if c.variety and c.label for block in blocks(c))
+    return [
+        c for c in columns if c.variety or any(facts[b] >= _FACTS_IN_A_TABLE for b in blocks(c))
+    ]
+
+
+def _usual_labels(tables: Sequence[Sequence[Cell]], wording: set[str], first: Sample) -> set[str]:
     """Fixed words that stand once before a value. They tell it even if the rows change places."""
+    is_page, page = first.is_whole_page, first.page
     samples: Counter[str] = Counter()
-    values = defaultdict(set)
+    values = defaultdict(list)
     # Some titles open with "Review:", but the others in their slot have no label.
     plain = Counter(c.slot for cells in tables for c in cells if not OWN_LABEL.match(c.text))
     for cells in tables:
         labelled = (c for c in cells if c.label or plain[c.slot] < 2 or is_page)
         counts = Counter(filter(None, map(_label_of, labelled)))
         for cell in cells:
-            values[_label_of(cell)].add(cell.text)
+            values[_label_of(cell)].append(cell)
         samples.update(label for label, count in counts.items() if count == 1)
     return {
         label
         for label, count in samples.items()
         if count > 1
         and len(label) <= _LONGEST_LABEL
-        and (label.endswith(COLONS) or (is_page and not values[label] <= wording))
+        and (label.endswith(COLONS) or (is_page and _names_a_value(values[label], wording, page)))
     }
+
+
+def _names_a_value(cells: Sequence[Cell], wording: set[str], page: Page) -> bool:
+    """Fixed words before more fixed words are a menu, unless the markup makes them a label."""
+    if any(cell.text not in wording for cell in cells):
+        return True
+    element = cells[0].element
+    if not any(
+        node.tag in ("td", "dd") for node in (element, element.getparent()) if node is not None
+    ):
+        return False
+    is_on_page = element.getroottree().getroot() is page.root
+    return bool(is_on_page and (pair := label_of(element, page)) and pair.is_sure)
 
 
 def _may_be_fact(cell: Cell, labels: set[str], sample: Sample) -> bool:
@@ -177,7 +212,9 @@ def _split(samples: Sequence[Sample], cells: Cells) -> Iterator[CellColumn]:
         yield CellColumn(samples, dict(cells), is_list=True)
         return
     if len(counts) > 1 and max(counts) > _MOST_OF_A_SLOT and samples[0].is_whole_page:
-        return  # Reviews, teasers or paragraphs: the third of them is no field.
+        # Reviews, teasers or paragraphs: the third of them is no field.
+        yield CellColumn(samples, {at: some[:1] for at, some in cells.items()}, ordinal=2)
+        return
     by_path: dict[Hashable, Cells] = defaultdict(lambda: defaultdict(list))
     for at, some in cells.items():
         for cell in some:

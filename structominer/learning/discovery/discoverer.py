@@ -38,7 +38,8 @@ MOST_COLUMNS = 15
 MOST_DETAILS = 40
 _ALIGNED_ROWS = 60
 _ALIGNED_PAGES = 8
-_LISTING_SHARE = 0.6
+_LISTING_SHARE = 0.45
+_UNLINKED_LISTING_SHARE = 0.85
 _NEXT = re.compile(r"(?<![a-z])next(?![a-z])", re.IGNORECASE)
 _PAGING = re.compile(r"pag(?:e|ing|ination|er)", re.IGNORECASE)
 _NAMES_BY_TYPE = {MoneyField: "price", DateField: "date", DateTimeField: "time"}
@@ -95,7 +96,7 @@ def _are_listings(samples: Sequence[Sample], found: RecordList) -> bool:
         p for p in own if not is_peripheral(p.parent, page) and not is_in_control(p.parent, page)
     ]
     share = sum(rows.row_of(piece.parent) is not None for piece in own) / max(len(own), 1)
-    if share < _LISTING_SHARE:
+    if share < (_LISTING_SHARE if found.linked_share() > 0.8 else _UNLINKED_LISTING_SHARE):
         return False
     outside = (c for c in find_columns(pages) if c.variety and c.first_sample is samples[0])
     facts = sum(c.is_labelled and rows.row_of(c.first.element) is None for c in outside)

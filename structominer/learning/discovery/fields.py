@@ -28,7 +28,7 @@ from structominer.templates.word_template import WordTemplate
 from structominer.values.money import Money
 
 _EXAMPLES = 6
-_MOST_PROPOSALS = 40
+_MOST_PROPOSALS = 30
 """A value that none of the likeliest sources gives is no column, but a chance alignment."""
 _LONGEST_TYPED = 60
 _BYLINE = re.compile(r"[Bb]y ")
@@ -57,7 +57,9 @@ def learn_column(column: CellColumn, name: str) -> Field[Any] | None:
         for proposal in islice(shape.propose(task, str), 3 * _MOST_PROPOSALS)
         if not proposal.is_by_wording or (label and label in proposal.arguments[0])
     )
-    found = rank(task, islice(proposals, _MOST_PROPOSALS), partial(shape.attempt, kind=str), 1)
+    found = rank(
+        task, islice(proposals, _MOST_PROPOSALS), partial(shape.attempt, kind=str), 1, patience=8
+    )
     return found[0].field if found else None
 
 

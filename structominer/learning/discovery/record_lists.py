@@ -46,6 +46,11 @@ class RecordList(NamedTuple):
     def as_rows(self) -> Rows:
         return Rows([element for row in self.rows for element in (row, *self.siblings(row))])
 
+    def linked_share(self) -> float:
+        """The share of rows that lead to a page of their own."""
+        rows = spread(self.rows)
+        return len({_first_link((row, *self.siblings(row))) for row in rows} - {""}) / len(rows)
+
 
 def find_lists(page: Page) -> list[RecordList]:
     """The page's lists, the likeliest to be its main one first. No two share a record."""
@@ -182,9 +187,8 @@ class _Scorer:
         def share(*tags: str) -> float:
             return fmean(any(next(e.iter(*tags), None) is not None for e in r) for r in records)
 
-        links = {_first_link(record) for record in records} - {""}
         has_boxes = share(*_CONTROLS) * (1 - share("img"))
-        factor = (1 + 1.5 * len(links) / len(rows)) * (1 + share("img", "picture"))
+        factor = (1 + 1.5 * group.linked_share()) * (1 + share("img", "picture"))
         return factor * (1 + 0.5 * share(*HEADINGS)) * (1 - 0.8 * has_boxes) / (1 + group.run / 10)
 
     def _placement(self, rows: Sequence[Element]) -> float:
@@ -193,7 +197,7 @@ class _Scorer:
             regions = regions_of(row, self.page)
             weight = 1.5 if Region.MAIN in regions else 1.0
             if not regions.isdisjoint(_MENUS) or is_in_control(row, self.page):
-                weight *= 0.08
+                weight *= 0.08 if next(row.iter("img"), None) is None else 0.2
             elif not regions.isdisjoint(PERIPHERAL) or self._is_under_aside_heading(row):
                 weight *= 0.35
             weights.append(weight if is_visible(row, self.page) else weight / 5)
