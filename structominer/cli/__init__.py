@@ -14,7 +14,18 @@ from structominer.cli.collector import lasting
 from structominer.cli.messages import describe
 from structominer.errors import StructominerError
 
-_NAMES = ["check", "date", "explain", "extract", "fixture", "learn", "repair", "table", "template"]
+_NAMES = [
+    "check",
+    "date",
+    "discover",
+    "explain",
+    "extract",
+    "fixture",
+    "learn",
+    "repair",
+    "table",
+    "template",
+]
 
 
 class _Commands(click.Group):

@@ -90,7 +90,7 @@ def _guess(value: Any, guesses: dict[str, str]) -> str:
     names = {
         next((name for name, look in guesses.items() if re.fullmatch(look, text)), "")
         for text in texts
-        if isinstance(text, str)
+        if isinstance(text, str) and text != "..."
     }
     return "decimal" if names == {"int", "decimal"} else names.pop() if len(names) == 1 else ""
 
@@ -100,4 +100,6 @@ def _typed(value: Any, type_name: str, guesses: dict[str, str]) -> Any:
         return _typed_record(value, guesses)
     if isinstance(value, list):
         return [_typed(item, type_name, guesses) for item in value]
+    if value == "...":
+        return ...
     return _TYPES[type_name](str(value)) if type_name and value is not None else value

@@ -9,11 +9,10 @@ from typing import Any
 import click
 
 from structominer.batch.entries import LoadOptions
+from structominer.cli.classes import check_output, commented, output_options, print_class
 from structominer.cli.inputs import load_entry, page_entries, page_options
-from structominer.cli.messages import printable
-from structominer.cli.outputs import Output
 from structominer.document import Document
-from structominer.learning import learn, to_source
+from structominer.learning import learn
 from structominer.learning.notation import read_assignments, read_examples_file
 from structominer.page import Page, load_page
 
@@ -28,10 +27,7 @@ from structominer.page import Page, load_page
     help="A JSON or JSON Lines file of examples.",
 )
 @click.option("-u", "--unlabelled", metavar="INPUT", multiple=True, help="More pages of the site.")
-@click.option(
-    "-o", "--output", type=click.Path(path_type=Path), help="Save the class in this file too."
-)
-@click.option("--force", is_flag=True, help="Replace the output file if it exists.")
+@output_options
 @click.option("--name", default="Learned", show_default=True, help="The name of the class.")
 @page_options
 def command(
@@ -48,15 +44,14 @@ def command(
     """Learn a class from a page and the values wanted from it.
 
     A value such as 12, 19.99 or 2024-03-05 is a number or a date; NAME:text=1984 keeps it text.
-    A name given twice is a list. Each line of an examples file is like
+    A name given twice is a list, and a last NAME=... adds the others like those given. Each line of an examples file is like
     {"page": "kettle.html", "values": {"title": "Kettle", "price": 19.99}}.
     """
     if page and not values and page.lower().endswith((".jsonl", ".ndjson")) and not examples:
         examples, page = Path(page), None
     if not (values or examples) or (page and not values):
         raise click.UsageError("give a PAGE and NAME=VALUE pairs, or --examples FILE")
-    if output and output.exists() and not force:
-        raise click.ClickException(f"{output} exists; pass --force to replace it")
+    check_output(output, force)
     options = LoadOptions(url, encoding)
     shown: list[tuple[str, Page, dict[str, Any]]] = []
     if page:
@@ -70,13 +65,7 @@ def command(
         shown.append((str(path), load_page(path, own_url or url, encoding), wanted))
     others = [(e.source, load_entry(e, options)) for e in page_entries(unlabelled, options)]
     cls = learn([one[1:] for one in shown], name, unlabelled=[loaded for _, loaded in others])
-    source = to_source(cls)
-    if output:
-        with Output(str(output)) as file:
-            file.stream.write(source.encode())
-            file.keep()
-    click.echo(source, nl=False)
-    click.echo()
+    print_class(cls, output)
     titles = {title for title, _, _ in shown}
     unseen = [(title, loaded) for title, loaded in others if title not in titles]
     for title, loaded in [*(one[:2] for one in shown), *unseen]:
@@ -89,4 +78,4 @@ def _as_comment(title: str, document: Document) -> str:
         f"{title}: {document.to_json()}",
         *(f"  {e.path}: {e.reason}" for e in document.errors),
     ]
-    return "\n".join(f"# {line}" for line in printable("\n".join(lines)).splitlines())
+    return commented(lines)

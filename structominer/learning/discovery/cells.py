@@ -9,6 +9,7 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from structominer.analysis.pairs.items import COLONS
 from structominer.analysis.visibility import is_rendered, is_struck
 from structominer.fields.urls import URLField
 from structominer.learning.examples import Sample
@@ -47,7 +48,7 @@ class Cell(NamedTuple):
     element: Element
     text: str
     label: str | None = None
-    """The fixed wording just before it."""
+    """The fixed wording just before it, or the words before a colon in its own text."""
     is_struck: bool = False
     is_part: bool = False
     """Whether another cell includes its text."""
@@ -64,6 +65,10 @@ def _main_class(classes: str) -> str:
     telling = [name for name in names if not is_style(name)]
     # Utility classes say nothing one by one.
     return telling[0] if telling and 2 * len(telling) >= len(names) else " ".join(names[:5])
+
+
+def column_of(cell: Element) -> int:
+    return sum(1 for _ in cell.itersiblings("td", "th", preceding=True))
 
 
 def pieces_of(sample: Sample) -> Sequence[Piece]:
@@ -134,8 +139,8 @@ class CellReader:
         if self.sample.is_whole_page:
             identifier = lasting_part(element.get("id", ""))
             return hash((parent.slot, tag, identifier or name))
-        if tag in ("td", "th") and (row := element.getparent()) is not None:
-            return parent.slot, row.index(element)
+        if tag in ("td", "th"):
+            return parent.slot, column_of(element)
         # Cards differ in their wrappers, so a name counts wherever it stands.
         if tag in HEADINGS or tag in ("time", "img"):
             return tag if tag not in HEADINGS else "heading"
@@ -170,6 +175,12 @@ class CellReader:
         label = None if own.is_taken else self.label
         if not own.is_taken:
             self.label = text if text in self.wording else None
+            # A title may have a colon too.
+            is_title = element.tag in ("a", *HEADINGS)
+            if not (is_title or (label or "").endswith(COLONS)) and (
+                opening := OWN_LABEL.match(text)
+            ):
+                label = opening[1] + ":"
         yield Cell(
             (slot, own.is_struck),
             own.path,

@@ -15,13 +15,13 @@ from structominer.analysis.pairs.items import COLONS
 from structominer.analysis.regions import Region, is_peripheral, regions_of
 from structominer.learning.discovery.cells import (
     HEADINGS,
-    OWN_LABEL,
     Cell,
     CellKind,
     CellReader,
     fixed_wording,
 )
 from structominer.learning.examples import Sample
+from structominer.learning.names import words_of
 from structominer.page import Page
 from structominer.values.text import Element, collapse
 
@@ -80,7 +80,7 @@ class CellColumn:
     @cached_property
     def label(self) -> str | None:
         """The words that stand before every value, in its own text or in the one before."""
-        labels = {_label_of(cells[0]) for cells in self.cells.values()}
+        labels = {cells[0].label for cells in self.cells.values()}
         return labels.pop() if len(labels) == 1 else None
 
     @property
@@ -95,17 +95,12 @@ class CellColumn:
         )
 
 
-def _label_of(cell: Cell) -> str | None:
-    own = OWN_LABEL.match(cell.text) if cell.kind is CellKind.TEXT else None
-    if cell.label and cell.label.endswith(COLONS):
-        return cell.label
-    return own[1] + ":" if own else cell.label
-
-
 def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
     """The columns whose values differ, in the order of the page."""
     wording = fixed_wording(samples)
     tables = [list(CellReader(sample, wording).cells()) for sample in samples]
+    if not samples[0].is_whole_page:
+        tables = _without_chance_labels(tables)
     labels = _usual_labels(tables, wording, samples[0])
     is_page = samples[0].is_whole_page
     everywhere = set.intersection(*({(c.path, c.text) for c in cells} for cells in tables))
@@ -120,7 +115,7 @@ def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
             if cell.kind is not CellKind.TEXT or cell.is_part:
                 slots[cell.slot, cell.is_part][at].append(cell)
                 continue
-            if (label := _label_of(cell)) in labels:
+            if (label := cell.label) in labels:
                 slot = label
             elif not (isinstance(slot, str) and previous and _continues(previous, cell)):
                 slot = cell.slot
@@ -149,18 +144,26 @@ def _without_constants(columns: Sequence[CellColumn]) -> list[CellColumn]:
     ]
 
 
+def _without_chance_labels(tables: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
+    """`Review: Dune` has no label if other texts in its slot have none."""
+    plain = Counter(cell.slot for cells in tables for cell in cells if not cell.label)
+
+    def checked(cell: Cell) -> Cell:
+        is_chance = cell.label and cell.text.startswith(cell.label) and plain[cell.slot] > 1
+        return cell._replace(label=None) if is_chance else cell
+
+    return [list(map(checked, cells)) for cells in tables]
+
+
 def _usual_labels(tables: Sequence[Sequence[Cell]], wording: set[str], first: Sample) -> set[str]:
     """Fixed words that stand once before a value. They tell it even if the rows change places."""
     is_page, page = first.is_whole_page, first.page
     samples: Counter[str] = Counter()
     values = defaultdict(list)
-    # Some titles open with "Review:", but the others in their slot have no label.
-    plain = Counter(c.slot for cells in tables for c in cells if not OWN_LABEL.match(c.text))
     for cells in tables:
-        labelled = (c for c in cells if c.label or plain[c.slot] < 2 or is_page)
-        counts = Counter(filter(None, map(_label_of, labelled)))
+        counts = Counter(cell.label for cell in cells if cell.label)
         for cell in cells:
-            values[_label_of(cell)].append(cell)
+            values[cell.label].append(cell)
         samples.update(label for label, count in counts.items() if count == 1)
     return {
         label
@@ -188,7 +191,7 @@ def _may_be_fact(cell: Cell, labels: set[str], sample: Sample) -> bool:
     """Whether a text that all pages show is labelled, or is what their titles are about."""
     if cell.kind is not CellKind.TEXT or cell.is_part:
         return False
-    return _label_of(cell) in labels or _is_subject(cell, sample)
+    return cell.label in labels or _is_subject(cell, sample)
 
 
 def _is_subject(cell: Cell, sample: Sample) -> bool:
@@ -244,7 +247,13 @@ def _tells_something(column: CellColumn) -> bool:
     if column.variety:
         return column.fill >= (0.1 if not column.ordinal else 0.5)
     is_badge = column.first.kind is CellKind.TEXT and not column.first.is_part
+    is_badge = is_badge and not column.first.text.endswith(COLONS)
     return is_badge and not column.ordinal and column.fill < 0.7 and column.length < 20
+
+
+def _is_button(element: Element) -> bool:
+    names = words_of(element.get("class", "")) if element.tag == "a" else ()
+    return element.tag == "button" or "btn" in names or "button" in names
 
 
 def worth(column: CellColumn) -> float:
@@ -253,8 +262,10 @@ def worth(column: CellColumn) -> float:
     score = 2 * column.fill + column.variety - 0.7 * column.ordinal - 2 * cell.is_part
     score += 1.5 * bool(column.heading) + 2 * bool(cell.element.get("itemprop"))
     score += (2 if column.label.endswith(COLONS) else 0.7) if column.label else 0
-    if next(cell.element.iterancestors("button"), None) is not None or cell.element.tag == "button":
-        score -= 3
+    if cell.kind is CellKind.TEXT and any(
+        map(_is_button, (cell.element, *cell.element.iterancestors("a", "button")))
+    ):
+        score -= 3 * (column.variety < 0.5 and not column.heading)
     if not sample.is_whole_page:
         return score + (math.log(column.length) / 4 if cell.kind is CellKind.TEXT else -0.5) - 0.8
     score += 3 * (column.heading == "h1") - 2.5 * (cell.kind is CellKind.LINK)

@@ -151,7 +151,7 @@ def _row_sources(task: Task, found: RecordList) -> Sequence[Source]:
         if allowed.isdisjoint(rows[:50]):
             return None
         lacking = sum(not _rows(sources, other) for other in spread(task.unlabelled, 4))
-        return Candidate(wanted.cost(rows) + costs.FINDS_NOTHING * lacking, ListField(sources))
+        return Candidate(wanted.cost(rows) / 2 + costs.FINDS_NOTHING * lacking, ListField(sources))
 
     best = rank(task, proposals, attempt, 1)
     if best and wanted.cost(_rows(best[0].sources, sample)):
@@ -179,12 +179,14 @@ def _fields(
     by_worth = sorted(wanted, key=lambda column: (column is not title, -worth(column)))
     kept: list[tuple[CellColumn, str, Field[Any], list[Any]]] = []
     for column in by_worth[: 2 * most]:
-        if len(kept) == most or any(column.repeats(other) for other, *_ in kept):
+        if len(kept) == most or any(column.repeats(other) for other, *_ in kept if other.variety):
             continue
         name = "title" if column is title else name_for(column)
+        if name is None and column.fill < 0.6 and column.variety and not column.label:
+            continue
         learned = learn_column(column, name or "value")
         result = learned and fitted(learned, column.first.kind, name or "", samples, typed=typed)
-        if result and _is_new(result[1], [texts for *_, texts in kept]):
+        if result and _is_new(result[1], [values for *_, values in kept]):
             kept.append((column, _final_name(column, name, result[0]), *result))
     names: dict[int, str] = {}
     for column, name, *_ in kept:
@@ -247,14 +249,14 @@ def _title(columns: Sequence[CellColumn]) -> CellColumn | None:
         for c in columns
         if c.first.kind is CellKind.TEXT and (not c.first.is_part or _is_named(c))
     )
-    full = [c for c in texts if c.fill >= 0.7 and c.variety >= 0.5 and not c.is_list]
+    full = [c for c in texts if c.fill >= 0.6 and c.variety >= 0.3 and not c.is_list]
     best = max([c for c in full if c.heading == "h1"] or full, key=prominence, default=None)
     return best if best and any(prominence(best)[:2]) else None
 
 
-def _is_new(texts: Sequence[Any], others: Sequence[Sequence[Any]]) -> bool:
-    present = [(at, text) for at, text in enumerate(texts) if not is_absent(text)]
-    return not any(all(other[at] == text for at, text in present) for other in others)
+def _is_new(values: Sequence[Any], others: Sequence[Sequence[Any]]) -> bool:
+    present = [(at, value) for at, value in enumerate(values) if not is_absent(value)]
+    return not any(all(other[at] == value for at, value in present) for other in others)
 
 
 def _final_name(column: CellColumn, name: str | None, field: Field[Any]) -> str:
@@ -267,8 +269,8 @@ def _final_name(column: CellColumn, name: str | None, field: Field[Any]) -> str:
 def _next_page(samples: Sequence[Sample]) -> dict[str, Field[Any]]:
     for sample in samples:
         for link in sample.page.root.iter("a", "link"):
-            if (address := link.get("href", "#"))[:1] != "#" and _is_next(link):
-                task = Task("next_page", "next", [sample._replace(value=address.strip())])
+            if (address := link.get("href", "").strip())[:1] not in "#" and _is_next(link):
+                task = Task("next_page", "next", [sample._replace(value=address)])
                 for found in rank(task, singles.propose(task, str), _attempt_text, 1):
                     if found.cost <= costs.GOOD:
                         return {"next_page": URLField(found.sources, optional=True)}
@@ -282,7 +284,6 @@ def _attempt_text(task: Task, sources: Sequence[Source]) -> Candidate | None:
 def _is_next(link: Element) -> bool:
     if "next" in link.get("rel", "").split():
         return True
-    parent = link.getparent()
-    names = [link.get("class", ""), link.get("aria-label", ""), parent.get("class", "")]
-    around = (element.get("class", "") for element in link.iterancestors())
+    around = [element.get("class", "") for element in link.iterancestors()]
+    names = [link.get("class", ""), link.get("aria-label", ""), *around[:1]]
     return any(map(_NEXT.search, names)) and any(map(_PAGING.search, (*names, *around)))

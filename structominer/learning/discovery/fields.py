@@ -21,7 +21,7 @@ from structominer.fields.urls import URLField
 from structominer.learning import lists, singles
 from structominer.learning.discovery.cells import OWN_LABEL, CellKind
 from structominer.learning.discovery.columns import CellColumn
-from structominer.learning.examples import Sample, Task, is_absent, spread
+from structominer.learning.examples import Sample, Task, agrees, is_absent, spread
 from structominer.learning.names import words_of
 from structominer.learning.trials import outcomes, rank, runnable
 from structominer.templates.word_template import WordTemplate
@@ -34,6 +34,10 @@ _LONGEST_TYPED = 60
 _BYLINE = re.compile(r"[Bb]y ")
 _SITE_NAME = re.compile(r" [|–—-] \D+")
 _NUMBER = re.compile(r"\d+(?:[.,' ]\d+)*")
+# What is counted, unlike a measure or an age, whose unit may be another on the next page.
+_COUNTED = re.compile(
+    r"(?!.*(?:second|minute|hour|day|week|month|year|ago))(?:\w{4,} ?){0,2}[.)%]?", re.I
+)
 _CODE = re.compile(r"(?<![\d.,])0\d|\d{7}")
 _CODE_NAMES = frozenset({"id", "sku", "isbn", "zip", "postal", "phone", "code", "title", "name"})
 
@@ -45,10 +49,20 @@ def learn_column(column: CellColumn, name: str) -> Field[Any] | None:
     present = sorted(spread(present, _EXAMPLES), key=lambda sample: -len(str(sample.value)[:20]))
     lacking = spread([s for at, s in enumerate(column.samples) if at not in values], _EXAMPLES)
     # A sample that seems to lack the value may only be built a little otherwise.
-    if column.fill >= 0.8 or column.first_sample.is_whole_page:
-        task = Task(name, name, present, lacking)
-    else:
-        task = Task(name, name, [*present, *lacking])
+    may_lack = column.fill >= 0.8 or column.first_sample.is_whole_page
+    task = (
+        Task(name, name, present, lacking) if may_lack else Task(name, name, [*present, *lacking])
+    )
+    if (field := _learned(task, column)) or len(present) < 3 or column.fill < 0.8:
+        return field
+    # One cell that is out of line must not cost the whole column.
+    field = _learned(Task(name, name, present[:1], [*present[1:], *lacking]), column)
+    found = outcomes(runnable(field), present) if field else ()
+    right = sum(agrees(value, sample.value) for value, sample in zip(found, present, strict=False))
+    return field if 2 * right > len(present) else None
+
+
+def _learned(task: Task, column: CellColumn) -> Field[Any] | None:
     shape = lists if column.is_list else singles
     label = (column.label or "").rstrip(":：s ")
     # Other words near the value may be the same on these pages by chance.
@@ -83,7 +97,7 @@ def _values(column: CellColumn) -> dict[int, Any]:
 def fitted(
     field: Field[Any], kind: CellKind, name: str, samples: Sequence[Sample], *, typed: bool
 ) -> tuple[Field[Any], list[Any]] | None:
-    """The field with the type that suits all the samples, and its text in each.
+    """The field with the type that suits all the samples, and its value in each.
 
     It is optional if some sample lacks it. There is none if it fails on one even as text.
     """
@@ -109,8 +123,9 @@ def fitted(
         return None
     may_be_typed = typed and plain is TextField and info.kind != "list"
     types = _likely_types(name, set(filter(None, texts))) if may_be_typed else ()
-    chosen = next((one for one in types if read(one) is not None), plain)
-    return build(chosen, optional=any(map(is_absent, texts))), texts
+    converted = ((one, values) for one in types if (values := read(one)) is not None)
+    chosen, values = next(converted, (plain, texts))
+    return build(chosen, optional=any(map(is_absent, texts))), values
 
 
 def _likely_types(name: str, texts: set[str]) -> Iterator[type[Field[Any]]]:
@@ -129,7 +144,7 @@ def _likely_types(name: str, texts: set[str]) -> Iterator[type[Field[Any]]]:
         yield MoneyField
     elif len(units) == 1 and not any(map(_CODE.search, texts)):
         before, after = units.pop()
-        if not before.strip("(#") and len(after.split()) <= 2:
+        if not before.strip("(#") and _COUNTED.fullmatch(after):
             yield from (IntField, DecimalField)
 
 

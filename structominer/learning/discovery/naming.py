@@ -5,7 +5,7 @@ from __future__ import annotations
 import keyword
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
 from itertools import count, islice, takewhile
 
 from structominer.analysis.pairs import label_of
@@ -109,7 +109,18 @@ _RECORD_NOUNS = {
 _VALUE_NOUNS = {
     *("title", "price", "date", "author", "description", "summary", "excerpt", "category", "brand"),
     *("rating", "reviews", "badge", "tags", "location", "address", "phone", "company", "subtitle"),
-    *("byline", "sku", "stock", "availability", "comments", "duration", "color", "size", "name"),
+    *(
+        "headline",
+        "byline",
+        "sku",
+        "stock",
+        "availability",
+        "comments",
+        "duration",
+        "color",
+        "size",
+        "name",
+    ),
 }
 
 
@@ -121,7 +132,7 @@ def name_for(column: CellColumn) -> str | None:
     around = list(_holders(column))
     names = (_identifier(words_of(e.get("itemprop", ""))) for e in around)
     stated = next(filter(None, names), None) or _from_label(column)
-    return stated or _from_classes(around) or _from_unit(column)
+    return stated or _from_unit(column) or next(filter(None, map(_from_classes, around)), None)
 
 
 def _holders(column: CellColumn) -> Iterator[Element]:
@@ -147,11 +158,11 @@ def _from_label(column: CellColumn) -> str | None:
     return _identifier(words) if len(words) <= _LONGEST_NAME else None
 
 
-def _from_classes(elements: Sequence[Element]) -> str | None:
-    names = [(element, name) for element in elements for name in _own_names(element)]
-    nouns = (word for _, name in names for word in reversed(words_of(name)) if word in _VALUE_NOUNS)
+def _from_classes(element: Element) -> str | None:
+    names = list(_own_names(element))
+    nouns = (word for name in names for word in reversed(words_of(name)) if word in _VALUE_NOUNS)
     # Any word will do from an element with few classes, which are then no utilities.
-    chosen = (name for e, name in names if len(e.get("class", "").split()) <= 2 and name.islower())
+    chosen = filter(str.islower, names) if len(element.get("class", "").split()) <= 2 else ()
     ignored = _LAYOUT_WORDS | _RECORD_NOUNS
     words = ([w for w in words_of(name) if w not in ignored and len(w) > 2] for name in chosen)
     return next(nouns, None) or next(filter(None, (_identifier(w[-2:]) for w in words)), None)
@@ -178,7 +189,7 @@ def list_name(row: Element) -> str:
     kind = row.get("itemtype", "").rpartition("/")[2]
     elements = (row, *islice(row.iterdescendants("*"), 3), *islice(row.iterancestors(), 2))
     classes = (element.get("class", "").split() for element in elements)
-    names = [kind, *(name for some in classes for name in some[:4]), str(row.tag)]
+    names = [kind, *(name for some in classes for name in some[:2]), str(row.tag)]
     words = (re.sub("ies$", "y", word).removesuffix("s") for n in names for word in words_of(n))
     noun = next((word for word in words if word in _RECORD_NOUNS), "record")
     return re.sub("y$", "ie", noun) + "s"

@@ -12,7 +12,7 @@ from statistics import fmean, median_low
 from typing import NamedTuple
 
 from structominer.analysis.regions import PERIPHERAL, Region, region_by_heading, regions_of
-from structominer.learning.discovery.cells import HEADINGS, signature
+from structominer.learning.discovery.cells import HEADINGS, column_of, signature
 from structominer.learning.examples import spread
 from structominer.learning.names import is_style, words_of
 from structominer.learning.similar import Rows
@@ -26,7 +26,10 @@ _SHORTLIST = 60
 _LONGEST_RUN = 4
 _NEVER_ROWS = frozenset({"option", "optgroup", "td", "th", "br", "b", "i", "em", "strong", "label"})
 _CONTROLS = ("label", "select", "summary")
-_CONTROL_WORDS = {"filter", "filters", "facet", "facets", "modal", "dialog", "dropdown", "listbox"}
+_CONTROL_WORDS = {
+    *("filter", "filters", "facet", "facets", "listbox"),
+    *("modal", "dialog", "dropdown", "drawer", "popup", "offcanvas"),
+}
 _MENUS = frozenset({Region.NAVIGATION, Region.FOOTER, Region.HEADER})
 _LEAST_SCORE = 8.0
 
@@ -105,6 +108,8 @@ def _groups(page: Page) -> Iterator[tuple[Element, ...]]:
 
 def _run_length(rows: Sequence[Element]) -> int:
     """How many other elements usually stand between one row and the next."""
+    if len(set(map(signature, spread(rows)))) > 1:
+        return 0
     gaps = []
     for row, following in spread(list(pairwise(rows))):
         siblings = list(islice(row.itersiblings("*"), _LONGEST_RUN + 1))
@@ -127,9 +132,8 @@ class _Scorer:
         if element not in self._slots:
             path: list[object] = []
             for node in (element, *islice(element.iterancestors(), 2)):
-                is_cell = node.tag == "td" and (parent := node.getparent()) is not None
-                path.append(parent.index(node) if is_cell else signature(node))  # type: ignore[union-attr]
-                if is_cell or signature(node)[1] or node.tag in ("li", *HEADINGS):
+                path.append(column_of(node) if node.tag == "td" else signature(node))
+                if signature(node)[1] or node.tag in ("td", "li", *HEADINGS):
                     break
             self._slots[element] = hash(tuple(path))
         return self._slots[element]
@@ -170,15 +174,16 @@ class _Scorer:
         for row in rows:
             for slot, text in self._values(group, row).items():
                 columns[slot].append(text)
-        content = 0.0
+        content, said = 0.0, 0
         for texts in columns.values():
-            if 2 * len(texts) >= len(rows):
-                variety = (len(set(texts)) - 1) / (len(rows) - 1)
+            if (fill := len(texts) / len(rows)) >= 0.5:
+                variety = (len(set(texts)) - 1) / (len(texts) - 1)
                 size = math.sqrt(min(fmean(map(len, texts)), 64))
-                content += size * (0.8 * variety + 0.2 * bool(variety)) + 0.3
-        pieces = sum(len(self._span(group, row)) for row in rows)
-        filled = sum(len(texts) for texts in columns.values() if 2 * len(texts) >= len(rows))
-        return content * math.sqrt(filled / pieces)
+                content += fill * (size * (0.8 * variety + 0.2 * bool(variety)) + 0.3)
+                said += sum(map(len, texts))
+        return content * math.sqrt(
+            said / sum(self.text_map.length(self._span(group, r)) for r in rows)
+        )
 
     def _markup(self, group: RecordList, rows: Sequence[Element]) -> float:
         """Records tend to have a link, a picture and a heading of their own. Filters have boxes."""
