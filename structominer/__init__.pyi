@@ -43,6 +43,7 @@ from structominer.fields.scalars import HTMLField as HTMLField
 from structominer.fields.scalars import TextField as TextField
 from structominer.fields.template import TemplateField as TemplateField
 from structominer.fields.urls import URLField as URLField
+from structominer.learning import discover as discover
 from structominer.learning import learn as learn
 from structominer.learning import to_source as to_source
 from structominer.monitoring.explain import Explanation as Explanation

@@ -67,7 +67,7 @@ def misfit(task: Task, search: Callable[[Task], list[Candidate]]) -> LearningErr
                     f"{_which(sample, first)} it gives {_shown(found)}, not {_shown(sample.value)}"
                 )
     advice = (
-        "give the items in the page's order: every item, or the first few and then ..."
+        "give every item of the list in the page's order, or the first few and then ..."
         if isinstance(first.value, list | tuple)
         else "give the whole text that holds it, or an example that reads one way only"
     )

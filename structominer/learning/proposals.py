@@ -20,8 +20,7 @@ from structominer.sources.base import Source
 from structominer.sources.label import Label
 from structominer.sources.meta_tag import MetaTag
 from structominer.sources.selectors import CSS, XPath
-from structominer.tables.column import Column
-from structominer.tables.table_row import TableRow
+from structominer.tables.column import Column, TableRow
 
 _COMPARES_TEXT = re.compile(r"normalize-space\(\)[=,]")
 _MOST_PLACES = 24

@@ -203,13 +203,12 @@ def _allowing(field: Field[Any], rows: Sequence[Sample]) -> Field[Any]:
 
 
 def _may_be_record(sample: Sample, ends: set[Element | None], match: Match, record: Any) -> bool:
+    if isinstance(match, Data | SchemaItem):
+        inside = sample._replace(scope=match)
+        return all(value_paths(inside, "", v, kind_of("", [v]), many=False) for v in leaves(record))
     texts = [text_of(part, sample.page) for part in (match, *_siblings(match, ends))]
     if isinstance(match, etree._Element):
         texts += match.xpath("descendant-or-self::*/@*")
-    is_data = element_of(match) is None or isinstance(match, SchemaItem)
-    if is_data:
-        inside = sample._replace(scope=match)
-        return all(value_paths(inside, "", v, kind_of("", [v]), many=False) for v in leaves(record))
     return all(may_hold(" ".join(texts), value) for value in leaves(record))
 
 

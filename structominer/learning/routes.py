@@ -33,6 +33,7 @@ class Route(NamedTuple):
 
     def child(self, step: Step, cost: float) -> Route:
         css = self.css and step.css and f"{self.css} > {step.css}"
+        cost += costs.STEP * (self.xpath == ".")  # A new wrapper inside the record would break it.
         return Route(self.cost + cost, css, f"{self.xpath}/{step.xpath}".removeprefix("./"))
 
     def descendant(self, step: Step, cost: float) -> Route:

@@ -15,7 +15,7 @@ from structominer.document import Document
 from structominer.errors import PageError
 from structominer.fields import description
 from structominer.loading import load_class
-from structominer.monitoring.drift import Movement, Profile, compare
+from structominer.monitoring.drift import Movement, Profile, compare, undecided
 from structominer.monitoring.drift.profile import PAGE
 from structominer.monitoring.explain.wording import counted
 from structominer.storage import StorageError
@@ -54,6 +54,8 @@ def command(
     movements = [] if before is None else compare(before, now)
     _print_movements(movements)
     pages = counted(now.pages, "page")
+    for path in undecided(before, now) if before and not update else ():
+        print(printable(f"{path} has no value now, but {pages} may be too few to tell"))
     if update:
         now.save(baseline)
         fields = counted(len(description.describe(cls).fields), "field")

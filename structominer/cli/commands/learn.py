@@ -44,7 +44,8 @@ def command(
     """Learn a class from a page and the values wanted from it.
 
     A value such as 12, 19.99 or 2024-03-05 is a number or a date; NAME:text=1984 keeps it text.
-    A name given twice is a list, and a last NAME=... adds the others like those given. Each line of an examples file is like
+    A name given twice is a list, and a last NAME=... adds the others like those given.
+    Each line of an examples file is like
     {"page": "kettle.html", "values": {"title": "Kettle", "price": 19.99}}.
     """
     if page and not values and page.lower().endswith((".jsonl", ".ndjson")) and not examples:

@@ -106,7 +106,8 @@ def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
     everywhere = set.intersection(*({(c.path, c.text) for c in cells} for cells in tables))
     slots: dict[Hashable, Cells] = defaultdict(lambda: defaultdict(list))
     for at, cells in enumerate(tables):
-        previous, slot = None, None
+        previous: Cell | None = None
+        slot: Hashable = None
         for cell in cells:
             is_constant = is_page and (cell.path, cell.text) in everywhere
             is_label = cell.text in labels or (cell.text.endswith(COLONS) and cell.text in wording)

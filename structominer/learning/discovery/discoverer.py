@@ -16,11 +16,11 @@ from structominer.fields.money import MoneyField
 from structominer.fields.urls import URLField
 from structominer.learning import costs, singles
 from structominer.learning.classes import check_names, learned_class
-from structominer.learning.discovery.cells import CellKind, fixed_wording, pieces_of
+from structominer.learning.discovery.cells import CellKind, fixed_wording, pieces_of, signature
 from structominer.learning.discovery.columns import CellColumn, find_columns, worth
 from structominer.learning.discovery.fields import fitted, learn_column
 from structominer.learning.discovery.naming import list_name, name_for, unused
-from structominer.learning.discovery.record_lists import RecordList, find_lists, is_in_control
+from structominer.learning.discovery.record_lists import RecordList, find_lists, is_in_menu
 from structominer.learning.examples import Sample, Task, is_absent, read_unlabelled, spread
 from structominer.learning.narrowing import narrowed
 from structominer.learning.places import Place
@@ -28,8 +28,9 @@ from structominer.learning.proposals import for_place, in_order
 from structominer.learning.records import is_empty
 from structominer.learning.routes import Router
 from structominer.learning.similar import Rows
+from structominer.learning.text_map import TextMap
 from structominer.learning.trials import Candidate, matches_of, rank, runnable
-from structominer.page import PageInput
+from structominer.page import Page, PageInput
 from structominer.sources.base import Source
 from structominer.sources.matches import element_of
 from structominer.values.text import Element, collapse
@@ -38,11 +39,12 @@ MOST_COLUMNS = 15
 MOST_DETAILS = 40
 _ALIGNED_ROWS = 60
 _ALIGNED_PAGES = 8
+_LEAST_SHARED_MARKUP = 0.3
 _LISTING_SHARE = 0.45
 _UNLINKED_LISTING_SHARE = 0.85
 _NEXT = re.compile(r"(?<![a-z])next(?![a-z])", re.IGNORECASE)
 _PAGING = re.compile(r"pag(?:e|ing|ination|er)", re.IGNORECASE)
-_NAMES_BY_TYPE = {MoneyField: "price", DateField: "date", DateTimeField: "time"}
+_NAMES_BY_TYPE: dict[type, str] = {MoneyField: "price", DateField: "date", DateTimeField: "time"}
 
 
 def discover(
@@ -68,13 +70,15 @@ def discover(
         LearningError: The page has no list, or the pages have nothing in common.
     """
     check_names(name, ())
+    given: Any = pages
     samples = read_unlabelled(
-        pages if isinstance(pages, list | tuple | Iterator) else [pages], "page"
+        given if isinstance(given, list | tuple | Iterator) else [given], "page"
     )
     if not samples:
         raise LearningError("there are no pages: give a listing, or several pages of one site")
     found = samples[0].page.shared(find_lists) if list_number != 0 else []
     if list_number is None:
+        found = [one for one in found[:1] if not _is_menu(one, samples[0].page)]
         list_number = int(len(samples) == 1 or bool(found and _are_listings(samples, found[0])))
     if list_number == 0:
         return learned_class(name, _details(samples, typed))
@@ -87,14 +91,21 @@ def discover(
     return learned_class(name, _listing(samples, found[list_number - 1], typed))
 
 
+def _is_menu(found: RecordList, page: Page) -> bool:
+    """A list of mere links that stands in a menu. Cards may be there by a misleading name."""
+    text_map, rows = page.shared(TextMap), spread(found.rows)
+    has_cards = any(
+        len(text_map.within(row)) > 2 and row.find(".//img") is not None for row in rows
+    )
+    return not has_cards and all(is_in_menu(row, page) for row in rows)
+
+
 def _are_listings(samples: Sequence[Sample], found: RecordList) -> bool:
     """Whether the list is most of what sets the pages apart, unlike the reviews of a product."""
     pages, rows = spread(samples, _ALIGNED_PAGES), found.as_rows()
     page, wording = samples[0].page, fixed_wording(pages)
     own = [piece for piece in pieces_of(samples[0]) if collapse(piece.text) not in wording]
-    own = [
-        p for p in own if not is_peripheral(p.parent, page) and not is_in_control(p.parent, page)
-    ]
+    own = [p for p in own if not is_peripheral(p.parent, page) and not is_in_menu(p.parent, page)]
     share = sum(rows.row_of(piece.parent) is not None for piece in own) / max(len(own), 1)
     if share < (_LISTING_SHARE if found.linked_share() > 0.8 else _UNLINKED_LISTING_SHARE):
         return False
@@ -106,13 +117,23 @@ def _are_listings(samples: Sequence[Sample], found: RecordList) -> bool:
 def _details(samples: Sequence[Sample], typed: bool) -> dict[str, Field[Any]]:
     if len(samples) < 2:
         raise LearningError("details are what differs between pages: give at least two")
-    columns = find_columns(spread(samples, _ALIGNED_PAGES))
+    pages = spread(samples, _ALIGNED_PAGES)
+    first, *others = map(_markup, pages)
+    if all(len(first & other) < _LEAST_SHARED_MARKUP * len(first | other) for other in others):
+        raise LearningError(
+            "the pages have nothing in common; give pages of one kind from one site"
+        )
+    columns = find_columns(pages)
     if not (fields := _fields(columns, samples, MOST_DETAILS, typed)):
         raise LearningError(
             "the pages have no value in the same place that differs between them; "
             "give different pages of one kind, from one site"
         )
     return fields
+
+
+def _markup(sample: Sample) -> set[object]:
+    return {signature(e) for e in sample.text_map.spans if e.tag not in ("html", "head", "body")}
 
 
 def _listing(samples: Sequence[Sample], found: RecordList, typed: bool) -> dict[str, Field[Any]]:
@@ -261,7 +282,7 @@ def _is_new(values: Sequence[Any], others: Sequence[Sequence[Any]]) -> bool:
 
 def _final_name(column: CellColumn, name: str | None, field: Field[Any]) -> str:
     """Where the page's markup gives no name, its embedded data or the value's type may."""
-    by_type = _NAMES_BY_TYPE.get(type(field))  # type: ignore[arg-type]
+    by_type = _NAMES_BY_TYPE.get(type(field))
     name = name or by_type or ("description" if column.length > 80 else "text")
     return f"old_{name}" if column.first.is_struck else name
 

@@ -129,7 +129,7 @@ def fitted(
 
 
 def _likely_types(name: str, texts: set[str]) -> Iterator[type[Field[Any]]]:
-    """Fields read past words, so `Model 3` would convert. These are for texts that are one value."""
+    """The types for texts that are one value. A field would also convert `Model 3`."""
     if any(len(text) > _LONGEST_TYPED or not _NUMBER.search(text) for text in texts):
         return
     if any(re.search(r"\d:\d\d", text) for text in texts):

@@ -153,9 +153,10 @@ class _Scorer:
             return 3 * len(usual & slots) >= len(usual) > 0
 
         group = group._replace(rows=list(filter(fits, group.rows)))
-        if len(group.rows) < _FEWEST_ROWS:
-            return group
         rows = spread(group.rows)
+        is_prose = all(row.tag == "p" for row in rows) and not group.run
+        if len(rows) < _FEWEST_ROWS or (is_prose and group.linked_share() < 0.7):
+            return group
         score = len(group.rows) ** 0.7 * self._content(group, rows) ** 1.2 * self._placement(rows)
         return group._replace(score=score * self._markup(group, rows))
 
@@ -201,7 +202,7 @@ class _Scorer:
         for row in rows:
             regions = regions_of(row, self.page)
             weight = 1.5 if Region.MAIN in regions else 1.0
-            if not regions.isdisjoint(_MENUS) or is_in_control(row, self.page):
+            if is_in_menu(row, self.page):
                 weight *= 0.08 if next(row.iter("img"), None) is None else 0.2
             elif not regions.isdisjoint(PERIPHERAL) or self._is_under_aside_heading(row):
                 weight *= 0.35
@@ -213,12 +214,14 @@ class _Scorer:
         return any(map(region_by_heading, islice(row.iterancestors(), 1, 3)))
 
 
-def is_in_control(element: Element, page: Page) -> bool:
-    """Whether it is in a filter or a pop-up. What holds most of the page is neither."""
+def is_in_menu(element: Element, page: Page) -> bool:
+    """Whether it is in navigation, a header, a footer, a filter or a pop-up."""
+    if not _MENUS.isdisjoint(regions_of(element, page)):
+        return True
     text_map = page.shared(TextMap)
     for ancestor in element.iterancestors():
         if 2 * text_map.length(text_map.spans[ancestor]) > len(text_map.text):
-            return False
+            return False  # What holds most of the page is no filter, whatever its name.
         if ancestor.tag in _CONTROLS or _is_control(*map(ancestor.get, ("class", "id", "role"))):
             return True
     return False

@@ -129,14 +129,10 @@ class FieldWriter:
             yield f"{name}=", self.expression(children_of(field)[name])
 
     def _structure(self, children: Mapping[str, Field[Any]]) -> Group:
-        is_tall = len(children) > 1
-        if all(map(is_plain_name, children)):
-            entries = [(f"{name}=", self.expression(child)) for name, child in children.items()]
-            return Group(f"{self.module.name_of(dict)}(", entries, ")", is_tall)
         entries = [
             (f"{quoted(name)}: ", self.expression(child)) for name, child in children.items()
         ]
-        return Group("{", entries, "}", is_tall)
+        return Group("{", entries, "}", is_tall=len(children) > 1)
 
 
 def _is_default_item(item: Field[Any]) -> bool:

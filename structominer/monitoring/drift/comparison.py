@@ -19,6 +19,7 @@ _LEAST_CHANGE = 0.1
 _UNLIKELY_TO_VANISH = 0.05
 _UNLIKELY_TO_BEGIN_MISSING = 0.025
 _FEWEST_PAGES_FOR_A_HABIT = 3
+_ROWS_PER_VOTE = 2
 
 
 class Movement(NamedTuple):
@@ -55,6 +56,17 @@ def compare(baseline: Profile, current: Profile) -> list[Movement]:
     return movements
 
 
+def undecided(baseline: Profile, current: Profile) -> list[str]:
+    """The fields that had values and now have none, on too few pages to tell that from chance."""
+    moved = {movement.path for movement in compare(baseline, current)}
+    return [
+        path
+        for path, now in current.fields.items()
+        if (before := baseline.fields.get(path)) and before.filled and now.pages
+        if not now.filled and path not in moved
+    ]
+
+
 def _changes(before: Behaviour, now: Behaviour) -> Iterator[tuple[str, str, str]]:
     failed = Share(before.failed, before.pages), Share(now.failed, now.pages)
     filled = Share(before.filled, before.pages), Share(now.filled, now.pages)
@@ -63,7 +75,7 @@ def _changes(before: Behaviour, now: Behaviour) -> Iterator[tuple[str, str, str]
     unlikely = _UNLIKELY_TO_BEGIN_MISSING if filled[0].rate == 1 else _UNLIKELY
     if failed[1].rate > failed[0].rate and (began_to_fail or _moved(*failed)):
         yield "error rate", str(failed[0]), str(failed[1])
-    elif _moved(*filled, unlikely) or _vanished(*filled):
+    elif _moved(*filled, unlikely) or _vanished(before, now):
         yield "fill rate", str(filled[0]), str(filled[1])
     if lengths := _shifted(before.lengths, now.lengths, factor=1.5):
         yield "list length", *lengths
@@ -97,9 +109,14 @@ def _moved(before: Share, now: Share, unlikely: float = _UNLIKELY) -> bool:
     return _chance(before, now) < unlikely
 
 
-def _vanished(before: Share, now: Share) -> bool:
-    """Losing a field for good is the usual break, so it needs less evidence than other changes."""
-    return not now.hits and (1 - before.rate) ** now.pages < _UNLIKELY_TO_VANISH
+def _vanished(before: Behaviour, now: Behaviour) -> bool:
+    """Losing a field for good is the usual break, so it needs less evidence than other changes.
+
+    If no page was without it before, each few rows of a long list count as much as a page.
+    """
+    was_on_every_page = before.pages_with_value == before.pages
+    votes = max(now.pages, now.rows / _ROWS_PER_VOTE * was_on_every_page)
+    return not now.filled and (1 - before.filled / before.pages) ** votes < _UNLIKELY_TO_VANISH
 
 
 def _replaced(

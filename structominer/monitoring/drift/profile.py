@@ -43,6 +43,12 @@ class Behaviour:
     sizes: Counter[float] = field(default_factory=Counter)
     kinds: Counter[str] = field(default_factory=Counter)
     captions: Counter[str] = field(default_factory=Counter)
+    rows: int = 0
+    """How many records or items it was looked for in. A baseline does not need it."""
+
+    @property
+    def pages_with_value(self) -> int:
+        return self.kinds.total() + self.lengths.total()
 
     def stored(self) -> dict[str, Any]:
         tallies = {
@@ -117,6 +123,7 @@ class Profile:
         behaviour = self.fields[path]
         present = [value for value in values if value is not None]
         behaviour.pages += 1
+        behaviour.rows += len(values)
         behaviour.filled += len(present) / len(values)
         behaviour.failed += min(failures / len(values), 1)
         if lengths := [value.length for value in present if isinstance(value, _Container)]:

@@ -1,0 +1,173 @@
+import subprocess
+import sys
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from structominer import LearningError, Money, discover, to_source
+from structominer.cli import main
+
+NAMES = ["Copper kettle", "Iron pan", "Wire whisk", "Stock pot", "Soup ladle", "Steel colander"]
+MENU = "".join(f'<li><a href="/c/{n}">Department number {n}</a></li>' for n in range(40))
+FILTERS = "".join(f"<li><label><input type=checkbox>Maker {n} ({n})</label>" for n in range(30))
+
+
+def card(number, name, price=None):
+    return (
+        f'<li class="product" data-track="{number}x"><img src="/i/{number}.jpg">'
+        f'<h3><a href="/p/{number}">{name}</a></h3><span class="price">{price or f"£{number}.50"}'
+        f"</span>{'<b class=badge>New</b>' * (number % 3 == 0)}<p>{number + 2} reviews</p>"
+        '<small>Free delivery</small><a class="btn" href="/cart">Add to basket</a></li>'
+    )
+
+
+def shelf(cards):
+    return (
+        f'<nav><ul>{MENU}</ul></nav><ul class="filters">{FILTERS}</ul><ul>{"".join(cards)}</ul>'
+        f'<a rel="next" href="/page/2">Next</a><footer><ul>{MENU}</ul></footer>'
+    )
+
+
+SHELF = shelf(card(n, name) for n, name in enumerate(NAMES))
+
+
+def book(title, author, pages, day, series=""):
+    return (
+        f"<title>{title} | Books</title><nav><ul>{MENU}</ul></nav><h1>{title}</h1>"
+        f'<p class="byline">By {author}</p><dl>{series and f"<dt>Series</dt><dd>{series}</dd>"}'
+        f"<dt>Pages</dt><dd>{pages}</dd><dt>Published</dt><dd>{day}</dd>"
+        "<dt>Seller</dt><dd>Books Ltd</dd></dl><footer>Since 1990</footer>"
+    )
+
+
+BOOKS = [
+    book("Dune", "Frank Herbert", 412, "1 August 1965", "Dune Chronicles"),
+    book("Emma", "Jane Austen", 474, "23 December 1815"),
+    book("Mort", "Terry Pratchett", 243, "12 November 1987", "Discworld"),
+]
+
+
+def test_the_main_list_is_named_and_typed_without_its_constants(reprinted):
+    cls = discover(SHELF)
+    document = cls(SHELF, "https://shop.example/")
+    assert document["products"][0] == {
+        "title": "Copper kettle",
+        "url": "https://shop.example/p/0",
+        "image": "https://shop.example/i/0.jpg",
+        "price": Money(Decimal("0.50"), "GBP"),
+        "badge": "New",
+        "reviews": 2,
+    }
+    assert [product["badge"] for product in document["products"]] == ["New", None, None] * 2
+    assert document["next_page"] == "https://shop.example/page/2"
+    assert reprinted(cls)(SHELF) == cls(SHELF)
+
+
+def test_a_type_needs_every_row_even_of_a_long_list():
+    page = shelf(card(n, f"Pan {n}", "Sold out" * (n == 277)) for n in range(400))
+    products = discover(page)(page)["products"]
+    assert [product["price"] for product in products[276:278]] == ["£276.50", "Sold out"]
+    assert products[3]["title"] == "Pan 3"
+
+
+@pytest.mark.parametrize("text", ["{} kg", "{} minutes ago", "Model {}", "0{}123"])
+def test_measures_ages_and_codes_stay_text(text):
+    page = "".join(f"<div class=row><h2>{n}</h2><p>{text.format(len(n))}</p></div>" for n in NAMES)
+    (records,) = discover(page)(page).values()
+    assert text.format(8) in records[1].values()
+
+
+def test_untyped_values_are_text():
+    assert discover(SHELF, typed=False)(SHELF)["products"][1]["price"] == "£1.50"
+
+
+def test_a_table_is_named_by_its_header():
+    rows = "".join(
+        f"<tr><td>{name}<td>{len(name) * 7}<td>Aisle {n}" for n, name in enumerate(NAMES)
+    )
+    page = f"<table><tr><th>Item<th>In stock<th>Place{rows}</table>"
+    (records,) = discover(page)(page).values()
+    assert len(records) == len(NAMES)
+    assert records[1] == {"item": "Iron pan", "in_stock": 56, "place": "Aisle 1"}
+
+
+def test_a_record_may_be_a_run_of_siblings():
+    terms = (
+        f"<dt><a href=/{n}>{t}</a></dt><dd class=note>For {t}s</dd>" for n, t in enumerate(NAMES)
+    )
+    page = f"<dl>{''.join(terms)}</dl>"
+    (records,) = discover(page)(page).values()
+    assert records[1] == {"title": "Iron pan", "url": "/1", "note": "For Iron pans"}
+
+
+def test_another_list_can_be_chosen():
+    teasers = "".join(
+        f'<h4><a href="/news/{n}">What happened on day {n}</a></h4>' for n in range(4)
+    )
+    page = f"{SHELF}<div>{teasers}</div>"
+    records = next(iter(discover(page, list_number=2)(page).values()))
+    assert records[3]["title"] == "What happened on day 3"
+    with pytest.raises(LearningError, match="there is no list 9"):
+        discover(page, list_number=9)
+
+
+def test_several_listings_give_their_list():
+    other = shelf(card(n + 6, f"Tea towel {n}") for n in range(4))
+    assert len(discover([SHELF, other])(other)["products"]) == 4
+
+
+def test_several_pages_give_the_values_that_differ(reprinted):
+    cls = discover(BOOKS, "Book")
+    assert reprinted(cls)(book("Ulysses", "James Joyce", 732, "2 February 1922")) == {
+        "title": "Ulysses",
+        "byline": "James Joyce",
+        "series": None,
+        "pages": 732,
+        "published": date(1922, 2, 2),
+    }
+
+
+@pytest.mark.parametrize(
+    ("pages", "message"),
+    [
+        ([], "there are no pages"),
+        ("<p>Just a note</p>", "no list of records"),
+        (
+            f"<nav><ul>{MENU}</ul></nav><h1>About us</h1>"
+            + "<p>We sell pans.</p><p>And pots.</p>" * 3,
+            "no list",
+        ),
+        ([BOOKS[0], BOOKS[0]], "no value in the same place that differs"),
+        ([BOOKS[0], "<h1>Weather</h1><table><tr><td>Rain</table>"], "nothing in common"),
+    ],
+)
+def test_pages_with_nothing_to_find_say_so(pages, message):
+    with pytest.raises(LearningError, match=message):
+        discover(pages)
+
+
+def test_the_command_prints_python_that_passes_ruff(tmp_path):
+    (page := tmp_path / "shelf.html").write_text(SHELF, encoding="utf-8")
+    arguments = ["discover", str(page), "--name", "Shelf", "-o", str(tmp_path / "pages.py")]
+    result = CliRunner().invoke(main, arguments)
+    assert result.output.startswith((tmp_path / "pages.py").read_text(encoding="utf-8"))
+    assert "# products: 6 records\n#   title    Copper kettle  Iron pan " in result.output
+    compile(result.output, "output", "exec")
+    for task in (["check"], ["format", "--check"]):
+        ruff = [sys.executable, "-m", "ruff", *task, "--isolated", "--no-cache", "pages.py"]
+        subprocess.run(ruff, cwd=tmp_path, check=True)
+    assert "pass --force" in CliRunner().invoke(main, arguments).output
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.lists(st.text("ab \"'\\{}:#é", min_size=1), min_size=3, max_size=6, unique=True))
+def test_scraped_text_stays_text_in_the_printed_class(texts):
+    rows = (f"<li><h3>Item {n}</h3><p>{texts[0]}: {text}x</p></li>" for n, text in enumerate(texts))
+    page = f"<ul>{''.join(rows)}</ul>"
+    cls, namespace = discover(page), {}
+    exec(to_source(cls), namespace)
+    assert namespace["Discovered"](page) == cls(page)
