@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
-from datetime import date
+from contextlib import suppress
+from datetime import date, datetime
 
 from structominer.dates.evidence import Finding
 from structominer.dates.query import Query
 from structominer.dates.search import Search
-from structominer.dates.stages import Stages
+from structominer.dates.stages import BodyNeeded, Stages
 from structominer.errors import ConversionError
 from structominer.fetch import download, is_url
 from structominer.page import Page, PageInput, load_page
+from structominer.page.inputs import MAX_SIZE
 from structominer.values.dates import parse_date, read_iso
 
 _SHOWS_TIME = re.compile("%[-:]?[HIMSfpzZTRXcs]")
@@ -44,14 +46,11 @@ def find_date(
     if "%" not in outputformat:
         raise ValueError(f"outputformat takes codes such as '%Y-%m-%d', not {outputformat!r}")
     query = Query(extensive_search, deferred_url_extractor, *_bounds(min_date, max_date))
-    search = Search(Stages(_page(htmlobject, url), query))
-    finding = search.published() if original_date else search.latest()
+    shows_time = bool(_SHOWS_TIME.search(outputformat))
+    finding, moment = _search(htmlobject, url, query, original_date, shows_time)
     if verbose:
         _log(finding)
-    if finding.day is None:
-        return None
-    moment = _SHOWS_TIME.search(outputformat) and search.moment_of(finding)
-    return (moment or finding.day).strftime(outputformat)
+    return (moment or finding.day).strftime(outputformat) if finding.day else None
 
 
 def explain_date(
@@ -66,8 +65,32 @@ def explain_date(
 ) -> Finding:
     """The day that `find_date` gives, with the candidates that it weighed and its reason."""
     query = Query(extensive_search, deferred_url_extractor, *_bounds(min_date, max_date))
-    search = Search(Stages(_page(htmlobject, url), query))
-    return search.published() if original_date else search.latest()
+    return _search(htmlobject, url, query, original_date, needs_time=False)[0]
+
+
+def _search(
+    htmlobject: PageInput, url: str | None, query: Query, original_date: bool, needs_time: bool
+) -> tuple[Finding, datetime | None]:
+    def ask(stages: Stages) -> tuple[Finding, datetime | None]:
+        search = Search(stages)
+        finding = search.published() if original_date else search.latest()
+        return finding, search.moment_of(finding) if needs_time and finding.day else None
+
+    if head := _dated_head(htmlobject, url):
+        with suppress(BodyNeeded):
+            return ask(Stages(head, query, is_head_only=True))
+    return ask(Stages(_page(htmlobject, url), query))
+
+
+def _dated_head(htmlobject: PageInput, url: str | None) -> Page | None:
+    """The head of a text, if it may well settle the date. That spares encoding the rest."""
+    if not isinstance(htmlobject, str) or len(htmlobject) > MAX_SIZE:
+        return None
+    end = htmlobject.find("<body")
+    if end < 0 or htmlobject.find("ublished", 0, end) < 0:
+        return None
+    head = load_page(htmlobject[:end] + "<body>", url)
+    return None if head.is_xml else head
 
 
 def _page(htmlobject: PageInput, url: str | None) -> Page:

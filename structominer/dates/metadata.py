@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property, lru_cache
 from html import unescape
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from structominer.dates.evidence import DateCandidate, Label, candidates_for
@@ -14,6 +15,7 @@ from structominer.dates.features import CREATION, GENERIC_TAG, NAMED_TAG, SERVER
 from structominer.dates.reading import DateReader
 from structominer.dates.vocabulary import DATE_KEY_WORDS, label_before, meaning_of_key
 from structominer.embedded.json_ld import json_ld_scripts
+from structominer.embedded.scripts import JsonBlock
 from structominer.page import Page
 from structominer.pruning import Plan
 from structominer.pruning.sets import ELEMENTS
@@ -86,7 +88,10 @@ class Metadata:
                 self._values.setdefault(
                     f"<{element.get('rel', '').lower()}>", element.get("href", "")
                 )
-        self._nodes = _top_nodes(page)
+        self._nodes: dict[bool, list[dict[str, Any]]] = {True: [], False: []}
+        """The JSON-LD nodes, by whether they are in the head."""
+        for script, blocks in json_ld_scripts(page).items():
+            self._nodes[_is_in_head(script)] += _top_nodes(blocks)
         self.addresses = [page.url] if page.url else []
         self.addresses += self._stated("<canonical>", "og:url", "twitter:url", "<amphtml>")
         self.titles = self._stated("<title>", "og:title")
@@ -110,7 +115,8 @@ class Metadata:
 
     @cached_property
     def is_product(self) -> bool:
-        types = str([self._values.get("og:type"), *(node.get("@type") for node in self._nodes)])
+        nodes = chain(*self._nodes.values())
+        types = str([self._values.get("og:type"), *(node.get("@type") for node in nodes)])
         if _ARTICLE.search(types):
             return False
         return "product" in types.lower() or any(
@@ -132,13 +138,15 @@ class Metadata:
             return f"en_{country}"
         return stated[0] if stated else None
 
-    def candidates(self) -> Iterator[DateCandidate]:
+    def candidates(self, in_head: bool) -> Iterator[DateCandidate]:
+        """The dates in the meta tags and JSON-LD of the head, or else of the rest of the page."""
         for attribute, key, meta in self._dated_tags:
-            if written := self.reader.stamp(meta.get("content") or meta.get("value", "")):
+            value = meta.get("content") or meta.get("value", "")
+            if _is_in_head(meta) == in_head and (written := self.reader.stamp(value)):
                 label = meaning_of_key(key)[1]
                 features = [_kind_of_tag(attribute, key, label), *[CREATION] * ("creat" in key)]
                 yield from candidates_for(written, "metadata", label, f"meta {key!r}", features)
-        nodes = [node for node in self._nodes if not _PROPERTIES.keys().isdisjoint(node)]
+        nodes = [node for node in self._nodes[in_head] if not _PROPERTIES.keys().isdisjoint(node)]
         others = self._other_headlines(nodes)
         for node in nodes:
             if kind := _kind_of_node(str(node.get("@type", ""))):
@@ -225,10 +233,9 @@ def _kind_of_node(types: str) -> str | None:
     return "page in JSON-LD" if _PAGE.search(types) else "other item in JSON-LD"
 
 
-def _top_nodes(page: Page) -> list[dict[str, Any]]:
+def _top_nodes(blocks: list[JsonBlock]) -> list[dict[str, Any]]:
     """The JSON-LD nodes that describe the page itself, and not its comments, images or lists."""
-    nodes = []
-    waiting = [block.value for blocks in json_ld_scripts(page).values() for block in blocks]
+    nodes, waiting = [], [block.value for block in blocks]
     for item in waiting:
         if isinstance(item, dict):
             nodes.append(item)
@@ -236,6 +243,11 @@ def _top_nodes(page: Page) -> list[dict[str, Any]]:
         elif isinstance(item, list):
             waiting += item
     return nodes
+
+
+def _is_in_head(element: Element) -> bool:
+    parent = element.getparent()
+    return parent is not None and parent.tag == "head"
 
 
 def _is_top_level(element: Element) -> bool:

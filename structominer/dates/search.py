@@ -41,7 +41,7 @@ class Search:
         self._reader = stages.metadata.reader
         self._weights = weights or fitted_weights()
         self._threshold = self._weights.threshold + (0 if self._is_extensive else FIRM)
-        self._stage = Stage.METADATA
+        self._stage = Stage.HEAD
         self._ranked: list[DateCandidate] = []
         self.candidates: list[DateCandidate] = []
         self._add_stage()
@@ -113,7 +113,7 @@ class Search:
         best = publications[0]
         # An address may hold the day of a print issue, and a tag called "date" that of an update.
         is_vague = not best.label and len({c.kind for c in publications}) == 1
-        if is_vague and self._stage is Stage.METADATA and self._is_extensive:
+        if is_vague and self._stage < Stage.NEAR_HEADLINE and self._is_extensive:
             return False
         if best.kind == "text" and IN_STORY in best.features:
             return False  # The post's own byline may follow the story.

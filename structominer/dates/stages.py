@@ -17,19 +17,25 @@ if TYPE_CHECKING:
 
 
 class Stage(enum.IntEnum):
-    METADATA = 0
-    NEAR_HEADLINE = 1
-    REST_OF_BODY = 2
-    SCRIPTS = 3
+    HEAD = 0
+    OTHER_METADATA = 1
+    NEAR_HEADLINE = 2
+    REST_OF_BODY = 3
+    SCRIPTS = 4
+
+
+class BodyNeeded(Exception):
+    """A search that was given only the head of a page has not been settled by it."""
 
 
 class Stages:
     """The candidates of one page. Several searches may share them."""
 
-    def __init__(self, page: Page, query: Query) -> None:
+    def __init__(self, page: Page, query: Query, is_head_only: bool = False) -> None:
         self.page = page.full
         self.query = query
         self.metadata = Metadata(self.page, query.locale)
+        self._is_head_only = is_head_only
         self._read: dict[Stage, list[DateCandidate]] = {}
 
     def candidates(self, stage: Stage) -> list[DateCandidate]:
@@ -50,8 +56,12 @@ class Stages:
 
     def _collect(self, stage: Stage) -> list[DateCandidate]:
         metadata = self.metadata
-        if stage is Stage.METADATA:
-            return [*metadata.candidates(), *from_addresses(self._addresses(stage))]
+        if stage is Stage.HEAD:
+            return [*metadata.candidates(in_head=True), *from_addresses(self._addresses(stage))]
+        if self._is_head_only:
+            raise BodyNeeded
+        if stage is Stage.OTHER_METADATA:
+            return list(metadata.candidates(in_head=False))
         if stage is Stage.NEAR_HEADLINE:
             linked = [] if metadata.addresses else from_addresses(self._addresses(stage))
             return linked + self._body.near_headline()
@@ -74,7 +84,7 @@ class Stages:
         """The page's addresses. If it states none, its headline may link to one."""
         if self.query.defers_url:
             return []
-        if self.metadata.addresses or stage is Stage.METADATA:
+        if self.metadata.addresses or stage < Stage.NEAR_HEADLINE:
             return self.metadata.addresses
         return self._body.headline_links()
 

@@ -2,6 +2,7 @@ import pytest
 from harness import load_corpus
 
 from structominer import explain_date, find_date, parse
+from structominer.page import load_page
 
 
 @pytest.mark.parametrize(
@@ -28,3 +29,11 @@ def test_pruning_changes_no_evidence(corpus, original_date, extensive):
         pruned = explain_date(row["page"], **options)
         whole = explain_date(parse(row["page"]), **options)
         assert str(pruned) == str(whole), row["file"]
+
+
+@pytest.mark.parametrize("original_date", [True, False])
+def test_the_head_of_a_text_gives_the_answer_of_the_whole(original_date):
+    for row in load_corpus("dates") + load_corpus("articles"):
+        text = load_page(row["page"]).text
+        whole = find_date(parse(text), original_date=original_date)
+        assert find_date(text, original_date=original_date) == whole, row["file"]
