@@ -32,7 +32,7 @@ class WrittenDate(NamedTuple):
     days: tuple[date, ...]
     """The days that it can mean in the page's locale."""
     moment: datetime | None = None
-    """The day and time of a stamp. Times in running text are read only when they are asked for."""
+    """The day and time of a stamp in ISO 8601 or UTC. Other times are read when asked for."""
     swapped: date | None = None
     """The day with the other order of day and month, since a page's locale may be wrong."""
 

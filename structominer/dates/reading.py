@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 _UNIX_TIME = re.compile(r"(?:/Date\()?(1\d{9}(?:\d{3})?)(?:\.\d+|\)/)?")
 _COMPACT_MOMENT = re.compile(r"^(20\d{6});?(\d\d)(\d\d)(?:\d\d){0,2}(?=$|[Z+-])")
 _IN_VERSION = re.compile(r"\d[-.]$")
+_IN_UTC = re.compile(r"Z\b|UTC?|GMT|[+-]00:?00")
+_YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2\d\d")
 _LONGEST_STAMP = 80
 
 
@@ -48,7 +50,8 @@ class DateReader:
         text = normalize(_COMPACT_MOMENT.sub(r"\1 \2:\3", text))
         for mention, written in self.dates_in(text):
             if not _IN_VERSION.search(text, 0, mention.start):
-                return written._replace(text=text, moment=self._parse_moment(text))
+                moment = self._parse_moment(text) if _IN_UTC.search(text) else None
+                return written._replace(text=text, moment=moment)
         return None
 
     def dates_in(self, text: str) -> Iterator[tuple[Mention, WrittenDate]]:
@@ -70,7 +73,7 @@ class DateReader:
         """The day and time, if a time is stated. Midnight sharp in a stamp stands for none."""
         written = candidate.written
         moment = written.moment or self._parse_moment(written.text)
-        if moment is None or (written.moment and moment.time() == time()):
+        if moment is None or (candidate.kind != "text" and moment.time() == time()):
             return None
         is_swapped = candidate.day == written.swapped
         return datetime.combine(candidate.day, moment.timetz()) if is_swapped else moment
@@ -89,9 +92,6 @@ class DateReader:
         if not order or (order[0] == "." and not (self.locale or "").lower().startswith("en")):
             return None
         return date(day.year, day.day, day.month)
-
-
-_YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2\d\d")
 
 
 def numeric_order(text: str, day: date) -> tuple[str, bool] | None:
