@@ -267,6 +267,9 @@ RARER_DISTRACTIONS = [
     {"story": f"{STORY}<figure><figcaption>Photo: Bo, 2.3.2022</figcaption></figure>"},
     {"story": f"{STORY}<p>Released on 2 March 2022, the plan {'was much discussed, ' * 9}</p>"},
     {"story": f"{STORY}<p>Source: <a href='https://example.com/2022/03/02/plan'>the plan</a></p>"},
+    {"story": f"{STORY}<p>The fair will be on <time datetime='2023-06-20'>Tuesday</time>.</p>"},
+    {"story": "<p>March 2, 2002 was a wet day, and few came to see the opening of the bridge.</p>"},
+    {"story": f"{STORY}<ol class='references'><li>Lee, A. (3 March 2019). Bridges.</li></ol>"},
     {"head": meta("og:image", "https://example.org/2014/05/06/logo.png")},
     {"head": meta("og:url", "https://example.org/p/4420190304")},
     {"head": meta("og:url", "https://example.org/2019/03/04812")},
@@ -395,6 +398,12 @@ CASES = {
         for case in in_each_layout(day=None, **parts)
     ],
     "the date of something else": [Case(page(line), None) for line in NO_BYLINES],
+    "a date that is not shown": [
+        Case(page("<template><time datetime='2020-01-01'>1 Jan 2020</time></template>"), None),
+        Case(page("<p hidden class='date'>1 January 2020</p><p class='date'>16 May 2023</p>")),
+        Case(page("<p><del>12 May 2023</del> 16 May 2023</p>")),
+        Case(page("<span class='published' style='display:none'>16 May 2023</span>")),
+    ],
     "a name is no label": [
         Case(page(f"<p class='meta'><b>{name}</b> 16.05.2023</p>")) for name in NAMES
     ],

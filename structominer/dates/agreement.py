@@ -68,7 +68,8 @@ def _bylines(candidates: list[DateCandidate]) -> Iterator[_Note]:
     own = [
         c for c in candidates if named.OWN_PART in c.features and _NO_BYLINE.isdisjoint(c.features)
     ]
-    nearest = next((c.origin for c in own if c.label != "updated"), None)
+    shown_first = sorted(own, key=lambda c: named.HIDDEN in c.features)
+    nearest = next((c.origin for c in shown_first if c.label != "updated"), None)
     themed = {
         c.day
         for c in own
@@ -91,7 +92,7 @@ def _lists(candidates: list[DateCandidate]) -> Iterator[_Note]:
     posts = [c for c in listed[:6] if c.kind == listed[0].kind][:3]
     is_ascending = [post.day for post in posts] == sorted(post.day for post in posts)
     if len(posts) == 3 and is_ascending:
-        if named.BEFORE_STORY in posts[0].features:
+        if {named.BEFORE_STORY, named.NEXT_TO_HEADLINE}.intersection(posts[0].features):
             yield posts[0], "opens a thread"
         elif named.WITH_TIME in posts[0].features:
             yield posts[0], "first of a list by time"

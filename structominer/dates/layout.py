@@ -9,7 +9,16 @@ from functools import lru_cache
 from itertools import count, islice, takewhile
 
 from structominer.analysis.regions import SECTION_HEADINGS, Region, own_regions, region_by_heading
-from structominer.dates.features import BEFORE_STORY, IN_LIST, IN_STORY, INDEX_ENTRY, OWN_PART
+from structominer.analysis.visibility import hides_itself, is_rendered, is_struck
+from structominer.dates.features import (
+    BEFORE_STORY,
+    HIDDEN,
+    IN_LIST,
+    IN_STORY,
+    INDEX_ENTRY,
+    NEXT_TO_HEADLINE,
+    OWN_PART,
+)
 from structominer.dates.metadata import Metadata, letters
 from structominer.values.text import Element
 
@@ -30,6 +39,7 @@ _ARCHIVE_LINK = re.compile(r"/\d{4}/[\d/]+$")
 _SHORTEST_PERMALINK = 12
 
 _IN_HEADER, _IN_COMMENTS, _OWN_LINK = "in a header", "in comments", "in a link to this page"
+_INERT = "struck out or inert"
 _IN_CALENDAR = "in a calendar or event"
 _EVENTS = re.compile(r"\s*(?:(?:upcoming )?events|termine|veranstaltungen)\s*", re.IGNORECASE)
 _REGIONS = {
@@ -45,7 +55,8 @@ _FRAME = frozenset(_REGIONS[region] for region in (Region.SIDEBAR, Region.HEADER
 _DATED_PARTS = {
     feature: re.compile(pattern)
     for feature, pattern in {
-        "in a figure or quotation": r"^(?:blockquote|code) |caption|\btweet\b|\bcitation\b",
+        "in a figure or quotation": r"^(?:blockquote|code) |caption"
+        r"|\b(?:tweet|citation|references)\b",
         _IN_CALENDAR: r"calendar|kalender|\bevents?\b|\btermine?\b|veranstaltung",
         "in a teaser": r"teaser|promo|carousel|slider|ticker",
         "in another item": r"org/(?:review|videoobject|imageobject|event|book|movie)$",
@@ -60,14 +71,12 @@ class Layout:
         self._is_product = metadata.is_product
         self.headline = _find_headline(body, metadata)
         classes = body.get("class", "").split()
-        self.is_front_page = is_front_page = (
-            metadata.is_front_page or not _FRONT_PAGE_CLASSES.isdisjoint(classes)
-        )
-        self._is_index = is_front_page or self.headline is None
+        self.is_front_page = metadata.is_front_page or not _FRONT_PAGE_CLASSES.isdisjoint(classes)
+        self._is_index = self.is_front_page or self.headline is None
         self.nodes = list(body.iter())
         self.positions = positions = dict(zip(self.nodes, count()))
 
-        story = None if is_front_page else _first_paragraph(body)
+        story = None if self.is_front_page else _first_paragraph(body)
         self._story_start = -1 if story is None else positions[story]
         self._around_story = frozenset(() if story is None else story.iterancestors())
         start = self.headline
@@ -126,7 +135,7 @@ class Layout:
             parts.discard(_IN_HEADER)  # Only the site's own header counts, and not a post's.
         if _OWN_LINK in parts and _IN_COMMENTS not in parts:
             parts = {_OWN_LINK}
-        is_elsewhere = bool(parts - {IN_STORY, _OWN_LINK})
+        is_elsewhere = bool(parts - {IN_STORY, HIDDEN, _OWN_LINK})
 
         side = "below" if is_below else "above"
         reach = "far" if distance > CLOSE else "close" if distance else "right"
@@ -135,8 +144,8 @@ class Layout:
             features.append(OWN_PART)
         if 0 < self._article_rise < rise:
             features.append("outside the article")
-        elif is_elsewhere and not distance and _IN_HEADER not in parts:
-            features.append("but next to the headline")
+        elif is_elsewhere and not distance and parts.isdisjoint((_IN_HEADER, _INERT)):
+            features.append(NEXT_TO_HEADLINE)
         elif rise <= 2 and not is_elsewhere:
             features.append("in the headline's block")
         if self.headline is not None and self._start <= position <= self._story_start:
@@ -169,6 +178,10 @@ class Layout:
         parts.update(_dated_parts(tag, element.get("class"), element.get("itemtype")))
         if tag == "article" and next(element.iter(*HEADINGS), None) is not None:
             parts.add("in another article")
+        if is_struck(element) or (tag == "template" and not is_rendered(element)):
+            parts.add(_INERT)
+        elif hides_itself(element):
+            parts.add(HIDDEN)
         if tag == "a":
             parts.update(self._destination(element))
         elif (heading := next(element.iterchildren(*SECTION_HEADINGS), None)) is not None:

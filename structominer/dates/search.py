@@ -83,6 +83,7 @@ class Search:
 
     def moment_of(self, finding: Finding) -> datetime | None:
         """The time that the best witness of the day states. A local offset beats UTC or none."""
+        self.advance(Stage.OTHER_METADATA)
         while True:
             witnesses = self._updates(margin=0) if finding.is_update else self._publications()
             agreeing = (c for c in witnesses if finding.day in possible_days(c))

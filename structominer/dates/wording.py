@@ -41,6 +41,7 @@ _TIME_BEFORE = re.compile(r"\d\d?:\d\d\D{0,16}$")
 _HOUR_OF_EVENT = re.compile(
     r",? (?:(?:um )?\d\d? Uhr|(?:ab|von) \d|[\d:.]{1,5} ?(?:-|bis) ?[\d:.]+ Uhr)"
 )
+_END_OF_RANGE = re.compile(r"[-~]\d\d?(?![\d:.])")
 _RANGE_GAP = re.compile(r" ?(?:-|~|to|bis|au|al) ?(?:\w{2,3}\.?, )?")
 _BY_NAME = re.compile(r"\b(?i:by|von|par|por|door|autor|author):? [A-Z]|\b(?:schrieb|wrote) ")
 _BYLINE_GOES_ON = re.compile(
@@ -96,8 +97,9 @@ class LineDates:
 
     def _from_stamp(self, holder: Element, written: WrittenDate, start: int) -> list[DateCandidate]:
         own_words = _DIGIT.split(holder.text or "", 1)[0][:_LABEL_REACH]
-        before = self._words_before(start, 0) + own_words.strip()
-        label, features = _label(holder, before if start or before else self._lead, "")
+        before = self._words_before(start, 0)
+        words = before + own_words.strip()
+        label, features = _label(holder, words if start or words else self._lead, "")
         features += roles_around(holder)
         is_for_dates = label or holder.tag == "abbr" or FOR_DATES in features
         is_tooltip = holder.get("title", "").strip() == written.text
@@ -106,8 +108,8 @@ class LineDates:
         else:
             features.append("stamp in an attribute")
             features += [] if is_for_dates else [NO_PURPOSE]
-        if len(self._text) > _LONG_LINE and _WORD_BEFORE.search(before):
-            features.append(IN_PARAGRAPH)
+        if not label and _CLAUSE.search(before) and not _BY_NAME.search(before):
+            features.append(AFTER_CLAUSE)
         return candidates_for(written, "attribute", label, holder, features)
 
     def _from_text(
@@ -121,6 +123,7 @@ class LineDates:
         features = _form(before, after)
         if (
             _HOUR_OF_EVENT.match(after)
+            or _END_OF_RANGE.match(after)
             or (since and _RANGE_GAP.fullmatch(own_before))
             or (until < len(text) and _RANGE_GAP.fullmatch(own_after))
             or is_range(text, mention, written.days[0], None)
@@ -213,7 +216,7 @@ def _form(before: str, after: str) -> list[str]:
         if after[:1] == ".":
             features.append("ends a sentence")
     elif goes_on:
-        features.append("before a word")
+        features.append(INSIDE_SENTENCE if len(after) > _SHORT_LINE else "before a word")
     if length > _SHORT_LINE and not goes_on:
         if len(before) < _LABEL_REACH and AFTER_CLAUSE not in features:
             features.append("dateline" if _ENDS_DATELINE.match(after) else "opens a paragraph")
