@@ -1,5 +1,5 @@
 import pytest
-from harness import load_corpus
+from corpora import load_corpus
 
 from structominer import explain_date, find_date, parse
 from structominer.page import load_page
