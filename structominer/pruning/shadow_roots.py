@@ -13,14 +13,16 @@ _BUILT_IN_HOSTS = frozenset(
 
 
 def flatten_shadow_roots(templates: list[Element]) -> None:
-    """Replaces each template that is a shadow root. They are given in document order."""
-    # A slot among a host's own children belongs to the shadow root around the host.
-    owners = [(template, _slots(template)) for template in templates if _is_shadow_root(template)]
-    for template, slots in reversed(owners):
+    """Replaces each host's first shadow root template. They are given in document order."""
+    by_host = {one.parent: one for one in reversed(templates) if _is_shadow_root(one)}
+    # A slot among a host's own children belongs to the shadow root around the host, so all are
+    # found before any is moved.
+    roots = [(one, _slots(one)) for one in templates if by_host.get(one.parent) == one]
+    for template, slots in reversed(roots):
         host = template.parent
         assert isinstance(host, Element)
         # A later template takes no children, which a scan that stops early may have read by then.
-        if next(child for child in host.children if isinstance(child, Element)) == template:
+        if not any(isinstance(node, Element) for node in template.previous_siblings):
             _fill_slots(host, template, slots)
         template.replace_with(*template.children[0].children)
 

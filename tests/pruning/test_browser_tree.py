@@ -8,7 +8,7 @@ from helpers import document, read
 from lxml import etree
 from random_markup import misnested
 
-from structominer import ListField, PageError, TextField, parse
+from structominer import HTMLField, ListField, PageError, TextField, parse
 from structominer.page import load_page
 from structominer.pruning.native import Markup
 
@@ -127,6 +127,12 @@ def test_content_moved_before_a_table_is_the_first_match():
     assert read(TextField(css="p"), page + FILLER) == "first"
 
 
+@pytest.mark.parametrize("start", ["<p><?x?></p>", "<p title=''>a</p>", "<p title>a</p>"])
+def test_a_first_match_is_spelled_as_in_the_whole_page(start):
+    page = f"<html><body>{start}{FILLER}<p>b</p>{FILLER}<table>moved</table>"
+    assert read(HTMLField(css="p"), page) == read(HTMLField(css="p"), parse(page))
+
+
 def test_line_numbers_are_the_pages_or_unknown():
     page = "<!doctype html>\n<html>\n<body>\n<pre>\na</pre>\n<p>b"
     assert parse(page).find(".//p").sourceline == 6
@@ -151,11 +157,13 @@ def shadow(content):
         (shadow("<slot name=z></slot> <slot></slot>") + "b<i slot=z>a</i>", "a b"),
         (shadow("a") + "unslotted<i>unslotted</i>", "a"),
         (shadow(f"<x-b>{shadow('(<slot></slot>)')}<slot></slot></x-b>") + "a", "(a)"),
+        (shadow("a") + shadow("a second root"), "a"),
+        (shadow(""), None),
         ("a<template shadowrootmode=none>inert</template>", "a"),
     ],
 )
 def test_shadow_roots_read_as_they_are_rendered(prepare, host, text):
-    assert read(TextField(css="x-a"), prepare(f"{FILLER}<x-a>{host}</x-a>")) == text
+    assert read(TextField(css="x-a", optional=True), prepare(f"{FILLER}<x-a>{host}</x-a>")) == text
 
 
 def boundary(number, fallback="<p>Loading</p>"):
