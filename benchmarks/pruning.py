@@ -25,6 +25,7 @@ from w3lib.encoding import html_encoding, html_to_unicode
 import structominer as sm
 
 CORPORA = ("news", "products", "recipes", "swde")
+MODERN = ("articles", "listings", "shops")
 PEERS = ("parsel", "lxml", "selectolax", "turbohtml", "frostwork")
 
 # A field is a CSS selector, and the attribute to read or None for the text.
@@ -176,6 +177,21 @@ def compare(title, cls, peers, corpora):
     print_table(["ms a page", *peers, "structominer", *(f"on {r}" for r in rivals), "agrees"], rows)
 
 
+def every_corpus():
+    """Beside frostwork alone, with the modern pages, of which some must be rewritten."""
+    pages = {name: [row["page"] for row in load_corpus(name)] for name in (*CORPORA, *MODERN)}
+    pages["all"] = [page for corpus in pages.values() for page in corpus]
+    rows = [[name] for name in pages]
+    for fields in (EIGHT_FIELDS, TEN_FIELDS):
+        peer = css_peers(fields, False, {})["frostwork"]
+        tools = {"frostwork": peer, "structominer": css_document(fields, many=False)}
+        for row, corpus in zip(rows, pages.values(), strict=True):
+            theirs, ours = race(tools, corpus, rounds=3).values()
+            row += ours, f"{theirs / ours:.1f}×"
+    print("### First-match fields on every corpus\n")
+    print_table(["ms a page", "eight fields", "on frostwork", "ten fields", "on frostwork"], rows)
+
+
 def overhead(pages):
     """Where pruning cannot help, it must cost next to nothing."""
     eight = css_document(EIGHT_FIELDS, many=False)
@@ -259,6 +275,7 @@ def main():
         compare(title, css_document(fields, many), css_peers(fields, many, encodings), corpora)
     labels = document([sm.TextField(xpath, optional=True) for xpath in LABELS])
     compare("Labels in XPath", labels, xpath_peers(LABELS, encodings), corpora)
+    every_corpus()
     encodings_table(corpora["news"])
     overhead(corpora["news"])
     threads(corpora["products"])

@@ -1,5 +1,5 @@
-/* Tells whether a scan may stop before the end of the page. The rest of the page may send all of it
-   to the conformant parser, so the view must hold nothing that this would move or spell otherwise. */
+/* Tells whether a scan may stop before the end of the page. The rest may send the whole page to the
+   conformant parser, so the view must hold nothing that this would move or spell otherwise. */
 #include "sets.h"
 #include "tokens.h"
 
