@@ -96,14 +96,17 @@ class _Match(Found):
 
 def read_children(record: Field[Any], scopes: Sequence[Match], page: Page) -> dict[str, Read]:
     """The matches of those children that can be read for all the scopes at once, by name."""
-    reader = _readers.reader_for(record)
-    rows = rows_of(scopes, page) if reader.children and not page.is_xml else None
+    # libxslt numbers a tree's elements, which would misorder XPath results if its owner moved any.
+    if page.is_xml or page.size is None:
+        return {}
+    stylesheet = _stylesheets.of(record)
+    rows = rows_of(scopes, page) if stylesheet.children else None
     if rows is None or rows.are_deeply_nested or rows.order.root not in rows.ancestors:
         return {}
     special, tags = _special_rows(rows, page)
-    columns = reader.read(rows)
+    columns = stylesheet.read(rows)
     read: dict[str, Read] = {}
-    for child, cells in zip(reader.children, columns or (), strict=False):
+    for child, cells in zip(stylesheet.children, columns or (), strict=False):
         unread = set(special if child.tag == "*" or child.tag in tags else ())
         with suppress(ConversionError):
             parse = _parse_lists if child.is_list else _parse_values
@@ -185,7 +188,7 @@ def _texts(child: _Child, cells: Sequence[str]) -> list[str]:
     return list(map(MachineText, texts)) if is_machine else texts
 
 
-class _Reader:
+class _Stylesheet:
     """The stylesheet of one record."""
 
     def __init__(self, record: Field[Any]) -> None:
@@ -236,19 +239,19 @@ class _Feed:
         return self.rows[start : self._given]
 
 
-class _Readers(threading.local):
-    """Readers for each thread, since lxml copies a stylesheet for every call from another."""
+class _Stylesheets(threading.local):
+    """One for each record and thread, as lxml copies it for each call from another thread."""
 
     def __init__(self) -> None:
-        self._known: WeakKeyDictionary[Field[Any], _Reader] = WeakKeyDictionary()
+        self._known: WeakKeyDictionary[Field[Any], _Stylesheet] = WeakKeyDictionary()
 
-    def reader_for(self, record: Field[Any]) -> _Reader:
+    def of(self, record: Field[Any]) -> _Stylesheet:
         if record not in self._known:
-            self._known[record] = _Reader(record)
+            self._known[record] = _Stylesheet(record)
         return self._known[record]
 
 
-_readers = _Readers()
+_stylesheets = _Stylesheets()
 
 
 def _as_child(name: str, field: Field[Any]) -> _Child | None:

@@ -34,15 +34,15 @@ _LAZY_ATTRIBUTES = (
     *("data-src", "data-lazy-src", "data-original", "data-lazy"),
     *("data-srcset", "data-lazy-srcset"),
 )
-_IN_ORDER = (*_LAZY_ATTRIBUTES, "srcset")
-_ALTERNATIVES = frozenset(_IN_ORDER)
+_ALTERNATIVES = (*_LAZY_ATTRIBUTES, "srcset")
+_has_no_alternative = frozenset(_ALTERNATIVES).isdisjoint
 _PLACEHOLDER_SCHEMES = ("data:", "about:")
 _PLACEHOLDER_NAMES = (
     *("blank", "placeholder", "Placeholder", "spacer", "transparent", "loading", "lazy", "1x1"),
     *(".gif", ".svg"),
 )
 _has_placeholder_name = re.compile("|".join(map(re.escape, _PLACEHOLDER_NAMES))).search
-_NO_ALTERNATIVE = f"not(@*[2] and ({' or '.join(f'@{name}' for name in _IN_ORDER)}))"
+_NO_ALTERNATIVE = f"not(@*[2] and ({' or '.join(f'@{name}' for name in _ALTERNATIVES)}))"
 _NO_SCRIPT = "starts-with(., '/') or starts-with(., 'h') or not(contains(., ':'))"
 
 
@@ -88,9 +88,8 @@ class URLField(SingleField[str, Absent]):
             check_written_url(text)
         if is_script(text):
             raise ConversionError("the link runs a script", "take the address out of it with re=")
-        base = (
-            None if is_absolute(text) else page.base_url(element_of(match) if page.is_xml else None)
-        )
+        element = element_of(match) if page.is_xml else None
+        base = None if is_absolute(text) else page.base_url(element)
         return self.convert(resolve_url(str(text), base))
 
     def _convert_column(
@@ -160,11 +159,12 @@ def _link_in_attribute(name: str, value: str, element: Element | None) -> str:
 
 def _image_of(element: Element, src: str | None) -> str | None:
     """The `src`, unless it is a placeholder for an address in another attribute."""
-    if _ALTERNATIVES.isdisjoint(element.keys()):
+    if _has_no_alternative(element.keys()):
         return src
     if src and src.strip() and not _is_placeholder(element, src):
         return src
-    for name in _LAZY_ATTRIBUTES if src is not None and not src.strip() else _IN_ORDER:
+    is_blank = src is not None and not src.strip()  # The pruner cannot keep `srcset` for these.
+    for name in _LAZY_ATTRIBUTES if is_blank else _ALTERNATIVES:
         link = _link_in_attribute(name, element.get(name, ""), None).strip()
         if ("/" in link or "." in link) and not link.startswith(_PLACEHOLDER_SCHEMES):
             return link
