@@ -166,7 +166,7 @@ class _RowSpans:
             for column, (rows, _) in row.spans.items():
                 if rows > 1:
                     self.cells[column] = (row.index + rows - 1, values[column], elements[column])
-        row.elements = elements
+        row.placed_elements = elements
 
 
 def _first_rows(rows: Iterator[Row]) -> tuple[list[Row], list[Row]]:

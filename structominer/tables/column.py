@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from operator import itemgetter
+from operator import getitem, itemgetter
 
 from lxml import etree
 
@@ -21,6 +21,8 @@ from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr
 
+_MOST_CELLS_HELD = 100
+"""Longer columns fetch their elements on demand, to spare the garbage collector."""
 _NEEDS = (parse_xpath("."), parse_xpath("self::tr/ancestor::table[1]"))
 
 
@@ -52,7 +54,11 @@ class TableRows(LazyMatches):
         super().__init__([body] * len(rows), rows, TableRow)
         self.body = body
         self.values = [row.values for row in rows]
-        self.elements = [row.elements for row in rows if row.elements]
+        self.placed = [row.placed_elements for row in rows if row.placed_elements]
+        self.cells: list[Any] = [
+            row.placed_elements or row.element for row in rows if row.element is not None
+        ]
+        """What has each row's cell elements by position: a list, or its `tr`."""
         lengths = set(map(len, self.values)) or {0}
         self.width = min(lengths) if max(lengths) <= body.length else 0
         """How many columns can be taken without a look at each row."""
@@ -95,13 +101,15 @@ class Column(Source):
             return None
         cell_at = itemgetter(at)
         texts = list(map(cell_at, rows.values))
-        if not rows.elements:
+        if not rows.cells:
             return texts if set(map(type, texts)) <= {str, MachineText} else None
-        cells = list(map(cell_at, rows.elements))
-        if len(cells) < len(texts) or None in cells:
+        if len(rows.cells) < len(texts) or None in map(cell_at, rows.placed):
             return None
+        cells: Sequence[Match] = LazyMatches(rows.cells, [at] * len(texts), getitem)
+        if len(cells) <= _MOST_CELLS_HELD:
+            cells = list(cells)
         if not all(texts):
-            texts = [text or text_of(cell, page) for text, cell in zip(texts, cells, strict=True)]
+            texts = [text or text_of(cells[row], page) for row, text in enumerate(texts)]
         column = TextColumn(texts, cells, lambda text, cell: cell)
         column.are_elements = True
         return column

@@ -29,7 +29,7 @@ class Span(NamedTuple):
 class Row:
     """A row's values, with "" where a span covers a cell. The rest is what its format knows."""
 
-    __slots__ = ("element", "elements", "index", "is_heading", "spans", "values")
+    __slots__ = ("element", "index", "placed_elements", "is_heading", "spans", "values")
 
     def __init__(
         self,
@@ -43,9 +43,17 @@ class Row:
         self.index = index
         self.values = values
         self.spans = spans
-        self.elements = elements
+        self.placed_elements = elements
+        """The cells by column, or `None` if they are just the children of the `tr`."""
         self.is_heading = is_heading
         self.element = element
+
+    @property
+    def elements(self) -> list[Element | None] | None:
+        """An HTML row's cells, fetched on demand: holding many slows the garbage collector."""
+        if self.placed_elements is None and self.element is not None:
+            self.placed_elements = list(self.element)
+        return self.placed_elements
 
 
 class Table:

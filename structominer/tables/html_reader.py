@@ -104,7 +104,7 @@ def _rows(groups: list[RowGroup], layout: SpanLayout) -> Iterator[Row]:
         for element in elements:
             cells: list[Any] = []
             texts, spanning = [], []
-            for cell in element[:]:
+            for cell in (children := element[:]):
                 if cell.tag not in _CELLS:
                     continue
                 if (names := cell.keys()) and not _is_ordinary(names):
@@ -117,7 +117,8 @@ def _rows(groups: list[RowGroup], layout: SpanLayout) -> Iterator[Row]:
             values = collapse_all(texts)
             is_data = values and values[-1] and cells[-1].tag == "td"
             is_heading = is_head or (not is_data and _is_all_th(cells, values))
-            row = Row(index, values, None, cells, is_heading, element)
+            placed = cells if spanning or covered or len(cells) < len(children) else None
+            row = Row(index, values, None, placed, is_heading, element)
             if spanning or covered:
                 layout.spread(row, spanning, covered, end - index)
             yield row

@@ -6,6 +6,7 @@ from helpers import document, failure, read
 from structominer import (
     Column,
     Document,
+    FloatField,
     IntField,
     StructuredListField,
     TableField,
@@ -52,6 +53,15 @@ def test_field_access_leads_to_the_cell():
     doc = document(rows=TableField("//table", structure=POINTS))(PAGE)
     assert doc("rows")(1)("points").element.text.strip() == "7"
     assert doc("rows")(1).element.tag == "tr"
+
+
+def test_a_long_table_reads_each_cell_as_a_short_one_does():
+    rows = "<tr><td>Ann<td lang=de>1.200<tr><td><input value=Bo><td>$2<sup>50</sup>" * 150
+    structure = {"player": TextField(pre=str.upper), "points": FloatField()}
+    found = read(
+        TableField("//table", structure=structure), f"<table><tr><th>Player<th>Points{rows}"
+    )
+    assert found == [{"player": "ANN", "points": 1200}, {"player": "BO", "points": 2.5}] * 150
 
 
 def test_a_bad_cell_names_row_and_column():
