@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from operator import getitem, itemgetter
+from typing import Any
 
 from lxml import etree
 

@@ -136,7 +136,8 @@ def _may_be_one_column(sample: str, lines: list[str], delimiter: str) -> bool:
     above = _top_rows(lines[:first], delimiter)
     if above is None or above.lines[0].is_worded_as_title:
         return False
-    return not _starts_with_header(lines[first:], delimiter)
+    is_name = first == 1 and (above.lines[0].has_column_words or lines[0].islower())
+    return is_name or not _starts_with_header(lines[first:], delimiter)
 
 
 def _is_in_values(sample: str, delimiter: str) -> bool:

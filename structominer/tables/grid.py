@@ -29,7 +29,7 @@ class Span(NamedTuple):
 class Row:
     """A row's values, with "" where a span covers a cell. The rest is what its format knows."""
 
-    __slots__ = ("element", "index", "placed_elements", "is_heading", "spans", "values")
+    __slots__ = ("element", "index", "is_heading", "placed_elements", "spans", "values")
 
     def __init__(
         self,

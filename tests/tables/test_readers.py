@@ -177,6 +177,7 @@ def test_options_take_precedence():
         (b"a,b;c\nd,e;f\n", "',' or ';' separates.*delimiter="),
         (b"name\nLee, Ann\nRoe, Bo\n", "delimiter=.*one column"),
         (b"tags\nred|blue\nnew|old\nbig|flat\n", "delimiter=.*one column"),
+        (b"sizes\nS|M\n1|2\n", "delimiter=.*one column"),
         (b"Farben\nrot;blau\nneu;alt\n", "delimiter=.*one column"),
         (b"a note\n" * 1500 + b"town;rain\nBath;48\nYork;51\n", "'town;rain' looks like a header"),
         (b"```\nid,n\n1,2\n```\n3,4\n", "'3,4' follows the Markdown code block"),

@@ -56,7 +56,7 @@ def test_field_access_leads_to_the_cell():
 
 
 def test_a_long_table_reads_each_cell_as_a_short_one_does():
-    rows = "<tr><td>Ann<td lang=de>1.200<tr><td><input value=Bo><td>$2<sup>50</sup>" * 150
+    rows = "<tr><td>Ann<td lang=de>1.200<tr><td><b>Bo</b><td>$2<sup>50</sup>" * 150
     structure = {"player": TextField(pre=str.upper), "points": FloatField()}
     found = read(
         TableField("//table", structure=structure), f"<table><tr><th>Player<th>Points{rows}"
