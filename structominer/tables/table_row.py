@@ -1,3 +1,0 @@
-from structominer.tables.column import TableRow
-
-__all__ = ["TableRow"]
