@@ -31,7 +31,6 @@ from structominer.fields.definition import MISSING
 from structominer.fields.dicts import DictField
 from structominer.fields.records import StructuredField
 from structominer.pruning.view import ViewTooShort
-from structominer.sources.base import Parent
 from structominer.sources.matches import Match, is_blank
 from structominer.values.columns import records_of, take
 
@@ -72,8 +71,8 @@ class RecordColumn(ConvertingColumn):
     field: StructuredField[Any]
 
     def __init__(self, field: StructuredField[Any], scopes: Sequence[Match], run: Run) -> None:
-        source, every_row = field._sources[0], range(len(scopes))
-        is_bare_item = isinstance(source, Parent) and source.name is None and not field._reads_text
+        every_row = range(len(scopes))
+        is_bare_item = field._reads_scope and not field._reads_text
         if is_bare_item:  # Few rows are blank, and the children will show which ones may be.
             picks = Picks(every_row, scopes, ["record"] * len(scopes), {})
         else:

@@ -92,6 +92,11 @@ def pick(field: Field[Any], scope: Match, page: Page) -> tuple[Match | None, str
 
 def pick_each(field: Field[Any], scopes: Sequence[Match], page: Page) -> Picks:
     """What `pick` gives for each scope."""
+    if field._reads_scope and field._reads_text:
+        try:
+            return filled(scopes, _read_texts(field, scopes, page))
+        except ConversionError:
+            pass  # One by one, the error is put down to its row.
     picks, undecided = Picks((), (), (), {}), None
     if len(scopes) >= FEW_SCOPES:
         with suppress(ConversionError):
@@ -112,58 +117,64 @@ def pick_each(field: Field[Any], scopes: Sequence[Match], page: Page) -> Picks:
     return Picks(rows, matches, texts, picks.errors)
 
 
+def filled(matches: Sequence[Match], texts: Sequence[str]) -> Picks:
+    """The picks of rows that have one match each."""
+    if all(texts):
+        return Picks(range(len(texts)), matches, texts, {})
+    rows = list(compress(count(), texts))
+    return Picks(rows, take_matches(matches, rows), list(filter(None, texts)), {})
+
+
 def _pick_plain_matches(
     field: Field[Any], scopes: Sequence[Match], page: Page
 ) -> tuple[Picks, Sequence[int]]:
     """The scopes whose first filled match has no rival, and those that `pick` has to decide."""
     found = field._sources[0].find_each(scopes, page)
-    rows, matches, texts = _first_filled(field, found, page)
     has_fallback = len(field._sources) > 1
-    if has_fallback or not found.has_one_each:
-        starts, stops = found.starts, found.stops
-        doubtful = {
-            at
-            for at, row in enumerate(rows)
-            if (has_fallback or stops[row] - starts[row] > 1)
-            and prominence_of(matches[at], page) is not Prominence.SHOWN
-        }
-        undecided = take(rows, doubtful)
-        if has_fallback:
-            undecided += set(range(len(scopes))).difference(rows)
-        if doubtful:
-            sure = [at for at in range(len(rows)) if at not in doubtful]
-            rows, matches, texts = take(rows, sure), take_matches(matches, sure), take(texts, sure)
-        return Picks(rows, matches, texts, {}), undecided
-    return Picks(rows, matches, texts, {}), ()
-
-
-def _first_filled(
-    field: Field[Any], found: Groups[Match], page: Page
-) -> tuple[Sequence[int], Sequence[Match], Sequence[str]]:
-    """The rows that have a match that is not blank, the first such match, and its text."""
-    items, starts, stops = found
     if found.has_one_each:
-        rows, chosen, matches = starts, starts, items
+        picks = filled(found.items, _read_texts(field, found.items, page))
+        if not has_fallback:
+            return picks, ()
     else:
-        rows = list(compress(count(), map(lt, starts, stops)))
-        chosen = take(starts, rows)
-        matches = take_matches(items, chosen)
+        picks = _first_filled(field, found, page)
+    (rows, matches, texts, _), (_, starts, stops) = picks, found
+    doubtful = {
+        at
+        for at, row in enumerate(rows)
+        if (has_fallback or stops[row] - starts[row] > 1)
+        and prominence_of(matches[at], page) is not Prominence.SHOWN
+    }
+    undecided = take(rows, doubtful)
+    if has_fallback:
+        undecided += set(range(len(scopes))).difference(rows)
+    if doubtful:
+        sure = [at for at in range(len(rows)) if at not in doubtful]
+        picks = Picks(take(rows, sure), take_matches(matches, sure), take(texts, sure), {})
+    return picks, undecided
+
+
+def _first_filled(field: Field[Any], found: Groups[Match], page: Page) -> Picks:
+    """Each row's first match that is not blank."""
+    items, starts, stops = found
+    rows = list(compress(count(), map(lt, starts, stops)))
+    chosen = take(starts, rows)
+    matches = take_matches(items, chosen)
     texts = _read_texts(field, matches, page)
     if all(texts):
-        return rows, matches, texts
-    blank = [] if found.has_one_each else list(compress(rows, map(not_, texts)))
+        return Picks(rows, matches, texts, {})
+    blank = list(compress(rows, map(not_, texts)))
     rows, chosen = list(compress(rows, texts)), list(compress(chosen, texts))
     texts = list(filter(None, texts))
     if later := covered([starts[row] + 1 for row in blank], take(stops, blank)):
         later_texts = _read_texts(field, take_matches(items, later), page)
-        filled, filled_texts = list(compress(later, later_texts)), list(filter(None, later_texts))
+        indexes, filled_texts = list(compress(later, later_texts)), list(filter(None, later_texts))
         for row in blank:
-            at = bisect_right(filled, starts[row])
-            if at < len(filled) and filled[at] < stops[row]:
+            at = bisect_right(indexes, starts[row])
+            if at < len(indexes) and indexes[at] < stops[row]:
                 rows.append(row)
-                chosen.append(filled[at])
+                chosen.append(indexes[at])
                 texts.append(filled_texts[at])
-    return rows, take_matches(items, chosen), texts
+    return Picks(rows, take_matches(items, chosen), texts, {})
 
 
 def item_matches(field: Collection[Any], scope: Match, page: Page) -> Sequence[Match]:

@@ -12,20 +12,18 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from itertools import compress, count
 from typing import Any, NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
 from lxml import etree
 
 from structominer.analysis.visibility import specially_shown, text_templates
-from structominer.engine.matching import Picks, item_matches, pick, read_text
+from structominer.engine.matching import Picks, filled, item_matches, pick, read_text
 from structominer.errors import ConversionError
 from structominer.fields.base import Field, XPathReading
 from structominer.fields.lists import ListField
 from structominer.page import Page
-from structominer.sources.base import Parent
-from structominer.sources.columns import LazyMatches, rows_of
+from structominer.sources.columns import TextColumn, rows_of
 from structominer.sources.matches import Found, MachineText, Match, element_of, is_machine_attribute
 from structominer.sources.selectors import Selector
 from structominer.values.columns import Groups, grouped, one_each
@@ -35,7 +33,7 @@ from structominer.xpath.query import Rows
 from structominer.xpath.syntax import SELF, Path, Step
 
 Read: TypeAlias = "Groups[Match] | None"
-"""A field's matches, as `LazyMatches` whose texts are what that field reads."""
+"""A field's matches, as `TextColumn` whose texts are what that field reads."""
 
 MANY_ROWS = 10
 """Starting a transformation costs about as much as reading this many rows in Python."""
@@ -116,12 +114,8 @@ def read_children(record: Field[Any], scopes: Sequence[Match], page: Page) -> di
 
 def picks_of(matches: Sequence[Match]) -> Picks:
     """The matches of a `Read` that are not blank."""
-    assert isinstance(matches, LazyMatches)
-    texts = matches.texts
-    if all(texts):
-        return Picks(range(len(texts)), matches, texts, {})
-    rows, texts = list(compress(count(), texts)), list(filter(None, texts))
-    return Picks(rows, LazyMatches(texts, rows, matches.make), texts, {})
+    assert isinstance(matches, TextColumn)
+    return filled(matches, matches.texts)
 
 
 def _special_rows(rows: Rows, page: Page) -> tuple[list[int], set[object]]:
@@ -154,7 +148,7 @@ def _parse_values(
     for at in unread:
         texts[at] = pick(child.field, scopes[at], page)[1]
     make = partial(_Match, lambda at: pick(child.field, scopes[at], page)[0])
-    return one_each(LazyMatches(texts, range(len(texts)), make))
+    return one_each(TextColumn(texts, range(len(texts)), make))
 
 
 def _parse_lists(
@@ -177,7 +171,7 @@ def _parse_lists(
         return [match for scope in scopes for match in item_matches(field, scope, page)]
 
     make = partial(_Match, lambda at: all_matches()[at])
-    return Groups(LazyMatches(texts, range(len(texts)), make), starts, stops)
+    return Groups(TextColumn(texts, range(len(texts)), make), starts, stops)
 
 
 def _texts(child: _Child, cells: Sequence[str]) -> list[str]:
@@ -260,7 +254,7 @@ def _as_child(name: str, field: Field[Any]) -> _Child | None:
     reader = field
     if isinstance(field, ListField) and not field._makes_own_items:
         reader = field._children["item"]
-        if not isinstance(reader._sources[0], Parent):
+        if not reader._reads_scope:
             return None
     if query is not None and query.class_name:
         return None  # An index of the classes is quicker than any search.

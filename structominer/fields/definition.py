@@ -114,6 +114,12 @@ class Definition:
         if processor not in self._processors:
             self._processors += (processor,)
 
+    @property
+    def _reads_scope(self) -> bool:
+        """Whether its only match is its scope, as for an item with no source."""
+        source = self._sources[0]
+        return type(source) is Parent and source.name is None
+
     def _processors_of(self, kind: Kind) -> tuple[Processor, ...]:
         return tuple(processor for processor in self._processors if processor.kind == kind)
 
