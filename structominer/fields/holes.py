@@ -20,7 +20,7 @@ from structominer.values.text import Element, collapse
 _SHOWN = 60
 
 
-class Piece(Found):
+class Excerpt(Found):
     """A text that was cut from an element, whose language it keeps."""
 
     __slots__ = ("_element", "_text")
@@ -38,7 +38,7 @@ class Piece(Found):
         return self._element
 
 
-class Holes(Piece):
+class HoleScope(Excerpt):
     """The scope of a record's children: each gets its hole, unless it has a source of its own."""
 
     __slots__ = ("_hole",)
@@ -72,7 +72,7 @@ def text_hole(text: str, child: Field[Any], element: Element | None) -> Match:
     """A hole of plain text, as the child reads it."""
     if reads_markup(child):
         return escape(text, quote=False)
-    return Piece(text if isinstance(text, MachineText) else collapse(text), element)
+    return Excerpt(text if isinstance(text, MachineText) else collapse(text), element)
 
 
 def markup_hole(
@@ -80,12 +80,12 @@ def markup_hole(
 ) -> Match:
     """A hole of markup, which the child reads as it would the same markup in the tree.
 
-    `within` is what `Surroundings` says of its place.
+    `within` is what `MarkupIndex` says of its place.
     """
     if reads_markup(child):
         return markup
     if within == IN_SCRIPT:
-        return Piece(MachineText(collapse(markup)), element)
+        return Excerpt(MachineText(collapse(markup)), element)
     if within is not None:
         if within[-1] in markup:
             raise ConversionError(
@@ -94,13 +94,13 @@ def markup_hole(
             )
         markup = decode_attribute(markup)
     elif "<" in markup:
-        return Piece(child._read(parse_fragment(markup), page), element)
+        return Excerpt(child._read(parse_fragment(markup), page), element)
     else:
         markup = (decode_attribute if isinstance(child, URLField) else unescape)(markup)
     text = markup.strip() if within is None and isinstance(child, URLField) else collapse(markup)
-    return Piece(MachineText(text) if is_for_programs(within, child) else text, element)
+    return Excerpt(MachineText(text) if is_machine_text(within, child) else text, element)
 
 
-def is_for_programs(within: str | None, child: Field[Any]) -> bool:
+def is_machine_text(within: str | None, child: Field[Any]) -> bool:
     """Whether a hole's text, outside scripts and without tags, is a `MachineText`."""
     return isinstance(child, URLField) if within is None else is_machine_attribute(within[:-1])

@@ -12,7 +12,7 @@ from structominer.fields.base import Field
 from structominer.fields.definition import Options, Setting, Sources
 from structominer.fields.holes import children_for
 from structominer.fields.lists import ListField
-from structominer.fields.pattern_records import Occurrence, PatternRecord, Piped, occurrences
+from structominer.fields.pattern_records import Occurrence, PatternRecord, PipedField, occurrences
 from structominer.fields.records import Structure
 from structominer.fields.scalars import TextField, markup_of
 from structominer.page import Page
@@ -52,7 +52,7 @@ class PatternField(ListField[dict[str, Any]]):
         if not slots:
             raise SchemaError("the pattern captures nothing; write a hole as {{name}}")
         holes: dict[str, Field[Any]] = {
-            slot.name: Piped(optional=True) if slot.pipes else TextField(default="")
+            slot.name: PipedField(optional=True) if slot.pipes else TextField(default="")
             for slot in slots
             if slot.name is not None
         }

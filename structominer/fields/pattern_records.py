@@ -13,9 +13,9 @@ from structominer.errors import ConversionError
 from structominer.fields.base import Field
 from structominer.fields.definition import Setting
 from structominer.fields.holes import (
-    Holes,
-    Piece,
-    is_for_programs,
+    Excerpt,
+    HoleScope,
+    is_machine_text,
     markup_hole,
     reads_markup,
     text_hole,
@@ -24,40 +24,40 @@ from structominer.fields.records import StructuredField
 from structominer.page import Page
 from structominer.sources.columns import RecordScopes, TextColumn
 from structominer.sources.matches import Data, Found, MachineText, Match
-from structominer.templates.markup import Surroundings
+from structominer.templates.markup import MarkupIndex
 from structominer.templates.pattern import Pattern, captures
-from structominer.templates.pattern_borrowing import borrowers
-from structominer.templates.pattern_scanner import Hit
-from structominer.templates.pattern_segments import group_name
+from structominer.templates.pattern_compiler import group_name
+from structominer.templates.pattern_overruns import overruns
+from structominer.templates.pattern_search import PatternMatch
 from structominer.templates.pattern_syntax import Slot
 from structominer.templates.pipes import KEEP_MARKUP, PIPES
-from structominer.templates.words import is_seam
+from structominer.templates.words import is_token_edge
 from structominer.values.text import Element
 
 _SHOWN_AROUND = 20
 _SEEN_AROUND = 200
 _SPACES = re.compile(r"\s+")
-_SIGNS = tuple('<>"=;()')
+_DELIMITERS = tuple('<>"=;()')
 """No word or number goes on past one of these."""
 _ENCLOSING = re.compile(r'(?:>|(?:\s[\w:-]++|href|src)=")\s*+\Z')
 
 
-class _Sheet(NamedTuple):
+class _SearchedMarkup(NamedTuple):
     """What the matches in one markup share."""
 
     element: Element | None
-    surroundings: Surroundings
-    borrowers: set[Hit]
-    irregular: set[Hit]
-    """The borrowers, and the matches that touch a script."""
+    markup_index: MarkupIndex
+    overruns: set[PatternMatch]
+    irregular: set[PatternMatch]
+    """The overruns, and the matches that touch a script."""
 
 
 class Occurrence(Found):
-    __slots__ = ("hit", "sheet")
+    __slots__ = ("hit", "searched")
 
-    def __init__(self, hit: Hit, sheet: _Sheet) -> None:
+    def __init__(self, hit: PatternMatch, searched: _SearchedMarkup) -> None:
         self.hit = hit
-        self.sheet = sheet
+        self.searched = searched
 
     @property
     def text(self) -> str:
@@ -65,20 +65,22 @@ class Occurrence(Found):
 
     @property
     def element(self) -> Element | None:
-        return self.sheet.element
+        return self.searched.element
 
 
 def occurrences(
-    pattern: Pattern, hits: Sequence[Hit], element: Element | None, is_script: bool
+    pattern: Pattern, hits: Sequence[PatternMatch], element: Element | None, is_script: bool
 ) -> Iterable[Occurrence]:
     """The matches in one markup, as a record reads them."""
-    surroundings = Surroundings(hits[0].string, is_script)
-    borrowing = set(borrowers(pattern._quickest, hits))
-    irregular = set(borrowing)
-    for start, end in surroundings.scripts:
+    markup_index = MarkupIndex(hits[0].string, is_script)
+    overrunning = set(overruns(pattern._fastest, hits))
+    irregular = set(overrunning)
+    for start, end in markup_index.scripts:
         first = bisect_left(hits, start, key=lambda hit: hit.span()[1])
         irregular.update(hits[first : bisect_right(hits, end, key=lambda hit: hit.span()[0])])
-    return map(Occurrence, hits, repeat(_Sheet(element, surroundings, borrowing, irregular)))
+    return map(
+        Occurrence, hits, repeat(_SearchedMarkup(element, markup_index, overrunning, irregular))
+    )
 
 
 class PatternRecord(StructuredField):
@@ -92,15 +94,15 @@ class PatternRecord(StructuredField):
     def _prepare(self, setting: Setting) -> None:
         super()._prepare(setting)
         slots = self._pattern.slots
-        is_ours = all(pipe.function in PIPES.values() for slot in slots for pipe in slot.pipes)
-        self._has_columns = is_ours and all(slot.name for slot in slots)
+        are_built_in = all(pipe.function in PIPES.values() for slot in slots for pipe in slot.pipes)
+        self._has_columns = are_built_in and all(slot.name for slot in slots)
         """Whether each hole can be read for all matches at once, with none of the user's code."""
         self._has_pipes = any(slot.pipes for slot in slots)
         self._enclosures = dict(_enclosures(self._pattern._parts))
 
     def _read(self, match: Match, page: Page) -> str:
         assert isinstance(match, Occurrence)
-        if match.hit in match.sheet.borrowers:
+        if match.hit in match.searched.overruns:
             raise ConversionError(
                 f"the match from {match.text[: 2 * _SHOWN_AROUND]!r} runs on into another record",
                 "put the record's own tags around the pattern, as in <li>...</li>",
@@ -108,11 +110,11 @@ class PatternRecord(StructuredField):
         return match.text or "record"
 
     def _read_column(self, matches: Sequence[Any], page: Page) -> Sequence[str]:
-        if self._has_pipes or any(one.hit in one.sheet.borrowers for one in matches):
+        if self._has_pipes or any(one.hit in one.searched.overruns for one in matches):
             return self._read_each(matches, page)
         return ["record"] * len(matches)  # Only the error of a pipe would show the text.
 
-    def _convert(self, text: str, match: Match, page: Page) -> Holes:
+    def _convert(self, text: str, match: Match, page: Page) -> HoleScope:
         assert isinstance(match, Occurrence)
         entries: dict[str, tuple[Slot, Any]] = {}
         for slot in self._pattern.slots:
@@ -124,9 +126,9 @@ class PatternRecord(StructuredField):
             if name not in entries:
                 return None
             slot, value = entries[name]
-            return _whole_hole(value, slot, self._children[name], match, page)
+            return _checked_hole(value, slot, self._children[name], match, page)
 
-        return Holes(text, match.element, hole)
+        return HoleScope(text, match.element, hole)
 
     def _convert_column(
         self, texts: Sequence[str], matches: Sequence[Any], page: Page
@@ -134,7 +136,7 @@ class PatternRecord(StructuredField):
         if not self._has_columns:
             return None
         hits = [match.hit for match in matches]
-        is_regular = not any(one.hit in one.sheet.irregular for one in matches)
+        is_regular = not any(one.hit in one.searched.irregular for one in matches)
         scopes = RecordScopes(texts, matches, partial(self._convert, page=page))
         scopes.parts = {
             str(slot.name): self._holes(slot, captures(slot, hits), matches, is_regular, page)
@@ -153,35 +155,35 @@ class PatternRecord(StructuredField):
         """One hole in each match."""
         child, within = self._children[str(slot.name)], self._enclosures.get(slot.name)
         sign = "<" if within is None else within[-1]
-        kind = MachineText if is_for_programs(within, child) else str
+        kind = MachineText if is_machine_text(within, child) else str
 
-        def is_as_read(text: str) -> bool:
+        def needs_no_decoding(text: str) -> bool:
             return sign not in text and "&" not in text and text.isprintable()
 
-        def piece(text: str, one: Occurrence) -> Piece:
-            return Piece(kind(text), one.element)
+        def piece(text: str, one: Occurrence) -> Excerpt:
+            return Excerpt(kind(text), one.element)
 
         is_enclosed = slot.name in self._enclosures and not reads_markup(child)
-        if is_enclosed and is_regular and is_as_read("".join(texts)):
+        if is_enclosed and is_regular and needs_no_decoding("".join(texts)):
             return TextColumn(texts if kind is str else list(map(kind, texts)), found, piece)
         return [
             piece(text, one)
-            if is_enclosed and is_as_read(text) and one.hit not in one.sheet.irregular
-            else _whole_hole(slot.piped(text), slot, child, one, page)
+            if is_enclosed and needs_no_decoding(text) and one.hit not in one.searched.irregular
+            else _checked_hole(slot.piped(text), slot, child, one, page)
             for text, one in zip(texts, found, strict=True)
         ]
 
 
 def _enclosures(parts: Sequence[str | Slot]) -> Iterable[tuple[str | None, str | None]]:
-    """The holes whose place the pattern itself shows, each with what `Surroundings` says of it."""
+    """The holes whose place the pattern itself shows, each with what `MarkupIndex` says of it."""
     for before, slot, after in zip(parts, parts[1:], parts[2:], strict=False):
         if isinstance(slot, Slot) and isinstance(before, str) and isinstance(after, str):
             opening = _ENCLOSING.search(before)
-            if opening and after.lstrip().startswith(_SIGNS) and not slot.pipes:
-                yield slot.name, Surroundings(opening[0]).at(len(opening[0]))
+            if opening and after.lstrip().startswith(_DELIMITERS) and not slot.pipes:
+                yield slot.name, MarkupIndex(opening[0]).at(len(opening[0]))
 
 
-class Piped(Field[Any]):
+class PipedField(Field[Any]):
     """The child for a hole with pipes and no field of its own: what the last pipe returned."""
 
     def _read(self, match: Match, page: Page) -> str:
@@ -192,7 +194,7 @@ class Piped(Field[Any]):
         return match.value if isinstance(match, Data) and not self._preprocessors else text
 
 
-class _Pieces(Data):
+class _PipedList(Data):
     """The list that a pipe made. Its texts are from the page, and not written for programs."""
 
     __slots__ = ("_members",)
@@ -206,20 +208,22 @@ class _Pieces(Data):
 
 
 def _hole(value: Any, slot: Slot, child: Field[Any], found: Occurrence, page: Page) -> Match:
-    if isinstance(child, Piped) or not isinstance(value, str | list):
+    if isinstance(child, PipedField) or not isinstance(value, str | list):
         return Data(value)
     if isinstance(value, list):
         item = child._children.get("item", child)
-        return _Pieces(value, [_hole(piece, slot, item, found, page) for piece in value])
+        return _PipedList(value, [_hole(piece, slot, item, found, page) for piece in value])
     if all(pipe.function in KEEP_MARKUP for pipe in slot.pipes):
-        within = found.sheet.surroundings.at(found.hit.span(group_name(slot))[0])
+        within = found.searched.markup_index.at(found.hit.span(group_name(slot))[0])
         return markup_hole(value, within, child, found.element, page)
     return text_hole(value, child, found.element)
 
 
-def _whole_hole(value: Any, slot: Slot, child: Field[Any], found: Occurrence, page: Page) -> Match:
+def _checked_hole(
+    value: Any, slot: Slot, child: Field[Any], found: Occurrence, page: Page
+) -> Match:
     markup, (start, end) = found.hit.string, found.hit.span(group_name(slot))
-    if not (_is_seam(markup, start) and _is_seam(markup, end)):
+    if not (_is_token_edge(markup, start) and _is_token_edge(markup, end)):
         around = _SPACES.sub(" ", markup[max(0, start - _SHOWN_AROUND) : end + _SHOWN_AROUND])
         raise ConversionError(
             f"{markup[start:end]!r} is only part of a word or number in {around!r}",
@@ -228,10 +232,10 @@ def _whole_hole(value: Any, slot: Slot, child: Field[Any], found: Occurrence, pa
     return _hole(value, slot, child, found, page)
 
 
-def _is_seam(markup: str, at: int) -> bool:
-    """As `is_seam` would say once whitespace is collapsed: `1\\n299` is one number."""
-    if markup.startswith(_SIGNS, at) or markup.endswith(_SIGNS, 0, at):
+def _is_token_edge(markup: str, at: int) -> bool:
+    """As `is_token_edge` would say once whitespace is collapsed: `1\\n299` is one number."""
+    if markup.startswith(_DELIMITERS, at) or markup.endswith(_DELIMITERS, 0, at):
         return True
     before = _SPACES.sub(" ", markup[max(0, at - _SEEN_AROUND) : at])
     after = _SPACES.sub(" ", markup[at : at + _SEEN_AROUND])
-    return is_seam(before + (after.lstrip() if before.endswith(" ") else after), len(before))
+    return is_token_edge(before + (after.lstrip() if before.endswith(" ") else after), len(before))

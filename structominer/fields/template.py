@@ -15,8 +15,8 @@ from structominer.analysis.number_text import number_text
 from structominer.errors import ConversionError, NoMatch, SchemaError
 from structominer.fields.definition import Setting, Sources
 from structominer.fields.holes import (
-    Holes,
-    Piece,
+    Excerpt,
+    HoleScope,
     children_for,
     markup_hole,
     reads_markup,
@@ -31,8 +31,8 @@ from structominer.sources.base import Source
 from structominer.sources.columns import RecordScopes, TextColumn, texts_of
 from structominer.sources.matches import MachineText, Match, element_of, text_of
 from structominer.sources.page_text import PageText
-from structominer.templates.markup import Surroundings
-from structominer.templates.samples import plain_newlines, read_sample
+from structominer.templates.markup import MarkupIndex
+from structominer.templates.storage import plain_newlines, read_sample
 from structominer.templates.template import Template, check_names
 from structominer.templates.word_template import Names, WordTemplate
 from structominer.values.text import Element, collapse
@@ -75,11 +75,11 @@ class TemplateField(StructuredField[Absent]):
         self._tolerance = tolerance
         self._clean: Callable[[str], str] = getattr(template, "clean", str)
         self._reads_markup = markup
-        self._fitted: WordTemplate | None = None
+        self._normalized: WordTemplate | None = None
         holes = {name: TextField(default="") for name in self._names if name is not None}
         super().__init__(source, structure=children_for(holes, structure), **options)
         if markup or self._declared_sources:
-            self._fitted = self._fit(markup)
+            self._normalized = self._normalized_template(markup)
 
     def _options(self) -> Mapping[str, Any]:
         given = self._given
@@ -98,12 +98,12 @@ class TemplateField(StructuredField[Absent]):
         super()._prepare(setting)
         # With no source, only its place tells whether it reads the page or a parent's text.
         self._is_markup = self._reads_markup or isinstance(self._sources[0], PageText)
-        self._template = self._fitted or self._fit(self._is_markup)
-        surroundings = Surroundings("".join(self._template.literals))
+        self._template = self._normalized or self._normalized_template(self._is_markup)
+        markup_index = MarkupIndex("".join(self._template.literals))
         places = accumulate(map(len, self._template.literals[:-1]))
-        self._within = dict(zip(self._names, map(surroundings.at, places), strict=True))
+        self._within = dict(zip(self._names, map(markup_index.at, places), strict=True))
 
-    def _fit(self, is_markup: bool) -> WordTemplate:
+    def _normalized_template(self, is_markup: bool) -> WordTemplate:
         """The template, with whitespace as it will be in what the field reads."""
         given = self._given
         if not isinstance(given, WordTemplate):
@@ -120,7 +120,7 @@ class TemplateField(StructuredField[Absent]):
     def _read_column(self, matches: Sequence[Match], page: Page) -> Sequence[str]:
         return self._read_each(matches, page) if self._is_markup else texts_of(matches, page)
 
-    def _convert(self, text: str, match: Match, page: Page) -> Holes:
+    def _convert(self, text: str, match: Match, page: Page) -> HoleScope:
         values, element = self._holes_in(self._clean(text).strip()), element_of(match)
 
         def hole(name: str) -> Match:
@@ -128,11 +128,11 @@ class TemplateField(StructuredField[Absent]):
             if self._is_markup:
                 return markup_hole(value, self._within[name], child, element, page)
             if isinstance(child, NumberField) and _joins_digits(match, value, page):
-                return Piece(self._number_hole(name, value, match), element)
+                return Excerpt(self._number_hole(name, value, match), element)
             is_machine = isinstance(text, MachineText)
             return text_hole(MachineText(value.strip()) if is_machine else value, child, element)
 
-        return Holes(text, element, hole)
+        return HoleScope(text, element, hole)
 
     def _convert_column(
         self, texts: Sequence[str], matches: Sequence[Match], page: Page
@@ -147,7 +147,7 @@ class TemplateField(StructuredField[Absent]):
                 continue
             joins = map(_joins_digits, matches, holes, repeat(page))
             if not (isinstance(child, NumberField) and any(joins)):
-                parts[name] = TextColumn(list(map(collapse, holes)), matches, _piece_of)
+                parts[name] = TextColumn(list(map(collapse, holes)), matches, _excerpt_of)
         scopes = RecordScopes(texts, matches, partial(self._convert, page=page))
         scopes.parts = parts
         return scopes
@@ -199,8 +199,8 @@ def _read_samples(samples: Iterable[PageInput] | None) -> list[str]:
     return texts
 
 
-def _piece_of(text: str, match: Match) -> Piece:
-    return Piece(text, element_of(match))
+def _excerpt_of(text: str, match: Match) -> Excerpt:
+    return Excerpt(text, element_of(match))
 
 
 def _joins_digits(match: Match, value: str, page: Page) -> TypeGuard[Element]:

@@ -34,7 +34,7 @@ def decode_attribute(value: str) -> str:
     return _ENTITY.sub(lambda entity: unescape(entity[0]), value)
 
 
-class Surroundings:
+class MarkupIndex:
     """Tells what a place in some markup is part of, which decides how text from there is read."""
 
     def __init__(self, markup: str, is_script: bool = False) -> None:

@@ -25,7 +25,7 @@ def fill_holes(literals: Sequence[str], text: str, may_cut: CutTest | None = Non
     """
     first, last = literals[0], literals[-1]
     if not text.startswith(first):
-        raise _departure(first, text, 0, "the text does not start with")
+        raise _mismatch_at(first, text, 0, "the text does not start with")
     at, limit = len(first), len(text) - len(last)
     if len(literals) == 1:
         if at < len(text):
@@ -37,44 +37,44 @@ def fill_holes(literals: Sequence[str], text: str, may_cut: CutTest | None = Non
         if start >= 0 and text[start : start + len(literal)] != literal:
             start = text.find(literal, start + 1)
         if may_cut and start >= 0:
-            start = _first_clean_place(literal, text, start, may_cut)
+            start = _first_place_between_words(literal, text, start, may_cut)
         if start < 0:
-            raise _absence(literal, text, at, len(values) + 1)
+            raise _missing_literal(literal, text, at, len(values) + 1)
         values.append(text[at:start])
         at = start + len(literal)
     if limit < at or not text.endswith(last):
         raise _wrong_ending(last, text, at)
     for edge in (len(first), limit):
         if may_cut and not may_cut(text, edge):
-            raise _cut(text, edge)
+            raise _cut_word(text, edge)
     values.append(text[at:limit])
     return values
 
 
-def _first_clean_place(literal: str, text: str, first: int, may_cut: CutTest) -> int:
+def _first_place_between_words(literal: str, text: str, first: int, may_cut: CutTest) -> int:
     start = first
     while not (may_cut(text, start) and may_cut(text, start + len(literal))):
         start = text.find(literal, start + 1)
         if start < 0:
-            raise _cut(text, first + len(literal) if may_cut(text, first) else first)
+            raise _cut_word(text, first + len(literal) if may_cut(text, first) else first)
     return start
 
 
-def _absence(literal: str, text: str, at: int, hole: int) -> NoMatch:
+def _missing_literal(literal: str, text: str, at: int, hole: int) -> NoMatch:
     problem = f"after hole {hole}, the text does not have"
     start = text.find(literal[: _SHOWN // 2], at)
-    return _departure(literal, text, at if start < 0 else start, problem)
+    return _mismatch_at(literal, text, at if start < 0 else start, problem)
 
 
-def _departure(literal: str, text: str, at: int, problem: str) -> NoMatch:
+def _mismatch_at(literal: str, text: str, at: int, problem: str) -> NoMatch:
     """The error for a literal that is not at `at`. A long one is shown where it differs."""
-    skipped = _dull_start(literal, text[at : at + len(literal)])
+    skipped = _common_start(literal, text[at : at + len(literal)])
     wanted = "..." * bool(skipped) + _head(literal, skipped)
     return NoMatch(f"{problem} {wanted}; {_place(text, at + skipped)}")
 
 
 def _wrong_ending(literal: str, text: str, at: int) -> NoMatch:
-    skipped = _dull_start(literal[::-1], text[at:][: -len(literal) - 1 : -1])
+    skipped = _common_start(literal[::-1], text[at:][: -len(literal) - 1 : -1])
     wanted, found = literal[: len(literal) - skipped], text[at : len(text) - skipped]
     more = "..." * bool(skipped)
     return NoMatch(
@@ -83,14 +83,14 @@ def _wrong_ending(literal: str, text: str, at: int) -> NoMatch:
     )
 
 
-def _dull_start(literal: str, found: str) -> int:
+def _common_start(literal: str, found: str) -> int:
     """How much to leave out of both, so that a short excerpt shows where they differ."""
     differences = compress(count(), map(ne, literal, found))
     agreed = next(differences, len(found))
     return agreed - _SHOWN // 4 if agreed > _SHOWN // 2 else 0
 
 
-def _cut(text: str, at: int) -> NoMatch:
+def _cut_word(text: str, at: int) -> NoMatch:
     return NoMatch(
         f"the template fits only by cutting a word or number between {_tail(text[:at])} "
         f"and {_head(text, at)}"

@@ -9,10 +9,13 @@ from operator import itemgetter
 from typing import Any
 
 from structominer.errors import SchemaError
-from structominer.templates.pattern_scanner import Hit, Scanner
-from structominer.templates.pattern_segments import Layout, group_name, lay_out
-from structominer.templates.pattern_spacing import for_raw_markup
-from structominer.templates.pattern_sweep import Sweep
+from structominer.templates.pattern_compiler import (
+    CompiledPattern,
+    compile_pattern,
+    for_raw_markup,
+    group_name,
+)
+from structominer.templates.pattern_search import PatternMatch, RegexScanner, SegmentScanner
 from structominer.templates.pattern_syntax import Slot, read_pattern
 from structominer.values.columns import records_of
 
@@ -37,7 +40,7 @@ class Pattern:
         """The holes that capture."""
         self._parts = parts
         self._context = {name: one for name, one in (context or {}).items() if _names(text, name)}
-        self._layout = lay_out(text, parts)
+        self._compiled = compile_pattern(text, parts)
 
     def findall(self, html: str) -> list[dict[str, Any]]:
         """A record for each match, from left to right. Matches do not overlap."""
@@ -45,16 +48,16 @@ class Pattern:
 
     def search(self, html: str) -> dict[str, Any] | None:
         """The first record, or `None`."""
-        found = next(Scanner(self._quickest, self._prepared(html)).matches(), None)
+        found = next(SegmentScanner(self._fastest, self._prepared(html)).matches(), None)
         return self._records([found])[0] if found else None
 
-    def _hits(self, html: str) -> Sequence[Hit]:
+    def _hits(self, html: str) -> Sequence[PatternMatch]:
         markup = self._prepared(html)
-        if self._sweep:
-            return self._sweep.matches(markup)
-        return list(Scanner(self._quickest, markup).matches())
+        if self._regex_scanner:
+            return self._regex_scanner.matches(markup)
+        return list(SegmentScanner(self._fastest, markup).matches())
 
-    def _records(self, hits: Sequence[Hit]) -> list[dict[str, Any]]:
+    def _records(self, hits: Sequence[PatternMatch]) -> list[dict[str, Any]]:
         columns = [captures(slot, hits) for slot in self.slots]
         if not any(slot.pipes for slot in self.slots):
             names = (str(slot.name) for slot in self.slots)
@@ -66,15 +69,15 @@ class Pattern:
         return records
 
     def _prepared(self, html: str) -> str:
-        return (_collapsed if self._quickest is self._layout else str.strip)(_checked(html))
+        return (_collapsed if self._fastest is self._compiled else str.strip)(_checked(html))
 
     @cached_property
-    def _quickest(self) -> Layout:
-        return for_raw_markup(self._layout) or self._layout
+    def _fastest(self) -> CompiledPattern:
+        return for_raw_markup(self._compiled) or self._compiled
 
     @cached_property
-    def _sweep(self) -> Sweep | None:
-        return Sweep.of(self._quickest)
+    def _regex_scanner(self) -> RegexScanner | None:
+        return RegexScanner.of(self._fastest)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.text, self._context)
@@ -88,7 +91,7 @@ def _names(text: str, name: str) -> bool:
     return bool(re.search(rf"(?:\{{\{{|[|:])\s*{re.escape(name)}(?![\w.-])", text))
 
 
-def captures(slot: Slot, hits: Sequence[Hit]) -> list[str]:
+def captures(slot: Slot, hits: Sequence[PatternMatch]) -> list[str]:
     """What a hole took in each match, trimmed and with its whitespace collapsed."""
     column: list[str] = list(map(itemgetter(group_name(slot)), hits))
     joined = " ".join(["", *column, ""])

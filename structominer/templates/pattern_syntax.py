@@ -70,10 +70,10 @@ def pattern_error(text: str, position: int, problem: str) -> SchemaError:
 
 def read_pattern(text: str, context: Mapping[str, Any]) -> list[str | Slot]:
     """The pattern as literal text, without its comments, and holes."""
-    return _Reader(text, context).read()
+    return _PatternParser(text, context).read()
 
 
-class _Reader:
+class _PatternParser:
     def __init__(self, text: str, context: Mapping[str, Any]) -> None:
         self.text = text
         self.scope = {**_BUILT_IN_REGEXES, **PIPES, **context}

@@ -1,17 +1,21 @@
-"""The JSON file that a template is saved as."""
+"""Reads sample files, and reads and writes the JSON file that a template is saved as."""
+
+from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from structominer.errors import SchemaError
+from structominer.errors import PageError, SchemaError
+from structominer.page import PageInput, load_page
 
 _FORMAT = "structominer-template"
 _FORMAT_VERSION = 1
 
 
-class Stored(NamedTuple):
+class StoredTemplate(NamedTuple):
     html: bool
     tolerance: int
     samples: int
@@ -19,14 +23,14 @@ class Stored(NamedTuple):
     hole_shapes: list[str]
 
 
-def write_template(path: str | os.PathLike[str], stored: Stored) -> None:
+def write_template(path: str | os.PathLike[str], stored: StoredTemplate) -> None:
     content = {"format": _FORMAT, "format_version": _FORMAT_VERSION, **stored._asdict()}
     # Raw text keeps two neighbouring surrogates apart. Escaped, JSON would join them.
     text = json.dumps(content, indent=1, ensure_ascii=False) + "\n"
     Path(path).write_bytes(text.encode("utf-8", "surrogatepass"))
 
 
-def read_template(path: str | os.PathLike[str]) -> Stored:
+def read_template(path: str | os.PathLike[str]) -> StoredTemplate:
     try:
         content = json.loads(Path(path).read_bytes())
     except (ValueError, RecursionError) as error:
@@ -38,13 +42,13 @@ def read_template(path: str | os.PathLike[str]) -> Stored:
             f"{path} has format version {version!r}, and this release reads version "
             f"{_FORMAT_VERSION}; upgrade structominer"
         )
-    stored = Stored._make(map(content.get, Stored._fields))
-    if not _is_sound(stored):
+    stored = StoredTemplate._make(map(content.get, StoredTemplate._fields))
+    if not _is_valid(stored):
         raise SchemaError(f"the saved template {path} is damaged; learn it again")
     return stored
 
 
-def _is_sound(stored: Stored) -> bool:
+def _is_valid(stored: StoredTemplate) -> bool:
     return (
         type(stored.html) is bool
         and all(type(count) is int and count >= 0 for count in (stored.tolerance, stored.samples))
@@ -56,3 +60,16 @@ def _is_sound(stored: Stored) -> bool:
 
 def _is_list_of_texts(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def read_sample(page: PageInput, encoding: str | None = None) -> str:
+    """The text of a file, bytes or a response, decoded as a page is. A string stays as it is."""
+    text = page if isinstance(page, str) else load_page(page, encoding=encoding).text
+    if text is None:
+        raise PageError("a sample is text, bytes, a Path or a response, not a tree")
+    return text
+
+
+def plain_newlines(text: str, literals: Iterable[str] = ()) -> str:
+    """The text with `\\n` for `\\r\\n`, unless the literals that it must fit have `\\r` too."""
+    return text if any("\r\n" in literal for literal in literals) else text.replace("\r\n", "\n")

@@ -11,8 +11,13 @@ from typing import Self
 from structominer.errors import NoMatch, PageError, SchemaError
 from structominer.templates.align import align, check_length
 from structominer.templates.matching import fill_holes
-from structominer.templates.samples import plain_newlines, read_sample
-from structominer.templates.storage import Stored, read_template, write_template
+from structominer.templates.storage import (
+    StoredTemplate,
+    plain_newlines,
+    read_sample,
+    read_template,
+    write_template,
+)
 from structominer.templates.words import kind
 
 _SHAPE_EDGE = 10
@@ -108,7 +113,7 @@ class Template:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the template as JSON, which every later release can load."""
         is_html, literals = isinstance(self, HTMLTemplate), list(self.literals)
-        stored = Stored(is_html, self.tolerance, self.version, literals, self.hole_shapes())
+        stored = StoredTemplate(is_html, self.tolerance, self.version, literals, self.hole_shapes())
         write_template(path, stored)
 
     @classmethod

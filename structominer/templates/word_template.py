@@ -10,13 +10,13 @@ from typing import Self
 from structominer.errors import ConversionError, NoMatch, SchemaError
 from structominer.templates.matching import fill_holes
 from structominer.templates.template import Template, check_names
-from structominer.templates.words import is_seam, is_spaced_word_character, is_word_edge
+from structominer.templates.words import is_spaced_word_character, is_token_edge, is_word_edge
 from structominer.values.text import collapse
 
 Names = tuple[str | None, ...]
 
 
-class Misfit(NoMatch, ConversionError):
+class TemplateMismatch(NoMatch, ConversionError):
     """A `NoMatch` that a field reports with what to change."""
 
 
@@ -99,10 +99,10 @@ class WordTemplate:
     def _extract_finely(self, text: str) -> tuple[str, ...]:
         try:
             # The literals themselves may ask for a finer cut: `{hours}h`, `{start}-{end}`.
-            return tuple(fill_holes(self.literals, text, is_seam))
+            return tuple(fill_holes(self.literals, text, is_token_edge))
         except NoMatch as error:
             hint = "correct the template, or add this text to its samples"
-            raise Misfit(str(error), hint) from None
+            raise TemplateMismatch(str(error), hint) from None
 
 
 class Hole:

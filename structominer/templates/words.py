@@ -14,7 +14,7 @@ _NUMBER = re.compile(
 )
 _DATE_OR_TIME = re.compile(r"(?<!\d)(?:\d{1,4}([-/])\d\d?\1\d{1,4}|\d\d?(?::\d\d){1,2})(?!\d)")
 # How far those two must see on each side of a place to tell whether it is inside a match.
-_REACH = 10
+_WINDOW = 10
 _JOINED_WORD = re.compile(
     r"(?<=[^\W\d])[-‐‑'’][^\W\d]|(?<=[^\W\d][-‐‑'’])[^\W\d]|(?<=\w)_|(?<=_)\w"
 )
@@ -24,7 +24,7 @@ _UNSPACED = re.compile(
     "\U00020000-\U0003ffff]"
 )
 # Most cuts are beside a sign of markup, a space or punctuation, and need no closer look.
-_PLAIN_CUT = re.compile(
+OBVIOUS_EDGE = re.compile(
     r"""(?<=[<>"=;()\n]). | [<>"=;()\n%] | [,.:](?![^ ])
       | (?<!\d)[ ] | [ ](?!\d) | (?<=[ ])\D | (?<=\D[ ]) | (?<![-−–].)(?<=[$£€])\d""",
     re.DOTALL | re.VERBOSE,
@@ -45,9 +45,9 @@ def is_spaced_word_character(character: str) -> bool:
     return kind(character) in (DIGIT, LETTER)
 
 
-def is_seam(text: str, index: int) -> bool:
+def is_token_edge(text: str, index: int) -> bool:
     """Whether a cut before `index` leaves numbers and runs of letters whole, as in `12|kg`."""
-    if not 0 < index < len(text) or _PLAIN_CUT.match(text, index):
+    if not 0 < index < len(text) or OBVIOUS_EDGE.match(text, index):
         return True
     before, after = text[index - 1], text[index]
     if _is_mark(after) or kind(before) == kind(after) == LETTER:
@@ -57,18 +57,18 @@ def is_seam(text: str, index: int) -> bool:
 
 def is_word_edge(text: str, index: int) -> bool:
     """Whether a cut before `index` leaves every word whole, even `B52`, `O'Neil` and `12:30`."""
-    if not 0 < index < len(text) or _PLAIN_CUT.match(text, index):
+    if not 0 < index < len(text) or OBVIOUS_EDGE.match(text, index):
         return True
     kinds = {kind(text[index - 1]), kind(text[index])}
     if kinds <= {DIGIT, LETTER} or kinds == {UNSPACED_LETTER}:
         return False
     if _JOINED_WORD.match(text, index) or _is_inside(_DATE_OR_TIME, text, index):
         return False
-    return is_seam(text, index)
+    return is_token_edge(text, index)
 
 
 def _is_inside(shape: re.Pattern[str], text: str, index: int) -> bool:
-    for found in shape.finditer(text, max(0, index - _REACH), index + _REACH):
+    for found in shape.finditer(text, max(0, index - _WINDOW), index + _WINDOW):
         if found.end() > index:
             return found.start() < index
     return False

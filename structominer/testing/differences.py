@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from structominer.document import Document
 from structominer.errors import PageError
 from structominer.monitoring.explain import Explanation
-from structominer.monitoring.explain.facts import facts
+from structominer.monitoring.explain.rendering import facts
 from structominer.monitoring.explain.wording import counted, one_line, shown
 
 _SHOWN = 10
-_LEAD_IN = 30
+_SHOWN_BEFORE = 30
 
 
 class _Absent:
@@ -86,8 +86,8 @@ def side_by_side(expected: Any, actual: Any) -> tuple[str, str]:
         one, other = (f"{counted(len(v), 'item')}: {shown(v)}" for v in (expected, actual))
         return one, other
     if isinstance(expected, str) and isinstance(actual, str):
-        start = sum(takewhile(bool, map(str.__eq__, expected, actual))) - _LEAD_IN
-        if start > _LEAD_IN:
+        start = sum(takewhile(bool, map(str.__eq__, expected, actual))) - _SHOWN_BEFORE
+        if start > _SHOWN_BEFORE:
             return f"...{shown(expected[start:])}", f"...{shown(actual[start:])}"
     return shown(expected), shown(actual)
 
@@ -95,16 +95,16 @@ def side_by_side(expected: Any, actual: Any) -> tuple[str, str]:
 def _trace(keys: tuple[Any, ...], document: Mapping[str, Any]) -> tuple[str, Explanation | None]:
     """The path that the keys spell, and the explanation of the nearest value on it."""
     if not isinstance(document, Document) or not keys or keys[0] not in document:
-        return _spelt(keys).removeprefix("."), None
+        return _path_suffix(keys).removeprefix("."), None
     bound, rest = document(keys[0]), keys[1:]
     with suppress(LookupError, TypeError):
         while rest:
             bound, rest = bound(rest[0]), rest[1:]
     try:
-        return bound.path + _spelt(rest), bound.explain()
+        return bound.path + _path_suffix(rest), bound.explain()
     except PageError:  # The document was pickled.
-        return bound.path + _spelt(rest), None
+        return bound.path + _path_suffix(rest), None
 
 
-def _spelt(keys: Sequence[Any]) -> str:
+def _path_suffix(keys: Sequence[Any]) -> str:
     return "".join(f".{key}" if str(key).isidentifier() else f"[{key!r}]" for key in keys)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from structominer import Pattern
 from structominer.errors import ConversionError, SchemaError
-from structominer.templates.pattern_scanner import Scanner
+from structominer.templates.pattern_search import SegmentScanner
 from structominer.templates.pipes import clean_html
 
 ROWS = """
@@ -123,7 +123,9 @@ def test_findall_gives_what_a_scan_does(parts, is_element, data):
     noise = st.lists(st.sampled_from(PIECES), max_size=3).map("".join)
     near = (noise if part in HOLES else st.sampled_from([part, part, f"{part} "]) for part in parts)
     html = "".join(data.draw(st.lists(st.tuples(*near).map("".join) | noise, max_size=5)))
-    records = pattern._records(list(Scanner(pattern._layout, " ".join(html.split())).matches()))
+    records = pattern._records(
+        list(SegmentScanner(pattern._compiled, " ".join(html.split())).matches())
+    )
     assert (pattern.findall(html), pattern.search(html)) == (records, next(iter(records), None))
 
 

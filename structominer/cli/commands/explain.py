@@ -13,7 +13,7 @@ from structominer.cli.inputs import context_options, page_options
 from structominer.cli.messages import printable
 from structominer.cli.one_page import read_pages
 from structominer.loading import load_class
-from structominer.monitoring.explain.text import ITEMS_SHOWN, render_text
+from structominer.monitoring.explain.rendering import ITEMS_SHOWN, render_text
 
 
 @click.command("explain")

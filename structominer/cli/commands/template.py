@@ -12,7 +12,7 @@ from structominer.cli.inputs import load_entry, page_entries
 from structominer.cli.messages import describe, printable
 from structominer.errors import NoMatch, PageError, StructominerError
 from structominer.plain import to_json
-from structominer.templates.samples import plain_newlines, read_sample
+from structominer.templates.storage import plain_newlines, read_sample
 from structominer.templates.template import HTMLTemplate, Template, check_names
 from structominer.templates.word_template import WordTemplate
 
@@ -74,7 +74,7 @@ def learn(
 def show(saved: str, exact: bool, color: bool | None) -> None:
     """Print a template, with its holes numbered and in colour."""
     template = Template.load(saved)
-    first, *rest = _fitted(template, exact).literals
+    first, *rest = _normalized(template, exact).literals
     shown = printable(first) + "".join(
         click.style(f"{{{{{number}}}}}", fg="black", bg="yellow") + printable(literal)
         for number, literal in enumerate(rest, 1)
@@ -93,7 +93,7 @@ def extract(
 ) -> None:
     """Write what each file has in the holes, as one line of JSON."""
     template = Template.load(saved)
-    fitted = _fitted(template, exact)
+    fitted = _normalized(template, exact)
     keys = None
     if names is not None:
         keys = check_names([name.strip() or None for name in names.split(",")], fitted.literals)
@@ -119,7 +119,7 @@ def _check_is_template(output: str) -> None:
         raise PageError(f"{output} is not a template, so it stays; write to another file") from None
 
 
-def _fitted(template: Template, exact: bool) -> Template | WordTemplate:
+def _normalized(template: Template, exact: bool) -> Template | WordTemplate:
     """Two samples from the 1950s share `195`, but a command should not print `2` for 1952."""
     return template if exact else WordTemplate.from_template(template)
 

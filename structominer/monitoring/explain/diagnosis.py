@@ -20,9 +20,9 @@ from structominer.sources.selectors import CSS, Selector
 from structominer.values.text import Element
 from structominer.xpath.syntax import Literal, Path, walk
 
-_CANDIDATES = 3
-_LEAST_LIKENESS = 0.65
-_SPREAD = 0.14
+_MAX_CANDIDATES = 3
+_MIN_SIMILARITY = 0.65
+_SCORE_MARGIN = 0.14
 """How far behind the best candidate another may be."""
 _LONGEST_WORD = 60
 _QUOTED = r"""'[^']*'|"[^"]*"|\\."""
@@ -31,7 +31,7 @@ _CSS_TOKEN = re.compile(rf"{_QUOTED}|(?P<cut>[\s>+~]+|[.#\[]|:+)|(?P<either>,)|[
 _WRAPPED = re.compile(r"\s*[\w:-]*\((.*)\)(?:\[[^\]]*\])*\s*", re.DOTALL)
 
 
-class Candidate(NamedTuple):
+class SimilarElement(NamedTuple):
     """An element that resembles what a selector asks for, and its text."""
 
     element: Element
@@ -45,7 +45,7 @@ class Diagnosis(NamedTuple):
     matching: str = ""
     matches: int = 0
     rest: str = ""
-    candidates: Sequence[Candidate] = ()
+    candidates: Sequence[SimilarElement] = ()
     hint: str | None = None
 
 
@@ -56,7 +56,7 @@ def diagnose(source: Source, scope: Match, page: Page) -> Diagnosis:
     if not isinstance(source, Selector) or holder is None:
         return Diagnosis(source, hint=hint)
     for start, rest in sorted(_cuts(source, source.selector), key=lambda cut: -len(cut[0])):
-        if (matching := _attempt(source, start)) and (found := _nodes(matching, scope, page)):
+        if (matching := _try_selector(source, start)) and (found := _nodes(matching, scope, page)):
             nearest = _nearest(source, matching, found, holder, page)
             return Diagnosis(source, start, len(found), rest, nearest, hint)
     return Diagnosis(source, candidates=_nearest(source, None, [], holder, page), hint=hint)
@@ -86,7 +86,7 @@ def _inner_cuts(source: Selector, text: str) -> Iterator[tuple[str, str]]:
         yield from _cuts(source, wrapped[1])
 
 
-def _attempt(source: Selector, text: str) -> Selector | None:
+def _try_selector(source: Selector, text: str) -> Selector | None:
     try:
         return type(source)(text, source.namespaces)
     except SchemaError:
@@ -104,26 +104,30 @@ def _nodes(selector: Selector, scope: Match, page: Page) -> list[Element]:
 
 def _nearest(
     source: Selector, matching: Selector | None, found: list[Element], holder: Element, page: Page
-) -> list[Candidate]:
+) -> list[SimilarElement]:
     """The elements whose names, tag and place are most like what the rest of the selector asks."""
     words = _words(source) - _words(matching)
     tag = _last_tag(source)
     reached = set(found)
     inside = set(reached)
-    likeness = cache(lambda name: max((_likeness(word, name) for word in words), default=0.0))
+    similarity = cache(lambda name: max((_similarity(word, name) for word in words), default=0.0))
     scores = {}
     for element in holder.iter(etree.Element):
         if element.getparent() in inside:
             inside.add(element)
-        like = max(map(likeness, _names(element)), default=0.0) if words else 0.0
+        like = max(map(similarity, _names(element)), default=0.0) if words else 0.0
         is_tag = local_name(element) == tag
         is_near = element in reached or element.getparent() in reached
-        if like >= _LEAST_LIKENESS:
+        if like >= _MIN_SIMILARITY:
             scores[element] = 1 + like + 0.2 * is_tag + 0.1 * (element in inside)
         elif (is_tag and (element in inside or not reached)) or is_near:
             scores[element] = 0.4 * is_tag + 0.2 * is_near + 0.15 * (element not in reached)
-    best = nlargest(_CANDIDATES, scores, key=scores.__getitem__)
-    return [Candidate(e, text_of(e, page)) for e in best if scores[e] > scores[best[0]] - _SPREAD]
+    best = nlargest(_MAX_CANDIDATES, scores, key=scores.__getitem__)
+    return [
+        SimilarElement(e, text_of(e, page))
+        for e in best
+        if scores[e] > scores[best[0]] - _SCORE_MARGIN
+    ]
 
 
 def _words(selector: Selector | None) -> set[str]:
@@ -146,10 +150,10 @@ def _names(element: Element) -> Iterator[str]:
     return (text.casefold() for text in texts if 0 < len(text) <= _LONGEST_WORD)
 
 
-def _likeness(word: str, name: str) -> float:
+def _similarity(word: str, name: str) -> float:
     if word == name:
         return 1.0
     matcher = SequenceMatcher(None, word, name)
     if word in name and " " not in name:
         return 0.7 + 0.3 * matcher.ratio()
-    return matcher.ratio() if matcher.quick_ratio() >= _LEAST_LIKENESS else 0.0
+    return matcher.ratio() if matcher.quick_ratio() >= _MIN_SIMILARITY else 0.0

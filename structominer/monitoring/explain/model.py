@@ -23,7 +23,7 @@ from structominer.values.text import Element
 Status: TypeAlias = Literal["found", "missing", "failed", "dropped"]
 
 
-class Step(NamedTuple):
+class ProcessingStep(NamedTuple):
     """One processor, or the conversion, with what it returned or raised."""
 
     kind: str
@@ -32,7 +32,7 @@ class Step(NamedTuple):
     error: Exception | None = None
 
 
-class Attempt(NamedTuple):
+class SourceAttempt(NamedTuple):
     """One source that was tried. `problem` says why it could not be searched."""
 
     source: Source
@@ -56,7 +56,7 @@ class Explanation:
     value: Any = None
     status: Status = "found"
     error: FieldError | None = None
-    steps: list[Step] = dataclasses.field(default_factory=list)
+    steps: list[ProcessingStep] = dataclasses.field(default_factory=list)
     children: list[Explanation] = dataclasses.field(default_factory=list)
     note: str | None = None
 
@@ -83,17 +83,17 @@ class Explanation:
         return str(read_text(self.field, self.match, self.page)) if self.field._reads_text else None
 
     @cached_property
-    def sources(self) -> list[Attempt]:
+    def sources(self) -> list[SourceAttempt]:
         """The sources that were tried, up to the one that gave the match."""
-        attempts: list[Attempt] = []
+        attempts: list[SourceAttempt] = []
         for source in () if self.field is None else describe(self.field).searched:
             try:
                 matches = source.find(self.scope, self.page)
             except ConversionError as error:
-                return [*attempts, Attempt(source, 0, False, str(error))]
+                return [*attempts, SourceAttempt(source, 0, False, str(error))]
             # `string(//p)` gives an empty string where `//p` matches nothing.
             count = sum(match != "" or element_of(match) is not None for match in matches)
-            attempts.append(Attempt(source, count, self._came_from(source)))
+            attempts.append(SourceAttempt(source, count, self._came_from(source)))
             if attempts[-1].used:
                 break
         return [attempt for attempt in attempts if not isinstance(attempt.source, Parent)]
@@ -146,11 +146,11 @@ class Explanation:
         return iter(self.children)
 
     def __repr__(self) -> str:
-        from structominer.monitoring.explain.text import render_text
+        from structominer.monitoring.explain.rendering import render_text
 
         return render_text(self)
 
     def _repr_html_(self) -> str:
-        from structominer.monitoring.explain.table import render_table
+        from structominer.monitoring.explain.rendering import render_table
 
         return render_table(self)

@@ -6,9 +6,9 @@ from collections import defaultdict
 from html import escape
 from importlib.resources import files
 
-from structominer.monitoring.explain.facts import facts, outcome, worth_showing
-from structominer.monitoring.explain.inert import Mark, inert_copy
 from structominer.monitoring.explain.model import Explanation
+from structominer.monitoring.explain.rendering import children_to_show, facts, outcome
+from structominer.monitoring.explain.sanitizer import Mark, sanitized_copy
 from structominer.monitoring.explain.wording import counted, one_line
 from structominer.values.text import Element
 
@@ -37,7 +37,7 @@ def render_report(explanation: Explanation) -> str:
     fields = explanation.children if is_document else [explanation]
     title = escape(type(explanation.value).__name__ if is_document else one_line(explanation.path))
     marks, anchors = _marks(fields)
-    page = f"{_HEAD}{_style('marks.css')}{inert_copy(explanation.page, marks)}"
+    page = f"{_HEAD}{_style('marks.css')}{sanitized_copy(explanation.page, marks)}"
     cards = "".join(
         f'<section class="c{index % _COLOURS}">{_entry(field, "", anchors)}</section>'
         for index, field in enumerate(fields)
@@ -98,7 +98,7 @@ def _entry(node: Explanation, parent_path: str, anchors: dict[Explanation, str])
         f'<dt class="{label}">{label}</dt><dd class="{label}">{escape(text)}</dd>'
         for label, text in facts(node)
     )
-    children, omitted = worth_showing(node, _ITEMS_SHOWN)
+    children, omitted = children_to_show(node, _ITEMS_SHOWN)
     inside = "".join(_entry(child, node.path, anchors) for child in children)
     if omitted:
         inside += f"<p>and {omitted:,} more</p>"

@@ -13,7 +13,7 @@ from structominer.engine.run import NO_PAGE, Place, path_of
 from structominer.errors import ExtractionError, FieldError, PageError, SchemaError
 from structominer.fields.base import Field
 from structominer.fields.definition import MISSING
-from structominer.monitoring.explain.model import Explanation, Step
+from structominer.monitoring.explain.model import Explanation, ProcessingStep
 from structominer.monitoring.explain.wording import shown
 from structominer.page import Page
 from structominer.plain import plain
@@ -117,13 +117,15 @@ class _Recorder:
         try:
             value = call()
         except Exception as error:
-            node.steps.append(Step(kind, name, error=error))
+            node.steps.append(ProcessingStep(kind, name, error=error))
             raise
-        node.steps.append(Step(kind, name, plain(value)))  # Later steps may change it in place.
+        node.steps.append(
+            ProcessingStep(kind, name, plain(value))
+        )  # Later steps may change it in place.
         if kind == "filter" and not value:
             node.status = "dropped"
         if kind == "error_handler" or node.status == "dropped":
-            _forgive(node, name)
+            _clear_errors(node, name)
         return value
 
     def failed(self, place: Place, failure: FieldError, error: Exception) -> None:
@@ -165,7 +167,7 @@ class _Recorder:
             self._name_parts(child, path + suffix + (" key" if is_key else ""))
 
 
-def _forgive(node: Explanation, processor: str) -> None:
+def _clear_errors(node: Explanation, processor: str) -> None:
     """Failures inside a value that is dropped, or that a handler replaces, are not errors."""
     for part in node.walk():
         if part.error is not None:

@@ -11,7 +11,7 @@ from structominer.values.text import Element
 
 _WIDTH = 120
 _LAST_COUNTED_LINE = 65534  # libxml2 keeps an element's line in 16 bits.
-_TELLING_ATTRIBUTES = ("id", "class", "name", "property", "itemprop", "rel", "type")
+_IDENTIFYING_ATTRIBUTES = ("id", "class", "name", "property", "itemprop", "rel", "type")
 
 
 def one_line(text: str, width: int = _WIDTH) -> str:
@@ -31,7 +31,7 @@ def start_tag(element: Element) -> str:
     """The element's name with the attributes that identify it."""
     if not isinstance(element.tag, str):
         return "<!-- -->"
-    names = [n for n in element.attrib if n in _TELLING_ATTRIBUTES or n.startswith("data-test")]
+    names = [n for n in element.attrib if n in _IDENTIFYING_ATTRIBUTES or n.startswith("data-test")]
     attributes = "".join(f' {name}="{one_line(element.attrib[name], 40)}"' for name in names)
     return one_line(f"<{local_name(element)}{attributes}>")
 

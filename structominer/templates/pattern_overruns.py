@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from structominer.templates.markup import element_ends
-from structominer.templates.pattern_scanner import Hit, Scanner
-from structominer.templates.pattern_segments import Layout
+from structominer.templates.pattern_compiler import CompiledPattern
+from structominer.templates.pattern_search import PatternMatch, SegmentScanner
 
 _PART_OF_A_RECORD = re.compile(
     r"(?i)<t[dh]\b|<(?:a|b|dd|div|em|font|i|p|span|strong)\b(?!.*class=)"
@@ -22,33 +22,33 @@ _CONTAINER = re.compile(
              | (div|section|dl|table|p)(?=[\s>])(?:[^<>]*?\sclass=["']?([\w-]*+))?)""",
     re.VERBOSE,
 )
-_REGULAR = 3
+_ENOUGH_MATCHES = 3
 """This many matches, all alike, show what a record looks like."""
 
 
-def borrowers(layout: Layout, hits: Sequence[Hit]) -> list[Hit]:
+def overruns(compiled: CompiledPattern, hits: Sequence[PatternMatch]) -> list[PatternMatch]:
     """The matches, all in one markup, that end with a part of their neighbour."""
-    if not hits or layout.leading or layout.element:
+    if not hits or compiled.leading or compiled.element:
         return []
-    markup, opens = hits[0].string, layout.first.regex
+    markup, opens = hits[0].string, compiled.first.regex
     if not (holding := [h for h in hits for a, b in [h.span()] if opens.search(markup, a + 1, b)]):
         return []
-    scanner = Scanner(layout, markup)
+    scanner = SegmentScanner(compiled, markup)
     inner = {hit: at for hit in holding if (at := _inner_start(hit, opens, scanner)) is not None}
     if len(inner) < len(hits):
         return list(inner)
     opening = opens.match(markup, hits[0].span()[0])
-    if len(hits) < _REGULAR and not (opening and _PART_OF_A_RECORD.match(opening[0])):
+    if len(hits) < _ENOUGH_MATCHES and not (opening and _PART_OF_A_RECORD.match(opening[0])):
         return list(inner)
     befores = [0, *(hit.span()[1] for hit in hits)]
     return [
         hit
         for hit, before in zip(hits, befores, strict=False)
-        if _moves_on(hit, inner[hit], before)
+        if _enters_next_container(hit, inner[hit], before)
     ]
 
 
-def _inner_start(hit: Hit, opens: re.Pattern[str], scanner: Scanner) -> int | None:
+def _inner_start(hit: PatternMatch, opens: re.Pattern[str], scanner: SegmentScanner) -> int | None:
     """Where the last match starts that has the hit's end, but not its captures."""
     (start, end), found = hit.span(), None
     openings = opens.finditer(hit.string, start, end)
@@ -62,7 +62,7 @@ def _inner_start(hit: Hit, opens: re.Pattern[str], scanner: Scanner) -> int | No
     return found
 
 
-def _moves_on(hit: Hit, inner: int, before: int) -> bool:
+def _enters_next_container(hit: PatternMatch, inner: int, before: int) -> bool:
     """Whether the hit leaves a container for another of its kind, which holds the inner match."""
     markup, (start, end) = hit.string, hit.span()
     stop = markup.find(">", inner, end) + 1 or inner

@@ -1,7 +1,7 @@
-"""Turns a pattern's literals and holes into one regex for each stretch between wildcards.
+"""Compiles a pattern into segments: one regex for each stretch between two wildcards.
 
-No regex holds a wildcard, so there is nothing for wildcards to backtrack over. The regexes match
-text whose whitespace is collapsed.
+No regex holds a wildcard, so wildcards cannot backtrack. The regexes match text whose whitespace
+is collapsed. Collapsing costs more than matching, so most patterns also get a form for raw markup.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ class Segment(NamedTuple):
     """Its holes, and the regexes of its spaces and literals."""
 
 
-class SoleElement(NamedTuple):
+class EnclosingElement(NamedTuple):
     """The element that a pattern is the whole of."""
 
     name: str
@@ -40,21 +40,21 @@ class SoleElement(NamedTuple):
     """How many the pattern has. Only with more can a match have left its element."""
 
 
-class Layout(NamedTuple):
+class CompiledPattern(NamedTuple):
     """Segments with a wildcard between each two, and perhaps one before and one after them all."""
 
     leading: Slot | None
     first: Segment
     rest: list[tuple[Slot, Segment]]
     trailing: Slot | None
-    element: SoleElement | None
+    element: EnclosingElement | None
 
     @property
     def segments(self) -> list[Segment]:
         return [self.first, *(segment for _, segment in self.rest)]
 
 
-def lay_out(text: str, parts: Sequence[Token]) -> Layout:
+def compile_pattern(text: str, parts: Sequence[Token]) -> CompiledPattern:
     tokens = _trimmed(_tokens(text, parts))
     wildcards: list[Slot] = []
     stretches: list[list[Token]] = [[]]
@@ -72,11 +72,13 @@ def lay_out(text: str, parts: Sequence[Token]) -> Layout:
             raise pattern_error(text, wildcard.position, problem)
     leading = None if stretches[0] else wildcards.pop(0)
     trailing = None if stretches[-1] else wildcards.pop()
-    element = _sole_element("".join(t if isinstance(t, str) else "{}" for t in tokens))
+    element = _enclosing_element("".join(t if isinstance(t, str) else "{}" for t in tokens))
     if element and stretches[0][-1] == re.escape(element.name) and len(stretches[0]) <= 3:
         stretches[0].append(_END_OF_NAME)
     first, *rest = (_segment(text, stretch) for stretch in stretches if stretch)
-    return Layout(leading, first, list(zip(wildcards, rest, strict=True)), trailing, element)
+    return CompiledPattern(
+        leading, first, list(zip(wildcards, rest, strict=True)), trailing, element
+    )
 
 
 def _tokens(text: str, parts: Sequence[Token]) -> list[Token]:
@@ -98,8 +100,8 @@ def _tokens(text: str, parts: Sequence[Token]) -> list[Token]:
 
 def _trimmed(tokens: list[Token]) -> list[Token]:
     """Without what says nothing at either end: spaces and `re.ignore`."""
-    telling = [i for i, token in enumerate(tokens) if token != SPACE and not _skips(token)]
-    return tokens[telling[0] : telling[-1] + 1] if telling else []
+    significant = [i for i, token in enumerate(tokens) if token != SPACE and not _skips(token)]
+    return tokens[significant[0] : significant[-1] + 1] if significant else []
 
 
 def _spaced(tokens: list[Token]) -> list[Token]:
@@ -119,13 +121,15 @@ def _spaced(tokens: list[Token]) -> list[Token]:
 
 def _space_between(before: Token, after: Token, has_space: bool) -> str:
     at_tag = _is_tag(before, (">", "/>")) or _is_tag(after, ("<", ">", "/>"))
-    if has_space and not (at_tag or _is_sign(before, -1, after) or _is_sign(after, 0, before)):
+    if has_space and not (
+        at_tag or _is_delimiter(before, -1, after) or _is_delimiter(after, 0, before)
+    ):
         return SPACE
     # Captures are trimmed, and a regex that starts with a literal is found far more quickly.
     return OPTIONAL_SPACE if (has_space or at_tag) and not _is_wildcard(before) else ""
 
 
-def _is_sign(token: Token, facing: int, neighbour: Token) -> bool:
+def _is_delimiter(token: Token, facing: int, neighbour: Token) -> bool:
     """Whether the token faces its neighbour with punctuation that parts them without a space.
 
     A lone sign cannot: the space is all that tells `{{a}} - {{b}}` from the hyphen in a name.
@@ -165,7 +169,7 @@ def _segment(text: str, stretch: list[Token]) -> Segment:
     return Segment(regex, [group_name(slot) for slot in slots if slot.captures], stretch)
 
 
-def _sole_element(outline: str) -> SoleElement | None:
+def _enclosing_element(outline: str) -> EnclosingElement | None:
     opening = _OPENING_TAG.match(outline)
     if not opening:
         return None
@@ -173,4 +177,36 @@ def _sole_element(outline: str) -> SoleElement | None:
     if element_ends(outline, opening[1]).get(0) != len(outline):
         return None
     end_tag = re.compile(f"</(?i:{re.escape(opening[1])})")
-    return SoleElement(opening[1], end_tag, len(end_tag.findall(outline)))
+    return EnclosingElement(opening[1], end_tag, len(end_tag.findall(outline)))
+
+
+_RAW_SPACES = {SPACE: r"\s++", OPTIONAL_SPACE: r"\s*+"}
+_CANNOT_MATCH_SPACE = re.compile(
+    r"""(?: [\w|)?+*{},:/=%#@"'<>&;-] | \(\?[ai]*: | \((?!\?) | \\[dw.$()+?*/|-]
+          | \[ (?: [0-9A-Za-z]-[0-9A-Za-z] | [\w.,:/+] | \\[dw.] )+ -? \] )*+""",
+    re.VERBOSE,
+)
+
+
+def for_raw_markup(compiled: CompiledPattern) -> CompiledPattern | None:
+    """A compiled that finds the same before whitespace is collapsed, if there is one."""
+    if not all(_ignores_spacing(segment.tokens) for segment in compiled.segments):
+        return None
+    rest = [(wildcard, _raw(segment)) for wildcard, segment in compiled.rest]
+    return compiled._replace(first=_raw(compiled.first), rest=rest)
+
+
+def _ignores_spacing(segment: list[Token]) -> bool:
+    # From each place in a long run of whitespace, a search for a space would read to its end.
+    if segment[0] in (SPACE, OPTIONAL_SPACE):
+        return False
+    regexes = (token.regex or "" for token in segment if isinstance(token, Slot))
+    return all(
+        regex == TAG or (_CANNOT_MATCH_SPACE.fullmatch(regex) and not re.match(regex, ""))
+        for regex in regexes
+    )
+
+
+def _raw(segment: Segment) -> Segment:
+    tokens = [_RAW_SPACES.get(t, t) if isinstance(t, str) else t for t in segment.tokens]
+    return Segment(re.compile(regex_of(tokens)), segment.groups, tokens)

@@ -56,7 +56,7 @@ class Mark(NamedTuple):
     kind: str
 
 
-def inert_copy(page: Page, marks: Mapping[Element, Sequence[Mark]]) -> str:
+def sanitized_copy(page: Page, marks: Mapping[Element, Sequence[Mark]]) -> str:
     """The markup of the page, followed by a list of the matches that it does not show."""
     copier = _Copier(marks)
     root = page.root
