@@ -1,4 +1,4 @@
-"""The pages of a command that looks closely at one, or at a few."""
+"""Loads the pages of `explain` and `repair`, with the settings in a fixture's snapshot."""
 
 from __future__ import annotations
 
@@ -37,13 +37,17 @@ def read_pages(
 
 def _as_saved(entry: Entry, options: LoadOptions) -> LoadOptions:
     """A fixture has the URL, encoding, time of download and context that its snapshot keeps."""
-    saved = Snapshot()
+    path, saved = Path(entry.source), None
     if isinstance(entry, File):
         with suppress(OSError, ValueError):
-            saved = Snapshot.load(snapshot_path(Path(entry.source)))
+            saved = Snapshot.load(snapshot_path(path))
+    if saved is None:
+        return options
+    if snapshot_path(path) == path:
+        raise PageError(f"{path} is a snapshot; give the saved page beside it")
     return options._replace(
         url=options.url or saved.url,
         encoding=options.encoding or saved.encoding,
         fetched=options.fetched or saved.fetched,
-        context=options.context or saved.context,
+        context={**saved.page_context, **(options.context or {})} or None,
     )

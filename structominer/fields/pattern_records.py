@@ -35,10 +35,9 @@ from structominer.templates.words import is_token_edge
 from structominer.values.text import Element
 
 _SHOWN_AROUND = 20
-_SEEN_AROUND = 200
 _SPACES = re.compile(r"\s+")
 _DELIMITERS = tuple('<>"=;()')
-"""No word or number goes on past one of these."""
+"""Characters that are never inside a word or number."""
 _ENCLOSING = re.compile(r'(?:>|(?:\s[\w:-]++|href|src)=")\s*+\Z')
 
 
@@ -105,7 +104,8 @@ class PatternRecord(StructuredField):
         if match.hit in match.searched.overruns:
             raise ConversionError(
                 f"the match from {match.text[: 2 * _SHOWN_AROUND]!r} runs on into another record",
-                "put the record's own tags around the pattern, as in <li>...</li>",
+                "put the record's own tags around the pattern, as in <li>...</li>; if a record "
+                "repeats the pattern's start, write each repeat in the pattern",
             )
         return match.text or "record"
 
@@ -175,7 +175,7 @@ class PatternRecord(StructuredField):
 
 
 def _enclosures(parts: Sequence[str | Slot]) -> Iterable[tuple[str | None, str | None]]:
-    """The holes whose place the pattern itself shows, each with what `MarkupIndex` says of it."""
+    """The holes that the pattern itself puts in text or an attribute, as `MarkupIndex.at`."""
     for before, slot, after in zip(parts, parts[1:], parts[2:], strict=False):
         if isinstance(slot, Slot) and isinstance(before, str) and isinstance(after, str):
             opening = _ENCLOSING.search(before)
@@ -195,7 +195,7 @@ class PipedField(Field[Any]):
 
 
 class _PipedList(Data):
-    """The list that a pipe made. Its texts are from the page, and not written for programs."""
+    """The list that a pipe returned. Its members are page text, so the locale applies."""
 
     __slots__ = ("_members",)
 
@@ -223,7 +223,7 @@ def _checked_hole(
     value: Any, slot: Slot, child: Field[Any], found: Occurrence, page: Page
 ) -> Match:
     markup, (start, end) = found.hit.string, found.hit.span(group_name(slot))
-    if not (_is_token_edge(markup, start) and _is_token_edge(markup, end)):
+    if not (_is_edge(found, start) and _is_edge(found, end)):
         around = _SPACES.sub(" ", markup[max(0, start - _SHOWN_AROUND) : end + _SHOWN_AROUND])
         raise ConversionError(
             f"{markup[start:end]!r} is only part of a word or number in {around!r}",
@@ -232,10 +232,10 @@ def _checked_hole(
     return _hole(value, slot, child, found, page)
 
 
-def _is_token_edge(markup: str, at: int) -> bool:
-    """As `is_token_edge` would say once whitespace is collapsed: `1\\n299` is one number."""
+def _is_edge(found: Occurrence, at: int) -> bool:
+    """`is_token_edge` with whitespace collapsed, so that `1\\n299` is one number."""
+    markup = found.hit.string
     if markup.startswith(_DELIMITERS, at) or markup.endswith(_DELIMITERS, 0, at):
         return True
-    before = _SPACES.sub(" ", markup[max(0, at - _SEEN_AROUND) : at])
-    after = _SPACES.sub(" ", markup[at : at + _SEEN_AROUND])
-    return is_token_edge(before + (after.lstrip() if before.endswith(" ") else after), len(before))
+    before, after = found.searched.markup_index.around(at)
+    return is_token_edge(before + after, len(before))

@@ -28,14 +28,14 @@ from structominer.fields.scalars import TextField, markup_of
 from structominer.fields.single import Absent, SingleOptions
 from structominer.page import Page, PageInput
 from structominer.sources.base import Source
-from structominer.sources.columns import RecordScopes, TextColumn, texts_of
+from structominer.sources.columns import RecordScopes, TextColumn, are_elements, texts_of
 from structominer.sources.matches import MachineText, Match, element_of, text_of
 from structominer.sources.page_text import PageText
 from structominer.templates.markup import MarkupIndex
 from structominer.templates.storage import plain_newlines, read_sample
 from structominer.templates.template import Template, check_names
-from structominer.templates.word_template import Names, WordTemplate
-from structominer.values.text import Element, collapse
+from structominer.templates.word_template import Names, Split, WordTemplate
+from structominer.values.text import Element, collapse, collapse_all
 
 _DIGITS = re.compile(r"\d(?: ?\d)*")
 
@@ -50,6 +50,8 @@ class TemplateField(StructuredField[Absent]):
         names: A name, or `None`, for each hole of a learned template, once widened to whole words.
         structure: Fields for the holes that are more than text.
         markup: Read the markup of the source, not its visible text.
+        split: Where to cut if the literal between two named holes stands more than once:
+            `"first"` or `"last"`. By default that is an error.
     """
 
     _reads_text = True
@@ -64,12 +66,16 @@ class TemplateField(StructuredField[Absent]):
         names: Iterable[str | None] | None = None,
         structure: Structure | None = None,
         markup: bool = False,
+        split: Split | None = None,
         **options: Unpack[SingleOptions[Absent]],
     ) -> None:
         if (template is None) == (samples is None):
             raise SchemaError("a TemplateField takes either template= or samples=")
         if tolerance and samples is None:
             raise SchemaError("tolerance= goes with samples=; a Template has its own")
+        if split not in (None, "first", "last"):
+            raise SchemaError(f'split= is "first" or "last", not {split!r}')
+        self._split = split
         self._names = _hole_names(template, names)
         self._given = _read_samples(samples) if template is None else _word_template(template)
         self._tolerance = tolerance
@@ -96,12 +102,17 @@ class TemplateField(StructuredField[Absent]):
 
     def _prepare(self, setting: Setting) -> None:
         super()._prepare(setting)
-        # With no source, only its place tells whether it reads the page or a parent's text.
+        # With no source, a top-level field reads the page's markup, and a child its parent's text.
         self._is_markup = self._reads_markup or isinstance(self._sources[0], PageText)
         self._template = self._normalized or self._normalized_template(self._is_markup)
         markup_index = MarkupIndex("".join(self._template.literals))
         places = accumulate(map(len, self._template.literals[:-1]))
         self._within = dict(zip(self._names, map(markup_index.at, places), strict=True))
+        self._text_holes = [
+            (index, name, isinstance(self._children[name], NumberField))
+            for index, name in enumerate(self._names)
+            if name is not None and not reads_markup(self._children[name])
+        ]
 
     def _normalized_template(self, is_markup: bool) -> WordTemplate:
         """The template, with whitespace as it will be in what the field reads."""
@@ -140,20 +151,26 @@ class TemplateField(StructuredField[Absent]):
         if self._is_markup or set(map(type, texts)) != {str}:
             return None
         columns = self._template.extract_columns(list(map(str.strip, map(self._clean, texts))))
+        if self._split != "first" and self._may_be_ambiguous(columns):
+            rows = zip(*columns, strict=True)
+            resolved = (self._template.resolve(row, self._names, self._split) for row in rows)
+            columns = list(zip(*resolved, strict=True))
         parts = {}
-        for name, holes in zip(self._names, columns, strict=True):
-            child = None if name is None else self._children[name]
-            if name is None or child is None or reads_markup(child):
-                continue
-            joins = map(_joins_digits, matches, holes, repeat(page))
-            if not (isinstance(child, NumberField) and any(joins)):
-                parts[name] = TextColumn(list(map(collapse, holes)), matches, _excerpt_of)
+        for index, name, is_number in self._text_holes:
+            holes = columns[index]
+            if not (is_number and _any_joins_digits(matches, holes, page)):
+                parts[name] = TextColumn(collapse_all(holes), matches, _excerpt_of)
         scopes = RecordScopes(texts, matches, partial(self._convert, page=page))
         scopes.parts = parts
         return scopes
 
+    def _may_be_ambiguous(self, columns: Sequence[Sequence[str]]) -> bool:
+        pairs = zip(self._template.literals[1:-1], columns[1:], strict=True)
+        return any(literal in "\0".join(column) for literal, column in pairs)
+
     def _holes_in(self, text: str) -> dict[str | None, str]:
-        return dict(zip(self._names, self._template.extract(text), strict=True))
+        values = self._template.resolve(self._template.extract(text), self._names, self._split)
+        return dict(zip(self._names, values, strict=True))
 
     def _number_hole(self, name: str, visible: str, element: Element) -> str:
         """The hole as number fields see markup, where `229<sup>99</sup>` is not 22999."""
@@ -201,6 +218,12 @@ def _read_samples(samples: Iterable[PageInput] | None) -> list[str]:
 
 def _excerpt_of(text: str, match: Match) -> Excerpt:
     return Excerpt(text, element_of(match))
+
+
+def _any_joins_digits(matches: Sequence[Match], values: Sequence[str], page: Page) -> bool:
+    if are_elements(matches) and not any(map(len, matches)):
+        return False
+    return any(map(_joins_digits, matches, values, repeat(page)))
 
 
 def _joins_digits(match: Match, value: str, page: Page) -> TypeGuard[Element]:

@@ -2,9 +2,10 @@
 
 import re
 import sys
-from bisect import bisect_right
-from functools import lru_cache
+from bisect import bisect_left, bisect_right
+from functools import cached_property, lru_cache
 from html import unescape
+from operator import itemgetter
 
 from structominer.analysis.visibility import is_rendered
 from structominer.page.decoding import encode_text
@@ -17,8 +18,11 @@ IN_SCRIPT = "<script>"
 
 _SCRIPT = re.compile(r"<(?i:script(?=[\s>])[^<>]*+>((?:[^<]++|<(?!/script))*+))")
 _ENTITY = re.compile(r"&#?\w++;")
-_OPEN_ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]++)\s*+=\s*+("[^"<>]*+|'[^'<>]*+)\Z""")
-_ATTRIBUTE_REACH = 300
+# A value whose closing quote is missing ends at the next bracket.
+_QUOTED_VALUE = re.compile(r"""=\s*+(?:("[^"<]*+)"|('[^'<]*+)'|("[^"<>]*+|'[^'<>]*+))""")
+_REVERSED_NAME = re.compile(r"\s*+([\w:-]++)")
+_NEIGHBOURS = re.compile(r"(?:\s++|\S){0,20}")
+_SPACES = re.compile(r"\s+")
 
 
 def parse_fragment(markup: str) -> Element:
@@ -35,22 +39,49 @@ def decode_attribute(value: str) -> str:
 
 
 class MarkupIndex:
-    """Tells what a place in some markup is part of, which decides how text from there is read."""
+    """Tells whether a position in some markup is in a script, in an attribute or in text."""
 
     def __init__(self, markup: str, is_script: bool = False) -> None:
         self._markup = markup
-        found = (script.span(1) for script in _SCRIPT.finditer(markup))
-        self.scripts = [(0, len(markup))] if is_script else list(found)
-        self._script_edges = [edge for start, end in self.scripts for edge in (start, end + 1)]
+        self.scripts = (
+            [(0, len(markup))] if is_script else [s.span(1) for s in _SCRIPT.finditer(markup)]
+        )
 
     def at(self, index: int) -> str | None:
         """`IN_SCRIPT`, the name and opening quote of the attribute that is there, or `None`."""
-        if bisect_right(self._script_edges, index) % 2:
+        script = bisect_right(self.scripts, index, key=itemgetter(0))
+        if script and index <= self.scripts[script - 1][1]:
             return IN_SCRIPT
-        start = max(0, index - _ATTRIBUTE_REACH)
-        start = max(start, self._markup.rfind(">", start, index))
-        found = _OPEN_ATTRIBUTE.search(self._markup, start, index)
-        return found and found[1].lower() + found[2][0]
+        before = bisect_left(self._quoted_values, index, key=lambda one: _value_span(one)[0])
+        if not before or index > _value_span(value := self._quoted_values[before - 1])[1]:
+            return None
+        name = _REVERSED_NAME.match(self._reversed, len(self._markup) - value.start())
+        return name and name[1][::-1].lower() + self._markup[_value_span(value)[0]]
+
+    def around(self, index: int) -> tuple[str, str]:
+        """Twenty characters before and after a position. A run of whitespace counts as one."""
+        before = _neighbours(self._reversed, len(self._markup) - index)[::-1]
+        after = _neighbours(self._markup, index)
+        return before, after.lstrip() if before.endswith(" ") else after
+
+    @cached_property
+    def _quoted_values(self) -> list[re.Match[str]]:
+        return list(_QUOTED_VALUE.finditer(self._markup))
+
+    @cached_property
+    def _reversed(self) -> str:
+        """Regexes only read forwards, so what precedes a position is matched in this copy."""
+        return self._markup[::-1]
+
+
+def _value_span(value: re.Match[str]) -> tuple[int, int]:
+    """From the opening quote to the end of the value."""
+    return value.span(value.lastindex or 0)
+
+
+def _neighbours(text: str, index: int) -> str:
+    found = _NEIGHBOURS.match(text, index)
+    return _SPACES.sub(" ", found[0]) if found else ""
 
 
 @lru_cache(maxsize=256)

@@ -84,7 +84,7 @@ def _wrong_ending(literal: str, text: str, at: int) -> NoMatch:
 
 
 def _common_start(literal: str, found: str) -> int:
-    """How much to leave out of both, so that a short excerpt shows where they differ."""
+    """How much of their shared start to skip, so that a short excerpt shows where they differ."""
     differences = compress(count(), map(ne, literal, found))
     agreed = next(differences, len(found))
     return agreed - _SHOWN // 4 if agreed > _SHOWN // 2 else 0

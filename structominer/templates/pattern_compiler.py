@@ -32,12 +32,12 @@ class Segment(NamedTuple):
 
 
 class EnclosingElement(NamedTuple):
-    """The element that a pattern is the whole of."""
+    """The element whose start and end tags begin and end a pattern."""
 
     name: str
     end_tag: re.Pattern[str]
     end_tags: int
-    """How many the pattern has. Only with more can a match have left its element."""
+    """How many the pattern has. A match with no more than that is inside its element."""
 
 
 class CompiledPattern(NamedTuple):
@@ -99,7 +99,7 @@ def _tokens(text: str, parts: Sequence[Token]) -> list[Token]:
 
 
 def _trimmed(tokens: list[Token]) -> list[Token]:
-    """Without what says nothing at either end: spaces and `re.ignore`."""
+    """Without spaces and `re.ignore` at either end."""
     significant = [i for i, token in enumerate(tokens) if token != SPACE and not _skips(token)]
     return tokens[significant[0] : significant[-1] + 1] if significant else []
 
@@ -130,9 +130,9 @@ def _space_between(before: Token, after: Token, has_space: bool) -> str:
 
 
 def _is_delimiter(token: Token, facing: int, neighbour: Token) -> bool:
-    """Whether the token faces its neighbour with punctuation that parts them without a space.
+    """Whether the token has punctuation on its neighbour's side, so that no space is needed.
 
-    A lone sign cannot: the space is all that tells `{{a}} - {{b}}` from the hyphen in a name.
+    A lone sign beside a wildcard needs one: `{{a}} - {{b}}` must not split `Jean-Luc`.
     """
     if not isinstance(token, str) or token[facing].isalnum():
         return False
@@ -189,7 +189,7 @@ _CANNOT_MATCH_SPACE = re.compile(
 
 
 def for_raw_markup(compiled: CompiledPattern) -> CompiledPattern | None:
-    """A compiled that finds the same before whitespace is collapsed, if there is one."""
+    """An equivalent pattern for markup whose whitespace is not collapsed, if there is one."""
     if not all(_ignores_spacing(segment.tokens) for segment in compiled.segments):
         return None
     rest = [(wildcard, _raw(segment)) for wildcard, segment in compiled.rest]

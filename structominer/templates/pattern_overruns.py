@@ -1,7 +1,8 @@
-"""Tells which matches of a pattern start in one record and end in the next.
+"""Finds overruns: matches of a pattern that start in one record and end in the next.
 
-Such a match has another inside it, with the same end and other captures. But so has every match
-of a pattern that just starts with something that each record has several of, such as a cell.
+An overrun holds a second match, with the same end and other captures. So does every match of a
+pattern that starts with something that each record repeats, such as `<td>`. That case is accepted
+only if an element wraps both starts, since nothing else tells the two cases apart.
 """
 
 from __future__ import annotations
@@ -22,12 +23,16 @@ _CONTAINER = re.compile(
              | (div|section|dl|table|p)(?=[\s>])(?:[^<>]*?\sclass=["']?([\w-]*+))?)""",
     re.VERBOSE,
 )
+_START_TAG = re.compile(
+    r"(?i)<(?!(?:area|br|col|embed|hr|img|input|link|meta|source|wbr)\b)(\w[\w-]*+)"
+)
+_OPTIONAL_END_TAG = frozenset({"dd", "dt", "li", "option", "p", "td", "th", "tr"})
 _ENOUGH_MATCHES = 3
-"""This many matches, all alike, show what a record looks like."""
+"""With fewer matches, a repeated start is only accepted if it is a common inline tag or a cell."""
 
 
 def overruns(compiled: CompiledPattern, hits: Sequence[PatternMatch]) -> list[PatternMatch]:
-    """The matches, all in one markup, that end with a part of their neighbour."""
+    """The overruns among the matches, which are all in one markup."""
     if not hits or compiled.leading or compiled.element:
         return []
     markup, opens = hits[0].string, compiled.first.regex
@@ -40,12 +45,25 @@ def overruns(compiled: CompiledPattern, hits: Sequence[PatternMatch]) -> list[Pa
     opening = opens.match(markup, hits[0].span()[0])
     if len(hits) < _ENOUGH_MATCHES and not (opening and _PART_OF_A_RECORD.match(opening[0])):
         return list(inner)
-    befores = [0, *(hit.span()[1] for hit in hits)]
-    return [
-        hit
-        for hit, before in zip(hits, befores, strict=False)
-        if _enters_next_container(hit, inner[hit], before)
-    ]
+    previous_ends = [0, *(hit.span()[1] for hit in hits[:-1])]
+    neighbours = list(zip(hits, previous_ends, strict=True))
+    if not all(_has_wrapper(hit, inner[hit], before) for hit, before in neighbours):
+        return list(hits)
+    return [hit for hit, before in neighbours if _enters_next_container(hit, inner[hit], before)]
+
+
+def _has_wrapper(hit: PatternMatch, inner: int, before: int) -> bool:
+    """Whether an element that opens after the previous match holds both of the hit's starts."""
+    markup, (start, end) = hit.string, hit.span()
+    tags = [tag for tag in _START_TAG.finditer(markup, before, end) if tag.start() <= inner]
+    last_opened = {tag[1].lower(): tag.start() for tag in tags}
+    ends_of = cache(lambda name: element_ends(markup, name, before, end))
+    for name, at in ((tag[1].lower(), tag.start()) for tag in tags if tag.start() <= start):
+        # A later <li> or <p> closes an earlier one that has no end tag.
+        is_closed = name in _OPTIONAL_END_TAG and last_opened[name] > at
+        if ends_of(name).get(at, at if is_closed else end) > inner:
+            return True
+    return False
 
 
 def _inner_start(hit: PatternMatch, opens: re.Pattern[str], scanner: SegmentScanner) -> int | None:

@@ -43,7 +43,7 @@ PatternMatch: TypeAlias = "re.Match[str] | ScannedMatch"
 
 
 class SegmentScanner:
-    """Passes of a pattern over one markup. Each segment's search only ever moves right."""
+    """Searches one markup a segment at a time. Each segment's search only moves right."""
 
     def __init__(self, compiled: CompiledPattern, markup: str) -> None:
         self._compiled = compiled
@@ -107,7 +107,7 @@ class SegmentScanner:
         return spans
 
     def overruns(self, start: int, end: int) -> bool:
-        """Whether a pattern for one element has borrowed a part from the element's neighbour."""
+        """Whether the match of a pattern for one element runs past that element's end."""
         if (element := self._compiled.element) and end > self._ends_known_until:
             first = element.end_tag.search(self._markup, start, end)
             if not (first and element.end_tag.search(self._markup, first.end(), end)):
@@ -122,13 +122,18 @@ class SegmentScanner:
         return bool(end and second and second.pos <= opening.end() <= end <= second.start())
 
 
-# The regex engine keeps a frame for each place where a wildcard could have ended.
+# The regex engine keeps a frame for each place where a wildcard could have ended. Past this many,
+# the match is left unfinished, and `SegmentScanner` takes over from its start.
 _MAX_FALSE_STARTS = 2000
 _LOOKS_BEHIND = re.compile(r"\(\?<[=!]")
 
 
 class RegexScanner:
-    """A whole pattern as one regex."""
+    """A whole pattern as one regex.
+
+    Each wildcard is atomic together with the segment after it, so it never gives text back. A
+    match that cannot be finished takes the rest of the markup, so nothing is searched twice.
+    """
 
     def __init__(self, compiled: CompiledPattern) -> None:
         steps = "".join(
@@ -141,7 +146,7 @@ class RegexScanner:
 
     @classmethod
     def of(cls, compiled: CompiledPattern) -> RegexScanner | None:
-        """`None` unless each match starts with a literal, and owes nothing to the text around."""
+        """`None` unless each match starts with a literal and does not depend on text outside it."""
         if compiled.leading or compiled.trailing or isinstance(compiled.first.tokens[0], Slot):
             return None
         if any(_LOOKS_BEHIND.search(segment.regex.pattern) for segment in compiled.segments):
@@ -173,7 +178,7 @@ class RegexScanner:
         return [*hits, *scanner.matches(rest)]
 
     def _stay_inside(self, found: list[re.Match[str]]) -> bool:
-        """Whether it is plain at once that no match has left its element."""
+        """A quick test that no match has left its element. If it fails, each is checked."""
         if not (element := self._compiled.element):
             return True
         end_tags = element.end_tag.findall("".join(map(itemgetter(0), found)))
@@ -181,7 +186,7 @@ class RegexScanner:
 
 
 def _wildcard(slot: Slot, following: Token) -> str:
-    """The shortest text, in leaps from one first character of what follows to the next."""
+    """A lazy wildcard that only stops at the first character of what follows it."""
     following = "<" if isinstance(following, Slot) and following.regex == TAG else following
     if isinstance(following, Slot) or following == OPTIONAL_SPACE:
         text = "(?s:.*?)"

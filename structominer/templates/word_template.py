@@ -2,18 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, zip_longest
 from string import Formatter
-from typing import Self
+from typing import Literal, Self
 
 from structominer.errors import ConversionError, NoMatch, SchemaError
-from structominer.templates.matching import fill_holes
+from structominer.templates.matching import CutTest, fill_holes
 from structominer.templates.template import Template, check_names
-from structominer.templates.words import is_spaced_word_character, is_token_edge, is_word_edge
+from structominer.templates.words import (
+    OBVIOUS_EDGE,
+    is_spaced_word_character,
+    is_token_edge,
+    is_word_edge,
+)
 from structominer.values.text import collapse
 
 Names = tuple[str | None, ...]
+Split = Literal["first", "last"]
+
+_LONGEST_REGEX_LITERAL = 100
+"""A regex compares a literal anew at each position, so longer ones are left to `fill_holes`."""
 
 
 class TemplateMismatch(NoMatch, ConversionError):
@@ -94,7 +105,36 @@ class WordTemplate:
 
     def extract_columns(self, texts: Sequence[str]) -> list[Sequence[str]]:
         """For each hole, what each text has in it."""
-        return list(zip(*map(self.extract, texts), strict=True))
+        fits = map(_regex_for(self.literals).fullmatch, texts)
+        rows = [
+            found.groups() if found else self.extract(text)
+            for text, found in zip(texts, fits, strict=True)
+        ]
+        return list(zip(*rows, strict=True))
+
+    def resolve(self, values: Sequence[str], names: Names, split: Split | None) -> Sequence[str]:
+        """Settle each literal that could also stand later, between the same two named holes.
+
+        `values` has each literal at its first place. Without `split`, a second place is an error.
+        """
+        if split == "first":
+            return values
+        values = list(values)
+        for index in range(len(values) - 1, 0, -1):
+            literal = self.literals[index]
+            if literal not in values[index] or None in names[index - 1 : index + 1]:
+                continue
+            pair = values[index - 1] + literal + values[index]
+            first = len(values[index - 1])
+            last = _last_place(literal, pair, first)
+            if last > first and split is None:
+                raise TemplateMismatch(
+                    f"{literal!r} stands more than once in {pair[:80]!r}, so it is not clear "
+                    f"where {names[index - 1]!r} ends and {names[index]!r} starts",
+                    'pass split="first" or split="last", or make the literal longer',
+                )
+            values[index - 1 : index + 1] = pair[:last], pair[last + len(literal) :]
+        return values
 
     def _extract_finely(self, text: str) -> tuple[str, ...]:
         try:
@@ -126,6 +166,30 @@ class Hole:
         return f"Hole({self._written!r})"
 
 
+@lru_cache(maxsize=256)
+def _regex_for(literals: tuple[str, ...]) -> re.Pattern[str]:
+    """The fast path. It matches if each literal's first place is obviously between words."""
+    if max(map(len, literals)) > _LONGEST_REGEX_LITERAL:
+        return re.compile("(?!)")
+    edge = rf"(?>\A|\Z|(?=(?x:{OBVIOUS_EDGE.pattern})))"
+    first, *middle, last = map(re.escape, literals)
+    holes = "".join(f"(?>(.*?)(?={literal})){edge}{literal}{edge}" for literal in middle)
+    return re.compile(rf"{first}{edge}{holes}(?>(.*)(?={last}\Z)){edge}{last}", re.DOTALL)
+
+
+def _last_place(literal: str, text: str, first: int) -> int:
+    """The last place of a literal that cuts words no more finely than its first place does."""
+
+    def fits(at: int, is_edge: CutTest) -> bool:
+        return is_edge(text, at) and is_edge(text, at + len(literal))
+
+    is_edge = is_word_edge if fits(first, is_word_edge) else is_token_edge
+    at = text.rfind(literal)
+    while at > first and not fits(at, is_edge):
+        at = text.rfind(literal, first, at + len(literal) - 1)
+    return at
+
+
 def _widened(literals: Sequence[str], values: Sequence[str]) -> tuple[str, ...]:
     """The literals without the parts of words that they share with the values between them."""
     text = _interleaved(literals, values)
@@ -134,7 +198,7 @@ def _widened(literals: Sequence[str], values: Sequence[str]) -> tuple[str, ...]:
         start, end = at, at + len(literal)
         at = end + len(value)
         after_hole, before_hole = index > 0, index < len(values)
-        # A letter or digit against a hole goes even if this value leaves it whole: `item|s`.
+        # A letter or digit next to a hole always joins it, as another value may touch it.
         if after_hole and literal:
             start += is_spaced_word_character(literal[0])
             while start < end and not is_word_edge(text, start):

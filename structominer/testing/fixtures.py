@@ -52,7 +52,7 @@ class Fixture:
             saved.encoding,
             False,
             fetched=saved.fetched,
-            context=saved.context,
+            context=saved.page_context,
         )
 
     def problem(self, name: str) -> str | None:

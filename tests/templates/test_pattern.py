@@ -192,3 +192,10 @@ def test_a_merging_pipe_must_return_a_dict():
 def test_pickling():
     pattern = pickle.loads(pickle.dumps(Pattern('<p>{{x|split_by(",")}}</p>')))
     assert pattern.findall("<p>a,b</p>") == [{"x": ["a", "b"]}]
+
+
+@pytest.mark.parametrize("pattern", ["<h2>{{a}}<b>{{b}}</b>", "<li>{{a}}<b>{{b}}</b></li>"])
+def test_a_wildcard_passes_any_number_of_false_starts(pattern):
+    values = ["x", "<i>" * 5000, "y", "<i>" * 2001, "z"]
+    page = "".join(pattern.replace("{{a}}", a).replace("{{b}}", "1") for a in values)
+    assert Pattern(pattern).findall(page) == [{"a": a, "b": "1"} for a in values]

@@ -226,3 +226,27 @@ def test_a_wildcard_may_pass_what_looks_like_a_start(pattern):
     page = "<table><tr><th>Name</th></tr>" + row("Tea", 3) + row("Rum", 9)
     found = document(drinks=PatternField(pattern=pattern))(page)["drinks"]
     assert found == [{"name": "Tea", "price": "3"}, {"name": "Rum", "price": "9"}]
+
+
+@pytest.mark.parametrize("matches", [2, 5])
+@pytest.mark.parametrize("name", ["<h2>{}</h2>", "<a>{}</a>", "<p>{};", "<img src=x><i>{}</i>"])
+def test_records_without_a_wrapper_do_not_all_take_the_next_ones_part(name, matches):
+    field = PatternField(pattern=name.format("{{name}}") + "{{re.ignore}}<b>{{price}}</b>")
+    page = "<div>" + (name.format("Water") + name.format("Rum") + "<b>9</b>") * matches + "</div>"
+    assert document(x=field)(page, strict=False)["x"] == [None] * matches
+
+
+def test_records_without_a_wrapper_can_spell_out_a_repeated_start():
+    field = PatternField(pattern="<a>{{name}}</a><a>{{re.ignore}}</a><b>{{price}}</b>")
+    assert read(field, "<a>Tea</a><a>hot</a><b>3</b>" * 4) == [{"name": "Tea", "price": "3"}] * 4
+
+
+@pytest.mark.parametrize("start", ["", "x" * 5000, "a > b"], ids=["near", "far", "bracket"])
+def test_a_hole_anywhere_in_an_attribute_is_read_as_an_attribute(start):
+    page = f'<a data-x="{start} [a=1&copy=2 &amp;]">'
+    assert read(PatternField(pattern="[{{x}}]"), page) == [{"x": "a=1&copy=2 &"}]
+
+
+def test_no_amount_of_whitespace_splits_a_number():
+    error = failure(PatternField(pattern=r"${{n:/\d+/}}"), "<p>$1" + " " * 5000 + "299</p>")
+    assert "only part of a word or number" in error.reason

@@ -265,3 +265,46 @@ def test_a_hole_of_markup_may_not_run_out_of_its_attribute():
     field = TemplateField(css="a", template='<a href="{link}">Go</a>', markup=True)
     found = document(x=field)('<a href="/b" rel="me">Go</a>', strict=False)
     assert "past the end of the attribute href" in found.errors[0].reason
+
+
+@pytest.mark.parametrize("rows", [1, 6])
+@pytest.mark.parametrize(
+    ("split", "expected"),
+    [
+        (None, None),
+        ("first", {"title": "Stand", "author": "Me by King"}),
+        ("last", {"title": "Stand by Me", "author": "King"}),
+    ],
+)
+def test_a_literal_that_stands_twice_needs_split(rows, split, expected):
+    books = ListField(css="p", item=TemplateField(template="{title} by {author}", split=split))
+    page = "<p>Stand by Me by King</p>" + "<p>Emma by Austen</p>" * rows
+    found = document(books=books)(page, strict=False)
+    assert found["books"] == [expected] + [{"title": "Emma", "author": "Austen"}] * rows
+    assert [error.path for error in found.errors] == ([] if split else ["books[0]"])
+
+
+def test_a_literal_inside_a_number_or_an_unnamed_hole_is_no_second_place():
+    field = TemplateField(css="p", template="{name},{price} {}")
+    assert read(field, "<p>Tea,1,299 a b</p>") == {"name": "Tea", "price": "1,299"}
+
+
+def test_an_unknown_split_is_refused():
+    with pytest.raises(SchemaError, match="first"):
+        TemplateField(template="{a} {b}", split="middle")
+
+
+SCRAPS = st.lists(st.sampled_from([*"a1 ,-.$(\n", "by", "299"]), max_size=4).map("".join)
+
+
+@given(st.lists(st.tuples(SCRAPS.filter(bool), SCRAPS), min_size=1, max_size=3), SCRAPS, SCRAPS)
+def test_the_regex_for_columns_agrees_with_extract(pairs, first, last):
+    template = WordTemplate([first, *(literal for literal, _ in pairs[1:]), last])
+    text = first + "".join(literal + value for literal, value in pairs) + last
+    try:
+        expected = [(value,) for value in template.extract(text)]
+    except NoMatch:
+        with pytest.raises(NoMatch):
+            template.extract_columns([text])
+    else:
+        assert template.extract_columns([text]) == expected

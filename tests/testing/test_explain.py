@@ -220,3 +220,10 @@ def test_a_repeated_key_has_the_path_of_the_documents_error():
 
     found = Sizes("<li><b>S</b><i>1</i><li><b>S</b><i>2</i>", strict=False)
     assert [error.path for error in found.explain().errors] == [found.errors[0].path]
+
+
+def test_a_computed_field_shows_its_function_and_no_source():
+    cls = document(title=s.TextField(css="h1"), size=s.computed(lambda self: len(self["title"])))
+    explanation = cls(PAGE)("size").explain()
+    assert repr(explanation) == "size: 13\n  compute  size -> 13"
+    assert "compute: size -&gt; 13" in explanation._repr_html_()

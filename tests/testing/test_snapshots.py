@@ -2,15 +2,26 @@ import dataclasses
 import json
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
+from enum import Enum
 from pathlib import Path
 
 import pytest
+from helpers import document
 from hypothesis import given
 from hypothesis import strategies as st
 
-from structominer import Money
+from structominer import (
+    Context,
+    DecimalField,
+    IntField,
+    ListField,
+    Money,
+    StructuredField,
+    TextField,
+)
 from structominer.storage import Opaque, StorageError, as_stored
 from structominer.testing.differences import differences
+from structominer.testing.fixtures import Fixture
 from structominer.testing.snapshots import Snapshot
 
 STORED = Path(__file__).parent / "stored/snapshot-1.json"
@@ -120,3 +131,20 @@ def test_objects_of_the_users_own_are_compared_by_their_content():
     assert as_stored(size(2)) == as_stored(size(2)) != as_stored(size(3))
     with pytest.raises(TypeError, match="no JSON form"):
         as_stored(object())
+
+
+def test_objects_in_the_context_give_the_same_values_after_a_save(tmp_path):
+    Weight = Enum("Weight", {"LIGHT": "1.250"})
+    Size = dataclasses.make_dataclass("Size", ["width"])
+    cls = document(
+        weight=DecimalField(Context("weight")),
+        size=StructuredField(Context("size"), structure={"width": IntField()}),
+        tags=ListField(Context("tags"), item=TextField()),
+    )
+    context = {"weight": Weight.LIGHT, "size": Size(2), "tags": [Weight.LIGHT]}
+    page = tmp_path / "page.html"
+    page.write_text("<html lang=de><p>Tee")
+    Snapshot(context=context).save(tmp_path / "page.json")
+    Fixture(cls, page).record(["weight"])
+    expected = {"weight": Decimal("1.250"), "size": {"width": 2}, "tags": ["1.250"]}
+    assert Fixture(cls, page).document == cls(page, context=context) == expected

@@ -1,4 +1,4 @@
-"""How near a source came to matching: the part that still does, and what looks like its target."""
+"""Why a selector matches nothing: its longest matching prefix, and elements like its target."""
 
 from __future__ import annotations
 

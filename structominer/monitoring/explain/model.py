@@ -10,7 +10,6 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from structominer.engine import first_match, read_text
 from structominer.errors import ConversionError, FieldError
 from structominer.fields.base import Field
-from structominer.fields.collections import Collection
 from structominer.fields.description import describe, evolve
 from structominer.monitoring.explain.diagnosis import Diagnosis, diagnose
 from structominer.monitoring.explain.wording import line_of
@@ -78,15 +77,17 @@ class Explanation:
     @property
     def raw(self) -> str | None:
         """The text before any processor. Lists and records have none."""
-        if self.field is None or self.match is None:
+        if self.field is None or self.match is None or not describe(self.field).reads_text:
             return None
-        return str(read_text(self.field, self.match, self.page)) if self.field._reads_text else None
+        return str(read_text(self.field, self.match, self.page))
 
     @cached_property
     def sources(self) -> list[SourceAttempt]:
         """The sources that were tried, up to the one that gave the match."""
         attempts: list[SourceAttempt] = []
-        for source in () if self.field is None else describe(self.field).searched:
+        if self.field is None or self.kind == "computed":
+            return attempts
+        for source in describe(self.field).searched:
             try:
                 matches = source.find(self.scope, self.page)
             except ConversionError as error:
@@ -113,8 +114,13 @@ class Explanation:
         return [diagnose(s, self.scope, self.page) for s in empty if self.match is None]
 
     @property
+    def kind(self) -> str:
+        """The field's kind, as `describe` gives it, or `"document"`."""
+        return "document" if self.field is None else describe(self.field).kind
+
+    @property
     def is_collection(self) -> bool:
-        return isinstance(self.field, Collection)
+        return self.kind in ("list", "dict")
 
     @property
     def errors(self) -> list[FieldError]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from html import escape
 
-from structominer.fields.containers import Container
 from structominer.monitoring.explain.diagnosis import Diagnosis
 from structominer.monitoring.explain.model import Explanation, ProcessingStep, SourceAttempt
 from structominer.monitoring.explain.wording import counted, located, one_line, shown
@@ -29,7 +28,7 @@ def outcome(node: Explanation) -> str:
         return f"missing, so {shown(node.value)}"
     if node.value is None and node.errors:
         return "failed"
-    if isinstance(node.field, Container) and isinstance(node.value, list | dict):
+    if node.kind in ("record", "list", "dict") and isinstance(node.value, list | dict):
         return counted(len(node.value), "item" if node.is_collection else "field")
     return shown(node.value)
 
@@ -88,7 +87,7 @@ def _describe(step: ProcessingStep) -> str:
 
 
 def children_to_show(node: Explanation, limit: int) -> tuple[list[Explanation], int]:
-    """A record's children, or a list's first items and first odd ones, and how many that omits."""
+    """The children to show, and how many are omitted. A list shows its first items and failures."""
     if not node.is_collection:
         return node.children, 0
     items = [c for c in node.children if not c.path.endswith(" key") or c.error or len(c.steps) > 1]
@@ -127,7 +126,7 @@ _COLUMNS = {
     "Source": ("source", "partly", "nearest", "hint"),
     "Element": ("element",),
     "Text": ("text",),
-    "Steps": ("pre", "convert", "post", "handler", "filter", "error", "fix", "note"),
+    "Steps": (*_STEP_LABELS.values(), "error", "fix", "note"),
 }
 _CELL = "text-align:left;vertical-align:top"
 
@@ -150,7 +149,7 @@ def _rows(node: Explanation) -> Iterator[str]:
     for labels in _COLUMNS.values():
         cells.append(
             "<br>".join(
-                escape(text if label == labels[0] != "pre" else f"{label}: {text}")
+                escape(text if label in ("source", "element", "text") else f"{label}: {text}")
                 for label, text in lines
                 if label in labels
             )

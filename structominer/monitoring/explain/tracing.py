@@ -13,6 +13,7 @@ from structominer.engine.run import NO_PAGE, Place, path_of
 from structominer.errors import ExtractionError, FieldError, PageError, SchemaError
 from structominer.fields.base import Field
 from structominer.fields.definition import MISSING
+from structominer.fields.description import describe
 from structominer.monitoring.explain.model import Explanation, ProcessingStep
 from structominer.monitoring.explain.wording import shown
 from structominer.page import Page
@@ -22,7 +23,7 @@ from structominer.sources.matches import Match
 _MEMORY_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 Address: TypeAlias = tuple[Hashable, ...]
-"""A place by names and positions alone, which hold while items are filtered or given keys."""
+"""A place as field names and match positions, which filters and dict keys do not change."""
 
 
 def explain_document(run: Run, fields: Mapping[str, Field[Any]]) -> Explanation:
@@ -48,7 +49,7 @@ def explain_value(run: Run, place: Place, value: Any) -> Explanation:
         return _compared(traces[top][address], value)
     while address not in traces[top]:
         address = address[:-1]
-    note = f"no match stands behind {path_of(place)}; it is part of this value"
+    note = f"{path_of(place)} has no match of its own; it is part of this value"
     return replace(traces[top][address], note=note)
 
 
@@ -75,7 +76,7 @@ def _address(place: Place | None, run: Run) -> Address:
     if place is None:
         return ()
     parent, field, key, position = place
-    step = key if position is None else (field._name, position_at(place, run))
+    step = key if position is None else (describe(field).name, position_at(place, run))
     return (*_address(parent, run), step)
 
 
@@ -92,7 +93,8 @@ class _Recorder:
     def record(self, field: Field[Any]) -> dict[Address, Explanation]:
         self.run.errors += self.earlier_errors  # A computed field fails with those it reads.
         evaluate(field, self.run.page.root, self.run)
-        self._name_parts(self.nodes[(field._name,)], field._name)
+        name = describe(field).name
+        self._name_parts(self.nodes[(name,)], name)
         return self.nodes
 
     def enter(self, field: Field[Any], scope: Match, place: Place) -> None:
@@ -154,16 +156,9 @@ class _Recorder:
             if child.status == "dropped" and position is not None:
                 suffix = f"[match {position + 1}]"
             else:
-                holder = (None, definition, "", None)
-                suffix = path_of(
-                    (
-                        holder,
-                        definition,
-                        key if position is None else keys.get(position, key),
-                        position,
-                    )
-                )
-            is_key = position is not None and definition._name == "key"
+                final_key = key if position is None else keys.get(position, key)
+                suffix = path_of(((None, definition, "", None), definition, final_key, position))
+            is_key = position is not None and describe(definition).name == "key"
             self._name_parts(child, path + suffix + (" key" if is_key else ""))
 
 

@@ -1,4 +1,4 @@
-"""Scraped text, values and elements as one short line, with nothing that could drive a terminal."""
+"""Formats scraped text, values and elements as one short line, with control codes escaped."""
 
 from __future__ import annotations
 
