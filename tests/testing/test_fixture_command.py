@@ -172,3 +172,15 @@ def test_a_json_page_is_kept_beside_its_snapshot_with_its_time_and_context(cli, 
     assert str(fixture.expected["day"]) == "2026-03-04"
     assert (fixture.problem("day"), fixture.problem("board")) == (None, None)
     assert "board: 'Tea'" in cli("explain", "api.py:Post", page).output
+
+
+def test_explain_adds_to_a_fixtures_context_and_refuses_its_snapshot(add, cli):
+    fields = '    shop = TextField(Context("shop"))\n    town = TextField(Context("town"))\n'
+    Path("pages.py").write_text(PAGES.replace("import ", "import Context, ") + fields)
+    add("kettle.html", "--context", "shop=Pots", "--context", "town=Leeds")
+    output = cli(
+        "explain", "pages.py:Shop", FOLDER / "kettle.html", "--context", "town=York"
+    ).output
+    assert "shop: 'Pots'" in output
+    assert "town: 'York'" in output
+    assert "is a snapshot" in cli("explain", "pages.py:Shop", FOLDER / "kettle.json").stderr
