@@ -138,13 +138,6 @@ class RecordColumn(ConvertingColumn):
             return record
         return self._finish_container(record, errors_before, row, place)
 
-    def _postprocess(self, value: Any, row: int, place: Place) -> Any:
-        return super()._postprocess(value, _NO_ROW, place)
-
-
-_NO_ROW = -1
-"""An error in a record's postprocessor has no text to show."""
-
 
 class CollectionColumn(FieldColumn):
     """What lists and dicts share: filters, `min_items`, and the default of an empty one."""

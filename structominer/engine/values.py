@@ -21,12 +21,13 @@ from structominer.sources.matches import MachineText, Match
 class ConvertingColumn(FieldColumn):
     """Reads one match for each row, and converts its text. Records do that too."""
 
-    __slots__ = ("_indexes", "_picks")
+    __slots__ = ("_has_every_row", "_indexes", "_picks")
 
     def __init__(self, field: Field[Any], scopes: Sequence[Match], run: Run, picks: Picks) -> None:
         self.field, self.scopes, self.run = field, scopes, run
         self._picks = picks
         self._indexes: dict[int, int] | None = None
+        self._has_every_row = picks.rows == range(len(scopes))
         self.missing = ()
         if len(picks.rows) < len(scopes):
             self.missing = list(set(range(len(scopes))).difference(picks.rows, picks.errors))
@@ -54,11 +55,13 @@ class ConvertingColumn(FieldColumn):
     def _convert_in_turn(self, row: int, place: Place) -> tuple[bool, Any]:
         """Whether a row that was left for its turn converts, and else what it ends as."""
         field, run = self.field, self.run
-        raw = self._raw(row)
-        if row in self._picks.errors:
-            error, text = self._picks.errors.pop(row), None if raw is None else str(raw)
+        _, matches, texts, errors = self._picks
+        at = self._index(row)
+        raw = None if at is None else texts[at]
+        if row in errors:
+            error, text = errors.pop(row), None if raw is None else str(raw)
             return False, self._recover(error, text, raw, place, field._converter)
-        if raw is None:
+        if at is None or raw is None:
             return False, MISSING
         text = raw
         try:
@@ -70,8 +73,8 @@ class ConvertingColumn(FieldColumn):
                     result = run.process(processor, str(text), place)
                 if result is None:
                     return False, MISSING
-                text = _as_text(result, raw)
-            during, match = field._converter, self._picks.matches[self._index(row) or 0]
+                text = result if type(result) is str is type(raw) else _as_text(result, raw)
+            during, match = field._converter, matches[at]
             if run.trace is None or field._children:
                 return True, field._convert(text, match, run.page)
             convert = partial(field._convert, text, match, run.page)
@@ -81,13 +84,11 @@ class ConvertingColumn(FieldColumn):
 
     def _index(self, row: int) -> int | None:
         """Where the row is among the picks."""
+        if self._has_every_row:
+            return row
         if self._indexes is None:
             self._indexes = dict(zip(self._picks.rows, count()))
         return self._indexes.get(row)
-
-    def _raw(self, row: int) -> str | None:
-        at = self._index(row)
-        return None if at is None else self._picks.texts[at]
 
     def _by_row(self, rows: Sequence[int], values: Sequence[Any]) -> list[Any]:
         if len(rows) == len(self.scopes) and (type(rows) is range or len(rows) == 1):
@@ -122,6 +123,10 @@ class ValueColumn(ConvertingColumn):
         if value is MISSING or not self.field._postprocessors:
             return value
         return self._postprocess(value, row, place)
+
+    def _raw(self, row: int) -> str | None:
+        at = self._index(row)
+        return None if at is None else self._picks.texts[at]
 
 
 def _as_text(result: object, raw: str) -> str:
