@@ -4,7 +4,7 @@ import contextlib
 import random
 
 import pytest
-from harness import load_corpus
+from corpora import load_corpus
 from random_markup import damaged
 from random_selectors import Selectors, check_document, check_source
 
