@@ -1,4 +1,4 @@
-/* Working through the gaps, and choosing the band of lengths that each pass settles. */
+/* Working through the gaps, and choosing the band of lengths that each pass resolves. */
 #include "aligner.h"
 
 #include <stdlib.h>
@@ -37,7 +37,7 @@ static Sampling sampling_for(int32_t gram, int32_t reach)
     return sampling;
 }
 
-/* Reach far down while matches are rare. Once a length proved crowded, bisect above it. */
+/* Take a wide band while matches are rare. If a length had too many, bisect above it. */
 static Sampling next_sampling(Gap gap, int32_t shortest)
 {
     if (gap.crowded) {
@@ -49,8 +49,8 @@ static Sampling next_sampling(Gap gap, int32_t shortest)
     return sampling_for(reach - reach / 3, reach);
 }
 
-/* What crowded a gap says little about a small part of it. In a large part, the matches that
- * were just kept may have been the crowd, so the next band is a little wider than theirs. */
+/* The gram length at which a part of a gap is expected to have too many matches. A small part
+ * starts afresh. A large one gets a slightly wider band, as the matches just kept are gone. */
 static int32_t expected_crowding(Gap part, Gap whole)
 {
     if (!whole.crowded || gap_size(part) < gap_size(whole) / 4)
@@ -66,11 +66,11 @@ static void search_gap(Aligner *aligner, Gap gap, int32_t shortest)
 {
     int32_t first_part = aligner->gap_count;
     if (gap.longest <= larger(gap.crowded, shortest)) {
-        settle_ties(aligner, gap);
+        resolve_ties(aligner, gap);
     } else {
         Sampling sampling = next_sampling(gap, shortest);
         if (collect_candidates(aligner, gap, sampling)) {
-            choose_candidates(aligner, gap, sampling_reach(sampling));
+            choose_candidates(aligner, gap, guaranteed_length(sampling));
         } else {
             gap.crowded = sampling.gram;
             aligner->gaps[aligner->gap_count++] = gap;

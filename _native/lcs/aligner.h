@@ -1,11 +1,11 @@
 /* The state of one alignment, and the steps that work on it.
  *
  * Finding one longest match and starting again on each side is quadratic when the splits are
- * lopsided. So each pass over a gap settles a whole band of lengths:
+ * lopsided. So each pass over a gap resolves a whole band of lengths:
  *
  *   collect.c  lists every match in the band, from a sparse sample of grams;
  *   choose.c   keeps them in the order that one-at-a-time searching would have;
- *   ties.c     settles a single length that has too many matches to list;
+ *   ties.c     resolves a single length that has too many matches to list;
  *   align.c    picks the bands, from long to short.
  */
 #ifndef LCS_ALIGNER_H
@@ -45,8 +45,8 @@ static inline int32_t sampling_period(Sampling sampling)
     return larger(1, sampling.step * (sampling.step + 1));
 }
 
-/* The length from which a match cannot slip through the sampling. */
-static inline int32_t sampling_reach(Sampling sampling)
+/* The sampling finds every match of at least this length. */
+static inline int32_t guaranteed_length(Sampling sampling)
 {
     return sampling.gram + sampling_period(sampling) - 1;
 }
@@ -73,13 +73,13 @@ static inline Gap gap_after(Gap gap, lcs_match match)
 /* The most candidates that collect_candidates lists for a gap of this size. */
 int32_t candidate_limit(int32_t size);
 
-/* List the gap's matches within the sampling's reach. False if there are too many. */
+/* List the gap's matches of the guaranteed length or more. False if there are too many. */
 bool collect_candidates(Aligner *aligner, Gap gap, Sampling sampling);
 
 /* Keep the best candidates down to `shortest`, and push the gaps between them. */
 void choose_candidates(Aligner *aligner, Gap gap, int32_t shortest);
 
 /* Keep matches of exactly `gap.longest` from left to right, and push the gaps between them. */
-void settle_ties(Aligner *aligner, Gap gap);
+void resolve_ties(Aligner *aligner, Gap gap);
 
 #endif

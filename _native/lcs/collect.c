@@ -1,4 +1,4 @@
-/* Listing the long matches of a gap, in time proportional to its size or not at all. */
+/* Listing the long matches of a gap. It gives up if that takes more than linear time. */
 #include "aligner.h"
 
 /* Comparing this many characters costs about as much as looking at one pair of grams. */
@@ -9,7 +9,7 @@ int32_t candidate_limit(int32_t size)
     return 16 + size / 16;
 }
 
-static int32_t effort_limit(int32_t size)
+static int32_t complexity_limit(int32_t size)
 {
     return 32 + size / 4;
 }
@@ -20,10 +20,10 @@ static lcs_match extend(const Aligner *aligner, Gap gap, int32_t a, int32_t b, i
 {
     const uint32_t *in_a = aligner->a.chars + a, *in_b = aligner->b.chars + b;
     int32_t room = smaller(a - gap.a_start, b - gap.b_start);
-    int32_t before = agreement_before(in_a, in_b, smaller(room, period));
+    int32_t before = common_suffix(in_a, in_b, smaller(room, period));
     if (before == period)
         return (lcs_match){-1, -1, before};
-    int32_t after = agreement_after(in_a, in_b, smaller(gap.a_end - a, gap.b_end - b));
+    int32_t after = common_prefix(in_a, in_b, smaller(gap.a_end - a, gap.b_end - b));
     return (lcs_match){a - before, b - before, before + after};
 }
 
@@ -31,8 +31,8 @@ bool collect_candidates(Aligner *aligner, Gap gap, Sampling sampling)
 {
     Index *index = &aligner->index;
     Window gram = text_window(sampling.gram);
-    int32_t period = sampling_period(sampling), reach = sampling_reach(sampling);
-    int32_t effort = effort_limit(gap_size(gap)), room = candidate_limit(gap_size(gap));
+    int32_t period = sampling_period(sampling), reach = guaranteed_length(sampling);
+    int32_t cost = complexity_limit(gap_size(gap)), room = candidate_limit(gap_size(gap));
 
     aligner->candidates.count = 0;
     index_fill(index, &aligner->b, gap.b_start, gap.b_end, gram, sampling.step + 1);
@@ -46,8 +46,8 @@ bool collect_candidates(Aligner *aligner, Gap gap, Sampling sampling)
         int32_t entry = index_slot(index, hashes[i % HASH_BATCH])->first;
         for (; entry; entry = index->next[entry]) {
             lcs_match match = extend(aligner, gap, a, index_position(index, entry), period);
-            effort -= 1 + match.length / CHARS_PER_EFFORT;
-            if (effort < 0 || aligner->candidates.count == room)
+            cost -= 1 + match.length / CHARS_PER_EFFORT;
+            if (cost < 0 || aligner->candidates.count == room)
                 return false;
             if (match.a >= 0 && match.length >= reach)
                 heap_push(&aligner->candidates, match);

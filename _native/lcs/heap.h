@@ -4,7 +4,7 @@
 
 #include "api.h"
 
-/* Whoever fills the heap sees to it that `items` has room. */
+/* The caller must make sure that `items` has room. */
 typedef struct {
     lcs_match *items;
     int32_t count;

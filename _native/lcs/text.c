@@ -32,7 +32,7 @@ Window text_window(int32_t length)
     return (Window){length, power};
 }
 
-int32_t agreement_after(const uint32_t *a, const uint32_t *b, int32_t limit)
+int32_t common_prefix(const uint32_t *a, const uint32_t *b, int32_t limit)
 {
     int32_t count = 0;
     while (count + BLOCK <= limit && !memcmp(a + count, b + count, BLOCK * sizeof *a))
@@ -42,7 +42,7 @@ int32_t agreement_after(const uint32_t *a, const uint32_t *b, int32_t limit)
     return count;
 }
 
-int32_t agreement_before(const uint32_t *a, const uint32_t *b, int32_t limit)
+int32_t common_suffix(const uint32_t *a, const uint32_t *b, int32_t limit)
 {
     int32_t count = 0;
     while (count + BLOCK <= limit &&

@@ -46,10 +46,10 @@ static inline uint64_t text_hash(const Text *text, int32_t start, Window window)
 }
 
 /* How many characters agree from `a` and `b` onward, up to `limit`. */
-int32_t agreement_after(const uint32_t *a, const uint32_t *b, int32_t limit);
+int32_t common_prefix(const uint32_t *a, const uint32_t *b, int32_t limit);
 
 /* How many characters agree just before `a` and `b`, up to `limit`. */
-int32_t agreement_before(const uint32_t *a, const uint32_t *b, int32_t limit);
+int32_t common_suffix(const uint32_t *a, const uint32_t *b, int32_t limit);
 
 static inline int32_t smaller(int32_t x, int32_t y) { return x < y ? x : y; }
 static inline int32_t larger(int32_t x, int32_t y) { return x > y ? x : y; }

@@ -1,4 +1,4 @@
-/* Settling all matches of a gap's greatest length in one sweep.
+/* Resolving all matches of a gap's greatest length in one sweep.
  *
  * Ties go to the leftmost, so nothing as long remains to the left of a kept match, and the search
  * only ever moves right, in both texts.
@@ -14,14 +14,14 @@ static int32_t find_in_b(Aligner *aligner, int32_t a, Window gram, int32_t b_sta
         int32_t b = index_position(index, entry);
         if (b < b_start)
             slot->first = entry; /* what lies before this entry is never walked again */
-        else if (agreement_after(aligner->a.chars + a, aligner->b.chars + b, gram.length) ==
+        else if (common_prefix(aligner->a.chars + a, aligner->b.chars + b, gram.length) ==
                  gram.length)
             return b;
     }
     return -1;
 }
 
-void settle_ties(Aligner *aligner, Gap gap)
+void resolve_ties(Aligner *aligner, Gap gap)
 {
     Window gram = text_window(gap.longest);
     index_fill(&aligner->index, &aligner->b, gap.b_start, gap.b_end, gram, 1);

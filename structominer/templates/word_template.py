@@ -172,9 +172,15 @@ def _regex_for(literals: tuple[str, ...]) -> re.Pattern[str]:
     if max(map(len, literals)) > _LONGEST_REGEX_LITERAL:
         return re.compile("(?!)")
     edge = rf"(?>\A|\Z|(?=(?x:{OBVIOUS_EDGE.pattern})))"
-    first, *middle, last = map(re.escape, literals)
-    holes = "".join(f"(?>(.*?)(?={literal})){edge}{literal}{edge}" for literal in middle)
+    first, last = re.escape(literals[0]), re.escape(literals[-1])
+    holes = "".join(f"({_up_to(one)}){edge}{re.escape(one)}{edge}" for one in literals[1:-1])
     return re.compile(rf"{first}{edge}{holes}(?>(.*)(?={last}\Z)){edge}{last}", re.DOTALL)
+
+
+def _up_to(literal: str) -> str:
+    """A regex for the text before a literal's first place. It is quicker than `.*?`."""
+    start, rest = re.escape(literal[0]), re.escape(literal[1:])
+    return f"[^{start}]*+(?:{start}(?!{rest})[^{start}]*+)*+"
 
 
 def _last_place(literal: str, text: str, first: int) -> int:
