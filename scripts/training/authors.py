@@ -6,6 +6,7 @@ from which the author's name is taken out. Most articles without a label name no
 """
 
 from fit_weights import Example, Settings, read_corpus, train
+from training.whole_search import report_search, test_of
 
 from structominer.page import load_page
 from structominer.sources.ranked.authors import (
@@ -24,9 +25,9 @@ PRIORS = {
     "the author meta tag": 1,
     "a link with rel=author": 1,
     "marked as an author": 1,
-    "in related items": -3,
+    "in related items": -6,
     "marked as a reader's": -3,
-    "in comments": -5,
+    "in comments": -6,
     "named for something else": -5,
 }
 SETTINGS = Settings(penalty=1.0, priors=PRIORS, caution=-0.5)
@@ -37,7 +38,7 @@ def example(row, group, bylines, label, importance):
     options = [(b.features, all(key in label for key in b.keys)) for b in bylines]
     # A label that is nowhere on the page would teach it to give no answer.
     is_found = not label or any(right for _, right in options)
-    return Example(row["site"], group, options, bool(label), importance * is_found), bylines
+    return Example(row["site"], group, options, bool(label), importance * is_found)
 
 
 def examples_of(corpus, row):
@@ -58,6 +59,14 @@ def examples_of(corpus, row):
             yield example(row, "without markup", shown, label or stated, 0.3)
 
 
+def test(row):
+    def is_right(answer):
+        return all(letters(name.text) in letters(row["author"]) for name in answer)
+
+    return test_of(row["site"], "articles", row, is_right)
+
+
 def main():
-    found = [e for name in CORPORA for row in read_corpus(name) for e in examples_of(name, row)]
-    train([example for example, _ in found], Authors.weights_file(), SETTINGS)
+    examples = [e for name in CORPORA for row in read_corpus(name) for e in examples_of(name, row)]
+    folds = train(examples, Authors.weights_file(), SETTINGS)
+    report_search(Authors(), folds, [test(row) for row in read_corpus("articles") if row["author"]])

@@ -1,6 +1,7 @@
 """The weights of `Headline()`: `python scripts/fit_weights.py headline`."""
 
 from fit_weights import Example, Settings, read_corpus, train
+from training.whole_search import report_search, test_of
 
 from structominer.page import load_page
 from structominer.sources.ranked.headline import Headline, letters
@@ -13,6 +14,8 @@ PRIORS = {
     "all of the Recipe's name": 1,
     "all of citation_title": 1,
     "without the site's name": 1,
+    "the first h2, and there is no h1": 2,
+    "opens with the site's name": -2,
     "hidden": -1,
     "is the site's name": -4,
     "marked as the site's name": -2,
@@ -36,6 +39,12 @@ def examples_of(corpus, row, title):
         yield Example(row["site"], "only the site's name", site_only, False, 0.1)
 
 
+def test(corpus, row, title):
+    return test_of(row["site"], corpus, row, lambda answer: letters(answer[0].text) == title)
+
+
 def main():
-    examples = [example for page in labelled_pages() for example in examples_of(*page)]
-    train(examples, Headline.weights_file(), SETTINGS)
+    pages = list(labelled_pages())
+    examples = [example for page in pages for example in examples_of(*page)]
+    folds = train(examples, Headline.weights_file(), SETTINGS)
+    report_search(Headline(), folds, [test(*page) for page in pages])

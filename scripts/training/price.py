@@ -6,9 +6,17 @@ none. It is none for articles and listings too.
 """
 
 from fit_weights import Example, Settings, read_corpus, train
+from training.whole_search import report_search, test_of
 
 from structominer.page import load_page
-from structominer.sources.ranked.price import Price, compare_quotes, shown_quotes, stated_quotes
+from structominer.sources.ranked.price import (
+    Price,
+    Quote,
+    compare_quotes,
+    shown_quotes,
+    stated_quotes,
+    whole_page,
+)
 
 # Roughly how much a feature says. The pages are too few to tell that of the rare ones.
 TIERS = {
@@ -68,13 +76,16 @@ SETTINGS = Settings(3.0, {name: tier for tier, names in TIERS.items() for name i
 CORPORA = ("products", "shops", "articles", "listings")
 
 
+def site_of(row):
+    """A shop's domains in several countries are one site."""
+    return max(row["site"].split(".")[:-1], key=len)
+
+
 def example(row, group, quotes, amounts, importance):
-    # A shop's domains in several countries are one site.
-    site = max(row["site"].split(".")[:-1], key=len)
     options = [(quote.features, quote.amount in amounts) for quote in quotes]
     # A label that is nowhere on the page would teach it to give no answer.
     is_found = not amounts or any(right for _, right in options)
-    return Example(site, group, options, bool(amounts), importance * is_found), quotes
+    return Example(site_of(row), group, options, bool(amounts), importance * is_found)
 
 
 def examples_of(corpus, row):
@@ -87,27 +98,41 @@ def examples_of(corpus, row):
         yield example(row, corpus, Price().candidates(page), amounts, 1.0)
     else:
         amounts = {quote.amount for quote in stated_quotes(page)} - {0}
-    shown = compare_quotes(shown_quotes(page), page)
+    placement = whole_page(page)
+    shown = compare_quotes(shown_quotes(placement), placement)
     if not any(quote.amount in amounts for quote in shown):
         return
     yield example(row, f"{corpus}, without markup", shown, amounts, 1.0)
 
     def others():
         """The shown prices, less the product's and those next to it, such as its former one."""
-        quotes = shown_quotes(page)
+        quotes = shown_quotes(placement)
         own = [index for index, quote in enumerate(quotes) if quote.amount in amounts]
         gone = {
             quote.amount for index in own[:2] for quote in quotes[max(index - 1, 0) : index + 2]
         }
         return [quote for quote in quotes if quote.amount not in gone | amounts]
 
-    yield example(row, "without the price", compare_quotes(others(), page), set(), 0.3)
+    yield example(row, "without the price", compare_quotes(others(), placement), set(), 0.3)
     stated = list(stated_quotes(page))
     if any(quote.amount in amounts for quote in stated):
-        quotes = compare_quotes(stated + others(), page)
+        quotes = compare_quotes(stated + others(), placement)
         yield example(row, "price only in markup", quotes, amounts, 0.3)
 
 
+def tests_of(row):
+    """Some labels read the thousands in `$24.990` as decimals. A second test accepts both."""
+    labels = set(map(float, row["values"]["price"]))
+    both = labels | {round(label * 1000, 2) for label in labels}
+    for group, amounts in (("products", labels), ("products, thousands accepted", both)):
+
+        def is_right(answer, amounts=amounts):
+            return Quote(answer[0], "", []).amount in amounts
+
+        yield test_of(site_of(row), group, row, is_right, has_answer=bool(labels))
+
+
 def main():
-    found = [e for name in CORPORA for row in read_corpus(name) for e in examples_of(name, row)]
-    train([example for example, _ in found], Price.weights_file(), SETTINGS)
+    examples = [e for name in CORPORA for row in read_corpus(name) for e in examples_of(name, row)]
+    folds = train(examples, Price.weights_file(), SETTINGS)
+    report_search(Price(), folds, [t for row in read_corpus("products") for t in tests_of(row)])

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
+from operator import attrgetter
 
 from structominer.analysis.ranking import Candidate
 from structominer.page import Page
 from structominer.sources.matches import Match, is_visible
 from structominer.sources.ranked.base import RankedSource, RankedText
 from structominer.sources.ranked.bylines import (
+    AUTHOR_MARKS,
     BYLINE_NEEDS,
     CREDITED,
     CREDITED_OTHERWISE,
     find_bylines,
 )
-from structominer.sources.ranked.headline import Headline, letters, site_names
-from structominer.sources.ranked.markup import main_texts, meta_texts
-from structominer.sources.ranked.names import CREDIT, stated_names
-from structominer.sources.ranked.placement import Placement
+from structominer.sources.ranked.headline import Headline, letters, main_heading, site_names
+from structominer.sources.ranked.markup import main_texts, main_values, meta_texts
+from structominer.sources.ranked.names import CREDIT, is_role, stated_names
+from structominer.sources.ranked.placement import Placement, placement_needs
+from structominer.sources.schema_item import SchemaItem
 from structominer.values.text import Element
 
 _SHOWN, _STATED = "shown", "stated"
@@ -29,6 +33,8 @@ _META_NAMES = {
     "a citation meta tag": ("citation_author", "dc.creator", "dcterms.creator"),
     "an analytics meta tag": ("parsely-author", "sailthru.author", "cxenseparse:author", "byl"),
 }
+_NOT_A_WRITER = "named for something else"
+_ROW_FEATURES = AUTHOR_MARKS | {_NOT_A_WRITER, "hidden"}
 _MANY_NAMES = 5
 
 
@@ -42,28 +48,63 @@ class Names(tuple[str, ...]):
 class Byline(Candidate[Names]):
     """The names that one place gives."""
 
-    __slots__ = ("keys",)
+    __slots__ = ("keys", "position")
 
-    def __init__(self, names: Sequence[str], origin: str | Element, features: list[str]) -> None:
+    def __init__(self, names: Sequence[str], origin: str | Element, features: list[str], position: int = -1) -> None:
         super().__init__(Names(names), origin, features)
         self.keys = list(map(letters, names))
+        self.position = position
+        """Its place in the page's order, if it is shown."""
 
 
 class Authors(RankedSource[Byline]):
     """The names of those who wrote the page. A list field gets them all, and others the first."""
 
     subject = "authors"
-    reads = (*Headline.reads, *BYLINE_NEEDS)
+    reads = (*Headline.reads, *BYLINE_NEEDS, *placement_needs("/*"))
 
     def candidates(self, page: Page) -> list[Byline]:
         return compare_bylines([*stated_bylines(page), *shown_bylines(page)], page)
 
-    def matches(self, ranked: Sequence[Byline], page: Page) -> Sequence[Match]:
+    def matches(self, ranked: Sequence[Byline], threshold: float, page: Page) -> Sequence[Match]:
         # Markup often has room for one name, so a byline that adds co-authors is preferred.
-        names, threshold = set(ranked[0].keys), self.weights.threshold
-        fuller = (b for b in ranked if b.score >= threshold and names.issubset(b.keys))
-        best = max(fuller, key=lambda byline: len(byline.keys))
-        return [RankedText(name, best.origin) for name in best.value]
+        best = ranked[0]
+        shown = [
+            byline
+            for byline in ranked
+            if byline.score >= threshold and byline.position >= 0 and byline.keys[0] == best.keys[0]
+        ]
+        rows = [[best], *([byline] for byline in shown), *(_row_of(b, ranked) for b in shown[:1])]
+        fuller = (names for names in map(_distinct_names, rows) if names.keys() >= set(best.keys))
+        return list(max(fuller, key=len).values())
+
+
+def _row_of(byline: Byline, bylines: Sequence[Byline]) -> list[Byline]:
+    """The byline and those that are marked up alike beside it, in the page's order."""
+
+    def pattern(other: Byline) -> object:
+        if isinstance(holder := other.origin, str):
+            return None
+        around = list(islice(holder.iterancestors(), 2))[-1:]
+        return holder.tag, holder.get("class"), around, _ROW_FEATURES.intersection(other.features)
+
+    own = pattern(byline)
+    if AUTHOR_MARKS.isdisjoint(byline.features):
+        return [byline]
+    row = [b for b in bylines if b is byline or (pattern(b) == own and _is_person(b.value[0]))]
+    return sorted(row, key=attrgetter("position"))
+
+
+def _is_person(name: str) -> bool:
+    return " " in name and not is_role(name)
+
+
+def _distinct_names(bylines: Sequence[Byline]) -> dict[str, Match]:
+    found: dict[str, Match] = {}
+    for byline in bylines:
+        for key, name in zip(byline.keys, byline.value, strict=True):
+            found.setdefault(key, RankedText(name, byline.origin))
+    return found
 
 
 def stated_bylines(page: Page) -> Iterator[Byline]:
@@ -75,7 +116,9 @@ def stated_bylines(page: Page) -> Iterator[Byline]:
 def _stated_authors(page: Page) -> Iterator[tuple[str, list[str]]]:
     for type_name in _TYPES:
         if texts := main_texts(page, type_name, "author"):
-            yield f"the {type_name}'s author", texts
+            first = main_values(page, type_name, "author")[0]
+            is_body = isinstance(first, SchemaItem) and first.descriptions[0].is_a("Organization")
+            yield f"the {type_name}'s author{', an organization' * is_body}", texts
             break
     for origin, names in _META_NAMES.items():
         yield origin, next(filter(None, (meta_texts(page, name) for name in names)), [])
@@ -84,10 +127,8 @@ def _stated_authors(page: Page) -> Iterator[tuple[str, list[str]]]:
 
 
 def shown_bylines(page: Page) -> list[Byline]:
-    found = find_bylines(page)
-    if not found:
-        return []
-    placement = page.shared(Placement)
+    placement = Placement(page, page.root, page.shared(main_heading))
+    found = find_bylines(page.root, page.shared(site_names))
     below = (holder for holder, _ in found if placement.is_below(holder))
     first = min(below, key=placement.order.__getitem__, default=None)
     bylines = []
@@ -95,7 +136,7 @@ def shown_bylines(page: Page) -> list[Byline]:
         features = [_SHOWN, *signs, *placement.features(holder)]
         features += ["the first below the heading"] * (holder is first)
         features += ["hidden"] * (not is_visible(holder, page))
-        bylines.append(Byline(names, holder, features))
+        bylines.append(Byline(names, holder, features, placement.order[holder]))
     return bylines
 
 
@@ -115,7 +156,7 @@ def compare_bylines(bylines: list[Byline], page: Page) -> list[Byline]:
         if CREDITED in anywhere:
             features += ["credited elsewhere"] * (CREDITED not in features)
         elif CREDITED_OTHERWISE in anywhere:
-            features.append("named for something else")
+            features.append(_NOT_A_WRITER)
         features += ["one of many names"] * (has_many and kind == _SHOWN)
         features += [f"{kind}, and is the site's name"] * (key in sites)
         features.append(f"{kind} {_shape(byline.value[0])}")

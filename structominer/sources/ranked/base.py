@@ -26,14 +26,20 @@ class RankedSource(Source, Generic[C]):
     subject: ClassVar[str]
     """What it finds, for messages. Its weights are in the JSON file of that name."""
     reads: ClassVar[Sequence[str]]
-    """XPaths for all that `candidates` reads. The rest of the page may be pruned away."""
+    """XPaths for what it reads in the page that it is given. The rest may be pruned away."""
+    decisive: ClassVar[float] = 0.0
+    """How far above the threshold the best of `first_candidates` must be to end the search."""
+
+    def first_candidates(self, page: Page) -> list[C]:
+        """The candidates that are quick to find, and enough on most pages."""
+        return []
 
     @abstractmethod
     def candidates(self, page: Page) -> list[C]:
-        """Everything that may be the answer, with its features."""
+        """Everything that may be the answer."""
 
     @abstractmethod
-    def matches(self, ranked: Sequence[C], page: Page) -> Sequence[Match]:
+    def matches(self, ranked: Sequence[C], threshold: float, page: Page) -> Sequence[Match]:
         """The answer, given the candidates best first. The first one reaches the threshold."""
 
     @classmethod
@@ -44,16 +50,29 @@ class RankedSource(Source, Generic[C]):
     def weights(self) -> Weights:
         return _weights_of(type(self))
 
+    def rank(self, page: Page, weights: Weights | None = None) -> list[C]:
+        """The candidates that were needed to decide, best first."""
+        weights = weights or self.weights
+        ranked = weights.rank(self.first_candidates(page))
+        if ranked and ranked[0].score >= weights.threshold + self.decisive:
+            return ranked
+        return weights.rank(self.candidates(page))
+
+    def answer(self, page: Page, weights: Weights | None = None) -> Sequence[Match]:
+        weights = weights or self.weights
+        ranked = self.rank(page, weights)
+        if not ranked or ranked[0].score < weights.threshold:
+            return ()
+        return self.matches(ranked, weights.threshold, page)
+
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
         check_whole_page(self, scope, page)
-        weights = self.weights
-        ranked = weights.rank(self.candidates(page))
-        return self.matches(ranked, page) if ranked and ranked[0].score >= weights.threshold else ()
+        return self.answer(page)
 
     def explain(self, page: PageInput, url: str | None = None) -> str:
-        """Each candidate on a page with its score and the reasons for it, best first."""
+        """Each candidate that was weighed, with its score and the reasons for it, best first."""
         weights = self.weights
-        ranked = weights.rank(self.candidates(load_page(page, url).full))
+        ranked = self.rank(load_page(page, url).full)
         heading = f"{len(ranked)} candidates; an answer needs {weights.threshold:+.1f}"
         return "\n".join([heading, *map(weights.explain, ranked)])
 

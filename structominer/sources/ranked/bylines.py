@@ -9,14 +9,16 @@ from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from structominer.analysis.visibility import is_rendered
-from structominer.page import Page
 from structominer.sources.ranked.base import has_tag
-from structominer.sources.ranked.headline import letters, site_names
+from structominer.sources.ranked.headline import letters
 from structominer.sources.ranked.names import CREDIT, EDGE, shown_names
 from structominer.values.text import Element, collapse
 
 CREDITED = "after a credit"
 CREDITED_OTHERWISE = "credited for something else"
+_MARKED, _REL = "marked as an author", "a link with rel=author"
+_AUTHOR_PAGE = "a link to an author's page"
+AUTHOR_MARKS = frozenset({_MARKED, _REL, _AUTHOR_PAGE})
 
 _TAGS = "a address aside b cite dd div dt em h2 h3 h4 h5 h6 i li p section small span strong td ul"
 _MARKS = "author|byline|autor|auteur|writer|contributor|attribution"
@@ -41,7 +43,8 @@ BYLINE_NEEDS = (
 
 _find_mark = re.compile(f"(?:{_MARKS})(?!i[sz]|it|e[pv]|ot)").search
 _find_link = re.compile(f"(?P<author>{_AUTHOR_PAGES})(?!i[sz]|it)|{_PROFILES}").search
-_find_credit = re.compile(rf"\b(?:(?i:{_CREDITS})|{'|'.join(_CAPITAL_CREDITS)})").search
+_find_credit = re.compile(_CREDITS).search
+_CLAUSE = re.compile(r",? (?!on |in )[a-z]+ \w+ [a-z]")
 _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/]+)")
 _SURNAME = re.compile("(?:family|last|sur)[-_]?name", re.IGNORECASE)
 _SAME_NAME = "\ud800"  # No parsed text holds a lone surrogate.
@@ -69,7 +72,7 @@ class ShownNames(NamedTuple):
     names: tuple[str, ...]
 
 
-def find_bylines(page: Page) -> dict[ShownNames, list[str]]:
+def find_bylines(root: Element, sites: set[str]) -> dict[ShownNames, list[str]]:
     """Each place that shows names, with the signs that they are the authors'."""
     found: dict[ShownNames, list[str]] = {}
 
@@ -78,18 +81,24 @@ def find_bylines(page: Page) -> dict[ShownNames, list[str]]:
         if names := shown_names(_joined(start)):
             first_word = names[0].partition(" ")[0]
             holder, text = next((p for p in start if first_word in p[1]), start[0])
-            runs_on = collapse(text).partition(names[-1])[2][1:2].islower()
+            rest = collapse(text).partition(names[-1])[2]
+            if " " not in names[0] and _CLAUSE.match(rest):
+                return  # As in "By Monday the lake had frozen".
+            runs_on = rest[1:2].islower()
             known = found.setdefault(ShownNames(holder, names), ["a sentence runs on"] * runs_on)
             known += [name for name in features if name not in known]
 
-    for element in page.root.iter(*_TAGS.split()):
+    for element in root.iter(*_TAGS.split()):
         features = _class_features(element.get("class"))
         if element.tag == "a":
-            features += _link_features(element, page)
+            features += _link_features(element, sites)
         if features:
             read(_pieces(element), features)
-        for child, credit in _credits(element):
-            read(_after_credit(element, child, credit), _credit_features(element, child, credit))
+        for child in (None, *element) if len(element) else (None,):
+            text = element.text if child is None else child.tail
+            if text and (credit := _credit_in(text[:_LONGEST_PIECE])):
+                features = _credit_features(element, child, credit)
+                read(_after_credit(element, child, credit), features)
     return found
 
 
@@ -103,27 +112,27 @@ def _class_features(classes: str | None) -> tuple[str, ...]:
     if not classes or not _find_mark(classes := classes.lower()):
         return ()
     kinds = [feature for feature, mark in _CLASS_FEATURES.items() if mark.search(classes)]
-    return ("marked as an author", *kinds)
+    return (_MARKED, *kinds)
 
 
-def _link_features(link: Element, page: Page) -> tuple[str, ...]:
-    features = ("a link with rel=author",) * ("author" in link.get("rel", ""))
+def _link_features(link: Element, sites: set[str]) -> tuple[str, ...]:
+    features = (_REL,) * ("author" in link.get("rel", ""))
     address = link.get("href", "").lower()
     if not (found := _find_link(address)):
         return features
     host = _HOST.match(address)
-    if host and page.shared(site_names).isdisjoint(map(letters, host[1].split("."))):
+    if host and sites.isdisjoint(map(letters, host[1].split("."))):
         return (*features, "a link to a profile on another site")
-    return (*features, "a link to an author's page" if found["author"] else "a link to a profile")
+    return (*features, _AUTHOR_PAGE if found["author"] else "a link to a profile")
 
 
-def _credits(element: Element) -> Iterator[tuple[Element | None, re.Match[str]]]:
-    """The credits in an element's own texts, each with the child that its text follows."""
-    for child, text in [(None, element.text), *[(child, child.tail) for child in element]]:
-        if text and _find_credit(text):
-            credit = CREDIT.search(collapse(text)[:_LONGEST_PIECE])
-            if credit and credit.start() <= _LONGEST_LEAD and not _is_in_sentence(credit):
-                yield child, credit
+def _credit_in(text: str) -> re.Match[str] | None:
+    """The words such as "Written by" near the start of a text."""
+    start = text.lstrip()[:_LONGEST_LEAD]
+    if not (_find_credit(start.lower()) or start.startswith(_CAPITAL_CREDITS)):
+        return None
+    credit = CREDIT.search(collapse(text), 0, _LONGEST_LEAD + 20)
+    return None if credit is None or _is_in_sentence(credit) else credit
 
 
 def _is_in_sentence(credit: re.Match[str]) -> bool:
@@ -133,13 +142,13 @@ def _is_in_sentence(credit: re.Match[str]) -> bool:
     return is_plain and lead[-1:].isalpha() and not re.search(r"\d", lead[-12:])
 
 
-def _credit_features(element: Element, child: Element | None, credit: re.Match[str]) -> list[str]:
+def _credit_features(element: Element, child: Element | None, credit: re.Match[str]) -> tuple[str, ...]:
     if credit["other"]:
-        return [CREDITED_OTHERWISE]
+        return (CREDITED_OTHERWISE,)
     lead = (element.text or "") if child is not None else credit.string[: credit.start()]
     if "©" in lead or len(lead.split()) > 6:
-        return ["after a credit in running text"]
-    return [CREDITED, *["the credit is capitalized"] * credit[0][0].isupper()]
+        return ("after a credit in running text",)
+    return (CREDITED, "the credit is capitalized") if credit[0][0].isupper() else (CREDITED,)
 
 
 def _after_credit(

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from urllib.parse import urlsplit
 
 from structominer.analysis.ranking import Candidate
@@ -17,6 +18,7 @@ from structominer.sources.ranked.base import RankedSource, RankedText
 from structominer.sources.ranked.markup import META_TAGS, main_texts, meta_texts
 from structominer.values.text import Element, collapse
 
+_NO_SITE = "without the site's name"
 _LONGEST = 300
 _META_TITLES = ("og:title", "twitter:title", "citation_title")
 _PROPERTIES = (("Article", "headline"), ("Product", "name"), ("Recipe", "name"))
@@ -38,17 +40,27 @@ class Headline(RankedSource[Title]):
 
     subject = "headline"
     reads = (*CATALOG_NEEDS, META_TAGS, "//title", "//h1", "//h2")
+    decisive = 6.5
+
+    def first_candidates(self, page: Page) -> list[Title]:
+        return _titles(page, ("h1",), _tag_titles(page))
 
     def candidates(self, page: Page) -> list[Title]:
-        return page.shared(_titles)
+        return _titles(page, ("h1", "h2"), chain(_item_titles(page), _tag_titles(page)))
 
-    def matches(self, ranked: Sequence[Title], page: Page) -> Sequence[Match]:
+    def matches(self, ranked: Sequence[Title], threshold: float, page: Page) -> Sequence[Match]:
         return (RankedText(ranked[0].value, ranked[0].origin),)
 
 
 def main_heading(page: Page) -> Element | None:
     """The heading that is most like a headline. A source that calls it has `Headline`'s needs."""
-    ranked = Headline().weights.rank(page.shared(_titles))
+    headings = list(islice(page.root.iter("h1"), 2))
+    if len(headings) == 1:
+        key = letters(visible_text(headings[0]))
+        is_in_title = key and any(key in letters(text) for _, text in _tag_titles(page))
+        if is_in_title and key not in page.shared(site_names):
+            return headings[0]
+    ranked = Headline().rank(page)
     return next((title.origin for title in ranked if not isinstance(title.origin, str)), None)
 
 
@@ -69,7 +81,7 @@ def site_names(page: Page) -> set[str]:
     return set(map(letters, names)) - {""}
 
 
-def _titles(page: Page) -> list[Title]:
+def _titles(page: Page, tags: Sequence[str], given: Iterable[tuple[str, str]]) -> list[Title]:
     found: dict[str, Title] = {}
 
     def add(text: str, key: str, origin: str | Element, features: Sequence[str]) -> None:
@@ -78,9 +90,10 @@ def _titles(page: Page) -> list[Title]:
             title.features += [name for name in features if name not in title.features]
 
     sites = page.shared(site_names)
-    stated = [(origin, text, letters(text)) for origin, text in _stated_titles(page)]
+    stated = [(origin, text, letters(text)) for origin, text in given]
     all_stated = "\n".join({key for *_, key in stated})
-    headings = [(h, text, letters(text)) for h, text in _headings(page)]
+    texts = [(h, visible_text(h)) for tag in tags for h in page.root.iter(tag)]
+    headings = [(heading, text, letters(text)) for heading, text in texts]
     main = [key for heading, _, key in headings if heading.tag == "h1" and key]
     is_alone = len(set(main)) == 1
     for index, (heading, text, key) in enumerate(headings):
@@ -94,6 +107,9 @@ def _titles(page: Page) -> list[Title]:
             features.append(_likeness(text, is_stated, stated))
             add(text, key, heading, features)
     for origin, text, key in stated:
+        lead, colon, rest = text.partition(": ")
+        if colon and letters(lead) in sites:
+            add(rest, letters(rest), origin, [f"a part of {origin}", "the longest part", _NO_SITE])
         parts = _SEPARATOR.split(text)
         add(text, key, origin, [f"all of {origin}", *["has a separator"] * (len(parts) > 1)])
         if len(parts) > 1:
@@ -104,22 +120,20 @@ def _titles(page: Page) -> list[Title]:
     return list(found.values())
 
 
-def _stated_titles(page: Page) -> Iterator[tuple[str, str]]:
+def _item_titles(page: Page) -> Iterator[tuple[str, str]]:
     for type_name, path in _PROPERTIES:
         for text in main_texts(page, type_name, path)[:1]:
-            yield f"the {type_name}'s {path}", text
+            yield f"the {type_name}'s {path}", text[: _LONGEST + 1]
+
+
+def _tag_titles(page: Page) -> Iterator[tuple[str, str]]:
     for name in _META_TITLES:
         for text in meta_texts(page, name)[:1]:
-            yield name, text
+            yield name, text[: _LONGEST + 1]
     for title in page.root.iter("title"):
         if next(title.iterancestors("svg"), None) is None:
             yield "the title", collapse(title.text or "")[: _LONGEST + 1]
             break
-
-
-def _headings(page: Page) -> list[tuple[Element, str]]:
-    """The h1s, then the h2s."""
-    return [(h, visible_text(h)) for tag in ("h1", "h2") for h in page.root.iter(tag)]
 
 
 def _heading_features(heading: Element, page: Page) -> list[str]:
@@ -155,7 +169,7 @@ def _shortenings(text: str, parts: list[str], sites: set[str]) -> Iterator[tuple
     for kept, dropped, end in ((head, parts[-1], "last"), (tail, parts[0], "first")):
         yield kept, f"without the {end} part"
         if letters(dropped) in sites:
-            yield kept, "without the site's name"
+            yield kept, _NO_SITE
     yield max(parts, key=len), "the longest part"
 
 
@@ -165,6 +179,8 @@ def _wording_features(text: str, key: str, sites: set[str]) -> list[str]:
         features.append("is the site's name")
     elif key.endswith(tuple(sites)):
         features.append("ends in the site's name")
+    elif letters(text.partition(": ")[0]) in sites:
+        features.append("opens with the site's name")
     if len(key) < 12:
         features.append("very short")
     elif len(text) > 150:

@@ -27,6 +27,7 @@ _LEAD = re.compile(rf"[\s|:·•—–-]*+(?:(?:about |meet )?(?:the )?{CREDIT.p
 _JOINER = re.compile(
     r"\.?[\s|]*+(?:(?:,[\s|]*+)?(?:and|und|et|y|&)(?=[\s|])|[,;、])[\s|]*+", re.IGNORECASE
 )
+_NEXT_AUTHOR = re.compile(",.|;")
 _WORD = r"[^\W\d_][\w'’.\u0300-\u036f\u0900-\u0dff-]*+"
 _WORDS = re.compile(rf"{_WORD}(?: {_WORD}){{0,7}}+")
 _PARTICLES = frozenset(
@@ -59,7 +60,7 @@ def shown_names(text: str) -> tuple[str, ...]:
     lead = _LEAD.match(text)
     position = lead.end() if lead else 0
     names: list[str] = []
-    follows_comma = False
+    joiner, is_after_role = "", False
     while words := _WORDS.match(text, position):
         name = _name_in(words[0].split(), bool(_DATE_AHEAD.match(text, words.end())), not names)
         if not name:
@@ -68,14 +69,24 @@ def shown_names(text: str) -> tuple[str, ...]:
             names.append(name)
         elif _SUFFIX.fullmatch(name):
             names[-1] += f", {name}"
+        elif is_role(name):
+            is_after_role = True
         elif not all(map(_DEGREE.fullmatch, name.split())):
-            if _ROLE.search(name) or (follows_comma and " " not in name and " " in names[0]):
+            # After a comma may come a job, a place or an employer as well as another author.
+            is_word = " " not in name and " " in names[0]
+            if (is_word and joiner == ",") or (is_after_role and not _NEXT_AUTHOR.match(joiner)):
                 break
             names.append(name)
-        if not (joiner := _JOINER.match(text, position + len(name))):
+            is_after_role = False
+        if not (joined := _JOINER.match(text, position + len(name))):
             break
-        position, follows_comma = joiner.end(), joiner[0].strip(". |") == ","
+        position, joiner = joined.end(), joined[0].strip(". |")
     return tuple(dict.fromkeys(names))
+
+
+def is_role(name: str) -> bool:
+    """Whether the words name a job or an institution."""
+    return bool(_ROLE.search(name))
 
 
 def _name_in(words: list[str], is_number_next: bool, is_first: bool) -> str:

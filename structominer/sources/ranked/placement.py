@@ -2,29 +2,48 @@
 
 from __future__ import annotations
 
-from itertools import count
+from bisect import bisect
+from itertools import count, islice
 
-from structominer.analysis.regions import Region, regions_of
+from structominer.analysis.regions import SECTION_HEADINGS, Region, region_by_heading, regions_of
 from structominer.page import Page
-from structominer.sources.ranked.headline import main_heading
+from structominer.sources.ranked.base import has_tag
 from structominer.values.text import Element
+
+_SECTION_LEVELS = 3
+
+
+def placement_needs(box: str) -> tuple[str, ...]:
+    """XPaths for what a `Placement` reads, given one for its box."""
+    headings = f"{box}/descendant::*[{has_tag(' '.join(SECTION_HEADINGS))}]"
+    return headings, f"{headings}/preceding-sibling::p[1]"
 
 
 class Placement:
-    """It reads only ancestors and document order, which pruning leaves as they are.
+    """Places the elements of a `box`. It counts no siblings, since pruning drops some."""
 
-    Build it with `page.shared(Placement)`.
-    """
-
-    def __init__(self, page: Page) -> None:
-        self._page = page
-        self.heading = main_heading(page)
-        self.order = dict(zip(page.root.iter(), count()))
-        start = page.root if self.heading is None else self.heading
+    def __init__(self, page: Page, box: Element, heading: Element | None) -> None:
+        self.page = page
+        self.box = box
+        self.heading = heading
+        self.order = dict(zip(box.iter(), count()))
+        start = box if heading is None else heading
         self._start = self.order[start]
         self._levels = dict(zip([start, *start.iterancestors()], count()))
         # What holds the heading too is no sidebar, whatever its class says.
         self._shared_regions = regions_of(start, page) | {Region.MAIN}
+        self._sections = self._named_sections()
+
+    def _named_sections(self) -> list[tuple[int, Region, Element]]:
+        """Where a heading such as "You may also like" stands, its region, and what holds that."""
+        sections = []
+        for title in self.box.iterdescendants(*SECTION_HEADINGS):
+            around = list(islice(title.iterancestors(), _SECTION_LEVELS))
+            is_first = next(title.itersiblings(*SECTION_HEADINGS, preceding=True), None) is None
+            if is_first and self.order[title] > self._start and (region := region_by_heading(around[0])):
+                apart = [node for node in around if node not in self._levels]
+                sections.append((self.order[title], region, apart[-1] if apart else around[0]))
+        return sections
 
     def is_below(self, element: Element) -> bool:
         """Whether the element is in the heading or comes after it."""
@@ -43,7 +62,10 @@ class Placement:
         return level
 
     def features(self, element: Element) -> list[str]:
-        regions = regions_of(element, self._page) - self._shared_regions
+        regions = regions_of(element, self.page) - self._shared_regions
+        if index := bisect(self._sections, (self.order[element],)):
+            _, region, section = self._sections[index - 1]
+            regions |= {region} if section in element.iterancestors() else set()
         features = [f"in {region}" for region in sorted(regions)] if regions else []
         if self.heading is None:
             return [*features, "the page has no heading"]

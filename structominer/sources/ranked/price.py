@@ -13,31 +13,36 @@ from structominer.analysis.ranking import Candidate
 from structominer.analysis.visibility import Inherited, Prominence, prominence
 from structominer.errors import ConversionError
 from structominer.page import Page
+from structominer.pruning import Plan
 from structominer.sources.matches import Found, MachineText, Match, text_of
 from structominer.sources.ranked.base import RankedSource
-from structominer.sources.ranked.headline import Headline
+from structominer.sources.ranked.headline import Headline, main_heading
 from structominer.sources.ranked.markup import main_values, meta_texts
-from structominer.sources.ranked.placement import Placement
+from structominer.sources.ranked.placement import Placement, placement_needs
 from structominer.sources.ranked.price_tags import (
     CALLED_FORMER,
     FORMER,
     IN_SENTENCE,
     NO_CURRENCY,
     OTHER_AMOUNTS,
-    PRICE_TAG_NEEDS,
     find_price_tags,
+    price_tag_needs,
 )
 from structominer.values.number_cache import number_and_currency
 from structominer.values.number_scan import RAISED_DIGITS
 from structominer.values.text import Element
 
+_BOX_LEVEL = 4
+"""The main heading's ancestor at this level is searched first."""
+_BOX = "//h1" + "/.." * _BOX_LEVEL
+_ALL_PRICES = Plan.for_xpaths("//h1", "//h2", *price_tag_needs("/*"), *placement_needs("/*"))
 _SHOWN, _STATED = "shown", "stated"
 _OFFER, _ANY_OFFER, _META = "the Product's offer", "one of the Product's offers", "a meta tag"
 _META_NAMES = ("product:sale_price:amount", "product:price:amount", "og:price:amount", "og:price")
 _STRUCK, _BESIDE_LOWER = "struck out", "beside a lower price"
-_FIRST = "the first price below the heading"
+_FIRST, _SERIES = "the first price below the heading", "one of a series"
 _OUTDATED = frozenset({_STRUCK, FORMER, CALLED_FORMER})
-_UNLIKELY = _OUTDATED | OTHER_AMOUNTS | {"hidden", IN_SENTENCE, NO_CURRENCY}
+_UNLIKELY = _OUTDATED | OTHER_AMOUNTS | {"hidden", IN_SENTENCE}
 _FIGURE = re.compile(r"\d(?:[\d.,' ]*\d)?")
 _RAISED_CENTS = re.compile(rf"\W{{0,3}}([{RAISED_DIGITS}]{{2}})")
 _SHORTEST_SERIES = 3
@@ -81,12 +86,25 @@ class Price(RankedSource[Quote]):
     """The current price of the page's own product."""
 
     subject = "price"
-    reads = (*Headline.reads, *PRICE_TAG_NEEDS)
+    reads = (*Headline.reads, *price_tag_needs(_BOX), *placement_needs(_BOX))
+    decisive = 3.0
+
+    def first_candidates(self, page: Page) -> list[Quote]:
+        heading = page.shared(main_heading)
+        if heading is None or heading.tag != "h1" or page.anchor != "page":
+            return []
+        box = next(islice(heading.iterancestors(), _BOX_LEVEL - 1, None), None)
+        if box is None:
+            return []
+        placement = Placement(page, box, heading)
+        shown = shown_quotes(placement)
+        return compare_quotes([*stated_quotes(page), *shown], placement) if shown else []
 
     def candidates(self, page: Page) -> list[Quote]:
-        return compare_quotes([*stated_quotes(page), *shown_quotes(page)], page)
+        placement = whole_page(page)
+        return compare_quotes([*stated_quotes(page), *shown_quotes(placement)], placement)
 
-    def matches(self, ranked: Sequence[Quote], page: Page) -> Sequence[Match]:
+    def matches(self, ranked: Sequence[Quote], threshold: float, page: Page) -> Sequence[Match]:
         best = ranked[0]
         stated = [q.value for q in ranked if q.amount == best.amount and q.kind == _STATED]
         shown = [q.value for q in ranked if q.amount == best.amount and q.kind == _SHOWN]
@@ -140,12 +158,18 @@ def stated_quotes(page: Page) -> Iterator[Quote]:
             break
 
 
-def shown_quotes(page: Page) -> list[Quote]:
-    """The prices that the page shows, in its order."""
-    tags = find_price_tags(page)
-    if not tags:
-        return []
-    placement = page.shared(Placement)
+def whole_page(page: Page) -> Placement:
+    """The placement for all of a page, which is pruned anew to keep every price."""
+    view, heading = page.pruned(_ALL_PRICES), page.shared(main_heading)
+    if heading is not None and view is not page:
+        index = list(page.root.iter(heading.tag)).index(heading)
+        heading = next(islice(view.root.iter(heading.tag), index, None))
+    return Placement(view, view.root, heading)
+
+
+def shown_quotes(placement: Placement) -> list[Quote]:
+    """The prices that a box shows, in its order."""
+    tags = find_price_tags(placement.box, placement.page.language())
     tags.sort(key=lambda tag: placement.order[tag.holder])
     styles: Inherited = {}
     quotes = []
@@ -168,11 +192,12 @@ def _mark_layout(shown: list[tuple[Quote, Element]], placement: Placement) -> No
     for group in alike.values():
         if len({quote.amount for quote in group}) >= _SHORTEST_SERIES:
             for quote in group:
-                quote.features.append("one of a series")
+                quote.features.append(_SERIES)
 
     likely = [(q, holder) for q, holder in shown if q.amount and _UNLIKELY.isdisjoint(q.features)]
+    likely = [(q, holder) for q, holder in likely if NO_CURRENCY not in q.features] or likely
     reduced = set()
-    for (one, holder), (other, next_holder) in pairwise(likely):
+    for (one, holder), (other, next_holder) in pairwise(p for p in likely if _SERIES not in p[0].features):
         low, high = (one, other) if one.amount < other.amount else (other, one)
         if high.amount > low.amount > high.amount / 4 and _are_neighbours(holder, next_holder):
             reduced.add(high)
@@ -193,10 +218,10 @@ def _are_neighbours(one: Element, other: Element) -> bool:
     return not around.isdisjoint((other, *islice(other.iterancestors(), 2)))
 
 
-def compare_quotes(quotes: list[Quote], page: Page) -> list[Quote]:
+def compare_quotes(quotes: list[Quote], placement: Placement) -> list[Quote]:
     """Add how each quote stands among the others, and what they say of its amount."""
-    if shown := [(q, q.origin) for q in quotes if not isinstance(q.origin, str)]:
-        _mark_layout(shown, page.shared(Placement))
+    shown = [(q, q.origin) for q in quotes if not isinstance(q.origin, str)]
+    _mark_layout(shown, placement)
     said: dict[float, set[str]] = defaultdict(set)
     for quote in quotes:
         said[quote.amount].update(quote.features)

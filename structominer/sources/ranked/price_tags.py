@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from structominer.analysis.number_text import number_text
 from structominer.analysis.visibility import is_rendered, is_struck
-from structominer.page import Page
 from structominer.sources.ranked.base import has_tag
 from structominer.values.number_scan import NumberMention, find_numbers, normalize_number
 from structominer.values.text import Element, collapse
@@ -38,24 +37,27 @@ _PARTS = frozenset(_PART_TAGS.split())
 _LABELS = _PARTS | {"dt", "th"}
 _MARKS = "price|preis|prix|precio|prezzo|prijs|preco|pris|cena|fiyat"
 _SIGNS = "$€£¥₹₽₩₺₴₪₫฿₱₦₸￥円元원"
-_CURRENCIES = "|".join(
-    [
-        *map(re.escape, _SIGNS),
-        r"zł|Kč|руб|грн|лв|USD|\bEUR\b|GBP|CHF|NOK|DKK|PLN|AED|\bkr\b|\bRs\. [0-9]|\bRs [0-9]",
-        r"\bRp [0-9]|[0-9] Ft\b|[0-9] lei\b|[0-9] TL\b",
-    ]
-)
-
+_WORDS = ("zł", "Kč", "руб", "грн", "лв", "USD", "EUR", "GBP", "CHF", "NOK", "DKK", "PLN", "AED", "kr")
+# These letters are in too many words for the pruner to search for them alone.
+_WITH_DIGITS = (r"Rs\. [0-9]", "Rs [0-9]", "Rp [0-9]", "[0-9] Ft", "[0-9] lei", "[0-9] TL")
+_CURRENCIES = "|".join([*map(re.escape, _SIGNS), *_WORDS, *_WITH_DIGITS])
 _HAS_CURRENCY = f"text()[re:test(., '{_CURRENCIES}', 'i')]"
 _IS_MARKED = " or ".join(f"re:test(@{name}, '{_MARKS}', 'i')" for name in ("class", "id"))
-_AROUND_PART = f"//*[{has_tag(_PART_TAGS)}][{_HAS_CURRENCY}]/parent::*"
-PRICE_TAG_NEEDS = (
-    f"//*[{has_tag(_PART_TAGS)} or {has_tag(_OTHER_TAGS)}][{_IS_MARKED} or {_HAS_CURRENCY}]",
-    _AROUND_PART,
-    f"{_AROUND_PART}[{has_tag(_PART_TAGS)}]/parent::*",
-)
 
-_find_currency = re.compile(_CURRENCIES).search
+
+def price_tag_needs(box: str) -> tuple[str, ...]:
+    """XPaths for what `find_price_tags` reads, given one for its box."""
+    inside = f"{box}/descendant-or-self::*"
+    around_part = f"{inside}[{has_tag(_PART_TAGS)}][{_HAS_CURRENCY}]/parent::*"
+    return (
+        f"{inside}[{has_tag(' '.join(_TAGS))}][{_IS_MARKED} or {_HAS_CURRENCY}]",
+        around_part,
+        f"{around_part}[{has_tag(_PART_TAGS)}]/parent::*",
+    )
+
+
+_find_sign = re.compile(f"[{_SIGNS}]").search
+_find_word = re.compile(f"(?:{'|'.join([*_WORDS, *_WITH_DIGITS])})(?![A-Za-z])").search
 _find_mark = re.compile(_MARKS, re.IGNORECASE).search
 _find_digit = re.compile(r"\d").search
 _BARE_NUMBER = re.compile(r"\s*+[.,]?\d[\d.,'\s]*+-?\s*+")
@@ -142,26 +144,26 @@ class _Span(NamedTuple):
     features: tuple[str, ...]
 
 
-def find_price_tags(page: Page) -> list[PriceTag]:
+def find_price_tags(box: Element, language: str | None) -> list[PriceTag]:
     """The prices in texts with a currency, and the numbers in elements marked as prices."""
-    return _TagReader(page).read_all()
+    return _TagReader(box, language).read_all()
 
 
 class _TagReader:
     """Reads inner elements first. One that holds only a part of a price leaves it to its parent."""
 
-    def __init__(self, page: Page) -> None:
-        self._root = page.root
-        self._language = page.language()
+    def __init__(self, box: Element, language: str | None) -> None:
+        self._box = box
+        self._language = language
         self._tags: list[PriceTag] = []
         self._read: set[Element] = set()
         """These are left out of the text of the elements around them, so each text is read once."""
         self._whole: set[Element | None] = set()
-        """The elements that `PRICE_TAG_NEEDS` keeps with all that is in them."""
+        """The elements that `price_tag_needs` keeps with all that is in them."""
 
     def read_all(self) -> list[PriceTag]:
         waiting = {holder: [holder] for holder in self._holders()}
-        for element in reversed(list(self._root.iter())) if waiting else ():
+        for element in reversed(list(self._box.iter())) if waiting else ():
             parts = waiting.pop(element, None)
             if parts is None or self._read_prices(element, parts):
                 continue
@@ -175,7 +177,7 @@ class _TagReader:
     def _holders(self) -> Iterator[Element]:
         """The elements whose own text has a currency, or a digit inside a marked element."""
         marked: set[Element] = set()
-        for element in self._root.iter(*_TAGS):
+        for element in self._box.iter(*_TAGS):
             get = element.get
             if (_is_mark(get("class")) or _is_mark(get("id"))) and element not in marked:
                 marked.update(element.iter())
@@ -184,7 +186,7 @@ class _TagReader:
                 text = " ".join([text, *[child.tail or "" for child in element]])
             if not text or text.isspace():
                 continue
-            if _find_currency(text):
+            if _find_sign(text) or ((len(text) < _REACH or _find_digit(text)) and _find_word(text)):
                 yield element
                 if element.tag in _PARTS and (parent := element.getparent()) is not None:
                     self._whole.update(

@@ -1,0 +1,53 @@
+import pytest
+
+from structominer import Document, TextField, parse
+from structominer.sources.ranked.headline import Headline
+
+TITLE = "Early ice on the lake"
+SITE = '<meta property="og:site_name" content="Gazette">'
+OPEN_GRAPH = f'<meta property="og:title" content="{TITLE}">'
+
+
+class Titled(Document):
+    title = TextField(Headline(), optional=True)
+
+
+def title_of(head, body):
+    page = f"<html><head>{head}</head><body>{body}{'<p>Some text.</p>' * 1500}</body></html>"
+    assert Titled(page) == Titled(parse(page))
+    return Titled(page)["title"]
+
+
+@pytest.mark.parametrize(
+    ("head", "body"),
+    [
+        ("", f"<h1>{TITLE}</h1>"),
+        ("", f"<h2>{TITLE}</h2><h2>The first frost</h2>"),
+        (f"<title>{TITLE}</title>", ""),
+        (f"<title>{TITLE} | Gazette</title>", ""),
+        (f"<title>{TITLE} - Weather - Gazette</title>", f"<h1>{TITLE}</h1>"),
+        (f"<title>Gazette | {TITLE}</title>{SITE}", ""),
+        (f"<title>Gazette: {TITLE}</title>{SITE}", ""),
+        ("<title>Gazette</title>", f"<h1>{TITLE}</h1>"),
+        ("<title>Home</title>", f"<h1>{TITLE}</h1>"),
+        (f"<title>{TITLE} – Gazette</title>", f'<h1><a href="/">Gazette</a></h1><h2>{TITLE}</h2>'),
+        (f"<title>Gazette</title>{SITE}", f'<h1 class="logo">Gazette</h1><h1>{TITLE}</h1>'),
+        (OPEN_GRAPH, f"<h1>We use cookies</h1><h1>{TITLE}</h1>"),
+        (f"<title>{TITLE.upper()}</title>", "<h1>Early <em>ice</em><br>on the lake</h1>"),
+        (OPEN_GRAPH, "<svg><title>Search</title></svg>"),
+        (f'<script type="application/ld+json">{{"@type":"Article","headline":"{TITLE}"}}</script>', ""),
+        ('<script type="application/ld+json">{"@type":"Article","head</script>', f"<h1>{TITLE}</h1>"),
+    ],
+)
+def test_the_headline_comes_without_the_site(head, body):
+    assert title_of(head, body) == TITLE
+
+
+def test_a_dash_in_the_heading_stays():
+    title = "Early ice - and what it means"
+    assert title_of(f"<title>{title} - Gazette</title>", f"<h1>{title}</h1>") == title
+
+
+@pytest.mark.parametrize("head", ["", f"<title>Gazette</title>{SITE}"])
+def test_a_page_may_have_no_headline(head):
+    assert title_of(head, "") is None

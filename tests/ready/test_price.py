@@ -1,0 +1,155 @@
+import json
+from decimal import Decimal
+
+import pytest
+
+from structominer import Document, ExtractionError, Money, MoneyField, parse
+from structominer.sources.ranked.price import Price
+
+
+class Priced(Document):
+    price = MoneyField(Price(), optional=True)
+
+
+def shop(body, head="", lang="en"):
+    menu = '<li><a href="/more">More</a></li>' * 700
+    return (
+        f'<html lang="{lang}"><head><title>Kettle | Shop</title>{head}</head><body>'
+        f"<nav><ul>{menu}</ul></nav><main><div><div><div><h1>Kettle</h1>{body}</div></div></div>"
+        "</main></body></html>"
+    )
+
+
+def offer(*prices, currency="USD"):
+    offers = [{"@type": "Offer", "price": price, "priceCurrency": currency} for price in prices]
+    item = {"@type": "Product", "name": "Kettle", "offers": offers}
+    return f'<script type="application/ld+json">{json.dumps(item)}</script>'
+
+
+def price_of(page):
+    price = Priced(page)["price"]
+    assert price == Priced(parse(page))["price"]
+    return price
+
+
+def cards(*prices):
+    card = '<div class="card"><a href="/p/{0}">Mug</a> <span class="price">${0}</span></div>'
+    return "".join(map(card.format, prices))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<span>$19.99</span>",
+        "<p>Price: $19.99</p>",
+        "<p>Only $19.99 while stocks last</p>",
+        '<div class="price">19.99</div>',
+        '<p class="price"><del>$29.99</del> <ins>$19.99</ins></p>',
+        '<p class="price"><s><span>$29.99</span></s> $19.99</p>',
+        '<p><span style="text-decoration: line-through">$29.99</span> <span>$19.99</span></p>',
+        '<span class="old-price">$29.99</span> <span class="price">$19.99</span>',
+        '<span class="price price--compare">$29.99</span><span class="price">$19.99</span>',
+        '<span class="x1">$29.99</span> <span class="x2">$19.99</span>',
+        '<span class="x2">$19.99</span> <span class="x1">$29.99</span>',
+        "<p>Was $29.99, now $19.99</p>",
+        '<p class="price">RRP: <b>$29.99</b></p><p class="price">$19.99</p>',
+        "<table><tr><td>List price:</td><td>$29.99</td></tr><tr><td>Price:</td><td>$19.99</td>"
+        "</tr><tr><td>You save:</td><td>$10.00</td></tr></table>",
+        '<p class="price">Save $10.00</p><p class="price">$19.99</p>',
+        '<p class="price">$10 off</p><p class="price">$19.99</p>',
+        '<p class="price">4 payments of $5.00</p><p class="price">$19.99</p>',
+        '<p class="price">$6.67/month</p><p class="price">$19.99</p>',
+        '<p class="price"><span>$6.67</span><span>per month</span></p><p class="price">$19.99</p>',
+        '<p>Free shipping on orders over $50</p><p class="price">$19.99</p>',
+        '<p>Delivery: <span class="price">$5.99</span></p><p class="price">$19.99</p>',
+        '<p class="price">$19.99</p><p class="price">+ $5.99 shipping</p>',
+        '<p class="price">$19.99 + $5.99 shipping</p>',
+        '<span class="price">$19.99</span><span>Shipping calculated at checkout</span>',
+        '<span>Free shipping</span> <span class="price">$19.99</span>',
+        '<span class="price">$19.99</span> <span class="price">($9.99/kg)</span>',
+        '<p class="price">$16.66 excl. VAT</p><p class="price">$19.99 incl. VAT</p>',
+        '<p class="price" hidden>$14.99</p><p class="price">$19.99</p>',
+        '<p class="price">$19.99 - $24.99</p>',
+        '<p class="price">From $19.99</p>',
+        "<p><span>$</span><span>19.99</span></p>",
+        "<p><span>$19</span><sup>99</sup></p>",
+        "<p><span>$19<sup>.99</sup></span></p>",
+        '<p class="price"><i>$</i><b>19</b><span class="cents">99</span></p>',
+        '<p class="price"><b><i>$</i>19</b><span><span>.</span>99</span></p>',
+        '<div class="price"><div>$19</div><div>99</div></div>',
+        "<p><span>$<!-- -->19.99</span></p>",
+        f'<div class="related">{cards(5)}</div><p class="price">$19.99</p>',
+        f'<p class="price">$19.99</p>{cards(12, 14, 16)}',
+    ],
+)
+def test_the_current_price_is_chosen(body):
+    assert price_of(shop(body)).amount == Decimal("19.99")
+
+
+@pytest.mark.parametrize(
+    ("lang", "body", "amount", "currency"),
+    [
+        ("de", "<p>statt 1.499,00&nbsp;&euro;</p><p>1.299,00&nbsp;&euro;</p>", "1299", "EUR"),
+        ("de", '<p class="preis">12,90 €</p><p>zzgl. 4,90 € Versand</p>', "12.90", "EUR"),
+        ("fr", '<p class="prix">19€99</p><p>ou 3 x 6,66 €</p>', "19.99", "EUR"),
+        ("sv", "<span>1 299 kr</span>", "1299", "SEK"),
+        ("pl", "<span>49,99 zł</span>", "49.99", "PLN"),
+        ("ja", "<span>1,980円</span>", "1980", "JPY"),
+        ("en", "<span>&pound;1,299</span>", "1299", "GBP"),
+        ("en", "<span>&#8377;1,29,999</span>", "129999", "INR"),
+    ],
+)
+def test_currencies_and_languages(lang, body, amount, currency):
+    assert price_of(shop(body, lang=lang)) == Money(Decimal(amount), currency)
+
+
+@pytest.mark.parametrize(
+    ("head", "body"),
+    [
+        (offer("19.99"), ""),
+        (offer(19.99), '<p class="price">$19.99</p>'),
+        (offer("19.99"), cards(12, 14, 16)),
+        (offer("19.99"), "<p>Delivery: $5.99</p>"),
+        (offer("29.99"), "<p><del>$29.99</del> $19.99</p>"),
+        (offer("0"), '<p class="price">$19.99</p>'),
+        (offer("24.99", "19.99", "29.99"), '<p class="price">$19.99</p>'),
+        (offer("24.99")[:-12] + "</script>", '<p class="price">US$19.99</p>'),
+        (
+            '<meta property="product:price:amount" content="19.99">'
+            '<meta property="product:price:currency" content="USD">',
+            "",
+        ),
+    ],
+)
+def test_markup_and_the_visible_page_are_weighed_together(head, body):
+    assert price_of(shop(body, head)) == Money(Decimal("19.99"), "USD")
+
+
+def test_markup_settles_a_separator_with_two_readings():
+    page = shop('<p class="price">$24.990</p>', offer("24990", currency="CLP"))
+    assert price_of(page) == Money(Decimal(24990), "CLP")
+
+
+def test_a_separator_that_nothing_settles_is_an_error():
+    with pytest.raises(ExtractionError, match="ambiguous"):
+        Priced('<h1>Kettle</h1><p class="price">$3.499</p>')
+
+
+@pytest.mark.parametrize(
+    ("head", "body"),
+    [
+        ("", "<p>Sold out</p>"),
+        ("", '<p class="price"><del>$29.99</del></p>'),
+        ("", '<p class="price">Was $29.99</p>'),
+        ("", '<p class="price">$0.00</p>'),
+        ("", "<p>Free delivery over $50</p>"),
+        ("", '<p class="price">$6.67/month</p>'),
+        ("", f'<div class="related">{cards(12)}</div>'),
+        ("", f"<section><h2>You may also like</h2>{cards(12)}</section>"),
+        ("", f"<section><h2>Customers also bought</h2><p class='price'>$12</p></section>"),
+        ("", cards(12, 14, 16, 18)),
+        (offer("24.99", "19.99"), ""),
+    ],
+)
+def test_no_other_amount_stands_in_for_a_missing_price(head, body):
+    assert price_of(shop(body, head)) is None
