@@ -62,6 +62,8 @@ _LONGEST_LEAD = 70
 """How far into a text a credit may stand."""
 _LONGEST_PIECE = 1000
 _MOST_PIECES = 120
+_DEEPEST = 8
+"""Names stand at the start of a byline, so only that much of one is read."""
 
 Piece: TypeAlias = "tuple[Element, str]"
 """An element and a text of it, which opens with `EDGE` unless it runs on from the one before."""
@@ -164,16 +166,17 @@ def _after_credit(
             yield from _pieces(following)
 
 
-def _pieces(element: Element) -> Iterator[Piece]:
+def _pieces(element: Element, depth: int = 0) -> Iterator[Piece]:
     edge = _SAME_NAME if _SURNAME.search(element.get("class", "")) else EDGE
     yield element, edge + (element.text or "")[:_LONGEST_PIECE]
-    yield from _child_pieces(element, element)
+    if depth < _DEEPEST:
+        yield from _child_pieces(element, element, depth)
 
 
-def _child_pieces(parent: Element, children: Iterable[Element]) -> Iterator[Piece]:
+def _child_pieces(parent: Element, children: Iterable[Element], depth: int = 0) -> Iterator[Piece]:
     for child in children:
         edge = ""
         if is_rendered(child):
-            yield from _pieces(child)
+            yield from _pieces(child, depth + 1)
             edge = EDGE
         yield parent, edge + (child.tail or "")[:_LONGEST_PIECE]

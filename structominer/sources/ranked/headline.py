@@ -64,6 +64,11 @@ def main_heading(page: Page) -> Element | None:
     return next((title.origin for title in ranked if not isinstance(title.origin, str)), None)
 
 
+def is_innermost(heading: Element) -> bool:
+    """False for a heading that was never closed, and so holds the next."""
+    return not len(heading) or next(heading.iterdescendants(heading.tag), None) is None
+
+
 def letters(text: str) -> str:
     """The form in which texts are compared."""
     return _NOT_LETTERS.sub("", text).casefold()
@@ -92,7 +97,7 @@ def _titles(page: Page, tags: Sequence[str], given: Iterable[tuple[str, str]]) -
     sites = page.shared(site_names)
     stated = [(origin, text, letters(text)) for origin, text in given]
     all_stated = "\n".join({key for *_, key in stated})
-    texts = [(h, visible_text(h)) for tag in tags for h in page.root.iter(tag)]
+    texts = [(h, visible_text(h)) for tag in tags for h in page.root.iter(tag) if is_innermost(h)]
     headings = [(heading, text, letters(text)) for heading, text in texts]
     main = [key for heading, _, key in headings if heading.tag == "h1" and key]
     is_alone = len(set(main)) == 1

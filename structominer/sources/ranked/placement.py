@@ -8,6 +8,7 @@ from itertools import count, islice
 from structominer.analysis.regions import SECTION_HEADINGS, Region, region_by_heading, regions_of
 from structominer.page import Page
 from structominer.sources.ranked.base import has_tag
+from structominer.sources.ranked.headline import is_innermost
 from structominer.values.text import Element
 
 _SECTION_LEVELS = 3
@@ -38,9 +39,11 @@ class Placement:
         """Where a heading such as "You may also like" stands, its region, and what holds that."""
         sections = []
         for title in self.box.iterdescendants(*SECTION_HEADINGS):
-            around = list(islice(title.iterancestors(), _SECTION_LEVELS))
             is_first = next(title.itersiblings(*SECTION_HEADINGS, preceding=True), None) is None
-            if is_first and self.order[title] > self._start and (region := region_by_heading(around[0])):
+            if not (is_first and self.order[title] > self._start and is_innermost(title)):
+                continue
+            around = list(islice(title.iterancestors(), _SECTION_LEVELS))
+            if region := region_by_heading(around[0]):
                 apart = [node for node in around if node not in self._levels]
                 sections.append((self.order[title], region, apart[-1] if apart else around[0]))
         return sections

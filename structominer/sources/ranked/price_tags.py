@@ -163,13 +163,16 @@ class _TagReader:
 
     def read_all(self) -> list[PriceTag]:
         waiting = {holder: [holder] for holder in self._holders()}
+        climbs: dict[Element, int] = {}
         for element in reversed(list(self._box.iter())) if waiting else ():
             parts = waiting.pop(element, None)
             if parts is None or self._read_prices(element, parts):
                 continue
             parent = element.getparent()
-            if parent is not None and parent in self._whole and element not in self._read:
+            may_climb = element not in self._read and climbs.get(element, 0) <= _LEVELS
+            if parent is not None and parent in self._whole and may_climb:
                 waiting.setdefault(parent, []).extend(parts)
+                climbs[parent] = climbs.get(element, 0) + 1
             else:
                 self._tags += _bare_numbers(parts)
         return self._tags
@@ -200,9 +203,11 @@ class _TagReader:
     def _read_prices(self, element: Element, parts: list[Element]) -> bool:
         text = normalize_number(number_text(element, self._read))
         text = _CENTS_APART.sub(r".\1", text) if "\n" in text else text
-        spans = _price_spans(text.translate(_ANY_DIGIT), self._language)
         if len(text) > _LONGEST_TAG:
+            spans = _price_spans(text, self._language)
             self._read.add(element)
+        else:
+            spans = _cached_spans(text.translate(_ANY_DIGIT), self._language)
         if not spans:
             return False
         before, after = self._text_before(element), self._text_after(element)
@@ -274,7 +279,6 @@ def _bare_numbers(elements: list[Element]) -> Iterator[PriceTag]:
             yield PriceTag(text, element, (NO_CURRENCY, *_class_features(element)))
 
 
-@lru_cache(maxsize=2048)
 def _price_spans(text: str, language: str | None) -> list[_Span]:
     numbers = find_numbers(text, language)
 
@@ -294,6 +298,10 @@ def _price_spans(text: str, language: str | None) -> list[_Span]:
             )
             spans.append(_Span(start, end, features))
     return spans
+
+
+_cached_spans = lru_cache(maxsize=2048)(_price_spans)
+"""Price tags differ in little but their digits, so it is given texts with all digits alike."""
 
 
 @lru_cache(maxsize=2048)
