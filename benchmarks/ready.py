@@ -6,46 +6,19 @@ The shipped weights were fitted on these pages. `scripts/fit_weights.py` gives t
 sites that they were not fitted on.
 """
 
-import re
 import warnings
-from decimal import Decimal
 
 import extruct
 from harness import load_corpus, print_table, race
-
-from structominer.ready import Article, Product
+from ready_scores import article_scores, our_article, our_product, price_scores
 
 with warnings.catch_warnings(action="ignore"):
     from trafilatura import extract_metadata
 
 
-def letters(text):
-    return re.sub(r"[\W_]", "", text or "").lower()
-
-
-def our_article(page):
-    article = Article(page, strict=False)
-    return article["title"], article["authors"]
-
-
 def trafilatura_article(page):
     metadata = extract_metadata(page)
     return metadata.title, (metadata.author or "").split(";")
-
-
-def article_scores(read, rows):
-    titles, authors = [], []
-    for row in rows:
-        title, names = read(row["page"])
-        titles.append(letters(title) == letters(row["title"]))
-        if row["author"]:
-            keys = list(filter(None, map(letters, names)))
-            authors.append(bool(keys) and all(key in letters(row["author"]) for key in keys))
-    return sum(titles) / len(titles), sum(authors) / len(authors)
-
-
-def our_product(page):
-    return Product(page, strict=False)
 
 
 def extruct_quickest(page):
@@ -54,14 +27,6 @@ def extruct_quickest(page):
 
 def extruct_default(page):
     return extruct.extract(page, errors="ignore")
-
-
-def price_scores(rows):
-    prices = [our_product(row["page"])["price"] for row in rows]
-    labels = [set(map(Decimal, row["values"]["price"])) for row in rows]
-    right = sum(bool(p) and p.amount in label for p, label in zip(prices, labels, strict=True))
-    given, labelled = sum(map(bool, prices)), sum(map(bool, labels))
-    return right / given, right / labelled, 2 * right / (given + labelled)
 
 
 def page_of_prices(megabytes):

@@ -50,6 +50,7 @@ TIERS = {
         "one of the Product's offers",
     ],
     -3: [
+        "after words for a condition",
         "in comments",
         "in footer",
         "in header",

@@ -41,7 +41,11 @@ ITEM = {
     "sku": "K-1",
     "brand": {"@type": "Brand", "name": "Acme"},
     "image": ["/kettle.jpg"],
-    "offers": {"price": "25.00", "priceCurrency": "EUR", "availability": "https://schema.org/InStock"},
+    "offers": {
+        "price": "25.00",
+        "priceCurrency": "EUR",
+        "availability": "https://schema.org/InStock",
+    },
 }
 KETTLE = f'<script type="application/ld+json">{json.dumps(ITEM)}</script><h1>Kettle</h1>'
 
@@ -161,7 +165,22 @@ ATTRIBUTES = [
     *("", "", "", " hidden", ' class="price"', ' class="old-price"', ' id="price"'),
     *(' class="author"', ' class="related"', ' href="/author/a"', ' class="last-name"'),
 ]
-TAGS = ["div", "div", "span", "span", "p", "a", "b", "del", "sup", "h1", "h2", "h3", "li", "section"]
+TAGS = [
+    "div",
+    "div",
+    "span",
+    "span",
+    "p",
+    "a",
+    "b",
+    "del",
+    "sup",
+    "h1",
+    "h2",
+    "h3",
+    "li",
+    "section",
+]
 
 
 def element(tag, attributes, children):

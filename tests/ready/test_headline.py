@@ -5,6 +5,7 @@ from structominer.sources.ranked.headline import Headline
 
 TITLE = "Early ice on the lake"
 SITE = '<meta property="og:site_name" content="Gazette">'
+ITEM = f'{{"@type": "Article", "headline": "{TITLE}"}}'
 OPEN_GRAPH = f'<meta property="og:title" content="{TITLE}">'
 
 
@@ -35,8 +36,14 @@ def title_of(head, body):
         (OPEN_GRAPH, f"<h1>We use cookies</h1><h1>{TITLE}</h1>"),
         (f"<title>{TITLE.upper()}</title>", "<h1>Early <em>ice</em><br>on the lake</h1>"),
         (OPEN_GRAPH, "<svg><title>Search</title></svg>"),
-        (f'<script type="application/ld+json">{{"@type":"Article","headline":"{TITLE}"}}</script>', ""),
-        ('<script type="application/ld+json">{"@type":"Article","head</script>', f"<h1>{TITLE}</h1>"),
+        (
+            f'<script type="application/ld+json">{ITEM}</script>',
+            "",
+        ),
+        (
+            '<script type="application/ld+json">{"@type":"Article","head</script>',
+            f"<h1>{TITLE}</h1>",
+        ),
     ],
 )
 def test_the_headline_comes_without_the_site(head, body):

@@ -52,6 +52,8 @@ def cards(*prices):
         '<span class="x1">$29.99</span> <span class="x2">$19.99</span>',
         '<span class="x2">$19.99</span> <span class="x1">$29.99</span>',
         "<p>Was $29.99, now $19.99</p>",
+        "<p><del>$29.99</del> <b>$19.99</b></p><p>Two or more: <b>$17.99</b></p>",
+        "<p><b>$19.99</b></p><p>Members pay <b>$17.99</b></p>",
         '<p class="price">RRP: <b>$29.99</b></p><p class="price">$19.99</p>',
         "<table><tr><td>List price:</td><td>$29.99</td></tr><tr><td>Price:</td><td>$19.99</td>"
         "</tr><tr><td>You save:</td><td>$10.00</td></tr></table>",
@@ -146,7 +148,7 @@ def test_a_separator_that_nothing_settles_is_an_error():
         ("", '<p class="price">$6.67/month</p>'),
         ("", f'<div class="related">{cards(12)}</div>'),
         ("", f"<section><h2>You may also like</h2>{cards(12)}</section>"),
-        ("", f"<section><h2>Customers also bought</h2><p class='price'>$12</p></section>"),
+        ("", "<section><h2>Customers also bought</h2><p class='price'>$12</p></section>"),
         ("", cards(12, 14, 16, 18)),
         (offer("24.99", "19.99"), ""),
     ],

@@ -50,7 +50,9 @@ class Byline(Candidate[Names]):
 
     __slots__ = ("keys", "position")
 
-    def __init__(self, names: Sequence[str], origin: str | Element, features: list[str], position: int = -1) -> None:
+    def __init__(
+        self, names: Sequence[str], origin: str | Element, features: list[str], position: int = -1
+    ) -> None:
         super().__init__(Names(names), origin, features)
         self.keys = list(map(letters, names))
         self.position = position

@@ -144,7 +144,9 @@ def _is_in_sentence(credit: re.Match[str]) -> bool:
     return is_plain and lead[-1:].isalpha() and not re.search(r"\d", lead[-12:])
 
 
-def _credit_features(element: Element, child: Element | None, credit: re.Match[str]) -> tuple[str, ...]:
+def _credit_features(
+    element: Element, child: Element | None, credit: re.Match[str]
+) -> tuple[str, ...]:
     if credit["other"]:
         return (CREDITED_OTHERWISE,)
     lead = (element.text or "") if child is not None else credit.string[: credit.start()]

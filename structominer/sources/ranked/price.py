@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise
+from typing import TypeAlias
 
 from structominer.analysis.ranking import Candidate
 from structominer.analysis.visibility import Inherited, Prominence, prominence
@@ -80,6 +81,9 @@ class Quote(Candidate[PriceText]):
         self.kind = _STATED if isinstance(origin, str) else _SHOWN
         self.amount = _amount(price.text, isinstance(price.text, MachineText))
         """Only for comparing prices: the field reads the text."""
+
+
+Shown: TypeAlias = "tuple[Quote, Element]"
 
 
 class Price(RankedSource[Quote]):
@@ -184,7 +188,7 @@ def shown_quotes(placement: Placement) -> list[Quote]:
     return quotes
 
 
-def _mark_layout(shown: list[tuple[Quote, Element]], placement: Placement) -> None:
+def _mark_layout(shown: list[Shown], placement: Placement) -> None:
     """Mark the prices that repeat a pattern, come in pairs, come first, or are nearest."""
     alike: dict[object, list[Quote]] = defaultdict(list)
     for quote, holder in shown:
@@ -196,11 +200,7 @@ def _mark_layout(shown: list[tuple[Quote, Element]], placement: Placement) -> No
 
     likely = [(q, holder) for q, holder in shown if q.amount and _UNLIKELY.isdisjoint(q.features)]
     likely = [(q, holder) for q, holder in likely if NO_CURRENCY not in q.features] or likely
-    reduced = set()
-    for (one, holder), (other, next_holder) in pairwise(p for p in likely if _SERIES not in p[0].features):
-        low, high = (one, other) if one.amount < other.amount else (other, one)
-        if high.amount > low.amount > high.amount / 4 and _are_neighbours(holder, next_holder):
-            reduced.add(high)
+    reduced = _reduced(shown, [pair for pair in likely if _SERIES not in pair[0].features])
     for quote in reduced:
         quote.features.append(_BESIDE_LOWER)
 
@@ -213,9 +213,26 @@ def _mark_layout(shown: list[tuple[Quote, Element]], placement: Placement) -> No
             quote.features.append("nearest to the heading")
 
 
-def _are_neighbours(one: Element, other: Element) -> bool:
-    around = {one, *islice(one.iterancestors(), 2)}
-    return not around.isdisjoint((other, *islice(other.iterancestors(), 2)))
+def _reduced(shown: list[Shown], likely: list[Shown]) -> set[Quote]:
+    """The higher of two prices side by side, unless a third is marked as its former price."""
+    current = {
+        low
+        for low, high in _neighbours(shown, lambda _, high: not _OUTDATED.isdisjoint(high.features))
+    }
+    pairs = _neighbours(likely, lambda low, high: high.amount > low.amount > high.amount / 4)
+    return {high for _, high in pairs} - current
+
+
+def _neighbours(
+    shown: list[Shown], test: Callable[[Quote, Quote], bool]
+) -> Iterator[tuple[Quote, Quote]]:
+    """The prices that stand side by side and pass a test, with the lower one first."""
+    for (one, holder), (other, next_holder) in pairwise(shown):
+        low, high = (one, other) if one.amount < other.amount else (other, one)
+        if test(low, high):
+            around = {holder, *islice(holder.iterancestors(), 2)}
+            if not around.isdisjoint((next_holder, *islice(next_holder.iterancestors(), 2))):
+                yield low, high
 
 
 def compare_quotes(quotes: list[Quote], placement: Placement) -> list[Quote]:

@@ -37,7 +37,22 @@ _PARTS = frozenset(_PART_TAGS.split())
 _LABELS = _PARTS | {"dt", "th"}
 _MARKS = "price|preis|prix|precio|prezzo|prijs|preco|pris|cena|fiyat"
 _SIGNS = "$€£¥₹₽₩₺₴₪₫฿₱₦₸￥円元원"
-_WORDS = ("zł", "Kč", "руб", "грн", "лв", "USD", "EUR", "GBP", "CHF", "NOK", "DKK", "PLN", "AED", "kr")
+_WORDS = (
+    "zł",
+    "Kč",
+    "руб",
+    "грн",
+    "лв",
+    "USD",
+    "EUR",
+    "GBP",
+    "CHF",
+    "NOK",
+    "DKK",
+    "PLN",
+    "AED",
+    "kr",
+)
 # These letters are in too many words for the pruner to search for them alone.
 _WITH_DIGITS = (r"Rs\. [0-9]", "Rs [0-9]", "Rp [0-9]", "[0-9] Ft", "[0-9] lei", "[0-9] TL")
 _CURRENCIES = "|".join([*map(re.escape, _SIGNS), *_WORDS, *_WITH_DIGITS])
@@ -98,6 +113,8 @@ _BY_WORDS_BEFORE = {
     r"|(?:sub)?total)\b\D*$",
     "after words for an instalment": r"(?:\d ?[x×]|\b(?:payments?|instal+ments?|cuotas|raten|fois"
     r"|as low as)\b\D*) ?$",
+    "after words for a condition": r"\b(?:members?|club|subscri\w+|with (?:code|coupon|card)"
+    r"|trade.in|used|refurbished)\b\D*$",
     "without tax": r"\b(?:(?:ex|excl|excluding|without|before)\.? (?:tax|vat|gst)|netto)\W*$",
     _CALLED_PRICE: rf"\b(?:{_MARKS}|now|only|sale|jetzt|nur)\W*$",
     _CALLED_LOWEST: r"\b(?:from|ab|desde|partir de|starting at|vanaf)\W*$",
