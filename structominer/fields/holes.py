@@ -9,6 +9,7 @@ from typing import Any
 from structominer.errors import ConversionError, SchemaError
 from structominer.fields.base import Field
 from structominer.fields.definition import unknown_name
+from structominer.fields.description import describe
 from structominer.fields.records import Structure, fields_of
 from structominer.fields.scalars import HTMLField
 from structominer.fields.urls import URLField
@@ -56,10 +57,11 @@ class HoleScope(Excerpt):
 def children_for(
     holes: Mapping[str, Field[Any]], structure: Structure | None, may_have_more: bool = False
 ) -> dict[str, Field[Any]]:
-    """The declared children over the default one of each hole, in the order of the holes."""
+    """A child for each hole, declared or else default, followed by the other declared children."""
     declared = {} if structure is None else fields_of(structure)
     for name, child in declared.items():
-        if not (may_have_more or name in holes or getattr(child, "_declared_sources", True)):
+        needs_hole = isinstance(child, Field) and not describe(child).sources
+        if needs_hole and not may_have_more and name not in holes:
             raise SchemaError(unknown_name(name, holes, "structure= must name holes: the template"))
     return {**holes, **declared}
 

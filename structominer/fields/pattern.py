@@ -10,6 +10,7 @@ from lxml import etree
 from structominer.errors import SchemaError
 from structominer.fields.base import Field
 from structominer.fields.definition import Options, Setting, Sources
+from structominer.fields.description import describe
 from structominer.fields.holes import children_for
 from structominer.fields.lists import ListField
 from structominer.fields.pattern_records import Occurrence, PatternRecord, PipedField, occurrences
@@ -60,7 +61,7 @@ class PatternField(ListField[dict[str, Any]]):
         if merges and structure is None:
             raise SchemaError("a hole without a name merges a dict; declare its keys in structure=")
         record = PatternRecord(self._pattern, children_for(holes, structure, may_have_more=merges))
-        if any(field._declared_sources for field in record._walk()):
+        if any(field.sources for field in describe(record).walk()):
             raise SchemaError(
                 "a match of a pattern is not an element, so its children take no source; "
                 "capture each value with a hole"

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
 from structominer.fields.definition import Setting
+from structominer.fields.description import children_of
 from structominer.fields.holes import (
     Excerpt,
     HoleScope,
@@ -112,7 +113,7 @@ class PatternRecord(StructuredField):
     def _read_column(self, matches: Sequence[Any], page: Page) -> Sequence[str]:
         if self._has_pipes or any(one.hit in one.searched.overruns for one in matches):
             return self._read_each(matches, page)
-        return ["record"] * len(matches)  # Only the error of a pipe would show the text.
+        return ["record"] * len(matches)  # The text is only shown in a pipe's error.
 
     def _convert(self, text: str, match: Match, page: Page) -> HoleScope:
         assert isinstance(match, Occurrence)
@@ -211,7 +212,7 @@ def _hole(value: Any, slot: Slot, child: Field[Any], found: Occurrence, page: Pa
     if isinstance(child, PipedField) or not isinstance(value, str | list):
         return Data(value)
     if isinstance(value, list):
-        item = child._children.get("item", child)
+        item = children_of(child).get("item", child)
         return _PipedList(value, [_hole(piece, slot, item, found, page) for piece in value])
     if all(pipe.function in KEEP_MARKUP for pipe in slot.pipes):
         within = found.searched.markup_index.at(found.hit.span(group_name(slot))[0])

@@ -20,7 +20,7 @@ def check_length(sample: str) -> None:
 
 
 def align(literals: Sequence[str], sample: str, tolerance: int) -> list[str]:
-    """Cut the sample into what it shares with the literals and what it does not, in turns.
+    """Split the sample into alternating pieces: shared with the literals, and not shared.
 
     The pieces at even places are the new literals. Only the first and the last may be empty.
     """

@@ -39,7 +39,7 @@ class Pattern:
         self.slots = [part for part in parts if isinstance(part, Slot) and part.captures]
         """The holes that capture."""
         self._parts = parts
-        self._context = {name: one for name, one in (context or {}).items() if _names(text, name)}
+        self._context = {name: one for name, one in (context or {}).items() if _is_used(text, name)}
         self._compiled = compile_pattern(text, parts)
 
     def findall(self, html: str) -> list[dict[str, Any]]:
@@ -86,8 +86,8 @@ class Pattern:
         return f"Pattern({self.text!r})"
 
 
-def _names(text: str, name: str) -> bool:
-    """Whether a hole has the name. A context may be all of a module's globals."""
+def _is_used(text: str, name: str) -> bool:
+    """Whether a hole refers to the name. A context may be all of a module's globals."""
     return bool(re.search(rf"(?:\{{\{{|[|:])\s*{re.escape(name)}(?![\w.-])", text))
 
 

@@ -13,7 +13,7 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _DATE_OR_TIME = re.compile(r"(?<!\d)(?:\d{1,4}([-/])\d\d?\1\d{1,4}|\d\d?(?::\d\d){1,2})(?!\d)")
-# How far those two must see on each side of a place to tell whether it is inside a match.
+# The context that those two regexes need on each side of a position.
 _WINDOW = 10
 _JOINED_WORD = re.compile(
     r"(?<=[^\W\d])[-‐‑'’][^\W\d]|(?<=[^\W\d][-‐‑'’])[^\W\d]|(?<=\w)_|(?<=_)\w"

@@ -1,4 +1,4 @@
-"""Where two values differ, told with the source and the raw text behind each difference."""
+"""Compares expected and actual values, and describes each difference with its source."""
 
 from __future__ import annotations
 

@@ -50,7 +50,7 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(source: Source, scope: Match, page: Page) -> Diagnosis:
-    """How near a source that finds nothing in the scope comes."""
+    """Why a source finds nothing in the scope."""
     hint = source.hint(scope, page)
     holder = element_of(scope)
     if not isinstance(source, Selector) or holder is None:

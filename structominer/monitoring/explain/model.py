@@ -109,7 +109,7 @@ class Explanation:
 
     @cached_property
     def diagnoses(self) -> list[Diagnosis]:
-        """If the field found nothing, how near each source that matched nothing came."""
+        """If the field found nothing, a diagnosis for each source with no match."""
         empty = [a.source for a in self.sources if not a.matches and not a.problem]
         return [diagnose(s, self.scope, self.page) for s in empty if self.match is None]
 

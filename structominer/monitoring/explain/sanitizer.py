@@ -29,7 +29,7 @@ _UNWRAPPED = _names(
     """meta link base embed param source track frame portal fencedframe
     set animate animatemotion animatetransform"""
 )
-"""Their content stays, since libxml2 puts the rest of a page inside some that browsers close."""
+"""Their content is kept: libxml2 nests the rest of the page in some that browsers treat as void."""
 _MADE_PLAIN = _names("object applet audio video form frameset xmp plaintext textarea marquee")
 _VOID = _names("area br col hr img input wbr")
 _HOLDS_NO_LABEL = _VOID | _names("select svg")

@@ -121,9 +121,8 @@ class _Recorder:
         except Exception as error:
             node.steps.append(ProcessingStep(kind, name, error=error))
             raise
-        node.steps.append(
-            ProcessingStep(kind, name, plain(value))
-        )  # Later steps may change it in place.
+        copy = plain(value)  # Later steps may change the value in place.
+        node.steps.append(ProcessingStep(kind, name, copy))
         if kind == "filter" and not value:
             node.status = "dropped"
         if kind == "error_handler" or node.status == "dropped":
