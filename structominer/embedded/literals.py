@@ -10,14 +10,11 @@ from typing import Any
 
 from structominer.errors import ConversionError
 
-ExactNumber = type("float", (Decimal,), {"__slots__": ()})
-"""A JSON fraction, digit for digit. JMESPath's functions know a number by its type's name."""
-
 STRING = r""" "(?:[^"\\]++|\\.)*+"? | '(?:[^'\\]++|\\.)*+'? | `(?:[^`\\]++|\\.)*+`? """
 COMMENT = r"//[^\n]*+ | /\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 REGEX = r"(?<=[=(,:]) \s*+ /(?![*/]) (?:[^/\\\[\n]++ | \\. | \[(?:[^\]\\\n]++|\\.)*+\]?)*+ /?"
 
-_DECODER = json.JSONDecoder(strict=False, parse_float=ExactNumber, parse_constant=lambda _: None)
+_DECODER = json.JSONDecoder(strict=False, parse_float=Decimal, parse_constant=lambda _: None)
 # These are compiled when first used, which plain JSON never does.
 _TO_BRACKET = (
     rf"(?xs) (?: [^\"'`/\[\]{{}}\s]++ | {STRING} | {COMMENT} | {REGEX} | \s++ | / )*+ ([\[\]{{}}])"

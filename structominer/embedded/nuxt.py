@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from typing import Any
 
 from structominer.embedded.literals import (
     STRING,
-    ExactNumber,
     end_of_literal,
     read_json,
     string_value,
@@ -185,7 +185,7 @@ class _PayloadParser:
         if token == "!":
             return not self._value()
         if token[0] in "-.0123456789":
-            return int(token.rstrip("n")) if token.strip("-n").isdigit() else ExactNumber(token)
+            return int(token.rstrip("n")) if token.strip("-n").isdigit() else Decimal(token)
         return token if token[0] == "/" else self._constructed(token)
 
     def _object(self) -> dict[str, Any]:

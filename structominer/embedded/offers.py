@@ -5,17 +5,20 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from structominer.analysis.visibility import is_hidden
+from lxml import etree
+
+from structominer.analysis.visibility import Prominence, is_hidden, prominence
 from structominer.embedded.items import Item, PropertyValue, value_text
 from structominer.embedded.subject import PageSubject
 from structominer.embedded.types import short_name
 from structominer.errors import ConversionError
 from structominer.page import Page
+from structominer.values.numbers import parse_decimal
 from structominer.values.text import Element
 from structominer.values.urls import resolve_url
 
@@ -37,17 +40,23 @@ _PRICES_IN_ERROR = 5
 class Offer(Item):
     """One offer at one price, with what it inherits from the `AggregateOffer` around it."""
 
-    __slots__ = ("item", "layers", "price", "pricing", "product", "rivals")
+    __slots__ = ("_prices", "item", "layers", "price", "pricing", "product", "rivals")
 
-    def __init__(self, layers: Sequence[Item], pricing: Item, product: Item) -> None:
+    def __init__(
+        self,
+        layers: Sequence[Item],
+        pricing: Item,
+        product: Item,
+        prices: list[PropertyValue] | None = None,
+    ) -> None:
         item = self.item = layers[0]
         super().__init__(item.type_names, item.holder, item.page, item.parent, item.role)
         self.layers = layers
         """The offer, then the aggregates that hold it."""
         self.pricing = pricing
         """The offer, or the price specification of it that states this price."""
-        prices = pricing.filled("price") or pricing.filled("lowprice")
-        self.price = _amount(value_text(prices[0]) or repr(prices[0])) if prices else ""
+        prices = self._prices = prices or pricing.filled("price") or pricing.filled("lowprice")
+        self.price = _comparable(prices[0]) if prices else ""
         """In a form that can be compared, or `""` if there is none."""
         self.product = product
         """The product or variant that is offered."""
@@ -84,7 +93,7 @@ class Offer(Item):
     def _own(self, key: str) -> list[PropertyValue]:
         holders = self.layers
         if key == "price":
-            return self.pricing.filled("price") or self.pricing.filled("lowprice")
+            return self._prices
         if key == "pricecurrency":
             if own := self.pricing.filled(key):
                 return own
@@ -213,7 +222,7 @@ def _offers_of(product: Item) -> list[Offer]:
         layers = waiting.pop()
         item = layers[0]
         if item.filled("price"):
-            offers.append(Offer(layers, item, product))
+            offers += _at_each_price(layers, item, product)
             continue
         inner = [offer for offer in item.children("offers") if offer not in seen]
         seen.update(inner)
@@ -227,9 +236,25 @@ def _offers_of(product: Item) -> list[Offer]:
         return offers
     # Microdata often marks the price or the availability on the product itself.
     if offers and product.filled("price"):
-        return [Offer(offer.layers, product, product) for offer in offers]
+        return [one for offer in offers for one in _at_each_price(offer.layers, product, product)]
     is_own_offer = not offers and any(map(product.filled, (*OFFER_TERMS, "lowprice")))
-    return [Offer((product,), product, product)] if is_own_offer else offers
+    return _at_each_price((product,), product, product) if is_own_offer else offers
+
+
+def _at_each_price(layers: Sequence[Item], pricing: Item, product: Item) -> list[Offer]:
+    """An offer that states several prices counts as one offer at each that is not struck out."""
+    prices = pricing.filled("price")
+    if len(prices) < 2:
+        return [Offer(layers, pricing, product, prices)]
+    spellings: dict[object, list[PropertyValue]] = {}
+    for price in [price for price in prices if not _is_struck(price)] or prices:
+        spellings.setdefault(_comparable(price), []).append(price)
+    return [Offer(layers, pricing, product, alike) for alike in spellings.values()]
+
+
+def _is_struck(price: PropertyValue) -> bool:
+    element = price.getparent() if isinstance(price, etree._ElementUnicodeResult) else price
+    return isinstance(element, etree._Element) and prominence(element) is Prominence.STRUCK_OUT
 
 
 def _variant_offers(product: Item) -> list[Offer]:
@@ -298,10 +323,13 @@ def _parameters(query: str) -> frozenset[tuple[str, str]]:
     return frozenset(parse_qsl(query))
 
 
+def _comparable(price: PropertyValue) -> object:
+    return _amount(value_text(price) or repr(price))
+
+
 def _amount(text: str) -> object:
-    """A price in a form in which `5` equals `5.00`."""
+    """A price in a form in which `5` equals `$5.00`."""
     try:
-        amount = Decimal(text)
-    except InvalidOperation:
+        return text and parse_decimal(text, machine=True)
+    except ConversionError:
         return text
-    return amount if amount.is_finite() else text

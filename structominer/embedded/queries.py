@@ -11,10 +11,11 @@ from jmespath.exceptions import JMESPathError
 from jmespath.functions import Functions, signature
 from jmespath.visitor import Options, TreeInterpreter
 
-from structominer.embedded.literals import ExactNumber
 from structominer.errors import ConversionError, SchemaError
 
 _PROJECTIONS = frozenset({"projection", "filter_projection", "value_projection"})
+# JMESPath's functions know a number by the name of its type, so they get Decimals as "float".
+_Fraction = type("float", (Decimal,), {"__slots__": ()})
 
 
 class _ExactFunctions(Functions):
@@ -25,7 +26,7 @@ class _ExactFunctions(Functions):
         if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
             return None
         try:
-            number = ExactNumber(str(value))
+            number = _Fraction(str(value))
         except ArithmeticError:
             return None
         return number if number.is_finite() else None
@@ -39,11 +40,26 @@ class _ExactFunctions(Functions):
         return "number" if isinstance(value, Decimal) else _STANDARD("type", [value])
 
     def call_function(self, function_name: str, resolved_args: Any) -> Any:
-        return _exact(super().call_function(function_name, list(map(_exact, resolved_args))))
+        arguments = [
+            list(map(_as_fraction, value)) if isinstance(value, list) else _as_fraction(value)
+            for value in resolved_args
+        ]
+        return _as_fraction(super().call_function(function_name, arguments))
+
+
+class _ExactInterpreter(TreeInterpreter):
+    """Converts the keys that `sort_by`, `min_by` and `max_by` get from their expression."""
+
+    def visit_expref(self, node: Any, value: Any) -> Any:
+        key = {"type": "sort_key", "children": node["children"]}
+        return super().visit_expref(node | {"children": [key]}, value)
+
+    def visit_sort_key(self, node: Any, value: Any) -> Any:
+        return _as_fraction(self.visit(node["children"][0], value))
 
 
 _STANDARD = Functions().call_function
-_INTERPRETER = TreeInterpreter(Options(custom_functions=_ExactFunctions()))
+_INTERPRETER = _ExactInterpreter(Options(custom_functions=_ExactFunctions()))
 
 
 class JsonQuery:
@@ -70,9 +86,9 @@ class JsonQuery:
             raise ConversionError(f"the path cannot run here: {str(error)[:200]}") from None
 
 
-def _exact(value: Any) -> Any:
+def _as_fraction(value: Any) -> Any:
     is_fraction = type(value) is Decimal or (type(value) is float and math.isfinite(value))
-    return ExactNumber(str(value)) if is_fraction else value
+    return _Fraction(str(value)) if is_fraction else value
 
 
 def _prepared(node: Any) -> Any:

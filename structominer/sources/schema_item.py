@@ -122,7 +122,7 @@ class PlainValue(Data):
 
     @property
     def number_text(self) -> str:
-        return self._read(number_text)
+        return _with_currency(self._read(number_text), self.currency)
 
     @property
     def markup(self) -> str:
@@ -155,11 +155,22 @@ class MarkedAmount(Found):
 
     @property
     def number_text(self) -> str:
-        return (not isinstance(self._node, str) and number_text(self._node)) or self.text
+        text = (not isinstance(self._node, str) and number_text(self._node)) or self.text
+        return _with_currency(text, self.currency)
 
     @property
     def element(self) -> Element | None:
         return element_of(self._node)
+
+
+def _with_currency(price: str, code: str | None) -> str:
+    """`129.900 CLP` for `129.900`: in a currency with no decimals, the dot groups digits."""
+    if not code or price[-4:-3] != "." or not price.replace(".", "").isdecimal():
+        return price
+    from structominer.values.currencies import currency_named
+
+    currency = currency_named(code)
+    return MachineText(f"{price} {code}") if currency and not currency.decimals else price
 
 
 def _visible(text: str, read: Callable[[Element], str] = visible_text) -> str:

@@ -228,3 +228,12 @@ def test_selectors_enter_html_in_a_string():
         "markup": data["rows"],
     }
     assert read(ListField(JSON("@"), item=IntField(css="b")), ["<b>1</b>", "<b>2</b>"]) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["max(a[*].p)", "max_by(a, &p).p", "sort_by(a, &q[0])[-1].p", "sum(map(&p, a[1:]))"],
+)
+def test_functions_take_fractions_at_any_depth(path):
+    page = '{"a": [{"p": 0.1, "q": [0.1]}, {"p": 0.30, "q": [0.3]}]}'
+    assert read(TextField(JSON(path)), page) == "0.30"

@@ -176,3 +176,36 @@ def test_all_values_come_from_one_offer_whatever_the_order(offers):
             (Decimal(o["price"]), o.get("priceCurrency"), o.get("availability")) for o in offers
         ]
         assert tuple(terms.values()) in stated
+
+
+def marked_up_offer(prices):
+    return (
+        "<div itemscope itemtype=https://schema.org/Product><h1 itemprop=name>Kettle</h1>"
+        f"<p itemprop=offers itemscope itemtype=https://schema.org/Offer>{prices}</p></div>"
+    )
+
+
+def test_several_prices_in_one_offer_conflict():
+    price = DecimalField(SchemaOrg("Product", "offers.price"))
+    assert "offers differ" in failure(price, with_offers(offer(["80", "60"]))).reason
+    both = "<b itemprop=price>$80</b> <b itemprop=price>$60</b>"
+    assert "offers differ" in failure(price, marked_up_offer(both)).reason
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "<del itemprop=price>$80</del>",
+        "<s><b itemprop=price content=80>$80</b></s>",
+        "<meta itemprop=price content=60.00>",
+    ],
+)
+def test_a_former_or_repeated_price_is_no_conflict(other):
+    page = marked_up_offer(f"{other} <b itemprop=price>$60</b>")
+    assert read(DecimalField(SchemaOrg("Product", "offers.price")), page) == 60
+
+
+@pytest.mark.parametrize(("currency", "amount"), [("CLP", "129900"), ("KWD", "129.9")])
+def test_a_dot_groups_in_a_currency_with_no_decimals(currency, amount):
+    page = with_offers(offer("129.900", priceCurrency=currency))
+    assert read(DecimalField(SchemaOrg("Product", "offers.price")), page) == Decimal(amount)
