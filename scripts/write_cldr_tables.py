@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections import defaultdict
+from itertools import product
 from pathlib import Path
 
 from babel import Locale, localedata
@@ -27,6 +28,8 @@ id is it ja ka kk kn ko lt lv mk ml mr ms nb nl pl pt ro ru sk sl sq sr sv sw ta
 zh""".split()  # noqa: SIM905
 # Prices in a currency that was withdrawn before this year are not expected.
 OLDEST_CURRENCY = 2015
+# Shops anywhere give prices in these, so their names are known in other scripts too.
+WIDELY_QUOTED = ("USD", "EUR", "GBP", "JPY", "CNY", "HKD")
 # These letters mean the same wherever they are used.
 USUAL_LETTERS = {"K": 3, "k": 3, "T": 12}
 
@@ -53,7 +56,7 @@ def likely_subtags(name):
 
 
 def currencies():
-    """How each currency is written, what its symbols and English names mean, and who uses it."""
+    """How each currency is written, what its symbols and names mean, and who uses it."""
     territories = defaultdict(set)
     for territory, used in get_global("territory_currencies").items():
         for code, _, end, is_tender in used:
@@ -69,6 +72,10 @@ def currencies():
     for code in codes:
         for name in ENGLISH._data["currency_names_plural"].get(code, {}).values():
             names[name.lower()].add(code)
+    for locale, code in product(COMMON_LOCALES, WIDELY_QUOTED):
+        name = locale.currencies.get(code, "").lower()
+        if name.isalpha() and name > "\u036f":  # In Latin letters, it may be any word elsewhere.
+            names[name].add(code)
     fractions = get_global("currency_fractions")
     return {
         "codes": sorted(get_global("all_currencies")),

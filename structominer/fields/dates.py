@@ -25,6 +25,7 @@ T_co = TypeVar("T_co", covariant=True)
 
 class CalendarField(LocalizedField[T_co, Absent]):
     _parse: Callable[..., T_co]
+    _has_time = False
 
     def __init__(
         self,
@@ -49,6 +50,8 @@ class CalendarField(LocalizedField[T_co, Absent]):
 
     def _read(self, match: Match, page: Page) -> str:
         if not isinstance(match, etree._Element):
+            if self._has_time and isinstance(match, Found):
+                return match.timed_text
             return text_of(match, page)
         if stamp := machine_stamp(match):
             return stamp
@@ -100,9 +103,7 @@ class DateTimeField(CalendarField[datetime, Absent]):
     """A day and a time, with the offset if the page gives one. It takes `DateField`'s options."""
 
     _parse = staticmethod(parse_datetime)
-
-    def _read(self, match: Match, page: Page) -> str:
-        return match.timed_text if isinstance(match, Found) else super()._read(match, page)
+    _has_time = True
 
 
 def _checked(format: str) -> str:

@@ -61,4 +61,6 @@ class DurationField(LocalizedField[timedelta, Absent]):
         self, texts: Sequence[str], matches: Sequence[Match], page: Page
     ) -> Sequence[Any] | None:
         locale = self._locale_of_column(matches, page)
-        return [parse_duration(text, locale, unit=self._unit, bound=self._bound) for text in texts]
+        unit, bound = self._unit, self._bound
+        values = {text: parse_duration(text, locale, unit=unit, bound=bound) for text in set(texts)}
+        return [values[text] for text in texts]

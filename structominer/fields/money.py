@@ -13,9 +13,9 @@ from structominer.fields.numbers import NumberField
 from structominer.fields.single import Absent, SingleOptions
 from structominer.page import Page
 from structominer.pruning import Plan
-from structominer.sources.columns import TextColumn
+from structominer.sources.columns import LazyMatches
 from structominer.sources.matches import MachineText, Match
-from structominer.values.currencies import Currency, is_currency_code
+from structominer.values.currencies import Currency, codes_named_in, is_currency_code
 from structominer.values.locales import LocaleHint, language_and_territory
 from structominer.values.money import Money
 from structominer.values.number_cache import number_and_currency
@@ -62,16 +62,17 @@ class MoneyField(NumberField[Money, Absent]):
         self, texts: Sequence[str], matches: Sequence[Match], page: Page
     ) -> Sequence[Any] | None:
         # Text for programs may stand in an offer, which has a currency of its own.
-        if not isinstance(matches, TextColumn) or set(map(type, texts)) != {str}:
+        if not isinstance(matches, LazyMatches) or set(map(type, texts)) != {str}:
             return None
         locale = self._locale_of_column(matches, page)
-        codes: dict[Currency | None, str | None] = {}
+        codes: dict[tuple[bytes, Currency | None], str | None] = {}
         amounts = {}
         for text in set(texts):
             number, written = number_and_currency(text, locale, False, False)
-            if written not in codes or not (written and written.is_clear):
-                codes[written] = self._code(text, written, locale, None, page)
-            amounts[text] = Money(Decimal(number), codes[written])
+            key = (text.encode().translate(None, b"0123456789.,"), written)
+            if key not in codes:
+                codes[key] = self._code(text, written, locale, None, page)
+            amounts[text] = Money(Decimal(number), codes[key])
         return [amounts[text] for text in texts]
 
     def _money(
@@ -90,6 +91,8 @@ class MoneyField(NumberField[Money, Absent]):
         page: Page | None,
     ) -> str | None:
         """The currency of a text, in which one may be `written`."""
+        if written and len(written.codes) > 1 and (named := codes_named_in(text, written.codes)):
+            return written.code_among(named)
         code = self._code_of_sign(written, locale, offered, page) if written else None
         if not (code or (written and written.is_clear)):
             code = self._currency or offered

@@ -6,19 +6,27 @@ import re
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from functools import lru_cache
+from typing import TypeAlias
 
 from structominer.errors import ConversionError
 from structominer.values.clock_context import DATE_MARK, ClockContext, read_context
 from structominer.values.date_mentions import LETTER
 from structominer.values.day_periods import NARROW_HINT, hour_of_day, is_noon
-from structominer.values.locales import LocaleHint, locale_name
+from structominer.values.locales import (
+    LocaleHint,
+    cache_by_locale,
+    language_and_territory,
+    locale_name,
+)
+from structominer.values.number_words import AND_FRACTION, FRACTION, OR, TENS, UNTIL
 from structominer.values.zones import ZONE_CODE, in_zone
 
 # Irish names of zones start with "Am".
-_AM_PM = r"(?!Am [A-Z])(?i:[ap]\.? ?m\b\.?|(?<=:\d\d)[ap]\b)"
+_AM_PM = r"(?!Am [A-Z])(?i:[ap]\.? ?m\b\.?|(?<=:\d\d)[ap]\b|(?<=:\d\d )[ap]$)"
 _UNIT = r"(?i:uhr|uur|hrs?|hs|horas|hours|hodź?|h|ч|o'clock)\b\.?|น\.|बजे"
 _WITH_MARKS = (
-    r"(?P<mark>[:.]| ?[hH] ?| : | Uhr | སྐར་མ་ )(?P<minute>\d\d|(?<=:)\d(?=:\d))"
+    r"(?P<mark>[:.u]| ?[hH] ?| : | Uhr | heures? |,(?=\d\d Uhr)| སྐར་མ་ )"
+    r"(?P<minute>\d\d|(?<=:)\d(?=:\d))"
     r"(?:(?:[:m]|(?P=mark)| ?min )(?P<second>\d\d|(?<=:)\d)(?:[.,](?P<fraction>\d{1,9})| s\b)?"
     r"| ?min\b)?(?!:?\d)"
 )
@@ -56,15 +64,27 @@ _LEADING_WORD = r"\b(?:at|um|om|kl|klo|klokken|ore|alle|pukul|godz|las|às|à|ao
 _AFTER_LEADING_WORD = re.compile(rf"{_LEADING_WORD}$", re.IGNORECASE)
 _LEADS_TO_TIME = re.compile(rf"(?:{DATE_MARK}[ ,.|/-]*|{_LEADING_WORD})$", re.IGNORECASE)
 _MEASURE = re.compile(r" ?(?:[%€$£]|[kKMG]B|km|kg|EUR|USD)")
-_UNTIL = r"(?i:to|until|till?|through|thru|bis|à|and|or|до)"
-_RANGE_START = re.compile(
-    rf"(?:(?:(?<![\d:.])\d\d?|\b(?i:noon|five|ten|quarter|twenty)) ?(?:[-~〜]|{_UNTIL})"
-    r"|\b(?:past|halb|viertel(?: vor| nach)?)) ?$"
+_TO = rf"(?:[~〜]|{UNTIL}|{OR}|and)"
+# The other end of a range, or minutes that the clock has not taken in.
+_MORE_BEFORE = re.compile(
+    rf"(?:(?:(?<![\d:.])\d\d?(?: ?h)?|\b(?i:noon)|{TENS}|{FRACTION}) ?(?:-|{_TO}|vor|nach)"
+    r"|\bpast|\bhal[bfv]|viertel) ?$"
 )
-_RANGE_END = re.compile(rf" ?(?:[~〜]|{_UNTIL}) ?(?:\d\d?\b|noon|midnight)")
+_MORE_AFTER = re.compile(
+    rf" ?(?:{_TO} ?(?:\d\d?\b|noon|midnight)|{AND_FRACTION}|moins|(?<=h ){TENS})"
+    r"|(?<=[時时点點])[一二三四五十]|(?<=分)前"
+)
+_HOUR_BEFORE = re.compile(r"(?<![\w:./#-])[012]?\d[ ;']$")
 _OFFSET_OR_END = re.compile(r"-(\d\d?)(?:[:.]\d\d)?")
 _RANGE_REASON = "the text has a range of times, or minutes in words"
 _REACH = 80  # No name of a zone or of a part of the day is as long.
+# One time among words. Right after the date, `-05:00` may be its offset.
+_USUAL = re.compile(
+    rf"(\D{{0,40}}+(?<!{DATE_MARK}-)\d\d?):([0-5]\d)(?::([0-5]\d))?"
+    r"(\D{0,40}(?:(?<=[+-])\d{4})?)"
+)
+
+_TimeInZone: TypeAlias = tuple[datetime, str]
 
 
 def read_moment(day: date, text: str, locale: LocaleHint) -> datetime | None:
@@ -72,21 +92,43 @@ def read_moment(day: date, text: str, locale: LocaleHint) -> datetime | None:
 
     The text has `DATE_MARK` where the day was written.
     """
+    if usual := _USUAL.fullmatch(text):
+        before, minute, second, after = usual.groups()
+        if known := _hour_and_zone(f"{before}:59{':59' if second else ''}{after}", locale):
+            hour, zone = known
+            moment = datetime(day.year, day.month, day.day, hour, int(minute), int(second or 0))
+            return in_zone(moment, zone, locale) if zone else moment
+    times = _find_times(day, text, locale) or _find_hour_in_words(day, text, locale)
+    moments = [in_zone(moment, zone, locale) if zone else moment for moment, zone in times]
+    if len(set(moments)) > 1:
+        raise ConversionError("the text has several times of day", NARROW_HINT)
+    return moments[0] if moments else None
+
+
+@cache_by_locale
+def _hour_and_zone(sample: str, locale: LocaleHint) -> tuple[int, str] | None:
+    """What a time at 59 minutes says, which holds at any other minute too."""
+    try:
+        times = _find_times(date.min, sample, locale)
+    except ConversionError:
+        return None
+    return (times[0][0].hour, times[0][1]) if [t.minute for t, _ in times] == [59] else None
+
+
+def _find_times(day: date, text: str, locale: LocaleHint) -> list[_TimeInZone]:
     if _MAY_NEED_REWRITE.search(text):
         for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
-    moments, taken = [], 0
+    times, taken = [], 0
     for clock in _CLOCK.finditer(text):
         if clock.start() < taken or _is_offset(clock):
             continue
         context = _context(clock, locale)
         if _is_time(clock, context):
-            moments.append(_moment(day, clock, context, locale))
+            times.append((_moment(day, clock, context, locale), context.zone))
             if context.zone and (at := text.find(context.zone, clock.end())) >= 0:
                 taken = at + len(context.zone) if context.zone[-1].isdigit() else 0
-    if len(moments) > 1 and len(set(moments)) > 1:
-        raise ConversionError("the text has several times of day", NARROW_HINT)
-    return moments[0] if moments else _read_hour_in_words(day, text, locale)
+    return times
 
 
 def at_time(day: date, hour: int, minute: int, second: int, fraction: str | None) -> datetime:
@@ -137,9 +179,11 @@ def _moment(day: date, clock: re.Match[str], context: ClockContext, locale: Loca
     parts = clock.group("hour", "minute", "second", "fraction", "am_pm")
     written_hour, minute, second, fraction, am_pm = parts
     hour = int(written_hour)
+    if am_pm == "am" and _is_german_preposition(clock, locale):
+        am_pm = None
     if period := am_pm or context.period:
         hour = hour_of_day(hour, period, locale)
-    elif context.unknown and hour <= 12 and written_hour[0] != "0":
+    elif context.unknown and 0 < hour <= 12 and (written_hour[0] != "0" or context.is_last):
         raise ConversionError(
             f"{context.unknown!r} beside the time may say which half of the day it is",
             f"set locale= to its language, or {NARROW_HINT}",
@@ -148,25 +192,33 @@ def _moment(day: date, clock: re.Match[str], context: ClockContext, locale: Loca
     second = second or clock["worded_second"] or "0"
     if _is_range(clock, context.zone):
         raise ConversionError(_RANGE_REASON, NARROW_HINT)
-    moment = at_time(day, hour, int(minute) if minute.isdigit() else 30, int(second), fraction)
-    return in_zone(moment, context.zone, locale) if context.zone else moment
+    return at_time(day, hour, int(minute) if minute.isdigit() else 30, int(second), fraction)
+
+
+def _is_german_preposition(clock: re.Match[str], locale: LocaleHint) -> bool:
+    """Whether `am` leads to the next word, as in `12:30 Uhr am Montag` and `8:15 am Abend`."""
+    word = re.match(r" ([^\W\d][a-zäöü]{3})", clock.string[clock.end() : clock.end() + 5])
+    return bool(word and (clock["unit"] or language_and_territory(locale)[0] in ("de", "gsw")))
 
 
 def _is_range(clock: re.Match[str], zone: str = "") -> bool:
     """Whether the time is one end of a range. In 09:00-11:00, the other looks like an offset."""
     text, (start, end) = clock.string, clock.span()
     follows_date = text[start - 2 : start - 1] == DATE_MARK
-    if not follows_date and _RANGE_START.search(text, max(start - 14, 0), start):
+    if not follows_date and _MORE_BEFORE.search(text, max(start - 18, 0), start):
+        return True
+    # In `20 15 Uhr`, what looks like the hour is the minutes.
+    if not clock.groupdict().get("minute") and _HOUR_BEFORE.search(text, max(start - 4, 0), start):
         return True
     if not zone:
-        return end < len(text) and bool(_RANGE_END.match(text, end))
+        return end < len(text) and bool(_MORE_AFTER.match(text, end))
     other = text.startswith(zone, end) and _OFFSET_OR_END.fullmatch(zone)
     if not other or clock["second"] or text[start - 1 : start] == "T":
         return False
     return int(other[1]) >= int(clock["hour"]) % 12
 
 
-def _read_hour_in_words(day: date, text: str, locale: LocaleHint) -> datetime | None:
+def _find_hour_in_words(day: date, text: str, locale: LocaleHint) -> list[_TimeInZone]:
     """A time that only a part of the day marks as one: `at 8 in the evening`, `at noon`."""
     for number in _BARE_HOUR.finditer(text):
         start, end = number.span()
@@ -176,14 +228,10 @@ def _read_hour_in_words(day: date, text: str, locale: LocaleHint) -> datetime | 
         if context.period and (is_led or " " in context.period or number[0] == "12"):
             if _is_range(number):
                 raise ConversionError(_RANGE_REASON, NARROW_HINT)
-            return _on_the_hour(day, int(number[0]), context, locale)
+            hour = hour_of_day(int(number[0]), context.period, locale)
+            return [(at_time(day, hour, 0, 0, None), context.zone)]
     for word in _WORD.finditer(text):
         start, end = word.span()
         if is_noon(word[0]) and _LEADS_TO_TIME.search(text, max(start - 12, 0), start):
-            return read_moment(day, f"{text[:start]}12:00{text[end:]}", locale)
-    return None
-
-
-def _on_the_hour(day: date, hour: int, context: ClockContext, locale: LocaleHint) -> datetime:
-    moment = at_time(day, hour_of_day(hour, context.period, locale), 0, 0, None)
-    return in_zone(moment, context.zone, locale) if context.zone else moment
+            return _find_times(day, f"{text[:start]}12:00{text[end:]}", locale)
+    return []

@@ -36,7 +36,13 @@ _FILLERS_BEYOND_CLDR = """about after am and around at before by doors for from 
 posted published since start starts the until updated via year ab um vom von à du le par vers al
 alle ao às da de del di el em il la las per por door om op af av kl klo kell ob u v ve godz o przez
 plkst στις в о об от у года року lúc vào pukul בשעה في الساعة เวลา को সাল"""
-_GAP_AFTER = re.compile(rf"(?:[ ,(\[|]|- (?=[A-Z]{{3}})|(?:(?:on|-) )?{DATE_MARK}){{0,6}}")
+_GAP_AFTER = re.compile(
+    rf"(?:[ ,(\[|]|- (?=[A-Z]{{3}})|(?:(?:on|-) )?{DATE_MARK}"
+    rf"|(?:[·•/]|in |U\.?S\.? ) ?(?=(?:{'|'.join(sorted(CLEAR_ABBREVIATIONS))}|[ECMP]T"
+    r"|Eastern|Central|Mountain|Pacific)(?:[-+)]|$| [Tt]ime))){0,6}"
+)
+_LOCAL_TIME = re.compile(r"local time|ortszeit|heure locale|hora local|ora locale", re.IGNORECASE)
+_LAST_WORDS = re.compile(rf" ?{LETTER}+(?: (?![A-Z]){LETTER}+)?\.?")
 _GAP_BEFORE = re.compile(rf"[ ,)\]{DATE_MARK}]{{0,6}}$")
 _ZONE_AFTER = re.compile(ZONE_CODE)
 _ZONE_BEFORE = re.compile(
@@ -77,6 +83,8 @@ class ClockContext:
     period: str = ""
     zone: str = ""
     unknown: str = ""
+    is_last: bool = False
+    """Whether the unknown word ends the text, as a part of the day would."""
 
 
 @lru_cache(maxsize=1024)
@@ -106,11 +114,13 @@ def _read_after(context: ClockContext, text: str, locale: str | None) -> None:
     word = _WORD_AFTER.match(text)
     # In the scripts that have no spaces, the part of the day comes before the time.
     if word and not is_unspaced(word[1]) and _is_unknown(word[1], locale):
-        context.unknown = word[1]
+        context.unknown, context.is_last = word[1], bool(_LAST_WORDS.fullmatch(text))
 
 
 def _zone_starting(text: str, locale: str | None) -> tuple[str, str] | None:
     """The zone that a text starts with, and the text after it."""
+    if _LOCAL_TIME.match(text):
+        return "local time", ""
     code = _ZONE_AFTER.match(text)
     names = (
         name
@@ -121,7 +131,7 @@ def _zone_starting(text: str, locale: str | None) -> tuple[str, str] | None:
     if unknown := UNKNOWN_ZONE.match(text):
         zone = max(zone, unknown[0].rstrip(")]."), key=len)
     if not zone:
-        return ("local time", "") if text.lower().startswith("local time") else None
+        return None
     rest = text[len(zone) :]
     # An offset says more than the name before it: `CST (UTC+8)`, `Гринуич+02:00`.
     offset = _OFFSET.match(rest)

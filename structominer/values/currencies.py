@@ -22,7 +22,7 @@ _MORE_SYMBOLS = {
     "र": "INR", "रु": "INR NPR", "Р": "RUB", "CFA": "XAF XOF", "FCFA": "XOF",
 }  # fmt: skip
 _MORE_NAMES = {
-    "dollar dollars dólar dólares": "$", "usd": "USD", "eur": "EUR", "gbp": "GBP",
+    "usd": "USD", "eur": "EUR", "gbp": "GBP",
     "chf": "CHF", "rs rupee rupees": "Rs", "kr kronor kroner": "kr", "rp": "IDR", "rm": "MYR",
     "ksh kshs": "KES", "zł zl": "PLN", "kč": "CZK", "lei": "RON MDL", "tl": "TRY", "yen": "JPY",
     "đ vnđ": "VND", "kn": "HRK", "din": "RSD", "лв": "BGN", "грн": "UAH", "тг": "KZT",
@@ -30,8 +30,11 @@ _MORE_NAMES = {
 }  # fmt: skip
 _MINOR_UNITS = {
     "¢ cent cents centime centimes centavo centavos céntimos centesimi": "$ € R$ CHF PHP ZAR",
-    "p pence": "GBP", "öre øre": "kr", "коп копеек копейки": "RUB BYN UAH", "paise": "INR",
+    "p pence": "GBP", "öre øre": "kr", "коп копеек копейки": "RUB BYN UAH", "paise पैसे": "INR",
+    "grosz grosze groszy": "PLN", "rappen": "CHF", "kuruş": "TRY", "haléřů": "CZK", "kobo": "NGN",
+    "สตางค์": "THB", "стотинки": "BGN", "fillér": "HUF",
 }  # fmt: skip
+_DOLLARS = "dollar dollars dólar dólares dlls dls"
 # What a shared sign means where nothing says otherwise.
 _USUAL = {"£": "GBP", "C$": "CAD", "lei": "RON", "р": "RUB", "руб": "RUB"}
 _USUAL |= dict.fromkeys(("рубль", "рубля", "рублей", "Р"), "RUB")
@@ -49,6 +52,8 @@ _NAME_AFTER = re.compile(
 )
 _LONG_NAME_AFTER = re.compile(r"(?P<gap> )(?P<name>(?:[A-Z]\w+ ){1,2}\w+)")
 _AROUND_SIGN = re.compile(rf"([A-Z]*)( ?)([{SIGNS}]) ?([A-Z]*)")
+# Other territories' codes are too often words or states: `TO`, `CO`, `AR`.
+_CODE_OR_TERRITORY = re.compile(r"(?<![A-Za-z])(?:[A-Z]{3}|US|AU|NZ|HK|SG|MX)(?![A-Za-z])")
 _REACH = 14  # The longest word that `_NAME_BEFORE` takes, with its gap.
 
 
@@ -111,6 +116,12 @@ class CurrencyMention(NamedTuple):
 
 def is_currency_code(code: str) -> bool:
     return code in _codes()
+
+
+def codes_named_in(text: str, among: Collection[str]) -> set[str]:
+    """Those codes that a text has anywhere, whole or as a territory: `(USD)`, `U.S.`, `NZ`."""
+    words = set(_CODE_OR_TERRITORY.findall(text.replace(".", "")))
+    return {code for code in among if code in words or code[:2] in words} if words else words
 
 
 def currency_before(text: str, position: int) -> CurrencyMention | None:
@@ -214,6 +225,8 @@ def _names() -> dict[str, Currency]:
         last_words.setdefault(name.split()[-1], set()).update(codes)
     names = {word: Currency(word, frozenset(codes), False) for word, codes in last_words.items()}
     names |= {name: Currency(name, frozenset(codes)) for name, codes in full.items()}
+    dollars = frozenset(last_words["dollar"])
+    names |= {name: Currency(name, dollars) for name in _DOLLARS.split()}
     return names | _spelled(_MORE_NAMES, is_minor=False)
 
 

@@ -35,7 +35,7 @@ _YEAR = r"\d{4}(?![\d%]| B\.?C\.?E?$|:\d\d(?!:\d\d:))"
 # After a month's name, two digits are a year only where they can be nothing else.
 _SHORT_YEAR = r"(?:(?<=['’/-])\d\d(?![\d:]|,? \d{4})|\d\d(?=\.?$|(?:,| -| at)? \d\d?:\d\d))"
 _NAME = rf"{LETTER}{{1,15}}(?:[ .]{LETTER}{{1,10}}|(?<=háng) {LETTER}+ {LETTER}+)??"
-_OF = r"(?i:of |day of |del? |di |d['’]|ב-?(?=\w{3})|ב-|เดือน)"
+_OF = r"(?i:of |day of |del? |di |d['’]|[בל]-?(?=\w{3})|ב-|เดือน)"
 _YEAR_WORD = r"(?i:(?:del?|of|года|سنة|[พค]\.ศ\.) ?)"
 
 # A number that may start a date. Those of a clock do not.

@@ -47,6 +47,15 @@ def read_day(text: str, mention: Mention, locale: LocaleHint) -> date:
     )
 
 
+def usual_reading(text: str, mention: Mention, locale: LocaleHint) -> DateParts | None:
+    """The reading of a mention with a full year that wins if it is a day on the stated weekday."""
+    readings = mention.readings
+    if len(readings) > 1 and not mention.month_name:
+        order = "DMY" if "." in text[mention.start : mention.end] else _order_for(locale)
+        readings = tuple(reading for reading in readings if reading.order == order)
+    return readings[0] if len(readings) == 1 and len(readings[0].year) == 4 else None
+
+
 def possible_days(
     text: str, mention: Mention, locale: LocaleHint, checks_weekday: bool = True
 ) -> list[date]:
@@ -154,7 +163,7 @@ def _on_weekday(
 ) -> list[tuple[str, date]]:
     if mention.end - mention.start == len(text):
         return days
-    name, weekdays = _weekday_beside(text, mention, len(days) > 1, locale)
+    name, weekdays = weekday_beside(text, mention, len(days) > 1, locale)
     if not weekdays:
         return days
     fitting = [pair for pair in days if pair[1].weekday() in weekdays]
@@ -171,7 +180,7 @@ def _word_ending(text: str) -> re.Match[str] | None:
     return _WORD_BEFORE.search(text)
 
 
-def _weekday_beside(
+def weekday_beside(
     text: str, mention: Mention, is_needed: bool, locale: LocaleHint
 ) -> tuple[str, frozenset[int]]:
     if sign := _SIGN_AFTER.match(text, mention.end):

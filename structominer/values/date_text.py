@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from datetime import date, datetime, timezone
+from typing import NamedTuple
 
 from structominer.errors import ConversionError
 from structominer.values.calendar_names import ENGLISH, is_in_table, months_named
 from structominer.values.clock import read_moment
 from structominer.values.clock_context import DATE_MARK
 from structominer.values.date_mentions import LETTER, Mention, find_mentions, normalize
-from structominer.values.date_readings import read_day
+from structominer.values.date_readings import read_day, usual_reading, weekday_beside
+from structominer.values.dates import PLAIN_YEARS
 from structominer.values.day_periods import NARROW_HINT
-from structominer.values.locales import LocaleHint, language_and_territory
+from structominer.values.locales import LocaleHint, cache_by_locale, language_and_territory
 
 _LONGEST_TEXT = 10_000
 _TO = r"(?:[-~〜/&]|\b(?:to|till|until|through|and|or|bis(?: zum)?|und|au|et|al?|y|e|t/m|по|и)\b)"
@@ -22,7 +24,7 @@ _RANGE_BEFORE = re.compile(
     rf" ?{_TO} ?(?:{LETTER}{{2,}}\.?,? )?$",
     re.IGNORECASE,
 )
-_DIGIT = re.compile(r"\d")
+_DIGITS = re.compile(r"\d+")
 _SERIAL = re.compile(r"(?:\b(?:N[or]|Issue|Vol)\.?|#) ?$", re.IGNORECASE)
 _RANGE_AFTER = re.compile(r"(?: ?\(.\))? ?[-~〜至到/] ?(?:\d\d?[月월/.-] ?)?\d\d?(?:[日일]|\.?$)")
 # The forms of ISO 8601 that have a week, a day of the year, or no separators.
@@ -30,6 +32,19 @@ _RARE_ISO = re.compile(r"\d{4}(?:-?W\d\d-?\d|-\d{3}|\d{3,4}(?=T))(?:T\d[\d:.,]*(
 # Right after a date, 18.16.22 is a time, as Finnish and Indonesian write it.
 _DOTTED_TIME = re.compile(r"\.?,? (?:klo |pukul |[^\0-\x7f]+ )?[0-2]?\d\.[0-5]\d\.[0-5]\d")
 _RFC_822_CST = re.compile(r"(?:\w{3}, )?\d\d? \w{3} \d{4} \d\d:\d\d(?::\d\d)? CST")
+_TO_ONES = bytes.maketrans(b"0123456789", b"1111111111")
+_LONGEST_SHAPE = 100
+
+
+class _DatePositions(NamedTuple):
+    """Where a date and its numbers stand in each text of one shape."""
+
+    start: int
+    end: int
+    year: slice
+    month: slice | int
+    day: slice
+    weekdays: frozenset[int]
 
 
 def read_date(text: str, locale: LocaleHint, fetched: datetime | None) -> date:
@@ -76,6 +91,43 @@ def _normalized(text: str) -> str:
 
 def _find_day(text: str, locale: LocaleHint) -> tuple[date, str] | None:
     """The day that is written in full, and the text with `DATE_MARK` in its place."""
+    if len(text) <= _LONGEST_SHAPE:
+        shape = text.encode("utf-8", "replace").translate(_TO_ONES)
+        if positions := _positions_in(shape, locale):
+            start, end, year_at, month, day_at, weekdays = positions
+            try:
+                month = month if isinstance(month, int) else int(text[month])
+                day = date(int(text[year_at]), month, int(text[day_at]))
+            except ValueError:
+                return _search_day(text, locale)
+            if day.year in PLAIN_YEARS and (not weekdays or day.weekday() in weekdays):
+                return day, text[:start] + DATE_MARK + text[end:]
+    return _search_day(text, locale)
+
+
+@cache_by_locale
+def _positions_in(shape: bytes, locale: LocaleHint) -> _DatePositions | None:
+    """The one date in a text whose digits are all ones. A column's texts have few such shapes."""
+    text = shape.decode()
+    mentions = list(find_mentions(text, locale))
+    if len(mentions) != 1 or _may_be_part_of_name(mentions[0].month_name, locale):
+        return None
+    mention = mentions[0]
+    reading = usual_reading(text, mention, locale)
+    # An era changes the year. What is no range up to the 31st is none up to an earlier day.
+    if not reading or reading.year != "1111" or is_range(text, mention, date.max, locale):
+        return None
+    roles = reading.order.replace("M", "") if mention.month_name else reading.order
+    numbers = [slice(*n.span()) for n in _DIGITS.finditer(text, mention.start, mention.end)]
+    if len(numbers) != len(roles) or "1" * 8 in text:
+        return None
+    at = dict(zip(roles, numbers, strict=True))
+    weekdays = weekday_beside(text, mention, len(mention.readings) > 1, locale)[1]
+    month = at.get("M", reading.month)
+    return _DatePositions(mention.start, mention.end, at["Y"], month, at["D"], weekdays)
+
+
+def _search_day(text: str, locale: LocaleHint) -> tuple[date, str] | None:
     mentions = list(find_mentions(text, locale))
     if not mentions or _may_be_part_of_name(mentions[0].month_name, locale):
         from structominer.values.date_patterns import find_local_mentions
@@ -110,7 +162,7 @@ def is_range(text: str, mention: Mention, day: date, locale: LocaleHint) -> bool
     if mention.readings[0].order == "YMD" and _RANGE_AFTER.match(text, mention.end):
         return True
     reach = max(mention.start - 50, 0)
-    if not _DIGIT.search(text, reach, mention.start):
+    if not _DIGITS.search(text, reach, mention.start):
         return False
     start = _RANGE_BEFORE.search(text, reach, mention.start)
     if (

@@ -9,7 +9,7 @@ from functools import cache
 from structominer.values.locales import LocaleHint
 
 # Years outside these may belong to another calendar, which takes a closer look.
-_PLAIN_YEARS = range(1500, 2400)
+PLAIN_YEARS = range(1500, 2400)
 
 
 def parse_date(
@@ -58,7 +58,7 @@ def read_iso(text: str) -> datetime | None:
         moment = datetime.fromisoformat(text)
     except ValueError:
         return None
-    return moment if moment.year in _PLAIN_YEARS else None
+    return moment if moment.year in PLAIN_YEARS else None
 
 
 @cache

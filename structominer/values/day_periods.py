@@ -83,6 +83,8 @@ def hour_of_day(hour: int, period: str, locale: LocaleHint) -> int:
     choices = (
         [hour] if hour > 12 or (not hour and period.isascii()) else [hour % 12, hour % 12 + 12]
     )
+    if min(hours, default=0) >= 12:  # "9 in the afternoon" is late for it, but is no morning.
+        choices = [h for h in choices if not 6 <= h <= 10]
     for slack in range(1 if len(hours) >= 12 else _TOLERANCE + 1):
         fitting = [h for h in choices if (h - slack) % 24 in hours or (h + slack) % 24 in hours]
         if len(fitting) == 1:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 from structominer.errors import ConversionError
 from structominer.values.lexicon import Lexicon, fold, leading_phrases, trailing_phrases
 from structominer.values.locales import LocaleHint, locale_name
+from structominer.values.number_words import FRACTION, OR, TENS, UNTIL
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -38,17 +39,18 @@ _NUMBER = re.compile(
 )
 _FRACTION_SIGN = re.compile("(?=[¼-¾⅐-⅞])")
 _ARTICLE = re.compile(
-    r"\b(half an? |half[ -]|an? |one )(?=(?:second|minute|hour|day|week|month|year)\b)",
+    r"\b(?<!and a )(half an? |half[ -]|an? |one )(?=(?:second|minute|hour|day|week|month|year)\b)",
     re.IGNORECASE,
 )
-_RANGE = re.compile(r"[-‐-―~〜/]|to|or|bis|oder|à|a|ou|o|tot|till|до|至|到", re.IGNORECASE)
+_RANGE = re.compile(rf"[-‐-―~〜/]|{UNTIL}|{OR}")
 _AND = re.compile(r"[,+&:]? ?(?:and|und|et|a|y|e|en|och|og|i|ja|и|و|dan|ve|και|és|și|na)?", re.I)
-_ADDS = re.compile(
-    r"\b(?:half|halbe?|demie?|media|medio|meia|mezz[ao]|пол\w*ин\w+|plus|overnight"
-    r"|five|ten|fifteen|twenty|thirty|forty|fifty)\b|[半반]",
+_ADDS = re.compile(rf"{FRACTION}|{TENS}|\b(?i:plus|overnight)\b")
+_BOUNDED = re.compile(
+    r"\b(?:(?:less|more) than|over|under|or (?:less|more)|up to|at (?:least|most)|über|unter|bis zu"
+    r"|(?:mehr|weniger) als|(?:moins|más|menos|mais) de|(?:più|meno) di|более|менее)\b"
+    r"|[<>≤≥]|以[上下内]|\d\+",
     re.IGNORECASE,
 )
-_BOUNDED = re.compile(r"\b(?:(?:less|more) than|over|under|or (?:less|more))\b|[<>≤≥]|\d\+", re.I)
 _LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 _LONGEST_TEXT = 1000
 _NARROW = "select one duration, or cut the text with re= or pre="

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -12,6 +12,10 @@ if TYPE_CHECKING:
 # A callable looks the locale up on demand: call it only when the text is really ambiguous.
 LocaleHint: TypeAlias = str | Callable[[], str | None] | None
 
+Key = TypeVar("Key", bound=Hashable)
+T = TypeVar("T")
+
+_DEPENDS: Any = object()
 _NO_LANGUAGE = frozenset({"und", "mul", "zxx", "mis"})
 _RENAMED = {"in": "id", "iw": "he", "tl": "fil"}
 
@@ -19,6 +23,38 @@ _RENAMED = {"in": "id", "iw": "he", "tl": "fil"}
 def locale_name(hint: LocaleHint) -> str | None:
     """The name that a hint stands for, as it was written."""
     return hint() if callable(hint) else hint
+
+
+class _LocaleNeededError(Exception):
+    pass
+
+
+def _locale_needed() -> NoReturn:
+    raise _LocaleNeededError
+
+
+def cache_by_locale(function: Callable[[Key, LocaleHint], T]) -> Callable[[Key, LocaleHint], T]:
+    """Cache a function's results. A page's language is looked up only where they depend on it."""
+    in_locale = lru_cache(maxsize=4096)(function)
+
+    @lru_cache(maxsize=4096)
+    def on_any_page(key: Key) -> T:
+        try:
+            return function(key, _locale_needed)
+        except _LocaleNeededError:
+            return _DEPENDS  # type: ignore[no-any-return]
+
+    @lru_cache(maxsize=4096)
+    def on_page(key: Key, language: str | None) -> T:
+        return function(key, lambda: language)
+
+    def cached(key: Key, hint: LocaleHint) -> T:
+        if not callable(hint):
+            return in_locale(key, hint)
+        result = on_any_page(key)
+        return on_page(key, hint()) if result is _DEPENDS else result
+
+    return cached
 
 
 def language_and_territory(hint: LocaleHint) -> tuple[str, str]:

@@ -20,22 +20,25 @@ if TYPE_CHECKING:
 _INTERNATIONAL = {
     word: power
     for power, words in {
-        2: "hundred 百 백",
-        3: "thousands tsd tys tis mila ribu nghìn ngàn 千 천",
+        1: "十 십",
+        2: "hundred hundert 百 백",
+        3: "thousands tsd tys tis mila ribu nghìn ngàn الف 千 천",
         4: "万 萬 만",
         5: "lakh lakhs lac lacs",
-        6: "mio mn mln millon juta triệu",
+        6: "mio mn mln millon juta triệu mdp mdd mde εκατ кк",
         7: "crore crores",
         8: "億 亿 억",
-        9: "billion billions bn bln mrd mld mds mlrd milyar tỷ",
+        9: "billion billions bn bln mrd mld mds mlrd milyar tỷ tỉ δις مليارات",
         12: "trillions tn trn trln 兆 조",
+        15: "quadrillion",
     }.items()
     for word in words.split()
 }
 _LETTERS = {"k": 3, "к": 3, "m": 6, "м": 6, "mm": 6, "b": 9, "t": 12}
 # These multiply an amount of money. Without a dot, `2 Bio` may count organic apples.
 _ONLY_WITH_MONEY = {"bio": 12, "cr": 7}
-_ALWAYS_NOTICED = frozenset({*_INTERNATIONAL, *_LETTERS, "dozen", "dozens"})
+_DOZENS = "dozen dozens doz dutzend douzaine douzaines docena docenas dúzia dúzias dozzine"
+_ALWAYS_NOTICED = frozenset({*_INTERNATIONAL, *_LETTERS, *_DOZENS.split(), "thou"})
 # Words that start like a magnitude, in scripts that leave out spaces: kilogram, percent, piece.
 _NOT_A_MAGNITUDE = re.compile("千[克米瓦卡]|百分|兆瓦|พันธ|조(?!원|달러)")
 # Suffixes that are common in shops and rankings, and are no unit of CLDR's.
@@ -45,7 +48,7 @@ bd br ba pp yo min sec std u"""
 
 _PHRASE_AFTER = re.compile(rf"([ -]?)({LETTER}{{1,24}}+(?:[ ./]{LETTER}{{1,24}}+){{0,2}}\.?)")
 _END_OF_WORD = re.compile(r"(?=[ ./])|(?<=\.)(?!\w)|\Z")
-_HYPHENATED = re.compile(rf"-{LETTER}")
+_JOINED = re.compile(rf"[-.]{LETTER}")
 _SHORTEST_FOREIGN_WORD = 6
 
 
@@ -76,8 +79,9 @@ def scale_word_at(text: str, position: int, locale: LocaleHint, is_money: bool) 
     start = found.start(2)
     for written, key in _candidates(found[2]):
         end = start + len(written)
-        is_hyphenated = len(written) == 1 and _HYPHENATED.match(text, end)  # The T of T-shirt.
-        if not is_hyphenated and _may_multiply(key, locale, is_money):
+        # The T of `T-shirt`, and the M of `M.N.`
+        is_initial = len(written.rstrip(".")) == 1 and _JOINED.match(text, start + 1)
+        if not is_initial and _may_multiply(key, locale, is_money):
             return ScaleWord(written, key, bool(found[1]), end)
     return None
 
@@ -94,13 +98,15 @@ def _candidates(phrase: str) -> list[tuple[str, str]]:
         (written, key)
         for written in spellings
         for key in (scale_key(written), written.rstrip(".").lower())
-        if key in local or key in _ALWAYS_NOTICED
+        if key in local or key in _ALWAYS_NOTICED or key == "w"
     ]
 
 
 def _may_multiply(key: str, locale: LocaleHint, is_money: bool) -> bool:
     if key in _ALWAYS_NOTICED or _local_powers("after", key, locale):
         return True
+    if key == "w":  # Chinese sites shorten 万 so, but it is also watts.
+        return language_and_territory(locale)[0] == "zh"
     if len(key.rstrip(".")) == 1 or key != key.lower() or " " in key or not _common_powers(key):
         return False
     # `mil` is seldom the unit, and nor is `mi` after an amount of money.
@@ -109,6 +115,8 @@ def _may_multiply(key: str, locale: LocaleHint, is_money: bool) -> bool:
 
 def power_of(word: ScaleWord, digits: str, locale: LocaleHint, is_money: bool) -> int | None:
     """The power of ten that a word stands for: 0 for a unit, and `None` if it may be either."""
+    if word.key == "w":
+        return 4 if is_money else 0 if word.written == "W" and digits.isdecimal() else None
     if word.key in _ONLY_WITH_MONEY:
         return _ONLY_WITH_MONEY[word.key] if is_money or word.written.endswith("o.") else None
     local, *others = _local_powers("after", word.key, locale) or [0]

@@ -7,12 +7,11 @@ each shape of text, and its answer is cached.
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from structominer.errors import ConversionError
 from structominer.values.currencies import Currency
-from structominer.values.locales import LocaleHint
+from structominer.values.locales import LocaleHint, cache_by_locale
 from structominer.values.number_reading import Amount, read_number
 
 # In the first kind of number, no digit's value can change how the text is read. In the second,
@@ -40,20 +39,13 @@ class _Recipe(NamedTuple):
     currency: Currency | None
 
 
-_NEEDS_LOCALE = _Recipe("", slice(0), "", "", None)
-
-
 def number_and_currency(
     text: str, locale: LocaleHint, machine: bool, whole: bool
 ) -> tuple[str, Currency | None]:
     """The number in a text, as Python writes it. The arguments are those of `read_number`."""
     if len(text) <= _LONGEST:
         shape = text.encode("utf-8", "replace").translate(_TO_SEVENS)
-        if not callable(locale):
-            recipe = _recipe(shape, machine, whole, locale, False)
-        elif (recipe := _recipe(shape, machine, whole, None, True)) is _NEEDS_LOCALE:
-            recipe = _recipe(shape, machine, whole, locale() or "", True)
-        if recipe:
+        if recipe := _recipe((shape, machine, whole), locale):
             sign, span, marks, scale, currency = recipe
             digits = text[span]
             for mark in marks:
@@ -63,22 +55,16 @@ def number_and_currency(
     return str(value), currency
 
 
-@lru_cache(maxsize=8192)
-def _recipe(
-    shape: bytes, machine: bool, whole: bool, locale: str | None, is_lang: bool
-) -> _Recipe | None:
-    """The recipe for a text whose digits are all sevens and zeros, if it has an ordinary number.
-
-    `is_lang` says that the locale is a page's, which is looked up only if it is needed.
-    """
+@cache_by_locale
+def _recipe(request: tuple[bytes, bool, bool], locale: LocaleHint) -> _Recipe | None:
+    """The recipe for a text whose digits are all sevens and zeros, if it has an ordinary number."""
+    shape, machine, whole = request
     usual = _USUAL.fullmatch(shape.decode())
     if not usual:
         return None
     before, plain, with_zeros, after = usual.groups()
     sample = with_zeros or plain.replace("0", "7")
-    amount, asks_locale = _read_sample(before + sample + after, machine, whole, locale, is_lang)
-    if asks_locale and locale is None:
-        return _NEEDS_LOCALE
+    amount = _read_sample((before + sample + after, machine, whole), locale)
     if amount is None:
         return None
     is_negative, digits, exponent = amount.value.as_tuple()
@@ -91,18 +77,10 @@ def _recipe(
     return _Recipe("-" * is_negative, span, "".join(set(marks)), scale, amount.currency)
 
 
-@lru_cache(maxsize=2048)
-def _read_sample(
-    text: str, machine: bool, whole: bool, locale: str | None, is_lang: bool
-) -> tuple[Amount | None, bool]:
-    """The amount, if it can be read, and whether reading it asked for the page's language."""
-    asked = []
-
-    def page_language() -> str | None:
-        asked.append(True)
-        return locale
-
+@cache_by_locale
+def _read_sample(request: tuple[str, bool, bool], locale: LocaleHint) -> Amount | None:
+    text, machine, whole = request
     try:
-        return read_number(text, page_language if is_lang else locale, machine, whole), bool(asked)
+        return read_number(text, locale, machine, whole)
     except ConversionError:
-        return None, bool(asked)
+        return None

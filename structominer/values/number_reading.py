@@ -25,6 +25,7 @@ from structominer.values.number_separators import (
     reads_two_ways,
     split_digits,
 )
+from structominer.values.number_words import AND_FRACTION, OR, UNTIL
 
 MAX_DIGITS = 1000
 
@@ -33,14 +34,16 @@ _REPAIR = "rewrite the text with pre="
 _LITERAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
 _SPREADSHEET_ERROR = re.compile(rf"\s*(?:#¡?{LETTER}+/0|Err:[0-9])")
 _LOWERED = str.maketrans(RAISED_DIGITS + "⁻⁺−", "0123456789-+-", "^")
-_RANGE = re.compile(r"\s*+(?:[-−~…]+|\.{2,3}|to|and|or|bis|und|à|a|et|tot|till|до|至|到)\s*+", re.I)
+_RANGE = re.compile(rf"\s*+(?:[-−~…]+|\.{{2,3}}|{UNTIL}|{OR}|and|und|et)\s*+", re.IGNORECASE)
 _BETWEEN_PIECES = re.compile(r"\s*+[.,·']?\s*+")
 _FRACTION = re.compile("[0-9] ?[/⁄] ?[0-9]")
+_FRACTION_IN_WORDS = rf"\s?(?:\w+ )?{AND_FRACTION}|[个個年岁歳万]?半(?!額|价|價)"
 _RAISED_CENTS = re.compile(rf"\.? ?([{RAISED_DIGITS}]{{2}})(?![{RAISED_DIGITS}])")
 _RAISED_NUMERATOR = re.compile(f"(?<!m)[{RAISED_DIGITS}][/⁄][0-9₀-₉]")
 _WORD_AHEAD = re.compile(rf"\s?(?:{LETTER}|%)")
 _MINUS_BEFORE = re.compile(
-    rf"(?:−\s?|(?<![\w/-])-|(?:\A|[:=(])\s?-\s|(?<!{LETTER})(?i:minus|negative)\s)"
+    rf"(?:−\s?|(?<![\w/-])-|(?:\A|[:=(])\s?-\s|(?<!{LETTER})(?i:minus|negative|минус)\s"
+    r"|\A(?i:moins|menos|meno)\s|(?:マイナス|마이너스|[负負]|零下)\s?)"
     r"(?:[A-Z]{1,2}|% ?|\[)?\Z"
 )
 _PER_MEASURE = re.compile(r" ?(?:/ ?gal|per |a gallon)", re.IGNORECASE)
@@ -76,7 +79,7 @@ def read_number(text: str, locale: LocaleHint, machine: bool, whole: bool) -> Am
             "there is no number in the text", "select the number, or map such texts with pre="
         )
     mention = mentions[0] if len(mentions) == 1 else _only_price(text, mentions, whole)
-    if _RAISED_NUMERATOR.search(text):
+    if _RAISED_NUMERATOR.search(text) or _has_fraction_in_words(text, mention.end):
         raise ConversionError("the text holds a fraction", _REPAIR)
     _check_letters(mention, locale)
     if mention.sign == "p":
@@ -84,8 +87,13 @@ def read_number(text: str, locale: LocaleHint, machine: bool, whole: bool) -> Am
     power = _magnitude(mention, locale)
     power += _exponent(mention.parts["exponent"] or mention.parts["power"])
     units, decimals = _digits(mention, locale, machine, whole and not power)
-    sign = "-" if _is_negative(text, mention) else ""
+    sign = "-" if _is_negative(text, mention, locale) else ""
     return Amount(_decimal(sign, units, decimals, power), mention.currency)
+
+
+def _has_fraction_in_words(text: str, end: int) -> bool:
+    """Whether the number that ends here goes on, as in `2 and a half million`."""
+    return end < len(text) and re.match(_FRACTION_IN_WORDS, text[end : end + 40]) is not None
 
 
 def _decimal(sign: str, units: str, decimals: str, power: int) -> Decimal:
@@ -116,7 +124,7 @@ def _only_price(text: str, mentions: list[NumberMention], whole: bool) -> Number
         (
             p.parts[0].replace(",", "."),
             p.sign,
-            _is_negative(text, p),
+            _is_negative(text, p, None),
             *(w.key for w in p.scale_words),
         )
         for p in prices
@@ -312,7 +320,11 @@ def _magnitude(mention: NumberMention, locale: LocaleHint) -> int:
         if more is None:
             raise unclear_magnitude(word.written, number)
         power += more
-    return power - 2 if currency and currency.is_minor else power
+    if not (currency and currency.is_minor):
+        return power
+    if number.startswith((".", "0.")):  # Shop signs say `.99¢` for 99 cents.
+        raise ConversionError(f"{number!r} may be the cents, or a part of one cent", _REPAIR)
+    return power - 2
 
 
 def _pence(mention: NumberMention, locale: LocaleHint) -> Currency | None:
@@ -325,7 +337,7 @@ def _pence(mention: NumberMention, locale: LocaleHint) -> Currency | None:
     raise ConversionError(f"'p' after {mention.parts[0]!r} may be pence or a unit", _REPAIR)
 
 
-def _is_negative(text: str, mention: NumberMention) -> bool:
+def _is_negative(text: str, mention: NumberMention, locale: LocaleHint) -> bool:
     start, end = mention.start, mention.end
     if mention.is_price and mention.currency_leads and mention.currency_gap.strip() in ("-", "−"):
         return True
@@ -334,11 +346,15 @@ def _is_negative(text: str, mention: NumberMention) -> bool:
     reach = max(start - 12, 0)
     minus = _MINUS_BEFORE.search(text, reach, start)
     # Capitals after the minus belong to a currency sign, as in -US$5, or else to a name.
-    if minus and (mention.currency_leads or not minus[0][-1].isalpha()):
+    if minus and (mention.currency_leads or not minus[0][-1].isupper()):
         return True
+    if start and text[start - 1] in "▲△" and language_and_territory(locale)[0] == "ja":
+        raise ConversionError("the triangle may be a minus, as in accounts, or a rise", _REPAIR)
     # From Devanagari on, scripts may have no space before a minus.
     if start > 1 and text[start - 1] == "-" and text[start - 2] >= "\u0900":
         raise ConversionError("the dash before the number may or may not be a minus", _REPAIR)
+    if start > 1 and text[0] in "-−" and text[1].isalpha() and mention.scale_words:
+        raise ConversionError("the dash before the words may or may not be a minus", _REPAIR)
     if _MINUS_AFTER.match(text, end) or (mention.is_price and mention.currency_gap[:1] == "-"):
         if mention.has_cents or text[end : end + 1] == "−":
             return True

@@ -27,8 +27,22 @@ _LOOK_ALIKES = str.maketrans(
     | dict(zip("，．－＋（）＄￥￡￦％～〜،⹁", ",.−+()$¥£₩%~~,,", strict=True))
 )
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
-# A footnote, and the power of a unit, are no numbers of their own.
-_NOISE = re.compile(r"(?<=\S)\[[0-9]{1,3}\]|(?<=[0-9 /][ck]m)[23]\b|(?<=[0-9 /]m)[23]\b")
+# A footnote, the power of a unit, and the "odd" inside `10多万`.
+_NOISE = re.compile(
+    r"(?<=\S)\[[0-9]{1,3}\]|(?<=[0-9 /][ck]m)[23]\b|(?<=[0-9 /]m)[23]\b"
+    r"|(?<=[0-9])[多余餘여](?=[万萬만億亿억])"
+)
+# Accounts put a magnitude in front of a currency: `TEUR`, `MSEK`, `mdkr`.
+_SCALED_CURRENCY = re.compile(
+    r"""\ ? (?<![^\W\d])
+        (?: (?P<million> M | mn?(?=kr) ) | (?P<billion> [Mm]r?d )
+          | [kK] | [Tt](?!USD) | т(?:\.\ ?)?(?=р) )
+        (?P<currency> EUR|USD|CHF|GBP|SEK|NOK|DKK|CZK|PLN|kr
+                    | (?<=T)€ | (?<=[т. ])р\b\.? | (?<=[. ])руб )
+        (?![^\W\d]) (?P<number> \ ?[0-9][0-9.,]*+ (?:\ [0-9]{3})*+ )?""",
+    re.VERBOSE,
+)
+_MAY_BE_SCALED = re.compile("[kKMTtd][A-Z€]|kr|т")
 _NUMBER = re.compile(
     rf"""(?:
         (?P<digits>
@@ -105,8 +119,18 @@ def normalize_number(text: str) -> str:
     if not text.isascii():
         text = _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0])), text)
         text = _SUM.sub(_add_up, text.translate(_LOOK_ALIKES))
-    text = _NOISE.sub("", text).strip()
+    if "[" in text or "m" in text or not text.isascii():
+        text = _NOISE.sub("", text)
+    if _MAY_BE_SCALED.search(text):
+        text = _SCALED_CURRENCY.sub(_spell_out_scale, text)
+    text = text.strip()
     return _SPACED_CENTS.sub(_join_cents, text) if ". " in text or ", " in text else text
+
+
+def _spell_out_scale(found: re.Match[str]) -> str:
+    scale = "mln" if found["million"] else "mrd" if found["billion"] else "tsd"
+    number = f" {found['number'].lstrip()}" if found["number"] else ""
+    return f"{number} {scale} {found['currency']}"
 
 
 def _add_up(found: re.Match[str]) -> str:
@@ -175,7 +199,8 @@ def _mention(text: str, parts: re.Match[str], locale: LocaleHint) -> NumberMenti
                 mention.start, mention.currency_leads = parts.start(), False
             mention.currency, mention.currency_gap, _, mention.end = after
         elif after and is_clear and mention.currency and _narrows(after.currency, mention.currency):
-            mention.currency = after.currency._replace(name=mention.sign)
+            codes = (after.currency.codes & mention.currency.codes) or after.currency.codes
+            mention.currency = after.currency._replace(name=mention.sign, codes=codes)
         break
     currency = mention.currency
     # A letter such as `R` is clearly a currency in the country that uses it.
@@ -186,7 +211,8 @@ def _mention(text: str, parts: re.Match[str], locale: LocaleHint) -> NumberMenti
 
 def _narrows(after: Currency, sign: Currency) -> bool:
     """Whether what follows the number says which currency the sign is, as in `$20 CAD`."""
-    return not after.is_minor and (after.codes < sign.codes or is_currency_code(after.name))
+    is_shared = not after.codes.isdisjoint(sign.codes)
+    return not after.is_minor and (is_shared or is_currency_code(after.name))
 
 
 def _share_currency(left: NumberMention, right: NumberMention) -> None:

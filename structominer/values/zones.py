@@ -31,7 +31,7 @@ _ABBREVIATIONS_BY_HOURS = {
     -3: "ADT ART BRT CLST UYT",
     -2.5: "NDT",
     -2: "BRST",
-    0: "Z UT UTC GMT WET TU",
+    0: "Z ZULU UT UTC GMT WET TU",
     1: "BST CET MET MEZ WAT WEST",
     2: "CEST MEST MESZ EET CAT SAST",
     3: "EEST EAT MSK МСК IDT TRT TSİ",
@@ -63,7 +63,7 @@ _LOCAL_HOURS: dict[str, dict[str, float]] = {
 }
 # Meanings are written as `zone_names` gives them.
 _BEYOND_CLDR = {
-    "generic America_Eastern": "ET,Eastern",
+    "generic America_Eastern": "ET,Eastern,美东时间,美東時間",
     "generic America_Central": "CT,Central",
     "generic America_Mountain": "MT,Mountain",
     "generic America_Pacific": "PT,Pacific",
@@ -79,11 +79,14 @@ _WORDS = "ART BOT CAT COT EAT MET PET TU UT VET WAT WEST WET WIT Z"
 CLEAR_ABBREVIATIONS = frozenset({*_HOURS, *_LOCAL_HOURS}).difference(_WORDS.split())
 """Those that are no everyday word, and so count in lower case and before a time too."""
 _NOT_ZONES = "POST|NEXT|LAST|TEXT|EDIT|CHAT|LIST|SENT|NOT|OUT|GET|HOT|PRINT|SPORT|START|EVENT|ABOUT"
-OFFSET = r"(?:(?i:UTC?|GMT) ?[+-] ?|Z?[+-](?=\d\d|\d\)?$|\d:\d\d))\d\d?(?::?\d\d|\.\d\d?)?(?![\d:])"
+OFFSET = (
+    r"(?:(?i:UTC?|GMT) ?[+-] ?|Z?[+-](?=\d\d|\d\)?$|\d:\d\d))"
+    r"\d\d?(?::?\d\d|[.,]\d\d?| (?:30|45)$)?(?![\d:])"
+)
 ZONE_CODE = (
     rf"(?:{OFFSET}|(?:Africa|America|Antarctica|Asia|Atlantic|Australia|Canada|Etc|Europe|Indian"
     r"|Pacific|US)(?:/[A-Za-z_-]++(?:[+-]?\d\d?)?){1,2}"
-    rf"|(?:(?!{_NOT_ZONES})[A-Z]{{2,4}}T|{'|'.join(_HOURS)}|[ECMP]T|z$"
+    rf"|(?:(?!{_NOT_ZONES})[A-Z]{{2,4}}T|{'|'.join(_HOURS)}|[ECMP]T|(?:[ecmp]t|z)$"
     rf"|(?i:{'|'.join(sorted(CLEAR_ABBREVIATIONS))})(?! [^\W\d]))"
     r"(?:[+-]?\d\d?(?![\d:])[A-Z]*)?\b)"
 )
@@ -91,12 +94,12 @@ ZONE_CODE = (
 UNKNOWN_ZONE = re.compile(
     rf"(?!{_NOT_ZONES})[A-Z]{{2,5}}[)\].]?$|(?:[A-Z][\w.]+ ){{1,3}}[Tt]ime\b(?!:)"
     r"|[A-Z][a-z]+/[A-Z]\w+"
-    r"|(?i:hora|heure|horário|ora) (?:d\w+ |d['’])\w+|\w+(?:zeit|tijd|tid)\b(?!:)"
+    r"|(?i:hora|heure|horário|ora) (?:d\w+ |d['’])?\w{4,}|\w+(?:zeit|tijd|tid)\b(?!:)"
     r"|\w{2,5}(?:時間|时间)(?!:)|по \w+ времени"
 )
 """What is written like a zone, and must not be passed over if it is none that is known."""
 
-_OFFSET_PARTS = re.compile(r"(?i:UTC?|GMT|Z)? ?([+-]) ?(\d\d??)(?::?(\d\d)|\.(\d\d?))?")
+_OFFSET_PARTS = re.compile(r"(?i:UTC?|GMT|Z)? ?([+-]) ?(\d\d??)(?:[: ]?(\d\d)|[.,](\d\d?))?")
 # After a dot, 30 and 45 are minutes, but 5 and 75 are parts of an hour.
 _MINUTES_AFTER_DOT = {"0": 0, "00": 0, "30": 30, "45": 45, "5": 30, "50": 30, "75": 45}
 _CUT_IT = "remove or replace it with pre="
@@ -143,6 +146,7 @@ def _named_zone(name: str, locale: str | None, year: int) -> tzinfo | None:
         return None
     if (hours := _local_hours(name.upper(), locale)) is not None:
         return _timezone(hours * _HOUR)
+    name = name.upper() if len(name) == 2 else name
     meanings = zones_named(name, locale) or ([f"generic {name}"] if "/" in name else [])
     zones = [zone for meaning in meanings if (zone := _zone_meant(meaning, year))]
     if len({_offsets_in(zone, year) for zone in zones}) == 1:

@@ -1,13 +1,11 @@
 """The times of real recipes."""
 
-import gzip
-import json
 import os
 import re
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
+from corpora import load_corpus
 from helpers import document
 
 from structominer import DurationField, SchemaOrg, TextField
@@ -20,10 +18,9 @@ VALID = re.compile(r"P(?=.*\d)(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?
 def test_every_valid_total_time_is_read():
     if "STRUCTOMINER_CORPUS" not in os.environ:
         pytest.skip("set STRUCTOMINER_CORPUS")
-    folder = Path(os.environ["STRUCTOMINER_CORPUS"], "recipes")
     checked = 0
-    for label in map(json.loads, (folder / "labels.jsonl").read_text("utf-8").splitlines()):
-        recipe = Recipe(gzip.decompress((folder / label["file"]).read_bytes()), strict=False)
+    for row in load_corpus("recipes"):
+        recipe = Recipe(row["page"], strict=False)
         if valid := VALID.fullmatch(recipe["text"] or ""):
             days, hours, minutes, seconds = map(int, valid.groups("0"))
             assert recipe["total"] == timedelta(days, seconds, minutes=minutes, hours=hours)

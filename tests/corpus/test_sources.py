@@ -1,7 +1,7 @@
 from decimal import Decimal
 
 import pytest
-from harness import load_corpus
+from corpora import load_corpus
 from helpers import document
 
 from structominer import (
