@@ -98,7 +98,7 @@ def find_bylines(root: Element, sites: set[str]) -> dict[ShownNames, list[str]]:
             read(_pieces(element), features)
         for child in (None, *element) if len(element) else (None,):
             text = element.text if child is None else child.tail
-            if text and (credit := _credit_in(text[:_LONGEST_PIECE])):
+            if text and not text.isspace() and (credit := _credit_in(text[:_LONGEST_PIECE])):
                 features = _credit_features(element, child, credit)
                 read(_after_credit(element, child, credit), features)
     return found

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from urllib.parse import urlsplit
 
 from structominer.analysis.ranking import Candidate
@@ -43,10 +43,10 @@ class Headline(RankedSource[Title]):
     decisive = 6.5
 
     def first_candidates(self, page: Page) -> list[Title]:
-        return _titles(page, ("h1",), _tag_titles(page))
+        return page.shared(_first_titles)
 
     def candidates(self, page: Page) -> list[Title]:
-        return _titles(page, ("h1", "h2"), chain(_item_titles(page), _tag_titles(page)))
+        return page.shared(_all_titles)
 
     def matches(self, ranked: Sequence[Title], threshold: float, page: Page) -> Sequence[Match]:
         return (RankedText(ranked[0].value, ranked[0].origin),)
@@ -57,7 +57,7 @@ def main_heading(page: Page) -> Element | None:
     headings = list(islice(page.root.iter("h1"), 2))
     if len(headings) == 1:
         key = letters(visible_text(headings[0]))
-        is_in_title = key and any(key in letters(text) for _, text in _tag_titles(page))
+        is_in_title = key and any(key in letters(text) for _, text in page.shared(_tag_titles))
         if is_in_title and key not in page.shared(site_names):
             return headings[0]
     ranked = Headline().rank(page)
@@ -84,6 +84,14 @@ def site_names(page: Page) -> set[str]:
             continue
         names += [host, *host.split(".")[:-1]]
     return set(map(letters, names)) - {""}
+
+
+def _first_titles(page: Page) -> list[Title]:
+    return _titles(page, ("h1",), page.shared(_tag_titles))
+
+
+def _all_titles(page: Page) -> list[Title]:
+    return _titles(page, ("h1", "h2"), [*_item_titles(page), *page.shared(_tag_titles)])
 
 
 def _titles(page: Page, tags: Sequence[str], given: Iterable[tuple[str, str]]) -> list[Title]:
@@ -131,14 +139,11 @@ def _item_titles(page: Page) -> Iterator[tuple[str, str]]:
             yield f"the {type_name}'s {path}", text[: _LONGEST + 1]
 
 
-def _tag_titles(page: Page) -> Iterator[tuple[str, str]]:
-    for name in _META_TITLES:
-        for text in meta_texts(page, name)[:1]:
-            yield name, text[: _LONGEST + 1]
-    for title in page.root.iter("title"):
-        if next(title.iterancestors("svg"), None) is None:
-            yield "the title", collapse(title.text or "")[: _LONGEST + 1]
-            break
+def _tag_titles(page: Page) -> list[tuple[str, str]]:
+    given = [(name, text) for name in _META_TITLES for text in meta_texts(page, name)[:1]]
+    own = (t for t in page.root.iter("title") if next(t.iterancestors("svg"), None) is None)
+    given += [("the title", collapse(title.text or "")) for title in islice(own, 1)]
+    return [(origin, text[: _LONGEST + 1]) for origin, text in given]
 
 
 def _heading_features(heading: Element, page: Page) -> list[str]:
