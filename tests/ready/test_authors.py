@@ -88,6 +88,10 @@ def test_a_name_stays_whole(name):
     assert authors_of(story(f"<p>By {name}</p>")) == [name]
 
 
+def test_names_in_capitals_are_no_degrees():
+    assert authors_of(story("<p>BY ANN LEE, MD AND BO CHEN</p>")) == ["ANN LEE", "BO CHEN"]
+
+
 @pytest.mark.parametrize("name", ["Lee, Ann", "Centre for Ice and Snow", "Marks & Spencer", "山田"])
 def test_a_stated_name_is_not_split(name):
     assert stated_names(name) == (name,)

@@ -42,8 +42,8 @@ _ROLE = re.compile(
     re.IGNORECASE,
 )
 _ENDS_A_NAME = re.compile(
-    r"(?:on|in|at|am|for|from|updated|published|posted|last|date|share|follow|read|view|see|more"
-    r"|about|all|posts?|articles|comments?|bio|profile|written|reviewed|edited|by|authors?|email"
+    r"(?:and|on|in|at|am|for|from|updated|published|posted|last|date|share|follow|read|view|see"
+    r"|more|about|all|posts?|articles|comments?|bio|profile|written|reviewed|edited|by|authors?|email"
     r"|twitter|facebook|linkedin|instagram|website|contact|subscribe|home|unknown|null|none|is)\.?",
     re.IGNORECASE,
 )
@@ -71,7 +71,7 @@ def shown_names(text: str) -> tuple[str, ...]:
             names[-1] += f", {name}"
         elif is_role(name):
             is_after_role = True
-        elif not all(map(_DEGREE.fullmatch, name.split())):
+        elif not _is_degree(name, names[0]):
             # After a comma may come a job, a place or an employer as well as another author.
             is_word = " " not in name and " " in names[0]
             if (is_word and joiner == ",") or (is_after_role and not _NEXT_AUTHOR.match(joiner)):
@@ -87,6 +87,13 @@ def shown_names(text: str) -> tuple[str, ...]:
 def is_role(name: str) -> bool:
     """Whether the words name a job or an institution."""
     return bool(_ROLE.search(name))
+
+
+def _is_degree(text: str, first_name: str) -> bool:
+    """Whether the text is such as "PhD", and not a name in a byline that is all in capitals."""
+    if " " in text and first_name.isupper():
+        return False
+    return all(map(_DEGREE.fullmatch, text.split()))
 
 
 def _name_in(words: list[str], is_number_next: bool, is_first: bool) -> str:

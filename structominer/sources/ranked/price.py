@@ -21,13 +21,16 @@ from structominer.sources.ranked.headline import Headline, main_heading
 from structominer.sources.ranked.markup import main_values, meta_texts
 from structominer.sources.ranked.placement import Placement, placement_needs
 from structominer.sources.ranked.price_tags import (
-    CALLED_FORMER,
-    FORMER,
     IN_SENTENCE,
     NO_CURRENCY,
-    OTHER_AMOUNTS,
     find_price_tags,
     price_tag_needs,
+)
+from structominer.sources.ranked.price_words import (
+    CALLED_FORMER,
+    CALLED_REGULAR,
+    FORMER,
+    OTHER_AMOUNTS,
 )
 from structominer.values.number_cache import number_and_currency
 from structominer.values.number_scan import RAISED_DIGITS
@@ -194,13 +197,21 @@ def _mark_layout(shown: list[Shown], placement: Placement) -> None:
     for quote, holder in shown:
         alike[holder.tag, holder.get("class"), placement.level(holder)].append(quote)
     for group in alike.values():
-        if len({quote.amount for quote in group}) >= _SHORTEST_SERIES:
+        amounts = {quote.amount for quote in group if OTHER_AMOUNTS.isdisjoint(quote.features)}
+        if len(amounts) >= _SHORTEST_SERIES:
             for quote in group:
                 quote.features.append(_SERIES)
 
     likely = [(q, holder) for q, holder in shown if q.amount and _UNLIKELY.isdisjoint(q.features)]
     likely = [(q, holder) for q, holder in likely if NO_CURRENCY not in q.features] or likely
-    reduced = _reduced(shown, [pair for pair in likely if _SERIES not in pair[0].features])
+    likely_alone = [pair for pair in likely if _SERIES not in pair[0].features]
+    reduced = _reduced(shown, likely_alone)
+    for (one, holder), (other, next_holder) in pairwise(likely_alone):
+        # A "regular price" is the current one, unless a lower one comes next.
+        is_beside = placement.level(holder) == placement.level(next_holder)
+        if CALLED_REGULAR in one.features and other.amount < one.amount and is_beside:
+            one.features.append(CALLED_FORMER)
+            reduced.add(one)
     for quote in reduced:
         quote.features.append(_BESIDE_LOWER)
 

@@ -11,21 +11,17 @@ from typing import NamedTuple
 from structominer.analysis.number_text import number_text
 from structominer.analysis.visibility import is_rendered, is_struck
 from structominer.sources.ranked.base import has_tag
+from structominer.sources.ranked.price_words import (
+    PRICE_WORDS,
+    class_features,
+    words_after,
+    words_before,
+)
 from structominer.values.number_scan import NumberMention, find_numbers, normalize_number
 from structominer.values.text import Element, collapse
 
-FORMER = "marked as a former price"
-CALLED_FORMER = "after words for a former price"
 IN_SENTENCE = "in a sentence"
 NO_CURRENCY = "has no currency"
-_CURRENT = "marked as the current price"
-_CALLED_LOWEST = "after words for a lowest price"
-_CALLED_PRICE = "after words for a price"
-_NET = "marked as a price without tax"
-_UNIT_PRICE = "marked as a unit price"
-_DELIVERY = "marked as a delivery charge"
-_INSTALMENT = "marked as an instalment"
-_SAVING = "marked as a saving"
 
 # The rest of a price, or its label, may stand beside one of the first kind of tags.
 _PART_TAGS = (
@@ -35,29 +31,13 @@ _OTHER_TAGS = "button div h1 h2 h3 h4 h5 h6 li p"
 _TAGS = f"{_PART_TAGS} {_OTHER_TAGS}".split()
 _PARTS = frozenset(_PART_TAGS.split())
 _LABELS = _PARTS | {"dt", "th"}
-_MARKS = "price|preis|prix|precio|prezzo|prijs|preco|pris|cena|fiyat"
 _SIGNS = "$€£¥₹₽₩₺₴₪₫฿₱₦₸￥円元원"
-_WORDS = (
-    "zł",
-    "Kč",
-    "руб",
-    "грн",
-    "лв",
-    "USD",
-    "EUR",
-    "GBP",
-    "CHF",
-    "NOK",
-    "DKK",
-    "PLN",
-    "AED",
-    "kr",
-)
+_CODES = "zł|Kč|руб|грн|лв|USD|EUR|GBP|CHF|NOK|DKK|PLN|AED|kr"
 # These letters are in too many words for the pruner to search for them alone.
-_WITH_DIGITS = (r"Rs\. [0-9]", "Rs [0-9]", "Rp [0-9]", "[0-9] Ft", "[0-9] lei", "[0-9] TL")
-_CURRENCIES = "|".join([*map(re.escape, _SIGNS), *_WORDS, *_WITH_DIGITS])
+_WITH_DIGITS = r"Rs\. [0-9]|Rs [0-9]|Rp [0-9]|[0-9] Ft|[0-9] lei|[0-9] TL"
+_CURRENCIES = "|".join([*map(re.escape, _SIGNS), _CODES, _WITH_DIGITS])
 _HAS_CURRENCY = f"text()[re:test(., '{_CURRENCIES}', 'i')]"
-_IS_MARKED = " or ".join(f"re:test(@{name}, '{_MARKS}', 'i')" for name in ("class", "id"))
+_IS_MARKED = " or ".join(f"re:test(@{name}, '{PRICE_WORDS}', 'i')" for name in ("class", "id"))
 
 
 def price_tag_needs(box: str) -> tuple[str, ...]:
@@ -72,8 +52,8 @@ def price_tag_needs(box: str) -> tuple[str, ...]:
 
 
 _find_sign = re.compile(f"[{_SIGNS}]").search
-_find_word = re.compile(f"(?:{'|'.join([*_WORDS, *_WITH_DIGITS])})(?![A-Za-z])").search
-_find_mark = re.compile(_MARKS, re.IGNORECASE).search
+_find_word = re.compile(f"(?:{_CODES}|{_WITH_DIGITS})(?![A-Za-z])").search
+_find_mark = re.compile(PRICE_WORDS, re.IGNORECASE).search
 _find_digit = re.compile(r"\d").search
 _BARE_NUMBER = re.compile(r"\s*+[.,]?\d[\d.,'\s]*+-?\s*+")
 _CENTS = re.compile(r"\s*[.,]?\d\d\s*")
@@ -81,67 +61,9 @@ _CENTS_APART = re.compile(r"(?<![.,]\d\d)(?<=\d)\n(\d\d)(?![\d.,%])(?! ?[^\W\d]{
 _QUALIFIER = re.compile(r"\s*(?:/|(?:per|a month|pro|par|off)\b)", re.IGNORECASE)
 _RANGE = re.compile(r" ?(?:[-~]|to|bis|à) ?")
 _ANY_DIGIT = str.maketrans("23456789", "11111111")
-_CLASS_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _REACH = 30
 _LONGEST_TAG = 60
 _LEVELS = 3
-
-
-_BY_CLASS = {
-    "marked as a price": _MARKS,
-    FORMER: r"\b(?:old|was|rrp|uvp|msrp|before|previous|former|original|retail|crossed|barred?)\b"
-    r"|strike|compare|line through|list ?price|oldprice|wasprice|streich|non sale",
-    "marked as a regular price": r"regular|standard|normal|\bbase\b",
-    _CURRENT: r"\b(?:sales?|special|final|current|now|new|our|actual|offer"
-    r"|main|reduced|selling|discounted|deal)\b|(?:our|sale|current|final)price",
-    _SAVING: r"\bsav(?:e|ings?)\b|discount\b(?! price)|coupon|badge|\boff\b",
-    _INSTALMENT: r"instal|month|financ|klarna|afterpay|affirm|credit|cuota|\bemi\b",
-    _DELIVERY: r"shipping|deliver|postage|versand|livraison|envio",
-    _UNIT_PRICE: r"\bunit\b|\bper\b|grundpreis",
-    _NET: r"price tax|\bex(?:cl\w*)? ?(?:tax|vat)|\bnet(?:to)?\b",
-    "marked as a total": r"total|\b(?:mini ?)?(?:cart|basket)\b(?<!to cart)",
-    "marked as an option": r"option|variant|swatch|warranty|addon|accessor|bundle|subscri|member",
-    "marked as an entry": r"\b(?:card|tile|carousel|slide|slider|swiper|slick|thumb|teaser)\b",
-}
-_BY_WORDS_BEFORE = {
-    CALLED_FORMER: r"(?:\b(?:was|rrp|msrp|uvp|statt|list|regular|original|retail"
-    r"|compare at|previous|instead of|au lieu de|antes|value|worth)\b|原價|原价|定価|정가)\D*$",
-    "after words for a saving": r"(?:\b(?:save|savings?|sparen|économis\w+|ahorr\w+|risparmi\w*"
-    r"|discount|extra)\b\D*|(?<!\d)[-−]|\+ ?)$",
-    "after words for a charge": r"(?<!free )\b(?:shipping|delivery|postage|versand\w*"
-    r"|livraison|env[ií]o|spedizione|orders?|over|above|under|spend|fee|deposit"
-    r"|(?:sub)?total)\b\D*$",
-    "after words for an instalment": r"(?:\d ?[x×]|\b(?:payments?|instal+ments?|cuotas|raten|fois"
-    r"|as low as)\b\D*) ?$",
-    "after words for a condition": r"\b(?:members?|club|subscri\w+|with (?:code|coupon|card)"
-    r"|trade.in|used|refurbished)\b\D*$",
-    "without tax": r"\b(?:(?:ex|excl|excluding|without|before)\.? (?:tax|vat|gst)|netto)\W*$",
-    _CALLED_PRICE: rf"\b(?:{_MARKS}|now|only|sale|jetzt|nur)\W*$",
-    _CALLED_LOWEST: r"\b(?:from|ab|desde|partir de|starting at|vanaf)\W*$",
-}
-_BY_WORDS_AFTER = {
-    "before words for a period": r"^\W*(?:(?:a|per|pro|par|al) )?"
-    r"(?:mo|mth|month\w*|monat\w*|mtl|mois|mes|week|wk)\b",
-    "without tax": r"^\W*(?:(?:ex|excl|excluding|zzgl|exkl)\.? (?:tax|vat|gst|mwst|btw)"
-    r"|ht|netto)\b",
-    "before words for a unit": r"^ ?(?:/|per |pro |je |le ) ?\d* ?(?:k?g|m?l|oz|lb|m|count|fl)\b",
-    "before words for a charge": r"^\W*(?:off|shipping|delivery|postage|versand|discount|rabatt"
-    r"|or more|gift|coupon|credit|cashback|value)\b",
-}
-
-
-def _compiled(patterns: dict[str, str]) -> list[tuple[str, re.Pattern[str]]]:
-    return [(feature, re.compile(pattern)) for feature, pattern in patterns.items()]
-
-
-OTHER_AMOUNTS = frozenset(
-    {*_BY_WORDS_BEFORE, *_BY_WORDS_AFTER, _SAVING, _INSTALMENT, _DELIVERY, _UNIT_PRICE, _NET}
-) - {_CALLED_PRICE, _CALLED_LOWEST}
-"""The features of an amount that is not what the product costs."""
-
-_CLASS_PATTERNS, _BEFORE_PATTERNS, _AFTER_PATTERNS = map(
-    _compiled, (_BY_CLASS, _BY_WORDS_BEFORE, _BY_WORDS_AFTER)
-)
 
 
 class PriceTag(NamedTuple):
@@ -233,9 +155,9 @@ class _TagReader:
         holders = {_digits(part.text): part for part in parts} if parts != [element] else {}
         for start, end, features in spans:
             holder = holders.get(_digits(text[start:end]), element) if holders else element
-            features += _words_before(before) if not start else ()
-            features += _words_after(after) if end == len(text) else ()
-            self._tags.append(PriceTag(text[start:end], holder, features + _class_features(holder)))
+            features += words_before(before) if not start else ()
+            features += words_after(after) if end == len(text) else ()
+            self._tags.append(PriceTag(text[start:end], holder, features + class_features(holder)))
         self._read.add(element)
         return True
 
@@ -293,7 +215,7 @@ def _bare_numbers(elements: list[Element]) -> Iterator[PriceTag]:
     if len(elements) == 1 and not len(element := elements[0]):
         text = collapse(element.text or "")
         if _BARE_NUMBER.fullmatch(text):
-            yield PriceTag(text, element, (NO_CURRENCY, *_class_features(element)))
+            yield PriceTag(text, element, (NO_CURRENCY, *class_features(element)))
 
 
 def _price_spans(text: str, language: str | None) -> list[_Span]:
@@ -309,8 +231,8 @@ def _price_spans(text: str, language: str | None) -> list[_Span]:
             rest = len(text) - (end - start)
             features = (
                 "alone" if rest < 3 else "among a few words" if rest < _REACH else IN_SENTENCE,
-                *_words_before(text[max(start - _REACH, 0) : start]),
-                *_words_after(text[end : end + _REACH]),
+                *words_before(text[max(start - _REACH, 0) : start]),
+                *words_after(text[end : end + _REACH]),
                 *["ends a range"] * is_range(previous, number),
             )
             spans.append(_Span(start, end, features))
@@ -319,36 +241,3 @@ def _price_spans(text: str, language: str | None) -> list[_Span]:
 
 _cached_spans = lru_cache(maxsize=2048)(_price_spans)
 """Price tags differ in little but their digits, so it is given texts with all digits alike."""
-
-
-@lru_cache(maxsize=2048)
-def _words_before(text: str) -> tuple[str, ...]:
-    return _matching(_BEFORE_PATTERNS, text.lower())
-
-
-@lru_cache(maxsize=2048)
-def _words_after(text: str) -> tuple[str, ...]:
-    return _matching(_AFTER_PATTERNS, text.lower())
-
-
-def _class_features(holder: Element) -> tuple[str, ...]:
-    """What the holder and its nearest ancestors are called. The nearest says if it is current."""
-    features: tuple[str, ...] = ()
-    for node in (holder, *islice(holder.iterancestors(), _LEVELS - 1)):
-        named = _named(node.get("class"), node.get("id"))
-        if named and (FORMER in features or _CURRENT in features):
-            named = tuple([name for name in named if name not in (FORMER, _CURRENT)])
-        features += named
-    return features
-
-
-@lru_cache(maxsize=8192)
-def _named(classes: str | None, id_: str | None) -> tuple[str, ...]:
-    names = f"{classes or ''} {id_ or ''}".split()
-    words = [" ".join(_CLASS_WORD.findall(name)) for name in names]
-    named = _matching(_CLASS_PATTERNS, ", ".join(words).lower())
-    return tuple([name for name in named if name != _CURRENT]) if FORMER in named else named
-
-
-def _matching(patterns: list[tuple[str, re.Pattern[str]]], text: str) -> tuple[str, ...]:
-    return tuple([feature for feature, pattern in patterns if pattern.search(text)])
