@@ -16,7 +16,7 @@ from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.pruning import Plan
 from structominer.sources.matches import Found, MachineText, Match, text_of
-from structominer.sources.ranked.base import RankedSource
+from structominer.sources.ranked.base import RankedSource, RankedText
 from structominer.sources.ranked.headline import Headline, main_heading
 from structominer.sources.ranked.markup import main_values, meta_texts
 from structominer.sources.ranked.placement import Placement, placement_needs
@@ -52,23 +52,14 @@ _RAISED_CENTS = re.compile(rf"\W{{0,3}}([{RAISED_DIGITS}]{{2}})")
 _SHORTEST_SERIES = 3
 
 
-class PriceText(Found):
+class PriceText(RankedText):
     """A price as it is written, with the currency that the markup states for it."""
 
-    __slots__ = ("_element", "_text", "currency")
+    __slots__ = ("currency",)
 
-    def __init__(self, text: str, element: Element | None, currency: str | None = None) -> None:
-        self._text = text
-        self._element = element
+    def __init__(self, text: str, origin: str | Element, currency: str | None = None) -> None:
+        super().__init__(text, origin)
         self.currency = currency
-
-    @property
-    def text(self) -> str:
-        return self._text
-
-    @property
-    def element(self) -> Element | None:
-        return self._element
 
     def __str__(self) -> str:
         return f"{self._text} {self.currency}" if self.currency else self._text
@@ -155,12 +146,12 @@ def stated_quotes(page: Page) -> Iterator[Quote]:
         except ConversionError:
             continue
         if len(_FIGURE.findall(text)) == 1:
-            price = PriceText(text, None, getattr(offer, "currency", None))
+            price = PriceText(text, origin, getattr(offer, "currency", None))
             yield Quote(price, origin, [_STATED, origin])
     for name in _META_NAMES:
         if texts := meta_texts(page, name):
             currencies = meta_texts(page, name.removesuffix(":amount") + ":currency")
-            price = PriceText(texts[0], None, next(iter(currencies), None))
+            price = PriceText(texts[0], name, next(iter(currencies), None))
             yield Quote(price, f"meta {name!r}", [_STATED, _META])
             break
 
