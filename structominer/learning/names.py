@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from structominer.analysis.regions import PERIPHERAL, Region, own_regions
 from structominer.analysis.visibility import is_struck
 from structominer.learning import costs
 from structominer.values.text import Element
@@ -25,10 +26,6 @@ _STYLE = re.compile(
     r"|uppercase|capitalize|underline|container|wrap|wrapper|inner|.*[:\[/!].*",
     re.IGNORECASE,
 )
-_SIDE_TAGS = frozenset({"nav", "aside", "footer"})
-_SIDE_ROLES = frozenset({"navigation", "complementary", "contentinfo"})
-_SIDE_NAME = re.compile(r"crumb|(?:^| )(?:sidebar|footer|nav|menu|comments?)(?: |$)", re.I)
-_TEASER_NAME = re.compile(r"related|recommend|similar|also[-_]?(?:bought|like|viewed)", re.I)
 _FILLERS = frozenset({"of", "the", "by", "in", "on", "is", "to", "id", "no"})
 _SYNONYMS = [
     {"title", "name", "headline", "heading", "h1"},
@@ -115,13 +112,7 @@ def is_style(name: str) -> bool:
 
 def side_cost(element: Element) -> float:
     """The cost of standing in navigation, in other pages' teasers or in what is struck out."""
-    names = "" if element.tag == "body" else f"{element.get('id', '')} {element.get('class', '')}"
-    is_side = element.tag in _SIDE_TAGS or element.get("role") in _SIDE_ROLES
-    return max(_side_cost_of(names), costs.SIDE_MATTER * is_side, costs.TEASER * is_struck(element))
-
-
-@lru_cache(maxsize=4096)
-def _side_cost_of(names: str) -> float:
-    if _TEASER_NAME.search(names):
+    regions = own_regions(element)
+    if Region.RELATED in regions or is_struck(element):
         return costs.TEASER
-    return costs.SIDE_MATTER if _SIDE_NAME.search(names) else 0
+    return 0 if regions.isdisjoint(PERIPHERAL) else costs.SIDE_MATTER

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -13,6 +14,7 @@ import click
 from structominer.cli.inputs import page_options
 from structominer.cli.messages import printable
 from structominer.cli.one_page import read_pages
+from structominer.errors import FieldError
 from structominer.fields.description import describe
 from structominer.learning.repair import Repair, SavedPage, propose_repairs
 from structominer.loading import load_class
@@ -109,11 +111,19 @@ def _lines(repair: Repair, pages: Sequence[str]) -> Iterator[str]:
         yield f"  gives    {shown(repair.value, _LONGEST_VALUE)}"
     if repair.known and not repair.is_confirmed:
         yield f"  known    {shown(repair.known.value, _LONGEST_VALUE)}, from {repair.known.witness}"
-    for error in repair.errors[:3]:
+    yield from (f"  lost     {path} finds nothing in any record" for path in repair.lost)
+    for error in _first_of_each_field(repair.errors):
         text = "" if error.raw is None else f" in {shown(error.raw, 60)}"
         yield f"  error    {one_line(f'{error.path}: {error.reason}')}{text}"
     yield from (f"  maybe    {located(e)}: {shown(value, 60)}" for e, value in repair.candidates)
     yield from _checks(repair, pages) if repair.changes else [_advice(repair)]
+
+
+def _first_of_each_field(errors: Sequence[FieldError]) -> list[FieldError]:
+    firsts: dict[str, FieldError] = {}
+    for error in errors:
+        firsts.setdefault(re.sub(r"\[.*?\]", "", error.path), error)
+    return list(firsts.values())
 
 
 def _checks(repair: Repair, pages: Sequence[str]) -> Iterator[str]:

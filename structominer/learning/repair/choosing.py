@@ -8,6 +8,7 @@ from typing import Any
 
 from structominer.fields.base import Field
 from structominer.fields.description import describe, evolve
+from structominer.learning import costs
 from structominer.learning.repair.sourcing import Option, Target, options_for
 from structominer.learning.repair.spots import Layout, as_word
 from structominer.learning.repair.trials import Scope, matches_of, reader_of, run
@@ -19,7 +20,6 @@ from structominer.sources.selectors import XPath
 _CANDIDATE_LIMITS = (8, 80)
 _QUOTES_PASSING_TEXT = 8.0
 _QUOTES_NO_LABEL = 2.5
-_FINDS_NOTHING = 6.0
 _WORDING = re.compile(r"""normalize-space\(\)[=,] ?("[^"]*"|'[^']*')""")
 
 
@@ -53,7 +53,7 @@ class Chooser:
         trial = evolve(self.field, sources=option.sources)
         failing = sum(bool(run(trial, s).errors) for s in self.new) if reader_of(trial) else 0
         lacking = sum(not matches_of(trial, scope) for scope in self.new) / len(self.new)
-        return failing, option.cost + _FINDS_NOTHING * lacking + self._wording_cost(option)
+        return failing, option.cost + costs.FAILS * lacking + self._wording_cost(option)
 
     def _wording_cost(self, option: Option) -> float:
         """From one page the learner cannot tell a label from another value. The old pages can."""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice, takewhile
-from statistics import fmean
 from typing import Any
 
 from structominer.engine import finds, read_text
@@ -13,8 +13,8 @@ from structominer.fields.base import Field
 from structominer.fields.description import describe, evolve
 from structominer.learning.repair.likeness import likeness
 from structominer.learning.repair.peers import peers_of
-from structominer.learning.repair.sourcing import Target, witnessed_texts
-from structominer.learning.repair.spots import Layout, Spot, name_parts
+from structominer.learning.repair.sourcing import Target, other_sources, witnessed_texts
+from structominer.learning.repair.spots import Layout, Spot, name_parts, representatives
 from structominer.learning.repair.trials import (
     Scope,
     matches_of,
@@ -22,6 +22,7 @@ from structominer.learning.repair.trials import (
     reader_of,
     takes_every_match,
 )
+from structominer.learning.trials import Candidate
 from structominer.sources.base import Parent
 from structominer.sources.matches import element_of
 from structominer.values.text import Element
@@ -38,25 +39,13 @@ _MOST_EXAMPLES = 3
 _MOST_SIBLINGS = 3
 
 
-class Search:
-    """One field in one new scope, given the old scopes where it worked.
+class Examples:
+    """Where a field's value stood in a few old scopes."""
 
-    `is_same_page` says that the old page and the new one are about the same thing, so that most
-    values will be the same.
-    """
-
-    def __init__(
-        self, field: Field[Any], old: Sequence[Scope], new: Scope, *, is_same_page: bool
-    ) -> None:
+    def __init__(self, field: Field[Any], old: Sequence[Scope]) -> None:
         self.field = field
-        self.new = new
-        self.is_same_page = is_same_page
-        found = (Target(scope, self._matched(scope) or self._shown(scope)) for scope in old)
-        self.examples = list(islice((one for one in found if one.spots), _MOST_EXAMPLES))
-
-    def _matched(self, scope: Scope) -> list[Spot]:
-        layout = scope.page.shared(Layout)
-        return list(filter(None, map(layout.spot, matches_of(self.field, scope))))
+        found = (Target(scope, _matched(field, scope) or self._shown(scope)) for scope in old)
+        self.targets = list(islice((one for one in found if one.spots), _MOST_EXAMPLES))
 
     def _shown(self, scope: Scope) -> list[Spot]:
         layout, element = scope.page.shared(Layout), element_of(scope.match)
@@ -64,6 +53,29 @@ class Search:
             return []
         texts = (read_text(reader, match, scope.page) for match in matches_of(self.field, scope))
         return list(filter(None, (layout.showing(text, element) for text in texts)))
+
+    @cached_property
+    def witnesses(self) -> list[Candidate]:
+        return other_sources(self.field, self.targets)
+
+
+def _matched(field: Field[Any], scope: Scope) -> list[Spot]:
+    return list(filter(None, map(scope.page.shared(Layout).spot, matches_of(field, scope))))
+
+
+class Search:
+    """One field in one new scope.
+
+    `is_same_page` says that the old page and the new one are about the same thing, so that most
+    values will be the same.
+    """
+
+    def __init__(self, old: Examples, new: Scope, *, is_same_page: bool) -> None:
+        self.field = old.field
+        self.old = old
+        self.examples = old.targets
+        self.new = new
+        self.is_same_page = is_same_page
 
     @cached_property
     def siblings(self) -> tuple[Element, ...]:
@@ -76,13 +88,17 @@ class Search:
         return tuple(takewhile(lambda e: (e.tag, e.get("class")) != signature, following))
 
     @cached_property
+    def _spots(self) -> list[Spot]:
+        element, layout = element_of(self.new.match), self.new.page.shared(Layout)
+        roots = [] if element is None else [element, *self.siblings]
+        return list(layout.spots(roots, self.examples[0].spots[0]))
+
+    @cached_property
     def _likenesses(self) -> dict[Spot, float]:
-        element, names = element_of(self.new.match), name_parts(describe(self.field).name)
-        if element is None:
-            return {}
+        names = name_parts(describe(self.field).name)
         firsts = [example.spots[0] for example in self.examples]
-        spots = self.new.page.shared(Layout).spots([element, *self.siblings], firsts[0])
-        return {spot: fmean(likeness(old, spot, names) for old in firsts) for spot in spots}
+        spots = [*representatives(self._spots, firsts), *_matched(self.field, self.new)[:1]]
+        return {s: sum(likeness(old, s, names) for old in firsts) / len(firsts) for s in spots}
 
     def _weights(self, witnessed: dict[str, float]) -> dict[Spot, float]:
         """The likeliest spots, in order."""
@@ -96,7 +112,7 @@ class Search:
     @cached_property
     def readable(self) -> dict[Spot, float]:
         """The likeliest spots that the field can make a value from, with their weights."""
-        weights = self._weights(witnessed_texts(self.field, self.examples, self.new))
+        weights = self._weights(witnessed_texts(self.old.witnesses, self.new))
         return {spot: weight for spot, weight in weights.items() if self.value_at(spot) is not None}
 
     def value_at(self, spot: Spot) -> Any:
@@ -137,10 +153,13 @@ class Search:
         return all(_has_closer_than_its_own(example, spot) for example in self.examples)
 
     def _items(self, one: Spot) -> list[Spot]:
-        items = peers_of(one, self._likenesses, [example.spots for example in self.examples])
+        items = peers_of(one, self._spots, [example.spots for example in self.examples])
         if not self.is_same_page or not self._contradicts_old_list(items):
             return items
-        twins = [self._twin_of(old) for old in self.examples[0].spots]
+        by_text = defaultdict(list)
+        for spot in self._spots:
+            by_text[spot.text].append(spot)
+        twins = [_twin_of(old, by_text[old.text]) for old in self.examples[0].spots]
         return (
             sorted(filter(None, twins), key=lambda spot: spot.span.start) if all(twins) else items
         )
@@ -153,17 +172,13 @@ class Search:
             text in items[0].layout.text_map.text for text in before - now
         )
 
-    def _twin_of(self, old: Spot) -> Spot | None:
-        same = (spot for spot in self._likenesses if spot.text == old.text)
-        return max(same, key=lambda spot: likeness(old, spot, frozenset()), default=None)
-
     def is_at_best_spot(self) -> bool:
         """Whether the field matches the likeliest spot, even if it can make no value of it."""
-        return next(iter(self._weights({})), None) in self._matched(self.new)
+        return next(iter(self._weights({})), None) in _matched(self.field, self.new)
 
     def is_in_place(self) -> bool:
         """Whether what the field matches now is its counterpart, as far as can be told."""
-        now, best = self._matched(self.new), next(iter(self._weights({})), None)
+        now, best = _matched(self.field, self.new), next(iter(self._weights({})), None)
         if not now or best is None or any(spot.text == best.text for spot in now):
             return True
         # On the same page, a text that was there before is not the old value brought up to date.
@@ -175,6 +190,10 @@ class Search:
         return current is None or self._likenesses[best] - current < _LEAD_OVER_A_WORKING_SOURCE
 
 
+def _twin_of(old: Spot, same_text: Sequence[Spot]) -> Spot | None:
+    return max(same_text, key=lambda spot: likeness(old, spot, frozenset()), default=None)
+
+
 def _has_closer_than_its_own(example: Target, spot: Spot) -> bool:
     element, own = element_of(example.scope.match), example.spots
     assert element is not None
@@ -184,7 +203,7 @@ def _has_closer_than_its_own(example: Target, spot: Spot) -> bool:
         likeness(spot, other, frozenset()) > least
         and other.text not in texts
         and not any(map(other.overlaps, own))
-        for other in own[0].layout.spots([element], spot)
+        for other in representatives(own[0].layout.spots([element], spot), [spot])
     )
 
 

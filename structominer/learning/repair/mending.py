@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain, islice
 from typing import Any
 
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
 from structominer.fields.description import children_of, describe, evolve
+from structominer.learning.examples import spread
 from structominer.learning.repair.choosing import Chooser
-from structominer.learning.repair.counterparts import Search
+from structominer.learning.repair.counterparts import Examples, Search
 from structominer.learning.repair.sourcing import Target
 from structominer.learning.repair.trials import (
     Scope,
@@ -25,6 +27,7 @@ from structominer.sources.selectors import Selector
 from structominer.values.text import Element
 
 _MOST_RECORDS = 4
+_RECORDS_FOR_A_RARE_CHILD = 60
 
 
 class Mender:
@@ -43,7 +46,7 @@ class Mender:
         mended = field
         if any(not getattr(source, "is_scope", False) for source in describe(field).sources):
             mended = self._mend_source(field, old, new)
-        old_inside, new_inside = _inside(field, old), _inside(mended, new)
+        old_inside, new_inside = scopes_inside(field, old), scopes_inside(mended, new)
         if not old_inside or not new_inside or reader_of(field) is not None:
             return mended
         parts = {
@@ -55,25 +58,45 @@ class Mender:
         self, field: Field[Any], old: Sequence[Scope], new: Sequence[Scope]
     ) -> Field[Any]:
         on_first_page = [scope for scope in new if scope.page is self.page]
-        searches = [
-            Search(field, self._examples(old, at), scope, is_same_page=self.is_same_page)
-            for at, scope in enumerate(on_first_page[:_MOST_RECORDS])
-        ]
-        searches = [search for search in searches if search.examples]
+        had = list(islice((at for at, s in enumerate(old) if matches_of(field, s)), _MOST_RECORDS))
+        if not had:
+            return field
         finds_something = any(matches_of(field, scope) for scope in on_first_page)
+        searches = self._searches(field, old, had, on_first_page, is_lost=not finds_something)
         if not searches or (finds_something and self._stays(field, searches)):
             return field
         found = [Target(s.new, s.counterpart, s.siblings) for s in searches if _is_whole(s)]
-        chooser = Chooser(field, searches[0].examples, old, new)
+        chooser = Chooser(
+            field, searches[0].examples, [*spread(old), *(old[at] for at in had)], spread(new)
+        )
         sources = chooser.sources_for(found) or (found[1:] and chooser.sources_for(found[:1]))
         if not sources:
             self._doubt(searches[0])
             return field
         return evolve(field, sources=sources)
 
-    def _examples(self, old: Sequence[Scope], position: int) -> Sequence[Scope]:
-        """On the same page, the record at the same position is the one to compare with."""
-        return old[position : position + 1] if self.is_same_page else old
+    def _searches(
+        self,
+        field: Field[Any],
+        old: Sequence[Scope],
+        had: Sequence[int],
+        new: Sequence[Scope],
+        *,
+        is_lost: bool,
+    ) -> list[Search]:
+        """The search in each of a few new scopes, given the old ones that had a match."""
+        if self.is_same_page:
+            pairs = [(Examples(field, [old[at]]), new[at]) for at in had if at < len(new)]
+            return [Search(one, scope, is_same_page=True) for one, scope in pairs if one.targets]
+        examples = Examples(field, [old[at] for at in had])
+        searches = (Search(examples, s, is_same_page=False) for s in new if examples.targets)
+        first = list(islice(searches, _MOST_RECORDS))
+        is_rare = had[-1] >= _MOST_RECORDS or len(had) < min(len(old), _MOST_RECORDS)
+        if not (is_lost and is_rare):
+            return first
+        # Only some records have it, as with a badge, and the first few may not.
+        found = filter(_is_whole, chain(first, islice(searches, _RECORDS_FOR_A_RARE_CHILD)))
+        return list(islice(found, _MOST_RECORDS)) or first
 
     def _stays(self, field: Field[Any], searches: Sequence[Search]) -> bool:
         fails = reader_of(field) is not None and any(run(field, s.new).errors for s in searches)
@@ -101,7 +124,7 @@ def _is_whole(search: Search) -> bool:
     return len(search.counterpart) >= fewest
 
 
-def _inside(field: Field[Any], scopes: Sequence[Scope]) -> list[Scope]:
+def scopes_inside(field: Field[Any], scopes: Sequence[Scope]) -> list[Scope]:
     """The scopes of a field's children, if they are elements."""
     if isinstance(field, Collection) and not takes_every_match(field):
         return []

@@ -12,7 +12,7 @@ from structominer.fields.collections import Collection
 from structominer.fields.definition import unknown_name
 from structominer.fields.description import children_of, compile_field, describe
 from structominer.learning.repair.known import gives, mend_to_give
-from structominer.learning.repair.mending import Mender
+from structominer.learning.repair.mending import Mender, scopes_inside
 from structominer.learning.repair.same_page import same_page_among
 from structominer.learning.repair.trials import (
     Outcome,
@@ -69,6 +69,8 @@ class Repair(NamedTuple):
     """Whether each fixture's expected value still comes out."""
     candidates: list[tuple[Element, Any]]
     """Where the value might be and what it would be, if no place stood out."""
+    lost: list[str]
+    """The paths of the children that found something on the old pages, and find nothing now."""
     may_be_sound: bool
     """Whether the page may just have another value, or none, as some fixtures have none."""
 
@@ -133,14 +135,15 @@ class _Repairer:
             values[name] = outcome.value
         found_before = [bool(matches_of(field, scope)) for _, scope in self.old]
         is_lost = any(found_before) and not matches_of(mended, self.new)
-        if not (changes or outcomes[0].errors or doubts or known or is_lost):
+        lost = list(_lost_children(mended, field, [self.new], old, name))
+        if not (changes or outcomes[0].errors or doubts or known or is_lost or lost):
             return None
         is_confirmed = known is not None and gives(mended, self.new, known.value)
         should_be_there = is_lost and (known is not None or all(found_before))
         is_in_doubt = texts or outcomes[0].errors or should_be_there or (doubts and not is_lost)
         checks = self._checks(mended)
         return Repair(
-            mended, changes, outcomes, known, is_confirmed, checks, doubts, not is_in_doubt
+            mended, changes, outcomes, known, is_confirmed, checks, doubts, lost, not is_in_doubt
         )
 
     def _falls_short(self, field: Field[Any], known: Any) -> bool:
@@ -191,11 +194,25 @@ def _value_of(field: Field[Any], texts: Sequence[str], scope: Scope) -> Any:
     return values if takes_every_match(field) else values[0]
 
 
+def _lost_children(
+    mended: Field[Any], field: Field[Any], new: Sequence[Scope], old: Sequence[Scope], path: str
+) -> Iterator[str]:
+    new, old = scopes_inside(mended, new), scopes_inside(field, old)
+    for name, child in children_of(field).items() if new and reader_of(field) is None else ():
+        now, below = children_of(mended)[name], _path_of(field, name, path)
+        if any(matches_of(now, scope) for scope in new):
+            yield from _lost_children(now, child, new, old, below)
+        elif any(matches_of(child, scope) for scope in old):
+            yield below
+
+
+def _path_of(parent: Field[Any], name: str, path: str) -> str:
+    is_item = name == "item" and takes_every_match(parent)
+    return path if is_item and not describe(children_of(parent)[name]).sources else f"{path}.{name}"
+
+
 def _changes(before: Field[Any], after: Field[Any], path: str) -> Iterator[Change]:
     if describe(before).sources != describe(after).sources:
         yield Change(path, describe(before).sources, describe(after).sources)
     for name, part in children_of(before).items():
-        is_implied = name == "item" and takes_every_match(before) and not describe(part).sources
-        yield from _changes(
-            part, children_of(after)[name], path if is_implied else f"{path}.{name}"
-        )
+        yield from _changes(part, children_of(after)[name], _path_of(before, name, path))

@@ -63,16 +63,22 @@ def options_for(field: Field[Any], targets: Sequence[Target], limit: int) -> lis
     return []
 
 
-def witnessed_texts(field: Field[Any], old: Sequence[Target], new: Scope) -> dict[str, float]:
-    """What the other good sources for the old values find now, each with a trust from 0 to 1.
+def other_sources(field: Field[Any], old: Sequence[Target]) -> list[Candidate]:
+    """The learner's good fields for the old values, ready to run.
 
     A redesign that breaks a selector often spares a label, a meta tag or the JSON-LD.
     """
+    if reader_of(field) is None:
+        return []
+    found = learn_candidates(describe(field).name, _samples(field, old, _shown_text), _WITNESSES)
+    return [one._replace(field=runnable(one.field)) for one in found if one.cost <= costs.GOOD]
+
+
+def witnessed_texts(witnesses: Sequence[Candidate], new: Scope) -> dict[str, float]:
+    """What those fields find now, each with a trust from 0 to 1."""
     texts: dict[str, float] = {}
-    for candidate in learn_candidates(
-        describe(field).name, _samples(field, old, _shown_text), _WITNESSES
-    ):
-        value = run(runnable(candidate.field), new).value if candidate.cost <= costs.GOOD else None
+    for candidate in witnesses:
+        value = run(candidate.field, new).value
         if value:
             text = squeeze(value[0] if isinstance(value, list) else value)
             texts.setdefault(text, min(1.5 - candidate.cost / costs.GOOD, 1))

@@ -10,8 +10,10 @@ from itertools import islice
 
 from lxml import etree
 
+from structominer.analysis.pairs import label_of
 from structominer.analysis.value_shapes import kind_of
 from structominer.analysis.visibility import is_struck
+from structominer.learning.names import words_of
 from structominer.learning.text_map import TextMap, squeeze
 from structominer.page import Page
 from structominer.sources.matches import Match, attribute_name, element_of, is_visible
@@ -20,8 +22,8 @@ from structominer.values.text import Element
 _NEIGHBOURS = 3
 _ANCESTORS = 6
 _OPENING = 120
+_ROWS_COMPARED = 100
 _NAMING = ("id", "class", "itemprop", "name", "property", "rel", "data-testid", "data-test")
-_NAME_PART = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[^\w\s]")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 
@@ -140,19 +142,9 @@ class Spot:
 
     @cached_property
     def label(self) -> str | None:
-        """The text before it, if that is written as a label."""
-        if not self.before:
-            return None
-        pieces = self.layout.text_map.pieces
-        for at in range(self.span.start - 1, -1, -1):
-            if pieces[at].text.rstrip().endswith((":", "：")) or pieces[at].parent.tag in (
-                "th",
-                "dt",
-            ):
-                return self.before[0]
-            if self.layout.words[at]:
-                break
-        return None
+        pair = label_of(self.match if self.is_text_node else self.element, self.layout.page)  # type: ignore[arg-type]
+        is_next_to_it = pair and pair.is_sure and self.before[:1] == [as_word(pair.label)]
+        return self.before[0] if is_next_to_it else None
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -201,9 +193,26 @@ class Spot:
         return shares_text or other is self
 
 
+def representatives(spots: Iterable[Spot], known: Sequence[Spot]) -> Iterator[Spot]:
+    """The spots without the later rows of long lists, which are much like the earlier ones.
+
+    A spot with the text of a known one, or with the same text before it, always stays.
+    """
+    texts, neighbours = {one.text for one in known}, {w for one in known for w in one.before[:1]}
+    seen: Counter[object] = Counter()
+    for spot in spots:
+        words, at = spot.layout.words, spot.span.start - 1
+        seen[look := (spot.element.tag, spot.element.get("class"), spot.is_text_node)] += 1
+        if (
+            seen[look] <= _ROWS_COMPARED
+            or spot.text in texts
+            or (at >= 0 and words[at] in neighbours)
+        ):
+            yield spot
+
+
 def name_parts(text: str) -> frozenset[str]:
-    """The words in `product-price`, `productPrice` and their like."""
-    return frozenset(part.lower() for part in _NAME_PART.findall(text))
+    return frozenset(word for word in words_of(text) if len(word) > 1 and word.isalpha())
 
 
 def _names_of(elements: Iterable[Element]) -> frozenset[str]:
