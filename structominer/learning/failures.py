@@ -46,6 +46,16 @@ def missing_value(task: Task) -> LearningError | None:
                     "page has words of its own, give an example of each answer and name the field "
                     "after them"
                 )
+            if (
+                sample.is_whole_page
+                and isinstance(value, str)
+                and value in (sample.page.text or "")
+            ):
+                return LearningError(
+                    f"{task.path}: {_shown(value)} is in the source of example {sample.number}, "
+                    "but the search, which is bounded, found no field for it: it may be in a "
+                    "comment, in part of a word, in a long text or deep in a script"
+                )
             return LearningError(
                 f"{task.path}: {_shown(value)} is not {where} of example {sample.number}; "
                 + (f"the nearest text is {_shown(nearest)}" if nearest else "it has no text")
@@ -72,8 +82,8 @@ def misfit(task: Task, search: Callable[[Task], list[Candidate]]) -> LearningErr
         else "give the whole text that holds it, or an example that reads one way only"
     )
     return LearningError(
-        f"{task.path}: no source gives exactly {_shown(first.value)} in example {first.number}; "
-        + advice
+        f"{task.path}: none of the likeliest sources gives exactly {_shown(first.value)} "
+        f"in example {first.number}; {advice}"
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import tee
+from math import inf
 from typing import Any
 
 from structominer.document import Document
@@ -25,6 +26,7 @@ from structominer.learning.trials import Attempt, Candidate, rank
 from structominer.page import PageInput
 
 _MOST_SUGGESTING = 4
+_PATIENCE = 60
 
 
 def learn(
@@ -119,11 +121,15 @@ def _search_single(task: Task, limit: int, kind: type) -> list[Candidate]:
 def _search_list(task: Task, limit: int, kind: type) -> list[Candidate]:
     propose, attempt = partial(lists.propose, kind=kind), partial(lists.attempt, kind=kind)
     proposals = propose(task)
-    found = rank(task, proposals, attempt, limit)
+    # No source may cover an open list's rows exactly, and then no cost would end the trials.
+    patience = _PATIENCE if any(sample.is_open for sample in task.shown) else inf
+    found = rank(task, proposals, attempt, limit, patience)
     if not found or found[0].cost > proposals[0].cost + costs.HEADINGS:
         found += rank(task, lists.propose_unheaded(task, proposals), attempt, limit)
     if not _is_good(found):
-        found += rank(task, lists.propose_narrower(task, proposals, kind), attempt, limit)
+        found += rank(
+            task, lists.propose_narrower(task, proposals, kind), attempt, limit, patience / 4
+        )
     found = found or _across_examples(task, limit, proposals, propose, attempt)
     if not found and kind is str and not any(sample.is_open for sample in task.shown):
         found = list(lists.split_candidates(task, limit)) or joining.concatenation(task, attempt)

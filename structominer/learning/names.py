@@ -22,6 +22,7 @@ _STYLE = re.compile(
     r"-?(?:[mp][trblxyse]?|[whdzu]|text|font|fw|fs|bg|col|flex|grid|gap|align|justify|items|self"
     r"|border|rounded|leading|tracking|space|max|min|float|pull|order|color|size|margin|padding"
     r"|sm|md|lg|xl|xs|inline|overflow|list-(?:none|disc|unstyled))(?:[-_\d].*)?"
+    r"|(?:duration|transition|delay|ease|opacity|shadow|cursor|aspect|line-clamp)-.*"
     r"|row|clear\w*|cf|left|right|center|bold|small|large|block|relative|absolute|hidden|italic"
     r"|uppercase|capitalize|underline|container|wrap|wrapper|inner|.*[:\[/!].*",
     re.IGNORECASE,

@@ -188,7 +188,7 @@ def _in_attributes(
         links = ((t, e) for t, e, name in attributes if name in _LINKS and ending in t)
         yield from (Place(e) for link, e in links if _leads_to(sample.page, link, value))
     hits = [hit for mark in clues(value) for hit in attributes if mark in hit[0]]
-    for _, element, name in hits[:_MOST_OCCURRENCES]:
+    for _, element, name in sorted(hits, key=lambda hit: len(hit[0]))[:_MOST_OCCURRENCES]:
         text = collapse(element.get(name, ""))
         is_meant = name in _FOR_PROGRAMS or (name in _LINKS and is_url(value))
         place = Place(element, costs.STEP if is_meant else costs.ATTRIBUTE, attribute=name)

@@ -118,7 +118,8 @@ class Describer:
         if stem != name:
             sign, test = ("^=", "starts-with") if attribute == "id" else ("*=", "contains")
             css = tag.css and f'{tag.css}[{attribute}{sign}"{stem}"]'
-            yield Step(costs.NAME_STEM + gain, css, f'{tag.xpath}[{test}(@{attribute}, "{stem}")]')
+            cost = costs.STYLE_CLASS if is_style(stem) and not gain else costs.NAME_STEM
+            yield Step(cost + gain, css, f'{tag.xpath}[{test}(@{attribute}, "{stem}")]')
             return
         if attribute == "class" and is_style(name) and not gain:
             cost = costs.STYLE_CLASS

@@ -28,6 +28,9 @@ _NO_VALUES = frozenset({"select", "svg", "textarea", "iframe", "head", "dialog"}
 _EMPHASIS = frozenset({"b", "i", "em", "strong", "u", "mark", "font", "sup", "sub", "small"})
 _LINK = runnable(URLField())
 _FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|visually-?hidden", re.IGNORECASE)
+_PRICE = re.compile(r"[A-Z]{0,2}[$£€¥₹][\d.,]+\W?|[\d.,]+[$£€¥₹]")
+_LONGEST_PRICE = 14
+_LONGEST_LINE = 150
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 
 
@@ -157,17 +160,29 @@ class CellReader:
     def _is_one_value(self, element: Element, content: Sequence[Element | Piece]) -> bool:
         """Whether it is a heading or a line of text, and not a label with its value."""
         texts = [collapse(part.text) for part in content if isinstance(part, Piece)]
-        if not len(element):
-            return bool(texts) or (element.tag == "meta" and "itemprop" in element.attrib)
-        if element.tag in HEADINGS:
-            return True
-        if all(text in self.wording or not _ALPHANUMERIC.search(text) for text in texts):
-            return False
+        if not len(element) or element.tag in HEADINGS:
+            return bool(texts) or element.tag in HEADINGS
+        own = [text for text in texts if text not in self.wording and _ALPHANUMERIC.search(text)]
+        if not own:
+            return self._is_split_price(element)
+        is_prose = sum(map(len, own)) > _LONGEST_LINE
         for child in element.iterdescendants("*"):
-            is_label = (text := collapse(child.text or "")) in self.wording and text.endswith(":")
-            if is_label or child.tag in BLOCK_TAGS:
+            is_label = (text := collapse(child.text or "")) in self.wording and text.endswith(
+                COLONS
+            )
+            if is_label or (child.tag in BLOCK_TAGS and not is_prose):
                 return False
         return True
+
+    def _is_split_price(self, element: Element) -> bool:
+        """As in `$<b>12</b><sup>.99</sup>`."""
+        text_map = self.sample.text_map
+        span = text_map.within(element)
+        if len(span) < 2 or text_map.length(span) > _LONGEST_PRICE:
+            return False
+        return bool(
+            _PRICE.fullmatch(text_map.text, text_map.starts[span.start], text_map.starts[span.stop])
+        )
 
     def _text(self, slot: Hashable, element: Element, text: str, own: _Parent) -> Iterator[Cell]:
         if not _ALPHANUMERIC.search(text):

@@ -92,12 +92,10 @@ def discover(
 
 
 def _is_menu(found: RecordList, page: Page) -> bool:
-    """A list of mere links that stands in a menu. Cards may be there by a misleading name."""
+    """Whether it is bare links in a menu. Anything richer may be there by a misleading name."""
     text_map, rows = page.shared(TextMap), spread(found.rows)
-    has_cards = any(
-        len(text_map.within(row)) > 2 and row.find(".//img") is not None for row in rows
-    )
-    return not has_cards and all(is_in_menu(row, page) for row in rows)
+    bare = [row for row in rows if len(text_map.within(row)) <= 2 and row.find(".//img") is None]
+    return 2 * len(bare) > len(rows) and all(is_in_menu(row, page) for row in bare)
 
 
 def _are_listings(samples: Sequence[Sample], found: RecordList) -> bool:
@@ -281,10 +279,12 @@ def _is_new(values: Sequence[Any], others: Sequence[Sequence[Any]]) -> bool:
 
 
 def _final_name(column: CellColumn, name: str | None, field: Field[Any]) -> str:
-    """Where the page's markup gives no name, its embedded data or the value's type may."""
+    """A label is the best name, then the value's type, and then what its classes say."""
     by_type = _NAMES_BY_TYPE.get(type(field))
+    if by_type and name and not column.label and by_type not in name:
+        name = by_type if by_type != "time" or "date" not in name else name
     name = name or by_type or ("description" if column.length > 80 else "text")
-    return f"old_{name}" if column.first.is_struck else name
+    return f"old_{name}" if column.first.is_struck and not name.startswith("old") else name
 
 
 def _next_page(samples: Sequence[Sample]) -> dict[str, Field[Any]]:

@@ -24,6 +24,7 @@ from structominer.learning.discovery.columns import CellColumn
 from structominer.learning.examples import Sample, Task, agrees, is_absent, spread
 from structominer.learning.names import words_of
 from structominer.learning.trials import outcomes, rank, runnable
+from structominer.sources.label import Label
 from structominer.templates.word_template import WordTemplate
 from structominer.values.money import Money
 
@@ -46,30 +47,40 @@ def learn_column(column: CellColumn, name: str) -> Field[Any] | None:
     """A field that gives the column's values as text, if some source does."""
     values = _values(column)
     present = [column.samples[at]._replace(value=value) for at, value in values.items()]
-    present = sorted(spread(present, _EXAMPLES), key=lambda sample: -len(str(sample.value)[:20]))
     lacking = spread([s for at, s in enumerate(column.samples) if at not in values], _EXAMPLES)
-    # A sample that seems to lack the value may only be built a little otherwise.
-    may_lack = column.fill >= 0.8 or column.first_sample.is_whole_page
-    task = (
-        Task(name, name, present, lacking) if may_lack else Task(name, name, [*present, *lacking])
-    )
-    if (field := _learned(task, column)) or len(present) < 3 or column.fill < 0.8:
-        return field
+    shown = sorted(spread(present, _EXAMPLES), key=lambda sample: -len(str(sample.value)[:20]))
+
+    def learned(examples: Sequence[Sample], others: Sequence[Sample] = ()) -> Field[Any] | None:
+        # A sample that seems to lack a usual value may only be built a little otherwise.
+        if column.fill >= 0.8 or column.first_sample.is_whole_page:
+            return _learned(Task(name, name, examples, [*others, *lacking]), column)
+        return _learned(Task(name, name, [*examples, *lacking], others), column)
+
+    def misread(field: Field[Any]) -> list[Sample]:
+        found = zip(present, outcomes(runnable(field), present), strict=True)
+        return [sample for sample, value in found if not agrees(value, sample.value)]
+
     # One cell that is out of line must not cost the whole column.
-    field = _learned(Task(name, name, present[:1], [*present[1:], *lacking]), column)
-    found = outcomes(runnable(field), present) if field else ()
-    right = sum(agrees(value, sample.value) for value, sample in zip(found, present, strict=False))
-    return field if 2 * right > len(present) else None
+    field = learned(shown) or (learned(shown[:1], shown[1:]) if column.fill >= 0.8 else None)
+    if field is None:
+        return None
+    wrong = misread(field)
+    better = learned([*shown, *spread(wrong, 3)]) if wrong else None
+    if better and len(still_wrong := misread(better)) < len(wrong):
+        field, wrong = better, still_wrong
+    return field if 2 * len(wrong) < len(present) else None
 
 
 def _learned(task: Task, column: CellColumn) -> Field[Any] | None:
     shape = lists if column.is_list else singles
     label = (column.label or "").rstrip(":：s ")
+    is_plain = column.first_sample.is_whole_page or column.is_labelled
     # Other words near the value may be the same on these pages by chance.
     proposals = (
         proposal
         for proposal in islice(shape.propose(task, str), 3 * _MOST_PROPOSALS)
-        if not proposal.is_by_wording or (label and label in proposal.arguments[0])
+        if not proposal.is_by_wording
+        or (label and label in proposal.arguments[0] and (is_plain or proposal.make is Label))
     )
     found = rank(
         task, islice(proposals, _MOST_PROPOSALS), partial(shape.attempt, kind=str), 1, patience=8

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Container, Iterable, Iterator
 from itertools import count, islice, takewhile
+from operator import itemgetter
 
 from structominer.analysis.pairs import label_of
 from structominer.analysis.pairs.items import COLONS
@@ -122,6 +123,7 @@ _VALUE_NOUNS = {
         "name",
     ),
 }
+_QUALIFIERS = {"old", "sale", "unit", "brand", "author", "company", "user", "seller"}
 
 
 def name_for(column: CellColumn) -> str | None:
@@ -159,13 +161,19 @@ def _from_label(column: CellColumn) -> str | None:
 
 
 def _from_classes(element: Element) -> str | None:
-    names = list(_own_names(element))
-    nouns = (word for name in names for word in reversed(words_of(name)) if word in _VALUE_NOUNS)
-    # Any word will do from an element with few classes, which are then no utilities.
-    chosen = filter(str.islower, names) if len(element.get("class", "").split()) <= 2 else ()
-    ignored = _LAYOUT_WORDS | _RECORD_NOUNS
-    words = ([w for w in words_of(name) if w not in ignored and len(w) > 2] for name in chosen)
-    return next(nouns, None) or next(filter(None, (_identifier(w[-2:]) for w in words)), None)
+    ignored = _LAYOUT_WORDS - _VALUE_NOUNS | _RECORD_NOUNS
+    has_few = len(element.get("class", "").split()) <= 2  # Many classes are mostly utilities.
+    names: list[tuple[int, str | None]] = []
+    for name in _own_names(element):
+        words = [word for word in words_of(name) if word not in ignored and len(word) > 2]
+        if words and words[-1] in _VALUE_NOUNS:
+            is_qualified = (
+                words[-1] in ("name", "price") and len(words) > 1 and words[-2] in _QUALIFIERS
+            )
+            names.append((0, _identifier(words[-1 - is_qualified :])))
+        elif not _VALUE_NOUNS.isdisjoint(words) or (has_few and name.islower()):
+            names.append((1, _identifier([word for word in words if word != "title"][-2:])))
+    return next((name for _, name in sorted(names, key=itemgetter(0)) if name), None)
 
 
 def _own_names(element: Element) -> Iterator[str]:

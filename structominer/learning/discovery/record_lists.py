@@ -31,7 +31,9 @@ _CONTROL_WORDS = {
     *("modal", "dialog", "dropdown", "drawer", "popup", "offcanvas"),
 }
 _MENUS = frozenset({Region.NAVIGATION, Region.FOOTER, Region.HEADER})
-_LEAST_SCORE = 8.0
+_LEAST_SCORE = 3.0
+_FULL_RECORD = 50
+"""Content counts for ever less as it nears this: what has more is a section, not a record."""
 
 
 class RecordList(NamedTuple):
@@ -157,7 +159,9 @@ class _Scorer:
         is_prose = all(row.tag == "p" for row in rows) and not group.run
         if len(rows) < _FEWEST_ROWS or (is_prose and group.linked_share() < 0.7):
             return group
-        score = len(group.rows) ** 0.7 * self._content(group, rows) ** 1.2 * self._placement(rows)
+        score = (
+            (len(group.rows) - 1) ** 0.7 * self._content(group, rows) ** 1.2 * self._placement(rows)
+        )
         return group._replace(score=score * self._markup(group, rows))
 
     def _span(self, group: RecordList, row: Element) -> range:
@@ -182,6 +186,8 @@ class _Scorer:
                 size = math.sqrt(min(fmean(map(len, texts)), 64))
                 content += fill * (size * (0.8 * variety + 0.2 * bool(variety)) + 0.3)
                 said += sum(map(len, texts))
+        content *= 0.6 if len(columns) == 1 else 1  # Mere names, such as a record's authors.
+        content /= 1 + content / _FULL_RECORD
         return content * math.sqrt(
             said / sum(self.text_map.length(self._span(group, r)) for r in rows)
         )
@@ -203,7 +209,7 @@ class _Scorer:
             regions = regions_of(row, self.page)
             weight = 1.5 if Region.MAIN in regions else 1.0
             if is_in_menu(row, self.page):
-                weight *= 0.08 if next(row.iter("img"), None) is None else 0.2
+                weight *= 0.08 if next(row.iter("img"), None) is None else 0.4
             elif not regions.isdisjoint(PERIPHERAL) or self._is_under_aside_heading(row):
                 weight *= 0.35
             weights.append(weight if is_visible(row, self.page) else weight / 5)
