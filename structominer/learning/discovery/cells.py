@@ -167,9 +167,9 @@ class CellReader:
             return self._is_split_price(element)
         is_prose = sum(map(len, own)) > _LONGEST_LINE
         for child in element.iterdescendants("*"):
-            is_label = (text := collapse(child.text or "")) in self.wording and text.endswith(
-                COLONS
-            )
+            text = collapse(child.text or "")
+            has_colon = text.endswith(COLONS) or (child.tail or "").lstrip().startswith(COLONS)
+            is_label = has_colon and text in self.wording
             if is_label or (child.tag in BLOCK_TAGS and not is_prose):
                 return False
         return True
@@ -188,6 +188,8 @@ class CellReader:
         if not _ALPHANUMERIC.search(text):
             return
         label = None if own.is_taken else self.label
+        if label and text.startswith(COLONS):
+            label, text = label + ":", text[1:].lstrip()
         if not own.is_taken:
             self.label = text if text in self.wording else None
             # A title may have a colon too.

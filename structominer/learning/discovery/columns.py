@@ -15,6 +15,7 @@ from structominer.analysis.pairs.items import COLONS
 from structominer.analysis.regions import Region, is_peripheral, regions_of
 from structominer.learning.discovery.cells import (
     HEADINGS,
+    OWN_LABEL,
     Cell,
     CellKind,
     CellReader,
@@ -110,7 +111,9 @@ def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
         slot: Hashable = None
         for cell in cells:
             is_constant = is_page and (cell.path, cell.text) in everywhere
-            is_label = cell.text in labels or (cell.text.endswith(COLONS) and cell.text in wording)
+            is_label = not labels.isdisjoint((cell.text, cell.text + ":")) or (
+                cell.text.endswith(COLONS) and cell.text in wording
+            )
             if is_label or (is_constant and not _may_be_fact(cell, labels, samples[at])):
                 continue
             if cell.kind is not CellKind.TEXT or cell.is_part:
@@ -205,7 +208,8 @@ def _is_subject(cell: Cell, sample: Sample) -> bool:
 def _continues(previous: Cell, cell: Cell) -> bool:
     """Whether the cell is one more value under the label of the one before, as a second author."""
     is_near = cell.element.getparent() is previous.element.getparent()
-    return is_near and cell.slot == previous.slot and cell.element.tag in ("a", "li", "span")
+    is_same = cell.slot == previous.slot and not OWN_LABEL.match(cell.text)
+    return is_near and is_same and cell.element.tag in ("a", "li", "span")
 
 
 def _split(samples: Sequence[Sample], cells: Cells) -> Iterator[CellColumn]:

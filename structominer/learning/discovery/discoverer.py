@@ -40,8 +40,10 @@ MOST_DETAILS = 40
 _ALIGNED_ROWS = 60
 _ALIGNED_PAGES = 8
 _LEAST_SHARED_MARKUP = 0.3
-_LISTING_SHARE = 0.45
-_UNLINKED_LISTING_SHARE = 0.85
+_LISTING_SHARE = 0.75
+_RICH_LISTING_SHARE = 0.35
+_RICH_LIST = 700
+"""The score of about a dozen cards, each with a picture, a heading and a link."""
 _NEXT = re.compile(r"(?<![a-z])next(?![a-z])", re.IGNORECASE)
 _PAGING = re.compile(r"pag(?:e|ing|ination|er)", re.IGNORECASE)
 _NAMES_BY_TYPE: dict[type, str] = {MoneyField: "price", DateField: "date", DateTimeField: "time"}
@@ -105,7 +107,8 @@ def _are_listings(samples: Sequence[Sample], found: RecordList) -> bool:
     own = [piece for piece in pieces_of(samples[0]) if collapse(piece.text) not in wording]
     own = [p for p in own if not is_peripheral(p.parent, page) and not is_in_menu(p.parent, page)]
     share = sum(rows.row_of(piece.parent) is not None for piece in own) / max(len(own), 1)
-    if share < (_LISTING_SHARE if found.linked_share() > 0.8 else _UNLINKED_LISTING_SHARE):
+    is_rich = found.score >= _RICH_LIST and found.linked_share() > 0.8
+    if share < (_RICH_LISTING_SHARE if is_rich else _LISTING_SHARE):
         return False
     outside = (c for c in find_columns(pages) if c.variety and c.first_sample is samples[0])
     facts = sum(c.is_labelled and rows.row_of(c.first.element) is None for c in outside)
