@@ -12,11 +12,12 @@ one tag and class with the most text, each read by its first heading or link.
 import time
 from collections import defaultdict
 from contextlib import suppress
+from functools import partial
 from statistics import fmean, median
 
 from harness import load_corpus, print_table
 from learning import HAS_PEER, text_of, train_autoscraper
-from learning_scores import Answer, load_sites
+from learning_scores import details_found, discovered_columns, learned_columns, list_f1, load_sites
 
 from structominer import (
     Document,
@@ -33,27 +34,11 @@ from structominer.page import load_page
 SIZES = (200, 2_000, 20_000)
 
 
-def f1(found, titles):
-    found = {"".join(text.split()) for text in found if isinstance(text, str)}
-    wanted = {"".join(title.split()) for title in titles}
-    return 2 * len(found & wanted) / (len(found) + len(wanted))
-
-
-def learned(row):
-    cls = learn([(row["page"], {"titles": [*row["titles"][:3], ...]})])
-    return [cls(row["page"])["titles"]]
-
-
 def by_autoscraper(row):
     html = text_of(row["page"])
     return [
         train_autoscraper([(html, {"titles": row["titles"][:3]})]).get_result_similar(html=html)
     ]
-
-
-def discovered(row):
-    records = next(iter(discover(row["page"], typed=False)(row["page"]).values()))
-    return [[record[name] for record in records] for name in records[0]]
 
 
 def by_most_text(row):
@@ -80,39 +65,24 @@ def summary(job, scores, seconds):
 
 def listings():
     rows = [row for row in load_corpus("listings") if row["titles"]]
-    tools = {"learn, three titles": learned, "discover": discovered, "most text": by_most_text}
+    tools = {
+        "learn, three titles": learned_columns,
+        "discover": discovered_columns,
+        "most text": by_most_text,
+    }
     for job, tool in (tools | ({"autoscraper": by_autoscraper} if HAS_PEER else {})).items():
         runs = [timed(tool, row) for row in rows]
-        scores = [
-            max((f1(column, row["titles"]) for column in columns or ()), default=0)
-            for (columns, _), row in zip(runs, rows, strict=True)
-        ]
+        scores = [list_f1(c or (), row["titles"]) for (c, _), row in zip(runs, rows, strict=True)]
         yield summary(job, fmean(scores), [seconds for _, seconds in runs])
-
-
-def site_details(rows):
-    """Right answers and labelled values on the last five pages, and the time to discover."""
-    cls, seconds = timed(lambda: discover([row["page"] for row in rows[:5]], typed=False))
-    documents = [cls(row["page"], strict=False) if cls else {} for row in rows]
-
-    def right(name, attribute, numbers):
-        values = ((documents[n].get(name), rows[n]["values"][attribute]) for n in numbers)
-        texts = ((value, labels) for value, labels in values if "{" not in str(value)[:2])
-        return sum(Answer("", attribute, value, labels).is_right for value, labels in texts)
-
-    found = wanted = 0
-    for attribute in rows[0]["values"]:
-        best = max(documents[0], key=lambda name: right(name, attribute, range(5)), default=None)
-        found += right(best, attribute, range(5, 10))
-        wanted += sum(bool(row["values"][attribute]) for row in rows[5:])
-    return found, wanted, seconds
 
 
 def details():
     for job, step in (("details, first five pages", 1), ("details, last five pages", -1)):
-        runs = [site_details(rows[::step]) for rows in load_sites("swde").values()]
-        found, wanted, seconds = zip(*runs, strict=True)
-        yield summary(job, sum(found) / sum(wanted), seconds)
+        sites = [rows[::step] for rows in load_sites("swde").values()]
+        runs = [timed(partial(discover, typed=False), [r["page"] for r in s[:5]]) for s in sites]
+        counts = [details_found(cls, rows) for (cls, _), rows in zip(runs, sites, strict=True)]
+        found, wanted = map(sum, zip(*counts, strict=True))
+        yield summary(job, found / wanted, [seconds for _, seconds in runs])
 
 
 class Shelf(Document):

@@ -5,7 +5,8 @@ autoscraper needs beautifulsoup4 4.12. Keep that apart from the project's enviro
     uv pip install --no-deps --target /tmp/autoscraper autoscraper 'beautifulsoup4==4.12.*'
     PYTHONPATH=/tmp/autoscraper python benchmarks/learning.py
 
-Without it, only structominer's figures are printed. `learning_scores.py` describes the scoring.
+Without it, only structominer's figures are printed.
+`tests/learning_scores.py` describes the scoring.
 "Rotated" trains on three other runs of pages in each site, or on the second of two.
 "Unlabelled" also shows the learner the first test pages, up to seven, without their labels. Times
 are CPU time, parsing included, for learning from three pages and for extracting from one; values

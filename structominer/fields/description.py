@@ -153,6 +153,11 @@ class FieldInfo:
         return Any
 
     @property
+    def is_child(self) -> bool:
+        """Whether it stands inside a record, list or dict."""
+        return len(self.definition._lineage) > 1
+
+    @property
     def function(self) -> Callable[[Any], Any] | None:
         """The function of a computed field."""
         return self.definition._function if isinstance(self.definition, ComputedField) else None

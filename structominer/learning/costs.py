@@ -18,7 +18,7 @@ TAG = 5.0
 STEP = 0.3
 ANCHOR = 0.6
 POSITION = 2.0
-LIKENESS = 1.2
+PREDICATE = 1.2
 SIBLING = 4.5
 FROM_ROOT = 6.0
 
@@ -56,12 +56,12 @@ BESIDE_A_MENTION = 2.0
 BESIDE_THE_VALUE = 8.0
 """Added for side matter, if the main content has the value in a longer text, or by itself."""
 ATTRIBUTE = 2.5
-AKIN_NAME = -1.5
+SIMILAR_NAME = -1.5
 """The label, class or property says what the field's own name says."""
 BY_CHANCE = 3.0
 """A small number stands all over a page, so a source that is not named after it proves little."""
 OTHER_WORD = 0.02
-"""For each word that an akin name adds, so that `price` comes before `list-price`."""
+"""For each word that a similar name adds, so that `price` comes before `list-price`."""
 
 # How it is read.
 LOCALE = 0.5

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from structominer.analysis.pairs import Pair, Strength, label_of, pair_labelled_by, pairs_of
 from structominer.analysis.pairs.items import COLONS
 from structominer.learning import costs
-from structominer.learning.names import kinship
+from structominer.learning.names import name_similarity
 from structominer.learning.places import Place
 from structominer.learning.routes import XML_SPACE, Route, Router
-from structominer.learning.text_map import Piece
+from structominer.learning.text_map import TextNode
 from structominer.page import Page
 from structominer.sources.matches import element_of
 from structominer.values.text import Element, collapse
@@ -28,12 +28,12 @@ _FAR = 40
 _MOST_PASSED = 3
 
 
-class Caption(NamedTuple):
+class NearbyLabel(NamedTuple):
     """A text that may name the value."""
 
     cost: float
     text: str
-    piece: Piece | None
+    piece: TextNode | None
     """`None` if it opens the value's own text."""
     distance: int
     """In pieces: 1 for the text just before the value, -1 for the text just after it."""
@@ -45,9 +45,9 @@ class _LabelCosts:
     def __init__(self, page: Page) -> None:
         self._page = page
         self._title = collapse(page.root.findtext("head/title") or "")
-        self._costs: dict[Piece, float | None] = {}
+        self._costs: dict[TextNode, float | None] = {}
 
-    def cost(self, piece: Piece, text: str) -> float | None:
+    def cost(self, piece: TextNode, text: str) -> float | None:
         if piece not in self._costs:
             cost = _label_cost(piece, text, self._page) if _may_be_label(text) else None
             # What the page's title starts with changes from page to page.
@@ -56,7 +56,7 @@ class _LabelCosts:
         return self._costs[piece]
 
 
-def captions(router: Router, place: Place) -> Iterator[Caption]:
+def captions(router: Router, place: Place) -> Iterator[NearbyLabel]:
     """The texts near a place that may be its label."""
     text_map, name = router.sample.text_map, router.describer.field_name
     scope = element_of(router.sample.scope)
@@ -67,30 +67,34 @@ def captions(router: Router, place: Place) -> Iterator[Caption]:
         opening = collapse(text_map.pieces[pieces.start].text)
         own = _OWN_LABEL.match(opening if place.before is None else place.before)
         if own and own[1].isprintable():
-            yield Caption(costs.LABEL + kinship(name, own[1]), own[1], None, 0)
+            yield NearbyLabel(costs.LABEL + name_similarity(name, own[1]), own[1], None, 0)
     passed, label_costs = 0.0, router.sample.page.shared(_LabelCosts)
     items = router.sample.value if isinstance(router.sample.value, list | tuple) else ()
     for at in range(pieces.start - 1, max(pieces.start - _FAR, within.start) - 1, -1):
         piece, distance = text_map.pieces[at], pieces.start - at
         text = collapse(piece.text)
-        if distance > _NEAR and passed >= _MOST_PASSED and not kinship(name, text[:_LONGEST_LABEL]):
+        if (
+            distance > _NEAR
+            and passed >= _MOST_PASSED
+            and not name_similarity(name, text[:_LONGEST_LABEL])
+        ):
             continue
         if (cost := label_costs.cost(piece, text)) is None or text in items:
             passed += 0.8 * any(map(str.isalnum, text))
             continue
-        gain = kinship(name, text)
+        gain = name_similarity(name, text)
         if distance <= _NEAR or (gain and cost < costs.PLAIN_WORDS):
             cost = min(cost, costs.HEADING) if gain else cost
             cost += _group_cost(piece, place) if router.many and not gain else 0
-            yield Caption(cost + gain + min(passed, _MOST_PASSED), text, piece, distance)
+            yield NearbyLabel(cost + gain + min(passed, _MOST_PASSED), text, piece, distance)
         passed += 2 if cost == costs.LABEL else 0.8
     if pieces.stop < within.stop:
         piece = text_map.pieces[pieces.stop]
-        if _may_be_label(text := collapse(piece.text)) and (gain := kinship(name, text)):
-            yield Caption(costs.HEADING + 1 + gain, text, piece, -1)
+        if _may_be_label(text := collapse(piece.text)) and (gain := name_similarity(name, text)):
+            yield NearbyLabel(costs.HEADING + 1 + gain, text, piece, -1)
 
 
-def _group_cost(piece: Piece, place: Place) -> float:
+def _group_cost(piece: TextNode, place: Place) -> float:
     """A lesser heading tends to name one group of a list, as do a phrase and a list's own entry."""
     one, other = (
         next((e for e in (inner, *inner.iterancestors()) if e.tag == "li"), None)
@@ -114,7 +118,7 @@ def label_only_captions(router: Router, place: Place) -> Iterator[tuple[float, s
         pairs += [pair] if pair and pair.is_sure and pair.strength is Strength.MARKED else []
     for pair in pairs:
         if _may_be_label(pair.label):
-            yield costs.LABEL + kinship(router.describer.field_name, pair.label), pair.label
+            yield costs.LABEL + name_similarity(router.describer.field_name, pair.label), pair.label
 
 
 def _may_be_label(text: str) -> bool:
@@ -124,7 +128,7 @@ def _may_be_label(text: str) -> bool:
     return is_short and not is_mark and letters > digits and (digits <= 2 or text[-1] in ":：")
 
 
-def _label_cost(piece: Piece, text: str, page: Page) -> float:
+def _label_cost(piece: TextNode, text: str, page: Page) -> float:
     if text.endswith(COLONS):
         return costs.LABEL
     pair = pair_labelled_by(piece.parent, page) if piece.previous is None else None
@@ -151,7 +155,7 @@ def _look(element: Element) -> object:
     return element.tag, element.get("class")
 
 
-def caption_routes(router: Router, place: Place, caption: Caption) -> Iterator[Route]:
+def caption_routes(router: Router, place: Place, caption: NearbyLabel) -> Iterator[Route]:
     """XPaths from the caption to the place."""
     if caption.piece is None:
         node = "text()" if place.piece else router.describer.tag(place.element).xpath
@@ -176,7 +180,7 @@ def caption_routes(router: Router, place: Place, caption: Caption) -> Iterator[R
 
 
 def _starts(
-    router: Router, caption: Caption, path: list[Element], parent: Element, place: Place
+    router: Router, caption: NearbyLabel, path: list[Element], parent: Element, place: Place
 ) -> Iterator[Route]:
     """Routes to the node that holds the label and is a sibling of the one that holds the value."""
     assert caption.piece is not None
@@ -203,7 +207,7 @@ def _starts(
 
 
 def _to_sibling(
-    router: Router, start: Route, caption: Caption, label_path: list[Element], target: Element
+    router: Router, start: Route, caption: NearbyLabel, label_path: list[Element], target: Element
 ) -> Iterator[Route]:
     assert caption.piece is not None
     forwards = caption.distance > 0
@@ -239,7 +243,7 @@ def _section(router: Router, start: Route, label_path: list[Element], tag: str) 
 
 
 def _to_sibling_text(
-    router: Router, start: Route, caption: Caption, label_path: list[Element], place: Place
+    router: Router, start: Route, caption: NearbyLabel, label_path: list[Element], place: Place
 ) -> Iterator[Route]:
     assert place.piece is not None
     text_map = router.sample.text_map

@@ -51,7 +51,7 @@ def words_of(name: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4096)
-def kinship(field_name: str, name: str) -> float:
+def name_similarity(field_name: str, name: str) -> float:
     """A gain, as a cost below zero, for a name that shares words with the field's."""
     wanted = [word for word in words_of(field_name) if word not in _FILLERS]
     offered = {*words_of(name), name}
@@ -59,7 +59,7 @@ def kinship(field_name: str, name: str) -> float:
     if not any(shares):
         return 0
     added = min(max(len(words_of(name)) - len(wanted), 0), 2)
-    gain = costs.AKIN_NAME * (max(shares) + sum(shares) / len(shares)) / 2
+    gain = costs.SIMILAR_NAME * (max(shares) + sum(shares) / len(shares)) / 2
     return gain + costs.OTHER_WORD * added
 
 

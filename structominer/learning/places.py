@@ -14,7 +14,7 @@ from structominer.learning import costs
 from structominer.learning.examples import Sample, agrees
 from structominer.learning.names import side_cost
 from structominer.learning.spellings import clues, converts, is_url, plain_readers, spans_of
-from structominer.learning.text_map import Piece, squeeze
+from structominer.learning.text_map import TextNode, squeeze
 from structominer.page import Page
 from structominer.sources.matches import Match, element_of, is_visible
 from structominer.sources.origins import in_tree
@@ -36,7 +36,7 @@ class Place(NamedTuple):
 
     element: Element
     cost: float = 0
-    piece: Piece | None = None
+    piece: TextNode | None = None
     attribute: str | None = None
     pieces: range = range(0)
     """The text that the value touches."""

@@ -10,10 +10,10 @@ from math import inf
 from typing import Any, NamedTuple
 
 from structominer.learning import costs
-from structominer.learning.data import value_paths
+from structominer.learning.embedded_data import value_paths
 from structominer.learning.examples import Sample
 from structominer.learning.labels import caption_routes, captions, label_only_captions
-from structominer.learning.names import kinship
+from structominer.learning.names import name_similarity
 from structominer.learning.places import Place, find_places
 from structominer.learning.routes import Route, Router
 from structominer.sources.base import Source
@@ -83,10 +83,10 @@ def _cheapest_first(groups: Iterable[Group]) -> Iterator[Proposal]:
 
 
 def for_value(
-    sample: Sample, name: str, value: Any, kind: type, *, many: bool, likeness: str | None = None
+    sample: Sample, name: str, value: Any, kind: type, *, many: bool, predicate: str | None = None
 ) -> Iterator[Proposal]:
     """In order, the sources for a single value or, with `many`, for a list that has it."""
-    router = Router(sample, name, value, many=many, likeness=likeness)
+    router = Router(sample, name, value, many=many, predicate=predicate)
     places = find_places(sample, value, kind)[:_MOST_PLACES]
     if many and len(sample.value) == 1 and not sample.is_open:
         places = [p._replace(cost=p.cost + costs.AROUND_LONE_ITEM * p.level) for p in places]
@@ -104,7 +104,7 @@ def for_place(router: Router, place: Place) -> Iterator[Group]:
     element = place.element
     name = (element.get("property") or element.get("name", "")).strip()
     if name and element.tag == "meta" and place.attribute == "content":
-        cost = costs.META_TAG + kinship(router.describer.field_name, name)
+        cost = costs.META_TAG + name_similarity(router.describer.field_name, name)
         yield cost, [Proposal(cost, MetaTag, (name,), is_part)]
         return
     for floor, routes in router.routes(place):

@@ -15,7 +15,7 @@ from structominer.fields.description import children_of, evolve
 from structominer.fields.lists import ListField, StructuredListField
 from structominer.fields.records import StructuredField
 from structominer.learning import costs
-from structominer.learning.data import holder_paths, value_paths
+from structominer.learning.embedded_data import holder_paths, value_paths
 from structominer.learning.examples import (
     Sample,
     Task,

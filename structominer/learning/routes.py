@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from structominer.learning import costs
 from structominer.learning.examples import Sample
-from structominer.learning.likeness import unit_test
-from structominer.learning.names import kinship
+from structominer.learning.names import name_similarity
 from structominer.learning.places import Place
-from structominer.learning.steps import Describer, Step
+from structominer.learning.predicates import unit_predicate
+from structominer.learning.steps import Describer, ElementTest
 from structominer.sources.matches import element_of
 from structominer.values.text import Element
 from structominer.xpath.syntax import quote
@@ -31,12 +31,12 @@ class Route(NamedTuple):
     css: str | None
     xpath: str
 
-    def child(self, step: Step, cost: float) -> Route:
+    def child(self, step: ElementTest, cost: float) -> Route:
         css = self.css and step.css and f"{self.css} > {step.css}"
         cost += costs.STEP * (self.xpath == ".")  # A new wrapper inside the record would break it.
         return Route(self.cost + cost, css, f"{self.xpath}/{step.xpath}".removeprefix("./"))
 
-    def descendant(self, step: Step, cost: float) -> Route:
+    def descendant(self, step: ElementTest, cost: float) -> Route:
         css = step.css if self.xpath == "." else self.css and step.css and f"{self.css} {step.css}"
         return Route(self.cost + cost, css, f"{self.xpath}//{step.xpath}")
 
@@ -51,14 +51,14 @@ class Router:
         value: object,
         *,
         many: bool,
-        likeness: str | None = None,
+        predicate: str | None = None,
     ) -> None:
         self.sample = sample
         self.scope = element_of(sample.scope)
         self.many = many
         self._positions = cache(self._count_siblings)
         self._tests = cache(self._list_tests)
-        self.likeness = likeness
+        self.predicate = predicate
         self.describer = Describer(field_name, value, sample.page.is_xml)
         self.anywhere = "//" if sample.is_whole_page else ".//"
 
@@ -71,7 +71,7 @@ class Router:
         """The least that a route to the place can cost, if its start costs so much."""
         last = self._tests(place.element)[0].cost
         gain = min(last - start + costs.ANCHOR, 0) / 2
-        return start + gain + place.cost + costs.AKIN_NAME * bool(place.attribute)
+        return start + gain + place.cost + costs.SIMILAR_NAME * bool(place.attribute)
 
     def _to_element(self, element: Element) -> Iterator[tuple[float, Iterable[Route]]]:
         lineage = self.lineage(element)
@@ -113,10 +113,10 @@ class Router:
         top = inside[-1].getparent() if inside else element
         return ([] if top is None else [top]) + inside[::-1]
 
-    def _start(self, step: Step) -> Route:
+    def _start(self, step: ElementTest) -> Route:
         return Route(step.cost, step.css, self.anywhere + step.xpath)
 
-    def _list_tests(self, element: Element) -> list[Step]:
+    def _list_tests(self, element: Element) -> list[ElementTest]:
         return list(dict.fromkeys([*self.describer.named(element), self.describer.tag(element)]))
 
     def down(self, start: Route, path: Sequence[Element]) -> Iterator[Route]:
@@ -149,7 +149,9 @@ class Router:
         steps = [self.describer.tag(element) for element in path]
         names = [step.css for step in steps if step.css]
         css = " > ".join(names) if len(names) == len(steps) else None
-        return route.child(Step(0, css, "/".join(s.xpath for s in steps)), costs.STEP * len(steps))
+        return route.child(
+            ElementTest(0, css, "/".join(s.xpath for s in steps)), costs.STEP * len(steps)
+        )
 
     def _counted(self, route: Route, path: Sequence[Element]) -> Iterator[Route]:
         """The path with a position wherever there is a choice, but for a list's last steps."""
@@ -169,7 +171,7 @@ class Router:
                 for step, cost in positions:
                     yield self._plain(lead.child(step, cost), path[at + 1 :])
 
-    def _count_siblings(self, element: Element) -> list[tuple[Step, float]]:
+    def _count_siblings(self, element: Element) -> list[tuple[ElementTest, float]]:
         tag = str(element.tag)
         before = len(list(element.itersiblings(tag, preceding=True)))
         is_last = next(element.itersiblings(tag), None) is None
@@ -178,9 +180,9 @@ class Router:
         _, css, xpath = self.describer.tag(element)
         nth = f":nth-of-type({before + 1})" if before else ":first-of-type"
         cost = costs.POSITION + 0.1 * min(before, 10)
-        steps = [(Step(0, css and css + nth, f"{xpath}[{before + 1}]"), cost)]
+        steps = [(ElementTest(0, css and css + nth, f"{xpath}[{before + 1}]"), cost)]
         if is_last:
-            last = Step(0, css and f"{css}:last-of-type", f"{xpath}[last()]")
+            last = ElementTest(0, css and f"{css}:last-of-type", f"{xpath}[last()]")
             steps.append((last, costs.POSITION + 0.25))
         return steps
 
@@ -188,16 +190,18 @@ class Router:
         """A route to the place's element, taken on to its attribute or text node."""
         route = Route(route.cost + place.cost, route.css, route.xpath)
         if name := place.attribute:
-            gain = kinship(self.describer.field_name, name) if name.startswith("data-") else 0
+            gain = (
+                name_similarity(self.describer.field_name, name) if name.startswith("data-") else 0
+            )
             if re.fullmatch(r"[A-Za-z][\w-]*", name, re.ASCII):
                 yield _ended(route, f"::attr({name})", f"@{name}", gain)
             else:
                 yield _ended(route, None, f"@*[name()={quote(name)}]", gain)
             return
         yield from self._to_text_node(route, place) if place.piece else [route]
-        if (likeness := self.likeness or unit_test(place.around[1])) and route.xpath != ".":
+        if (predicate := self.predicate or unit_predicate(place.around[1])) and route.xpath != ".":
             node = f"{route.xpath}/text()" if place.piece else route.xpath
-            yield Route(route.cost + costs.LIKENESS, None, f"{node}[{likeness}]")
+            yield Route(route.cost + costs.PREDICATE, None, f"{node}[{predicate}]")
 
     def _to_text_node(self, route: Route, place: Place) -> Iterator[Route]:
         assert place.piece is not None

@@ -25,7 +25,7 @@ Trait = tuple[int, str, object]
 """How many levels above an element it is seen, its sort, and its value."""
 
 
-class Rows:
+class RowSet:
     """The rows that a list should have one item from."""
 
     def __init__(self, elements: Sequence[Element]) -> None:
@@ -61,15 +61,18 @@ class Rows:
         return costs.OTHER_ROWS * math.sqrt(error)
 
 
-def rows_like(sample: Sample) -> Rows:
+def rows_like(sample: Sample) -> RowSet:
     """The rows of the list that an open example starts. There are none if only data has it."""
     known, key = sample.page.shared(_known_rows), (id(sample.scope), id(sample.value))
     if key not in known:
-        known[key] = sample, Rows(_find_rows(sample) if isinstance(sample.value, OpenList) else [])
+        known[key] = (
+            sample,
+            RowSet(_find_rows(sample) if isinstance(sample.value, OpenList) else []),
+        )
     return known[key][1]
 
 
-def _known_rows(page: Page) -> dict[object, tuple[Sample, Rows]]:
+def _known_rows(page: Page) -> dict[object, tuple[Sample, RowSet]]:
     return {}
 
 

@@ -14,8 +14,8 @@ from structominer.errors import ConversionError
 from structominer.fields.base import Field
 from structominer.learning import costs
 from structominer.learning.examples import Task
-from structominer.learning.likeness import likeness_test
-from structominer.learning.names import kinship, words_of
+from structominer.learning.names import name_similarity, words_of
+from structominer.learning.predicates import value_predicate
 from structominer.learning.proposals import Proposal, for_value, in_order
 from structominer.learning.readings import propose_readings
 from structominer.learning.spellings import field_types, may_hold
@@ -28,8 +28,8 @@ _SMALL_NUMBERS = frozenset(range(31))
 def propose(task: Task, kind: type) -> Iterable[Proposal]:
     """The sources that the first example suggests, the cheapest first."""
     sample = task.shown[0]
-    likeness = likeness_test([shown.value for shown in task.shown])
-    found = for_value(sample, task.name, sample.value, kind, many=False, likeness=likeness)
+    predicate = value_predicate([shown.value for shown in task.shown])
+    found = for_value(sample, task.name, sample.value, kind, many=False, predicate=predicate)
     if issubclass(kind, date) and sample.is_whole_page:
         return merge(found, _page_dates(task.name), key=attrgetter("least_cost"))
     if kind in (int, float, Decimal) and len(task.shown) == 1 and sample.value in _SMALL_NUMBERS:
@@ -38,7 +38,7 @@ def propose(task: Task, kind: type) -> Iterable[Proposal]:
 
 
 def _chance_cost(proposal: Proposal, name: str) -> float:
-    return 0 if kinship(name, repr(proposal.arguments)) else costs.BY_CHANCE
+    return 0 if name_similarity(name, repr(proposal.arguments)) else costs.BY_CHANCE
 
 
 def _page_dates(name: str) -> list[Proposal]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from structominer.learning import costs
-from structominer.learning.names import is_style, kinship, lasting_part, words_of
+from structominer.learning.names import is_style, lasting_part, name_similarity, words_of
 from structominer.values.text import Element
 from structominer.xpath.syntax import quote
 
@@ -24,7 +24,7 @@ _TELLING_TAGS = frozenset({"title", "time", "address", "main", "article", "cite"
 _MOST_STEPS = 3
 
 
-class Step(NamedTuple):
+class ElementTest(NamedTuple):
     """One element's test, in both languages. CSS cannot say everything."""
 
     cost: float
@@ -32,17 +32,17 @@ class Step(NamedTuple):
     xpath: str
 
 
-def tag_step(element: Element, is_xml: bool) -> Step:
+def tag_step(element: Element, is_xml: bool) -> ElementTest:
     """The element's tag, and nothing else."""
     tag = str(element.tag)
     name = etree.QName(tag).localname if tag.startswith("{") else tag
     if element.prefix or not is_identifier(name):
         written = f"{element.prefix}:{name}" if element.prefix else name
-        return Step(costs.CLASS, None, f"*[name()={quote(written)}]")
+        return ElementTest(costs.CLASS, None, f"*[name()={quote(written)}]")
     if is_xml:
-        return Step(costs.CLASS, None, name)
+        return ElementTest(costs.CLASS, None, name)
     cost = costs.TELLING_TAG if name in _TELLING_TAGS else costs.TAG
-    return Step(costs.MAIN_HEADING if name == "h1" else cost, name, name)
+    return ElementTest(costs.MAIN_HEADING if name == "h1" else cost, name, name)
 
 
 class Describer:
@@ -52,18 +52,18 @@ class Describer:
         self.field_name = field_name
         self.is_xml = is_xml
         self._value_words = set(words_of(str(value)[:200])) - set(words_of(field_name))
-        self._tags: dict[Element, Step] = {}
-        self._steps: dict[Element, list[Step]] = {}
+        self._tags: dict[Element, ElementTest] = {}
+        self._steps: dict[Element, list[ElementTest]] = {}
 
-    def tag(self, element: Element) -> Step:
+    def tag(self, element: Element) -> ElementTest:
         if (step := self._tags.get(element)) is None:
             step = tag_step(element, self.is_xml)
             if step.cost != costs.TAG:
-                step = step._replace(cost=step.cost + kinship(self.field_name, step.xpath))
+                step = step._replace(cost=step.cost + name_similarity(self.field_name, step.xpath))
             self._tags[element] = step
         return step
 
-    def named(self, element: Element) -> list[Step]:
+    def named(self, element: Element) -> list[ElementTest]:
         """The best few tests that say more than a common tag does."""
         if element not in self._steps:
             steps = [*self._by_attributes(element), self.tag(element)]
@@ -71,7 +71,7 @@ class Describer:
             self._steps[element] = sorted(telling, key=lambda step: step.cost)[:_MOST_STEPS]
         return self._steps[element]
 
-    def _by_attributes(self, element: Element) -> Iterator[Step]:
+    def _by_attributes(self, element: Element) -> Iterator[ElementTest]:
         if element.tag in ("html", "body"):
             return
         tag = tag_step(element, self.is_xml)
@@ -85,7 +85,9 @@ class Describer:
             elif name in _LAYOUT:
                 yield _with_attribute(tag, costs.LAYOUT_ATTRIBUTE, name, text)
             elif (cost := self._role_cost(name, text)) and not self._is_made_from_value(text):
-                yield _with_attribute(tag, cost + kinship(self.field_name, text), name, text)
+                yield _with_attribute(
+                    tag, cost + name_similarity(self.field_name, text), name, text
+                )
 
     def _role_cost(self, name: str, text: str) -> float | None:
         """The cost of an attribute that says what the element is for."""
@@ -94,10 +96,10 @@ class Describer:
         if _ROLE.fullmatch(name):
             return costs.ITEMPROP if name == "itemprop" else costs.ROLE_ATTRIBUTE
         is_own = name.startswith("data-") and is_identifier(name) and is_identifier(text)
-        is_telling = name in _MINOR_ROLES or (is_own and kinship(self.field_name, text))
+        is_telling = name in _MINOR_ROLES or (is_own and name_similarity(self.field_name, text))
         return costs.TELLING_TAG if is_telling else None
 
-    def _by_classes(self, names: list[str], tag: Step) -> Iterator[Step]:
+    def _by_classes(self, names: list[str], tag: ElementTest) -> Iterator[ElementTest]:
         # The more classes an element has, the likelier each is to be a style or a state.
         cost = costs.CLASS + 0.1 * min(len(names) - 1, 10)
         if sum(map(is_style, names)) * 2 >= len(names) > 3:
@@ -108,25 +110,27 @@ class Describer:
         if len(whole) == 2:
             first, second = whole
             both = first.xpath + second.xpath.removeprefix(tag.xpath)
-            yield Step(second.cost + 0.05, f"{first.css}{second.css}", both)
+            yield ElementTest(second.cost + 0.05, f"{first.css}{second.css}", both)
 
-    def _by_name(self, attribute: str, name: str, cost: float, tag: Step) -> Iterator[Step]:
+    def _by_name(
+        self, attribute: str, name: str, cost: float, tag: ElementTest
+    ) -> Iterator[ElementTest]:
         stem = lasting_part(name)
         if not is_identifier(stem) or self._is_made_from_value(stem):
             return
-        gain = kinship(self.field_name, stem)
+        gain = name_similarity(self.field_name, stem)
         if stem != name:
             sign, test = ("^=", "starts-with") if attribute == "id" else ("*=", "contains")
             css = tag.css and f'{tag.css}[{attribute}{sign}"{stem}"]'
             cost = costs.STYLE_CLASS if is_style(stem) and not gain else costs.NAME_STEM
-            yield Step(cost + gain, css, f'{tag.xpath}[{test}(@{attribute}, "{stem}")]')
+            yield ElementTest(cost + gain, css, f'{tag.xpath}[{test}(@{attribute}, "{stem}")]')
             return
         if attribute == "class" and is_style(name) and not gain:
             cost = costs.STYLE_CLASS
         elif not gain:
             cost += costs.NUMBERED_NAME * sum(map(str.isdigit, words_of(name))) ** 2
         sign, test = ("#", f'@id="{name}"') if attribute == "id" else (".", f'has-class("{name}")')
-        yield Step(cost + gain, tag.css and sign + name, f"{tag.xpath}[{test}]")
+        yield ElementTest(cost + gain, tag.css and sign + name, f"{tag.xpath}[{test}]")
 
     def _is_made_from_value(self, name: str) -> bool:
         """As `author-jane-doe` and `in-stock` are."""
@@ -134,6 +138,6 @@ class Describer:
         return bool(words) and words <= set(words_of(name))
 
 
-def _with_attribute(tag: Step, cost: float, name: str, text: str) -> Step:
+def _with_attribute(tag: ElementTest, cost: float, name: str, text: str) -> ElementTest:
     css = tag.css and f'{"" if name == "itemprop" else tag.css}[{name}="{text}"]'
-    return Step(cost, css, f'{tag.xpath}[@{name}="{text}"]')
+    return ElementTest(cost, css, f'{tag.xpath}[@{name}="{text}"]')

@@ -13,7 +13,7 @@ from structominer.values.tags import UNRENDERED_TAGS
 from structominer.values.text import Element, collapse
 
 
-class Piece(NamedTuple):
+class TextNode(NamedTuple):
     """A text node that is not blank."""
 
     text: str
@@ -31,7 +31,7 @@ class TextMap:
     """Made once a page: `page.shared(TextMap)`."""
 
     def __init__(self, page: Page) -> None:
-        self.pieces: list[Piece] = []
+        self.pieces: list[TextNode] = []
         self.spans: dict[Element, range] = {}
         """The pieces within each element."""
         self.starts = [0]
@@ -49,16 +49,16 @@ class TextMap:
                 if node.tag in unrendered:
                     walker.skip_subtree()
                 elif (text := node.text) and not text.isspace():
-                    self._add(Piece(text, node, None))
+                    self._add(TextNode(text, node, None))
                 continue
             if event == "end":
                 self.spans[node] = range(opened.pop(), len(self.pieces))
             if opened and (text := node.tail) and not text.isspace():
                 parent = node.getparent()
                 assert parent is not None
-                self._add(Piece(text, parent, node))
+                self._add(TextNode(text, parent, node))
 
-    def _add(self, piece: Piece) -> None:
+    def _add(self, piece: TextNode) -> None:
         if squeezed := squeeze(piece.text):
             self.pieces.append(piece)
             self._squeezed.append(squeezed)

@@ -131,3 +131,18 @@ def test_mistakes_are_not_taken_for_success(check):
     assert "No such file" in check("none.html").stderr
     assert "not valid JSON" in check("old", "--update", baseline="pages.py").stderr
     assert Path("pages.py").read_text() == PAGES
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [(60, "reviews[].by  fill rate: 33% -> 0%"), (6, "reviews[].by has no value now, but 1 page")],
+)
+def test_a_child_that_vanished_from_one_list(check, rows, message):
+    reviews = "".join(f"<li><b>4</b>{'<i>Ann</i>' * (n % 3 == 0)}</li>" for n in range(rows))
+    page = f"<h1>Pan</h1><table><tr><td>Acme</table><ul>{reviews}</ul>"
+    Path("list.html").write_text(page)
+    check("list.html", "--update")
+    Path("list.html").write_text(page.replace("i>Ann</i", "u>Ann</u"))
+    result = check("list.html")
+    assert message in result.stdout
+    assert result.exit_code == (rows == 60)

@@ -277,3 +277,36 @@ def test_a_list_from_several_sources_is_not_mended_in_part(repair):
         renamed(re.sub(r"class=(\w+)", r'class="\1"', page("Pub", "3 Mill Ln", "Hay", "10001"))),
     )
     assert mended["address"].value in ([], ["3 Mill Ln", "Hay", "10001"])
+
+
+def long_shelf(start):
+    rows = (
+        f'<li><h3 class="title">Kettle no. {n}</h3><span class="price">${n}.50</span>'
+        + '<b class="badge">Sale</b>' * (n % 9 == 7)
+        for n in range(start, start + 30)
+    )
+    return f"<ul>{''.join(rows)}</ul>"
+
+
+class LongShelf(s.Document):
+    rows = s.StructuredListField(
+        css="li",
+        structure=dict(
+            title=s.TextField(css=".title"),
+            price=s.DecimalField(css=".price"),
+            badge=s.TextField(css=".badge", optional=True),
+        ),
+    )
+
+
+@pytest.mark.parametrize("start", [0, 900])
+def test_every_child_is_repaired_even_one_that_the_first_rows_lack(repair, start):
+    found = repair(LongShelf, long_shelf(0), renamed(long_shelf(start)))["rows"]
+    assert [change.path for change in found.changes] == ["rows.title", "rows.price", "rows.badge"]
+    assert found.value == LongShelf(long_shelf(start))["rows"]
+
+
+def test_a_child_that_is_gone_is_named(repair):
+    new = long_shelf(900).replace('<b class="badge">Sale</b>', "")
+    found = repair(LongShelf, long_shelf(0), new)["rows"]
+    assert (found.changes, found.lost) == ([], ["rows.badge"])

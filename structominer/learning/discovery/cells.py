@@ -14,7 +14,7 @@ from structominer.analysis.visibility import is_rendered, is_struck
 from structominer.fields.urls import URLField
 from structominer.learning.examples import Sample
 from structominer.learning.names import is_style, lasting_part
-from structominer.learning.text_map import Piece
+from structominer.learning.text_map import TextNode
 from structominer.learning.trials import outcome, runnable
 from structominer.sources.matches import element_of, text_of
 from structominer.values.tags import BLOCK_TAGS
@@ -40,7 +40,7 @@ class CellKind(enum.Enum):
     IMAGE = enum.auto()
 
 
-class Cell(NamedTuple):
+class ValueCell(NamedTuple):
     """One value."""
 
     slot: Hashable
@@ -74,7 +74,7 @@ def column_of(cell: Element) -> int:
     return sum(1 for _ in cell.itersiblings("td", "th", preceding=True))
 
 
-def pieces_of(sample: Sample) -> Sequence[Piece]:
+def pieces_of(sample: Sample) -> Sequence[TextNode]:
     text_map = sample.text_map
     first, last = (text_map.within(e) for e in (_roots(sample)[0], _roots(sample)[-1]))
     return text_map.pieces[first.start : last.stop]
@@ -107,14 +107,14 @@ class CellReader:
         self.wording = wording
         self.label: str | None = None
 
-    def cells(self) -> Iterator[Cell]:
+    def cells(self) -> Iterator[ValueCell]:
         # A stack, since pages nest deeper than Python recurses.
-        stack: list[tuple[Element | Piece, _Parent]] = [
+        stack: list[tuple[Element | TextNode, _Parent]] = [
             (root, _Parent(at)) for at, root in reversed(list(enumerate(_roots(self.sample))))
         ]
         while stack:
             node, parent = stack.pop()
-            if isinstance(node, Piece):
+            if isinstance(node, TextNode):
                 yield from self._text(
                     (parent.slot, "text"), node.parent, collapse(node.text), parent
                 )
@@ -149,17 +149,17 @@ class CellReader:
             return tag if tag not in HEADINGS else "heading"
         return (tag, name) if name and parent.slot != "heading" else (parent.slot, tag)
 
-    def _addresses(self, element: Element, own: _Parent) -> Iterator[Cell]:
+    def _addresses(self, element: Element, own: _Parent) -> Iterator[ValueCell]:
         is_link = element.tag == "a" and not element.get("href", "#").startswith(("#", "mailto:"))
         if is_link or element.tag == "img":
             kind = CellKind.LINK if is_link else CellKind.IMAGE
             url = outcome(_LINK, self.sample._replace(scope=element))
             if isinstance(url, str) and not url.startswith("data:"):
-                yield Cell((own.slot, kind), own.path, kind, element, url)
+                yield ValueCell((own.slot, kind), own.path, kind, element, url)
 
-    def _is_one_value(self, element: Element, content: Sequence[Element | Piece]) -> bool:
+    def _is_one_value(self, element: Element, content: Sequence[Element | TextNode]) -> bool:
         """Whether it is a heading or a line of text, and not a label with its value."""
-        texts = [collapse(part.text) for part in content if isinstance(part, Piece)]
+        texts = [collapse(part.text) for part in content if isinstance(part, TextNode)]
         if not len(element) or element.tag in HEADINGS:
             return bool(texts) or element.tag in HEADINGS
         own = [text for text in texts if text not in self.wording and _ALPHANUMERIC.search(text)]
@@ -184,7 +184,9 @@ class CellReader:
             _PRICE.fullmatch(text_map.text, text_map.starts[span.start], text_map.starts[span.stop])
         )
 
-    def _text(self, slot: Hashable, element: Element, text: str, own: _Parent) -> Iterator[Cell]:
+    def _text(
+        self, slot: Hashable, element: Element, text: str, own: _Parent
+    ) -> Iterator[ValueCell]:
         if not _ALPHANUMERIC.search(text):
             return
         label = None if own.is_taken else self.label
@@ -198,7 +200,7 @@ class CellReader:
                 opening := OWN_LABEL.match(text)
             ):
                 label = opening[1] + ":"
-        yield Cell(
+        yield ValueCell(
             (slot, own.is_struck),
             own.path,
             CellKind.TEXT,
@@ -215,14 +217,14 @@ def _is_shown(element: Element) -> bool:
     return not is_unseen and is_rendered(element)
 
 
-def _content(element: Element) -> list[Element | Piece]:
+def _content(element: Element) -> list[Element | TextNode]:
     """The children and the texts between them."""
-    content: list[Element | Piece] = []
+    content: list[Element | TextNode] = []
     if (element.text or "").strip():
-        content.append(Piece(element.text or "", element, None))
+        content.append(TextNode(element.text or "", element, None))
     for child in element:
         if isinstance(child.tag, str):
             content.append(child)
         if (child.tail or "").strip():
-            content.append(Piece(child.tail or "", element, child))
+            content.append(TextNode(child.tail or "", element, child))
     return content

@@ -16,9 +16,9 @@ from structominer.analysis.regions import Region, is_peripheral, regions_of
 from structominer.learning.discovery.cells import (
     HEADINGS,
     OWN_LABEL,
-    Cell,
     CellKind,
     CellReader,
+    ValueCell,
     fixed_wording,
 )
 from structominer.learning.examples import Sample
@@ -32,7 +32,7 @@ _MOST_OF_A_SLOT = 4
 """More values than this in one slot are a list, or text that runs on."""
 
 
-Cells = dict[int, list[Cell]]
+Cells = dict[int, list[ValueCell]]
 """The cells of each sample that has some, by its index."""
 
 
@@ -47,7 +47,7 @@ class CellColumn:
     """How many values of the same slot come before it."""
 
     @property
-    def first(self) -> Cell:
+    def first(self) -> ValueCell:
         return next(iter(self.cells.values()))[0]
 
     @property
@@ -107,7 +107,7 @@ def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
     everywhere = set.intersection(*({(c.path, c.text) for c in cells} for cells in tables))
     slots: dict[Hashable, Cells] = defaultdict(lambda: defaultdict(list))
     for at, cells in enumerate(tables):
-        previous: Cell | None = None
+        previous: ValueCell | None = None
         slot: Hashable = None
         for cell in cells:
             is_constant = is_page and (cell.path, cell.text) in everywhere
@@ -148,18 +148,20 @@ def _without_constants(columns: Sequence[CellColumn]) -> list[CellColumn]:
     ]
 
 
-def _without_chance_labels(tables: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
+def _without_chance_labels(tables: Sequence[Sequence[ValueCell]]) -> list[list[ValueCell]]:
     """`Review: Dune` has no label if other texts in its slot have none."""
     plain = Counter(cell.slot for cells in tables for cell in cells if not cell.label)
 
-    def checked(cell: Cell) -> Cell:
+    def checked(cell: ValueCell) -> ValueCell:
         is_chance = cell.label and cell.text.startswith(cell.label) and plain[cell.slot] > 1
         return cell._replace(label=None) if is_chance else cell
 
     return [list(map(checked, cells)) for cells in tables]
 
 
-def _usual_labels(tables: Sequence[Sequence[Cell]], wording: set[str], first: Sample) -> set[str]:
+def _usual_labels(
+    tables: Sequence[Sequence[ValueCell]], wording: set[str], first: Sample
+) -> set[str]:
     """Fixed words that stand once before a value. They tell it even if the rows change places."""
     is_page, page = first.is_whole_page, first.page
     samples: Counter[str] = Counter()
@@ -178,7 +180,7 @@ def _usual_labels(tables: Sequence[Sequence[Cell]], wording: set[str], first: Sa
     }
 
 
-def _names_a_value(cells: Sequence[Cell], wording: set[str], page: Page) -> bool:
+def _names_a_value(cells: Sequence[ValueCell], wording: set[str], page: Page) -> bool:
     """Fixed words before more fixed words are a menu, unless the markup makes them a label."""
     if any(cell.text not in wording for cell in cells):
         return True
@@ -191,21 +193,21 @@ def _names_a_value(cells: Sequence[Cell], wording: set[str], page: Page) -> bool
     return bool(is_on_page and (pair := label_of(element, page)) and pair.is_sure)
 
 
-def _may_be_fact(cell: Cell, labels: set[str], sample: Sample) -> bool:
+def _may_be_fact(cell: ValueCell, labels: set[str], sample: Sample) -> bool:
     """Whether a text that all pages show is labelled, or is what their titles are about."""
     if cell.kind is not CellKind.TEXT or cell.is_part:
         return False
     return cell.label in labels or _is_subject(cell, sample)
 
 
-def _is_subject(cell: Cell, sample: Sample) -> bool:
+def _is_subject(cell: ValueCell, sample: Sample) -> bool:
     if cell.element.tag not in HEADINGS[:2] or " " not in cell.text:
         return False
     is_aside = regions_of(cell.element, sample.page) - {Region.MAIN}
     return not is_aside and cell.text in collapse(sample.page.root.findtext("head/title") or "")
 
 
-def _continues(previous: Cell, cell: Cell) -> bool:
+def _continues(previous: ValueCell, cell: ValueCell) -> bool:
     """Whether the cell is one more value under the label of the one before, as a second author."""
     is_near = cell.element.getparent() is previous.element.getparent()
     is_same = cell.slot == previous.slot and not OWN_LABEL.match(cell.text)
@@ -234,7 +236,7 @@ def _split(samples: Sequence[Sample], cells: Cells) -> Iterator[CellColumn]:
             yield CellColumn(samples, nth, ordinal=ordinal)
 
 
-def _stand_together(cells: Sequence[Cell]) -> bool:
+def _stand_together(cells: Sequence[ValueCell]) -> bool:
     """Whether they are like tags or ingredients: links or items of one list, each by itself."""
     holders = set()
     for cell in cells:

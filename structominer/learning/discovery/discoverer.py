@@ -27,7 +27,7 @@ from structominer.learning.places import Place
 from structominer.learning.proposals import for_place, in_order
 from structominer.learning.records import is_empty
 from structominer.learning.routes import Router
-from structominer.learning.similar import Rows
+from structominer.learning.similar import RowSet
 from structominer.learning.text_map import TextMap
 from structominer.learning.trials import Candidate, matches_of, rank, runnable
 from structominer.page import Page, PageInput
@@ -161,7 +161,7 @@ def _rows(sources: Sequence[Source], sample: Sample) -> list[Element]:
 
 def _row_sources(task: Task, found: RecordList) -> Sequence[Source]:
     """The learner's best way to the rows, or to the elements that wrap each one's content."""
-    sample, wanted = task.samples[0], Rows(found.rows)
+    sample, wanted = task.samples[0], RowSet(found.rows)
     router = Router(sample, task.name, "", many=True)
     holders = [e for row in spread(found.rows, 3)[:2] for e in _with_wrapped(row, found)]
     groups = (group for holder in holders for _, group in for_place(router, Place(holder)))

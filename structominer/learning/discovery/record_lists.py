@@ -15,7 +15,7 @@ from structominer.analysis.regions import PERIPHERAL, Region, region_by_heading,
 from structominer.learning.discovery.cells import HEADINGS, column_of, signature
 from structominer.learning.examples import spread
 from structominer.learning.names import is_style, words_of
-from structominer.learning.similar import Rows
+from structominer.learning.similar import RowSet
 from structominer.learning.text_map import TextMap
 from structominer.page import Page
 from structominer.sources.matches import is_visible
@@ -48,8 +48,8 @@ class RecordList(NamedTuple):
         following = islice(row.itersiblings("*"), self.run)
         return tuple(takewhile(lambda sibling: signature(sibling) != signature(row), following))
 
-    def as_rows(self) -> Rows:
-        return Rows([element for row in self.rows for element in (row, *self.siblings(row))])
+    def as_rows(self) -> RowSet:
+        return RowSet([element for row in self.rows for element in (row, *self.siblings(row))])
 
     def linked_share(self) -> float:
         """The share of rows that lead to a page of their own."""
@@ -63,7 +63,7 @@ def find_lists(page: Page) -> list[RecordList]:
     groups = nlargest(_SHORTLIST, dict.fromkeys(_groups(page)), key=scorer.estimate)
     variants = (RecordList(0, rows, run) for rows in groups for run in {0, _run_length(rows)})
     scored = sorted(map(scorer.scored, variants), key=lambda found: -round(found.score, 6))
-    chosen: list[tuple[RecordList, Rows]] = []
+    chosen: list[tuple[RecordList, RowSet]] = []
     for found in takewhile(lambda found: found.score >= _LEAST_SCORE, scored):
         found = found if found.run else found._replace(rows=_outermost(found.rows))
         rows = found.as_rows()
@@ -81,7 +81,7 @@ def _outermost(rows: Sequence[Element]) -> Sequence[Element]:
         rows = parents
 
 
-def _share_records(one: Rows, other: Rows) -> bool:
+def _share_records(one: RowSet, other: RowSet) -> bool:
     pairs = ((one, other), (other, one))
     return any(a.row_of(row) is not None for a, b in pairs for row in spread(b.elements))
 

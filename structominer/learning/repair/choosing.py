@@ -9,9 +9,9 @@ from typing import Any
 from structominer.fields.base import Field
 from structominer.fields.description import describe, evolve
 from structominer.learning import costs
+from structominer.learning.repair.locations import PageIndex, as_word
+from structominer.learning.repair.scopes import Scope, matches_of, reader_of, run
 from structominer.learning.repair.sourcing import Option, Target, options_for
-from structominer.learning.repair.spots import Layout, as_word
-from structominer.learning.repair.trials import Scope, matches_of, reader_of, run
 from structominer.sources.all_of import AllOf
 from structominer.sources.base import Source
 from structominer.sources.label import Label
@@ -37,7 +37,7 @@ class Chooser:
         self.examples = examples
         self.new = new
         self.old = [(scope, _behaviour(field, scope)) for scope in old]
-        self.old_layouts = {s.page.shared(Layout) for s in old if matches_of(field, s)}
+        self.old_indexes = {s.page.shared(PageIndex) for s in old if matches_of(field, s)}
 
     def sources_for(self, targets: Sequence[Target]) -> tuple[Source, ...] | None:
         """What to propose so that the field reads the targets, if the learner finds a way."""
@@ -57,13 +57,15 @@ class Chooser:
 
     def _wording_cost(self, option: Option) -> float:
         """From one page the learner cannot tell a label from another value. The old pages can."""
-        new = self.new[0].page.shared(Layout)
+        new = self.new[0].page.shared(PageIndex)
         words = map(as_word, quoted_texts(option.sources))
         quoted = [text for text in words if text and text in new.folded_text]
-        if any(text not in old.folded_text for old in self.old_layouts for text in quoted):
+        if any(text not in old.folded_text for old in self.old_indexes for text in quoted):
             return _QUOTES_PASSING_TEXT
-        spots = (example.spots[0] for example in self.examples)
-        openings = [spot.label or spot.text.casefold().rpartition(":")[0] for spot in spots]
+        locations = (example.locations[0] for example in self.examples)
+        openings = [
+            location.label or location.text.casefold().rpartition(":")[0] for location in locations
+        ]
         strays = [text for text in quoted if not any(text in opening for opening in openings)]
         if any(text in new.title for text in strays):
             return _QUOTES_PASSING_TEXT

@@ -11,17 +11,17 @@ from typing import Any
 from structominer.engine import finds, read_text
 from structominer.fields.base import Field
 from structominer.fields.description import describe, evolve
-from structominer.learning.repair.likeness import likeness
-from structominer.learning.repair.peers import peers_of
-from structominer.learning.repair.sourcing import Target, other_sources, witnessed_texts
-from structominer.learning.repair.spots import Layout, Spot, name_parts, representatives
-from structominer.learning.repair.trials import (
+from structominer.learning.repair.list_items import items_like
+from structominer.learning.repair.locations import Location, PageIndex, name_parts, representatives
+from structominer.learning.repair.scopes import (
     Scope,
     matches_of,
     read,
     reader_of,
     takes_every_match,
 )
+from structominer.learning.repair.similarity import similarity
+from structominer.learning.repair.sourcing import Target, other_sources, witnessed_texts
 from structominer.learning.trials import Candidate
 from structominer.sources.base import Parent
 from structominer.sources.matches import element_of
@@ -45,25 +45,25 @@ class Examples:
     def __init__(self, field: Field[Any], old: Sequence[Scope]) -> None:
         self.field = field
         found = (Target(scope, _matched(field, scope) or self._shown(scope)) for scope in old)
-        self.targets = list(islice((one for one in found if one.spots), _MOST_EXAMPLES))
+        self.targets = list(islice((one for one in found if one.locations), _MOST_EXAMPLES))
 
-    def _shown(self, scope: Scope) -> list[Spot]:
-        layout, element = scope.page.shared(Layout), element_of(scope.match)
+    def _shown(self, scope: Scope) -> list[Location]:
+        index, element = scope.page.shared(PageIndex), element_of(scope.match)
         if element is None or (reader := reader_of(self.field)) is None:
             return []
         texts = (read_text(reader, match, scope.page) for match in matches_of(self.field, scope))
-        return list(filter(None, (layout.showing(text, element) for text in texts)))
+        return list(filter(None, (index.showing(text, element) for text in texts)))
 
     @cached_property
     def witnesses(self) -> list[Candidate]:
         return other_sources(self.field, self.targets)
 
 
-def _matched(field: Field[Any], scope: Scope) -> list[Spot]:
-    return list(filter(None, map(scope.page.shared(Layout).spot, matches_of(field, scope))))
+def _matched(field: Field[Any], scope: Scope) -> list[Location]:
+    return list(filter(None, map(scope.page.shared(PageIndex).location, matches_of(field, scope))))
 
 
-class Search:
+class CounterpartSearch:
     """One field in one new scope.
 
     `is_same_page` says that the old page and the new one are about the same thing, so that most
@@ -88,133 +88,141 @@ class Search:
         return tuple(takewhile(lambda e: (e.tag, e.get("class")) != signature, following))
 
     @cached_property
-    def _spots(self) -> list[Spot]:
-        element, layout = element_of(self.new.match), self.new.page.shared(Layout)
+    def _locations(self) -> list[Location]:
+        element, index = element_of(self.new.match), self.new.page.shared(PageIndex)
         roots = [] if element is None else [element, *self.siblings]
-        return list(layout.spots(roots, self.examples[0].spots[0]))
+        return list(index.locations(roots, self.examples[0].locations[0]))
 
     @cached_property
-    def _likenesses(self) -> dict[Spot, float]:
+    def _similarities(self) -> dict[Location, float]:
         names = name_parts(describe(self.field).name)
-        firsts = [example.spots[0] for example in self.examples]
-        spots = [*representatives(self._spots, firsts), *_matched(self.field, self.new)[:1]]
-        return {s: sum(likeness(old, s, names) for old in firsts) / len(firsts) for s in spots}
+        firsts = [example.locations[0] for example in self.examples]
+        locations = [*representatives(self._locations, firsts), *_matched(self.field, self.new)[:1]]
+        return {
+            s: sum(similarity(old, s, names) for old in firsts) / len(firsts) for s in locations
+        }
 
-    def _weights(self, witnessed: dict[str, float]) -> dict[Spot, float]:
-        """The likeliest spots, in order."""
+    def _weights(self, witnessed: dict[str, float]) -> dict[Location, float]:
+        """The likeliest locations, in order."""
         gains = {text: _WITNESSED * trust for text, trust in witnessed.items()}
         if self.is_same_page:
-            gains[self.examples[0].spots[0].text] = _SAME_TEXT_ON_SAME_PAGE
-        weights = {s: weight + gains.get(s.text, 0) for s, weight in self._likenesses.items()}
-        best = sorted(weights, key=lambda spot: -weights[spot])[:_MOST_TRIED]
-        return {spot: weights[spot] for spot in best}
+            gains[self.examples[0].locations[0].text] = _SAME_TEXT_ON_SAME_PAGE
+        weights = {s: weight + gains.get(s.text, 0) for s, weight in self._similarities.items()}
+        best = sorted(weights, key=lambda location: -weights[location])[:_MOST_TRIED]
+        return {location: weights[location] for location in best}
 
     @cached_property
-    def readable(self) -> dict[Spot, float]:
-        """The likeliest spots that the field can make a value from, with their weights."""
+    def readable(self) -> dict[Location, float]:
+        """The likeliest locations that the field can make a value from, with their weights."""
         weights = self._weights(witnessed_texts(self.old.witnesses, self.new))
-        return {spot: weight for spot, weight in weights.items() if self.value_at(spot) is not None}
+        return {
+            location: weight
+            for location, weight in weights.items()
+            if self.value_at(location) is not None
+        }
 
-    def value_at(self, spot: Spot) -> Any:
+    def value_at(self, location: Location) -> Any:
         if (reader := reader_of(self.field)) is None:
-            return spot.text
-        value, errors = read(reader, spot.match, self.new)
-        is_blank = not finds(evolve(reader, sources=[Parent()]), spot.match, self.new.page)
+            return location.text
+        value, errors = read(reader, location.match, self.new)
+        is_blank = not finds(evolve(reader, sources=[Parent()]), location.match, self.new.page)
         return None if errors or is_blank else value
 
     @cached_property
-    def counterpart(self) -> list[Spot]:
-        """The match, or each item's match. Empty if no spot stands out from the rest."""
+    def counterpart(self) -> list[Location]:
+        """The match, or each item's match. Empty if no location stands out from the rest."""
         enough = _ENOUGH_ON_A_PAGE if self.new.match is self.new.page.root else _ENOUGH_IN_A_RECORD
         best = next(iter(self.readable), None)
         if best is None or self.readable[best] < enough or self._played_another_part(best):
             return []
         found = self._items(best) if takes_every_match(self.field) else [best]
         least = self.readable[best] - _LEAD_OVER_A_RIVAL
-        close = (spot for spot, weight in self.readable.items() if weight > least)
-        return [] if any(self._is_rival(spot, best, found) for spot in close) else found
+        close = (location for location, weight in self.readable.items() if weight > least)
+        return [] if any(self._is_rival(location, best, found) for location in close) else found
 
-    def _is_rival(self, spot: Spot, best: Spot, found: Sequence[Spot]) -> bool:
-        """Whether a spot offers another value, which is not the site's fixed wording."""
-        if any(map(spot.overlaps, found)) or self.value_at(spot) == self.value_at(best):
+    def _is_rival(self, location: Location, best: Location, found: Sequence[Location]) -> bool:
+        """Whether a location offers another value, which is not the site's fixed wording."""
+        if any(map(location.overlaps, found)) or self.value_at(location) == self.value_at(best):
             return False
-        return not self.is_fixed_wording(spot)
+        return not self.is_fixed_wording(location)
 
-    def is_fixed_wording(self, spot: Spot) -> bool:
-        return all(_shows_elsewhere(example, spot) for example in self.examples)
+    def is_fixed_wording(self, location: Location) -> bool:
+        return all(_shows_elsewhere(example, location) for example in self.examples)
 
-    def _played_another_part(self, spot: Spot) -> bool:
+    def _played_another_part(self, location: Location) -> bool:
         """Whether every old page has something else that it is much more like.
 
         So a page with no special offer does not have its usual price taken for one.
         """
-        if self.is_same_page and spot.text == self.examples[0].spots[0].text:
+        if self.is_same_page and location.text == self.examples[0].locations[0].text:
             return False
-        return all(_has_closer_than_its_own(example, spot) for example in self.examples)
+        return all(_has_closer_than_its_own(example, location) for example in self.examples)
 
-    def _items(self, one: Spot) -> list[Spot]:
-        items = peers_of(one, self._spots, [example.spots for example in self.examples])
+    def _items(self, one: Location) -> list[Location]:
+        items = items_like(one, self._locations, [example.locations for example in self.examples])
         if not self.is_same_page or not self._contradicts_old_list(items):
             return items
         by_text = defaultdict(list)
-        for spot in self._spots:
-            by_text[spot.text].append(spot)
-        twins = [_twin_of(old, by_text[old.text]) for old in self.examples[0].spots]
+        for location in self._locations:
+            by_text[location.text].append(location)
+        twins = [_twin_of(old, by_text[old.text]) for old in self.examples[0].locations]
         return (
-            sorted(filter(None, twins), key=lambda spot: spot.span.start) if all(twins) else items
+            sorted(filter(None, twins), key=lambda location: location.span.start)
+            if all(twins)
+            else items
         )
 
-    def _contradicts_old_list(self, items: Sequence[Spot]) -> bool:
+    def _contradicts_old_list(self, items: Sequence[Location]) -> bool:
         """A list may gain and lose items, but not texts that both pages show."""
-        old = self.examples[0].spots
-        before, now = {spot.text for spot in old}, {spot.text for spot in items}
-        return any(text in old[0].layout.text_map.text for text in now - before) or any(
-            text in items[0].layout.text_map.text for text in before - now
+        old = self.examples[0].locations
+        before, now = {location.text for location in old}, {location.text for location in items}
+        return any(text in old[0].index.text_map.text for text in now - before) or any(
+            text in items[0].index.text_map.text for text in before - now
         )
 
-    def is_at_best_spot(self) -> bool:
-        """Whether the field matches the likeliest spot, even if it can make no value of it."""
+    def is_at_best_location(self) -> bool:
+        """Whether the field matches the likeliest location, even if it can make no value of it."""
         return next(iter(self._weights({})), None) in _matched(self.field, self.new)
 
     def is_in_place(self) -> bool:
         """Whether what the field matches now is its counterpart, as far as can be told."""
         now, best = _matched(self.field, self.new), next(iter(self._weights({})), None)
-        if not now or best is None or any(spot.text == best.text for spot in now):
+        if not now or best is None or any(location.text == best.text for location in now):
             return True
         # On the same page, a text that was there before is not the old value brought up to date.
-        old = self.examples[0].spots[0]
-        was_there = all(now[0].layout.words[at] in old.layout.word_counts for at in now[0].span)
+        old = self.examples[0].locations[0]
+        was_there = all(now[0].index.words[at] in old.index.word_counts for at in now[0].span)
         if self.is_same_page and best.text == old.text and was_there:
             return False
-        current = self._likenesses.get(now[0])
-        return current is None or self._likenesses[best] - current < _LEAD_OVER_A_WORKING_SOURCE
+        current = self._similarities.get(now[0])
+        return current is None or self._similarities[best] - current < _LEAD_OVER_A_WORKING_SOURCE
 
 
-def _twin_of(old: Spot, same_text: Sequence[Spot]) -> Spot | None:
-    return max(same_text, key=lambda spot: likeness(old, spot, frozenset()), default=None)
+def _twin_of(old: Location, same_text: Sequence[Location]) -> Location | None:
+    return max(same_text, key=lambda location: similarity(old, location, frozenset()), default=None)
 
 
-def _has_closer_than_its_own(example: Target, spot: Spot) -> bool:
-    element, own = element_of(example.scope.match), example.spots
+def _has_closer_than_its_own(example: Target, location: Location) -> bool:
+    element, own = element_of(example.scope.match), example.locations
     assert element is not None
-    least = max(likeness(spot, one, frozenset()) for one in own) + _LEAD_OF_ANOTHER_PART
+    least = max(similarity(location, one, frozenset()) for one in own) + _LEAD_OF_ANOTHER_PART
     texts = {one.text for one in own}
     return any(
-        likeness(spot, other, frozenset()) > least
+        similarity(location, other, frozenset()) > least
         and other.text not in texts
         and not any(map(other.overlaps, own))
-        for other in representatives(own[0].layout.spots([element], spot), [spot])
+        for other in representatives(own[0].index.locations([element], location), [location])
     )
 
 
-def _shows_elsewhere(example: Target, spot: Spot) -> bool:
+def _shows_elsewhere(example: Target, location: Location) -> bool:
     """Whether an old page had this very text, and not as the field's value."""
-    element, layout = element_of(example.scope.match), example.spots[0].layout
+    element, index = element_of(example.scope.match), example.locations[0].index
     assert element is not None
-    is_value = any(one.text == spot.text for one in example.spots)
-    return not is_value and layout.showing(spot.text, element) is not None
+    is_value = any(one.text == location.text for one in example.locations)
+    return not is_value and index.showing(location.text, element) is not None
 
 
 def _is_beside_its_scope(example: Target) -> bool:
-    element = example.spots[0].element
+    element = example.locations[0].element
     return element_of(example.scope.match) not in (element, *element.iterancestors())

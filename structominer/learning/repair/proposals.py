@@ -11,10 +11,10 @@ from structominer.fields.base import Field
 from structominer.fields.collections import Collection
 from structominer.fields.definition import unknown_name
 from structominer.fields.description import children_of, compile_field, describe
-from structominer.learning.repair.known import gives, mend_to_give
-from structominer.learning.repair.mending import Mender, scopes_inside
+from structominer.learning.repair.by_similarity import SimilarityRepairer, scopes_inside
+from structominer.learning.repair.by_value import gives, repair_to_give
 from structominer.learning.repair.same_page import same_page_among
-from structominer.learning.repair.trials import (
+from structominer.learning.repair.scopes import (
     Outcome,
     Scope,
     matches_of,
@@ -124,26 +124,29 @@ class _Repairer:
             return None
         old = [scope for fixture, scope in self.old if passing.get(fixture.name)]
         is_same_page = bool(self.same and passing.get(self.same.name) and matches_of(field, old[0]))
-        mender = Mender(self.new.page, is_same_page=is_same_page)
-        mended, doubts = field if texts else mender.mend(field, old, self.scopes), mender.doubts
-        if known and (known.is_all_there_is or self._falls_short(mended, known.value)):
-            mended = mend_to_give(field, self.new, known.value, old) or mended
-        changes = list(_changes(field, mended, name))
-        mended = compile_field(mended, name, self.meta)
-        outcomes = [run(mended, scope) for scope in self.scopes]
+        repairer = SimilarityRepairer(self.new.page, is_same_page=is_same_page)
+        repaired, doubts = (
+            field if texts else repairer.repair(field, old, self.scopes),
+            repairer.doubts,
+        )
+        if known and (known.is_all_there_is or self._falls_short(repaired, known.value)):
+            repaired = repair_to_give(field, self.new, known.value, old) or repaired
+        changes = list(_changes(field, repaired, name))
+        repaired = compile_field(repaired, name, self.meta)
+        outcomes = [run(repaired, scope) for scope in self.scopes]
         for values, outcome in zip(self.values, outcomes, strict=True):
             values[name] = outcome.value
         found_before = [bool(matches_of(field, scope)) for _, scope in self.old]
-        is_lost = any(found_before) and not matches_of(mended, self.new)
-        lost = list(_lost_children(mended, field, [self.new], old, name))
+        is_lost = any(found_before) and not matches_of(repaired, self.new)
+        lost = list(_lost_children(repaired, field, [self.new], old, name))
         if not (changes or outcomes[0].errors or doubts or known or is_lost or lost):
             return None
-        is_confirmed = known is not None and gives(mended, self.new, known.value)
+        is_confirmed = known is not None and gives(repaired, self.new, known.value)
         should_be_there = is_lost and (known is not None or all(found_before))
         is_in_doubt = texts or outcomes[0].errors or should_be_there or (doubts and not is_lost)
-        checks = self._checks(mended)
+        checks = self._checks(repaired)
         return Repair(
-            mended, changes, outcomes, known, is_confirmed, checks, doubts, lost, not is_in_doubt
+            repaired, changes, outcomes, known, is_confirmed, checks, doubts, lost, not is_in_doubt
         )
 
     def _falls_short(self, field: Field[Any], known: Any) -> bool:
@@ -195,11 +198,11 @@ def _value_of(field: Field[Any], texts: Sequence[str], scope: Scope) -> Any:
 
 
 def _lost_children(
-    mended: Field[Any], field: Field[Any], new: Sequence[Scope], old: Sequence[Scope], path: str
+    repaired: Field[Any], field: Field[Any], new: Sequence[Scope], old: Sequence[Scope], path: str
 ) -> Iterator[str]:
-    new, old = scopes_inside(mended, new), scopes_inside(field, old)
+    new, old = scopes_inside(repaired, new), scopes_inside(field, old)
     for name, child in children_of(field).items() if new and reader_of(field) is None else ():
-        now, below = children_of(mended)[name], _path_of(field, name, path)
+        now, below = children_of(repaired)[name], _path_of(field, name, path)
         if any(matches_of(now, scope) for scope in new):
             yield from _lost_children(now, child, new, old, below)
         elif any(matches_of(child, scope) for scope in old):

@@ -8,8 +8,8 @@ from typing import Any
 from structominer.engine import read_text
 from structominer.fields.base import Field
 from structominer.fields.description import children_of, describe
-from structominer.learning.repair.spots import Layout
-from structominer.learning.repair.trials import Scope, matches_of
+from structominer.learning.repair.locations import PageIndex
+from structominer.learning.repair.scopes import Scope, matches_of
 from structominer.learning.text_map import squeeze
 from structominer.page import Page
 from structominer.sources.matches import text_of
@@ -41,7 +41,7 @@ def _share_in_common(fields: Sequence[Field[Any]], scope: Scope, page: Page) -> 
     """How much of the text that the fields read in the scope is on the page. Above 1 is certain."""
     if scope.page.markup == page.markup:
         return 3
-    old, new = scope.page.shared(Layout), page.full.shared(Layout)
+    old, new = scope.page.shared(PageIndex), page.full.shared(PageIndex)
     read = {squeeze(text) for field in fields for text in _texts_read(field, scope)}
     # Another product's page may well list this one, but will not have it for its title.
     in_title = (text for text in read if len(text) > 3 and text.casefold() in old.title)

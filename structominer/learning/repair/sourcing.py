@@ -12,8 +12,8 @@ from structominer.fields.urls import URLField
 from structominer.learning import costs
 from structominer.learning.examples import Sample, Task
 from structominer.learning.learner import ranked
-from structominer.learning.repair.spots import Spot
-from structominer.learning.repair.trials import (
+from structominer.learning.repair.locations import Location
+from structominer.learning.repair.scopes import (
     Scope,
     matches_of,
     read,
@@ -38,7 +38,7 @@ class Target(NamedTuple):
     """What a source finds, or must find, in one scope. `siblings` also belong to the record."""
 
     scope: Scope
-    spots: Sequence[Spot]
+    locations: Sequence[Location]
     siblings: tuple[Element, ...] = ()
 
 
@@ -86,12 +86,12 @@ def witnessed_texts(witnesses: Sequence[Candidate], new: Scope) -> dict[str, flo
 
 
 def _samples(
-    field: Field[Any], targets: Sequence[Target], spell: Callable[[Spot, Scope], str | None]
+    field: Field[Any], targets: Sequence[Target], spell: Callable[[Location, Scope], str | None]
 ) -> list[Sample]:
-    """The targets as examples for the learner, or none if some spot has no such spelling."""
+    """The targets as examples for the learner, or none if some location has no such spelling."""
     samples: list[Sample] = []
-    for scope, spots, siblings in targets:
-        texts = [spell(spot, scope) for spot in spots]
+    for scope, locations, siblings in targets:
+        texts = [spell(location, scope) for location in locations]
         if not all(texts):
             return []
         value = texts if takes_every_match(field) else texts[0]
@@ -99,12 +99,12 @@ def _samples(
     return samples
 
 
-def _shown_text(spot: Spot, scope: Scope) -> str:
-    return str(text_of(spot.match, scope.page))
+def _shown_text(location: Location, scope: Scope) -> str:
+    return str(text_of(location.match, scope.page))
 
 
-def _link(spot: Spot, scope: Scope) -> str | None:
-    link: str | None = read(_LINK, spot.match, scope).value
+def _link(location: Location, scope: Scope) -> str | None:
+    link: str | None = read(_LINK, location.match, scope).value
     return link
 
 
@@ -119,12 +119,12 @@ def _fitting(
 
 
 def _misfit(trial: Field[Any], target: Target) -> float | None:
-    """What it costs that a field finds other than the target's spots. `None` if it will not do."""
+    """What it costs that a field finds other than the target's locations. `None` if it will not do."""
     found = matches_of(trial, target.scope)
-    if len(found) != len(target.spots):
+    if len(found) != len(target.locations):
         return None
-    pairs = list(zip(found, target.spots, strict=True))
-    is_there = all(element_of(match) is spot.element for match, spot in pairs)
+    pairs = list(zip(found, target.locations, strict=True))
+    is_there = all(element_of(match) is location.element for match, location in pairs)
     if (reader := reader_of(trial)) is None:
         return 0 if is_there and not any(isinstance(match, str) for match in found) else None
     if any(read(reader, m, target.scope) != read(reader, s.match, target.scope) for m, s in pairs):

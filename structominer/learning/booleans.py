@@ -10,7 +10,7 @@ from structominer.errors import SchemaError
 from structominer.fields.scalars import BoolField, TextField
 from structominer.learning import costs
 from structominer.learning.examples import Sample, Task
-from structominer.learning.names import kinship
+from structominer.learning.names import name_similarity
 from structominer.learning.proposals import Proposal, for_value, in_order
 from structominer.learning.trials import Candidate, check, matching_cost, outcome, runnable
 from structominer.sources.base import Source
@@ -29,17 +29,19 @@ def propose(task: Task) -> list[Proposal]:
     if {sample.value for sample in task.shown} != {True, False}:
         return []
     sample = next(sample for sample in task.shown if sample.value)
-    texts = islice(_akin_texts(sample, task.name), _MOST_TEXTS)
+    texts = islice(_texts_like_name(sample, task.name), _MOST_TEXTS)
     found = (p for text in texts for p in for_value(sample, task.name, text, str, many=False))
     return in_order(proposal for proposal in found if proposal.cost <= costs.GOOD)
 
 
-def _akin_texts(sample: Sample, name: str) -> list[str]:
+def _texts_like_name(sample: Sample, name: str) -> list[str]:
     scope, text_map = element_of(sample.scope), sample.text_map
     pieces = [text_map.pieces[at] for at in text_map.within(scope)]
     texts = [(collapse(piece.text), piece.parent.get("class", "")) for piece in pieces]
     return [
-        text for text, names in texts if len(text) <= _LONGEST and kinship(name, f"{text} {names}")
+        text
+        for text, names in texts
+        if len(text) <= _LONGEST and name_similarity(name, f"{text} {names}")
     ]
 
 

@@ -28,8 +28,8 @@ _TOKEN = re.compile(r"[^\W\d_]+|\d+|[^\w\s]")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 
 
-class Layout:
-    """What spots need to know of their page. Made once: `page.shared(Layout)`."""
+class PageIndex:
+    """What locations need to know of their page. Made once: `page.shared(PageIndex)`."""
 
     def __init__(self, page: Page) -> None:
         self.page = page
@@ -42,10 +42,10 @@ class Layout:
         self.title = squeeze(page.root.findtext(".//title") or "").casefold()
         self.piece_at = {(piece.parent, piece.previous): at for at, piece in enumerate(pieces)}
         self.struck = {e for top in filter(is_struck, self.text_map.spans) for e in top.iter()}
-        self._spots: dict[object, Spot] = {}
+        self._locations: dict[object, Location] = {}
 
-    def spot(self, match: Match) -> Spot | None:
-        """The spot of a match, unless it stands outside the page's elements and text."""
+    def location(self, match: Match) -> Location | None:
+        """The location of a match, unless it stands outside the page's elements and text."""
         element = element_of(match)
         if element is None or element not in self.text_map.spans:
             return None
@@ -58,26 +58,26 @@ class Layout:
         elif not isinstance(match, str | etree._Element):
             return None
         key = (element, attribute_name(match), isinstance(match, str), span)
-        if key not in self._spots:
-            self._spots[key] = Spot(self, match, element, span)
-        return self._spots[key]
+        if key not in self._locations:
+            self._locations[key] = Location(self, match, element, span)
+        return self._locations[key]
 
-    def showing(self, text: str, within: Element) -> Spot | None:
-        """The first spot that shows just this text, for a value that came from JSON or the like."""
+    def showing(self, text: str, within: Element) -> Location | None:
+        """The first location that shows just this text, for a value that came from JSON or the like."""
         span = self.text_map.spans.get(within, range(0))
         for pieces in self.text_map.occurrences(squeeze(text), span) if text.strip() else ():
             holder = next(self.text_map.holders(pieces))
-            for spot in map(self.spot, [holder, *holder.xpath("text()")]):
+            for location in map(self.location, [holder, *holder.xpath("text()")]):
                 if (
-                    spot
-                    and spot.text == squeeze(text)
-                    and not (spot.is_set_aside or spot.is_struck)
+                    location
+                    and location.text == squeeze(text)
+                    and not (location.is_set_aside or location.is_struck)
                 ):
-                    return spot
+                    return location
         return None
 
-    def spots(self, roots: Sequence[Element], like: Spot) -> Iterator[Spot]:
-        """The spots at or below the roots that could take the part of another page's spot."""
+    def locations(self, roots: Sequence[Element], like: Location) -> Iterator[Location]:
+        """The locations at or below the roots that could take the part of another page's location."""
         for root in roots:
             if like.attribute:
                 matches = root.xpath(
@@ -85,17 +85,17 @@ class Layout:
                 )
             else:
                 matches = [*root.iter("*"), *root.xpath(".//text()[normalize-space()]")]
-            for spot in filter(None, map(self.spot, matches)):
-                is_all_of_element = spot.span == self.text_map.spans[spot.element]
-                if not (spot.is_text_node and is_all_of_element and not like.is_text_node):
-                    yield spot
+            for location in filter(None, map(self.location, matches)):
+                is_all_of_element = location.span == self.text_map.spans[location.element]
+                if not (location.is_text_node and is_all_of_element and not like.is_text_node):
+                    yield location
 
 
-class Spot:
+class Location:
     """An element, a text node or an attribute."""
 
-    def __init__(self, layout: Layout, match: Match, element: Element, span: range) -> None:
-        self.layout = layout
+    def __init__(self, index: PageIndex, match: Match, element: Element, span: range) -> None:
+        self.index = index
         self.match = match
         self.element = element
         self.span = span
@@ -107,15 +107,15 @@ class Spot:
         """Without whitespace. An element that shows nothing has its link or its content."""
         if isinstance(self.match, str):
             return squeeze(self.match)
-        starts, get = self.layout.text_map.starts, self.element.get
-        shown = self.layout.text_map.text[starts[self.span.start] : starts[self.span.stop]]
+        starts, get = self.index.text_map.starts, self.element.get
+        shown = self.index.text_map.text[starts[self.span.start] : starts[self.span.stop]]
         return shown or squeeze(get("content") or get("src") or get("href") or get("value") or "")
 
     @cached_property
     def _opening(self) -> str:
         if isinstance(self.match, str) or not self.span:
             return str(self.match if isinstance(self.match, str) else self.text)[:_OPENING].strip()
-        pieces = (self.layout.text_map.pieces[at].text.strip() for at in self.span[:12])
+        pieces = (self.index.text_map.pieces[at].text.strip() for at in self.span[:12])
         return " ".join(pieces)[:_OPENING]
 
     @cached_property
@@ -134,15 +134,15 @@ class Spot:
 
     @cached_property
     def after(self) -> list[str]:
-        return self._neighbours(range(self.span.stop, len(self.layout.words)))
+        return self._neighbours(range(self.span.stop, len(self.index.words)))
 
     def _neighbours(self, positions: range) -> list[str]:
-        words = (self.layout.words[at] for at in positions[: 4 * _NEIGHBOURS])
+        words = (self.index.words[at] for at in positions[: 4 * _NEIGHBOURS])
         return list(islice(filter(None, words), _NEIGHBOURS))
 
     @cached_property
     def label(self) -> str | None:
-        pair = label_of(self.match if self.is_text_node else self.element, self.layout.page)  # type: ignore[arg-type]
+        pair = label_of(self.match if self.is_text_node else self.element, self.index.page)  # type: ignore[arg-type]
         is_next_to_it = pair and pair.is_sure and self.before[:1] == [as_word(pair.label)]
         return self.before[0] if is_next_to_it else None
 
@@ -173,42 +173,44 @@ class Spot:
 
     @cached_property
     def is_in_title(self) -> bool:
-        return len(self.text) > 3 and self.text.casefold() in self.layout.title
+        return len(self.text) > 3 and self.text.casefold() in self.index.title
 
     @cached_property
     def is_set_aside(self) -> bool:
         """Whether it is hidden or in the head."""
         is_in_head = any(node.tag == "head" for node in self._ancestors)
-        return is_in_head or not is_visible(self.element, self.layout.page)
+        return is_in_head or not is_visible(self.element, self.index.page)
 
     @cached_property
     def is_struck(self) -> bool:
         """Whether all of its text is struck out."""
-        pieces = (self.layout.text_map.pieces[at] for at in self.span)
+        pieces = (self.index.text_map.pieces[at] for at in self.span)
         holders = (piece.parent for piece in pieces) if self.span else [self.element]
-        return all(holder in self.layout.struck for holder in holders)
+        return all(holder in self.index.struck for holder in holders)
 
-    def overlaps(self, other: Spot) -> bool:
+    def overlaps(self, other: Location) -> bool:
         shares_text = max(self.span.start, other.span.start) < min(self.span.stop, other.span.stop)
         return shares_text or other is self
 
 
-def representatives(spots: Iterable[Spot], known: Sequence[Spot]) -> Iterator[Spot]:
-    """The spots without the later rows of long lists, which are much like the earlier ones.
+def representatives(locations: Iterable[Location], known: Sequence[Location]) -> Iterator[Location]:
+    """The locations without the later rows of long lists, which are much like the earlier ones.
 
-    A spot with the text of a known one, or with the same text before it, always stays.
+    A location with the text of a known one, or with the same text before it, always stays.
     """
     texts, neighbours = {one.text for one in known}, {w for one in known for w in one.before[:1]}
     seen: Counter[object] = Counter()
-    for spot in spots:
-        words, at = spot.layout.words, spot.span.start - 1
-        seen[look := (spot.element.tag, spot.element.get("class"), spot.is_text_node)] += 1
+    for location in locations:
+        words, at = location.index.words, location.span.start - 1
+        seen[
+            look := (location.element.tag, location.element.get("class"), location.is_text_node)
+        ] += 1
         if (
             seen[look] <= _ROWS_COMPARED
-            or spot.text in texts
+            or location.text in texts
             or (at >= 0 and words[at] in neighbours)
         ):
-            yield spot
+            yield location
 
 
 def name_parts(text: str) -> frozenset[str]:

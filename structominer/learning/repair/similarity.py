@@ -1,4 +1,4 @@
-"""How far a spot on the new page plays the part that another played on an old one.
+"""How far a location on the new page plays the part that another played on an old one.
 
 A redesign changes some of a value's names, tags and neighbours, and seldom all. No one trait
 decides; each adds its weight.
@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Set
 
-from structominer.learning.repair.spots import Spot
+from structominer.learning.repair.locations import Location
 
 _BEFORE = (3.0, 0.6, 0.3)
 _AFTER = (1.5, 0.5, 0.3)
@@ -32,39 +32,39 @@ _STRUCK = -12.0
 """An old price keeps the place, the names and often the text of the price. None of it counts."""
 
 
-def likeness(old: Spot, new: Spot, field_names: Set[str]) -> float:
+def similarity(old: Location, new: Location, field_names: Set[str]) -> float:
     """The weight of the evidence, apart from whether the two show the very same text."""
     if bool(old.text) != bool(new.text):
         return 0
     return _by_neighbours(old, new) + _by_markup(old, new, field_names) + _by_text(old, new)
 
 
-def _by_neighbours(old: Spot, new: Spot) -> float:
-    counts = new.layout.word_counts
+def _by_neighbours(old: Location, new: Location) -> float:
+    counts = new.index.word_counts
     weight = 0.0
     for weights, ours, theirs in (_BEFORE, old.before, new.before), (_AFTER, old.after, new.after):
         for gain, one, other in zip(weights, ours, theirs, strict=False):
             # The old page's subject is no landmark on a page about something else.
-            if one == other and (one in new.layout.title or one not in old.layout.title):
+            if one == other and (one in new.index.title or one not in old.index.title):
                 weight += gain * max(counts[one] ** -0.5, 0.5)
     if old.label and new.before[:1] == [old.label]:
         weight += _SAME_LABEL
     elif new.label or (old.label and counts[old.label]):
         # A label that both pages have belongs to some other value. A new one may be a rewording.
-        is_taken = bool(old.layout.word_counts[new.label or ""] and new.label)
+        is_taken = bool(old.index.word_counts[new.label or ""] and new.label)
         weight += _OTHER_LABEL * (is_taken or bool(old.label and counts[old.label]))
     apart = abs(_depth_in_page(old) - _depth_in_page(new))
     return weight + _NEAR_ON_PAGE * max(1 - 4 * apart, 0)
 
 
-def _depth_in_page(spot: Spot) -> float:
-    return spot.span.start / (len(spot.layout.words) + 1)
+def _depth_in_page(location: Location) -> float:
+    return location.span.start / (len(location.index.words) + 1)
 
 
-def _by_markup(old: Spot, new: Spot, field_names: Set[str]) -> float:
+def _by_markup(old: Location, new: Location, field_names: Set[str]) -> float:
     tag = new.element.tag
     is_same_tag = old.element.tag == tag and old.is_text_node == new.is_text_node
-    rarity = 1 / max(old.layout.tag_counts[tag], new.layout.tag_counts[tag])
+    rarity = 1 / max(old.index.tag_counts[tag], new.index.tag_counts[tag])
     return (
         is_same_tag * (_SAME_TAG + _ONLY_SUCH_TAG * rarity)
         + _NAMES * _shared(old.names, new.names, if_none=0.2)
@@ -77,7 +77,7 @@ def _by_markup(old: Spot, new: Spot, field_names: Set[str]) -> float:
     )
 
 
-def _by_text(old: Spot, new: Spot) -> float:
+def _by_text(old: Location, new: Location) -> float:
     shorter, longer = sorted((len(old.text) + 1, len(new.text) + 1))
     return (
         _SAME_KIND * (old.kind == new.kind)

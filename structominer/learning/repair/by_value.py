@@ -1,4 +1,4 @@
-"""Mends a field from its value alone, where no old page shows where that stood."""
+"""Repairs a field from its value alone, where no old page shows where that stood."""
 
 from __future__ import annotations
 
@@ -10,20 +10,20 @@ from structominer.fields.base import Field
 from structominer.fields.description import children_of, describe, evolve
 from structominer.learning.examples import Sample
 from structominer.learning.repair.choosing import quoted_texts
-from structominer.learning.repair.sourcing import learn_candidates
-from structominer.learning.repair.spots import Layout, as_word
-from structominer.learning.repair.trials import (
+from structominer.learning.repair.locations import PageIndex, as_word
+from structominer.learning.repair.scopes import (
     Scope,
     matches_of,
     run,
     takes_every_match,
 )
+from structominer.learning.repair.sourcing import learn_candidates
 from structominer.storage import encode
 
 _CANDIDATES = 30
 
 
-def mend_to_give(
+def repair_to_give(
     field: Field[Any], scope: Scope, value: Any, old: Sequence[Scope]
 ) -> Field[Any] | None:
     """The field with sources that make it give the value, as a snapshot holds that.
@@ -34,26 +34,28 @@ def mend_to_give(
     was_in_force = any(not _reads_struck_text(field, one) for one in old)
     sample = Sample(1, scope.page, scope.match, _as_example(field, value))
     for candidate in learn_candidates(describe(field).name, [sample], _CANDIDATES):
-        mended = _grafted(field, candidate.field)
-        if was_in_force and _reads_struck_text(mended, scope):
+        repaired = _with_sources_of(field, candidate.field)
+        if was_in_force and _reads_struck_text(repaired, scope):
             continue
-        if gives(mended, scope, value) and not _fits_by_chance(field, mended, old):
-            return _with_fewest_changes(field, mended, lambda trial: gives(trial, scope, value))
+        if gives(repaired, scope, value) and not _fits_by_chance(field, repaired, old):
+            return _with_fewest_changes(field, repaired, lambda trial: gives(trial, scope, value))
     return None
 
 
 def _reads_struck_text(field: Field[Any], scope: Scope) -> bool:
-    spots = map(scope.page.shared(Layout).spot, matches_of(field, scope)[:1])
-    return any(spot and spot.is_struck for spot in spots)
+    locations = map(scope.page.shared(PageIndex).location, matches_of(field, scope)[:1])
+    return any(location and location.is_struck for location in locations)
 
 
-def _fits_by_chance(field: Field[Any], mended: Field[Any], old: Sequence[Scope]) -> bool:
+def _fits_by_chance(field: Field[Any], repaired: Field[Any], old: Sequence[Scope]) -> bool:
     """Whether it quotes a text, or gives the right value, on some old pages and not on others."""
-    texts = [one.page.shared(Layout).folded_text for one in old]
-    for word in map(as_word, quoted_texts(describe(mended).sources)):
+    texts = [one.page.shared(PageIndex).folded_text for one in old]
+    for word in map(as_word, quoted_texts(describe(repaired).sources)):
         if len({word in text for text in texts}) > 1:
             return True
-    return len({run(mended, one) == run(field, one) for one in old if matches_of(mended, one)}) > 1
+    return (
+        len({run(repaired, one) == run(field, one) for one in old if matches_of(repaired, one)}) > 1
+    )
 
 
 def gives(field: Field[Any], scope: Scope, value: Any) -> bool:
@@ -78,7 +80,7 @@ def _as_example(field: Field[Any], value: Any) -> Any:
     return [{"key": key, "item": item} for key, item in value.items()]
 
 
-def _grafted(field: Field[Any], learned: Field[Any]) -> Field[Any]:
+def _with_sources_of(field: Field[Any], learned: Field[Any]) -> Field[Any]:
     """The user's field with the learned one's sources, at every depth that they share."""
     theirs = (
         children_of(children_of(learned)["item"])
@@ -86,7 +88,7 @@ def _grafted(field: Field[Any], learned: Field[Any]) -> Field[Any]:
         else children_of(learned)
     )
     parts = {
-        name: _grafted(p, theirs[name]) if name in theirs else p
+        name: _with_sources_of(p, theirs[name]) if name in theirs else p
         for name, p in children_of(field).items()
     }
     sources = describe(learned).sources

@@ -13,7 +13,7 @@ _NUMBERS_AND_MARKS = re.compile(r"[\d ()+./-]{7,}", re.ASCII)
 _LONGEST = 50
 
 
-def likeness_test(values: Sequence[Any]) -> str | None:
+def value_predicate(values: Sequence[Any]) -> str | None:
     """A unit that all the measures name, or the pattern that all the codes have.
 
     Names are never used: that three cars are all Hyundais says nothing of the fourth.
@@ -29,7 +29,7 @@ def likeness_test(values: Sequence[Any]) -> str | None:
     return None
 
 
-def unit_test(after: str) -> str | None:
+def unit_predicate(after: str) -> str | None:
     """The word after a number, less a plural's ending: it tells `2 baths` from `3 beds`."""
     unit = _UNIT.match(f"0{after}", 1 + after.startswith(" "))
     return unit and f"contains(., {quote(re.sub(r'(?<=...)s$', '', unit[0]))})"

@@ -1,4 +1,4 @@
-"""Mends a field by likeness to the old pages: its own source first, then its children's."""
+"""Repairs a field by similarity to the old pages: its own source first, then its children's."""
 
 from __future__ import annotations
 
@@ -11,15 +11,15 @@ from structominer.fields.collections import Collection
 from structominer.fields.description import children_of, describe, evolve
 from structominer.learning.examples import spread
 from structominer.learning.repair.choosing import Chooser
-from structominer.learning.repair.counterparts import Examples, Search
-from structominer.learning.repair.sourcing import Target
-from structominer.learning.repair.trials import (
+from structominer.learning.repair.counterparts import CounterpartSearch, Examples
+from structominer.learning.repair.scopes import (
     Scope,
     matches_of,
     reader_of,
     run,
     takes_every_match,
 )
+from structominer.learning.repair.sourcing import Target
 from structominer.page import Page
 from structominer.sources.all_of import AllOf
 from structominer.sources.matches import element_of
@@ -30,8 +30,8 @@ _MOST_RECORDS = 4
 _RECORDS_FOR_A_RARE_CHILD = 60
 
 
-class Mender:
-    """Mends the fields for one new page, and notes in `doubts` what it could not.
+class SimilarityRepairer:
+    """Repairs the fields for one new page, and notes in `doubts` what it could not.
 
     Scopes on further new pages only help to choose between sources.
     """
@@ -41,20 +41,20 @@ class Mender:
         self.is_same_page = is_same_page
         self.doubts: list[tuple[Element, Any]] = []
 
-    def mend(self, field: Field[Any], old: Sequence[Scope], new: Sequence[Scope]) -> Field[Any]:
+    def repair(self, field: Field[Any], old: Sequence[Scope], new: Sequence[Scope]) -> Field[Any]:
         """The field with new sources where it needs them. The likeliest old scope comes first."""
-        mended = field
+        repaired = field
         if any(not getattr(source, "is_scope", False) for source in describe(field).sources):
-            mended = self._mend_source(field, old, new)
-        old_inside, new_inside = scopes_inside(field, old), scopes_inside(mended, new)
+            repaired = self._repair_source(field, old, new)
+        old_inside, new_inside = scopes_inside(field, old), scopes_inside(repaired, new)
         if not old_inside or not new_inside or reader_of(field) is not None:
-            return mended
+            return repaired
         parts = {
-            name: self.mend(p, old_inside, new_inside) for name, p in children_of(field).items()
+            name: self.repair(p, old_inside, new_inside) for name, p in children_of(field).items()
         }
-        return evolve(mended, children=parts)
+        return evolve(repaired, children=parts)
 
-    def _mend_source(
+    def _repair_source(
         self, field: Field[Any], old: Sequence[Scope], new: Sequence[Scope]
     ) -> Field[Any]:
         on_first_page = [scope for scope in new if scope.page is self.page]
@@ -83,13 +83,19 @@ class Mender:
         new: Sequence[Scope],
         *,
         is_lost: bool,
-    ) -> list[Search]:
+    ) -> list[CounterpartSearch]:
         """The search in each of a few new scopes, given the old ones that had a match."""
         if self.is_same_page:
             pairs = [(Examples(field, [old[at]]), new[at]) for at in had if at < len(new)]
-            return [Search(one, scope, is_same_page=True) for one, scope in pairs if one.targets]
+            return [
+                CounterpartSearch(one, scope, is_same_page=True)
+                for one, scope in pairs
+                if one.targets
+            ]
         examples = Examples(field, [old[at] for at in had])
-        searches = (Search(examples, s, is_same_page=False) for s in new if examples.targets)
+        searches = (
+            CounterpartSearch(examples, s, is_same_page=False) for s in new if examples.targets
+        )
         first = list(islice(searches, _MOST_RECORDS))
         is_rare = had[-1] >= _MOST_RECORDS or len(had) < min(len(old), _MOST_RECORDS)
         if not (is_lost and is_rare):
@@ -98,29 +104,29 @@ class Mender:
         found = filter(_is_whole, chain(first, islice(searches, _RECORDS_FOR_A_RARE_CHILD)))
         return list(islice(found, _MOST_RECORDS)) or first
 
-    def _stays(self, field: Field[Any], searches: Sequence[Search]) -> bool:
+    def _stays(self, field: Field[Any], searches: Sequence[CounterpartSearch]) -> bool:
         fails = reader_of(field) is not None and any(run(field, s.new).errors for s in searches)
         if fails:
-            return all(search.is_at_best_spot() for search in searches)
+            return all(search.is_at_best_location() for search in searches)
         # A label or a property says what it finds. Only a selector can slip to something else.
         if not any(isinstance(source, Selector) for source in describe(field).searched):
             return True
         return 2 * sum(search.is_in_place() for search in searches) >= len(searches)
 
-    def _doubt(self, search: Search) -> None:
+    def _doubt(self, search: CounterpartSearch) -> None:
         values: dict[str, tuple[Element, Any]] = {}
-        for spot in sorted(search.readable, key=search.is_fixed_wording):
-            value = search.value_at(spot)
-            values.setdefault(repr(value), (spot.element, value))
+        for location in sorted(search.readable, key=search.is_fixed_wording):
+            value = search.value_at(location)
+            values.setdefault(repr(value), (location.element, value))
         self.doubts += list(values.values())[:3]
 
 
-def _is_whole(search: Search) -> bool:
+def _is_whole(search: CounterpartSearch) -> bool:
     """Whether there is a counterpart. That of an `AllOf` needs an item for each of its sources."""
     parts = max(
         len(s.sources) if isinstance(s, AllOf) else 1 for s in describe(search.field).searched
     )
-    fewest = min(parts, *(len(example.spots) for example in search.examples))
+    fewest = min(parts, *(len(example.locations) for example in search.examples))
     return len(search.counterpart) >= fewest
 
 

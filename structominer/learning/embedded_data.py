@@ -15,7 +15,7 @@ from structominer.embedded.types import key_of, short_name, with_subtypes
 from structominer.errors import ConversionError
 from structominer.learning import costs
 from structominer.learning.examples import Sample
-from structominer.learning.names import kinship, lasting_part
+from structominer.learning.names import lasting_part, name_similarity
 from structominer.learning.spellings import converts, may_hold, spans_of
 from structominer.learning.steps import is_identifier
 from structominer.page import Page
@@ -35,7 +35,7 @@ _FAMILIES = ("Article", "Product", "Event", "LocalBusiness")
 _PLAIN_KEY = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 
 
-class Entry(NamedTuple):
+class DataText(NamedTuple):
     """A text in some data, and the way to it."""
 
     cost: float
@@ -72,12 +72,14 @@ def holder_paths(sample: Sample, name: str, value: Any, kind: type, many: bool) 
     ]
 
 
-def _paths(entry: Entry, keys: Keys, name: str, many: bool, needs_hole: bool) -> Iterator[DataPath]:
+def _paths(
+    entry: DataText, keys: Keys, name: str, many: bool, needs_hole: bool
+) -> Iterator[DataPath]:
     names = [key for key in keys if isinstance(key, str)]
     cost = entry.cost + costs.STEP * len(names[1:])
     # "name" is what `author.name` is, and not what a field called `name` or `title` asks for.
     telling = names[:-1] if names[1:] and names[-1] == "name" else names
-    cost += kinship(name, " ".join(telling[-2:]))
+    cost += name_similarity(name, " ".join(telling[-2:]))
     option, argument = entry.holder
     if option == "type":
         # An article's name is that of its page, often with the site's.
@@ -107,7 +109,7 @@ def _jmespath(keys: Keys, spread: Sequence[int]) -> str:
     return "".join(steps).removeprefix(".") or "@"
 
 
-def _entries_of(sample: Sample, value: Any, kind: type) -> Iterator[tuple[Entry, bool]]:
+def _entries_of(sample: Sample, value: Any, kind: type) -> Iterator[tuple[DataText, bool]]:
     """The entries that are the value or hold it, and whether it is only part of each."""
     longest = len(str(value)) + _LONGEST_SURROUNDINGS
     for entry in _entries(sample, value):
@@ -118,31 +120,31 @@ def _entries_of(sample: Sample, value: Any, kind: type) -> Iterator[tuple[Entry,
                 yield entry, True
 
 
-def _entries(sample: Sample, value: Any) -> Iterator[Entry]:
+def _entries(sample: Sample, value: Any) -> Iterator[DataText]:
     scope, page = sample.scope, sample.page
     if isinstance(scope, SchemaItem):
-        yield from _in_thing(scope, page, partial(Entry, costs.SCHEMA_ORG, ("type", None)))
+        yield from _in_item(scope, page, partial(DataText, costs.SCHEMA_ORG, ("type", None)))
     elif isinstance(scope, Data):
-        yield from _in_json(scope.value, partial(Entry, costs.SCHEMA_ORG, ("css", None)))
+        yield from _in_json(scope.value, partial(DataText, costs.SCHEMA_ORG, ("css", None)))
     elif sample.is_whole_page:
         yield from page.shared(_in_items)
         yield from _in_scripts(page, value)
 
 
-def _in_items(page: Page) -> list[Entry]:
+def _in_items(page: Page) -> list[DataText]:
     items = [i for i in page.shared(Catalog).items if i.parent is None or i.role == "mainentity"]
     firsts = {_lasting_type(i): i for i in reversed(items) if i.type_names}
     subject = max(firsts.values(), key=_prominence, default=None)
-    entries: list[Entry] = []
+    entries: list[DataText] = []
     for type_name, item in reversed(firsts.items()):
         if _PLAIN_KEY.fullmatch(type_name):
             is_about_site = item.is_a(*_AROUND_THE_SUBJECT, "Organization", "Person")
             cost = costs.SCHEMA_ORG + costs.MINOR_ITEM * (item is not subject) * (1 + is_about_site)
             try:
-                thing = SchemaItem(page.shared(Catalog).main(type_name) or [item])
+                schema_item = SchemaItem(page.shared(Catalog).main(type_name) or [item])
             except ConversionError:
                 continue  # The main item of this type may be in a broken block.
-            entries += _in_thing(thing, page, partial(Entry, cost, ("type", type_name)))
+            entries += _in_item(schema_item, page, partial(DataText, cost, ("type", type_name)))
     return entries
 
 
@@ -157,19 +159,19 @@ def _prominence(item: Item) -> tuple[bool, int]:
     return not item.is_a(*_AROUND_THE_SUBJECT), len(list(item.names()))
 
 
-def _in_thing(
-    thing: SchemaItem, page: Page, entry: Callable[[Keys, str], Entry], keys: Keys = ()
-) -> Iterator[Entry]:
-    names = dict.fromkeys(name for item in thing.descriptions for name in item.names())
+def _in_item(
+    schema_item: SchemaItem, page: Page, entry: Callable[[Keys, str], DataText], keys: Keys = ()
+) -> Iterator[DataText]:
+    names = dict.fromkeys(name for item in schema_item.descriptions for name in item.names())
     for name in filter(_PLAIN_KEY.fullmatch, names):
-        for match in thing.at((key_of(name),), every=True):
+        for match in schema_item.at((key_of(name),), every=True):
             if not isinstance(match, SchemaItem):
                 yield entry((*keys, name), text_of(match, page))
             elif len(keys) < _DEEPEST_ITEM - 1:
-                yield from _in_thing(match, page, entry, (*keys, name))
+                yield from _in_item(match, page, entry, (*keys, name))
 
 
-def _in_scripts(page: Page, value: Any) -> Iterator[Entry]:
+def _in_scripts(page: Page, value: Any) -> Iterator[DataText]:
     # Anything else may be escaped in the script.
     word = max(re.findall("[A-Za-z0-9]+", value), key=len, default="") if type(value) is str else ""
     for script in page.root.iter("script"):
@@ -185,10 +187,12 @@ def _in_scripts(page: Page, value: Any) -> Iterator[Entry]:
                 holder = "css", 'script[type="application/json"]'
             else:
                 continue
-            yield from _in_json(block.value, partial(Entry, costs.SCRIPT_JSON, holder))
+            yield from _in_json(block.value, partial(DataText, costs.SCRIPT_JSON, holder))
 
 
-def _in_json(data: Any, entry: Callable[[Keys, str], Entry], keys: Keys = ()) -> Iterator[Entry]:
+def _in_json(
+    data: Any, entry: Callable[[Keys, str], DataText], keys: Keys = ()
+) -> Iterator[DataText]:
     if not isinstance(data, dict | list):
         yield entry(keys, Data(data).text)
     elif len(keys) < _DEEPEST_JSON:

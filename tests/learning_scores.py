@@ -1,4 +1,4 @@
-"""Scores a learner on the corpora, for `learning.py` and the corpus tests.
+"""Scores a learner on the corpora, for the benchmarks and the corpus tests.
 
 A site's first pages train (three, or one for recipes) and the rest test. Each attribute is learned
 alone, as text: as a list if any training page has several values. Whitespace is ignored. A third of
@@ -8,11 +8,12 @@ the sites, chosen by a hash of their names, were set aside while the learner was
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
-from harness import load_corpus
+from corpora import load_corpus
 
-from structominer import LearningError
+from structominer import LearningError, discover
 from structominer.learning import learn
 
 TRAINING_PAGES = {"swde": 3, "books": 3, "recipes": 1}
@@ -81,3 +82,37 @@ def score(found: list[Answer]) -> tuple[float, float, float]:
         counts.update(right=answer.is_right, given=bool(answer.given), wanted=bool(answer.labels))
     right, given, wanted = counts["right"], counts["given"], counts["wanted"]
     return right / max(given, 1), right / max(wanted, 1), 2 * right / max(given + wanted, 1)
+
+
+def list_f1(columns, titles):
+    """The best column's F1 against the titles, as sets of texts without whitespace."""
+    wanted = {"".join(title.split()) for title in titles}
+    sets = ({"".join(text.split()) for text in texts if isinstance(text, str)} for texts in columns)
+    return max((2 * len(found & wanted) / (len(found) + len(wanted)) for found in sets), default=0)
+
+
+def learned_columns(row):
+    cls = learn([(row["page"], {"titles": [*row["titles"][:3], ...]})])
+    return [cls(row["page"])["titles"]]
+
+
+def discovered_columns(row):
+    records = next(iter(discover(row["page"], typed=False)(row["page"]).values()))
+    return [[record[name] for record in records] for name in records[0]]
+
+
+def details_found(cls, rows):
+    """Right answers and labelled values on pages 6 to 10, by the fields that fit 1 to 5 best."""
+    documents = [cls(row["page"], strict=False) for row in rows]
+
+    def right(attribute, numbers, name):
+        values = ((documents[n][name], rows[n]["values"][attribute]) for n in numbers)
+        texts = (pair for pair in values if not (pair[0] and isinstance(pair[0][0], dict)))
+        return sum(Answer("", attribute, value, labels).is_right for value, labels in texts)
+
+    found = wanted = 0
+    for attribute in rows[0]["values"]:
+        best = max(documents[0], key=partial(right, attribute, range(5)))
+        found += right(attribute, range(5, 10), best)
+        wanted += sum(bool(row["values"][attribute]) for row in rows[5:])
+    return found, wanted
