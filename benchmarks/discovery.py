@@ -5,12 +5,10 @@ For `discover` the texts are the best column of the list. For details, `discover
 of a `swde` site; each attribute takes the field that fits those best, and is scored by its recall
 on the site's other five. Times are CPU time, parsing included.
 
-The peers are autoscraper (see `learning.py`) and, for the main list, a plain rule: the siblings of
-one tag and class with the most text, each read by its first heading or link.
+The peer is autoscraper, installed as `learning.py` describes.
 """
 
 import time
-from collections import defaultdict
 from contextlib import suppress
 from functools import partial
 from statistics import fmean, median
@@ -26,7 +24,6 @@ from structominer import (
     TextField,
     discover,
     learn,
-    parse,
 )
 from structominer.learning.repair import SavedPage, propose_repairs
 from structominer.page import load_page
@@ -39,17 +36,6 @@ def by_autoscraper(row):
     return [
         train_autoscraper([(html, {"titles": row["titles"][:3]})]).get_result_similar(html=html)
     ]
-
-
-def by_most_text(row):
-    groups = defaultdict(list)
-    for element in parse(row["page"]).iterfind("body//*"):
-        if element.tag not in ("script", "style"):
-            groups[element.getparent(), element.tag, element.get("class")].append(element)
-    lists = (rows for rows in groups.values() if len(rows) > 3)
-    rows = max(lists, key=lambda rows: sum(len(e.xpath("normalize-space()")) for e in rows))
-    paths = ("(.//h2|.//h3|.//h4|.//h5)[1]", "(descendant-or-self::a[normalize-space()])[1]")
-    return [[element.xpath(f"string({path})") for element in rows] for path in paths]
 
 
 def timed(function, *arguments):
@@ -65,11 +51,7 @@ def summary(job, scores, seconds):
 
 def listings():
     rows = [row for row in load_corpus("listings") if row["titles"]]
-    tools = {
-        "learn, three titles": learned_columns,
-        "discover": discovered_columns,
-        "most text": by_most_text,
-    }
+    tools = {"learn, three titles": learned_columns, "discover": discovered_columns}
     for job, tool in (tools | ({"autoscraper": by_autoscraper} if HAS_PEER else {})).items():
         runs = [timed(tool, row) for row in rows]
         scores = [list_f1(c or (), row["titles"]) for (c, _), row in zip(runs, rows, strict=True)]

@@ -34,6 +34,7 @@ from redesigns import REDESIGNS, redesigned
 
 from structominer import CSS, Document, LearningError, ListField, TextField, XPath, learn
 from structominer.cli.commands.repair import saved_page
+from structominer.fields.description import evolve
 from structominer.learning.repair import propose_repairs
 from structominer.learning.text_map import squeeze
 from structominer.monitoring.drift import Profile, compare
@@ -85,12 +86,10 @@ class Site:
                 yield style, max(fields, key=lambda field: self._fit(attribute, field))
         wanted = [{attribute: (texts if many else texts[0]) if texts else None} for texts in values]
         try:
-            learned = (
-                learn(zip(self.pages, wanted, strict=False))._fields[attribute]._mutable_copy()
-            )
+            learned = getattr(learn(zip(self.pages, wanted, strict=False)), attribute)
         except LearningError:
             return
-        vars(learned).update({"_min_items": 0} if many else {"_default": None})
+        learned = evolve(learned, min_items=0, optional=not many)
         yield "learned", learned
 
     def _fit(self, attribute, field):

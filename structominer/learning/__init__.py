@@ -12,8 +12,8 @@ Start with `learner`, which leads each field through these steps:
 
 `singles`, `booleans`, `lists` and `records` each take one shape of value through steps 2 and 3. Where
 no source fits as it is, `narrowing` adds tests to one and `joining` combines several.
-`similar` finds the rest of a list that ends in `...`. `examples` reads what `learn` is given,
-and `notation` what the command is given.
+`similar` finds the rest of a list that ends in `...`. `examples` reads what `learn` is given, and
+`notation` what the command is given.
 
 `discovery` and `repair` are its clients: they find the values, and it writes the sources.
 """

@@ -17,6 +17,10 @@ from structominer.values.text import collapse
 
 _SHOWN = 100
 _MOST_CHECKED = 200
+_NOT_SEARCHED = (
+    ". The page's source has it, but the search does not reach into comments, parts of words, "
+    "long texts or deeply nested data"
+)
 
 
 def check_consistent(task: Task) -> None:
@@ -46,19 +50,11 @@ def missing_value(task: Task) -> LearningError | None:
                     "page has words of its own, give an example of each answer and name the field "
                     "after them"
                 )
-            if (
-                sample.is_whole_page
-                and isinstance(value, str)
-                and value in (sample.page.text or "")
-            ):
-                return LearningError(
-                    f"{task.path}: {_shown(value)} is in the source of example {sample.number}, "
-                    "but the search, which is bounded, found no field for it: it may be in a "
-                    "comment, in part of a word, in a long text or deep in a script"
-                )
+            in_source = sample.is_whole_page and str(value) in (sample.page.text or "")
             return LearningError(
                 f"{task.path}: {_shown(value)} is not {where} of example {sample.number}; "
                 + (f"the nearest text is {_shown(nearest)}" if nearest else "it has no text")
+                + _NOT_SEARCHED * in_source
             )
     return None
 

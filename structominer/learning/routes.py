@@ -13,7 +13,7 @@ from structominer.learning.examples import Sample
 from structominer.learning.names import name_similarity
 from structominer.learning.places import Place
 from structominer.learning.predicates import unit_predicate
-from structominer.learning.steps import Describer, ElementTest
+from structominer.learning.steps import HEADING_TAGS, Describer, ElementTest
 from structominer.sources.matches import element_of
 from structominer.values.text import Element
 from structominer.xpath.syntax import quote
@@ -136,7 +136,10 @@ class Router:
             for step, cost in self._positions(path[-1]):
                 yield start.descendant(step, cost + 3 * costs.STEP)
             for at in range(max(len(path) - 3, 0), len(path) - 1):
-                via = start.descendant(self.describer.tag(path[at]), 2 * costs.STEP - 0.01)
+                # In a record, `h3 > a` says more than `a`, which a new link would take over.
+                is_heading = start.xpath == "." and path[at].tag in HEADING_TAGS
+                cost = 0 if is_heading else 2 * costs.STEP
+                via = start.descendant(self.describer.tag(path[at]), cost)
                 yield self._plain(via, path[at + 1 :])
         if len(path) <= _LONGEST_PATH:
             yield self._plain(start._replace(cost=start.cost + costs.STEP), path)

@@ -14,13 +14,13 @@ from structominer.analysis.visibility import is_rendered, is_struck
 from structominer.fields.urls import URLField
 from structominer.learning.examples import Sample
 from structominer.learning.names import is_style, lasting_part
+from structominer.learning.steps import HEADING_TAGS
 from structominer.learning.text_map import TextNode
 from structominer.learning.trials import outcome, runnable
 from structominer.sources.matches import element_of, text_of
 from structominer.values.tags import BLOCK_TAGS
 from structominer.values.text import Element, collapse
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 OWN_LABEL = re.compile(r"([^\W\d][^:：]{0,39})[:：](?!//)\s*(?=\S)")
 """As in `Weight: 2 kg`."""
 
@@ -145,8 +145,8 @@ class CellReader:
         if tag in ("td", "th"):
             return parent.slot, column_of(element)
         # Cards differ in their wrappers, so a name counts wherever it stands.
-        if tag in HEADINGS or tag in ("time", "img"):
-            return tag if tag not in HEADINGS else "heading"
+        if tag in HEADING_TAGS or tag in ("time", "img"):
+            return tag if tag not in HEADING_TAGS else "heading"
         return (tag, name) if name and parent.slot != "heading" else (parent.slot, tag)
 
     def _addresses(self, element: Element, own: _Parent) -> Iterator[ValueCell]:
@@ -160,8 +160,8 @@ class CellReader:
     def _is_one_value(self, element: Element, content: Sequence[Element | TextNode]) -> bool:
         """Whether it is a heading or a line of text, and not a label with its value."""
         texts = [collapse(part.text) for part in content if isinstance(part, TextNode)]
-        if not len(element) or element.tag in HEADINGS:
-            return bool(texts) or element.tag in HEADINGS
+        if not len(element) or element.tag in HEADING_TAGS:
+            return bool(texts) or element.tag in HEADING_TAGS
         own = [text for text in texts if text not in self.wording and _ALPHANUMERIC.search(text)]
         if not own:
             return self._is_split_price(element)
@@ -195,7 +195,7 @@ class CellReader:
         if not own.is_taken:
             self.label = text if text in self.wording else None
             # A title may have a colon too.
-            is_title = element.tag in ("a", *HEADINGS)
+            is_title = element.tag in ("a", *HEADING_TAGS)
             if not (is_title or (label or "").endswith(COLONS)) and (
                 opening := OWN_LABEL.match(text)
             ):

@@ -14,7 +14,6 @@ from structominer.analysis.pairs import label_of
 from structominer.analysis.pairs.items import COLONS
 from structominer.analysis.regions import Region, is_peripheral, regions_of
 from structominer.learning.discovery.cells import (
-    HEADINGS,
     OWN_LABEL,
     CellKind,
     CellReader,
@@ -23,6 +22,7 @@ from structominer.learning.discovery.cells import (
 )
 from structominer.learning.examples import Sample
 from structominer.learning.names import words_of
+from structominer.learning.steps import HEADING_TAGS
 from structominer.page import Page
 from structominer.values.text import Element, collapse
 
@@ -75,8 +75,8 @@ class CellColumn:
     def heading(self) -> str | None:
         """The tag of the heading that its values are in."""
         element = self.first.element
-        around = (element, *element.iterancestors(*HEADINGS))
-        return next((str(node.tag) for node in around if node.tag in HEADINGS), None)
+        around = (element, *element.iterancestors(*HEADING_TAGS))
+        return next((str(node.tag) for node in around if node.tag in HEADING_TAGS), None)
 
     @cached_property
     def label(self) -> str | None:
@@ -201,7 +201,7 @@ def _may_be_fact(cell: ValueCell, labels: set[str], sample: Sample) -> bool:
 
 
 def _is_subject(cell: ValueCell, sample: Sample) -> bool:
-    if cell.element.tag not in HEADINGS[:2] or " " not in cell.text:
+    if cell.element.tag not in HEADING_TAGS[:2] or " " not in cell.text:
         return False
     is_aside = regions_of(cell.element, sample.page) - {Region.MAIN}
     return not is_aside and cell.text in collapse(sample.page.root.findtext("head/title") or "")

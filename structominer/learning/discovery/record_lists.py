@@ -12,10 +12,11 @@ from statistics import fmean, median_low
 from typing import NamedTuple
 
 from structominer.analysis.regions import PERIPHERAL, Region, region_by_heading, regions_of
-from structominer.learning.discovery.cells import HEADINGS, column_of, signature
+from structominer.learning.discovery.cells import column_of, signature
 from structominer.learning.examples import spread
 from structominer.learning.names import is_style, words_of
 from structominer.learning.similar import RowSet
+from structominer.learning.steps import HEADING_TAGS
 from structominer.learning.text_map import TextMap
 from structominer.page import Page
 from structominer.sources.matches import is_visible
@@ -135,7 +136,7 @@ class _Scorer:
             path: list[object] = []
             for node in (element, *islice(element.iterancestors(), 2)):
                 path.append(column_of(node) if node.tag == "td" else signature(node))
-                if signature(node)[1] or node.tag in ("td", "li", *HEADINGS):
+                if signature(node)[1] or node.tag in ("td", "li", *HEADING_TAGS):
                     break
             self._slots[element] = hash(tuple(path))
         return self._slots[element]
@@ -201,7 +202,9 @@ class _Scorer:
 
         has_boxes = share(*_CONTROLS) * (1 - share("img"))
         factor = (1 + 1.5 * group.linked_share()) * (1 + share("img", "picture"))
-        return factor * (1 + 0.5 * share(*HEADINGS)) * (1 - 0.8 * has_boxes) / (1 + group.run / 10)
+        return (
+            factor * (1 + 0.5 * share(*HEADING_TAGS)) * (1 - 0.8 * has_boxes) / (1 + group.run / 10)
+        )
 
     def _placement(self, rows: Sequence[Element]) -> float:
         weights = []

@@ -63,7 +63,7 @@ class PageIndex:
         return self._locations[key]
 
     def showing(self, text: str, within: Element) -> Location | None:
-        """The first location that shows just this text, for a value that came from JSON or the like."""
+        """The first location that shows just this text, for a value from embedded data."""
         span = self.text_map.spans.get(within, range(0))
         for pieces in self.text_map.occurrences(squeeze(text), span) if text.strip() else ():
             holder = next(self.text_map.holders(pieces))
@@ -77,7 +77,7 @@ class PageIndex:
         return None
 
     def locations(self, roots: Sequence[Element], like: Location) -> Iterator[Location]:
-        """The locations at or below the roots that could take the part of another page's location."""
+        """The locations at or below the roots that are of the same sort as another page's."""
         for root in roots:
             if like.attribute:
                 matches = root.xpath(

@@ -119,7 +119,7 @@ def _fitting(
 
 
 def _misfit(trial: Field[Any], target: Target) -> float | None:
-    """What it costs that a field finds other than the target's locations. `None` if it will not do."""
+    """The cost of reading the target's values elsewhere, or `None` if they are not its values."""
     found = matches_of(trial, target.scope)
     if len(found) != len(target.locations):
         return None
