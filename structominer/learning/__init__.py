@@ -10,8 +10,8 @@ Start with `learner`, which leads each field through these steps:
 4. Rank those that pass: `trials.rank`, by the weights in `costs` and the judgements in `names`.
 5. Make the class (`classes`) and print it (`printing`), or say why there is none (`failures`).
 
-`singles`, `booleans`, `lists` and `records` each take one shape of value through steps 2 and 3. Where
-no source fits as it is, `narrowing` adds tests to one and `joining` combines several.
+`singles`, `booleans`, `lists` and `records` each take one shape of value through steps 2 and 3.
+Where no source fits as it is, `narrowing` adds tests to one and `joining` combines several.
 `similar` finds the rest of a list that ends in `...`. `examples` reads what `learn` is given, and
 `notation` what the command is given.
 

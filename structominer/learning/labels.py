@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from structominer.learning import costs
 from structominer.learning.names import name_similarity
 from structominer.learning.places import Place
 from structominer.learning.routes import XML_SPACE, Route, Router
-from structominer.learning.text_map import TextNode
+from structominer.learning.text_map import TextMap, TextNode
 from structominer.page import Page
 from structominer.sources.matches import element_of
 from structominer.values.text import Element, collapse
@@ -26,6 +27,7 @@ _LONGEST_LABEL = 45
 _NEAR = 4
 _FAR = 40
 _MOST_PASSED = 3
+_MOST_REPEATS = 100
 
 
 class NearbyLabel(NamedTuple):
@@ -45,6 +47,7 @@ class _LabelCosts:
     def __init__(self, page: Page) -> None:
         self._page = page
         self._title = collapse(page.root.findtext("head/title") or "")
+        self.counts = Counter(collapse(node.text) for node in page.shared(TextMap).pieces)
         self._costs: dict[TextNode, float | None] = {}
 
     def cost(self, piece: TextNode, text: str) -> float | None:
@@ -82,6 +85,12 @@ def captions(router: Router, place: Place) -> Iterator[NearbyLabel]:
         if (cost := label_costs.cost(piece, text)) is None or text in items:
             passed += 0.8 * any(map(str.isalnum, text))
             continue
+        if (
+            label_costs.counts[text] > _MOST_REPEATS
+            and router.sample.is_whole_page
+            and not router.many
+        ):
+            continue  # It stands in each row of a list, and so names no one value.
         gain = name_similarity(name, text)
         if distance <= _NEAR or (gain and cost < costs.PLAIN_WORDS):
             cost = min(cost, costs.HEADING) if gain else cost

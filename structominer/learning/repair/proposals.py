@@ -153,7 +153,7 @@ class _Repairer:
         """Whether the field finds nothing, or a list that lacks some of the known items."""
         value = run(field, self.new).value
         if isinstance(value, list) and isinstance(known, list):
-            return any(item not in value for item in known)
+            return not set(map(repr, known)) <= set(map(repr, value))
         return not matches_of(field, self.new)
 
     def _known(
