@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 
 from lxml import etree
@@ -14,6 +15,8 @@ from structominer.values.text import Element
 
 if PARSER_IS_OLD:
     from structominer.page.old_parser import rewrite
+
+_starts_with_rows = re.compile(rb"(?is)(?:\s|<!--.*?-->)*+<t(?:[rdh]|head|body|foot)[\s>]").match
 
 
 class _Parsers(threading.local):
@@ -38,6 +41,11 @@ def parse_html(markup: bytes | Markup) -> Element:
         for element in root.iter("*"):
             element.sourceline = 0  # type: ignore[misc]
     return root
+
+
+def with_table_around_rows(markup: bytes) -> bytes:
+    """A fragment that starts with rows or cells is meant for a table. Outside one they are lost."""
+    return b"<table>" + markup if _starts_with_rows(markup) else markup
 
 
 def parse_view(view: View) -> Element:

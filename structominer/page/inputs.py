@@ -129,7 +129,9 @@ def _from_markup(
             # JSON has no tree: tags in its strings are escaped, and would be misread.
             return Page(content, url, False, etree.Element("html"), legacy)
         is_xml = is_xml if format else decoding.is_xml(content, content_type)
-    return Page(content, url, is_xml, None, legacy)
+    page = Page(content, url, is_xml, None, legacy)
+    page.is_xhtml = content_type is not None and "/xhtml" in content_type.lower()
+    return page
 
 
 def read_file(path: str | os.PathLike[str], max_size: int = MAX_SIZE) -> bytes:

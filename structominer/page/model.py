@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from structominer.page.decoding import transcode
-from structominer.page.html import parse_html, parse_view
+from structominer.page.html import parse_html, parse_view, with_table_around_rows
 from structominer.page.xml import parse_xml
 from structominer.pruning import Plan
 from structominer.pruning.native import Markup
@@ -97,7 +97,7 @@ class Page:
 
     def _scannable(self) -> Markup:
         if self._html is None:
-            self._html = Markup(self.markup or b"", False, self.is_xhtml)
+            self._html = Markup(with_table_around_rows(self.markup or b""), False, self.is_xhtml)
         return self._html
 
     @property
@@ -116,7 +116,7 @@ class Page:
         if self._root is not None or markup is None or self.is_xml:
             return self
         if legacy:
-            view = plan.prune(Markup(markup, True, self.is_xhtml))
+            view = plan.prune(Markup(with_table_around_rows(markup), True, self.is_xhtml))
             if not isinstance(view, str):
                 return _PrunedPage(self, view._replace(markup=transcode(view.markup, legacy)))
         view = plan.prune(self._scannable())

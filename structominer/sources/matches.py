@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import re
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -19,7 +18,7 @@ from structominer.analysis.visibility import (
 from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.page.decoding import encode_text
-from structominer.page.html import parse_html
+from structominer.page.html import parse_html, with_table_around_rows
 from structominer.values.text import Element, collapse
 
 _PROSE_ATTRIBUTES = frozenset({"title", "alt", "aria-label", "placeholder", "label"})
@@ -113,8 +112,7 @@ class Data(Found):
     def search_root(self) -> Element | None:
         """A string is read as HTML."""
         if self._body is None and isinstance(self.value, str):
-            is_rows = re.match(r"(?i)\s*<t(?:[rdh]|head|body)\b", self.value)
-            self._body = _parse_body("<table>" * bool(is_rows) + self.value)
+            self._body = _parse_body(self.value)
         return self._body
 
     @property
@@ -254,4 +252,4 @@ def html_inside(element: Element) -> Element:
 
 
 def _parse_body(markup: str) -> Element:
-    return next(parse_html(encode_text(f"<body>{markup}")).iter("body"))
+    return next(parse_html(b"<body>" + with_table_around_rows(encode_text(markup))).iter("body"))

@@ -55,7 +55,7 @@ def run_field(
 
 def _scope(field: Field[Any], page: Page) -> Match:
     """A child searches a record: the snippet's first element, or else all of the snippet."""
-    is_child = len(field._lineage) > 1
+    is_child = describe(field).is_child
     body = page.root.find("body") if is_child and not page.is_xml else None
     if body is None:
         return page.root

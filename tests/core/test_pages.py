@@ -235,3 +235,10 @@ _SOUP = st.lists(st.sampled_from([f"<{end}{tag}>" for tag in _TAGS for end in ("
 def test_every_word_of_tag_soup_is_in_the_tree_once(pieces):
     root = parse("<!doctype html>" + "".join(pieces))
     assert "".join(root.itertext()) == "".join(root.xpath("//text()")) == "w" * pieces.count("w")
+
+
+@pytest.mark.parametrize("start", ["", "\n <!-- rows 20 to 21 -->", "<tbody>"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_fragment_of_rows_keeps_them(start, encoding):
+    page = f"{start}<tr><td>Thé</td></tr><tr><td>Jam</td></tr>".encode(encoding)
+    assert read(ListField(css="tr > td"), page, encoding=encoding) == ["Thé", "Jam"]
