@@ -7,6 +7,7 @@ sites that they were not fitted on.
 """
 
 import warnings
+from statistics import fmean
 
 import extruct
 from harness import load_corpus, print_table, race
@@ -35,7 +36,28 @@ def page_of_prices(megabytes):
     return f'<h1>Kettle</h1><p class="price">$25.00</p><ul>{entries}</ul>'.encode()
 
 
+SHOPS = ("products", "shops")
+CONTESTS = [
+    ("Article", "extract_metadata", our_article, extract_metadata, ("articles",), 2),
+    ("Product", "extruct, JSON-LD and microdata", our_product, extruct_quickest, SHOPS, 1),
+    ("Product", "extruct, default", our_product, extruct_default, SHOPS, 5),
+]
+
+
+def speed_row(name, peer, ours, theirs, corpora, step):
+    """Each page is timed once, after a warm-up on others: both sides cache what they have seen."""
+    pages = [row["page"] for corpus in corpora for row in load_corpus(corpus)][::step]
+    tools = {"ours": ours, "theirs": theirs}
+    race(tools, pages[::6], 1)
+    times = [race(tools, [page], 1) for index, page in enumerate(pages) if index % 6]
+    our_ms, their_ms = (fmean(ms[tool] for ms in times) for tool in tools)
+    return name, peer, our_ms, their_ms, their_ms / our_ms
+
+
 def main():
+    rows = [speed_row(*contest) for contest in CONTESTS]
+    print_table(["Class", "Peer", "Ours, ms", "Peer, ms", "Ratio"], rows)
+
     articles, products = load_corpus("articles"), load_corpus("products")
     readers = {"structominer": our_article, "trafilatura": trafilatura_article}
     scores = [(name, *article_scores(read, articles)) for name, read in readers.items()]
@@ -43,18 +65,6 @@ def main():
     print_table(
         ["Products", "Precision", "Recall", "F1"], [("structominer", *price_scores(products))]
     )
-
-    stories = [row["page"] for row in articles[::5]]
-    offers = [row["page"] for row in [*products[::3], *load_corpus("shops")[::4]]]
-    rows = []
-    for name, peer, ours, theirs, pages, rounds in [
-        ("Article", "extract_metadata", our_article, extract_metadata, stories, 3),
-        ("Product", "extruct, JSON-LD and microdata", our_product, extruct_quickest, offers, 5),
-        ("Product", "extruct, default", our_product, extruct_default, offers[::2], 2),
-    ]:
-        ms = race({"ours": ours, "theirs": theirs}, pages, rounds)
-        rows.append((name, peer, ms["ours"], ms["theirs"], ms["theirs"] / ms["ours"]))
-    print_table(["Class", "Peer", "Ours, ms", "Peer, ms", "Ratio"], rows)
 
     rows = []
     for page in map(page_of_prices, (1, 10)):

@@ -15,7 +15,7 @@ from structominer.embedded.subject import PageSubject
 from structominer.page import Page
 from structominer.sources.matches import Match, is_visible
 from structominer.sources.ranked.base import RankedSource, RankedText
-from structominer.sources.ranked.markup import META_TAGS, main_texts, meta_texts
+from structominer.sources.ranked.markup import META_TAGS, is_written, main_texts, meta_texts
 from structominer.values.text import Element, collapse
 
 _NO_SITE = "without the site's name"
@@ -135,8 +135,8 @@ def _titles(page: Page, tags: Sequence[str], given: Iterable[tuple[str, str]]) -
 
 def _item_titles(page: Page) -> Iterator[tuple[str, str]]:
     for type_name, path in _PROPERTIES:
-        for text in main_texts(page, type_name, path)[:1]:
-            yield f"the {type_name}'s {path}", text[: _LONGEST + 1]
+        if is_written(page, type_name) and (texts := main_texts(page, type_name, path)):
+            yield f"the {type_name}'s {path}", texts[0][: _LONGEST + 1]
 
 
 def _tag_titles(page: Page) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
+from structominer.embedded.catalog import Catalog
 from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.sources.matches import Match, text_of
@@ -19,6 +20,11 @@ def meta_texts(page: Page, name: str) -> list[str]:
     """The contents of the meta tags with a name, less blank ones."""
     found = _meta_tag(name).find(page.root, page)
     return [text for match in found if (text := text_of(match, page))] if found else []
+
+
+def is_written(page: Page, type_name: str) -> bool:
+    """Whether the markup has such an item. Looking for one in a framework's data is slow."""
+    return any(item.is_a(type_name) for item in page.shared(Catalog).items)
 
 
 def main_values(page: Page, type_name: str, path: str, *, every: bool = False) -> list[Match]:
