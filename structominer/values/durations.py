@@ -24,7 +24,12 @@ Bound: TypeAlias = Literal["lower", "upper"]
 
 _SECONDS = {"week": 604_800, "day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 _LENGTHS = {unit: Fraction(n) for unit, n in _SECONDS.items()} | {"millisecond": Fraction(1, 1000)}
-_BEYOND_CLDR = {"hour": "hrs hs 个小时 個小時", "minute": "mins mn 分", "second": "secs"}
+_BEYOND_CLDR = {
+    "year": "周年",
+    "hour": "hrs hs 个小时 個小時",
+    "minute": "mins mn 分",
+    "second": "secs",
+}
 _AMOUNT = r"\d{1,12}(?:[.,]\d{1,9})?"
 _ISO = re.compile(
     rf"([-+]?)P(?=.*\d)(?:({_AMOUNT})Y)?(?:({_AMOUNT})M)?(?:({_AMOUNT})W)?(?:({_AMOUNT})D)?"
@@ -50,6 +55,10 @@ _BOUNDED = re.compile(
     r"|(?:mehr|weniger) als|(?:moins|más|menos|mais) de|(?:più|meno) di|более|менее)\b"
     r"|[<>≤≥]|以[上下内]|\d\+",
     re.IGNORECASE,
+)
+# A lone letter that is as likely part of a name or another unit: `SM58S`, `3D`, `20 g`, `1.6M views`.
+_OTHER_USE = re.compile(
+    r"(?<![A-Za-z])[A-Za-z]{1,3}[\d.,]+[A-Za-z]\b|\d ?[DWgΩ]\b|\d(?: m| ?M)[ +-]+(?!read|ago)[a-z]"
 )
 _LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 _LONGEST_TEXT = 1000
@@ -182,6 +191,8 @@ def _worded(text: str, locale: str | None, unit: str | None, bound: Bound | None
     if not terms:
         raise ConversionError("the text has no duration in digits", _NARROW)
     check_words_around(text[: terms[0].start], text[terms[-1].end :], locale)
+    if len(terms) == 1 and (other := _OTHER_USE.search(text)):
+        raise ConversionError(f"the letter in {other[0]!r} may be no unit of time", _NARROW)
     ends: list[list[_Term]] = [[terms[0]]]
     for left, right in pairwise(terms):
         gap = text[left.end : right.start].strip()
@@ -256,11 +267,12 @@ def _amount(number: re.Match[str], locale: str | None) -> Fraction:
 
 def _unit_after(text: str, locale: str | None) -> tuple[str | None, int]:
     """The unit that a text starts with, and how many characters it takes."""
-    return _first_unit(leading_phrases(text[:30]), locale)
+    is_ordinal = text.startswith(".")  # `3. Tag` is the third day.
+    return _first_unit([] if is_ordinal else leading_phrases(text[:30]), locale)
 
 
 def _unit_before(text: str, locale: str | None) -> tuple[str | None, int]:
-    phrases = trailing_phrases(text[-30:])
+    phrases = [p for p in trailing_phrases(text[-30:]) if len(p) > 1]  # `H2` is a name.
     return _first_unit([p for p in phrases if UNITS.own(fold(p), locale or "sw")], locale)
 
 

@@ -126,7 +126,11 @@ def _counted(text: str, locale: str | None) -> Iterator[RelativeDate]:
         for before, after in ((before, after) for after in afters for before in befores):
             if meanings := RELATIVE.meanings(f"{before}#{after}", locale):
                 lead = text[: start - len(before)]
-                if _INEXACT.search(lead) or _INEXACT.search(lead.rstrip("0123456789 ")):
+                if before and lead[-1:].isdigit():
+                    continue  # The `h` of `9h à 17h` starts no phrase.
+                # `Over 60 min` is "in 60 minutes" only in Dutch.
+                is_limit = is_english(locale) and _INEXACT.match(before)
+                if is_limit or _INEXACT.search(lead) or _INEXACT.search(lead.rstrip("0123456789 ")):
                     raise ConversionError("the relative date is a limit or a range", NARROW_HINT)
                 unit, step = _only(meanings, before + number[0] + after)
                 rest = lead + DATE_MARK + text[end + len(after) :]

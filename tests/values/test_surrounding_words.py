@@ -95,6 +95,14 @@ UNCLEAR_DURATIONS = """
     es | 1 hora y cuarto
     de | über 2 Stunden
     ja | 30分以上
+    ja | 140周年
+    it | 400 g
+    en | 350W
+    en | 3D
+    en | Shure SM58S
+    en | 1.6M results
+    en | Example H2
+    de | 3. Tag
 """
 PRICES = """
     en-CA | $5 US      | 5 USD
@@ -135,6 +143,12 @@ def test_unclear_time(language, text):
 def test_unclear_duration(language, text):
     with pytest.raises(ConversionError):
         parse_duration(text, language)
+
+
+@pytest.mark.parametrize(("language", "text"), [("fr", "9h à 17h"), ("en", "Over 60 min")])
+def test_no_relative_date(language, text):
+    with pytest.raises(ConversionError):
+        parse_datetime(text, language, fetched=datetime(2024, 3, 5))
 
 
 @pytest.mark.parametrize(("language", "text", "price"), cases(PRICES))
