@@ -1,4 +1,4 @@
-"""Text to numbers, money, dates and durations, beside the parsers that people use for them.
+"""Text to numbers and dates, beside the parsers that people use for them.
 
 Each kind has 2,000 generated texts, which differ in their values as a column's do.
 """
@@ -9,7 +9,6 @@ from decimal import Decimal
 
 from harness import print_table, race
 
-import structominer as sm
 from structominer.values.dates import parse_date, parse_datetime
 from structominer.values.numbers import parse_decimal
 
@@ -73,28 +72,6 @@ def compare(kind, expected, ours, peer_name, peer, sample=COUNT):
     return kind, mine, peer_name, theirs, theirs / mine
 
 
-def field_rows():
-    """A list of each kind, from markup to values, as a multiple of reading it as text."""
-    columns = {
-        sm.DecimalField: number_kinds()["`1.299,50 €`"],
-        sm.MoneyField: number_kinds()["`$12.99`"],
-        sm.DateField: date_kinds()["`June 3, 2020`"][1],
-        sm.DateTimeField: date_kinds()["`June 3, 2020 4:20 PM`"][1],
-        sm.DurationField: [f"{n % 5 + 1} hr {n % 59 + 1} min" for n in range(COUNT)],
-    }
-    for field, texts in columns.items():
-        classes = {
-            kind: type("Page", (sm.Document,), {"values": sm.ListField("//li", item=kind())})
-            for kind in (field, sm.TextField)
-        }
-        ratios = []
-        for rows in (20, COUNT):
-            page = "<ul>" + "".join(f"<li>{text}" for text in list(texts)[:rows])
-            times = race(classes, [page.encode()] * (COUNT // rows))
-            ratios.append(times[field] / times[sm.TextField])
-        yield f"`{field.__name__}`", *ratios
-
-
 def main():
     import dateparser
     from dateutil import parser
@@ -116,7 +93,6 @@ def main():
     peer = "dateparser", lambda t: dateparser.parse(t, languages=["en"])
     rows.append(compare("`5 minutes ago`", ago, lambda t: parse_datetime(t, fetched=NOW), *peer))
     print_table(["text", "structominer, µs", "peer", "peer, µs", "ratio"], rows)
-    print_table(["field", "20 rows, × `TextField`", f"{COUNT:,} rows"], field_rows())
 
 
 if __name__ == "__main__":

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
-from functools import lru_cache
 from typing import TypeAlias
 
 from structominer.errors import ConversionError
+from structominer.values import NARROW_HINT
 from structominer.values.clock_context import DATE_MARK, ClockContext, read_context
-from structominer.values.date_mentions import LETTER
-from structominer.values.day_periods import NARROW_HINT, hour_of_day, is_noon
+from structominer.values.day_periods import hour_of_day, is_noon
+from structominer.values.lexicon import LETTER
 from structominer.values.locales import (
     LocaleHint,
     cache_by_locale,
@@ -151,14 +151,12 @@ def _is_offset(clock: re.Match[str]) -> bool:
 def _context(clock: re.Match[str], locale: LocaleHint) -> ClockContext:
     text, (start, end) = clock.string, clock.span()
     before, after = text[max(start - _REACH, 0) : start], text[end : end + _REACH]
-    return _plain_context(before, after) or read_context(before, after, locale_name(locale))
-
-
-@lru_cache(maxsize=1024)
-def _plain_context(before: str, after: str) -> ClockContext | None:
-    """What most times have around them, which needs no look at the locale or at CLDR."""
-    plain = _PLAIN_AFTER.fullmatch(after)
-    return ClockContext(zone=plain[1] or "") if plain and _PLAIN_BEFORE.fullmatch(before) else None
+    # What most times have around them needs no look at the locale or at CLDR.
+    if _PLAIN_BEFORE.fullmatch(before):
+        if plain := _PLAIN_AFTER.fullmatch(after):
+            return ClockContext(zone=plain[1] or "")
+        before = ""
+    return read_context(before, after, locale_name(locale))
 
 
 def _is_time(clock: re.Match[str], context: ClockContext) -> bool:

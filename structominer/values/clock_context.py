@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from structominer.values.date_mentions import LETTER, normalize
+from structominer.values.date_mentions import normalize
 from structominer.values.day_periods import hours_in
 from structominer.values.lexicon import (
+    LETTER,
     Lexicon,
     fold,
     is_unspaced,
@@ -92,7 +93,8 @@ def read_context(before: str, after: str, locale: str | None) -> ClockContext:
     """What the texts before and after a time say. The result is shared, so it must not change."""
     context = ClockContext()
     _read_after(context, after, locale)
-    _read_before(context, before, locale)
+    if before:
+        _read_before(context, before, locale)
     return context
 
 

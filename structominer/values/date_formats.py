@@ -9,8 +9,9 @@ from functools import lru_cache
 from structominer.errors import ConversionError
 from structominer.values.calendar_names import months_named, only_month, weekdays_named
 from structominer.values.clock import at_time
-from structominer.values.date_mentions import LETTER, normalize
+from structominer.values.date_mentions import normalize
 from structominer.values.day_periods import hour_of_day
+from structominer.values.lexicon import LETTER
 from structominer.values.locales import LocaleHint
 from structominer.values.zones import ZONE_CODE, in_zone
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from structominer.values.calendar_names import months_named
+from structominer.values.lexicon import LETTER
 from structominer.values.locales import LocaleHint
 
 
@@ -29,7 +30,6 @@ class Mention(NamedTuple):
     month_name: str = ""
 
 
-LETTER = r"[^\s\d\0-@\[-`{-~·•«»“”„…、。،]"
 _ORDINAL = r"(?:(?i:st|nd|rd|th|er|re|ste|de|:?e|:a|o|-?го|-?е|ης|η)\b|°|লা|রা|ঠা|ই|শে)?"
 _YEAR = r"\d{4}(?![\d%]| B\.?C\.?E?$|:\d\d(?!:\d\d:))"
 # After a month's name, two digits are a year only where they can be nothing else.

@@ -6,8 +6,8 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from structominer.values.date_mentions import LETTER, DateParts, Mention, normalize
-from structominer.values.lexicon import fold, index
+from structominer.values.date_mentions import DateParts, Mention, normalize
+from structominer.values.lexicon import LETTER, fold, index
 from structominer.values.locales import LocaleHint, is_english, load_locale
 
 if TYPE_CHECKING:

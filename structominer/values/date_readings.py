@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from structominer.errors import ConversionError
 from structominer.values.calendar_names import ENGLISH, only_month, weekdays_named
 from structominer.values.cldr import cldr_table
-from structominer.values.date_mentions import LETTER, DateParts, Mention
+from structominer.values.date_mentions import DateParts, Mention
+from structominer.values.lexicon import LETTER
 from structominer.values.locales import LocaleHint, load_locale, locale_name
 
 if TYPE_CHECKING:

@@ -7,13 +7,14 @@ from datetime import date, datetime, timezone
 from typing import NamedTuple
 
 from structominer.errors import ConversionError
+from structominer.values import NARROW_HINT
 from structominer.values.calendar_names import ENGLISH, is_in_table, months_named
 from structominer.values.clock import read_moment
 from structominer.values.clock_context import DATE_MARK
-from structominer.values.date_mentions import LETTER, Mention, find_mentions, normalize
+from structominer.values.date_mentions import Mention, find_mentions, normalize
 from structominer.values.date_readings import read_day, usual_reading, weekday_beside
 from structominer.values.dates import PLAIN_YEARS
-from structominer.values.day_periods import NARROW_HINT
+from structominer.values.lexicon import LETTER
 from structominer.values.locales import LocaleHint, cache_by_locale, language_and_territory
 
 _LONGEST_TEXT = 10_000

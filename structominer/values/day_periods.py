@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from structominer.errors import ConversionError
+from structominer.values import NARROW_HINT
 from structominer.values.cldr import cldr_table
 from structominer.values.lexicon import Lexicon, fold
 from structominer.values.locales import LocaleHint, is_english
@@ -13,7 +14,6 @@ from structominer.values.locales import LocaleHint, is_english
 if TYPE_CHECKING:
     from babel import Locale
 
-NARROW_HINT = "narrow the source, or cut the text with re= or pre="
 
 _AM, _PM, _NIGHT = range(12), range(12, 24), (*range(19, 24), *range(6))
 _BEYOND_CLDR = {

@@ -12,6 +12,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from structominer.errors import ConversionError
+from structominer.values import NARROW_HINT
 from structominer.values.lexicon import Lexicon, fold, leading_phrases, trailing_phrases
 from structominer.values.locales import LocaleHint, locale_name
 from structominer.values.number_words import FRACTION, OR, TENS, UNTIL
@@ -56,13 +57,12 @@ _BOUNDED = re.compile(
     r"|[<>≤≥]|以[上下内]|\d\+",
     re.IGNORECASE,
 )
-# A lone letter that is as likely part of a name or another unit: `SM58S`, `3D`, `20 g`, `1.6M views`.
+# A letter that may be part of a name, or another unit: `SM58S`, `3D`, `20 g`, `1.6M views`.
 _OTHER_USE = re.compile(
     r"(?<![A-Za-z])[A-Za-z]{1,3}[\d.,]+[A-Za-z]\b|\d ?[DWgΩ]\b|\d(?: m| ?M)[ +-]+(?!read|ago)[a-z]"
 )
 _LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 _LONGEST_TEXT = 1000
-_NARROW = "select one duration, or cut the text with re= or pre="
 
 
 def unit_names(locale: Locale) -> Iterator[tuple[str, str]]:
@@ -103,7 +103,7 @@ def parse_duration(
     `unit` is that of a bare number and of the last part of `12:30`. `bound` picks a range's end.
     """
     if len(text) > _LONGEST_TEXT:
-        raise ConversionError(f"the text is longer than {_LONGEST_TEXT:,} characters", _NARROW)
+        raise ConversionError(f"the text is longer than {_LONGEST_TEXT:,} characters", NARROW_HINT)
     # Pages repeat a few lengths many times over.
     return _read(
         text, None if text.startswith("P") and text.isupper() else locale_name(locale), unit, bound
@@ -121,7 +121,7 @@ def _read(text: str, locale: str | None, unit: str | None, bound: Bound | None) 
     else:
         text = with_digits(unicodedata.normalize("NFKC", _FRACTION_SIGN.sub(" ", text)))
         if _BOUNDED.search(text):
-            raise ConversionError("the text gives a limit, not a length of time", _NARROW)
+            raise ConversionError("the text gives a limit, not a length of time", NARROW_HINT)
         clock = _CLOCK.search(text)
         seconds = (
             _clock_seconds(clock, locale, unit) if clock else _worded(text, locale, unit, bound)
@@ -151,7 +151,7 @@ def check_words_around(before: str, after: str, locale: LocaleHint) -> None:
         if fold(word) != "min" and UNITS.local(fold(word), locale)
     ]
     if words:
-        raise ConversionError(f"{words[0]!r} may add to the length of time", _NARROW)
+        raise ConversionError(f"{words[0]!r} may add to the length of time", NARROW_HINT)
 
 
 def _iso_seconds(iso: re.Match[str]) -> Fraction:
@@ -173,7 +173,7 @@ def _clock_seconds(clock: re.Match[str], locale: str | None, unit: str | None) -
     named, length = _unit_after(after, locale)
     days = _worded(before, locale, None, None) if re.search(r"\d", before) else Fraction()
     if re.search(r"\d", after) or days % _SECONDS["day"] or re.match(r" ?[AaPp]\.?[Mm]\b", after):
-        raise ConversionError("the text holds several numbers, or a time of day", _NARROW)
+        raise ConversionError("the text holds several numbers, or a time of day", NARROW_HINT)
     check_words_around("" if days else before, after[length:], locale)
     last = "second" if third else {"hour": "minute", "minute": "second"}.get(named or "", unit)
     if last not in ("minute", "second"):
@@ -189,10 +189,10 @@ def _clock_seconds(clock: re.Match[str], locale: str | None, unit: str | None) -
 def _worded(text: str, locale: str | None, unit: str | None, bound: Bound | None) -> Fraction:
     terms = _terms(text, locale)
     if not terms:
-        raise ConversionError("the text has no duration in digits", _NARROW)
+        raise ConversionError("the text has no duration in digits", NARROW_HINT)
     check_words_around(text[: terms[0].start], text[terms[-1].end :], locale)
     if len(terms) == 1 and (other := _OTHER_USE.search(text)):
-        raise ConversionError(f"the letter in {other[0]!r} may be no unit of time", _NARROW)
+        raise ConversionError(f"the letter in {other[0]!r} may be no unit of time", NARROW_HINT)
     ends: list[list[_Term]] = [[terms[0]]]
     for left, right in pairwise(terms):
         gap = text[left.end : right.start].strip()
@@ -203,7 +203,7 @@ def _worded(text: str, locale: str | None, unit: str | None, bound: Bound | None
         elif _AND.fullmatch(gap) and (is_smaller or (left.unit and not right.unit and not gap)):
             ends[-1].append(right)
         else:
-            raise ConversionError("the text holds several numbers or durations", _NARROW)
+            raise ConversionError("the text holds several numbers or durations", NARROW_HINT)
     if len(ends) == 1:
         return (-1 if text[: terms[0].start] in ("-", "−") else 1) * _sum(terms, unit)
     if len(ends) > 2 or bound is None:
@@ -252,7 +252,7 @@ def _terms(text: str, locale: str | None) -> list[_Term]:
             end += length
         # A word that is no unit of time may be what the number counts: `4 servings`.
         if unit is None and re.match(r" ?[^\W\d]", text[end:]) and number is numbers[-1]:
-            raise ConversionError(f"{text[start : end + 20]!r} is no length of time", _NARROW)
+            raise ConversionError(f"{text[start : end + 20]!r} is no length of time", NARROW_HINT)
         terms.append(_Term(_amount(number, locale), unit, start, end))
     return terms
 

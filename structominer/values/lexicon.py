@@ -24,7 +24,8 @@ _IGNORED = re.compile(
 _VARIANTS = str.maketrans("ıكيىةীী", "iکییهিি")
 # Hindi writes a nasal before a consonant as a half letter or as a dot.
 _HALF_NASAL = re.compile("[ङञणनम]्(?=[क-भ])")
-_LETTERS = re.compile(r"[^\s\d\0-@\[-`{-~·•«»“”„…、。،]+")
+LETTER = r"[^\s\d\0-@\[-`{-~·•«»“”„…、。،]"
+_LETTERS = re.compile(f"{LETTER}+")
 _OUTSIDE_PHRASES = re.compile(r"[\d\0|;]")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -15,7 +15,9 @@ LocaleHint: TypeAlias = str | Callable[[], str | None] | None
 Key = TypeVar("Key", bound=Hashable)
 T = TypeVar("T")
 
-_DEPENDS: Any = object()
+_CACHE_SIZE = 4096
+_UNSEEN: Any = object()
+_BY_LANGUAGE = object()
 _NO_LANGUAGE = frozenset({"und", "mul", "zxx", "mis"})
 _RENAMED = {"in": "id", "iw": "he", "tl": "fil"}
 
@@ -25,34 +27,35 @@ def locale_name(hint: LocaleHint) -> str | None:
     return hint() if callable(hint) else hint
 
 
-class _LocaleNeededError(Exception):
-    pass
-
-
-def _locale_needed() -> NoReturn:
-    raise _LocaleNeededError
-
-
 def cache_by_locale(function: Callable[[Key, LocaleHint], T]) -> Callable[[Key, LocaleHint], T]:
     """Cache a function's results. A page's language is looked up only where they depend on it."""
-    in_locale = lru_cache(maxsize=4096)(function)
+    in_locale = lru_cache(maxsize=_CACHE_SIZE)(function)
+    on_any_page: dict[Key, Any] = {}
+    by_language: dict[tuple[Key, str | None], T] = {}
 
-    @lru_cache(maxsize=4096)
-    def on_any_page(key: Key) -> T:
-        try:
-            return function(key, _locale_needed)
-        except _LocaleNeededError:
-            return _DEPENDS  # type: ignore[no-any-return]
+    def compute(key: Key, page_language: Callable[[], str | None]) -> T:
+        asked: list[str | None] = []
 
-    @lru_cache(maxsize=4096)
-    def on_page(key: Key, language: str | None) -> T:
-        return function(key, lambda: language)
+        def ask() -> str | None:
+            asked.append(page_language())
+            return asked[0]
+
+        result = function(key, ask)
+        if len(on_any_page) + len(by_language) > 2 * _CACHE_SIZE:
+            on_any_page.clear()
+            by_language.clear()
+        on_any_page[key] = _BY_LANGUAGE if asked else result
+        if asked:
+            by_language[key, asked[0]] = result
+        return result
 
     def cached(key: Key, hint: LocaleHint) -> T:
         if not callable(hint):
             return in_locale(key, hint)
-        result = on_any_page(key)
-        return on_page(key, hint()) if result is _DEPENDS else result
+        result: T = on_any_page.get(key, _UNSEEN)
+        if result is _BY_LANGUAGE:
+            result = by_language.get((key, hint()), _UNSEEN)
+        return compute(key, hint) if result is _UNSEEN else result
 
     return cached
 

@@ -9,6 +9,7 @@ from math import gcd
 from typing import NamedTuple
 
 from structominer.errors import ConversionError
+from structominer.values import NARROW_HINT
 from structominer.values.currencies import LETTER, Currency, currency_after
 from structominer.values.locales import LocaleHint, language_and_territory
 from structominer.values.magnitudes import is_unit, power_of, unclear_magnitude
@@ -29,7 +30,6 @@ from structominer.values.number_words import AND_FRACTION, OR, UNTIL
 
 MAX_DIGITS = 1000
 
-_NARROW = "select a smaller element, or cut the text with re= or pre="
 _REPAIR = "rewrite the text with pre="
 _LITERAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
 _SPREADSHEET_ERROR = re.compile(rf"\s*(?:#¡?{LETTER}+/0|Err:[0-9])")
@@ -147,7 +147,7 @@ def _several(text: str, mentions: list[NumberMention]) -> ConversionError:
         kind = "several numbers"
     shown = ", ".join(repr(mention.parts[0][:20]) for mention in mentions[:4])
     more = ", ..." if len(mentions) > 4 else ""
-    return ConversionError(f"the text holds {kind} ({shown}{more})", _NARROW)
+    return ConversionError(f"the text holds {kind} ({shown}{more})", NARROW_HINT)
 
 
 def _is_range(text: str, left: NumberMention, right: NumberMention) -> bool:
@@ -228,7 +228,7 @@ def _check_spaces_group(mention: NumberMention, locale: LocaleHint) -> None:
     text, digits = mention.parts.string, mention.digits
     if not (mention.currency and mention.currency_leads):
         if text[: mention.parts.start()][-1:].isupper():
-            raise ConversionError(f"{digits!r} may be the end of a name and a number", _NARROW)
+            raise ConversionError(f"{digits!r} may be the end of a name and a number", NARROW_HINT)
         return
     seldom_spaced = mention.currency.decimal_mark == "." or mention.sign == "€"
     end = mention.parts.end()
@@ -285,7 +285,7 @@ def _decimals_after(mention: NumberMention, has_decimals: bool) -> str:
     if parts["numerator"]:
         above, below = int(parts["numerator"]), int(parts["denominator"])
         if not 0 < above < below or gcd(above, below) > 1:
-            raise ConversionError(f"{parts[0]!r} holds a fraction or several numbers", _NARROW)
+            raise ConversionError(f"{parts[0]!r} holds a fraction or several numbers", NARROW_HINT)
         return str(above / below).removeprefix("0.")
     if not parts["raised"]:
         cents = mention.is_price and _RAISED_CENTS.match(parts.string, mention.end)
