@@ -31,7 +31,7 @@ def read_stored(path: Path, kind: str, newest: int) -> dict[str, Any]:
     try:
         content = json.loads(path.read_bytes())
     except ValueError as error:
-        raise StorageError(f"{path} is not valid JSON ({error}); mend or delete it") from None
+        raise StorageError(f"{path} is not valid JSON ({error}); correct or delete it") from None
     if not isinstance(content, dict) or content.get("format") != f"structominer-{kind}":
         raise StorageError(f"{path} is not a structominer {kind}; move it away or use another name")
     version = content.get("version")

@@ -21,8 +21,8 @@ from fit_weights import Example, Settings, fit, fit_folds, fold_of, read_corpus,
 from structominer.dates.agreement import compare
 from structominer.dates.evidence import WEIGHTS_FILE
 from structominer.dates.local_day import possible_days
-from structominer.dates.query import Query
-from structominer.dates.search import Search
+from structominer.dates.query import DateQuery
+from structominer.dates.search import DateSearch
 from structominer.dates.stages import Stages
 from structominer.page import load_page
 
@@ -148,7 +148,7 @@ MOST_ROUNDS = 30
 
 
 def all_candidates(page):
-    search = Search(Stages(page, Query()))
+    search = DateSearch(Stages(page, DateQuery()))
     while search.advance():
         pass
     return search.candidates
@@ -203,7 +203,7 @@ def day_of(text):
 
 
 def answer(page, weights):
-    return Search(Stages(page, Query()), weights).published()
+    return DateSearch(Stages(page, DateQuery()), weights).published()
 
 
 def fit_cases(examples):

@@ -7,8 +7,8 @@ from contextlib import suppress
 from datetime import date, datetime
 
 from structominer.dates.evidence import Finding
-from structominer.dates.query import Query
-from structominer.dates.search import Search
+from structominer.dates.query import DateQuery
+from structominer.dates.search import DateSearch
 from structominer.dates.stages import BodyNeeded, Stages
 from structominer.errors import ConversionError
 from structominer.fetch import download, is_url
@@ -45,7 +45,7 @@ def find_date(
     """
     if "%" not in outputformat:
         raise ValueError(f"outputformat takes codes such as '%Y-%m-%d', not {outputformat!r}")
-    query = Query(extensive_search, deferred_url_extractor, *_bounds(min_date, max_date))
+    query = DateQuery(extensive_search, deferred_url_extractor, *_bounds(min_date, max_date))
     shows_time = bool(_SHOWS_TIME.search(outputformat))
     finding, moment = _search(htmlobject, url, query, original_date, shows_time)
     if verbose:
@@ -64,15 +64,15 @@ def explain_date(
     deferred_url_extractor: bool = False,
 ) -> Finding:
     """The day that `find_date` gives, with the candidates that it weighed and its reason."""
-    query = Query(extensive_search, deferred_url_extractor, *_bounds(min_date, max_date))
+    query = DateQuery(extensive_search, deferred_url_extractor, *_bounds(min_date, max_date))
     return _search(htmlobject, url, query, original_date, needs_time=False)[0]
 
 
 def _search(
-    htmlobject: PageInput, url: str | None, query: Query, original_date: bool, needs_time: bool
+    htmlobject: PageInput, url: str | None, query: DateQuery, original_date: bool, needs_time: bool
 ) -> tuple[Finding, datetime | None]:
     def ask(stages: Stages) -> tuple[Finding, datetime | None]:
-        search = Search(stages)
+        search = DateSearch(stages)
         finding = search.published() if original_date else search.latest()
         return finding, search.moment_of(finding) if needs_time and finding.day else None
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from structominer.dates import lines
 from structominer.dates.evidence import DateCandidate
-from structominer.dates.layout import BREAKS, CLOSE, HEADINGS, Layout
+from structominer.dates.layout import BREAKS, CLOSE, HEADINGS, ArticleLayout
 from structominer.dates.markup import roles_around
 from structominer.dates.metadata import Metadata, letters
 from structominer.dates.wording import LineDates
@@ -38,11 +38,11 @@ def _plan(planner: Planner) -> None:
 _READS = Plan.for_sets(_plan)
 
 
-class Body:
+class DatedBody:
     def __init__(self, page: Page, metadata: Metadata, is_extensive: bool) -> None:
         root = page.pruned(_READS).root
         body = root.find("body") if root.tag == "html" and not page.is_xml else root
-        self._layout = Layout(root.makeelement("body") if body is None else body, metadata)
+        self._layout = ArticleLayout(root.makeelement("body") if body is None else body, metadata)
         self._reader = metadata.reader
         self._titles = metadata.title_letters
         self._is_extensive = is_extensive

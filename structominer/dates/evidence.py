@@ -12,8 +12,8 @@ from structominer.analysis.ranking import Candidate, Weights
 from structominer.dates.features import UPDATE, UPDATE_BY_CLASS
 from structominer.values.text import Element
 
-Kind: TypeAlias = Literal["metadata", "address", "attribute", "text", "script"]
-Label: TypeAlias = Literal["published", "updated"] | None
+EvidenceKind: TypeAlias = Literal["metadata", "address", "attribute", "text", "script"]
+DateLabel: TypeAlias = Literal["published", "updated"] | None
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
@@ -46,15 +46,15 @@ class DateCandidate(Candidate[date]):
         self,
         day: date,
         written: WrittenDate,
-        kind: Kind,
-        label: Label,
+        kind: EvidenceKind,
+        label: DateLabel,
         origin: str | Element,
         features: Iterable[str],
     ) -> None:
         super().__init__(day, origin, features)
         self.written = written
-        self.kind: Kind = kind
-        self.label: Label = label
+        self.kind: EvidenceKind = kind
+        self.label: DateLabel = label
         self.own_features = self.features
         """The features that do not depend on the other candidates."""
         moment = written.moment
@@ -84,7 +84,11 @@ class DateCandidate(Candidate[date]):
 
 
 def candidates_for(
-    written: WrittenDate, kind: Kind, label: Label, origin: str | Element, features: list[str]
+    written: WrittenDate,
+    kind: EvidenceKind,
+    label: DateLabel,
+    origin: str | Element,
+    features: list[str],
 ) -> list[DateCandidate]:
     """A candidate for each day that a date can mean."""
     if label == "updated" and UPDATE_BY_CLASS not in features:

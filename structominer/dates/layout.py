@@ -65,7 +65,7 @@ _DATED_PARTS = {
 """Other parts with dates of their own, by an element's tag, class and item type."""
 
 
-class Layout:
+class ArticleLayout:
     def __init__(self, body: Element, metadata: Metadata) -> None:
         self._url = next(iter(metadata.addresses), "").rstrip("/")
         self._is_product = metadata.is_product

@@ -46,7 +46,7 @@ _find_digit = re.compile("[0-9٢۲२২２]").search
 _find_day_number = re.compile(r"\d(?<!\d\d)\d?(?!\d)").search
 
 
-class Piece(NamedTuple):
+class LinePiece(NamedTuple):
     """A text or a stamp, and the element that holds it."""
 
     holder: Element
@@ -57,7 +57,7 @@ class Piece(NamedTuple):
 class TextLine(NamedTuple):
     after: Element
     """The element that ended the line before, or else the block that this line starts."""
-    pieces: list[Piece]
+    pieces: list[LinePiece]
 
     @property
     def text(self) -> str:
@@ -155,11 +155,11 @@ def lines_of(block: Element) -> list[TextLine]:
 
     def read(element: Element, depth: int) -> None:
         if not _TELLING_ATTRIBUTES.isdisjoint(element.keys()) and (stamp := _stamp_of(element)):
-            lines[-1].pieces.append(Piece(element, stamp, True))
+            lines[-1].pieces.append(LinePiece(element, stamp, True))
         if element.tag in _NOT_TEXT:
             return
         if (text := element.text) and not text.isspace():
-            lines[-1].pieces.append(Piece(element, text))
+            lines[-1].pieces.append(LinePiece(element, text))
         for child in element:
             if isinstance(child.tag, str):
                 if _is_block(child):
@@ -167,7 +167,7 @@ def lines_of(block: Element) -> list[TextLine]:
                 elif depth < _INLINE_DEPTH and child.tag not in _NOT_TEXT:
                     read(child, depth + 1)
             if (text := child.tail) and not text.isspace():
-                lines[-1].pieces.append(Piece(element, text))
+                lines[-1].pieces.append(LinePiece(element, text))
 
     read(block, 0)
     return [line for line in lines if line.pieces]

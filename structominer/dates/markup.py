@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from itertools import islice
 
-from structominer.dates.evidence import Label
+from structominer.dates.evidence import DateLabel
 from structominer.dates.features import FOR_DATES, IN_BYLINE, OTHER_LABEL, UPDATE_BY_CLASS
 from structominer.dates.vocabulary import meaning_of_key
 from structominer.values.text import Element
@@ -31,7 +31,7 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NO_ROLE = re.compile(r"(?<!\S)(?:(?:category|tag|status|has|no|fa)-|\S*icon)\S*")
 
 
-def label_in_markup(holder: Element) -> tuple[Label, list[str]]:
+def label_in_markup(holder: Element) -> tuple[DateLabel, list[str]]:
     """The label that the holder or its parent gives, and the features that go with it."""
     nodes = [holder, *islice(holder.iterancestors(), 1)]
     for node in nodes:

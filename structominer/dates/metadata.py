@@ -10,7 +10,7 @@ from html import unescape
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from structominer.dates.evidence import DateCandidate, Label, candidates_for
+from structominer.dates.evidence import DateCandidate, DateLabel, candidates_for
 from structominer.dates.features import CREATION, GENERIC_TAG, NAMED_TAG, SERVER_STAMP
 from structominer.dates.reading import DateReader
 from structominer.dates.vocabulary import DATE_KEY_WORDS, label_before, meaning_of_key
@@ -36,7 +36,7 @@ _STANDARD_KEYS = (
     "datepublished",
     "datemodified",
 )
-_PROPERTIES: dict[str, Label] = {
+_PROPERTIES: dict[str, DateLabel] = {
     "datePublished": "published",
     "dateCreated": "published",
     "uploadDate": "published",
@@ -216,7 +216,7 @@ def letters(text: str) -> str:
     return _NOT_WORD.sub("", text.strip()[:300]).lower()
 
 
-def _kind_of_tag(attribute: str, key: str, label: Label) -> str:
+def _kind_of_tag(attribute: str, key: str, label: DateLabel) -> str:
     if key in _STANDARD_KEYS:
         return "standard meta tag"
     if attribute == "http-equiv" and label == "updated":

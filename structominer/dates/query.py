@@ -17,7 +17,7 @@ _PLACEHOLDERS = frozenset(
 )
 
 
-class Query(NamedTuple):
+class DateQuery(NamedTuple):
     is_extensive: bool = True
     defers_url: bool = False
     earliest: date | None = None

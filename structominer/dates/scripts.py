@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from structominer.dates.evidence import DateCandidate, Label, candidates_for
+from structominer.dates.evidence import DateCandidate, DateLabel, candidates_for
 from structominer.dates.metadata import Metadata
 from structominer.dates.vocabulary import meaning_of_key
 from structominer.embedded.json_ld import json_ld_scripts
@@ -35,7 +35,7 @@ _STANDARD_KEY = re.compile(r"datepublished|first_?publi")
 _PLAIN_KEY = re.compile(
     r"(?:\w*(?:article|artikel|story)_?|(?:page|post|content|news|display)_?)?dat(?:e|um)"
 )
-_LABELS: dict[str, Label] = {
+_LABELS: dict[str, DateLabel] = {
     "standard key in a script": "published",
     "published in a script": "published",
     "dated in a script": None,

@@ -32,7 +32,7 @@ _UPDATE_LABELS = (UPDATE, UPDATE_BY_CLASS)
 _ENGLISH_WORD = re.compile(r"\b(?:the|and|of|with|that|for|you|this)\b")
 
 
-class Search:
+class DateSearch:
     """One search of one page. Each question takes it only as far as it must go."""
 
     def __init__(self, stages: Stages, weights: Weights | None = None) -> None:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from structominer.dates.address import from_addresses, month_in_address
 from structominer.dates.evidence import DateCandidate
 from structominer.dates.metadata import Metadata
-from structominer.dates.query import Query
+from structominer.dates.query import DateQuery
 from structominer.page import Page
 
 if TYPE_CHECKING:
-    from structominer.dates.body import Body
+    from structominer.dates.body import DatedBody
 
 
 class Stage(enum.IntEnum):
@@ -31,7 +31,7 @@ class BodyNeeded(Exception):
 class Stages:
     """The candidates of one page. Several searches may share them."""
 
-    def __init__(self, page: Page, query: Query, is_head_only: bool = False) -> None:
+    def __init__(self, page: Page, query: DateQuery, is_head_only: bool = False) -> None:
         self.page = page.full
         self.query = query
         self.metadata = Metadata(self.page, query.locale)
@@ -75,10 +75,10 @@ class Stages:
         return [*from_scripts(self.page, metadata), *metadata.summary_candidates()]
 
     @cached_property
-    def _body(self) -> Body:
-        from structominer.dates.body import Body  # Most pages never need it.
+    def _body(self) -> DatedBody:
+        from structominer.dates.body import DatedBody  # Most pages never need it.
 
-        return Body(self.page, self.metadata, self.query.is_extensive)
+        return DatedBody(self.page, self.metadata, self.query.is_extensive)
 
     def _addresses(self, stage: Stage) -> list[str]:
         """The page's addresses. If it states none, its headline may link to one."""

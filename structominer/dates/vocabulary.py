@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from structominer.dates.evidence import Label
+from structominer.dates.evidence import DateLabel
 
 _PUBLISHED = r"""publi[sckeé]|posted|written|created|released|filed|submitted|issued|\bdated?:?$
 |veröffentl|erstellt|geschrieben|verfasst|gepostet|erschien|eingestellt|\bdatum\b|publiziert
@@ -49,7 +49,7 @@ _PROSE = re.compile(
 _END_OF_NAME = re.compile(r"(?<=\w )(?:Today|TODAY|Heute)\b")
 _LEADS_ON = re.compile(r"(?!.*\d \w{4})[^|·•]{0,15}")
 _LAST_WORD = re.compile(r"[\d:.,() -]{0,14}(?:um [\d:]+ )?(?:Uhr |tarihinde )?(\w{2,16})[.)]?")
-_LABELS: dict[str | None, Label] = {"published": "published", "updated": "updated"}
+_LABELS: dict[str | None, DateLabel] = {"published": "published", "updated": "updated"}
 
 SELF_REFERENCE = re.compile(
     r"\b(?:[Tt]his|[Dd]iese[rs]?|Der|Cet?|Cette|Est[ae]|Quest[oa]|Dit) (?i:entry|post|article|page"
@@ -76,7 +76,7 @@ _KEY_OTHER = re.compile(
 
 
 @lru_cache(maxsize=4096)
-def label_before(words: str) -> Label | Literal["other"]:
+def label_before(words: str) -> DateLabel | Literal["other"]:
     """What the last telling word before a date calls it."""
     group, words = None, _END_OF_NAME.sub("", words)
     for word in _PROSE.finditer(words.lower()):
@@ -85,7 +85,7 @@ def label_before(words: str) -> Label | Literal["other"]:
     return "other" if group == "other" else _LABELS.get(group)
 
 
-def label_after(words: str) -> Label:
+def label_after(words: str) -> DateLabel:
     """The same, in languages that end the line with it: "3月3日 更新", "am 3.3.2020 geändert"."""
     found = _LAST_WORD.fullmatch(words)
     word = found and _PROSE.search(found[1].lower())
@@ -93,7 +93,7 @@ def label_after(words: str) -> Label:
 
 
 @lru_cache(maxsize=4096)
-def meaning_of_key(key: str) -> tuple[bool, Label]:
+def meaning_of_key(key: str) -> tuple[bool, DateLabel]:
     """Whether a lower-case key names a date of the page, and which one."""
     if _KEY_OTHER.search(key) or not _KEY_DATE.search(key):
         return False, None

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
-from structominer.dates.evidence import DateCandidate, Label, WrittenDate, candidates_for
+from structominer.dates.evidence import DateCandidate, DateLabel, WrittenDate, candidates_for
 from structominer.dates.features import (
     AFTER_CLAUSE,
     FOR_DATES,
@@ -119,7 +119,7 @@ class LineDates:
         text, start, end = self._text, mention.start, mention.end
         before, after = text[max(start - _REACH, 0) : start], text[end : end + _REACH]
         own_before, own_after = before[max(len(before) - start + since, 0) :], after[: until - end]
-        label: Label = None
+        label: DateLabel = None
         features = _form(before, after)
         if (
             _HOUR_OF_EVENT.match(after)
@@ -231,7 +231,7 @@ def _opens_byline(words: str) -> bool:
     return ". " not in words and (is_labelled or bool(_BY_NAME.match(words)))
 
 
-def _label_in_note(before: str, after: str) -> Label:
+def _label_in_note(before: str, after: str) -> DateLabel:
     """The label in a sentence such as "This entry was posted on ...", whose verb may come last."""
     if not SELF_REFERENCE.search(before):
         return None
@@ -239,7 +239,7 @@ def _label_in_note(before: str, after: str) -> Label:
     return None if said == "other" else said
 
 
-def _label(holder: Element | None, before: str, after: str) -> tuple[Label, list[str]]:
+def _label(holder: Element | None, before: str, after: str) -> tuple[DateLabel, list[str]]:
     """The label, and the features that go with it. Words overrule markup."""
     before = _UP_TO_A_YEAR.sub("", before[-_LABEL_REACH:], 1).strip()
     said = label_before(before) or label_after(after)

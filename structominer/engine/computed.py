@@ -65,7 +65,7 @@ class EarlierValues(Mapping[str, Any]):
 
     def raise_if_one_failed(self) -> None:
         if self._failed is not None:
-            raise ConversionError(f"it reads {self._failed!r}, which failed", "mend that field")
+            raise ConversionError(f"it reads {self._failed!r}, which failed", "fix that field")
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)

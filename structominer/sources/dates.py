@@ -6,8 +6,8 @@ from abc import abstractmethod
 from collections.abc import Sequence
 
 from structominer.dates.evidence import Finding
-from structominer.dates.query import Query
-from structominer.dates.search import Search
+from structominer.dates.query import DateQuery
+from structominer.dates.search import DateSearch
 from structominer.dates.stages import Stages
 from structominer.meta import check_locale
 from structominer.page import Page
@@ -21,7 +21,7 @@ class PageDate(Found):
 
     __slots__ = ("_finding", "_search")
 
-    def __init__(self, search: Search, finding: Finding) -> None:
+    def __init__(self, search: DateSearch, finding: Finding) -> None:
         self._search = search
         self._finding = finding
 
@@ -37,7 +37,7 @@ class PageDate(Found):
 
 class _PageDateSource(Source):
     def __init__(self, *, locale: str | None = None) -> None:
-        self._query = Query(locale=check_locale(locale))
+        self._query = DateQuery(locale=check_locale(locale))
 
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
         search = self._search(page)
@@ -51,21 +51,21 @@ class _PageDateSource(Source):
         reason = self._ask(self._search(page)).reason
         return f"{reason}: give the field a selector, or pass optional=True"
 
-    def _search(self, page: Page) -> Search:
+    def _search(self, page: Page) -> DateSearch:
         known = page.full.shared(_known_stages)
         if self._query not in known:
             known[self._query] = Stages(page, self._query)
-        return Search(known[self._query])
+        return DateSearch(known[self._query])
 
     @abstractmethod
-    def _ask(self, search: Search) -> Finding: ...
+    def _ask(self, search: DateSearch) -> Finding: ...
 
     def __repr__(self) -> str:
         locale = self._query.locale
         return f"{type(self).__name__}({f'locale={locale!r}' if locale else ''})"
 
 
-def _known_stages(page: Page) -> dict[Query, Stages]:
+def _known_stages(page: Page) -> dict[DateQuery, Stages]:
     return {}
 
 
@@ -76,7 +76,7 @@ class Published(_PageDateSource):
         locale: Says how to read `05/08/2021`, in place of the page's language.
     """
 
-    def _ask(self, search: Search) -> Finding:
+    def _ask(self, search: DateSearch) -> Finding:
         finding = search.published()
         if finding.is_update:
             return Finding(None, "the page states only an update, which Modified() finds", [])
@@ -86,5 +86,5 @@ class Published(_PageDateSource):
 class Modified(_PageDateSource):
     """When the page was last updated. It is missing if the page states no update."""
 
-    def _ask(self, search: Search) -> Finding:
+    def _ask(self, search: DateSearch) -> Finding:
         return search.updated()

@@ -60,8 +60,10 @@ def append_copies(parent: Element, pieces: Iterable[Element | str | None], page:
             last = copy.copy(piece)
             last.tail = None
             parent.append(last)
-            originals = (origins.get(node, node) for node in piece.iter())
-            origins.update(zip(last.iter(), originals, strict=True))
+            origins[last] = origins.get(piece, piece)
+            if len(piece):
+                originals = (origins.get(node, node) for node in piece.iterdescendants())
+                origins.update(zip(last.iterdescendants(), originals, strict=True))
 
 
 def _set_text(parent: Element, last: Element | None, text: str) -> None:

@@ -64,14 +64,14 @@ class Sections(_Regrouping):
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
         headings = self._elements(scope, page)
         ends = {*headings, *ancestors_of(headings)}
-        sections = []
+        origins, sections = page.shared(origins_of), []
         for heading in headings:
             siblings = takewhile(lambda sibling: sibling not in ends, heading.itersiblings())
             parent = heading.getparent()
             section = wrapper("div", heading if parent is None else parent, page)
-            pieces = ((node, node.tail) for node in (heading, *siblings))
-            append_copies(section, chain.from_iterable(pieces), page)
-            page.shared(origins_of)[section] = page.shared(origins_of)[section[0]]
+            pieces = [piece for node in (heading, *siblings) for piece in (node, node.tail)]
+            append_copies(section, pieces, page)
+            origins[section] = origins.get(heading, heading)
             sections.append(section)
         return sections
 
@@ -138,8 +138,10 @@ class _LineBuilder:
             self._copies = []
 
     def _add_text(self, text: str | None) -> None:
+        if not text:
+            return
         is_preformatted = any(node.tag == "pre" for node in (self._element, *self._open))
-        for at, line in enumerate((text or "").split("\n") if is_preformatted else [text]):
+        for at, line in enumerate(text.split("\n") if is_preformatted else [text]):
             if at:
                 self._copies = []
             if line and (self._copies or line.strip()):

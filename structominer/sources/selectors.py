@@ -37,8 +37,7 @@ from structominer.xpath.order import DocumentOrder
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.query import LARGE_TREE, Query
 from structominer.xpath.syntax import SELF, Call, Expr, Filter, Path
-from structominer.xpath.tbody import with_implied_bodies
-from structominer.xpath.twin import Twin
+from structominer.xpath.tbody import TreeCopy, with_implied_bodies
 
 _XPATH_ERRORS = (etree.XPathError, TypeError, ValueError)
 _CHILDREN_OF_HTML = ("head", "body", "frameset", "noframes")
@@ -247,7 +246,7 @@ def _computed(result: str | float | bool) -> Sequence[Match]:
     return (Data(int(result) if result.is_integer() else result),)
 
 
-def _implied_bodies(page: Page) -> Twin | None:
+def _implied_bodies(page: Page) -> TreeCopy | None:
     return None if page.is_xml else with_implied_bodies(page.root)
 
 

@@ -16,7 +16,7 @@ from structominer.errors import PageError
 from structominer.tables.csv_dialect import detect_dialect, has_one_column, past_the_notes
 from structominer.tables.csv_encoding import detect_encoding
 from structominer.tables.files import TableInput, name_of, open_seekable
-from structominer.tables.grid import Container, Row, Table
+from structominer.tables.grid import Row, Table, TableFile
 from structominer.tables.stream import EventStream
 
 MAX_CELL_LENGTH = 16_000_000
@@ -43,7 +43,7 @@ def parse_csv(
     """
     name = name or name_of(source)
     table = Table(table_name or name, _rows(source, encoding, dialect))
-    return EventStream([Container(name, [table])])
+    return EventStream([TableFile(name, [table])])
 
 
 def _rows(source: Any, encoding: str | None, dialect: dict[str, Any]) -> Iterator[Row]:

@@ -77,7 +77,7 @@ class Table:
         return f"{self.index}: {self.name}" if self.name else str(self.index)
 
 
-class Container(NamedTuple):
+class TableFile(NamedTuple):
     """A file or a worksheet."""
 
     name: str | None

@@ -26,7 +26,7 @@ _REMARK = (
 _PLAIN_NAME = r"[^\W\d]+(?:[- ][^\W\d]+)?(?: \(.*\))?"
 
 
-class Candidate(NamedTuple):
+class HeaderCandidate(NamedTuple):
     """The header's rows, which are none if data starts at `rows.start`. Rows above are titles."""
 
     rows: range
@@ -79,17 +79,19 @@ def _obvious_header(first: Sequence[Row], names: Sequence[str]) -> Header | None
     return header if row.is_heading or all(map(header.candidates, names)) else None
 
 
-def _candidates(top: TopRows, height: int | None, may_have_titles: bool) -> Iterator[Candidate]:
+def _candidates(
+    top: TopRows, height: int | None, may_have_titles: bool
+) -> Iterator[HeaderCandidate]:
     """Each row that a candidate takes for a title, a header or data adds its vote to the score."""
     for start, score in _starts(top, may_have_titles):
         rows = _header_rows(top, start, height)
         is_data = _NO if height else _data_vote(top, start)
         if is_data != _YES:
-            yield Candidate(rows, score)
+            yield HeaderCandidate(rows, score)
         if is_data != _NO:
-            yield Candidate(range(start, start), score)
+            yield HeaderCandidate(range(start, start), score)
         if is_data == _NO and len(rows) == 1 and not height and _may_name_groups(top, start):
-            yield Candidate(range(start, start + 2), score)
+            yield HeaderCandidate(range(start, start + 2), score)
 
 
 def _starts(top: TopRows, may_have_titles: bool) -> Iterator[tuple[int, int]]:
@@ -141,22 +143,24 @@ def _holding_most(
 
 def _places_for_names(
     top: TopRows, height: int | None, may_have_titles: bool
-) -> Iterator[Candidate]:
+) -> Iterator[HeaderCandidate]:
     """The likely ones first. In an unlikely one, a single name is a value that equals it."""
     usual = None
     for start, score in _starts(top, may_have_titles):
         rows = _header_rows(top, start, height)
         usual = usual or rows
-        yield Candidate(rows, score)
+        yield HeaderCandidate(rows, score)
     if usual is None or not may_have_titles:
         return
     if not top.is_heading(usual.start):
         filled = len(top.lines[usual.start].texts)
         for at, line in enumerate(top.lines):
             is_likely = at < usual.start or len(line.texts) > filled
-            yield Candidate(_header_rows(top, at, height), _UNSURE if is_likely else _NO)
+            yield HeaderCandidate(_header_rows(top, at, height), _UNSURE if is_likely else _NO)
     if usual.start and not height and top.lines[usual.start - 1].groups:
-        yield Candidate(range(usual.start - 1, usual.stop), _UNSURE)  # The title names a group.
+        yield HeaderCandidate(
+            range(usual.start - 1, usual.stop), _UNSURE
+        )  # The title names a group.
 
 
 # Is a row a title?

@@ -13,7 +13,7 @@ from structominer.analysis.visibility import gather_text, hides_itself, is_hidde
 from structominer.errors import PageError
 from structominer.page import Page, PageInput, load_page
 from structominer.tables.files import name_of
-from structominer.tables.grid import Container, Row, Table
+from structominer.tables.grid import Row, Table, TableFile
 from structominer.tables.html_layout import Covered, SpanLayout
 from structominer.tables.stream import EventStream
 from structominer.values.text import Element, collapse_all
@@ -50,7 +50,7 @@ def parse_html(
         source = Path(source)
     name = name or (None if isinstance(source, str) else name_of(source))
     page = load_page(source, url, encoding, "html")
-    return EventStream([Container(name, _tables(page))])
+    return EventStream([TableFile(name, _tables(page))])
 
 
 def _tables(page: Page) -> Iterator[Table]:

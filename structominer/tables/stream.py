@@ -16,14 +16,14 @@ from structominer.tables.events import (
     StartRow,
     StartTable,
 )
-from structominer.tables.grid import Container, Row, Span, Table
+from structominer.tables.grid import Row, Span, Table, TableFile
 from structominer.values.text import collapse
 
 
 class EventStream(Iterator[ParseEvent]):
     """What a reader returns: an iterator of events."""
 
-    def __init__(self, containers: Iterable[Container]) -> None:
+    def __init__(self, containers: Iterable[TableFile]) -> None:
         self._containers = iter(containers)
         self._events: Iterator[ParseEvent] | None = None
 
@@ -36,7 +36,7 @@ class EventStream(Iterator[ParseEvent]):
         return next(self._events or iter(self))
 
 
-def _events(containers: Iterable[Container]) -> Iterator[ParseEvent]:
+def _events(containers: Iterable[TableFile]) -> Iterator[ParseEvent]:
     new = object.__new__  # Twice as fast as a call with keywords, and this runs for every cell.
     for container in containers:
         yield StartContainer(name=container.name)

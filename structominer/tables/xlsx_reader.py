@@ -14,7 +14,7 @@ from structominer.errors import PageError
 from structominer.extras import require
 from structominer.sources.matches import MachineText
 from structominer.tables.files import TableInput, open_seekable
-from structominer.tables.grid import Container, Row, Span, Table
+from structominer.tables.grid import Row, Span, Table, TableFile
 from structominer.tables.stream import EventStream
 from structominer.tables.xlsx_limits import checked_sheets
 
@@ -39,7 +39,7 @@ def parse_xlsx(source: TableInput) -> EventStream:
     return EventStream(_sheets(source))
 
 
-def _sheets(source: TableInput) -> Iterator[Container]:
+def _sheets(source: TableInput) -> Iterator[TableFile]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
     try:
@@ -51,7 +51,7 @@ def _sheets(source: TableInput) -> Iterator[Container]:
             for about in workbook.sheets_metadata:
                 if about.typ == SheetTypeEnum.WorkSheet:
                     sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
-                    yield Container(about.name, [Table(about.name, _rows(sheet))])
+                    yield TableFile(about.name, [Table(about.name, _rows(sheet))])
     except CalamineError as error:
         raise PageError(f"the workbook cannot be read: {error}") from None
 

@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from structominer.analysis.pairs.items import BULLETS, COLONS, Item, item_of, plain
+from structominer.analysis.pairs.items import BULLETS, COLONS, BlockItem, item_of, plain
 from structominer.analysis.visibility import is_rendered
 from structominer.values.text import Element
 
@@ -31,7 +31,7 @@ class Gap(enum.IntEnum):
     """The start of a line, or a bar."""
 
 
-class TextLabel(Item):
+class TextLabel(BlockItem):
     """Words and a colon that no markup sets off, with the separator before them."""
 
     gap: Gap
@@ -46,14 +46,14 @@ class Block:
 
     def __init__(self, element: Element, blocks: Blocks) -> None:
         self.element = element
-        self.items: list[Item] = []
-        self.openers: list[Item | None] = []
+        self.items: list[BlockItem] = []
+        self.openers: list[BlockItem | None] = []
         """For each item, the first one with words before it on its line."""
         self.positions: dict[Element, int] = {}
         self.texts: dict[Element | None, range] = {}
         """The positions of each text's items, by the node that the text follows."""
         self.marked_labels = 0
-        self._line: list[Item] = []
+        self._line: list[BlockItem] = []
         self._line_has_colon = False
         self._add_text(element.text, None)
         for child in element:
@@ -62,10 +62,10 @@ class Block:
                 self._add(blocks.item(child))
             self._add_text(child.tail, child)
 
-    def after(self, at: int) -> Iterator[Item]:
+    def after(self, at: int) -> Iterator[BlockItem]:
         return map(self.items.__getitem__, range(at + 1, len(self.items)))
 
-    def _add(self, item: Item) -> None:
+    def _add(self, item: BlockItem) -> None:
         if item.is_block:
             self._line, self._line_has_colon = [], False
         self.items.append(item)
@@ -82,12 +82,12 @@ class Block:
         for colon in _COLON.finditer(text):
             if label := self._label_before(colon, start):
                 if before := text[done : colon.end() - len(label.raw)]:
-                    self._add(Item(before))
+                    self._add(BlockItem(before))
                 self._add(label)
                 done = colon.end()
             start = colon.end()
         if done < len(text):
-            self._add(Item(text[done:]))
+            self._add(BlockItem(text[done:]))
         self.texts[previous] = range(first, len(self.items))
 
     def _label_before(self, colon: re.Match[str], start: int) -> TextLabel | None:
@@ -125,10 +125,10 @@ class Blocks:
 
     def __init__(self, scope: Element) -> None:
         self.scope = scope
-        self._items: dict[Element, Item] = {}
+        self._items: dict[Element, BlockItem] = {}
         self._shared: dict[object, Any] = {}
 
-    def item(self, element: Element) -> Item:
+    def item(self, element: Element) -> BlockItem:
         return self._items.get(element) or item_of(element, self._items)
 
     def shared(self, compute: Callable[[Element, Blocks], T], element: Element) -> T:

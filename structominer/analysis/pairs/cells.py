@@ -7,12 +7,12 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from structominer.analysis.pairs.blocks import Blocks
-from structominer.analysis.pairs.items import CELLS, COLONS, Item
+from structominer.analysis.pairs.items import CELLS, COLONS, BlockItem
 from structominer.analysis.visibility import is_rendered
 from structominer.values.text import Element
 
 
-class Row:
+class CellRow:
     """The cells of one row."""
 
     def __init__(self, element: Element, blocks: Blocks) -> None:
@@ -21,7 +21,7 @@ class Row:
         self.cells = [blocks.item(c) for c in element.iterchildren(*CELLS) if is_rendered(c)]
         self._index = {cell: at for at, cell in enumerate(self.cells)}
 
-    def values_of(self, label: Item, has_colon: bool) -> tuple[list[Item], bool]:
+    def values_of(self, label: BlockItem, has_colon: bool) -> tuple[list[BlockItem], bool]:
         """The cells that hold a label's values, and whether they stand below it."""
         cells, at = self.cells, self._index[label]
         if self._is_header:
@@ -62,7 +62,7 @@ class Row:
             return False
         return True if len(cells) % 2 or any(cell.has_digit for cell in below[::2]) else None
 
-    def _beside(self, at: int, has_colon: bool) -> list[Item]:
+    def _beside(self, at: int, has_colon: bool) -> list[BlockItem]:
         cells, label = self.cells, self.cells[at]
         start = at + 1 + any(cell.text in COLONS for cell in cells[at + 1 : at + 2])
         if start == len(cells) or (value := cells[start]).ends_in_colon or value.tag == "th":
@@ -87,14 +87,14 @@ class Row:
         is_value = earlier and not _is_label(label) and (at % 2 or _is_label(earlier))
         return [] if is_value else [value]
 
-    def _column(self, at: int) -> list[Item]:
-        def is_value(cell: Item) -> bool:
+    def _column(self, at: int) -> list[BlockItem]:
+        def is_value(cell: BlockItem) -> bool:
             return not (cell.opens_with_label or (len(self.cells) == 1 and cell.is_pair))
 
         return list(takewhile(is_value, (row.cells[at] for row in self._body)))
 
     @cached_property
-    def _body(self) -> list[Row]:
+    def _body(self) -> list[CellRow]:
         """The rows below a header, for as long as their cells line up with its own."""
         rows = [self]
         for row in self._rows_below():
@@ -125,18 +125,18 @@ class Row:
         is_body = group.tag == "tbody" and self._blocks.parent(group) is not None
         return not (is_body and _has_before(group, "thead", "tbody"))
 
-    def _rows_below(self) -> Iterator[Row]:
+    def _rows_below(self) -> Iterator[CellRow]:
         if (group := self._blocks.parent(self._element)) is None:
             return
         for row in filter(is_rendered, self._element.itersiblings("tr")):
-            yield self._blocks.shared(Row, row)
+            yield self._blocks.shared(CellRow, row)
         if group.tag in ("thead", "tbody") and self._blocks.parent(group) is not None:
             for later in filter(is_rendered, group.itersiblings("tbody", "tr")):
                 rows = [later] if later.tag == "tr" else later.iterchildren("tr")
-                yield from (self._blocks.shared(Row, row) for row in rows if is_rendered(row))
+                yield from (self._blocks.shared(CellRow, row) for row in rows if is_rendered(row))
 
 
-def _is_label(cell: Item) -> bool:
+def _is_label(cell: BlockItem) -> bool:
     return cell.tag == "th" or cell.ends_in_colon or cell.is_all_emphasised
 
 

@@ -31,7 +31,7 @@ _FIGURE = re.compile(r"[^\w\s]?\s?\d.{0,28}")
 _DIGIT = re.compile(r"\d")
 
 
-class Item:
+class BlockItem:
     """A text, or an element."""
 
     element: Element
@@ -86,7 +86,7 @@ def plain(text: str) -> str:
     return collapse(text if text.isascii() else text.replace("\u200e", "").replace("\u200f", ""))
 
 
-def item_of(element: Element, known: dict[Element, Item]) -> Item:
+def item_of(element: Element, known: dict[Element, BlockItem]) -> BlockItem:
     """Make the element's item, from those of its children, and keep all of them in `known`."""
     if not len(element):
         known[element] = _element_item(element, element.text or "")
@@ -101,10 +101,10 @@ def item_of(element: Element, known: dict[Element, Item]) -> Item:
     return known[element]
 
 
-def _summarise(element: Element, known: dict[Element, Item]) -> Iterator[Element]:
+def _summarise(element: Element, known: dict[Element, BlockItem]) -> Iterator[Element]:
     """As `item_of`, but it yields each child that has to be summarised first."""
     raw = element.text or ""
-    parts = [Item(raw)] if raw.strip() else []
+    parts = [BlockItem(raw)] if raw.strip() else []
     length = len(parts[0].text) if parts else 0
     for child in element:
         if length > LONGEST_LABEL:
@@ -117,7 +117,7 @@ def _summarise(element: Element, known: dict[Element, Item]) -> Iterator[Element
             length += len(part.text)
         raw += (tail := child.tail or "")
         if tail.strip():
-            parts.append(part := Item(tail))
+            parts.append(part := BlockItem(tail))
             length += len(part.text)
     item = known[element] = _element_item(element, raw)
     for at, first in enumerate(parts):
@@ -134,9 +134,9 @@ def _summarise(element: Element, known: dict[Element, Item]) -> Iterator[Element
             break
 
 
-def _element_item(element: Element, raw: str) -> Item:
+def _element_item(element: Element, raw: str) -> BlockItem:
     """The item as far as the element's text and its own tag and attributes make it."""
-    item, tag = Item(raw), str(element.tag)
+    item, tag = BlockItem(raw), str(element.tag)
     item.element, item.tag, item.opens_with_link = element, tag, tag == "a"
     text, is_emphasised = item.text, tag in _EMPHASIS
     if element.keys():
@@ -155,7 +155,7 @@ def _element_item(element: Element, raw: str) -> Item:
     return item
 
 
-def _name(item: Item, first: Item, rest: list[Item]) -> str:
+def _name(item: BlockItem, first: BlockItem, rest: list[BlockItem]) -> str:
     """Empty if the pair is to be looked for inside the item: it has a place for the value."""
     has_more = has_place = False
     for part in rest:
@@ -169,7 +169,7 @@ def _name(item: Item, first: Item, rest: list[Item]) -> str:
     return item.text if has_more else first.name or item.text
 
 
-def _is_place(item: Item) -> bool:
+def _is_place(item: BlockItem) -> bool:
     return item.tag in _PLACEHOLDERS and not item.text and not _DECORATION.search(item.classes)
 
 

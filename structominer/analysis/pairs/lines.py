@@ -6,7 +6,7 @@ import re
 from itertools import dropwhile, groupby
 
 from structominer.analysis.pairs.blocks import Block, Blocks, Gap, TextLabel
-from structominer.analysis.pairs.items import COLONS, Item
+from structominer.analysis.pairs.items import COLONS, BlockItem
 from structominer.errors import ConversionError
 from structominer.values.tags import BLOCK_TAGS
 from structominer.values.text import Element
@@ -29,7 +29,7 @@ _FREE_TEXTS = frozenset(
 )
 
 
-class Lines:
+class BlockLines:
     """A cursor over the items after one label."""
 
     def __init__(self, blocks: Blocks, block: Block, at: int, has_colon: bool) -> None:
@@ -41,7 +41,7 @@ class Lines:
         self.stop = at
         """The position of the item that ended the last line."""
 
-    def read(self) -> list[Item]:
+    def read(self) -> list[BlockItem]:
         """The rest of the line or, if there is none, the lines down to a gap or the next label.
 
         Raises `ConversionError` if a colon on the line may as well start the next pair.
@@ -63,11 +63,11 @@ class Lines:
         return _trimmed(value)
 
     @property
-    def end(self) -> Item | None:
+    def end(self) -> BlockItem | None:
         return self._block.items[self.stop] if self.stop < len(self._block.items) else None
 
-    def _line(self, is_below: bool = False) -> list[Item]:
-        line: list[Item] = []
+    def _line(self, is_below: bool = False) -> list[BlockItem]:
+        line: list[BlockItem] = []
         seen = ""
         for item in self._block.after(self.stop):
             self.stop += 1
@@ -79,13 +79,13 @@ class Lines:
             if ends or (item.tag == "a" and len(line) == 1 and line[0].text.endswith("|")):
                 return line
             if self._is_in_brackets and not item.tag and ")" in item.raw:
-                return [*line, Item(item.raw.partition(")")[0])]
+                return [*line, BlockItem(item.raw.partition(")")[0])]
             line.append(item)
             seen = (seen + item.text.lstrip(":： "))[-_PROSE - 1 :]
         self.stop += 1
         return line
 
-    def _ends_at(self, item: Item, seen: str) -> bool:
+    def _ends_at(self, item: BlockItem, seen: str) -> bool:
         if item.opens_with_label:
             return True
         if item.style != self._label.style:
@@ -137,7 +137,7 @@ class Lines:
         outer, at = self._blocks.around(self._block.element) or (None, 0)
         return outer is not None and outer.marked_labels > outer.items[at].opens_with_label
 
-    def _overflow(self) -> list[Item]:
+    def _overflow(self) -> list[BlockItem]:
         """The end of a value that spills out of the label's element, as in `<b>Price: $</b>20`."""
         holder = self._block.element
         if self._label.tag or self.end or holder.tag in BLOCK_TAGS:
@@ -147,11 +147,11 @@ class Lines:
             return []
         # A capital after a small letter starts something else, which a style sheet sets apart.
         starts_anew = item.raw[:1].isupper() and self._block.items[-1].text[-1:].islower()
-        goes_on = type(item) is Item and item.raw[:1].isalnum() and not starts_anew
+        goes_on = type(item) is BlockItem and item.raw[:1].isalnum() and not starts_anew
         return [item] if item.tag == "sup" or (goes_on and not item.tag) else []
 
 
-def content_of(value: list[Item], has_colon: bool) -> list[str | Element]:
+def content_of(value: list[BlockItem], has_colon: bool) -> list[str | Element]:
     """A value's texts and elements, without the colon or dash before it and separators after."""
     if len(value) == 1 and value[0].tag:
         return [value[0].element]
@@ -166,7 +166,7 @@ def content_of(value: list[Item], has_colon: bool) -> list[str | Element]:
     return [part for part in content if part != ""]
 
 
-def _trimmed(items: list[Item]) -> list[Item]:
+def _trimmed(items: list[BlockItem]) -> list[BlockItem]:
     """Without the separators and the empty elements at either end."""
     kept = list(dropwhile(_is_filler, items))
     while kept and _is_filler(kept[-1]):
@@ -174,7 +174,7 @@ def _trimmed(items: list[Item]) -> list[Item]:
     return kept
 
 
-def _is_filler(item: Item) -> bool:
+def _is_filler(item: BlockItem) -> bool:
     if not item.tag:
         return item.text.strip(_SEPARATORS) in ("", *COLONS)
     return not item.shows or item.text in ("|", "•", "·", *COLONS)

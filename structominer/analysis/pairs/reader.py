@@ -8,9 +8,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from structominer.analysis.pairs.blocks import Block, Blocks
-from structominer.analysis.pairs.cells import Row
-from structominer.analysis.pairs.items import CELLS, COLONS, Item
-from structominer.analysis.pairs.lines import Lines, content_of
+from structominer.analysis.pairs.cells import CellRow
+from structominer.analysis.pairs.items import CELLS, COLONS, BlockItem
+from structominer.analysis.pairs.lines import BlockLines, content_of
 from structominer.analysis.pairs.siblings import Siblings
 from structominer.analysis.visibility import is_rendered, visible_text
 from structominer.errors import ConversionError
@@ -34,13 +34,13 @@ class Strength(enum.IntEnum):
 
 
 class Pair(NamedTuple):
-    item: Item
+    item: BlockItem
     """The label, as a text or an element."""
     parent: Element
     """The element whose content has the label."""
     strength: Strength
     has_colon: bool
-    values: list[list[Item]]
+    values: list[list[BlockItem]]
     """Each value is a run of texts and elements. There is none if the page leaves it out."""
     doubt: ConversionError | None
     """Why the value cannot be told, though there is one."""
@@ -75,11 +75,11 @@ def pair_at(blocks: Blocks, block: Block, at: int) -> Pair | None:
     after = next((item.text for item in block.after(at) if item.text or item.is_block), "")
     has_colon = label.name.rstrip("* ").endswith(COLONS) or after.startswith(COLONS)
     strength, doubt = Strength.CERTAIN, None
-    value: list[Item] | None
+    value: list[BlockItem] | None
     if label.tag == "dt":
         values = _definitions(blocks, block, at)
     elif label.tag in CELLS:
-        cells, are_below = blocks.shared(Row, block.element).values_of(label, has_colon)
+        cells, are_below = blocks.shared(CellRow, block.element).values_of(label, has_colon)
         values = [[cell] for cell in cells]
         if are_below or not (cells or label.tag == "th" or has_colon):
             strength = Strength.MARKED if cells else Strength.PLAIN
@@ -99,7 +99,7 @@ def pair_at(blocks: Blocks, block: Block, at: int) -> Pair | None:
     return Pair(label, block.element, strength, has_colon, values, doubt)
 
 
-def _definitions(blocks: Blocks, block: Block, at: int) -> list[list[Item]]:
+def _definitions(blocks: Blocks, block: Block, at: int) -> list[list[BlockItem]]:
     # In a tree that lxml has parsed, a `dt` or `dd` with no end tag holds the next one.
     while block.element.tag == "dt" and (outer := blocks.around(block.element)):
         block, at = outer
@@ -115,7 +115,7 @@ def _definitions(blocks: Blocks, block: Block, at: int) -> list[list[Item]]:
     return [value for value in values if value]
 
 
-def _beside(blocks: Blocks, block: Block, at: int) -> list[Item] | None:
+def _beside(blocks: Blocks, block: Block, at: int) -> list[BlockItem] | None:
     """The value of a label with no colon, or `None` if the text is no label here."""
     label, opener, parent = block.items[at], block.openers[at], block.element
     if parent.tag in ("th", "dt") or next(parent.iterancestors("dt"), None) is not None:
@@ -131,18 +131,18 @@ def _beside(blocks: Blocks, block: Block, at: int) -> list[Item] | None:
     return None if is_unit or (value and value[0].opens_with("sup", "button")) else value
 
 
-def _following(blocks: Blocks, block: Block, at: int, has_colon: bool) -> list[Item]:
+def _following(blocks: Blocks, block: Block, at: int, has_colon: bool) -> list[BlockItem]:
     """What follows on the label's line or, failing that, the next block."""
-    lines = Lines(blocks, block, at, has_colon)
+    lines = BlockLines(blocks, block, at, has_colon)
     if (value := lines.read()) or (after := lines.end) is None or not after.is_block:
         return value
     if after.text in COLONS:
-        after = next((item for item in block.after(lines.stop) if item.tag), Item(""))
+        after = next((item for item in block.after(lines.stop) if item.tag), BlockItem(""))
     siblings = blocks.shared(Siblings, block.element)
     return [after] if after.shows and siblings.is_value(after, block.items[at], has_colon) else []
 
 
-def _asks_for_input(block: Block, at: int, value: list[Item]) -> bool:
+def _asks_for_input(block: Block, at: int, value: list[BlockItem]) -> bool:
     """Whether it is a form's label: choices or an empty box stand in place of a value."""
     before_text = takewhile(lambda item: not item.text or item.tag == "select", block.after(at))
     if any(map(_is_empty_box, _controls([block.items[at], *before_text]))):
@@ -161,7 +161,7 @@ def _has_controls(element: Element, blocks: Blocks) -> bool:
     return next(element.iter(_CONTROLS), None) is not None
 
 
-def _controls(items: list[Item]) -> list[Element]:
+def _controls(items: list[BlockItem]) -> list[Element]:
     return [control for item in items if item.tag for control in item.element.iter(_CONTROLS)]
 
 

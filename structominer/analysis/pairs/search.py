@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from lxml import etree
 
 from structominer.analysis.pairs.blocks import Block, Blocks
-from structominer.analysis.pairs.cells import Row
-from structominer.analysis.pairs.items import CELLS, LONGEST_LABEL, USUAL_LABEL, Item
+from structominer.analysis.pairs.cells import CellRow
+from structominer.analysis.pairs.items import CELLS, LONGEST_LABEL, USUAL_LABEL, BlockItem
 from structominer.analysis.pairs.reader import Pair, Strength, pair_at
 from structominer.values.text import Element
 
@@ -80,10 +80,10 @@ class _Pairs:
     """The pairs whose labels stand directly in one element."""
 
     def __init__(self, element: Element, blocks: Blocks) -> None:
-        self.by_label: dict[Item, Pair] = {}
-        self.by_value: dict[Item, Pair] = {}
+        self.by_label: dict[BlockItem, Pair] = {}
+        self.by_value: dict[BlockItem, Pair] = {}
         block, own_name = blocks.shared(Block, element), blocks.item(element).name
-        taken: dict[Item, Strength] = {}
+        taken: dict[BlockItem, Strength] = {}
         for at, item in enumerate(block.items):
             # A label that is all of its block has its value further out.
             if item.name == own_name or not _may_be_label(item):
@@ -99,25 +99,25 @@ class _Pairs:
                     taken.update(dict.fromkeys(value, pair.strength))
 
 
-def _may_be_label(item: Item) -> bool:
+def _may_be_label(item: BlockItem) -> bool:
     if len(item.name) > USUAL_LABEL or not any(map(str.isalpha, item.name)):
         return False
     is_whole = item.tag in ("th", "dt") or item.ends_in_colon or item.name != item.text
     return is_whole or not (item.has_two_parts or item.is_pair)
 
 
-def _pairs_by_cell(table: Element, blocks: Blocks) -> dict[Item, Pair]:
+def _pairs_by_cell(table: Element, blocks: Blocks) -> dict[BlockItem, Pair]:
     """A header names its column, unless the table is two columns of labels and values."""
-    pairs: dict[Item, Pair] = {}
+    pairs: dict[BlockItem, Pair] = {}
     for row in table.xpath("tr | */tr"):
-        is_wide = len(blocks.shared(Row, row).cells) > 2
+        is_wide = len(blocks.shared(CellRow, row).cells) > 2
         for cell, pair in blocks.shared(_Pairs, row).by_value.items():
             if not (is_wide and cell in pairs):
                 pairs[cell] = pair
     return pairs
 
 
-def _items_around(node: Element | str, blocks: Blocks) -> Iterator[tuple[Item, Element]]:
+def _items_around(node: Element | str, blocks: Blocks) -> Iterator[tuple[BlockItem, Element]]:
     """The node's items and then its ancestors', each with its parent."""
     element = node if isinstance(node, etree._Element) else None
     if isinstance(node, etree._ElementUnicodeResult):

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby
 
 from structominer.analysis.pairs.blocks import Block, Blocks
-from structominer.analysis.pairs.items import HEADINGS, Item
+from structominer.analysis.pairs.items import HEADINGS, BlockItem
 from structominer.analysis.visibility import is_rendered
 from structominer.values.text import Element
 
@@ -25,7 +25,7 @@ class Siblings:
         self._filled = [item for item in content if item.text]
         self.items = [item for item in content if item.tag]
         self._by_style: dict[object, list[int]] = defaultdict(list)
-        self._places: dict[Item, tuple[int, range]] = {}
+        self._places: dict[BlockItem, tuple[int, range]] = {}
         """Each item's position, and the run of items with its tag and class that it is in."""
         for _, group in groupby(self.items, key=lambda item: item.style[0]):
             alike, start = list(group), len(self._places)
@@ -33,7 +33,7 @@ class Siblings:
                 self._places[item] = at, range(start, start + len(alike))
                 self._by_style[item.style].append(at)
 
-    def figure_before(self, label: Item) -> list[Item] | None:
+    def figure_before(self, label: BlockItem) -> list[BlockItem] | None:
         """The figure of a caption: empty if that is in doubt, and `None` if this is no caption."""
         at, _ = self._places[label]
         is_alone_in_box = len(self._filled) == 2 and label is self._filled[1] is self.items[-1]
@@ -48,7 +48,7 @@ class Siblings:
             return [figure] if ends_the_block and figures[-1] < captions[-1] else []
         return None
 
-    def value_in_grid(self, label: Item) -> list[Item]:
+    def value_in_grid(self, label: BlockItem) -> list[BlockItem]:
         """Among cells that look the same, the value is below a header, or in every second one."""
         at, run = self._places[label]
         if len(run) < 2 or (label.element.tail or "").strip():
@@ -64,7 +64,7 @@ class Siblings:
         has_parts = len(label.style) > 1 and value.has_two_parts
         return [] if has_parts or value.is_pair or value.opens_with_label else [value]
 
-    def is_value(self, block: Item, label: Item, has_colon: bool) -> bool:
+    def is_value(self, block: BlockItem, label: BlockItem, has_colon: bool) -> bool:
         """Whether the block after a label is its value, and not the start of something else."""
         if block.tag in _LANDMARKS or block.opens_with_label or block.opens_with("dt", "th"):
             return False
@@ -92,7 +92,7 @@ class Siblings:
         return {item.tag for item in self.items if item.is_pair and item.name in ("", item.text)}
 
     @cached_property
-    def _row_below(self) -> list[Item]:
+    def _row_below(self) -> list[BlockItem]:
         """The next row of a grid, if this one is its header."""
         labels, element = self.items, self._element
         if any(label.has_digit for label in labels) or self._blocks.parent(element) is None:

@@ -22,7 +22,7 @@ from structominer.sources.matches import Match
 
 _MEMORY_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
-Address: TypeAlias = tuple[Hashable, ...]
+TraceKey: TypeAlias = tuple[Hashable, ...]
 """A place as field names and match positions, which filters and dict keys do not change."""
 
 
@@ -59,7 +59,7 @@ def _full_page(run: Run) -> Page:
     return run.page.full
 
 
-def _traces(page: Page) -> dict[Place, dict[Address, Explanation]]:
+def _traces(page: Page) -> dict[Place, dict[TraceKey, Explanation]]:
     return {}
 
 
@@ -72,7 +72,7 @@ def _compared(explanation: Explanation, value: Any) -> Explanation:
     return replace(explanation, note=note)
 
 
-def _address(place: Place | None, run: Run) -> Address:
+def _address(place: Place | None, run: Run) -> TraceKey:
     if place is None:
         return ()
     parent, field, key, position = place
@@ -86,11 +86,11 @@ class _Recorder:
     def __init__(self, page: Page, earlier: Run) -> None:
         self.run = Run(page, earlier.document, earlier.bind, self)
         self.earlier_errors = earlier.errors
-        self.nodes: dict[Address, Explanation] = {}
+        self.nodes: dict[TraceKey, Explanation] = {}
         self.places: dict[Explanation, Place] = {}
         self.open: list[Explanation] = []
 
-    def record(self, field: Field[Any]) -> dict[Address, Explanation]:
+    def record(self, field: Field[Any]) -> dict[TraceKey, Explanation]:
         self.run.errors += self.earlier_errors  # A computed field fails with those it reads.
         evaluate(field, self.run.page.root, self.run)
         name = describe(field).name
