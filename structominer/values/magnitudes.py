@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _INTERNATIONAL = {
     word: power
     for power, words in {
-        1: "十 십",
+        1: "十",
         2: "hundred hundert 百 백",
         3: "thousands tsd tys tis mila ribu nghìn ngàn الف 千 천",
         4: "万 萬 만",
@@ -40,7 +40,7 @@ _ONLY_WITH_MONEY = {"bio": 12, "cr": 7}
 _DOZENS = "dozen dozens doz dutzend douzaine douzaines docena docenas dúzia dúzias dozzine"
 _ALWAYS_NOTICED = frozenset({*_INTERNATIONAL, *_LETTERS, *_DOZENS.split(), "thou"})
 # Words that start like a magnitude, in scripts that leave out spaces: kilogram, percent, piece.
-_NOT_A_MAGNITUDE = re.compile("千[克米瓦卡]|百分|兆瓦|พันธ|조(?!원|달러)")
+_NOT_A_MAGNITUDE = re.compile("十(?![万萬億亿])|千[克米瓦卡]|百分|兆瓦|พันธ|조(?!원|달러)")
 # Suffixes that are common in shops and rankings, and are no unit of CLDR's.
 _MORE_UNITS = """st nd rd th er re ère ème e de ste te o a x pc pcs pk ct ea stk szt ks db gr gm kgs
 lbs ltr mtr cms kms sq sqm sf qm hrs yrs mos pts mah ah wh va cc bhp ps nm dpi fps rpm bpm iu mcg
@@ -48,7 +48,7 @@ bd br ba pp yo min sec std u"""
 
 _PHRASE_AFTER = re.compile(rf"([ -]?)({LETTER}{{1,24}}+(?:[ ./]{LETTER}{{1,24}}+){{0,2}}\.?)")
 _END_OF_WORD = re.compile(r"(?=[ ./])|(?<=\.)(?!\w)|\Z")
-_JOINED = re.compile(rf"[-.]{LETTER}")
+_JOINED = re.compile(rf"-{LETTER}|\.{LETTER}(?!{LETTER})")
 _SHORTEST_FOREIGN_WORD = 6
 
 

@@ -43,7 +43,7 @@ _RAISED_NUMERATOR = re.compile(f"(?<!m)[{RAISED_DIGITS}][/⁄][0-9₀-₉]")
 _WORD_AHEAD = re.compile(rf"\s?(?:{LETTER}|%)")
 _MINUS_BEFORE = re.compile(
     rf"(?:−\s?|(?<![\w/-])-|(?:\A|[:=(])\s?-\s|(?<!{LETTER})(?i:minus|negative|минус)\s"
-    r"|\A(?i:moins|menos|meno)\s|(?:マイナス|마이너스|[负負]|零下)\s?)"
+    r"|\A(?i:moins|menos|meno)\s|(?:マイナス|마이너스|(?<!\w)[负負]|零下)\s?)"
     r"(?:[A-Z]{1,2}|% ?|\[)?\Z"
 )
 _PER_MEASURE = re.compile(r" ?(?:/ ?gal|per |a gallon)", re.IGNORECASE)

@@ -36,7 +36,7 @@ _NOISE = re.compile(
 _SCALED_CURRENCY = re.compile(
     r"""\ ? (?<![^\W\d])
         (?: (?P<million> M | mn?(?=kr) ) | (?P<billion> [Mm]r?d )
-          | [kK] | [Tt](?!USD) | т(?:\.\ ?)?(?=р) )
+          | [kK] | [Tt](?!USD) | т\.?\ ?(?=р) )
         (?P<currency> EUR|USD|CHF|GBP|SEK|NOK|DKK|CZK|PLN|kr
                     | (?<=T)€ | (?<=[т. ])р\b\.? | (?<=[. ])руб )
         (?![^\W\d]) (?P<number> \ ?[0-9][0-9.,]*+ (?:\ [0-9]{3})*+ )?""",

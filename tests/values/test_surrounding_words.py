@@ -38,6 +38,11 @@ NUMBERS = """
     pl | 50 groszy      | 0.5
     zh | 10多万          | 100000
     zh | 零下5度         | -5
+    zh | 胜负3场         | 3
+    zh | 10十字          | 10
+    zh | 5十万           | 500000
+    en | $1.2M.Read more | 1200000
+    ru | 5 т руб        | 5000
     zh | 60W            | 60
     ja | マイナス5        | -5
     en | $5 a quarter   | 5
