@@ -21,6 +21,8 @@ from structominer.xpath.syntax import quote
 _MOST_ANCHORS = 5
 _LONGEST_PATH = 6
 _DEEPEST_ITEM = 4
+_LAST_CSS_POSITION = 100
+"""`:nth-of-type` counts each element's siblings anew, which is slow in a long list."""
 XML_SPACE = " \t\r\n"
 
 
@@ -181,6 +183,7 @@ class Router:
         if is_last and not before:
             return []
         _, css, xpath = self.describer.tag(element)
+        css = css if before < _LAST_CSS_POSITION else None
         nth = f":nth-of-type({before + 1})" if before else ":first-of-type"
         cost = costs.POSITION + 0.1 * min(before, 10)
         steps = [(ElementTest(0, css and css + nth, f"{xpath}[{before + 1}]"), cost)]

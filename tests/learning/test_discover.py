@@ -171,3 +171,28 @@ def test_scraped_text_stays_text_in_the_printed_class(texts):
     cls, namespace = discover(page), {}
     exec(to_source(cls), namespace)
     assert namespace["Discovered"](page) == cls(page)
+
+
+def test_a_feed_is_named_by_its_tags():
+    items = (f"<item><title>{n}</title><wordCount>{len(n)}</wordCount></item>" for n in NAMES)
+    feed = f'<?xml version="1.0"?><rss><channel>{"".join(items)}</channel></rss>'
+    assert discover(feed)(feed)["records"][1] == {"title": "Iron pan", "word_count": 8}
+
+
+def test_a_date_needs_its_year_or_a_datetime_attribute():
+    page = "".join(
+        f"<article><h2>{name}</h2><time datetime=2020-01-0{n}>{n} days ago</time>"
+        f"<p class=days>May {n}-2{n} 26</p></article>"
+        for n, name in enumerate(NAMES, 1)
+    )
+    expected = {"title": "Iron pan", "date": date(2020, 1, 2), "days": "May 2-22 26"}
+    assert discover(page)(page)["articles"][1] == expected
+
+
+def test_schema_org_names_a_value_that_the_markup_does_not():
+    pages = [
+        f'<script type="application/ld+json">{{"@type": "Product", "brand": "{maker}"}}</script>'
+        f"<h1>{name}</h1><p>{maker}</p>"
+        for name, maker in zip(NAMES, ["Alessi", "Lodge"], strict=False)
+    ]
+    assert discover(pages)(pages[1]) == {"title": "Iron pan", "brand": "Lodge"}

@@ -21,7 +21,7 @@ from structominer.sources.matches import element_of, text_of
 from structominer.values.tags import BLOCK_TAGS
 from structominer.values.text import Element, collapse
 
-OWN_LABEL = re.compile(r"([^\W\d][^:：]{0,39})[:：](?!//)\s*(?=\S)")
+OWN_LABEL = re.compile(r"([^\W\d][^:：]{0,39})[:：](?!//|(?<=\d:)\d\d\b)\s*(?=\S)")
 """As in `Weight: 2 kg`."""
 
 _NO_VALUES = frozenset({"select", "svg", "textarea", "iframe", "head", "dialog"})
@@ -118,7 +118,7 @@ class CellReader:
                 yield from self._text(
                     (parent.slot, "text"), node.parent, collapse(node.text), parent
                 )
-            elif _is_shown(node):
+            elif self.sample.page.is_xml or _is_shown(node):
                 own = parent._replace(
                     slot=self._slot(node, parent),
                     path=hash((parent.path, signature(node))),

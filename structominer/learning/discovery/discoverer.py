@@ -10,16 +10,14 @@ from structominer.analysis.regions import is_peripheral
 from structominer.document import Document
 from structominer.errors import LearningError
 from structominer.fields.base import Field
-from structominer.fields.dates import DateField, DateTimeField
 from structominer.fields.lists import ListField, StructuredListField
-from structominer.fields.money import MoneyField
 from structominer.fields.urls import URLField
 from structominer.learning import costs, singles
 from structominer.learning.classes import check_names, learned_class
 from structominer.learning.discovery.cells import CellKind, fixed_wording, pieces_of, signature
 from structominer.learning.discovery.columns import CellColumn, find_columns, worth
 from structominer.learning.discovery.fields import fitted, learn_column
-from structominer.learning.discovery.naming import list_name, name_for, unused
+from structominer.learning.discovery.naming import final_name, list_name, name_for, unused
 from structominer.learning.discovery.record_lists import RecordList, find_lists, is_in_menu
 from structominer.learning.examples import Sample, Task, is_absent, read_unlabelled, spread
 from structominer.learning.narrowing import narrowed
@@ -46,7 +44,6 @@ _RICH_LIST = 700
 """The score of about a dozen cards, each with a picture, a heading and a link."""
 _NEXT = re.compile(r"(?<![a-z])next(?![a-z])", re.IGNORECASE)
 _PAGING = re.compile(r"pag(?:e|ing|ination|er)", re.IGNORECASE)
-_NAMES_BY_TYPE: dict[type, str] = {MoneyField: "price", DateField: "date", DateTimeField: "time"}
 
 
 def discover(
@@ -207,9 +204,9 @@ def _fields(
         if name is None and column.fill < 0.6 and column.variety and not column.label:
             continue
         learned = learn_column(column, name or "value")
-        result = learned and fitted(learned, column.first.kind, name or "", samples, typed=typed)
+        result = learned and fitted(learned, column.first, name or "", samples, typed=typed)
         if result and _is_new(result[1], [values for *_, values in kept]):
-            kept.append((column, _final_name(column, name, result[0]), *result))
+            kept.append((column, final_name(column, name, result[0]), *result))
     names: dict[int, str] = {}
     for column, name, *_ in kept:
         names[id(column)] = unused(name, names.values())
@@ -279,15 +276,6 @@ def _title(columns: Sequence[CellColumn]) -> CellColumn | None:
 def _is_new(values: Sequence[Any], others: Sequence[Sequence[Any]]) -> bool:
     present = [(at, value) for at, value in enumerate(values) if not is_absent(value)]
     return not any(all(other[at] == value for at, value in present) for other in others)
-
-
-def _final_name(column: CellColumn, name: str | None, field: Field[Any]) -> str:
-    """A label is the best name, then the value's type, and then what its classes say."""
-    by_type = _NAMES_BY_TYPE.get(type(field))
-    if by_type and name and not column.label and by_type not in name:
-        name = by_type if by_type != "time" or "date" not in name else name
-    name = name or by_type or ("description" if column.length > 80 else "text")
-    return f"old_{name}" if column.first.is_struck and not name.startswith("old") else name
 
 
 def _next_page(samples: Sequence[Sample]) -> dict[str, Field[Any]]:

@@ -19,7 +19,7 @@ from structominer.fields.numbers import DecimalField, IntField
 from structominer.fields.scalars import TextField
 from structominer.fields.urls import URLField
 from structominer.learning import lists, singles
-from structominer.learning.discovery.cells import OWN_LABEL, CellKind
+from structominer.learning.discovery.cells import OWN_LABEL, CellKind, ValueCell
 from structominer.learning.discovery.columns import CellColumn
 from structominer.learning.examples import Sample, Task, agrees, is_absent, spread
 from structominer.learning.names import words_of
@@ -39,13 +39,16 @@ _NUMBER = re.compile(r"\d+(?:[.,' ]\d+)*")
 _COUNTED = re.compile(
     r"(?!.*(?:second|minute|hour|day|week|month|year|ago))(?:\w{4,} ?){0,2}[.)%]?", re.I
 )
+_YEAR = re.compile(r"\d{4}")
+_CLOCK = re.compile(r"\d:\d\d")
+_LONGEST_DATE = 8
 _CODE = re.compile(r"(?<![\d.,])0\d|\d{7}")
 _CODE_NAMES = frozenset({"id", "sku", "isbn", "zip", "postal", "phone", "code", "title", "name"})
 
 
 def learn_column(column: CellColumn, name: str) -> Field[Any] | None:
     """A field that gives the column's values as text, if some source does."""
-    values = _values(column)
+    values = _values(column, name)
     present = [column.samples[at]._replace(value=value) for at, value in values.items()]
     lacking = spread([s for at, s in enumerate(column.samples) if at not in values], _EXAMPLES)
     shown = sorted(spread(present, _EXAMPLES), key=lambda sample: -len(str(sample.value)[:20]))
@@ -88,7 +91,7 @@ def _learned(task: Task, column: CellColumn) -> Field[Any] | None:
     return found[0].field if found else None
 
 
-def _values(column: CellColumn) -> dict[int, Any]:
+def _values(column: CellColumn, name: str) -> dict[int, Any]:
     """The texts without a label, a "By" or a site's name that all of them have."""
     if column.is_list:
         return {at: list(texts) for at, texts in column.texts.items()}
@@ -99,14 +102,14 @@ def _values(column: CellColumn) -> dict[int, Any]:
     literals = WordTemplate.from_samples(distinct).literals
     start = OWN_LABEL.match(literals[0] + "x") or _BYLINE.match(literals[0])
     end = _SITE_NAME.fullmatch(literals[-1])
-    prefix, suffix = start[0] if start and not column.heading else "", end[0] if end else ""
+    prefix, suffix = start[0] if start and name != "title" else "", end[0] if end else ""
     cut = {at: text.removeprefix(prefix).removesuffix(suffix) for at, text in texts.items()}
     fits = all(text.startswith(prefix) and text.endswith(suffix) for text in texts.values())
     return cut if fits and all(cut.values()) else texts
 
 
 def fitted(
-    field: Field[Any], kind: CellKind, name: str, samples: Sequence[Sample], *, typed: bool
+    field: Field[Any], cell: ValueCell, name: str, samples: Sequence[Sample], *, typed: bool
 ) -> tuple[Field[Any], list[Any]] | None:
     """The field with the type that suits all the samples, and its value in each.
 
@@ -129,24 +132,24 @@ def fitted(
             values.append(value)
         return values
 
-    plain: type[Field[Any]] = TextField if kind is CellKind.TEXT else URLField
+    plain: type[Field[Any]] = TextField if cell.kind is CellKind.TEXT else URLField
     if (texts := read(plain)) is None or all(map(is_absent, texts)):
         return None
     may_be_typed = typed and plain is TextField and info.kind != "list"
-    types = _likely_types(name, set(filter(None, texts))) if may_be_typed else ()
+    types = _likely_types(cell, name, set(filter(None, texts))) if may_be_typed else ()
     converted = ((one, values) for one in types if (values := read(one)) is not None)
     chosen, values = next(converted, (plain, texts))
     return build(chosen, optional=any(map(is_absent, texts))), values
 
 
-def _likely_types(name: str, texts: set[str]) -> Iterator[type[Field[Any]]]:
+def _likely_types(cell: ValueCell, name: str, texts: set[str]) -> Iterator[type[Field[Any]]]:
     """The types for texts that are one value. A field would also convert `Model 3`."""
+    if stamp := cell.element.get("datetime"):
+        yield DateTimeField if _CLOCK.search(stamp) else DateField
     if any(len(text) > _LONGEST_TYPED or not _NUMBER.search(text) for text in texts):
         return
-    if any(re.search(r"\d:\d\d", text) for text in texts):
-        yield DateTimeField
-    elif all(len(text.split()) <= 6 for text in texts):
-        yield DateField
+    if all(_YEAR.search(text) and len(text.split()) <= _LONGEST_DATE for text in texts):
+        yield DateTimeField if any(map(_CLOCK.search, texts)) else DateField
     # The words around the number: a unit, or nothing.
     units = {tuple(part.strip().removesuffix("s") for part in _NUMBER.split(t)) for t in texts}
     if not _CODE_NAMES.isdisjoint(words_of(name)) or any(len(unit) > 2 for unit in units):

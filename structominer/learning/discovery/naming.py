@@ -8,15 +8,25 @@ import unicodedata
 from collections.abc import Container, Iterable, Iterator
 from itertools import count, islice, takewhile
 from operator import itemgetter
+from typing import Any
+
+from lxml import etree
 
 from structominer.analysis.pairs import label_of
 from structominer.analysis.pairs.items import COLONS
+from structominer.fields.base import Field
+from structominer.fields.dates import DateField, DateTimeField
+from structominer.fields.description import describe
+from structominer.fields.money import MoneyField
 from structominer.learning.discovery.cells import CellKind
 from structominer.learning.discovery.columns import CellColumn
 from structominer.learning.names import is_style, lasting_part, words_of
+from structominer.sources.schema_org import SchemaOrg
 from structominer.values.text import Element
 
+_NAMES_BY_TYPE: dict[type, str] = {MoneyField: "price", DateField: "date", DateTimeField: "time"}
 _LONGEST_NAME = 4
+_LONGEST_TEXT = 80
 _COUNTED = re.compile(r"\(?[\d.,]+k? ([^\W\d]{3,}(?: [^\W\d]+)?)\)?")
 # What class names say of layout, and not of content.
 _LAYOUT_WORDS = frozenset(
@@ -131,10 +141,30 @@ def name_for(column: CellColumn) -> str | None:
     cell = column.first
     if cell.kind is not CellKind.TEXT:
         return "url" if cell.kind is CellKind.LINK else "image"
+    if column.first_sample.page.is_xml:
+        return _identifier(words_of(etree.QName(cell.element).localname))
     around = list(_holders(column))
     names = (_identifier(words_of(e.get("itemprop", ""))) for e in around)
     stated = next(filter(None, names), None) or _from_label(column)
     return stated or _from_unit(column) or next(filter(None, map(_from_classes, around)), None)
+
+
+def final_name(column: CellColumn, name: str | None, field: Field[Any]) -> str:
+    """A stated name is the best. Then come schema.org's, the type's, and that from the classes."""
+    source, by_type = describe(field).sources[0], _NAMES_BY_TYPE.get(type(field))
+    is_stated = name == "title" or (
+        name and (column.is_labelled or column.first_sample.page.is_xml)
+    )
+    is_stated = is_stated or (name and name == _from_label(column))
+    if not is_stated and isinstance(source, SchemaOrg) and source.path:
+        steps = source.path.removesuffix(".name").split(".")
+        name = _identifier(words_of(steps[-1])) or name
+    elif (
+        not is_stated and by_type and not re.search(f"{by_type}|date|published|updated", name or "")
+    ):
+        name = by_type
+    name = name or ("description" if column.length > _LONGEST_TEXT else "text")
+    return f"old_{name}" if column.first.is_struck and not name.startswith("old") else name
 
 
 def _holders(column: CellColumn) -> Iterator[Element]:
@@ -180,7 +210,7 @@ def _own_names(element: Element) -> Iterator[str]:
     """Its ids and classes, without a BEM block or modifier: `price` of `card__price--sale`."""
     names = [element.get("data-testid", ""), *element.get("class", "").split(), element.get("id")]
     for name in filter(None, map(lasting_part, filter(None, names))):
-        if not is_style(name):
+        if not is_style(name) and not name.startswith("with"):
             yield name.partition("--")[0].rstrip("_").rpartition("__")[2]
 
 
