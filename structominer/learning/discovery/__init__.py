@@ -2,7 +2,8 @@
 
 - `record_lists` finds a page's lists of records, and ranks them.
 - `cells` splits a record or a page into values, and `columns` lines those up across records.
-- `naming` names each column, and `fields` has the learner write its field, and types it.
+- `selection` picks the columns to keep, and `naming` names them.
+- `fields` has the learner write each column's field, and types it.
 - `discoverer` chooses between a list and a page's details, and makes the class.
 """
 

@@ -1,8 +1,7 @@
-"""Lines up the cells of several records or pages in columns, and picks those worth a field."""
+"""Lines up the cells of several records or pages in columns."""
 
 from __future__ import annotations
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from statistics import fmean
 
 from structominer.analysis.pairs import label_of
 from structominer.analysis.pairs.items import COLONS
-from structominer.analysis.regions import Region, is_peripheral, regions_of
+from structominer.analysis.regions import Region, regions_of
 from structominer.learning.discovery.cells import (
     OWN_LABEL,
     CellKind,
@@ -21,7 +20,6 @@ from structominer.learning.discovery.cells import (
     fixed_wording,
 )
 from structominer.learning.examples import Sample
-from structominer.learning.names import words_of
 from structominer.learning.steps import HEADING_TAGS
 from structominer.page import Page
 from structominer.values.text import Element, collapse
@@ -36,7 +34,7 @@ Cells = dict[int, list[ValueCell]]
 """The cells of each sample that has some, by its index."""
 
 
-@dataclass
+@dataclass(eq=False)
 class CellColumn:
     """One value of each sample that has it. A list has several cells."""
 
@@ -91,9 +89,8 @@ class CellColumn:
 
     def repeats(self, other: CellColumn) -> bool:
         """Whether it says nothing that the other does not."""
-        return sum(other.texts.get(at) == t for at, t in self.texts.items()) >= 0.9 * len(
-            self.cells
-        )
+        same = sum(other.texts.get(at) == texts for at, texts in self.texts.items())
+        return same >= 0.9 * len(self.cells)
 
 
 def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
@@ -111,9 +108,8 @@ def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
         slot: Hashable = None
         for cell in cells:
             is_constant = is_page and (cell.path, cell.text) in everywhere
-            is_label = not labels.isdisjoint((cell.text, cell.text + ":")) or (
-                cell.text.endswith(COLONS) and cell.text in wording
-            )
+            is_label = cell.text in wording and cell.text.endswith(COLONS)
+            is_label = is_label or not labels.isdisjoint((cell.text, cell.text + ":"))
             if is_label or (is_constant and not _may_be_fact(cell, labels, samples[at])):
                 continue
             if cell.kind is not CellKind.TEXT or cell.is_part:
@@ -201,7 +197,8 @@ def _may_be_fact(cell: ValueCell, labels: set[str], sample: Sample) -> bool:
 
 
 def _is_subject(cell: ValueCell, sample: Sample) -> bool:
-    if cell.element.tag not in HEADING_TAGS[:2] or " " not in cell.text:
+    """Whether it is a main heading that the title repeats. A short one may be the site's name."""
+    if cell.element.tag not in HEADING_TAGS[:2] or len(cell.text.split()) < 3:
         return False
     is_aside = regions_of(cell.element, sample.page) - {Region.MAIN}
     return not is_aside and cell.text in collapse(sample.page.root.findtext("head/title") or "")
@@ -256,28 +253,3 @@ def _tells_something(column: CellColumn) -> bool:
     is_badge = column.first.kind is CellKind.TEXT and not column.first.is_part
     is_badge = is_badge and not column.first.text.endswith(COLONS)
     return is_badge and not column.ordinal and column.fill < 0.7 and column.length < 20
-
-
-def _is_button(element: Element) -> bool:
-    names = words_of(element.get("class", "")) if element.tag == "a" else ()
-    return element.tag == "button" or "btn" in names or "button" in names
-
-
-def worth(column: CellColumn) -> float:
-    """How likely a person is to want the column. Those below zero get no field."""
-    cell, sample = column.first, column.first_sample
-    score = 2 * column.fill + column.variety - 0.7 * column.ordinal - 2 * cell.is_part
-    score += 1.5 * bool(column.heading) + 2 * bool(cell.element.get("itemprop"))
-    score += (2 if column.label.endswith(COLONS) else 0.7) if column.label else 0
-    if cell.kind is CellKind.TEXT and any(
-        map(_is_button, (cell.element, *cell.element.iterancestors("a", "button")))
-    ):
-        score -= 3 * (column.variety < 0.5 and not column.heading)
-    if not sample.is_whole_page:
-        return score + (math.log(column.length) / 4 if cell.kind is CellKind.TEXT else -0.5) - 0.8
-    score += 3 * (column.heading == "h1") - 2.5 * (cell.kind is CellKind.LINK)
-    score -= 1.5 * (cell.kind is CellKind.IMAGE)
-    regions = regions_of(cell.element, sample.page)
-    return (
-        score - 2.5 * is_peripheral(cell.element, sample.page) + 0.5 * (Region.MAIN in regions) - 1
-    )

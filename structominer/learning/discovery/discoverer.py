@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from structominer.analysis.regions import is_peripheral
@@ -14,12 +15,12 @@ from structominer.fields.lists import ListField, StructuredListField
 from structominer.fields.urls import URLField
 from structominer.learning import costs, singles
 from structominer.learning.classes import check_names, learned_class
-from structominer.learning.discovery.cells import CellKind, fixed_wording, pieces_of, signature
-from structominer.learning.discovery.columns import CellColumn, find_columns, worth
-from structominer.learning.discovery.fields import fitted, learn_column
-from structominer.learning.discovery.naming import final_name, list_name, name_for, unused
+from structominer.learning.discovery.cells import fixed_wording, pieces_of, signature
+from structominer.learning.discovery.columns import find_columns
+from structominer.learning.discovery.naming import list_name
 from structominer.learning.discovery.record_lists import RecordList, find_lists, is_in_menu
-from structominer.learning.examples import Sample, Task, is_absent, read_unlabelled, spread
+from structominer.learning.discovery.selection import select_fields
+from structominer.learning.examples import Sample, Task, read_unlabelled, spread
 from structominer.learning.narrowing import narrowed
 from structominer.learning.places import Place
 from structominer.learning.proposals import for_place, in_order
@@ -33,8 +34,8 @@ from structominer.sources.base import Source
 from structominer.sources.matches import element_of
 from structominer.values.text import Element, collapse
 
-MOST_COLUMNS = 15
-MOST_DETAILS = 40
+_MOST_COLUMNS = 15
+_MOST_DETAILS = 40
 _ALIGNED_ROWS = 60
 _ALIGNED_PAGES = 8
 _LEAST_SHARED_MARKUP = 0.3
@@ -70,9 +71,8 @@ def discover(
     """
     check_names(name, ())
     given: Any = pages
-    samples = read_unlabelled(
-        given if isinstance(given, list | tuple | Iterator) else [given], "page"
-    )
+    is_several = isinstance(given, list | tuple | Iterator)
+    samples = read_unlabelled(given if is_several else [given], "page")
     if not samples:
         raise LearningError("there are no pages: give a listing, or several pages of one site")
     found = samples[0].page.shared(find_lists) if list_number != 0 else []
@@ -122,7 +122,7 @@ def _details(samples: Sequence[Sample], typed: bool) -> dict[str, Field[Any]]:
             "the pages have nothing in common; give pages of one kind from one site"
         )
     columns = find_columns(pages)
-    if not (fields := _fields(columns, samples, MOST_DETAILS, typed)):
+    if not (fields := select_fields(columns, samples, _MOST_DETAILS, typed)):
         raise LearningError(
             "the pages have no value in the same place that differs between them; "
             "give different pages of one kind, from one site"
@@ -142,9 +142,8 @@ def _listing(samples: Sequence[Sample], found: RecordList, typed: bool) -> dict[
         for sample in samples
         for row in _rows(sources, sample)
     ]
-    if not (
-        fields := _fields(find_columns(spread(rows, _ALIGNED_ROWS)), rows, MOST_COLUMNS, typed)
-    ):
+    columns = find_columns(spread(rows, _ALIGNED_ROWS))
+    if not (fields := select_fields(columns, rows, _MOST_COLUMNS, typed)):
         raise LearningError(f"the {len(rows)} rows of the list have no value that differs")
     has_rows = len({row.page for row in rows}) == len(samples)
     records = StructuredListField(sources, structure=fields, min_items=int(has_rows))
@@ -189,108 +188,17 @@ def _with_wrapped(row: Element, found: RecordList) -> Iterator[Element]:
         yield (row := row[0])
 
 
-def _fields(
-    columns: Sequence[CellColumn], samples: Sequence[Sample], most: int, typed: bool
-) -> dict[str, Field[Any]]:
-    """A field for each of the columns that are worth the most, in the order of the page."""
-    title = _title(columns)
-    wanted = [column for column in _without_extras(columns, title) if worth(column) > 0]
-    by_worth = sorted(wanted, key=lambda column: (column is not title, -worth(column)))
-    kept: list[tuple[CellColumn, str, Field[Any], list[Any]]] = []
-    for column in by_worth[: 2 * most]:
-        if len(kept) == most or any(column.repeats(other) for other, *_ in kept if other.variety):
-            continue
-        name = "title" if column is title else name_for(column)
-        if name is None and column.fill < 0.6 and column.variety and not column.label:
-            continue
-        learned = learn_column(column, name or "value")
-        result = learned and fitted(learned, column.first, name or "", samples, typed=typed)
-        if result and _is_new(result[1], [values for *_, values in kept]):
-            kept.append((column, final_name(column, name, result[0]), *result))
-    names: dict[int, str] = {}
-    for column, name, *_ in kept:
-        names[id(column)] = unused(name, names.values())
-    order = {id(column): at for at, column in enumerate(columns)}
-    kept.sort(key=lambda entry: (entry[0] is not title, order[id(entry[0])]))
-    return {names[id(column)]: field for column, _, field, _ in kept}
-
-
-def _without_extras(columns: Sequence[CellColumn], title: CellColumn | None) -> list[CellColumn]:
-    """A record needs one link and one picture, and those parts of its texts that have a name."""
-    if not columns or columns[0].first_sample.is_whole_page:
-        return list(columns)
-
-    def closeness(column: CellColumn) -> tuple[bool, float, float]:
-        element = column.first.element
-        around = (
-            () if title is None else (title.first.element, *title.first.element.iterancestors())
-        )
-        is_titles = element in around or (bool(around) and around[0] in element.iterancestors())
-        return is_titles and column.fill > 0.7, round(column.fill, 1), round(column.variety, 1)
-
-    kept = [
-        max((c for c in columns if c.first.kind is kind), key=closeness, default=None)
-        for kind in (CellKind.LINK, CellKind.IMAGE)
-    ]
-    return [
-        column
-        for column in columns
-        if any(column is one for one in kept)
-        or (column.first.kind is CellKind.TEXT and (not column.first.is_part or _is_named(column)))
-    ]
-
-
-def _is_named(part: CellColumn) -> bool:
-    element = part.first.element
-    is_whole_element = not len(element) and not part.heading
-    is_usual_link = part.fill >= 0.8 and next(element.iterancestors("a"), element).tag == "a"
-    is_telling = element.tag == "time" or is_usual_link or name_for(part) not in (None, "price")
-    return is_whole_element and is_telling
-
-
-def _title(columns: Sequence[CellColumn]) -> CellColumn | None:
-    """The column that names each record: its heading, or else the text of its link."""
-
-    def prominence(column: CellColumn) -> tuple[bool, bool, float]:
-        element = column.first.element
-        is_link = element.tag == "a" or next(element.iterancestors("a"), None) is not None
-        is_named = name_for(column) in ("title", "name", "headline")
-        is_heading = column.heading == "h1" or bool(column.heading and not is_page)
-        return (
-            is_heading or is_named,
-            is_link and not is_page,
-            column.variety * min(column.length, 30),
-        )
-
-    is_page = any(column.first_sample.is_whole_page for column in columns[:1])
-    texts = (
-        c
-        for c in columns
-        if c.first.kind is CellKind.TEXT and (not c.first.is_part or _is_named(c))
-    )
-    full = [c for c in texts if c.fill >= 0.6 and c.variety >= 0.3 and not c.is_list]
-    best = max([c for c in full if c.heading == "h1"] or full, key=prominence, default=None)
-    return best if best and any(prominence(best)[:2]) else None
-
-
-def _is_new(values: Sequence[Any], others: Sequence[Sequence[Any]]) -> bool:
-    present = [(at, value) for at, value in enumerate(values) if not is_absent(value)]
-    return not any(all(other[at] == value for at, value in present) for other in others)
-
-
 def _next_page(samples: Sequence[Sample]) -> dict[str, Field[Any]]:
     for sample in samples:
         for link in sample.page.root.iter("a", "link"):
             if (address := link.get("href", "").strip())[:1] not in "#" and _is_next(link):
                 task = Task("next_page", "next", [sample._replace(value=address)])
-                for found in rank(task, singles.propose(task, str), _attempt_text, 1):
+                for found in rank(
+                    task, singles.propose(task, str), partial(singles.attempt, kind=str), 1
+                ):
                     if found.cost <= costs.GOOD:
                         return {"next_page": URLField(found.sources, optional=True)}
     return {}
-
-
-def _attempt_text(task: Task, sources: Sequence[Source]) -> Candidate | None:
-    return singles.attempt(task, sources, str)
 
 
 def _is_next(link: Element) -> bool:

@@ -98,7 +98,7 @@ def _groups(page: Page) -> Iterator[tuple[Element, ...]]:
         assert parent is not None
         groups[parent, tag].append(element)
         groups[signature(parent), tag].append(element)
-        for name in set(element.get("class", "").split()):
+        for name in dict.fromkeys(element.get("class", "").split()):
             groups[parent, tag, name].append(element)
             groups[name].append(element)
     for rows in groups.values():
