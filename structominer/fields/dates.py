@@ -12,8 +12,7 @@ from lxml import etree
 from structominer.analysis.visibility import is_rendered, visible_text
 from structominer.errors import ConversionError, SchemaError
 from structominer.fields.definition import Setting, Sources
-from structominer.fields.localized import LocalizedField
-from structominer.fields.single import Absent, SingleOptions
+from structominer.fields.single import Absent, LocalizedField, SingleOptions
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.matches import Found, MachineText, Match, text_of

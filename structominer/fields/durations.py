@@ -11,8 +11,7 @@ from lxml import etree
 from structominer.errors import SchemaError
 from structominer.fields.dates import machine_stamp
 from structominer.fields.definition import Sources
-from structominer.fields.localized import LocalizedField
-from structominer.fields.single import Absent, SingleOptions
+from structominer.fields.single import Absent, LocalizedField, SingleOptions
 from structominer.page import Page
 from structominer.sources.matches import Match, text_of
 from structominer.values.durations import Bound, DurationUnit, parse_duration

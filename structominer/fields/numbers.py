@@ -10,8 +10,7 @@ from lxml import etree
 
 from structominer.analysis.number_text import number_text
 from structominer.fields.base import XPathReading
-from structominer.fields.localized import LocalizedField
-from structominer.fields.single import Absent
+from structominer.fields.single import Absent, LocalizedField
 from structominer.page import Page
 from structominer.sources.columns import TextColumn, texts_of
 from structominer.sources.matches import Found, MachineText, Match, text_of, value_attribute
