@@ -38,6 +38,12 @@ def by_autoscraper(row):
     ]
 
 
+def learned_records(row):
+    shown = [{"title": title} for title in row["titles"][:3]]
+    cls = learn([(row["page"], {"rows": [*shown, ...]})])
+    return [[record["title"] for record in cls(row["page"])["rows"]]]
+
+
 def timed(function, *arguments):
     start, result = time.process_time(), None
     with suppress(LearningError):
@@ -51,7 +57,11 @@ def summary(job, scores, seconds):
 
 def listings():
     rows = [row for row in load_corpus("listings") if row["titles"]]
-    tools = {"learn, three titles": learned_columns, "discover": discovered_columns}
+    tools = {
+        "learn, three titles": learned_columns,
+        "learn, three records": learned_records,
+        "discover": discovered_columns,
+    }
     for job, tool in (tools | ({"autoscraper": by_autoscraper} if HAS_PEER else {})).items():
         runs = [timed(tool, row) for row in rows]
         scores = [list_f1(c or (), row["titles"]) for (c, _), row in zip(runs, rows, strict=True)]
@@ -74,6 +84,10 @@ class Shelf(Document):
     )
 
 
+class Aisles(Document):
+    aisles = StructuredListField(css="ul", structure=dict(products=Shelf.products))
+
+
 def shelf(count):
     rows = (
         f'<li class="product"><h3 class="title"><a href="/p/{n}">Kettle model {n}</a></h3>'
@@ -83,10 +97,15 @@ def shelf(count):
     return f"<title>Shop</title><h1>All kettles</h1><ul>{''.join(rows)}</ul>"
 
 
-def repair(page):
+def in_aisles(page):
+    """The same rows, in lists of seven."""
+    return page.replace("New</b></li>", "New</b></li></ul><ul>").replace("<ul></ul>", "")
+
+
+def repair(page, cls=Shelf):
     new = page.replace('"title"', '"name"').replace('"price"', '"cost"')
-    saved = SavedPage("old", load_page(page), Shelf(page).to_dict())
-    (found,) = propose_repairs(Shelf, [load_page(new)], [saved])
+    saved = SavedPage("old", load_page(page), cls(page).to_dict())
+    (found,) = propose_repairs(cls, [load_page(new)], [saved])
     assert found.is_confirmed
     return found
 
@@ -100,6 +119,7 @@ def growth():
         "learn, three items": lambda page, _: learn([(page, {"titles": [*titles[:3], ...]})]),
         "learn, three records": lambda page, _: learn([(page, {"rows": [*records, ...]})]),
         "learn, every item": lambda page, n: learn([(page, {"titles": titles[:n]})]),
+        "repair, nested": lambda page, _: repair(in_aisles(page), Aisles),
         "repair, two children": lambda page, _: repair(page),
     }
     for job, run in jobs.items():

@@ -65,6 +65,10 @@ class Task(NamedTuple):
         """The samples that have a value."""
         return [sample for sample in self.samples if not is_absent(sample.value)]
 
+    @property
+    def is_open(self) -> bool:
+        return any(sample.is_open for sample in self.samples)
+
     def child(self, name: str) -> Task:
         """The task for one key of the dicts that these samples hold."""
         samples = [sample._replace(value=sample.value.get(name)) for sample in self.shown]

@@ -122,7 +122,7 @@ def _search_list(task: Task, limit: int, kind: type) -> list[Candidate]:
     propose, attempt = partial(lists.propose, kind=kind), partial(lists.attempt, kind=kind)
     proposals = propose(task)
     # No source may cover an open list's rows exactly, and then no cost would end the trials.
-    patience = _PATIENCE if any(sample.is_open for sample in task.shown) else inf
+    patience = _PATIENCE if task.is_open else inf
     found = rank(task, proposals, attempt, limit, patience)
     if not found or found[0].cost > proposals[0].cost + costs.HEADINGS:
         found += rank(task, lists.propose_unheaded(task, proposals), attempt, limit)
@@ -131,7 +131,7 @@ def _search_list(task: Task, limit: int, kind: type) -> list[Candidate]:
             task, lists.propose_narrower(task, proposals, kind), attempt, limit, patience / 4
         )
     found = found or _across_examples(task, limit, proposals, propose, attempt)
-    if not found and kind is str and not any(sample.is_open for sample in task.shown):
+    if not found and kind is str and not task.is_open:
         found = list(lists.split_candidates(task, limit)) or joining.concatenation(task, attempt)
     return _cheapest(found, limit)
 

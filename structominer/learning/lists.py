@@ -130,7 +130,7 @@ def _without_headings(make: Callable[..., Source], *arguments: Any) -> Source:
 
 def _are_lines(task: Task) -> bool:
     items = [item for sample in task.shown for item in sample.value]
-    line = _QUANTITY if any(sample.is_open for sample in task.shown) else _LINE
+    line = _QUANTITY if task.is_open else _LINE
     return 2 * sum(isinstance(i, str) and bool(line.search(i)) for i in items) >= len(items)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice, takewhile
+from math import inf
 from typing import Any
 
 from lxml import etree
@@ -46,6 +47,8 @@ _MOST_PLACES = 4
 _MOST_LEVELS = 8
 _MOST_ARRANGEMENTS = 16
 _MOST_TO_NARROW = 30
+_MOST_TO_COVER = 120
+_PATIENCE = 4
 
 
 class RecordLearner:
@@ -63,7 +66,10 @@ class RecordLearner:
     def candidates(self, limit: int) -> list[Candidate]:
         holders = self._holders()
         proposals = in_order([*self._propose(holders, many=self.many), *self._in_data()])
-        found = rank(self.task, proposals, self._attempt, limit)
+        if self.task.is_open:
+            proposals = in_order(map(self._with_coverage, proposals[:_MOST_TO_COVER]))
+        patience = _PATIENCE if self.task.is_open else inf
+        found = rank(self.task, proposals, self._attempt, limit, patience)
         if self.many:
             tables = [Place(holder.element) for holder in holders if holder.element.tag == "table"]
             found += rank(self.task, self._propose(tables, many=False), self._attempt_table, limit)
@@ -132,7 +138,7 @@ class RecordLearner:
         value = next(leaves(self._sample.value))
         first = self._scopes(reader, self._sample)[0]
         setting = setting_cost(first, self._sample, value, kind_of(task.path, [value]))
-        return check(field, task, item.cost + setting + self._coverage_cost(reader))
+        return check(field, task, item.cost + setting)
 
     def _attempt_table(self, task: Task, sources: Sequence[Source]) -> Candidate | None:
         reader = runnable(TableField(sources))
@@ -142,6 +148,11 @@ class RecordLearner:
         optional = len(task.shown) < len(task.samples)
         field = TableField(sources, structure=children_of(item.field), optional=optional)
         return check(field, task, item.cost + self._coverage_cost(reader))
+
+    def _with_coverage(self, proposal: Proposal) -> Proposal:
+        """Counting rows is far quicker than learning their children, so it comes first."""
+        reader = runnable(ListField(proposal.source()))
+        return proposal._replace(cost=proposal.cost + self._coverage_cost(reader))
 
     def _coverage_cost(self, reader: Field[Any]) -> float:
         open_samples = (sample for sample in self.task.samples if sample.is_open)

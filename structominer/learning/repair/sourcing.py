@@ -27,7 +27,9 @@ from structominer.sources.base import Source
 from structominer.sources.matches import element_of, text_of
 from structominer.values.text import Element
 
-_WITNESSES = 6
+_WITNESSES = 20
+_WITNESSES_IN_A_RECORD = 6
+_DEAREST_WITNESS = 8.0
 _ELSEWHERE = 2.0
 """The cost of giving the right value from another element, which may be chance."""
 
@@ -64,14 +66,16 @@ def options_for(field: Field[Any], targets: Sequence[Target], limit: int) -> lis
 
 
 def other_sources(field: Field[Any], old: Sequence[Target]) -> list[Candidate]:
-    """The learner's good fields for the old values, ready to run.
+    """The learner's best fields for the old values, ready to run.
 
     A redesign that breaks a selector often spares a label, a meta tag or the JSON-LD.
     """
     if reader_of(field) is None:
         return []
-    found = learn_candidates(describe(field).name, _samples(field, old, _shown_text), _WITNESSES)
-    return [one._replace(field=runnable(one.field)) for one in found if one.cost <= costs.GOOD]
+    samples = _samples(field, old, _shown_text)
+    limit = _WITNESSES if any(s.is_whole_page for s in samples) else _WITNESSES_IN_A_RECORD
+    found = learn_candidates(describe(field).name, samples, limit)
+    return [c._replace(field=runnable(c.field)) for c in found if c.cost <= _DEAREST_WITNESS]
 
 
 def witnessed_texts(witnesses: Sequence[Candidate], new: Scope) -> dict[str, float]:
@@ -81,7 +85,7 @@ def witnessed_texts(witnesses: Sequence[Candidate], new: Scope) -> dict[str, flo
         value = run(candidate.field, new).value
         if value:
             text = squeeze(value[0] if isinstance(value, list) else value)
-            texts.setdefault(text, min(1.5 - candidate.cost / costs.GOOD, 1))
+            texts.setdefault(text, min(2 - candidate.cost / costs.GOOD, 1))
     return texts
 
 
