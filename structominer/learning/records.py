@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice, takewhile
 from math import inf
@@ -67,9 +67,10 @@ class RecordLearner:
         holders = self._holders()
         proposals = in_order([*self._propose(holders, many=self.many), *self._in_data()])
         if self.task.is_open:
-            proposals = in_order(map(self._with_coverage, proposals[:_MOST_TO_COVER]))
-        patience = _PATIENCE if self.task.is_open else inf
-        found = rank(self.task, proposals, self._attempt, limit, patience)
+            costed = self._with_coverage(proposals[:_MOST_TO_COVER])
+            found = rank(self.task, in_order(costed), self._attempt, limit, _PATIENCE)
+        else:
+            found = rank(self.task, proposals, self._attempt, limit)
         if self.many:
             tables = [Place(holder.element) for holder in holders if holder.element.tag == "table"]
             found += rank(self.task, self._propose(tables, many=False), self._attempt_table, limit)
@@ -149,10 +150,25 @@ class RecordLearner:
         field = TableField(sources, structure=children_of(item.field), optional=optional)
         return check(field, task, item.cost + self._coverage_cost(reader))
 
-    def _with_coverage(self, proposal: Proposal) -> Proposal:
+    def _with_coverage(self, proposals: Sequence[Proposal]) -> Iterator[Proposal]:
         """Counting rows is far quicker than learning their children, so it comes first."""
-        reader = runnable(ListField(proposal.source()))
-        return proposal._replace(cost=proposal.cost + self._coverage_cost(reader))
+        least = inf
+        for proposal in proposals:
+            if proposal.cost > least + costs.STEP:
+                break
+            reader = runnable(ListField(proposal.source()))
+            cost = proposal.cost + self._coverage_cost(reader)
+            if self._holds_first_record(reader):
+                least = min(least, cost)
+            yield proposal._replace(cost=cost)
+
+    def _holds_first_record(self, reader: Field[Any]) -> bool:
+        sample = self._sample
+        matches = self._scopes(reader, sample)
+        ends = {element_of(match) for match in matches}
+        return any(
+            _may_be_record(sample, ends, m, sample.value[0]) for m in matches[:_MOST_TO_COVER]
+        )
 
     def _coverage_cost(self, reader: Field[Any]) -> float:
         open_samples = (sample for sample in self.task.samples if sample.is_open)
