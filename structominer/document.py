@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from datetime import datetime
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
 from structominer.bound import BoundField
@@ -21,6 +20,8 @@ from structominer.pruning.view import ViewTooShort
 from structominer.values.text import Element
 
 if TYPE_CHECKING:
+    from datetime import datetime
+
     from structominer.batch.results import Batch
     from structominer.monitoring.explain import Explanation
 

@@ -12,6 +12,7 @@ from structominer.engine.column import FieldColumn, TracedColumn
 from structominer.engine.computed import ComputedColumn
 from structominer.engine.matching import (
     Picks,
+    Read,
     has_item,
     hint_for,
     item_matches_of_each,
@@ -22,7 +23,6 @@ from structominer.engine.matching import (
     remainder_of,
 )
 from structominer.engine.run import Items, Place, Run, failed_within, path_of
-from structominer.engine.stylesheet import MANY_ROWS, Read, read_children
 from structominer.engine.values import ConvertingColumn, ValueColumn
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
@@ -33,6 +33,9 @@ from structominer.fields.records import StructuredField
 from structominer.pruning.view import ViewTooShort
 from structominer.sources.matches import Match, is_blank
 from structominer.values.columns import records_of, take
+
+MANY_ROWS = 10
+"""Starting a stylesheet costs about as much as reading this many rows in Python."""
 
 Unfinished: TypeAlias = list[tuple[str, FieldColumn, Indexes[int]]]
 """The children of a record that have unfinished rows: each one's name, column and those rows."""
@@ -100,7 +103,11 @@ class RecordColumn(ConvertingColumn):
         """The records so far, what is left to do, and the rows in which no value was found."""
         field, run = self.field, self.run
         columns, children, unmatched = {}, [], None
-        read = read_children(field, scopes, run.page) if len(scopes) >= MANY_ROWS else {}
+        read = {}
+        if len(scopes) >= MANY_ROWS:
+            from structominer.engine.stylesheet import read_children
+
+            read = read_children(field, scopes, run.page)
         for name, child in field._children.items():
             own_scopes = scopes
             if name in field._remainder_readers:

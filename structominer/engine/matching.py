@@ -7,11 +7,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain, compress, count
 from operator import lt, not_
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from lxml import etree
 
-from structominer.analysis.number_text import number_text
 from structominer.analysis.visibility import Prominence
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
@@ -19,7 +18,7 @@ from structominer.fields.collections import Collection
 from structominer.fields.dicts import DictField
 from structominer.fields.records import StructuredField
 from structominer.page import Page
-from structominer.sources.columns import take_matches
+from structominer.sources.columns import TextColumn, take_matches
 from structominer.sources.matches import (
     Found,
     MachineText,
@@ -34,6 +33,9 @@ from structominer.sources.matches import (
 from structominer.sources.selectors import Selector
 from structominer.values.columns import Groups, covered, grouped, take
 from structominer.values.text import Element
+
+Read: TypeAlias = "Groups[Match] | None"
+"""A field's matches if they are read already, as a `TextColumn` of what that field reads."""
 
 FEW_SCOPES = 4
 """Fewer are searched more quickly one by one."""
@@ -94,7 +96,7 @@ def pick_each(field: Field[Any], scopes: Sequence[Match], page: Page) -> Picks:
     """What `pick` gives for each scope."""
     if field._reads_scope and field._reads_text:
         try:
-            return filled(scopes, _read_texts(field, scopes, page))
+            return _filled(scopes, _read_texts(field, scopes, page))
         except ConversionError:
             pass  # One by one, the error is put down to its row.
     picks, undecided = Picks((), (), (), {}), None
@@ -117,7 +119,13 @@ def pick_each(field: Field[Any], scopes: Sequence[Match], page: Page) -> Picks:
     return Picks(rows, matches, texts, picks.errors)
 
 
-def filled(matches: Sequence[Match], texts: Sequence[str]) -> Picks:
+def picks_of(matches: Sequence[Match]) -> Picks:
+    """The matches of a `Read` that are not blank."""
+    assert isinstance(matches, TextColumn)
+    return _filled(matches, matches.texts)
+
+
+def _filled(matches: Sequence[Match], texts: Sequence[str]) -> Picks:
     """The picks of rows that have one match each."""
     if all(texts):
         return Picks(range(len(texts)), matches, texts, {})
@@ -132,7 +140,7 @@ def _pick_plain_matches(
     found = field._sources[0].find_each(scopes, page)
     has_fallback = len(field._sources) > 1
     if found.has_one_each:
-        picks = filled(found.items, _read_texts(field, found.items, page))
+        picks = _filled(found.items, _read_texts(field, found.items, page))
         if not has_fallback:
             return picks, ()
     else:
@@ -300,6 +308,8 @@ class Remainder(Found):
 
     @property
     def number_text(self) -> str:
+        from structominer.analysis.number_text import number_text
+
         return number_text(self._element, self._taken) or value_attribute(self._element)
 
     @property

@@ -12,13 +12,13 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from lxml import etree
 
 from structominer.analysis.visibility import specially_shown, text_templates
-from structominer.engine.matching import Picks, filled, item_matches, pick, read_text
+from structominer.engine.matching import Read, item_matches, pick, read_text
 from structominer.errors import ConversionError
 from structominer.fields.base import Field, XPathReading
 from structominer.fields.lists import ListField
@@ -32,11 +32,6 @@ from structominer.xpath.order import ancestors_of
 from structominer.xpath.query import Rows
 from structominer.xpath.syntax import SELF, Path, Step
 
-Read: TypeAlias = "Groups[Match] | None"
-"""A field's matches, as `TextColumn` whose texts are what that field reads."""
-
-MANY_ROWS = 10
-"""Starting a transformation costs about as much as reading this many rows in Python."""
 _ROWS_IN_A_NODE_SET = 1000
 """libxml2 compares each node that is added to a set with all that are in it."""
 
@@ -110,12 +105,6 @@ def read_children(record: Field[Any], scopes: Sequence[Match], page: Page) -> di
             parse = _parse_lists if child.is_list else _parse_values
             read[child.name] = parse(child, cells, unread, scopes, page)
     return read
-
-
-def picks_of(matches: Sequence[Match]) -> Picks:
-    """The matches of a `Read` that are not blank."""
-    assert isinstance(matches, TextColumn)
-    return filled(matches, matches.texts)
 
 
 def _special_rows(rows: Rows, page: Page) -> tuple[list[int], set[object]]:

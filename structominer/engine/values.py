@@ -9,9 +9,8 @@ from itertools import count
 from typing import Any
 
 from structominer.engine.column import FieldColumn
-from structominer.engine.matching import FEW_SCOPES, Picks, pick_each
+from structominer.engine.matching import FEW_SCOPES, Picks, Read, pick_each, picks_of
 from structominer.engine.run import Place, Run
-from structominer.engine.stylesheet import Read, picks_of
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
 from structominer.fields.definition import MISSING

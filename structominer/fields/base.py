@@ -43,6 +43,8 @@ class Field(Definition, Generic[T_co]):
     _kind: ClassVar[Kind] = "value"
     _reads_text = True
     """False for lists and plain records, which only hand their matches to their children."""
+    _reads_remainder = False
+    """Whether, on its record's own element, it leaves out what the other children read."""
     _converter = ""
     """What errors call the conversion, if it has a name of its own."""
 

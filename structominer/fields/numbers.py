@@ -22,6 +22,7 @@ T_co = TypeVar("T_co", covariant=True)
 
 class NumberField(LocalizedField[T_co, Absent]):
     _parse: Callable[..., T_co]
+    _reads_remainder = True
 
     def convert(self, text: str) -> T_co:
         return self._parse(text, self._locale)

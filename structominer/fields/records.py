@@ -9,7 +9,6 @@ from structominer.errors import SchemaError
 from structominer.fields.base import Field
 from structominer.fields.containers import Container, adopt
 from structominer.fields.definition import Options, Setting, Sources, unknown_name
-from structominer.fields.numbers import NumberField
 from structominer.fields.single import Absent, SingleOptions
 from structominer.page import Page
 from structominer.sources.matches import Match
@@ -52,7 +51,7 @@ class StructuredField(Container[dict[str, Any] | Absent], Generic[Absent]):
         self._remainder_readers = tuple(
             name
             for name, child in self._children.items()
-            if is_shared and isinstance(child, NumberField) and _reads_whole_record(child)
+            if is_shared and child._reads_remainder and _reads_whole_record(child)
         )
         """The numbers that read the record's own text, less what their siblings read."""
 

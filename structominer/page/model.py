@@ -13,7 +13,6 @@ from structominer.pruning import Plan
 from structominer.pruning.native import Markup
 from structominer.pruning.view import View
 from structominer.values.text import Element
-from structominer.values.urls import resolve_url
 from structominer.xpath.compiler import Anchor
 
 if TYPE_CHECKING:
@@ -142,6 +141,8 @@ class Page:
         url = self.url
         for node in reversed(_lineage(element)):
             if base := node.get(_XML_NAMESPACE + "base"):
+                from structominer.values.urls import resolve_url
+
                 url = resolve_url(base, url)
         return url
 
@@ -201,6 +202,8 @@ def _late_base_url(page: Page) -> str | None:
 def _html_base_url(page: Page) -> str | None:
     for base in page.root.getroottree().iter("base"):
         if (href := base.get("href")) is not None:
+            from structominer.values.urls import resolve_url
+
             try:
                 return resolve_url(href, page.url)
             except ValueError:

@@ -9,7 +9,8 @@ from typing import TypeAlias
 
 from structominer.errors import ConversionError
 from structominer.values import NARROW_HINT
-from structominer.values.clock_context import DATE_MARK, ClockContext, read_context
+from structominer.values.clock_context import ClockContext, read_context
+from structominer.values.date_mentions import DATE_MARK
 from structominer.values.day_periods import hour_of_day, is_noon
 from structominer.values.lexicon import LETTER
 from structominer.values.locales import (

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from structominer.values.date_mentions import normalize
+from structominer.values.date_mentions import DATE_MARK, normalize
 from structominer.values.day_periods import hours_in
 from structominer.values.lexicon import (
     LETTER,
@@ -28,9 +28,6 @@ from structominer.values.zones import (
 
 if TYPE_CHECKING:
     from babel import Locale
-
-DATE_MARK = "\0"
-"""Stands where the date was, in the text around a time."""
 
 # Words that lead to a time or go on from one, and say nothing about it.
 _FILLERS_BEYOND_CLDR = """about after am and around at before by doors for from in local of on

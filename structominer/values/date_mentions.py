@@ -11,6 +11,9 @@ from structominer.values.calendar_names import months_named
 from structominer.values.lexicon import LETTER
 from structominer.values.locales import LocaleHint
 
+DATE_MARK = "\0"
+"""Stands where the date was, in the text around a time."""
+
 
 class DateParts(NamedTuple):
     """A year, month and day, not yet checked, and the order in which they were written."""

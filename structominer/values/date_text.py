@@ -9,9 +9,7 @@ from typing import NamedTuple
 from structominer.errors import ConversionError
 from structominer.values import NARROW_HINT
 from structominer.values.calendar_names import ENGLISH, is_in_table, months_named
-from structominer.values.clock import read_moment
-from structominer.values.clock_context import DATE_MARK
-from structominer.values.date_mentions import Mention, find_mentions, normalize
+from structominer.values.date_mentions import DATE_MARK, Mention, find_mentions, normalize
 from structominer.values.date_readings import read_day, usual_reading, weekday_beside
 from structominer.values.dates import PLAIN_YEARS
 from structominer.values.lexicon import LETTER
@@ -70,6 +68,8 @@ def read_datetime(text: str, locale: LocaleHint, fetched: datetime | None) -> da
     if is_rfc_822 and language_and_territory(locale)[0] != "zh":
         locale = "en_US"
     if found := _find_day(text, locale):
+        from structominer.values.clock import read_moment
+
         moment = read_moment(*found, locale)
     elif _RARE_ISO.fullmatch(text):
         moment = _read_rare_iso(text) if "T" in text else None

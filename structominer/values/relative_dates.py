@@ -13,7 +13,8 @@ from dateutil.relativedelta import relativedelta
 from structominer.errors import ConversionError
 from structominer.values import NARROW_HINT
 from structominer.values.clock import read_moment
-from structominer.values.clock_context import DATE_MARK, FILLERS
+from structominer.values.clock_context import FILLERS
+from structominer.values.date_mentions import DATE_MARK
 from structominer.values.day_periods import hours_in
 from structominer.values.durations import check_words_around, with_digits
 from structominer.values.lexicon import Lexicon, fold, leading_phrases, trailing_phrases
