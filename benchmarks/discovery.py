@@ -102,10 +102,10 @@ def in_aisles(page):
     return page.replace("New</b></li>", "New</b></li></ul><ul>").replace("<ul></ul>", "")
 
 
-def repair(page, cls=Shelf):
+def repair(page):
     new = page.replace('"title"', '"name"').replace('"price"', '"cost"')
-    saved = SavedPage("old", load_page(page), cls(page).to_dict())
-    (found,) = propose_repairs(cls, [load_page(new)], [saved])
+    saved = SavedPage("old", load_page(page), Aisles(page).to_dict())
+    (found,) = propose_repairs(Aisles, [load_page(new)], [saved])
     assert found.is_confirmed
     return found
 
@@ -119,8 +119,7 @@ def growth():
         "learn, three items": lambda page, _: learn([(page, {"titles": [*titles[:3], ...]})]),
         "learn, three records": lambda page, _: learn([(page, {"rows": [*records, ...]})]),
         "learn, every item": lambda page, n: learn([(page, {"titles": titles[:n]})]),
-        "repair, nested": lambda page, _: repair(in_aisles(page), Aisles),
-        "repair, two children": lambda page, _: repair(page),
+        "repair, two children of nested records": lambda page, _: repair(in_aisles(page)),
     }
     for job, run in jobs.items():
         runs = [timed(run, shelf(size), size) for size in SIZES]

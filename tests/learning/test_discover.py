@@ -196,3 +196,17 @@ def test_schema_org_names_a_value_that_the_markup_does_not():
         for name, maker in zip(NAMES, ["Alessi", "Lodge"], strict=False)
     ]
     assert discover(pages)(pages[1]) == {"title": "Iron pan", "brand": "Lodge"}
+
+
+def test_a_listing_without_the_list_is_an_error():
+    other = shelf(card(n + 6, f"Tea towel {n}") for n in range(4))
+    with pytest.raises(LearningError, match="page 3 lacks the list of page 1"):
+        discover([SHELF, other, "<h1>Access denied</h1>"])
+
+
+def test_a_stray_page_makes_no_field_optional_and_is_named(tmp_path):
+    for number, page in enumerate([*BOOKS, "<h2>Access denied</h2>"]):
+        (tmp_path / f"{number}.html").write_text(page, encoding="utf-8")
+    result = CliRunner().invoke(main, ["discover", str(tmp_path)])
+    assert 'title = TextField(css="h1")\n' in result.stdout
+    assert "3.html is unlike the others" in result.stderr

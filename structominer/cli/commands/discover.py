@@ -12,6 +12,7 @@ from structominer.analysis.visibility import visible_text
 from structominer.batch.entries import LoadOptions
 from structominer.cli.classes import check_output, commented, output_options, print_class
 from structominer.cli.inputs import load_entry, page_entries, page_options
+from structominer.cli.messages import printable
 from structominer.document import Document
 from structominer.learning.discovery import RecordList, discover, find_lists
 from structominer.monitoring.explain.wording import counted, one_line, start_tag
@@ -51,11 +52,17 @@ def command(
     """
     check_output(output, force)
     options = LoadOptions(url, encoding)
-    pages = [load_entry(entry, options).full for entry in page_entries(inputs, options)]
+    loaded = {e.source: load_entry(e, options).full for e in page_entries(inputs, options)}
+    pages = list(loaded.values())
     cls = discover(pages, name, typed=not text, list_number=list_number)
     print_class(cls, output)
-    documents = [cls(page, strict=False) for page in pages[:_SHOWN]]
-    click.echo(commented(_preview(documents, pages[0].shared(find_lists), list_number or 1)))
+    documents = [cls(page, strict=False) for page in pages]
+    click.echo(
+        commented(_preview(documents[:_SHOWN], pages[0].shared(find_lists), list_number or 1))
+    )
+    for source, document in zip(loaded, documents, strict=True):
+        if document.errors:
+            click.echo(printable(f"{source} is unlike the others: the class fails on it"), err=True)
 
 
 def _preview(

@@ -115,19 +115,29 @@ def _are_listings(samples: Sequence[Sample], found: RecordList) -> bool:
 def _details(samples: Sequence[Sample], typed: bool) -> dict[str, Field[Any]]:
     if len(samples) < 2:
         raise LearningError("details are what differs between pages: give at least two")
-    pages = spread(samples, _ALIGNED_PAGES)
-    first, *others = map(_markup, pages)
-    if all(len(first & other) < _LEAST_SHARED_MARKUP * len(first | other) for other in others):
+    # A stray page, such as "Access denied", must not make every field optional.
+    markups = list(map(_markup, samples))
+    others = spread(markups, _ALIGNED_PAGES)
+    samples = [
+        sample
+        for sample, own in zip(samples, markups, strict=True)
+        if any(_are_alike(own, other) for other in others if other is not own)
+    ]
+    if not samples:
         raise LearningError(
             "the pages have nothing in common; give pages of one kind from one site"
         )
-    columns = find_columns(pages)
+    columns = find_columns(spread(samples, _ALIGNED_PAGES))
     if not (fields := select_fields(columns, samples, _MOST_DETAILS, typed)):
         raise LearningError(
             "the pages have no value in the same place that differs between them; "
             "give different pages of one kind, from one site"
         )
     return fields
+
+
+def _are_alike(markup: set[object], other: set[object]) -> bool:
+    return len(markup & other) >= _LEAST_SHARED_MARKUP * len(markup | other)
 
 
 def _markup(sample: Sample) -> set[object]:
@@ -142,11 +152,17 @@ def _listing(samples: Sequence[Sample], found: RecordList, typed: bool) -> dict[
         for sample in samples
         for row in _rows(sources, sample)
     ]
+    with_rows = {row.page for row in rows}
+    for number, sample in enumerate(samples, 1):
+        if sample.page not in with_rows:
+            raise LearningError(
+                f"page {number} lacks the list of page 1, {sources[0]!r}; "
+                "leave it out, or discover a class from it alone"
+            )
     columns = find_columns(spread(rows, _ALIGNED_ROWS))
     if not (fields := select_fields(columns, rows, _MOST_COLUMNS, typed)):
         raise LearningError(f"the {len(rows)} rows of the list have no value that differs")
-    has_rows = len({row.page for row in rows}) == len(samples)
-    records = StructuredListField(sources, structure=fields, min_items=int(has_rows))
+    records = StructuredListField(sources, structure=fields, min_items=1)
     return {name: records, **_next_page(samples)}
 
 
