@@ -30,7 +30,8 @@ _EDGES: dict[object, str | None] = {
     **dict.fromkeys(NOTE_TAGS),
     "title": None,  # Inside a match, it is the tooltip of an SVG icon.
 }
-_DECLARATION = re.compile(r"(?:^|;)\s*(display|visibility)\s*:\s*([\w-]+)\s*(!\s*important)?")
+_DECLARATION = re.compile(r"(?:^|;)\s*([\w-]+?)(?:-line)?\s*:\s*([^;!]*)(!\s*important)?")
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _VISIBILITIES = {"visible": True, "initial": True, "hidden": False, "collapse": False}
 _LINE_BREAK = "\ud800"  # No parsed text holds a lone surrogate.
 
@@ -58,13 +59,13 @@ _NO_STYLE = InlineStyle()
 
 @lru_cache(maxsize=256)
 def _parse_style(style: str) -> InlineStyle:
-    style = style.lower()
+    style = _COMMENT.sub(" ", style.lower())
     by_importance = sorted(_DECLARATION.findall(style), key=lambda found: bool(found[2]))
-    values = {name: value for name, value, _ in by_importance}
+    values = {name: value.strip() for name, value, _ in by_importance}
     return InlineStyle(
         values.get("display") == "none",
         _VISIBILITIES.get(values.get("visibility", "")),
-        "line-through" in style,
+        "line-through" in values.get("text-decoration", ""),
     )
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import Any
 
-from structominer.engine.matching import why_missing
+from structominer.engine.matching import unmatched_rows, why_missing
 from structominer.engine.run import Place, Run
 from structominer.errors import ExtractionError
 from structominer.fields.base import Field
@@ -21,7 +22,7 @@ class FieldColumn:
     is left for a row, its processors and errors, is done by `finish` in the document's order.
     """
 
-    __slots__ = ("field", "missing", "run", "scopes", "unfinished", "values")
+    __slots__ = ("__dict__", "field", "missing", "run", "scopes", "unfinished", "values")
 
     field: Any
     scopes: Sequence[Match]
@@ -48,8 +49,14 @@ class FieldColumn:
         if run.trace is not None:
             run.trace.used_default(place, value)
         if field._default is MISSING:
-            run.fail(place, None, why_missing(field, self.scopes[row], run.page))
+            error = why_missing(field, self.scopes[row], run.page, row in self._unmatched_rows)
+            run.fail(place, None, error)
         return value
+
+    @cached_property
+    def _unmatched_rows(self) -> set[int]:
+        """Searching each row again, to say why it fails, could take quadratic time."""
+        return unmatched_rows(self.field, self.scopes, self.run.page)
 
     def fill_defaults(self) -> Sequence[int]:
         """Put the default in finished rows with no match. Gives the rows that stay missing."""

@@ -58,20 +58,14 @@ def read_text(field: Field[Any], match: Match, page: Page) -> str:
     if not field._reads_text:
         return _RECORD if not is_blank(match) or has_item(field, match, page) else ""
     text = field._read(match, page)
-    return text if field._re is None else _captured(field, text)
+    return text if field._re is None else field._capture(text)
 
 
 def _read_texts(field: Field[Any], matches: Sequence[Match], page: Page) -> Sequence[str]:
     if not field._reads_text:
         return [read_text(field, match, page) for match in matches]
     texts = field._read_column(matches, page)
-    return texts if field._re is None else [_captured(field, text) for text in texts]
-
-
-def _captured(field: Field[Any], text: str) -> str:
-    found = field._re.search(text) if field._re and text else None
-    capture = (found[min(1, found.re.groups)] or "").strip() if found else ""
-    return MachineText(capture) if isinstance(text, MachineText) else capture
+    return texts if field._re is None else [field._capture(text) for text in texts]
 
 
 def pick(field: Field[Any], scope: Match, page: Page) -> tuple[Match | None, str]:
@@ -203,7 +197,7 @@ def keyed_matches(
             objects = source.find(scope, page)
             only = objects[0] if len(objects) == 1 else None
             if isinstance(only, Found) and (entries := only.entries()):
-                return [MachineText(key) for key, _ in entries], [item for _, item in entries]
+                return [_Key(key) for key, _ in entries], [item for _, item in entries]
         matches = source.find_all(scope, page)
         if len(field._sources) == 1 or any(has_item(field, match, page) for match in matches):
             blanks = matches
@@ -212,6 +206,19 @@ def keyed_matches(
     if isinstance(field, DictField) and field._needs_object and not all(map(is_blank, blanks)):
         raise ConversionError("the match is not a JSON object, so it has no keys", "pass key=")
     return None, blanks
+
+
+class _Key(Found):
+    """The key of a JSON object, whose whitespace counts."""
+
+    __slots__ = ("_key",)
+
+    def __init__(self, key: str) -> None:
+        self._key = key
+
+    @property
+    def text(self) -> str:
+        return MachineText(self._key)
 
 
 def item_matches_of_each(
@@ -270,13 +277,26 @@ def finds(field: Field[Any], scope: Match, page: Page) -> bool:
         return True
 
 
-def why_missing(field: Field[Any], scope: Match, page: Page) -> ConversionError:
+def unmatched_rows(field: Field[Any], scopes: Sequence[Match], page: Page) -> set[int]:
+    """The scopes in which no source is known to find anything, even a blank."""
+    rows = set(range(len(scopes)) if len(scopes) >= FEW_SCOPES else ())
+    try:
+        for source in field._sources if rows else ():
+            _, starts, stops = source.find_each(scopes, page)
+            rows.difference_update(compress(count(), map(lt, starts, stops)))
+    except ConversionError:
+        return set()
+    return rows
+
+
+def why_missing(field: Field[Any], scope: Match, page: Page, is_unmatched: bool) -> ConversionError:
     """The error of a required field that has no value in the scope."""
     hint = None
-    if first_match(field, scope, page) is not None:
-        reason = "missing: a preprocessor returned None"
-    elif not (found := [m for source in field._sources for m in source.find(scope, page)]):
+    found = [] if is_unmatched else [m for one in field._sources for m in one.find(scope, page)]
+    if not found:
         reason = "missing: nothing matched"
+    elif first_match(field, scope, page) is not None:
+        reason = "missing: a preprocessor returned None"
     elif field._re and (text := next(filter(None, (field._read(m, page) for m in found)), None)):
         reason = f"missing: no match fits re={field._re.pattern!r}"
         hint = f"the first has the text {text[:80]!r}"

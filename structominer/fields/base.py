@@ -10,12 +10,12 @@ from structominer.page import Page
 from structominer.pruning.needs import Need
 from structominer.sources.base import Parent
 from structominer.sources.columns import texts_of
-from structominer.sources.matches import Match, text_of
+from structominer.sources.matches import MachineText, Match, text_of
 from structominer.sources.selectors import Selector
 from structominer.xpath.syntax import Step
 
 T_co = TypeVar("T_co", covariant=True)
-Kind: TypeAlias = Literal["value", "record", "list", "dict", "computed"]
+FieldKind: TypeAlias = Literal["value", "record", "list", "dict", "computed"]
 
 
 class XPathReading(NamedTuple):
@@ -40,7 +40,7 @@ class Field(Definition, Generic[T_co]):
         post: One or more callables that get the value after it.
     """
 
-    _kind: ClassVar[Kind] = "value"
+    _kind: ClassVar[FieldKind] = "value"
     _reads_text = True
     """False for lists and plain records, which only hand their matches to their children."""
     _reads_remainder = False
@@ -78,6 +78,19 @@ class Field(Definition, Generic[T_co]):
     def _read_in_xpath(self, step: Step) -> XPathReading | None:
         """What `_read` does with the matches of a selector that ends in this step."""
         return XPathReading()
+
+    def _capture(self, text: str) -> str:
+        """The part of a raw text that `re=` keeps, which is empty if the text does not fit."""
+        found = self._re.search(text) if self._re and text else None
+        if found is None:
+            return ""
+        groups = range(1, found.re.groups + 1) or [0]
+        start, end = next((found.span(n) for n in groups if found[n] is not None), (0, 0))
+        part = text[start : self._end_of_capture(text, end) if start < end else end].strip()
+        return MachineText(part) if isinstance(text, MachineText) else part
+
+    def _end_of_capture(self, text: str, end: int) -> int:
+        return end
 
     def _convert(self, text: str, match: Match, page: Page) -> Any:
         """The value of a match. For a record, it is the scope of the children."""

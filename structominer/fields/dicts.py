@@ -69,7 +69,7 @@ class DictField(Collection[dict[Any, Item]]):
         if isinstance(children[key] if isinstance(key, str) else key, Container):
             raise SchemaError("key= must give a single value, not a list, dict or record")
         if not isinstance(key, str):
-            self._children["key"] = adopt(TextField() if key is None else key, "key=")
+            self._children["key"] = adopt(TextField(default="") if key is None else key, "key=")
         self._needs_object = key is None
 
     def _options(self) -> Mapping[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any, TypeVar
@@ -18,6 +19,7 @@ from structominer.values.numbers import parse_decimal, parse_float, parse_int
 from structominer.xpath.syntax import Step
 
 T_co = TypeVar("T_co", covariant=True)
+_RAISED_DIGITS = re.compile(r"(?<=[\d.,])[.,]?[⁰¹²³⁴-⁹]+")
 
 
 class NumberField(LocalizedField[T_co, Absent]):
@@ -45,6 +47,11 @@ class NumberField(LocalizedField[T_co, Absent]):
             read(element, page) if len(element) else text
             for text, element in zip(matches.texts, matches.holders, strict=True)
         ]
+
+    def _end_of_capture(self, text: str, end: int) -> int:
+        """Raised cents are superscripts in the raw text, which `\\d` does not match."""
+        raised = _RAISED_DIGITS.match(text, end)
+        return raised.end() if raised else end
 
     def _read_in_xpath(self, step: Step) -> XPathReading | None:
         return XPathReading(condition="not(*)")

@@ -8,6 +8,7 @@ from functools import cache
 
 from lxml import etree
 
+from structominer.analysis.visibility import is_hidden
 from structominer.errors import ConversionError
 from structominer.fields.base import XPathReading
 from structominer.fields.definition import Setting
@@ -37,11 +38,14 @@ _LAZY_ATTRIBUTES = (
 _ALTERNATIVES = (*_LAZY_ATTRIBUTES, "srcset")
 _has_no_alternative = frozenset(_ALTERNATIVES).isdisjoint
 _PLACEHOLDER_SCHEMES = ("data:", "about:")
-_PLACEHOLDER_NAMES = (
-    *("blank", "placeholder", "Placeholder", "spacer", "transparent", "loading", "lazy", "1x1"),
-    *(".gif", ".svg"),
+_PLACEHOLDER_WORDS = (
+    *("blank", "placeholder", "spacer", "transparent", "loading", "loader", "spinner", "lazy"),
+    *("1x1", "pixel", "grey", "gray", "empty", "dummy"),
 )
-_has_placeholder_name = re.compile("|".join(map(re.escape, _PLACEHOLDER_NAMES))).search
+_PLACEHOLDER_TYPES = (".gif", ".svg")
+_has_placeholder_word = re.compile(
+    rf"(?<![a-z])(?:{'|'.join(_PLACEHOLDER_WORDS)})(?:load|image|img)?(?![a-z])"
+).search
 _NO_ALTERNATIVE = f"not(@*[2] and ({' or '.join(f'@{name}' for name in _ALTERNATIVES)}))"
 _NO_SCRIPT = "starts-with(., '/') or starts-with(., 'h') or not(contains(., ':'))"
 
@@ -129,7 +133,7 @@ def _may_find_src(source: Source) -> bool:
 @cache
 def _need_of_image(image: str) -> Need:
     """What `_image_of` reads. A `srcset` is long, so it is kept only where it may be needed."""
-    texts = (*_PLACEHOLDER_SCHEMES, *_PLACEHOLDER_NAMES)
+    texts = (*_PLACEHOLDER_SCHEMES, *_PLACEHOLDER_WORDS, *_PLACEHOLDER_TYPES)
     tests = [*(f"contains(@src, '{text}')" for text in texts), "contains(@class, 'lazy')"]
     paths = [
         f"{image}/self::*[@srcset][{' or '.join(tests)}]/@srcset",
@@ -146,9 +150,17 @@ def link_of(element: Element) -> str | None:
         link = _image_of(element, element.get("src"))
     if link is not None or not len(element):
         return link
-    links = {a.get("href") for a in element.iter("a")} - {None}
-    links = links or {_image_of(image, image.get("src")) for image in element.iter("img")} - {None}
+    inside = list(element.iterdescendants("a", "img"))
+    shown = [one for one in inside if not is_hidden(one)] if len(inside) > 1 else inside
+    links = _links_among(shown) or _links_among(inside)
     return links.pop() if len(links) == 1 else None
+
+
+def _links_among(elements: Sequence[Element]) -> set[str | None]:
+    """The addresses of the links, or else of the images."""
+    links = {one.get("href") for one in elements if one.tag == "a"} - {None}
+    images = (one for one in elements if one.tag == "img")
+    return links or {_image_of(image, image.get("src")) for image in images} - {None}
 
 
 def _link_in_attribute(name: str, value: str, element: Element | None) -> str:
@@ -172,6 +184,7 @@ def _image_of(element: Element, src: str | None) -> str | None:
 
 
 def _is_placeholder(image: Element, src: str) -> bool:
-    if src.startswith(_PLACEHOLDER_SCHEMES) or "lazy" in image.get("class", ""):
+    path = src.lstrip().partition("?")[0].lower()
+    if path.startswith(_PLACEHOLDER_SCHEMES) or "lazy" in image.get("class", ""):
         return True
-    return _has_placeholder_name(src, src.rfind("/") + 1) is not None
+    return path.endswith(_PLACEHOLDER_TYPES) or bool(_has_placeholder_word(path.rpartition("/")[2]))

@@ -22,6 +22,7 @@ FIRST = Literal(1.0)
 SIBLING_AXES = ("following-sibling", "preceding-sibling")
 _ANY_ELEMENT = ANY_DEPTH._replace(test="*")
 _POSITION, _LAST = Call("position", ()), Call("last", ())
+_SMALL_COUNTS = range(20)
 _AT_FIRST = Operation("=", (_POSITION, FIRST))
 
 
@@ -90,7 +91,7 @@ def stop_at_nearest_siblings(expr: Expr) -> Expr:
     """
     match expr:
         case Operation(sign, (Call("count", (Path((step,), False, None),)), Literal(float(count)))):
-            if step.axis in SIBLING_AXES and not step.predicates and count.is_integer():
+            if step.axis in SIBLING_AXES and not step.predicates and count in _SMALL_COUNTS:
                 at_least = f"boolean({step}[{count:.0f}])" if count else "true()"
                 at_most = f"not({step}[{count + 1:.0f}])"
                 exactly = f"{at_least} and {at_most}" if count else at_most

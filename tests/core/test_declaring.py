@@ -62,6 +62,9 @@ def test_a_bad_definition_fails_at_once(make):
         (sm.TextField("//p", re=r"\d+"), "<p>No</p><p>Lot 12</p>", "12"),
         (sm.TextField("//p", re=r"a(b)?", optional=True), "<p>a</p>", None),
         (sm.TextField("//p", re=re.compile("lot (.)", re.I), pre=str.upper), "<p>LOT b</p>", "B"),
+        (sm.IntField("//p", re=r"(\d+) reviews|(\d+) ratings"), "<p>5 ratings</p>", 5),
+        (sm.FloatField("//p", re=r"\$([\d.]+)"), "<p>2 for $19<sup>.99</sup></p>", 19.99),
+        (sm.FloatField("//p", re=r"\$\d+"), "<p>2 for $19<sup>99</sup></p>", 19.99),
         (sm.FloatField("//p/@id", re=r"v(.*)"), "<p lang=de id=v1.250>", 1.25),
         (sm.URLField("//a", re=r"'(.*)'"), "<a href=\"javascript:go('/x')\">", "/x"),
         (sm.ListField("//b", item=sm.IntField(re=r"#(\d)")), "<b>#1</b><b>2</b>" * 3, [1, 1, 1]),
@@ -129,6 +132,11 @@ def test_a_computed_field_cannot_hide_a_failure_or_read_ahead():
 )
 def test_a_value_from_the_context(field, given, value):
     assert read(field(sm.Context("x")), "<html lang=de><p>", context={"x": given}) == value
+
+
+def test_the_keys_of_a_json_object_stay_as_they_are():
+    data = {"": 1, " a  b": 2, "a b": 3, "c": 4}
+    assert read(sm.DictField(sm.JSON("n"), item=sm.IntField()), {"n": data}) == data
 
 
 def test_a_missing_context_key_is_named():

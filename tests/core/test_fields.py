@@ -160,11 +160,17 @@ def test_a_number_on_its_record_leaves_out_what_its_siblings_read():
         ("a<i style='VISIBILITY: collapse'>b</i>", "a"),
         ("a <i style='visibility:hidden'>b<b style='visibility:visible'>c</b></i>", "a c"),
         ("a<i style='visibility:hidden;display:none'><b style='visibility:visible'>c</b></i>", "a"),
+        ("a<i style='/* old */display:/**/none'>b</i>", "a"),
         ("a<i style='display:none!important;display:block'>b</i>", "a"),
     ],
 )
 def test_inline_styles_hide_text(markup, text):
     assert read(TextField("//p"), f"<p>{markup}</p>") == text
+
+
+def test_a_later_declaration_undoes_a_line_through():
+    style = "text-decoration: line-through; text-decoration-line: none"
+    assert read(IntField("//b"), f"<b style='{style}'>1</b><b>2</b>") == 1
 
 
 def test_a_struck_out_match_comes_after_a_plain_one_and_before_a_hidden_one():

@@ -17,7 +17,12 @@ CSS = [
     *["{tag}, {tag} {tag}", "{tag} {tag}, [{name}]", "{tag}:nth-child(2) *", "* + [{name}]"],
     *["*:nth-child(n+2)", "*:nth-last-child(-n+2)", "{tag}:nth-of-type(3)", "*:only-child"],
     *["{tag} ~ {tag}", "{tag} ~ * *", "* ~ [{name}]::text", "*:nth-child(2n)", "{tag}", "[{name}]"],
-    *["{tag}:nth-child(odd) *", "* > {tag}:nth-last-child(3n+1)", "{tag}:nth-of-type(2n)"],
+    *[
+        "{tag}:nth-child(odd) *",
+        "* > {tag}:nth-last-child(3n+1)",
+        "{tag}:nth-of-type(2n)",
+        "*:nth-child(21)",
+    ],
 ]
 XPATHS = [
     *["//{tag}/..", "//{tag}//*/..", "//*/ancestor::{tag}", "//{tag}//text()", "//*//*/@{name}"],

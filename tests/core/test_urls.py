@@ -34,6 +34,10 @@ def test_a_script_counts_as_blank(script):
     )
 
 
+def test_a_hidden_link_inside_the_match_gives_way():
+    assert read(sm.URLField("//p"), "<p><a hidden href=/old>x</a><a href=/new>y</a></p>") == "/new"
+
+
 IMAGES = [
     ('src="real.jpg" data-src="zoom.jpg" srcset="big.jpg 2x"', "real.jpg"),
     ('src="data:image/gif;base64,R0lG" data-lazy-src="real.jpg"', "real.jpg"),
@@ -43,6 +47,10 @@ IMAGES = [
         "w_2,h_3/real.jpg",
     ),
     ('src="placeholder.png" srcset="real.jpg 800w,s.jpg 80w"', "real.jpg"),
+    ('src="/i/Grey.png?v=a/b" data-src="real.jpg"', "real.jpg"),
+    ('src=" DATA:image/png;base64,a/b" srcset="real.jpg"', "real.jpg"),
+    ('src="LazyLoad.PNG" srcset="real.jpg"', "real.jpg"),
+    ('src="blanket.jpg" data-original="zoom.jpg"', "blanket.jpg"),
     ('src="" data-src="real.jpg"', "real.jpg"),
     ('src="logo.svg" data-lazy="true"', "logo.svg"),
 ]
