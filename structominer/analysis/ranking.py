@@ -20,10 +20,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from structominer.values.text import Element
 
 V = TypeVar("V")
-C = TypeVar("C", bound="Candidate[Any]")
+C = TypeVar("C", bound="RankedCandidate[Any]")
 
 
-class Candidate(Generic[V]):
+class RankedCandidate(Generic[V]):
     """A value that may be the answer, with the features that speak for and against it."""
 
     __slots__ = ("features", "origin", "score", "value")
@@ -79,7 +79,7 @@ class Weights(NamedTuple):
         ranked = self.rank(candidates)
         return ranked[0] if ranked and ranked[0].score >= self.threshold else None
 
-    def explain(self, candidate: Candidate[Any]) -> str:
+    def explain(self, candidate: RankedCandidate[Any]) -> str:
         """One line with a candidate's value, score and place, and the weight of each feature."""
         terms = ", ".join(f"{name} {self.table.get(name, 0):+.1f}" for name in candidate.features)
         score = self.score(candidate.features)

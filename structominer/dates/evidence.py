@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
-from structominer.analysis.ranking import Candidate, Weights
+from structominer.analysis.ranking import RankedCandidate, Weights
 from structominer.dates.features import UPDATE, UPDATE_BY_CLASS
 from structominer.values.text import Element
 
@@ -37,7 +37,7 @@ class WrittenDate(NamedTuple):
     """The day with the other order of day and month, since a page's locale may be wrong."""
 
 
-class DateCandidate(Candidate[date]):
+class DateCandidate(RankedCandidate[date]):
     """One day that a date on the page can mean."""
 
     __slots__ = ("kind", "label", "own_features", "utc_moment", "written")

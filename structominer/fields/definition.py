@@ -9,7 +9,7 @@ from re import Pattern
 from typing import Any, NamedTuple, Self, TypeAlias, TypedDict, TypeVar
 
 from structominer.errors import SchemaError
-from structominer.fields.processors import Hook, Kind, Processor, record_in_class_body
+from structominer.fields.processors import Hook, Processor, ProcessorKind, record_in_class_body
 from structominer.meta import Meta
 from structominer.sources.base import Parent, Source
 from structominer.sources.selectors import CSS, xpath_source
@@ -104,7 +104,7 @@ class Definition:
         """Decorate a function that gets a failed value and the `exception`, and returns a value."""
         return self._decorate("error_handler", function)
 
-    def _decorate(self, kind: Kind, function: Function) -> Function:
+    def _decorate(self, kind: ProcessorKind, function: Function) -> Function:
         processor = Processor(kind, function)
         if not record_in_class_body(Hook(self._lineage[-1], processor), depth=2):
             self._attach(processor)
@@ -120,7 +120,7 @@ class Definition:
         source = self._sources[0]
         return type(source) is Parent and source.name is None
 
-    def _processors_of(self, kind: Kind) -> tuple[Processor, ...]:
+    def _processors_of(self, kind: ProcessorKind) -> tuple[Processor, ...]:
         return tuple(processor for processor in self._processors if processor.kind == kind)
 
     def _mutable_copy(self) -> Self:

@@ -9,13 +9,12 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any, ClassVar, Protocol, TypeVar, get_type_hints, overload
 
-from structominer.fields.base import Field, Kind
+from structominer.fields.base import Field, FieldKind
 from structominer.fields.collections import Collection
 from structominer.fields.computed import ComputedField
 from structominer.fields.definition import MISSING, Setting
 from structominer.fields.dicts import DictField
-from structominer.fields.processors import Kind as ProcessorKind
-from structominer.fields.processors import Processor
+from structominer.fields.processors import Processor, ProcessorKind
 from structominer.meta import Meta
 from structominer.sources.base import Source
 
@@ -55,7 +54,7 @@ class FieldInfo:
         return self.definition._name
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> FieldKind:
         """`"value"`, `"record"`, `"list"`, `"dict"` or `"computed"`."""
         return self.definition._kind
 

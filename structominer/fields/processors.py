@@ -8,9 +8,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from structominer.errors import SchemaError
 
-Kind: TypeAlias = Literal["preprocessor", "postprocessor", "error_handler", "filter"]
+ProcessorKind: TypeAlias = Literal["preprocessor", "postprocessor", "error_handler", "filter"]
 
-_CONTEXT: dict[Kind, frozenset[str]] = {
+_CONTEXT: dict[ProcessorKind, frozenset[str]] = {
     "preprocessor": frozenset({"field", "document"}),
     "postprocessor": frozenset({"field", "document"}),
     "error_handler": frozenset({"field", "document", "exception"}),
@@ -22,7 +22,7 @@ HOOKS_ATTRIBUTE = "_structominer_hooks"
 class Processor:
     """A callable, with the context that its signature asks for worked out once."""
 
-    def __init__(self, kind: Kind, function: Callable[..., Any]) -> None:
+    def __init__(self, kind: ProcessorKind, function: Callable[..., Any]) -> None:
         function = function.__func__ if isinstance(function, staticmethod) else function
         if not callable(function):
             raise SchemaError(f"a {kind} is a function, not {function!r}")

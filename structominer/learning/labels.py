@@ -11,7 +11,7 @@ from structominer.analysis.pairs import Pair, Strength, label_of, pair_labelled_
 from structominer.analysis.pairs.items import COLONS
 from structominer.learning import costs
 from structominer.learning.names import name_similarity
-from structominer.learning.places import Place
+from structominer.learning.places import ValuePlace
 from structominer.learning.routes import XML_SPACE, Route, Router
 from structominer.learning.text_map import TextMap, TextNode
 from structominer.page import Page
@@ -59,7 +59,7 @@ class _LabelCosts:
         return self._costs[piece]
 
 
-def captions(router: Router, place: Place) -> Iterator[NearbyLabel]:
+def captions(router: Router, place: ValuePlace) -> Iterator[NearbyLabel]:
     """The texts near a place that may be its label."""
     text_map, name = router.sample.text_map, router.describer.field_name
     scope = element_of(router.sample.scope)
@@ -103,7 +103,7 @@ def captions(router: Router, place: Place) -> Iterator[NearbyLabel]:
             yield NearbyLabel(costs.HEADING + 1 + gain, text, piece, -1)
 
 
-def _group_cost(piece: TextNode, place: Place) -> float:
+def _group_cost(piece: TextNode, place: ValuePlace) -> float:
     """A lesser heading tends to name one group of a list, as do a phrase and a list's own entry."""
     one, other = (
         next((e for e in (inner, *inner.iterancestors()) if e.tag == "li"), None)
@@ -114,7 +114,7 @@ def _group_cost(piece: TextNode, place: Place) -> float:
     return costs.ONE_GROUP * (is_lesser + 2 * is_phrase + 4 * is_entry)
 
 
-def label_only_captions(router: Router, place: Place) -> Iterator[tuple[float, str]]:
+def label_only_captions(router: Router, place: ValuePlace) -> Iterator[tuple[float, str]]:
     """The costs and texts of labels that `Label` reads well and an XPath would not."""
     page, pairs = router.sample.page, []
     if place.attribute or not place.pieces:
@@ -164,7 +164,7 @@ def _look(element: Element) -> object:
     return element.tag, element.get("class")
 
 
-def caption_routes(router: Router, place: Place, caption: NearbyLabel) -> Iterator[Route]:
+def caption_routes(router: Router, place: ValuePlace, caption: NearbyLabel) -> Iterator[Route]:
     """XPaths from the caption to the place."""
     if caption.piece is None:
         node = "text()" if place.piece else router.describer.tag(place.element).xpath
@@ -189,7 +189,7 @@ def caption_routes(router: Router, place: Place, caption: NearbyLabel) -> Iterat
 
 
 def _starts(
-    router: Router, caption: NearbyLabel, path: list[Element], parent: Element, place: Place
+    router: Router, caption: NearbyLabel, path: list[Element], parent: Element, place: ValuePlace
 ) -> Iterator[Route]:
     """Routes to the node that holds the label and is a sibling of the one that holds the value."""
     assert caption.piece is not None
@@ -252,7 +252,7 @@ def _section(router: Router, start: Route, label_path: list[Element], tag: str) 
 
 
 def _to_sibling_text(
-    router: Router, start: Route, caption: NearbyLabel, label_path: list[Element], place: Place
+    router: Router, start: Route, caption: NearbyLabel, label_path: list[Element], place: ValuePlace
 ) -> Iterator[Route]:
     assert place.piece is not None
     text_map = router.sample.text_map

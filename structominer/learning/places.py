@@ -31,7 +31,7 @@ _FOR_PROGRAMS = frozenset({"content", "datetime"})
 _NEVER_VALUES = frozenset({"style", "id", "name", "type", "rel", "width", "height", "d", "for"})
 
 
-class Place(NamedTuple):
+class ValuePlace(NamedTuple):
     """An element, one of its text nodes or one of its attributes."""
 
     element: Element
@@ -54,7 +54,7 @@ class Place(NamedTuple):
         return self.element.tag == "a" or (parent is not None and parent.tag == "a")
 
 
-def find_places(sample: Sample, value: Any, kind: type) -> list[Place]:
+def find_places(sample: Sample, value: Any, kind: type) -> list[ValuePlace]:
     """Every place within the sample's scope, the likeliest first."""
     scope = element_of(sample.scope)
     if scope is None:
@@ -66,13 +66,13 @@ def find_places(sample: Sample, value: Any, kind: type) -> list[Place]:
     return known[key]
 
 
-def _known_places(page: Page) -> dict[object, list[Place]]:
+def _known_places(page: Page) -> dict[object, list[ValuePlace]]:
     return {}
 
 
-def _search(sample: Sample, roots: tuple[Element, ...], value: Any, kind: type) -> list[Place]:
+def _search(sample: Sample, roots: tuple[Element, ...], value: Any, kind: type) -> list[ValuePlace]:
     places = [*_in_text(sample, roots, value, kind), *_in_attributes(sample, roots, value, kind)]
-    unique: dict[object, Place] = {}
+    unique: dict[object, ValuePlace] = {}
     for place in places:
         unique.setdefault((place.element, place.piece, place.attribute), place)
     weighed = [
@@ -93,7 +93,7 @@ def setting_cost(match: Match, sample: Sample, value: Any, kind: type) -> float:
     return cost + max((_claim(place, sample) for place in places), default=0)
 
 
-def _claim(place: Place, sample: Sample) -> float:
+def _claim(place: ValuePlace, sample: Sample) -> float:
     """How strongly a place in the main content speaks against those beside it."""
     element = place.element
     is_shown = place.pieces and element.tag != "title" and is_visible(element, sample.page)
@@ -109,7 +109,9 @@ def _side_cost(element: Element | None, sample: Sample) -> float:
     return max(map(side_cost, takewhile(lambda e: e is not sample.scope, outwards)), default=0)
 
 
-def _in_text(sample: Sample, roots: tuple[Element, ...], value: Any, kind: type) -> Iterator[Place]:
+def _in_text(
+    sample: Sample, roots: tuple[Element, ...], value: Any, kind: type
+) -> Iterator[ValuePlace]:
     spans = sample.text_map.spans
     if roots[0] not in spans:
         return
@@ -138,15 +140,15 @@ def _around_hidden_text(sample: Sample, value: str, within: range) -> Iterator[r
 
 def _places_at(
     sample: Sample, pieces: range, outside: Element | None, value: Any, kind: type
-) -> list[Place]:
+) -> list[ValuePlace]:
     """The text node, and the elements around it, that are the value or hold it."""
     text_map = sample.text_map
     longest = len(str(value)) + _LONGEST_SURROUNDINGS
     piece = text_map.pieces[pieces.start]
-    places: list[Place] = []
+    places: list[ValuePlace] = []
     is_text_node = len(pieces) == 1 and text_map.spans[piece.parent] != pieces
     if is_text_node and piece.parent is not outside and text_map.length(pieces) <= longest:
-        place = Place(piece.parent, costs.TEXT_NODE, piece, pieces=pieces)
+        place = ValuePlace(piece.parent, costs.TEXT_NODE, piece, pieces=pieces)
         places += _fit(place, collapse(piece.text), value, kind)
     cost, inner = 0.0, pieces
     for holder in islice(text_map.holders(pieces), _MOST_WRAPPERS):
@@ -160,14 +162,16 @@ def _places_at(
             is_whole = places[0].before is None
             cost += costs.AMID_OTHER_TEXT if is_whole and not is_unit else costs.STEP
         text = read_text(plain_readers(kind)[0], holder, sample.page)
-        places += _fit(Place(holder, cost, pieces=pieces, level=len(places)), text, value, kind)
+        places += _fit(
+            ValuePlace(holder, cost, pieces=pieces, level=len(places)), text, value, kind
+        )
         inner = span if places else pieces
         # On another page, what holds one link may hold several.
         cost += costs.AROUND_LINK if holder.tag == "a" and kind is str else costs.WRAPPER
     return places
 
 
-def _fit(place: Place, text: str, value: Any, kind: type) -> Iterator[Place]:
+def _fit(place: ValuePlace, text: str, value: Any, kind: type) -> Iterator[ValuePlace]:
     if converts(text, value, kind):
         spans = spans_of(text, value, kind) if kind in (int, float, Decimal) else []
         yield place._replace(around=(text[: spans[0][0]], text[spans[0][1] :])) if spans else place
@@ -177,7 +181,7 @@ def _fit(place: Place, text: str, value: Any, kind: type) -> Iterator[Place]:
 
 def _in_attributes(
     sample: Sample, roots: tuple[Element, ...], value: Any, kind: type
-) -> Iterator[Place]:
+) -> Iterator[ValuePlace]:
     if sample.is_whole_page:
         attributes = sample.page.shared(_page_attributes)
     else:
@@ -186,12 +190,12 @@ def _in_attributes(
         # However relative a link is, it ends as its address does.
         ending = value.rstrip("/")[-2:].rpartition("/")[2]
         links = ((t, e) for t, e, name in attributes if name in _LINKS and ending in t)
-        yield from (Place(e) for link, e in links if _leads_to(sample.page, link, value))
+        yield from (ValuePlace(e) for link, e in links if _leads_to(sample.page, link, value))
     hits = [hit for mark in clues(value) for hit in attributes if mark in hit[0]]
     for _, element, name in sorted(hits, key=lambda hit: len(hit[0]))[:_MOST_OCCURRENCES]:
         text = collapse(element.get(name, ""))
         is_meant = name in _FOR_PROGRAMS or (name in _LINKS and is_url(value))
-        place = Place(element, costs.STEP if is_meant else costs.ATTRIBUTE, attribute=name)
+        place = ValuePlace(element, costs.STEP if is_meant else costs.ATTRIBUTE, attribute=name)
         if kind is not str and name == "class":
             place = place._replace(cost=costs.ATTRIBUTE + costs.STYLE_CLASS)
         if kind is str or _is_plain(text, name, kind):

@@ -14,7 +14,7 @@ from structominer.learning.embedded_data import value_paths
 from structominer.learning.examples import Sample
 from structominer.learning.labels import caption_routes, captions, label_only_captions
 from structominer.learning.names import name_similarity
-from structominer.learning.places import Place, find_places
+from structominer.learning.places import ValuePlace, find_places
 from structominer.learning.routes import Route, Router
 from structominer.sources.base import Source
 from structominer.sources.label import Label
@@ -99,7 +99,7 @@ def for_value(
     return _cheapest_first([(-inf, in_data), *groups])
 
 
-def for_place(router: Router, place: Place) -> Iterator[Group]:
+def for_place(router: Router, place: ValuePlace) -> Iterator[Group]:
     is_part = place.before is not None
     element = place.element
     name = (element.get("property") or element.get("name", "")).strip()
@@ -127,7 +127,7 @@ def for_place(router: Router, place: Place) -> Iterator[Group]:
                 yield costs.COLUMN, [Proposal(costs.COLUMN, Column, (row.body.header.names[at],))]
 
 
-def _by_label(place: Place, cost: float, text: str) -> Iterator[Proposal]:
+def _by_label(place: ValuePlace, cost: float, text: str) -> Iterator[Proposal]:
     if not place.attribute:
         setting = max(place.cost - costs.TEXT_NODE, costs.AROUND_LINK * place.is_link)
         yield Proposal(cost + setting, Label, (text.rstrip(":： "),))

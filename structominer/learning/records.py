@@ -28,7 +28,7 @@ from structominer.learning.examples import (
     spread,
 )
 from structominer.learning.narrowing import narrowed
-from structominer.learning.places import Place, find_places, setting_cost
+from structominer.learning.places import ValuePlace, find_places, setting_cost
 from structominer.learning.proposals import Proposal, for_place, in_order
 from structominer.learning.routes import Router
 from structominer.learning.similar import rows_like
@@ -72,7 +72,9 @@ class RecordLearner:
         else:
             found = rank(self.task, proposals, self._attempt, limit)
         if self.many:
-            tables = [Place(holder.element) for holder in holders if holder.element.tag == "table"]
+            tables = [
+                ValuePlace(holder.element) for holder in holders if holder.element.tag == "table"
+            ]
             found += rank(self.task, self._propose(tables, many=False), self._attempt_table, limit)
             found = found or rank(self.task, self._narrower(proposals), self._attempt, limit)
         else:
@@ -82,19 +84,19 @@ class RecordLearner:
     def _records(self, sample: Sample) -> Sequence[Any]:
         return () if is_absent(sample.value) else sample.value if self.many else [sample.value]
 
-    def _holders(self) -> list[Place]:
+    def _holders(self) -> list[ValuePlace]:
         """The elements around the first record's first values."""
         sample = self._sample
         inside = Router(sample, self.task.name, "", many=True).lineage
         is_lone = self.many and len(sample.value) == 1 and not sample.is_open
-        holders: dict[Element, Place] = {}
+        holders: dict[Element, ValuePlace] = {}
         for value in islice(leaves(sample.value), 2):
             places = find_places(sample, value, kind_of(self.task.path, [value]))
             for place in places[:_MOST_PLACES]:
                 lineage = [e for e in reversed(inside(place.element)) if e is not sample.scope]
                 for level, element in enumerate(lineage[:_MOST_LEVELS]):
                     cost = costs.AROUND_LONE_ITEM * level * is_lone
-                    holders.setdefault(element, Place(element, cost))
+                    holders.setdefault(element, ValuePlace(element, cost))
         return list(holders.values())
 
     def _in_data(self) -> list[Proposal]:
@@ -103,7 +105,7 @@ class RecordLearner:
         paths = holder_paths(self._sample, self.task.name, value, kind, self.many)
         return [Proposal(*path) for path in paths]
 
-    def _propose(self, holders: Sequence[Place], *, many: bool) -> list[Proposal]:
+    def _propose(self, holders: Sequence[ValuePlace], *, many: bool) -> list[Proposal]:
         router = Router(self._sample, self.task.name, "", many=many)
         groups = (group for holder in holders for _, group in for_place(router, holder))
         return in_order(proposal for group in groups for proposal in group if proposal.xpath)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from structominer.learning import costs
 from structominer.learning.examples import Sample
 from structominer.learning.names import name_similarity
-from structominer.learning.places import Place
+from structominer.learning.places import ValuePlace
 from structominer.learning.predicates import unit_predicate
 from structominer.learning.steps import HEADING_TAGS, Describer, ElementTest
 from structominer.sources.matches import element_of
@@ -64,12 +64,12 @@ class Router:
         self.describer = Describer(field_name, value, sample.page.is_xml)
         self.anywhere = "//" if sample.is_whole_page else ".//"
 
-    def routes(self, place: Place) -> Iterator[tuple[float, Iterator[Route]]]:
+    def routes(self, place: ValuePlace) -> Iterator[tuple[float, Iterator[Route]]]:
         """Groups of routes that are made on demand, each after the least that one can cost."""
         for start, routes in self._to_element(place.element):
             yield self.floor(start, place), (r for to in routes for r in self.endings(to, place))
 
-    def floor(self, start: float, place: Place) -> float:
+    def floor(self, start: float, place: ValuePlace) -> float:
         """The least that a route to the place can cost, if its start costs so much."""
         last = self._tests(place.element)[0].cost
         gain = min(last - start + costs.ANCHOR, 0) / 2
@@ -192,7 +192,7 @@ class Router:
             steps.append((last, costs.POSITION + 0.25))
         return steps
 
-    def endings(self, route: Route, place: Place) -> Iterator[Route]:
+    def endings(self, route: Route, place: ValuePlace) -> Iterator[Route]:
         """A route to the place's element, taken on to its attribute or text node."""
         route = Route(route.cost + place.cost, route.css, route.xpath)
         if name := place.attribute:
@@ -209,7 +209,7 @@ class Router:
             node = f"{route.xpath}/text()" if place.piece else route.xpath
             yield Route(route.cost + costs.PREDICATE, None, f"{node}[{predicate}]")
 
-    def _to_text_node(self, route: Route, place: Place) -> Iterator[Route]:
+    def _to_text_node(self, route: Route, place: ValuePlace) -> Iterator[Route]:
         assert place.piece is not None
         nodes = [(None, place.element.text), *((node, node.tail) for node in place.element)]
         owners = [node for node, text in nodes if (text or "").strip(XML_SPACE)]

@@ -11,7 +11,7 @@ from typing import Any
 from structominer.analysis.regions import PERIPHERAL, Region, regions_of
 from structominer.learning import costs
 from structominer.learning.examples import OpenList, Sample, kind_of, leaves
-from structominer.learning.places import Place, find_places
+from structominer.learning.places import ValuePlace, find_places
 from structominer.page import Page
 from structominer.sources.matches import Found, Match, element_of, is_visible
 from structominer.values.text import Element
@@ -103,14 +103,14 @@ def _identifying_values(items: Sequence[Any]) -> list[Any]:
 
 
 def _counterparts(
-    anchor: Place, others: Sequence[Sequence[Place]], traits: _Traits
+    anchor: ValuePlace, others: Sequence[Sequence[ValuePlace]], traits: _Traits
 ) -> Iterator[Element]:
     """The anchor's element, and of each other value's places the one that is most like it."""
     own, around = traits.of(anchor.element), set(anchor.element.iterancestors())
     taken = {anchor.element}
     yield anchor.element
 
-    def closeness(place: Place) -> tuple[bool, bool, int]:
+    def closeness(place: ValuePlace) -> tuple[bool, bool, int]:
         shared = len(own & traits.of(place.element))
         shared += len(around.intersection(place.element.iterancestors()))
         return place.element not in taken, place.attribute == anchor.attribute, shared
@@ -140,16 +140,17 @@ class _Traits:
 
     def _position(self, element: Element) -> int:
         if element not in self._positions and (parent := element.getparent()) is not None:
-            self._positions.update((e, at) for at, e in enumerate(parent.iterchildren(element.tag)))
+            siblings = parent.iterchildren(str(element.tag))
+            self._positions.update((sibling, at) for at, sibling in enumerate(siblings))
         return self._positions.get(element, 0)
 
 
 def _similar(
-    examples: Sequence[Element], roots: Sequence[Element], anchor: Place, page: Page
+    examples: Sequence[Element], roots: Sequence[Element], anchor: ValuePlace, page: Page
 ) -> list[Element]:
     """The elements that have most of what the examples share. Rare traits count the most."""
     traits, height = page.shared(_Traits), _row_height(examples)
-    tags = {example.tag for example in examples}
+    tags = {str(example.tag) for example in examples}
     candidates = [e for root in roots for e in root.iter(*tags)]
     shared = frozenset.intersection(*map(traits.of, examples))
     shared = frozenset(t for t in shared if t[0] < height + (0 if t[1] == "position" else 2))
@@ -177,7 +178,7 @@ def _similar(
     return [element for element in candidates if element in chosen]
 
 
-def _lacks_value(element: Element, anchor: Place) -> bool:
+def _lacks_value(element: Element, anchor: ValuePlace) -> bool:
     if anchor.attribute:
         return not element.get(anchor.attribute)
     return bool(anchor.pieces) and not any(map(str.strip, element.itertext()))
@@ -201,7 +202,8 @@ def _row_height(examples: Sequence[Element]) -> int:
 def _height_of_repetition(element: Element) -> int:
     """The first level at which a sibling holds an element of the same tag and class."""
     for level, node in enumerate([element, *element.iterancestors()]):
-        twins = (e for sibling in node.itersiblings(node.tag) for e in sibling.iter(element.tag))
+        siblings = node.itersiblings(str(node.tag))
+        twins = (e for sibling in siblings for e in sibling.iter(str(element.tag)))
         if node.tag != "td" and any(e.get("class") == element.get("class") for e in twins):
             return level
     return 0

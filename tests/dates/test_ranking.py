@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from structominer.analysis.ranking import Candidate, Weights
+from structominer.analysis.ranking import RankedCandidate, Weights
 from structominer.page import load_page
 
 WEIGHTS = Weights({"h1": 2.0, "h2": 1.0, "in aside": -3.0}, threshold=0.5)
@@ -13,7 +13,7 @@ WEIGHTS = Weights({"h1": 2.0, "h2": 1.0, "in aside": -3.0}, threshold=0.5)
 
 def headings(markup):
     return [
-        Candidate(element.text, element, [element.tag, f"in {element.getparent().tag}"])
+        RankedCandidate(element.text, element, [element.tag, f"in {element.getparent().tag}"])
         for element in load_page(markup).root.iter("h1", "h2")
     ]
 
@@ -41,7 +41,7 @@ def test_weights_are_stored_whole(tmp_path):
 @settings(derandomize=True, max_examples=50)
 @given(st.lists(st.lists(st.sampled_from([*WEIGHTS.table, "unknown"]), unique=True)))
 def test_no_candidate_outscores_the_answer(feature_lists):
-    best = WEIGHTS.best(Candidate(0, "here", features) for features in feature_lists)
+    best = WEIGHTS.best(RankedCandidate(0, "here", features) for features in feature_lists)
     top = max(map(WEIGHTS.score, feature_lists), default=0)
     assert best.score == top if best else top < WEIGHTS.threshold
 

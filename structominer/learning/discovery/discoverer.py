@@ -22,7 +22,7 @@ from structominer.learning.discovery.record_lists import RecordList, find_lists,
 from structominer.learning.discovery.selection import select_fields
 from structominer.learning.examples import Sample, Task, read_unlabelled, spread
 from structominer.learning.narrowing import narrowed
-from structominer.learning.places import Place
+from structominer.learning.places import ValuePlace
 from structominer.learning.proposals import for_place, in_order
 from structominer.learning.records import is_empty
 from structominer.learning.routes import Router
@@ -176,7 +176,7 @@ def _row_sources(task: Task, found: RecordList) -> Sequence[Source]:
     sample, wanted = task.samples[0], RowSet(found.rows)
     router = Router(sample, task.name, "", many=True)
     holders = [e for row in spread(found.rows, 3)[:2] for e in _with_wrapped(row, found)]
-    groups = (group for holder in holders for _, group in for_place(router, Place(holder)))
+    groups = (group for holder in holders for _, group in for_place(router, ValuePlace(holder)))
     proposals = in_order(p for group in groups for p in group if p.xpath and not p.is_by_wording)
     allowed = {e for row in found.rows for e in _with_wrapped(row, found)}
 

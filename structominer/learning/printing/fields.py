@@ -14,7 +14,7 @@ from structominer.fields.base import Field
 from structominer.fields.collections import Collection
 from structominer.fields.computed import computed
 from structominer.fields.description import children_of, describe
-from structominer.fields.processors import Kind, Processor
+from structominer.fields.processors import Processor, ProcessorKind
 from structominer.fields.scalars import TextField
 from structominer.learning.printing.functions import Unprintable
 from structominer.learning.printing.layout import (
@@ -33,7 +33,7 @@ from structominer.sources.selectors import CSS, Selector, XPath, xpath_source
 
 Entry = tuple[str, Expression]
 
-_KEYWORDS: dict[Kind, str] = {"preprocessor": "pre=", "postprocessor": "post="}
+_KEYWORDS: dict[ProcessorKind, str] = {"preprocessor": "pre=", "postprocessor": "post="}
 
 
 def is_plain_name(name: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
 
-from structominer.analysis.ranking import Candidate
+from structominer.analysis.ranking import RankedCandidate
 from structominer.page import Page
 from structominer.sources.matches import Match, is_visible
 from structominer.sources.ranked.base import RankedSource, RankedText
@@ -38,14 +38,14 @@ _ROW_FEATURES = AUTHOR_MARKS | {_NOT_A_WRITER, "hidden"}
 _MANY_NAMES = 5
 
 
-class Names(tuple[str, ...]):
+class AuthorNames(tuple[str, ...]):
     __slots__ = ()
 
     def __str__(self) -> str:
         return "; ".join(self)
 
 
-class Byline(Candidate[Names]):
+class Byline(RankedCandidate[AuthorNames]):
     """The names that one place gives."""
 
     __slots__ = ("keys", "position")
@@ -53,7 +53,7 @@ class Byline(Candidate[Names]):
     def __init__(
         self, names: Sequence[str], origin: str | Element, features: list[str], position: int = -1
     ) -> None:
-        super().__init__(Names(names), origin, features)
+        super().__init__(AuthorNames(names), origin, features)
         self.keys = list(map(letters, names))
         self.position = position
         """Its place in the page's order, if it is shown."""

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
-from structominer.analysis.ranking import Candidate, Weights
+from structominer.analysis.ranking import RankedCandidate, Weights
 from structominer.errors import ConversionError
 from structominer.page import Page, PageInput, load_page
 from structominer.sources.base import Source
@@ -17,7 +17,7 @@ from structominer.values.text import Element
 from structominer.xpath.parser import parse_xpath
 from structominer.xpath.syntax import Expr
 
-C = TypeVar("C", bound=Candidate[Any])
+C = TypeVar("C", bound=RankedCandidate[Any])
 
 
 class RankedSource(Source, Generic[C]):

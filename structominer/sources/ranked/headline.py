@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from urllib.parse import urlsplit
 
-from structominer.analysis.ranking import Candidate
+from structominer.analysis.ranking import RankedCandidate
 from structominer.analysis.regions import regions_of
 from structominer.analysis.visibility import visible_text
 from structominer.embedded.catalog import CATALOG_NEEDS
@@ -29,7 +29,7 @@ _TITLE_CLASS = re.compile(r"headline|(?:entry|post|article|product|page)[-_]*(?:
 _HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
 
 
-class Title(Candidate[str]):
+class Title(RankedCandidate[str]):
     """One wording, wherever the page has it. Its origin is the heading that shows it, if any."""
 
     __slots__ = ()
@@ -66,7 +66,7 @@ def main_heading(page: Page) -> Element | None:
 
 def is_innermost(heading: Element) -> bool:
     """False for a heading that was never closed, and so holds the next."""
-    return not len(heading) or next(heading.iterdescendants(heading.tag), None) is None
+    return not len(heading) or next(heading.iterdescendants(str(heading.tag)), None) is None
 
 
 def letters(text: str) -> str:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import TypeAlias
 
-from structominer.analysis.ranking import Candidate
+from structominer.analysis.ranking import RankedCandidate
 from structominer.analysis.visibility import Inherited, Prominence, prominence
 from structominer.errors import ConversionError
 from structominer.page import Page
@@ -65,7 +65,7 @@ class PriceText(RankedText):
         return f"{self._text} {self.currency}" if self.currency else self._text
 
 
-class Quote(Candidate[PriceText]):
+class Quote(RankedCandidate[PriceText]):
     """A price that the page states or shows."""
 
     __slots__ = ("amount", "kind")
@@ -160,8 +160,9 @@ def whole_page(page: Page) -> Placement:
     """The placement for all of a page, which is pruned anew to keep every price."""
     view, heading = page.pruned(_ALL_PRICES), page.shared(main_heading)
     if heading is not None and view is not page:
-        index = list(page.root.iter(heading.tag)).index(heading)
-        heading = next(islice(view.root.iter(heading.tag), index, None))
+        tag = str(heading.tag)
+        index = list(page.root.iter(tag)).index(heading)
+        heading = next(islice(view.root.iter(tag), index, None))
     return Placement(view, view.root, heading)
 
 
