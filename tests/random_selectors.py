@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 import structominer as sm
-from structominer.page.html import parse_html, parse_view
+from structominer.page.parsing import parse_html, parse_view
 from structominer.pruning import Plan
 from structominer.pruning.native import Markup
 from structominer.pruning.needs import Need

@@ -21,9 +21,8 @@ from fit_weights import Example, Settings, fit, fit_folds, fold_of, read_corpus,
 from structominer.dates.agreement import compare
 from structominer.dates.evidence import WEIGHTS_FILE
 from structominer.dates.local_day import possible_days
-from structominer.dates.query import DateQuery
 from structominer.dates.search import DateSearch
-from structominer.dates.stages import Stages
+from structominer.dates.stages import DateQuery, Stages
 from structominer.page import load_page
 
 sys.path.append(str(Path(__file__).parents[2] / "tests"))

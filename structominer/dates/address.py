@@ -6,8 +6,7 @@ import re
 from datetime import date
 from functools import cache
 
-from structominer.dates.evidence import DateCandidate, WrittenDate, candidates_for
-from structominer.dates.features import DAY_IN_ADDRESS
+from structominer.dates.evidence import DAY_IN_ADDRESS, DateCandidate, WrittenDate, candidates_for
 
 _YEAR = r"(?P<year>199\d|20\d\d)"
 _PATTERNS = {

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import TypeAlias
 
-from structominer.dates import features as named
+from structominer.dates import evidence
 from structominer.dates.evidence import DateCandidate
 from structominer.dates.local_day import possible_days
 from structominer.dates.reading import numeric_order
@@ -15,8 +15,8 @@ from structominer.dates.reading import numeric_order
 _Note: TypeAlias = tuple[DateCandidate, str]
 
 _NO_BYLINE = frozenset(
-    {named.IN_PARAGRAPH, named.INSIDE_SENTENCE, named.AFTER_CLAUSE, named.OTHER_LABEL}
-    | {named.UNKNOWN_LABEL, named.NO_PURPOSE}
+    {evidence.IN_PARAGRAPH, evidence.INSIDE_SENTENCE, evidence.AFTER_CLAUSE, evidence.OTHER_LABEL}
+    | {evidence.UNKNOWN_LABEL, evidence.NO_PURPOSE}
 )
 
 
@@ -24,7 +24,7 @@ def compare(candidates: list[DateCandidate], month: tuple[int, int] | None) -> N
     """Set each candidate's features: its own, and those from the others and the address's month."""
     for candidate in candidates:
         candidate.features = candidate.own_features.copy()
-    publications = [c for c in candidates if named.UPDATE not in c.features]
+    publications = [c for c in candidates if evidence.UPDATE not in c.features]
     notes = [*_agreement(publications), *_chronology(publications, month)]
     notes += _orders(candidates, month)
     if in_body := [c for c in candidates if not isinstance(c.origin, str)]:
@@ -48,11 +48,11 @@ def _agreement(candidates: list[DateCandidate]) -> Iterator[_Note]:
 
 def _chronology(candidates: list[DateCandidate], month: tuple[int, int] | None) -> Iterator[_Note]:
     stated = [c for c in candidates if c.label == "published" and c.kind == "metadata"]
-    first = min((c.day for c in stated if named.CREATION not in c.features), default=date.max)
+    first = min((c.day for c in stated if evidence.CREATION not in c.features), default=date.max)
     for candidate in stated:
         if (candidate.day - first).days > 1:
             yield candidate, "published again"
-    addressed = next((c.day for c in candidates if named.DAY_IN_ADDRESS in c.features), date.max)
+    addressed = next((c.day for c in candidates if evidence.DAY_IN_ADDRESS in c.features), date.max)
     for candidate in candidates:
         day = candidate.day
         if month and candidate.kind != "address":
@@ -66,35 +66,39 @@ def _chronology(candidates: list[DateCandidate], month: tuple[int, int] | None) 
 def _bylines(candidates: list[DateCandidate]) -> Iterator[_Note]:
     """The candidates come nearest first."""
     own = [
-        c for c in candidates if named.OWN_PART in c.features and _NO_BYLINE.isdisjoint(c.features)
+        c
+        for c in candidates
+        if evidence.OWN_PART in c.features and _NO_BYLINE.isdisjoint(c.features)
     ]
-    shown_first = sorted(own, key=lambda c: named.HIDDEN in c.features)
+    shown_first = sorted(own, key=lambda c: evidence.HIDDEN in c.features)
     nearest = next((c.origin for c in shown_first if c.label != "updated"), None)
     themed = {
         c.day
         for c in own
-        if named.IN_STORY not in c.features and named.UPDATE not in c.features
-        if named.IN_BYLINE in c.features and named.FOR_DATES in c.features
+        if evidence.IN_STORY not in c.features and evidence.UPDATE not in c.features
+        if evidence.IN_BYLINE in c.features and evidence.FOR_DATES in c.features
     }
     for candidate in own:
         if candidate.origin is nearest and candidate.label != "updated":
             yield candidate, "nearest to the headline"
         # Where a theme dates the post, a date in the story is a book's, an event's or a photo's.
-        if themed and named.IN_STORY in candidate.features and candidate.day not in themed:
+        if themed and evidence.IN_STORY in candidate.features and candidate.day not in themed:
             yield candidate, "contradicted by the byline"
 
 
 def _lists(candidates: list[DateCandidate]) -> Iterator[_Note]:
-    listed = [c for c in candidates if named.IN_LIST in c.features and c.day != c.written.swapped]
-    if entries := [c for c in listed if named.INDEX_ENTRY in c.features]:
+    listed = [
+        c for c in candidates if evidence.IN_LIST in c.features and c.day != c.written.swapped
+    ]
+    if entries := [c for c in listed if evidence.INDEX_ENTRY in c.features]:
         yield max(entries, key=lambda entry: entry.day), "the newest entry"
     # Posts in a forum follow the headline directly and, unlike news, run from the oldest.
     posts = [c for c in listed[:6] if c.kind == listed[0].kind][:3]
     is_ascending = [post.day for post in posts] == sorted(post.day for post in posts)
     if len(posts) == 3 and is_ascending:
-        if {named.BEFORE_STORY, named.NEXT_TO_HEADLINE}.intersection(posts[0].features):
+        if {evidence.BEFORE_STORY, evidence.NEXT_TO_HEADLINE}.intersection(posts[0].features):
             yield posts[0], "opens a thread"
-        elif named.WITH_TIME in posts[0].features:
+        elif evidence.WITH_TIME in posts[0].features:
             yield posts[0], "first of a list by time"
 
 
@@ -118,7 +122,7 @@ def _orders(candidates: list[DateCandidate], month: tuple[int, int] | None) -> I
     plain = [c for c in candidates if not c.written.swapped and len(c.written.days) == 1]
     stamped = {c.day for c in plain if c.kind != "text"}
     # What a guest writes in running text says nothing of the theme's order.
-    themed = (c for c in plain if c.day.day > 12 and named.INSIDE_SENTENCE not in c.features)
+    themed = (c for c in plain if c.day.day > 12 and evidence.INSIDE_SENTENCE not in c.features)
     orders = {numeric_order(c.written.text, c.day) for c in themed}
     for candidate in doubtful:
         day = candidate.day

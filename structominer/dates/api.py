@@ -7,9 +7,8 @@ from contextlib import suppress
 from datetime import date, datetime
 
 from structominer.dates.evidence import Finding
-from structominer.dates.query import DateQuery
 from structominer.dates.search import DateSearch
-from structominer.dates.stages import BodyNeeded, Stages
+from structominer.dates.stages import BodyNeeded, DateQuery, Stages
 from structominer.errors import ConversionError
 from structominer.fetch import download, is_url
 from structominer.page import Page, PageInput, load_page

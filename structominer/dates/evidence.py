@@ -9,8 +9,34 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 from structominer.analysis.ranking import RankedCandidate, Weights
-from structominer.dates.features import UPDATE, UPDATE_BY_CLASS
 from structominer.values.text import Element
+
+# Features that several modules share. The others are named only where they are found.
+UPDATE = "called an update"
+UPDATE_BY_CLASS = "called an update by class"
+SERVER_STAMP = "the server's stamp"
+NAMED_TAG = "named meta tag"
+GENERIC_TAG = "generic meta tag"
+CREATION = "creation, not publication"
+DAY_IN_ADDRESS = "day in the address"
+
+FOR_DATES = "in an element for dates"
+IN_BYLINE = "in a byline"
+WITH_TIME = "with a time of day"
+IN_PARAGRAPH = "in a paragraph"
+INSIDE_SENTENCE = "inside a sentence"
+AFTER_CLAUSE = "after a clause"
+OTHER_LABEL = "labelled as something else"
+UNKNOWN_LABEL = "under an unknown label"
+NO_PURPOSE = "of no known purpose"
+
+IN_STORY = "in the story"
+OWN_PART = "in no other part of the page"
+BEFORE_STORY = "between headline and story"
+NEXT_TO_HEADLINE = "but next to the headline"
+HIDDEN = "hidden"
+IN_LIST = "one of a list"
+INDEX_ENTRY = "entry of an index"
 
 EvidenceKind: TypeAlias = Literal["metadata", "address", "attribute", "text", "script"]
 DateLabel: TypeAlias = Literal["published", "updated"] | None

@@ -10,7 +10,7 @@ from itertools import count, islice, takewhile
 
 from structominer.analysis.regions import SECTION_HEADINGS, Region, own_regions, region_by_heading
 from structominer.analysis.visibility import hides_itself, is_rendered, is_struck
-from structominer.dates.features import (
+from structominer.dates.evidence import (
     BEFORE_STORY,
     HIDDEN,
     IN_LIST,

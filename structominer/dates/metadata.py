@@ -10,12 +10,18 @@ from html import unescape
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from structominer.dates.evidence import DateCandidate, DateLabel, candidates_for
-from structominer.dates.features import CREATION, GENERIC_TAG, NAMED_TAG, SERVER_STAMP
+from structominer.dates.evidence import (
+    CREATION,
+    GENERIC_TAG,
+    NAMED_TAG,
+    SERVER_STAMP,
+    DateCandidate,
+    DateLabel,
+    candidates_for,
+)
 from structominer.dates.reading import DateReader
 from structominer.dates.vocabulary import DATE_KEY_WORDS, label_before, meaning_of_key
-from structominer.embedded.json_ld import json_ld_scripts
-from structominer.embedded.scripts import JsonBlock
+from structominer.embedded.scripts import JsonBlock, json_ld_scripts
 from structominer.page import Page
 from structominer.pruning import Plan
 from structominer.pruning.sets import ELEMENTS

@@ -11,7 +11,7 @@ from lxml import etree
 from structominer.dates.evidence import DateCandidate, DateLabel, candidates_for
 from structominer.dates.metadata import Metadata
 from structominer.dates.vocabulary import meaning_of_key
-from structominer.embedded.json_ld import json_ld_scripts
+from structominer.embedded.scripts import json_ld_scripts
 from structominer.page import Page
 from structominer.pruning import Plan
 

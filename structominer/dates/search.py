@@ -7,14 +7,16 @@ from datetime import date, datetime
 
 from structominer.analysis.ranking import Weights
 from structominer.dates.agreement import compare
-from structominer.dates.evidence import DateCandidate, Finding, fitted_weights
-from structominer.dates.features import (
+from structominer.dates.evidence import (
     GENERIC_TAG,
     IN_STORY,
     NAMED_TAG,
     SERVER_STAMP,
     UPDATE,
     UPDATE_BY_CLASS,
+    DateCandidate,
+    Finding,
+    fitted_weights,
 )
 from structominer.dates.local_day import local_day, may_be_another_day, possible_days
 from structominer.dates.reading import numeric_order

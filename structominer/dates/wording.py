@@ -1,28 +1,32 @@
-"""Reads the dates on a line, with the features that the words around them give."""
+"""Reads the dates on a line, with the features that the words and markup around them give."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import accumulate
+from functools import cached_property, lru_cache
+from itertools import accumulate, islice
 
-from structominer.dates.evidence import DateCandidate, DateLabel, WrittenDate, candidates_for
-from structominer.dates.features import (
+from structominer.dates.evidence import (
     AFTER_CLAUSE,
     FOR_DATES,
+    IN_BYLINE,
     IN_PARAGRAPH,
     INSIDE_SENTENCE,
     NO_PURPOSE,
     OTHER_LABEL,
     UNKNOWN_LABEL,
+    UPDATE_BY_CLASS,
     WITH_TIME,
+    DateCandidate,
+    DateLabel,
+    WrittenDate,
+    candidates_for,
 )
 from structominer.dates.lines import LONGEST_PART, TextLine, find_year
-from structominer.dates.markup import label_in_markup, roles_around
 from structominer.dates.reading import DateReader
-from structominer.dates.vocabulary import SELF_REFERENCE, label_after, label_before
+from structominer.dates.vocabulary import SELF_REFERENCE, label_after, label_before, meaning_of_key
 from structominer.values.date_mentions import Mention, normalize
 from structominer.values.date_text import is_range
 from structominer.values.text import Element
@@ -55,6 +59,25 @@ _NUMBERS_IN_A_ROW = re.compile(r"(\d\d?)[ .|·•/]+(\d\d)[ .|·•/]+(20\d\d)")
 _UP_TO_A_YEAR = re.compile(r".*\d{4}")
 _PROSE = re.compile(r"^\D*? [a-zäöü]{2}|(?:[^\W\d]+\W+){3}\d{1,4}[ ,.]|\.[a-z]{3}$")
 _DIGIT = re.compile(r"\d")
+
+# These are searched for in the words of an element's tag, class and id: "postDate" is "post date".
+_ROLES = {
+    role: re.compile(pattern)
+    for role, pattern in {
+        FOR_DATES: r"(?<!vali)(?<!candi)(?<!up)date|datum|fecha|time\b|timestamp|\bzeit\b"
+        r"|\bpublished|\bposted|\bcreated\b|\bupdated?\b|modified|lastmod",
+        IN_BYLINE: r"^address\b|byline|meta|author|autor|submitted|info\b|\bdetails?\b|credit"
+        r"|\bstand\b",
+        "published": r"\bpublished|\bpub(?:lish(?:ing)?|lication)?(?:date|time)?\b|\bposted"
+        r"|\bcreated\b",
+        "updated": r"\b(?:last)?updated?\b|modif|lastmod|\bedited\b",
+        "other": r"\b(?:start|end|expiry|join|due|birth|current) ?(?:date|time)\b|datepicker"
+        r"|countdown|\btoday|\bclock\b|\bheute\b|shipping|delivery",
+    }.items()
+}
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Classes that name a post's topics, a state or an icon say nothing of its role.
+_NO_ROLE = re.compile(r"(?<!\S)(?:(?:category|tag|status|has|no|fa)-|\S*icon)\S*")
 
 
 class LineDates:
@@ -243,7 +266,7 @@ def _label(holder: Element | None, before: str, after: str) -> tuple[DateLabel, 
     """The label, and the features that go with it. Words overrule markup."""
     before = _UP_TO_A_YEAR.sub("", before[-_LABEL_REACH:], 1).strip()
     said = label_before(before) or label_after(after)
-    marked, features = (None, []) if holder is None else label_in_markup(holder)
+    marked, features = (None, []) if holder is None else _label_in_markup(holder)
     if said and said != "other" and OTHER_LABEL not in features:
         return said, ["labelled in words", *(features if marked == said == "published" else [])]
     if features:
@@ -251,3 +274,45 @@ def _label(holder: Element | None, before: str, after: str) -> tuple[DateLabel, 
     if said:
         return None, [OTHER_LABEL]
     return None, [UNKNOWN_LABEL] if before.endswith(":") else []
+
+
+def _label_in_markup(holder: Element) -> tuple[DateLabel, list[str]]:
+    """The label that the holder or its parent gives, and the features that go with it."""
+    nodes = [holder, *islice(holder.iterancestors(), 1)]
+    for node in nodes:
+        key = (node.get("itemprop") or node.get("property") or "").lower()
+        if "datepublished" in key or node.get("pubdate") is not None:
+            return "published", ["labelled by microdata"]
+        is_date, label = meaning_of_key(key)
+        if label:
+            return label, ["labelled by microdata"]
+        if not is_date and key.endswith(("date", "time")):
+            return None, [OTHER_LABEL]
+    for roles in map(_own_roles, nodes):
+        if "other" in roles:
+            return None, [OTHER_LABEL]
+        if "published" in roles:
+            return "published", ["labelled by class"]
+        if "updated" in roles:
+            return "updated", [UPDATE_BY_CLASS]  # Many themes call every date so.
+    return None, []
+
+
+def roles_around(holder: Element) -> list[str]:
+    """Whether the holder, its parent or its grandparent is marked up as a date or a byline."""
+    roles: frozenset[str] = frozenset()
+    for node in (holder, *islice(holder.iterancestors(), 2)):
+        if node.tag in ("body", "article", "main"):
+            break
+        roles |= _own_roles(node)
+    return [role for role in (FOR_DATES, IN_BYLINE) if role in roles]
+
+
+def _own_roles(element: Element) -> frozenset[str]:
+    return _roles(str(element.tag), element.get("class", ""), element.get("id", ""))
+
+
+@lru_cache(maxsize=8192)
+def _roles(tag: str, classes: str, name: str) -> frozenset[str]:
+    words = " ".join(_WORD.findall(_NO_ROLE.sub("", f"{tag} {classes} {name}"))).lower()
+    return frozenset([role for role, pattern in _ROLES.items() if pattern.search(words)])

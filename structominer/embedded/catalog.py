@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TypeAlias
 
-from structominer.embedded.graph import JsonLdGraph
 from structominer.embedded.items import Item
-from structominer.embedded.json_ld import json_ld_blocks, json_ld_scripts, page_as_json
+from structominer.embedded.json_ld import JsonLdGraph
 from structominer.embedded.microdata import is_inert, microdata_types, read_microdata, read_rdfa
 from structominer.embedded.next_js import pushed_json_ld
 from structominer.embedded.offers import chosen_variant, has_price
-from structominer.embedded.scripts import JsonBlock
+from structominer.embedded.scripts import JsonBlock, json_ld_blocks, json_ld_scripts, page_as_json
 from structominer.embedded.subject import (
     RELATED_ROLES,
     SUBJECT_NEEDS,
@@ -24,7 +23,7 @@ from structominer.embedded.subject import (
     is_accessory,
     name_of,
 )
-from structominer.embedded.types import ANY_TYPE, key_of, with_subtypes
+from structominer.embedded.vocabulary import ANY_TYPE, key_of, with_subtypes
 from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.values.text import Element

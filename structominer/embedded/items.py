@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from structominer.analysis.visibility import visible_text
-from structominer.embedded.types import keys_of, with_subtypes
+from structominer.embedded.vocabulary import keys_of, with_subtypes
 from structominer.page import Page
 from structominer.values.text import Element
 
@@ -15,7 +15,7 @@ PropertyValue: TypeAlias = Any
 
 
 class Item:
-    """One thing that a page describes. Its properties are read by key: see `types.key_of`."""
+    """One thing that a page describes. Its properties are read by key: see `vocabulary.key_of`."""
 
     __slots__ = ("holder", "page", "parent", "role", "type_names", "types")
     syntax = ""

@@ -9,9 +9,14 @@ from typing import Any
 
 from lxml import etree
 
-from structominer.embedded.context import SCHEMA_ORG, TermContext
 from structominer.embedded.items import Item, PropertyValue, value_text
-from structominer.embedded.types import is_schema_org, key_of, short_name
+from structominer.embedded.vocabulary import (
+    SCHEMA_ORG,
+    TermContext,
+    is_schema_org,
+    key_of,
+    short_name,
+)
 from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.values.text import Element

@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from structominer.embedded.json_ld import json_ld_blocks
 from structominer.embedded.literals import read_json
-from structominer.embedded.scripts import JsonBlock
+from structominer.embedded.scripts import JsonBlock, json_ld_blocks
 from structominer.page import Page
 from structominer.page.decoding import encode_text
 from structominer.pruning import Plan

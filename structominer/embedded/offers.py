@@ -15,7 +15,7 @@ from lxml import etree
 from structominer.analysis.visibility import Prominence, is_hidden, prominence
 from structominer.embedded.items import Item, PropertyValue, value_text
 from structominer.embedded.subject import PageSubject
-from structominer.embedded.types import short_name
+from structominer.embedded.vocabulary import short_name
 from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.values.numbers import parse_decimal

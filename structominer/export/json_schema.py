@@ -8,8 +8,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
-from structominer.export.field_shapes import shape_of_document
-from structominer.export.shapes import Record, Shape
+from structominer.export.shapes import Record, Shape, shape_of_document
 from structominer.fields.definition import MISSING
 from structominer.fields.description import Declared
 from structominer.plain import jsonable

@@ -1,17 +1,24 @@
-"""The type of a value, as told by a Python annotation or by values themselves."""
+"""The type of a value, as told by its field, by an annotation, or by sample values."""
 
 from __future__ import annotations
 
 import dataclasses
 import types
 import typing
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from enum import Enum, Flag
 from typing import Any, NamedTuple
 
+from lxml import etree
+
 from structominer.fields.definition import MISSING
+from structominer.fields.description import (
+    Declared,
+    FieldInfo,
+    describe,
+)
 from structominer.plain import jsonable
 
 SCALARS = (str, bool, int, float, Decimal, datetime, date, timedelta)
@@ -75,7 +82,7 @@ def shape_of_hint(hint: Any, within: tuple[Any, ...] = ()) -> Shape:
 def _shape_of_choices(choices: Sequence[Any]) -> Shape:
     values = [choice.value if isinstance(choice, Enum) else choice for choice in choices]
     shape = shape_of_values(values, UNKNOWN)
-    return shape._replace(nullable=None in values, choices=tuple(_basics(values)))
+    return shape._replace(nullable=None in values, choices=tuple(_basic_values(values)))
 
 
 def _shape_of_class(cls: type, within: tuple[Any, ...]) -> Shape:
@@ -120,16 +127,17 @@ def infer_shape(shape: Shape, values: Iterable[Any]) -> Shape:
         return shape_of_values(values, shape)
     if not shape.has_guess:
         return shape
-    held = [one for one in _basics(values) if kind_of(one) is _python_kind(shape)]
+    held = [one for one in _basic_values(values) if kind_of(one) is _python_kind(shape)]
     parts = {
-        name: infer_shape(part, _parts(shape, held, name)) for name, part in shape.parts.items()
+        name: infer_shape(part, _child_values(shape, held, name))
+        for name, part in shape.parts.items()
     }
     return shape._replace(parts=parts)
 
 
 def shape_of_values(values: Iterable[Any], expected: Shape) -> Shape:
     """The narrowest shape that holds the values. With none to go by, it is `expected`."""
-    values = _basics(values)
+    values = _basic_values(values)
     kinds = set(map(kind_of, values))
     if int in kinds and kinds - {int} in ({float}, {Decimal}):
         kinds.remove(int)
@@ -146,13 +154,13 @@ def shape_of_values(values: Iterable[Any], expected: Shape) -> Shape:
         if shape.kind is Record or (is_regular and is_named):
             shape, names = shape._replace(kind=Record), keys or shape.parts
     parts = {
-        name: shape_of_values(_parts(shape, values, name), shape.parts.get(name, UNKNOWN))
+        name: shape_of_values(_child_values(shape, values, name), shape.parts.get(name, UNKNOWN))
         for name in names
     }
     return shape._replace(parts=parts)
 
 
-def _basics(values: Iterable[Any]) -> list[Any]:
+def _basic_values(values: Iterable[Any]) -> list[Any]:
     held = []
     for value in values:
         try:
@@ -166,8 +174,68 @@ def _python_kind(shape: Shape) -> type:
     return dict if shape.kind is Record else shape.kind
 
 
-def _parts(shape: Shape, values: list[Any], name: str) -> Iterable[Any]:
+def _child_values(shape: Shape, values: list[Any], name: str) -> Iterable[Any]:
     if shape.kind is Record:
         return (value.get(name) for value in values)
     takes_values = shape.kind is dict and name == "item"
     return (part for value in values for part in (value.values() if takes_values else value))
+
+
+def shape_of_document(document: type[Declared]) -> Shape:
+    """The record of a class's fields."""
+    fields = describe(document).fields
+    return Shape(Record, {name: _shape_of_field(field) for name, field in fields.items()})
+
+
+def _shape_of_field(field: FieldInfo) -> Shape:
+    shape = _shape_before_processors(field)
+    for processor in field.processors_of("postprocessor"):
+        # None passes by the later postprocessors.
+        may_be_none = shape.nullable or shape.is_guess
+        shape = _shape_returned_by(processor.function, shape)
+        shape = shape._replace(nullable=shape.nullable or may_be_none)
+    for handler in field.processors_of("error_handler"):
+        shape = _with_error_handler(shape, handler.function)
+    if not field.uses_default:
+        return shape
+    if field.default is None:
+        return shape._replace(nullable=True)
+    return shape._replace(default=field.default)
+
+
+def _shape_before_processors(field: FieldInfo) -> Shape:
+    parts = {name: _shape_of_field(child) for name, child in field.children.items()}
+    if field.kind == "record":
+        return Shape(Record, parts)
+    if field.kind == "list":
+        return Shape(list, parts)
+    if field.kind == "dict":
+        key = parts.get("key") or _shape_of_field(
+            field.children["item"].children[field.options["key"]]
+        )
+        return Shape(dict, {"key": key._replace(nullable=False), "item": parts["item"]})
+    shape = Shape(str) if field.value_type is etree._Element else shape_of_hint(field.value_type)
+    convert = type(field.definition).convert
+    is_users = not convert.__module__.startswith("structominer.")
+    return _shape_returned_by(convert, shape) if is_users else shape
+
+
+def _shape_returned_by(function: Callable[..., Any], given: Shape) -> Shape:
+    """What a function says that it returns, or else a guess that it keeps the shape."""
+    stated = shape_of_hint(_return_hint(function))
+    is_vague = stated == UNKNOWN or (stated.kind is given.kind and stated.has_guess)
+    return given._replace(is_guess=True) if is_vague else stated
+
+
+def _with_error_handler(shape: Shape, handler: Callable[..., Any]) -> Shape:
+    hint = _return_hint(handler)
+    if hint is type(None):
+        return shape._replace(nullable=True)
+    handled = shape_of_hint(hint)
+    if (handled.kind, handled.parts) == (shape.kind, shape.parts):
+        return shape._replace(nullable=shape.nullable or handled.nullable)
+    return shape._replace(is_guess=True) if handled.has_guess else Shape()
+
+
+def _return_hint(function: Callable[..., Any]) -> Any:
+    return function if isinstance(function, type) else hints_of(function).get("return", Any)

@@ -4,7 +4,7 @@ Start with `learner`, which leads each field through these steps:
 
 1. Find where the value stands: `places`, with `text_map` and `spellings`.
 2. Propose sources for each place: `proposals` gathers them by meaning (`embedded_data`), by wording
-   (`labels`) and by structure (`routes`, with `steps` and `predicates`). `readings` and `holes`
+   (`labels`) and by structure (`routes`, with `steps` and `predicates`). `option_sets` and `holes`
    propose how to turn the text into the value.
 3. Check them by running real fields on every example: `trials`.
 4. Rank those that pass: `trials.rank`, by the weights in `costs` and the judgements in `names`.

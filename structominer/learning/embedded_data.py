@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from structominer.embedded.catalog import Catalog
 from structominer.embedded.items import Item
-from structominer.embedded.json_ld import blocks_in
-from structominer.embedded.types import key_of, short_name, with_subtypes
+from structominer.embedded.scripts import blocks_in
+from structominer.embedded.vocabulary import key_of, short_name, with_subtypes
 from structominer.errors import ConversionError
 from structominer.learning import costs
 from structominer.learning.examples import Sample

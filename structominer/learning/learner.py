@@ -10,7 +10,7 @@ from typing import Any
 
 from structominer.document import Document
 from structominer.errors import LearningError
-from structominer.learning import booleans, costs, failures, joining, lists, singles
+from structominer.learning import costs, failures, joining, lists, singles
 from structominer.learning.classes import check_names, learned_class
 from structominer.learning.examples import (
     Task,
@@ -114,7 +114,7 @@ def _search_single(task: Task, limit: int, kind: type) -> list[Candidate]:
     if not _is_good(found):
         found += _across_examples(task, limit, tried, propose, attempt)
     if not found and kind is bool:
-        found = rank(task, booleans.propose(task), booleans.attempt, limit)
+        found = rank(task, singles.propose_boolean(task), singles.attempt_boolean, limit)
     return _cheapest(found, limit)
 
 

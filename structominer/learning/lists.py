@@ -17,10 +17,10 @@ from structominer.fields.lists import ListField, StructuredListField
 from structominer.fields.scalars import TextField
 from structominer.learning import costs, singles
 from structominer.learning.examples import Sample, Task, align
+from structominer.learning.field_options import propose_options
 from structominer.learning.narrowing import narrowed
 from structominer.learning.places import setting_cost
 from structominer.learning.proposals import Proposal, for_value, in_order
-from structominer.learning.readings import propose_readings
 from structominer.learning.similar import rows_like
 from structominer.learning.spellings import converts, field_types, may_hold, spans_of
 from structominer.learning.trials import Candidate, cheapest, check, matches_of, rank, runnable
@@ -63,9 +63,9 @@ def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | No
                 break
             texts += found
         else:
-            readings = propose_readings(task, texts, values, kind, field_type)
+            option_sets = propose_options(task, texts, values, kind, field_type)
             fields = (
-                (c, ListField(sources, item=field_type(**options))) for c, options in readings
+                (c, ListField(sources, item=field_type(**options))) for c, options in option_sets
             )
             if candidate := cheapest(fields, task):
                 sample = longest(task)

@@ -12,8 +12,7 @@ from structominer.learning import costs
 from structominer.learning.examples import Sample
 from structominer.learning.names import name_similarity
 from structominer.learning.places import ValuePlace
-from structominer.learning.predicates import unit_predicate
-from structominer.learning.steps import HEADING_TAGS, Describer, ElementTest
+from structominer.learning.steps import HEADING_TAGS, Describer, ElementTest, unit_predicate
 from structominer.sources.matches import element_of
 from structominer.values.text import Element
 from structominer.xpath.syntax import quote

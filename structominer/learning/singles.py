@@ -6,23 +6,37 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
 from heapq import merge
+from itertools import islice
 from operator import attrgetter
 from typing import Any
 
 from structominer.engine.matching import pick
-from structominer.errors import ConversionError
+from structominer.errors import ConversionError, SchemaError
 from structominer.fields.base import Field
+from structominer.fields.scalars import BoolField, TextField
 from structominer.learning import costs
-from structominer.learning.examples import Task
+from structominer.learning.examples import Sample, Task
+from structominer.learning.field_options import propose_options
 from structominer.learning.names import name_similarity, words_of
-from structominer.learning.predicates import value_predicate
 from structominer.learning.proposals import Proposal, for_value, in_order
-from structominer.learning.readings import propose_readings
 from structominer.learning.spellings import field_types, may_hold
-from structominer.learning.trials import Candidate, cheapest, matching_cost, runnable
+from structominer.learning.steps import value_predicate
+from structominer.learning.trials import (
+    Candidate,
+    cheapest,
+    check,
+    matching_cost,
+    outcome,
+    runnable,
+)
 from structominer.sources.base import Source
+from structominer.sources.matches import element_of
+from structominer.values.text import collapse
 
 _SMALL_NUMBERS = frozenset(range(31))
+
+_LONGEST_BOOLEAN_TEXT = 40
+_MOST_BOOLEAN_TEXTS = 5
 
 
 def propose(task: Task, kind: type) -> Iterable[Proposal]:
@@ -59,8 +73,10 @@ def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | No
         reader = runnable(field_type(sources))
         if (texts := _texts(reader, task)) is None:
             continue
-        readings = propose_readings(task, texts, values, kind, field_type)
-        fields = ((cost, field_type(sources, **optional, **options)) for cost, options in readings)
+        option_sets = propose_options(task, texts, values, kind, field_type)
+        fields = (
+            (cost, field_type(sources, **optional, **options)) for cost, options in option_sets
+        )
         if candidate := cheapest(fields, task):
             return candidate._replace(cost=candidate.cost + matching_cost(reader, task, kind))
     return None
@@ -78,3 +94,42 @@ def _texts(reader: Field[Any], task: Task) -> list[str] | None:
             return None
         texts.append(text)
     return texts
+
+
+def propose_boolean(task: Task) -> list[Proposal]:
+    """The sources of texts that say what the field's name says.
+
+    Without both answers among the examples, such a text could be a label that is always there.
+    """
+    if {sample.value for sample in task.shown} != {True, False}:
+        return []
+    sample = next(sample for sample in task.shown if sample.value)
+    texts = islice(_texts_like_name(sample, task.name), _MOST_BOOLEAN_TEXTS)
+    found = (p for text in texts for p in for_value(sample, task.name, text, str, many=False))
+    return in_order(proposal for proposal in found if proposal.cost <= costs.GOOD)
+
+
+def _texts_like_name(sample: Sample, name: str) -> list[str]:
+    scope, text_map = element_of(sample.scope), sample.text_map
+    pieces = [text_map.pieces[at] for at in text_map.within(scope)]
+    texts = [(collapse(piece.text), piece.parent.get("class", "")) for piece in pieces]
+    return [
+        text
+        for text, names in texts
+        if len(text) <= _LONGEST_BOOLEAN_TEXT and name_similarity(name, f"{text} {names}")
+    ]
+
+
+def attempt_boolean(task: Task, sources: Sequence[Source]) -> Candidate | None:
+    reader = runnable(TextField(sources))
+    said = [(sample.value, outcome(reader, sample)) for sample in task.samples]
+    options: dict[str, Any] = {}
+    for keyword, answer in (("true", True), ("false", False)):
+        options[keyword] = {text for value, text in said if value is answer and type(text) is str}
+    for value, text in said:
+        if text is None:
+            options["default"] = value
+    try:
+        return check(BoolField(sources, **options), task, matching_cost(reader, task, bool))
+    except SchemaError:  # One text stands for both answers.
+        return None

@@ -1,10 +1,10 @@
-"""The ways to describe one element in a selector."""
+"""The tests that describe one element in a selector: by its tag, attributes or text."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -23,6 +23,10 @@ _MINOR_ROLES = ("rel", "role", "data-label", "data-th", "data-stat", "data-field
 _LAYOUT = ("width", "size", "color", "bgcolor", "colspan", "align")
 _TELLING_TAGS = frozenset({"title", "time", "address", "main", "article", "cite", "ins", "h2"})
 _MOST_STEPS = 3
+
+_UNIT = re.compile(r"(?:(?<=\d)|(?<=\d ))(?!(?:st|nd|rd|th|and|or|de)\b)[a-z]{2,}\b|[$€£¥%]")
+_NUMBERS_AND_MARKS = re.compile(r"[\d ()+./-]{7,}", re.ASCII)
+_LONGEST_VALUE = 50
 
 
 class ElementTest(NamedTuple):
@@ -142,3 +146,32 @@ class Describer:
 def _with_attribute(tag: ElementTest, cost: float, name: str, text: str) -> ElementTest:
     css = tag.css and f'{"" if name == "itemprop" else tag.css}[{name}="{text}"]'
     return ElementTest(cost, css, f'{tag.xpath}[@{name}="{text}"]')
+
+
+def value_predicate(values: Sequence[Any]) -> str | None:
+    """A unit that all the measures name, or the pattern that all the codes have.
+
+    Names are never used: that three cars are all Hyundais says nothing of the fourth.
+    """
+    if not all(
+        isinstance(v, str) and len(v) <= _LONGEST_VALUE and re.search(r"\d", v) for v in values
+    ):
+        return None
+    units = [unit for unit in _UNIT.findall(values[0]) if all(unit in value for value in values)]
+    if units:
+        return f"contains(., {quote(max(units, key=len))})"
+    patterns = {_pattern(value) for value in values}
+    if len(patterns) == 1 and all(map(_NUMBERS_AND_MARKS.fullmatch, values)):
+        return f"re:test(., {quote(patterns.pop())})"
+    return None
+
+
+def unit_predicate(after: str) -> str | None:
+    """The word after a number, less a plural's ending: it tells `2 baths` from `3 beds`."""
+    unit = _UNIT.match(f"0{after}", 1 + after.startswith(" "))
+    return unit and f"contains(., {quote(re.sub(r'(?<=...)s$', '', unit[0]))})"
+
+
+def _pattern(code: str) -> str:
+    escaped = re.sub(r"[()+.]", r"\\\g<0>", code.strip())
+    return re.sub(r"\d+", lambda run: rf"\d{{{len(run[0])}}}", escaped).replace(" ", r"\s*")

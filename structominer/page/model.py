@@ -7,8 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from structominer.page.decoding import transcode
-from structominer.page.html import parse_html, parse_view, with_table_around_rows
-from structominer.page.xml import parse_xml
+from structominer.page.parsing import parse_html, parse_view, parse_xml, with_table_around_rows
 from structominer.pruning import Plan
 from structominer.pruning.native import Markup
 from structominer.pruning.view import View

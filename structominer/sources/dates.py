@@ -6,9 +6,8 @@ from abc import abstractmethod
 from collections.abc import Sequence
 
 from structominer.dates.evidence import Finding
-from structominer.dates.query import DateQuery
 from structominer.dates.search import DateSearch
-from structominer.dates.stages import Stages
+from structominer.dates.stages import DateQuery, Stages
 from structominer.meta import check_locale
 from structominer.page import Page
 from structominer.sources.base import Source

@@ -7,11 +7,10 @@ from typing import Any, Self
 
 from lxml import etree
 
-from structominer.embedded.json_ld import blocks_in, page_as_json
 from structominer.embedded.next_js import FLIGHT_VARIABLE, flight_blocks, is_flight_script
 from structominer.embedded.queries import JsonQuery
-from structominer.embedded.scripts import JsonBlock
-from structominer.embedded.types import key_of
+from structominer.embedded.scripts import JsonBlock, blocks_in, page_as_json
+from structominer.embedded.vocabulary import key_of
 from structominer.errors import ConversionError, SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source

@@ -18,7 +18,7 @@ from structominer.analysis.visibility import (
 from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.page.decoding import encode_text
-from structominer.page.html import parse_html, with_table_around_rows
+from structominer.page.parsing import parse_html, with_table_around_rows
 from structominer.values.text import Element, collapse
 
 _PROSE_ATTRIBUTES = frozenset({"title", "alt", "aria-label", "placeholder", "label"})

@@ -10,15 +10,15 @@ from lxml import etree
 from structominer.analysis.number_text import number_text
 from structominer.analysis.visibility import visible_text
 from structominer.embedded.catalog import Catalog, Descriptions
-from structominer.embedded.graph import is_markup
 from structominer.embedded.items import Item, PropertyValue
+from structominer.embedded.json_ld import is_markup
 from structominer.embedded.offers import OFFER_TERMS, with_one_offer
 from structominer.embedded.paths import CurrencyAmount, follow, stands_for
-from structominer.embedded.types import key_of
+from structominer.embedded.vocabulary import key_of
 from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.page.decoding import encode_text
-from structominer.page.html import parse_html
+from structominer.page.parsing import parse_html
 from structominer.sources.hints import listing
 from structominer.sources.matches import (
     Data,

@@ -14,9 +14,9 @@ from structominer.embedded.catalog import (
     reachable,
 )
 from structominer.embedded.items import Item
-from structominer.embedded.json_ld import json_ld_scripts
 from structominer.embedded.offers import OFFER_TERMS
-from structominer.embedded.types import ANY_TYPE, key_of, short_name, with_subtypes
+from structominer.embedded.scripts import json_ld_scripts
+from structominer.embedded.vocabulary import ANY_TYPE, key_of, short_name, with_subtypes
 from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source

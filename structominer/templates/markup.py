@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from structominer.analysis.visibility import is_rendered
 from structominer.page.decoding import encode_text
-from structominer.page.html import parse_html
+from structominer.page.parsing import parse_html
 from structominer.values.text import Element
 
 # No part runs past a "<", so text that only looks like a tag is given up quickly.

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from structominer.document import Document
 from structominer.errors import PageError
 from structominer.monitoring.explain import Explanation
+from structominer.monitoring.explain.formatting import counted, one_line, shown
 from structominer.monitoring.explain.rendering import facts
-from structominer.monitoring.explain.wording import counted, one_line, shown
 
 _SHOWN = 10
 _SHOWN_BEFORE = 30

@@ -14,8 +14,8 @@ from structominer.engine.run import failed_within
 from structominer.errors import SchemaError
 from structominer.fields.description import describe
 from structominer.loading import load_class, module_file, split_address
+from structominer.monitoring.explain.formatting import shown
 from structominer.monitoring.explain.rendering import render_text
-from structominer.monitoring.explain.wording import shown
 from structominer.page.file_types import could_be_page
 from structominer.storage import StorageError, as_stored
 from structominer.testing.differences import ABSENT, Difference, describe_differences, differences

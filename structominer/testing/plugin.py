@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from structominer.errors import StructominerError
-from structominer.monitoring.explain.wording import one_line
+from structominer.monitoring.explain.formatting import one_line
 from structominer.storage import StorageError
 from structominer.testing.differences import ABSENT, side_by_side
 from structominer.testing.fixtures import Fixture, class_of, is_page, saved_pages, snapshot_path

@@ -22,7 +22,7 @@ from random_markup import (
 from random_selectors import Selectors, ShortSelectors, check_document, check_source
 
 from structominer import ListField, PageError, XPath
-from structominer.page.html import parse_html
+from structominer.page.parsing import parse_html
 from structominer.pruning.native import Markup
 
 SHAPES = [

@@ -17,7 +17,7 @@ from structominer.fields import description
 from structominer.loading import load_class
 from structominer.monitoring.drift import Movement, Profile, compare, undecided
 from structominer.monitoring.drift.profile import PAGE
-from structominer.monitoring.explain.wording import counted
+from structominer.monitoring.explain.formatting import counted
 from structominer.storage import StorageError
 
 

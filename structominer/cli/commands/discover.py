@@ -15,7 +15,7 @@ from structominer.cli.inputs import load_entry, page_entries, page_options
 from structominer.cli.messages import printable
 from structominer.document import Document
 from structominer.learning.discovery import RecordList, discover, find_lists
-from structominer.monitoring.explain.wording import counted, one_line, start_tag
+from structominer.monitoring.explain.formatting import counted, one_line, start_tag
 
 _SHOWN = 3
 _OTHER_LISTS = 4

@@ -18,7 +18,7 @@ from structominer.errors import FieldError
 from structominer.fields.description import describe
 from structominer.learning.repair import Repair, SavedPage, propose_repairs
 from structominer.loading import load_class
-from structominer.monitoring.explain.wording import counted, located, one_line, shown
+from structominer.monitoring.explain.formatting import counted, located, one_line, shown
 from structominer.page import load_page
 from structominer.sources.base import Source
 from structominer.storage import StorageError

@@ -16,11 +16,10 @@ from structominer.fields.collections import Collection
 from structominer.fields.computed import computed
 from structominer.fields.description import children_of, describe
 from structominer.fields.processors import Processor
+from structominer.learning.printing.equality import Comparison
 from structominer.learning.printing.fields import Entry, FieldWriter, decorated, is_plain_name
-from structominer.learning.printing.functions import Unprintable
 from structominer.learning.printing.layout import INDENT, Group, String, flat, lay_out, quoted
-from structominer.learning.printing.module import Module
-from structominer.learning.printing.sameness import Comparison
+from structominer.learning.printing.module import Module, Unprintable
 from structominer.meta import Meta
 
 

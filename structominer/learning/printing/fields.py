@@ -16,7 +16,6 @@ from structominer.fields.computed import computed
 from structominer.fields.description import children_of, describe
 from structominer.fields.processors import Processor, ProcessorKind
 from structominer.fields.scalars import TextField
-from structominer.learning.printing.functions import Unprintable
 from structominer.learning.printing.layout import (
     Expression,
     Group,
@@ -26,7 +25,7 @@ from structominer.learning.printing.layout import (
     quoted,
     raw_string,
 )
-from structominer.learning.printing.module import Module
+from structominer.learning.printing.module import Module, Unprintable
 from structominer.meta import Meta
 from structominer.sources.base import Source
 from structominer.sources.selectors import CSS, Selector, XPath, xpath_source

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import ast
 import builtins
+import inspect
 import math
 import re
 import sys
+import textwrap
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date, time, timedelta, timezone
 from decimal import Decimal
 from enum import Enum, EnumType
 from functools import partial, reduce
 from operator import attrgetter, itemgetter, methodcaller
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import structominer
-from structominer.learning.printing.functions import Unprintable, globals_of, source_of
 from structominer.learning.printing.layout import INDENT, Expression, Group, String, call, lay_out
 from structominer.values.money import Money
 
@@ -166,9 +168,9 @@ class Module:
         return "\n".join([f"class {enum.__name__}({bases}):", *members])
 
     def function_source(self, function: FunctionType) -> str:
-        for name, value in globals_of(function).items():
+        for name, value in _globals_of(function).items():
             self.bind(name, value)
-        return source_of(function)
+        return _source_of(function)
 
     def preamble(self) -> str:
         """The imports in isort's sections and order, then the constants."""
@@ -197,3 +199,55 @@ def _section(module: str) -> int:
 
 def _import_order(name: str) -> tuple[int, str]:
     return 0 if name.isupper() else 1 if name[0].isupper() else 2, name.lower()
+
+
+class Unprintable(Exception):
+    """Some part of a class has no source that behaves the same."""
+
+
+def _source_of(function: FunctionType) -> str:
+    """A `def` without its decorators, or a lambda."""
+    text, node = _definition(function)
+    if isinstance(node, ast.Lambda):
+        return ast.get_source_segment(text, node) or ""
+    return textwrap.dedent(ast.get_source_segment(text, node, padded=True) or "")
+
+
+def _globals_of(function: FunctionType) -> dict[str, Any]:
+    """The global names that the function uses, with their values."""
+    own = {name for code in _codes_in(function.__code__) for name in code.co_varnames}
+    nodes = ast.walk(ast.parse(_source_of(function)))
+    used = sorted({node.id for node in nodes if isinstance(node, ast.Name)} - own)
+    return {name: function.__globals__[name] for name in used if name in function.__globals__}
+
+
+def _codes_in(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes_in(constant)
+
+
+def _definition(function: FunctionType) -> tuple[str, ast.FunctionDef | ast.Lambda]:
+    name, code = function.__name__, function.__code__
+    if function.__closure__:
+        raise Unprintable(f"{name} uses {code.co_freevars[0]!r} from the function around it")
+    try:
+        text = "".join(inspect.findsource(function)[0])
+        nodes = list(ast.walk(ast.parse(text)))
+    except (OSError, SyntaxError):
+        raise Unprintable(f"the source of {name} is not available") from None
+    found = [n for n in nodes if isinstance(n, ast.FunctionDef | ast.Lambda) and _is_of(n, code)]
+    if not found:
+        raise Unprintable(f"the source of {name} has changed since it was imported")
+    return text, found[0]
+
+
+def _is_of(node: ast.FunctionDef | ast.Lambda, code: CodeType) -> bool:
+    if isinstance(node, ast.FunctionDef):
+        first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
+        return node.name == code.co_name and first == code.co_firstlineno
+    # One line may hold several lambdas.
+    ends = {(line, column) for _, line, _, column in code.co_positions()}
+    ends_here = (node.body.end_lineno, node.body.end_col_offset) in ends
+    return code.co_name == "<lambda>" and node.lineno == code.co_firstlineno and ends_here

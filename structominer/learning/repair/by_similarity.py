@@ -10,7 +10,6 @@ from structominer.fields.base import Field
 from structominer.fields.collections import Collection
 from structominer.fields.description import children_of, describe, evolve
 from structominer.learning.examples import spread
-from structominer.learning.repair.choosing import Chooser
 from structominer.learning.repair.counterparts import CounterpartSearch, Examples
 from structominer.learning.repair.scopes import (
     Scope,
@@ -19,7 +18,7 @@ from structominer.learning.repair.scopes import (
     run,
     takes_every_match,
 )
-from structominer.learning.repair.sourcing import Target
+from structominer.learning.repair.sources import Chooser, Target
 from structominer.page import Page
 from structominer.sources.all_of import AllOf
 from structominer.sources.matches import element_of

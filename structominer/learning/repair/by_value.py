@@ -9,7 +9,6 @@ from typing import Any
 from structominer.fields.base import Field
 from structominer.fields.description import children_of, describe, evolve
 from structominer.learning.examples import Sample
-from structominer.learning.repair.choosing import quoted_texts
 from structominer.learning.repair.locations import PageIndex, as_word
 from structominer.learning.repair.scopes import (
     Scope,
@@ -17,7 +16,7 @@ from structominer.learning.repair.scopes import (
     run,
     takes_every_match,
 )
-from structominer.learning.repair.sourcing import learn_candidates
+from structominer.learning.repair.sources import learn_candidates, quoted_texts
 from structominer.storage import encode
 
 _CANDIDATES = 30

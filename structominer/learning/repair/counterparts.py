@@ -21,7 +21,7 @@ from structominer.learning.repair.scopes import (
     takes_every_match,
 )
 from structominer.learning.repair.similarity import similarity
-from structominer.learning.repair.sourcing import Target, other_sources, witnessed_texts
+from structominer.learning.repair.sources import Target, other_sources, witnessed_texts
 from structominer.learning.trials import Candidate
 from structominer.sources.base import Parent
 from structominer.sources.matches import element_of

@@ -11,7 +11,7 @@ from itertools import islice
 from lxml import etree
 
 from structominer.analysis.pairs import label_of
-from structominer.analysis.value_shapes import kind_of
+from structominer.analysis.value_traits import kind_of
 from structominer.analysis.visibility import is_struck
 from structominer.learning.names import words_of
 from structominer.learning.text_map import TextMap, squeeze

@@ -15,7 +15,7 @@ from statistics import median_high
 from typing import Any
 
 from structominer.analysis.pairs import label_of
-from structominer.analysis.value_shapes import kind_of, size_of
+from structominer.analysis.value_traits import kind_of, size_of
 from structominer.document import Document
 from structominer.fields.description import FieldInfo, describe
 from structominer.page import Page, load_page

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from structominer.errors import ConversionError, SchemaError
-from structominer.monitoring.explain.wording import local_name
+from structominer.monitoring.explain.formatting import local_name
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.matches import Data, Match, element_of, text_of

@@ -12,7 +12,7 @@ from structominer.errors import ConversionError, FieldError
 from structominer.fields.base import Field
 from structominer.fields.description import describe, evolve
 from structominer.monitoring.explain.diagnosis import Diagnosis, diagnose
-from structominer.monitoring.explain.wording import line_of
+from structominer.monitoring.explain.formatting import line_of
 from structominer.page import Page
 from structominer.sources.base import Parent, Source
 from structominer.sources.matches import Match, element_of

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from html import escape
 
 from structominer.monitoring.explain.diagnosis import Diagnosis
+from structominer.monitoring.explain.formatting import counted, located, one_line, shown
 from structominer.monitoring.explain.model import Explanation, ProcessingStep, SourceAttempt
-from structominer.monitoring.explain.wording import counted, located, one_line, shown
 
 _MAX_LINE = 400
 _STEP_LABELS = {

@@ -6,10 +6,10 @@ from collections import defaultdict
 from html import escape
 from importlib.resources import files
 
+from structominer.monitoring.explain.formatting import counted, one_line
 from structominer.monitoring.explain.model import Explanation
 from structominer.monitoring.explain.rendering import children_to_show, facts, outcome
 from structominer.monitoring.explain.sanitizer import Mark, sanitized_copy
-from structominer.monitoring.explain.wording import counted, one_line
 from structominer.values.text import Element
 
 _ITEMS_SHOWN = 200

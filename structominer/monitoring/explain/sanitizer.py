@@ -14,7 +14,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from structominer.analysis.visibility import hides_itself
-from structominer.monitoring.explain.wording import local_name, start_tag
+from structominer.monitoring.explain.formatting import local_name, start_tag
 from structominer.page import Page
 from structominer.values.tags import UNRENDERED_TAGS
 from structominer.values.text import Element

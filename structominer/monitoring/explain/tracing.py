@@ -14,8 +14,8 @@ from structominer.errors import ExtractionError, FieldError, PageError, SchemaEr
 from structominer.fields.base import Field
 from structominer.fields.definition import MISSING
 from structominer.fields.description import describe
+from structominer.monitoring.explain.formatting import shown
 from structominer.monitoring.explain.model import Explanation, ProcessingStep
-from structominer.monitoring.explain.wording import shown
 from structominer.page import Page
 from structominer.plain import plain
 from structominer.sources.matches import Match

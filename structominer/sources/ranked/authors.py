@@ -19,7 +19,7 @@ from structominer.sources.ranked.bylines import (
     find_bylines,
 )
 from structominer.sources.ranked.headline import Headline, letters, main_heading, site_names
-from structominer.sources.ranked.markup import main_texts, main_values, meta_texts
+from structominer.sources.ranked.metadata import main_texts, main_values, meta_texts
 from structominer.sources.ranked.names import CREDIT, is_role, stated_names
 from structominer.sources.ranked.placement import Placement, placement_needs
 from structominer.sources.schema_item import SchemaItem

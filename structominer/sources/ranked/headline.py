@@ -15,7 +15,7 @@ from structominer.embedded.subject import PageSubject
 from structominer.page import Page
 from structominer.sources.matches import Match, is_visible
 from structominer.sources.ranked.base import RankedSource, RankedText
-from structominer.sources.ranked.markup import META_TAGS, is_written, main_texts, meta_texts
+from structominer.sources.ranked.metadata import META_TAGS, is_written, main_texts, meta_texts
 from structominer.values.text import Element, collapse
 
 _NO_SITE = "without the site's name"

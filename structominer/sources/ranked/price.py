@@ -18,7 +18,7 @@ from structominer.pruning import Plan
 from structominer.sources.matches import Found, MachineText, Match, text_of
 from structominer.sources.ranked.base import RankedSource, RankedText
 from structominer.sources.ranked.headline import Headline, main_heading
-from structominer.sources.ranked.markup import main_values, meta_texts
+from structominer.sources.ranked.metadata import main_values, meta_texts
 from structominer.sources.ranked.placement import Placement, placement_needs
 from structominer.sources.ranked.price_tags import (
     IN_SENTENCE,

@@ -1,19 +1,62 @@
-"""Writes the template for a value that is only part of a text."""
+"""Proposes the options (`locale=`, `pre=Hole(...)`) that turn a source's texts into the values."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import product, takewhile
 from typing import Any, NamedTuple
 
+from structominer.fields.urls import URLField
 from structominer.learning import costs
-from structominer.learning.spellings import spans_of
+from structominer.learning.examples import Task
+from structominer.learning.spellings import converts, locale_options, spans_of
 from structominer.templates.word_template import Hole, WordTemplate
+
+CostedOptions = tuple[float, dict[str, Any]]
+
+_DAY_AND_MONTH = re.compile(r"(?<![\d/-])(\d\d?)[/-](\d\d?)[/-]\d\d")
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+(?:['’-][^\W\d]+)*|.", re.DOTALL)
 _WHOLE_LABEL = re.compile(r"[^\W\d][^:：]{0,39}[:：] ?\W?")
 _MOST_TOKENS = 12
+
+
+def propose_options(
+    task: Task, texts: Sequence[str], values: Sequence[Any], kind: type, field_type: type
+) -> list[CostedOptions]:
+    """Each set of options with its cost, the cheapest first."""
+    cuts: list[CostedOptions]
+    pairs = zip(texts, values, strict=True)
+    if field_type is URLField or all(converts(text, value, kind) for text, value in pairs):
+        cuts = [(0, {})]
+    else:
+        trusting = len(set(values)) > 1 or bool(task.unlabelled)
+        holes = _propose_holes(task.name, texts, values, kind, trusting=trusting)
+        cuts = [(cost, {"pre": hole}) for cost, hole in holes]
+    option_sets = [
+        (cut_cost + locale_cost, {**locale, **cut})
+        for cut_cost, cut in cuts
+        for locale_cost, locale in _locales(texts, values, kind)
+    ]
+    return sorted(option_sets, key=lambda reading: reading[0])
+
+
+def _locales(texts: Sequence[str], values: Sequence[Any], kind: type) -> Iterator[CostedOptions]:
+    if not issubclass(kind, date):
+        yield from ((costs.LOCALE * bool(options), options) for options in locale_options(kind))
+        return
+    # 25/12/2021 needs no locale, but it shows the order that the next page's 05/08/2021 needs.
+    orders = {
+        "en_GB" if int(first) == value.day else "en_US"
+        for text, value in zip(texts, values, strict=True)
+        for first, second in _DAY_AND_MONTH.findall(text)
+        if value.day != value.month and {int(first), int(second)} == {value.day, value.month}
+    }
+    if len(orders) == 1:
+        yield 0, {"locale": orders.pop()}
+    yield 0, {}
 
 
 class Side(NamedTuple):
@@ -24,7 +67,7 @@ class Side(NamedTuple):
     is_open: bool
 
 
-def propose_holes(
+def _propose_holes(
     name: str, texts: Sequence[str], values: Sequence[Any], kind: type, *, trusting: bool
 ) -> Iterator[tuple[float, Hole]]:
     """Templates that may cut each value from its text.

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from structominer.document import Document
+from structominer.engine import read_text
 from structominer.errors import ExtractionError, FieldError, SchemaError
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
@@ -13,7 +14,7 @@ from structominer.fields.definition import unknown_name
 from structominer.fields.description import children_of, compile_field, describe
 from structominer.learning.repair.by_similarity import SimilarityRepairer, scopes_inside
 from structominer.learning.repair.by_value import gives, repair_to_give
-from structominer.learning.repair.same_page import same_page_among
+from structominer.learning.repair.locations import PageIndex
 from structominer.learning.repair.scopes import (
     Outcome,
     Scope,
@@ -23,10 +24,16 @@ from structominer.learning.repair.scopes import (
     run,
     takes_every_match,
 )
+from structominer.learning.text_map import squeeze
 from structominer.page import Page
 from structominer.sources.base import Source
+from structominer.sources.matches import text_of
 from structominer.storage import as_stored
 from structominer.values.text import Element
+
+_LEAST_SHARE = 0.6
+_LONGEST_COUNTED = 40
+_SAMPLED_ITEMS = 20
 
 
 class SavedPage(NamedTuple):
@@ -113,7 +120,7 @@ class _Repairer:
         self.new = self.scopes[0]
         old = [(one, _scope(one.page, cls(one.page.full, strict=False))) for one in fixtures]
         fields = [info.definition for info in describe(cls).fields.values()]
-        same = same_page_among(fields, [scope for _, scope in old], self.new.page)
+        same = _same_page_among(fields, [scope for _, scope in old], self.new.page)
         self.same = None if same is None else fixtures[same]
         self.old = sorted(old, key=lambda pair: pair[0] is not self.same)
 
@@ -219,3 +226,37 @@ def _changes(before: Field[Any], after: Field[Any], path: str) -> Iterator[Chang
         yield Change(path, describe(before).sources, describe(after).sources)
     for name, part in children_of(before).items():
         yield from _changes(part, children_of(after)[name], _path_of(before, name, path))
+
+
+def _same_page_among(fields: Sequence[Field[Any]], old: Sequence[Scope], page: Page) -> int | None:
+    """The index of the old page that is an earlier version of the page, if one is."""
+    shares = [_share_in_common(fields, scope, page) for scope in old]
+    return shares.index(max(shares)) if shares and max(shares) >= _LEAST_SHARE else None
+
+
+def _texts_read(field: Field[Any], scope: Scope) -> Iterator[str]:
+    info, matches = describe(field), matches_of(field, scope)
+    for match in matches[:: len(matches) // _SAMPLED_ITEMS + 1]:
+        if info.reads_text:
+            yield read_text(field, match, scope.page)
+        elif info.kind == "record" or info.has_item_per_match:
+            for child in children_of(field).values():
+                yield from _texts_read(child, scope._replace(match=match))
+        else:
+            yield text_of(match, scope.page)
+
+
+def _share_in_common(fields: Sequence[Field[Any]], scope: Scope, page: Page) -> float:
+    """How much of the text that the fields read in the scope is on the page. Above 1 is certain."""
+    if scope.page.markup == page.markup:
+        return 3
+    old, new = scope.page.shared(PageIndex), page.full.shared(PageIndex)
+    read = {squeeze(text) for field in fields for text in _texts_read(field, scope)}
+    # Another product's page may well list this one, but will not have it for its title.
+    in_title = (text for text in read if len(text) > 3 and text.casefold() in old.title)
+    if new.title and any(text.casefold() not in new.title for text in in_title):
+        return 0
+    markup = squeeze(page.text or "")
+    sizes = {text: min(len(text), _LONGEST_COUNTED) for text in read}
+    found = sum(size for text, size in sizes.items() if text in new.text_map.text or text in markup)
+    return found / max(sum(sizes.values()), 1)

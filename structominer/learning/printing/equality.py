@@ -24,7 +24,7 @@ class Comparison:
         if one is other or (id(one), id(other)) in self._seen:
             return True
         if isinstance(one, Enum | EnumType) and isinstance(other, Enum | EnumType):
-            return _enum_source(one) == _enum_source(other)
+            return _enum_repr(one) == _enum_repr(other)
         if type(one) is not type(other) or isinstance(one, type):
             return False
         # Kept alive, since a freed object's id may be given to another.
@@ -40,7 +40,7 @@ class Comparison:
         return len(ours) == len(theirs) and all(map(self.same, ours, theirs))
 
 
-def _enum_source(value: Any) -> str:
+def _enum_repr(value: Any) -> str:
     """An `Enum` that is written out anew is another class, with the same members."""
     return repr([value, dict(value.__members__)] if isinstance(value, EnumType) else value)
 

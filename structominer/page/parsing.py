@@ -1,4 +1,4 @@
-"""Parses the HTML that the scanner writes, of a whole page or of a part."""
+"""Parses with libxml2: the HTML that the scanner writes, and XML, strictly."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import threading
 
 from lxml import etree
 
+from structominer.errors import PageError
 from structominer.page.decoding import valid_utf8
 from structominer.pruning.libxml2 import PARSER_IS_OLD, SHIELD
 from structominer.pruning.native import Markup
@@ -59,3 +60,16 @@ def _parse(view: View, parser: etree.HTMLParser[Element]) -> Element:
     if view.has_shields:
         etree.strip_tags(root, SHIELD)
     return root
+
+
+def parse_xml(markup: bytes) -> Element:
+    """The root of the XML in UTF-8, whatever encoding its declaration names."""
+    parser = etree.XMLParser(
+        encoding="utf-8", resolve_entities="internal", no_network=True, huge_tree=True
+    )
+    try:
+        return etree.fromstring(valid_utf8(markup).lstrip(), parser)
+    except etree.XMLSyntaxError as error:
+        raise PageError(
+            f"malformed XML: {error.msg}; to read it leniently, set Meta.format = 'html'"
+        ) from None

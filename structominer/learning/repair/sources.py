@@ -1,7 +1,8 @@
-"""Asks the learner for sources that lead to given matches, and tries each in the real field."""
+"""Asks the learner for sources that lead to given matches, and picks the one to propose."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from structominer.fields.urls import URLField
 from structominer.learning import costs
 from structominer.learning.examples import Sample, Task
 from structominer.learning.learner import ranked
-from structominer.learning.repair.locations import Location
+from structominer.learning.repair.locations import Location, PageIndex, as_word
 from structominer.learning.repair.scopes import (
     Scope,
     matches_of,
@@ -23,8 +24,11 @@ from structominer.learning.repair.scopes import (
 )
 from structominer.learning.text_map import squeeze
 from structominer.learning.trials import Candidate, runnable
+from structominer.sources.all_of import AllOf
 from structominer.sources.base import Source
+from structominer.sources.label import Label
 from structominer.sources.matches import element_of, text_of
+from structominer.sources.selectors import XPath
 from structominer.values.text import Element
 
 _WITNESSES = 20
@@ -35,6 +39,11 @@ _ELSEWHERE = 2.0
 
 _LINK = runnable(URLField(optional=True))
 
+_CANDIDATE_LIMITS = (8, 80)
+_QUOTES_PASSING_TEXT = 8.0
+_QUOTES_NO_LABEL = 2.5
+_WORDING = re.compile(r"""normalize-space\(\)[=,] ?("[^"]*"|'[^']*')""")
+
 
 class Target(NamedTuple):
     """What a source finds, or must find, in one scope. `siblings` also belong to the record."""
@@ -44,7 +53,7 @@ class Target(NamedTuple):
     siblings: tuple[Element, ...] = ()
 
 
-class Option(NamedTuple):
+class _Option(NamedTuple):
     cost: float
     sources: tuple[Source, ...]
 
@@ -56,7 +65,7 @@ def learn_candidates(name: str, samples: Sequence[Sample], limit: int) -> list[C
         return []
 
 
-def options_for(field: Field[Any], targets: Sequence[Target], limit: int) -> list[Option]:
+def _options_for(field: Field[Any], targets: Sequence[Target], limit: int) -> list[_Option]:
     """The sources with which the field reads every target."""
     for spell in (_shown_text, _link):
         candidates = learn_candidates(describe(field).name, _samples(field, targets, spell), limit)
@@ -114,12 +123,12 @@ def _link(location: Location, scope: Scope) -> str | None:
 
 def _fitting(
     field: Field[Any], candidates: Sequence[Candidate], targets: Sequence[Target]
-) -> Iterator[Option]:
+) -> Iterator[_Option]:
     for candidate in candidates:
         trial = evolve(field, sources=candidate.sources)
         fits = [_misfit(trial, target) for target in targets]
         if None not in fits:
-            yield Option(candidate.cost + max(filter(None, fits), default=0), candidate.sources)
+            yield _Option(candidate.cost + max(filter(None, fits), default=0), candidate.sources)
 
 
 def _misfit(trial: Field[Any], target: Target) -> float | None:
@@ -134,3 +143,85 @@ def _misfit(trial: Field[Any], target: Target) -> float | None:
     if any(read(reader, m, target.scope) != read(reader, s.match, target.scope) for m, s in pairs):
         return None
     return 0 if is_there else _ELSEWHERE
+
+
+class Chooser:
+    """For one field, given what it matched on the old pages, and its old and new scopes."""
+
+    def __init__(
+        self,
+        field: Field[Any],
+        examples: Sequence[Target],
+        old: Sequence[Scope],
+        new: Sequence[Scope],
+    ) -> None:
+        self.field = field
+        self.examples = examples
+        self.new = new
+        self.old = [(scope, _behaviour(field, scope)) for scope in old]
+        self.old_indexes = {s.page.shared(PageIndex) for s in old if matches_of(field, s)}
+
+    def sources_for(self, targets: Sequence[Target]) -> tuple[Source, ...] | None:
+        """What to propose so that the field reads the targets, if the learner finds a way."""
+        best = None
+        for limit in _CANDIDATE_LIMITS:
+            options = _options_for(self.field, targets, limit)
+            best = min(options, key=self._rank, default=None)
+            if best and self._rank(best) <= (0, max(option.cost for option in options)):
+                break  # Those that were left out cost more.
+        return best and self._joined(best.sources)
+
+    def _rank(self, option: _Option) -> tuple[int, float]:
+        trial = evolve(self.field, sources=option.sources)
+        failing = sum(bool(run(trial, s).errors) for s in self.new) if reader_of(trial) else 0
+        lacking = sum(not matches_of(trial, scope) for scope in self.new) / len(self.new)
+        return failing, option.cost + costs.FAILS * lacking + self._wording_cost(option)
+
+    def _wording_cost(self, option: _Option) -> float:
+        """From one page the learner cannot tell a label from another value. The old pages can."""
+        new = self.new[0].page.shared(PageIndex)
+        words = map(as_word, quoted_texts(option.sources))
+        quoted = [text for text in words if text and text in new.folded_text]
+        if any(text not in old.folded_text for old in self.old_indexes for text in quoted):
+            return _QUOTES_PASSING_TEXT
+        locations = (example.locations[0] for example in self.examples)
+        openings = [
+            location.label or location.text.casefold().rpartition(":")[0] for location in locations
+        ]
+        strays = [text for text in quoted if not any(text in opening for opening in openings)]
+        if any(text in new.title for text in strays):
+            return _QUOTES_PASSING_TEXT
+        return _QUOTES_NO_LABEL * bool(strays)
+
+    def _joined(self, sources: tuple[Source, ...]) -> tuple[Source, ...]:
+        """The new sources, with the old ones if the old pages need those.
+
+        An old source that finds a wrong value on a new page goes, since it would stand in
+        whenever the new one finds nothing.
+        """
+        if any(matches_of(self.field, scope) for scope in self.new):
+            return sources
+        current = describe(self.field).sources
+        joined = [(*sources, *current), (*current, *sources)]
+        # Of several old sources, the first may be for a special offer that no fixture shows.
+        choices = [*reversed(joined), sources] if len(current) > 1 else [sources, *joined]
+        return next(filter(self._suits_old_pages, choices), sources)
+
+    def _suits_old_pages(self, sources: Sequence[Source]) -> bool:
+        trial = evolve(self.field, sources=sources)
+        return all(_behaviour(trial, scope) == before for scope, before in self.old)
+
+
+def _behaviour(field: Field[Any], scope: Scope) -> object:
+    return run(field, scope) if reader_of(field) is not None else matches_of(field, scope)
+
+
+def quoted_texts(sources: Sequence[Source]) -> Iterator[str]:
+    """The texts that sources look for in the page's wording."""
+    for source in sources:
+        if isinstance(source, Label):
+            yield str(source.label)
+        elif isinstance(source, XPath):
+            yield from (quoted[1:-1] for quoted in _WORDING.findall(source.selector))
+        elif isinstance(source, AllOf):
+            yield from quoted_texts(source.sources)
