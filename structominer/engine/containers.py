@@ -31,6 +31,7 @@ from structominer.fields.definition import MISSING
 from structominer.fields.dicts import DictField
 from structominer.fields.records import StructuredField
 from structominer.pruning.view import ViewTooShort
+from structominer.sources.columns import RecordScopes
 from structominer.sources.matches import Match, is_blank
 from structominer.values.columns import records_of, take
 
@@ -43,19 +44,27 @@ Unfinished: TypeAlias = list[tuple[str, FieldColumn, Indexes[int]]]
 
 def evaluate(field: Field[Any], scope: Match, run: Run) -> Any:
     """The value of a compiled top-level field, or its default. A failure is noted in `run`."""
-    if field._kind == "value" and not field._processors and run.trace is None:
-        # Most values need no second pass, and making their column would cost more than they do.
-        try:
-            match, text = pick(field, scope, run.page)
-            if match is not None:
-                return field._convert(text, match, run.page)
-            if field._default is None:
-                return None
-        except ViewTooShort:
-            raise
-        except Exception:
-            pass  # The column meets it again, and notes it.
+    if values := _plain_values(field, (scope,), run):
+        return values[0]
     return evaluate_column(field, (scope,), run).value(0, (None, field, field._name, None))
+
+
+def _plain_values(field: Field[Any], scopes: Sequence[Match], run: Run) -> list[Any] | None:
+    """The values, unless one needs a second pass. For a few, a column costs more than they do."""
+    if field._kind != "value" or field._processors or run.trace is not None:
+        return None
+    page, values = run.page, []
+    try:
+        for scope in scopes:
+            match, text = pick(field, scope, page)
+            if match is None and field._default is not None:
+                return None
+            values.append(None if match is None else field._convert(text, match, page))
+    except ViewTooShort:
+        raise
+    except Exception:
+        return None  # The column meets it again, and notes it.
+    return values
 
 
 def evaluate_column(
@@ -102,7 +111,8 @@ class RecordColumn(ConvertingColumn):
     def _evaluate_children(self, scopes: Sequence[Match]) -> tuple[list[Any], Unfinished, set[int]]:
         """The records so far, what is left to do, and the rows in which no value was found."""
         field, run = self.field, self.run
-        columns, children, unmatched = {}, [], None
+        columns, children, unmatched = {}, [], set(range(len(scopes)))
+        are_few = len(scopes) < MANY_ROWS and not isinstance(scopes, RecordScopes)
         read = {}
         if len(scopes) >= MANY_ROWS:
             from structominer.engine.stylesheet import read_children
@@ -112,15 +122,17 @@ class RecordColumn(ConvertingColumn):
             own_scopes = scopes
             if name in field._remainder_readers:
                 own_scopes = [remainder_of(field, scope, run.page) for scope in scopes]
-            column = evaluate_column(child, own_scopes, run, read.get(name))
-            columns[name] = column.values
-            if child._kind == "value" and child._sources[0].reads_page:
-                unmatched = set(column.missing) if unmatched is None else unmatched
-                unmatched.intersection_update(column.missing)
-            failing = column.fill_defaults() if column.missing else ()
-            if open_rows := {*column.unfinished, *failing} if failing else column.unfinished:
-                children.append((name, column, open_rows))
-        unmatched = set(range(len(scopes))) if unmatched is None else unmatched
+            if are_few and (values := _plain_values(child, own_scopes, run)):
+                missing: Sequence[int] = [row for row in unmatched if values[row] is None]
+            else:
+                column = evaluate_column(child, own_scopes, run, read.get(name))
+                values, missing = column.values, column.missing
+                failing = column.fill_defaults() if missing else ()
+                if open_rows := {*column.unfinished, *failing} if failing else column.unfinished:
+                    children.append((name, column, open_rows))
+            columns[name] = values
+            if unmatched and child._kind == "value" and child._sources[0].reads_page:
+                unmatched.intersection_update(missing)
         return records_of(columns, len(scopes)), children, unmatched
 
     def finish(self, row: int, place: Place) -> Any:

@@ -37,7 +37,7 @@ from structominer.values.text import Element
 Read: TypeAlias = "Groups[Match] | None"
 """A field's matches if they are read already, as a `TextColumn` of what that field reads."""
 
-FEW_SCOPES = 4
+FEW_SCOPES = 2
 """Fewer are searched more quickly one by one."""
 _NOTHING = (None, "")
 _RECORD = "record"

@@ -245,8 +245,6 @@ def _as_child(name: str, field: Field[Any]) -> _Child | None:
         reader = field._children["item"]
         if not reader._reads_scope:
             return None
-    if query is not None and query.class_name:
-        return None  # An index of the classes is quicker than any search.
     if query is None or not isinstance(query.expr, Path) or reader._kind != "value" or reader._re:
         return None
     step = query.expr.steps[-1]

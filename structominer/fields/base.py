@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeAlias, TypeV
 
 from structominer.fields.definition import Definition
 from structominer.page import Page
-from structominer.pruning.needs import Need
+from structominer.pruning.needs import Need, Reads
 from structominer.sources.base import Parent
 from structominer.sources.columns import texts_of
 from structominer.sources.matches import MachineText, Match, text_of
@@ -119,13 +119,18 @@ class Field(Definition, Generic[T_co]):
         selectors = None if None in stated else tuple(e for exprs in stated for e in exprs or ())
         plain = tuple(source.expr for source in self._sources if isinstance(source, Selector))
         takes_first = self._kind in ("value", "record") and self._re is None
-        kind = type(self)
         return Need(
             self._name,
             selectors,
             plain if takes_first else (),
             tuple(child._need() for child in self._children.values()),
             all(isinstance(source, Selector | Parent) for source in self._sources),
-            not self._reads_text,
-            kind._read is Field._read and kind._convert is Field._convert,
+            self._reads_inside(),
         )
+
+    def _reads_inside(self) -> Reads:
+        if not self._reads_text:
+            return "blankness"
+        kind = type(self)
+        reads_text_alone = kind._read is Field._read and kind._convert is Field._convert
+        return "text" if reads_text_alone else "subtree"

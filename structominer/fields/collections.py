@@ -18,7 +18,7 @@ from structominer.fields.definition import (
 from structominer.fields.processors import Processor
 from structominer.fields.scalars import TextField
 from structominer.page import Page
-from structominer.pruning.needs import Need
+from structominer.pruning.needs import Reads
 from structominer.sources.matches import Match
 
 T_co = TypeVar("T_co", covariant=True)
@@ -65,5 +65,5 @@ class Collection(Container[T_co]):
         """The scopes of the items, such as a table's rows."""
         raise NotImplementedError
 
-    def _need(self) -> Need:
-        return super()._need()._replace(hands_down=not self._makes_own_items)
+    def _reads_inside(self) -> Reads:
+        return "subtree" if self._makes_own_items else "blankness"

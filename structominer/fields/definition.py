@@ -114,12 +114,6 @@ class Definition:
         if processor not in self._processors:
             self._processors += (processor,)
 
-    @property
-    def _reads_scope(self) -> bool:
-        """Whether its only match is its scope, as for an item with no source."""
-        source = self._sources[0]
-        return type(source) is Parent and source.name is None
-
     def _processors_of(self, kind: ProcessorKind) -> tuple[Processor, ...]:
         return tuple(processor for processor in self._processors if processor.kind == kind)
 
@@ -162,6 +156,9 @@ class Definition:
 
     def _prepare(self, setting: Setting) -> None:
         """Work out what extraction needs. It runs on the compiled copy, just before the freeze."""
+        source = self._sources[0]
+        self._reads_scope = type(source) is Parent and source.name is None
+        """Whether its only match is its scope, as for an item with no source."""
         self._preprocessors = self._processors_of("preprocessor")
         self._postprocessors = self._processors_of("postprocessor")
         self._error_handlers = self._processors_of("error_handler")

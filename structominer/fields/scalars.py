@@ -12,7 +12,7 @@ from structominer.fields.base import XPathReading
 from structominer.fields.definition import Sources
 from structominer.fields.single import Absent, SingleField, SingleOptions
 from structominer.page import Format, Page
-from structominer.pruning.needs import Need
+from structominer.pruning.needs import Need, Reads
 from structominer.sources.columns import texts_of
 from structominer.sources.matches import (
     Data,
@@ -66,9 +66,8 @@ class TextField(SingleField[str, Absent]):
     ) -> Sequence[str]:
         return list(map(str, texts))
 
-    def _need(self) -> Need:
-        reads_text_alone = type(self)._read is TextField._read and not self._lines
-        return super()._need()._replace(reads_text_alone=reads_text_alone)
+    def _reads_inside(self) -> Reads:
+        return "text" if type(self)._read is TextField._read and not self._lines else "subtree"
 
 
 class BoolField(SingleField[bool, Absent]):

@@ -121,7 +121,7 @@ class URLField(SingleField[str, Absent]):
         inside = ("@href", "self::*[not(@href)]/@src", "self::*[not(@href)][not(@src)]")
         parts = [Need("link", tuple(map(parse_xpath, inside)), is_plain=True), _need_of_image(".")]
         parts += [_need_of_image("..")] if self._may_get_src else []
-        return need._replace(hands_down=True, children=tuple(parts))
+        return need._replace(reads="nothing", children=tuple(parts))
 
 
 def _may_find_src(source: Source) -> bool:

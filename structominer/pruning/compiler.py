@@ -99,9 +99,11 @@ class _Compiler:
             self._add_in_subtrees(need.children, inner)
 
     def _keep_elements(self, matches: ElementSet, need: Need, keep: Keep) -> None:
-        if need.hands_down:
+        if need.reads == "nothing":
+            keep.shells.add(matches)
+        elif need.reads == "blankness":
             keep.text_samples.add(matches)
-        elif need.reads_text_alone and not need.children:
+        elif need.reads == "text" and not need.children:
             keep.visible_text.add(matches)
             for name in _VALUE_ATTRIBUTES:
                 self.planner.read_attribute(name, matches)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
-from structominer.xpath.syntax import Call, Expr, Filter, Literal, Path
+from structominer.xpath import syntax
+from structominer.xpath.syntax import Call, Expr, Filter, Path
+
+Reads: TypeAlias = Literal["nothing", "blankness", "text", "subtree"]
 
 
 class Need(NamedTuple):
@@ -20,11 +23,12 @@ class Need(NamedTuple):
     """Whether the selectors give exactly the matches, and nothing is read around those but the
     language and visibility that they inherit. Other needs get every kept element's ancestors, and
     all the attributes of both."""
-    hands_down: bool = False
-    """Whether the field asks of a match only if it holds any text, and leaves the rest to its
-    children."""
-    reads_text_alone: bool = False
-    """Whether the field asks of a match only its `text_of`."""
+    reads: Reads = "subtree"
+    """What the field itself reads inside a match. Its children state their own needs."""
+
+    @property
+    def hands_down(self) -> bool:
+        return self.reads in ("nothing", "blankness")
 
 
 def whole_of_first(selector: Expr) -> Expr:
@@ -32,6 +36,6 @@ def whole_of_first(selector: Expr) -> Expr:
     match selector:
         case Call("string" | "normalize-space", (Path() | Filter() as nodes,)):
             return whole_of_first(nodes)
-        case Filter(nodes, (Literal(1.0),)):
+        case Filter(nodes, (syntax.Literal(1.0),)):
             return nodes
     return selector

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import count, repeat
+from itertools import count
 from typing import Any
 
 from lxml import etree
@@ -28,21 +27,8 @@ class DocumentOrder:
         return int(_count_elements(self.root))
 
     @cached_property
-    def nodes(self) -> list[Element]:
-        return list(self.root.iter())
-
-    @cached_property
     def numbers(self) -> dict[Element, int]:
-        return dict(zip(self.nodes, count()))
-
-    @cached_property
-    def by_class(self) -> dict[str, list[int]]:
-        """For each value of the `class` attribute, the numbers of the elements that have it."""
-        groups: dict[Any, list[int]] = defaultdict(list)
-        for number, value in enumerate(map(etree._Element.get, self.nodes, repeat(b"class"))):
-            groups[value].append(number)
-        groups.pop(None, None)
-        return groups
+        return dict(zip(self.root.iter(), count()))
 
     def ends(self, elements: Sequence[Element]) -> list[int]:
         """For each element, the number of the first node after its subtree."""

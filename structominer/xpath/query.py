@@ -19,7 +19,7 @@ from structominer.errors import SchemaError
 from structominer.values.columns import Groups, covered, grouped, take
 from structominer.values.text import Element
 from structominer.xpath.order import DocumentOrder, ancestors_of
-from structominer.xpath.rewrites import FIRST, SIBLING_AXES, class_tested_by
+from structominer.xpath.rewrites import FIRST, SIBLING_AXES
 from structominer.xpath.syntax import (
     Call,
     Expr,
@@ -224,29 +224,11 @@ class Query:
 
     def _find_in_tree(self, order: DocumentOrder) -> tuple[list[Any], list[int]]:
         """What it finds from the root, and the number of each."""
-        if self.class_name is None:
-            is_large = self.merges and order.size > LARGE_TREE
-            found = self.find(order.root, order) if is_large else self.run(order.root)
-            return found, self._numbers_of(found, order)
-        # Testing every element is most of a search, but few values of `class` are distinct.
-        nodes, passes = order.nodes, self._first_test.run
-        groups = (group for value, group in order.by_class.items() if self.class_name in value)
-        numbers = sorted(chain.from_iterable(group for group in groups if passes(nodes[group[0]])))
-        if self._later_steps is None:
-            return take(nodes, numbers), numbers
-        found = self._later_steps._find_from_all(take(nodes, numbers), order)
-        return found, self._numbers_of(found, order)
-
-    def _numbers_of(self, found: list[Any], order: DocumentOrder) -> list[int]:
+        is_large = self.merges and order.size > LARGE_TREE
+        found = self.find(order.root, order) if is_large else self.run(order.root)
         if self._steps[-1].axis == "attribute":
-            return [order.numbers[attribute.getparent()] for attribute in found]
-        return [order.numbers[node] for node in found]
-
-    @cached_property
-    def class_name(self) -> str | None:
-        """A class that the first step asks for, if it asks about nothing but `class`."""
-        names = list(map(class_tested_by, self._steps[0].predicates)) if self._steps else []
-        return names[0] if names and all(names) and self._steps[0].test == "*" else None
+            return found, [order.numbers[attribute.getparent()] for attribute in found]
+        return found, [order.numbers[node] for node in found]
 
     @cached_property
     def _first_test(self) -> Query:

@@ -59,16 +59,6 @@ def expand_has_class(expr: Expr) -> Expr:
     return expr
 
 
-def class_tested_by(predicate: Expr) -> str | None:
-    """A class name that `expand_has_class` made this predicate of, if it did."""
-    match predicate:
-        case Path((Step("attribute", "class", (Call("contains", (_, Literal(name))), _)),)):
-            expanded = expand_has_class(Call("has-class", (Literal(name),)))
-            rewritten = transform(_as_test(expanded), fuse_descendant_steps)
-            return str(name) if predicate in (_as_test(expanded), rewritten) else None
-    return None
-
-
 def _as_test(predicate: Expr) -> Expr:
     match predicate:
         case Call("boolean", (Path() as nodes,)):
