@@ -29,11 +29,15 @@ from structominer.sources.selectors import Selector
 from structominer.values.columns import Groups, grouped, one_each
 from structominer.values.text import Element, collapse_all
 from structominer.xpath.order import ancestors_of
+from structominer.xpath.parser import parse_xpath
 from structominer.xpath.query import Rows
-from structominer.xpath.syntax import SELF, Path, Step
+from structominer.xpath.rewrites import FIRST
+from structominer.xpath.syntax import SELF, Expr, Filter, Operation, Path, Step, is_positional
 
 _ROWS_IN_A_NODE_SET = 1000
 """libxml2 compares each node that is added to a set with all that are in it."""
+
+_FILLED = parse_xpath("normalize-space() or @content or @value")
 
 # Random, so that no page can pass its own text for a separator.
 _CELL, _ITEM, _COLUMN, _UNREAD = (f"{sign}{os.urandom(6).hex()}" for sign in "|,;?")
@@ -52,11 +56,14 @@ class _Child(NamedTuple):
 
     name: str
     field: Field[Any]
-    xpath: str
-    step: Step
+    path: Path
     tag: str
     """The name of the elements that are or hold its matches, or `*`."""
     reading: XPathReading
+
+    @property
+    def step(self) -> Step:
+        return self.path.steps[-1]
 
     @property
     def is_list(self) -> bool:
@@ -254,7 +261,7 @@ def _as_child(name: str, field: Field[Any]) -> _Child | None:
         return None
     is_held = step.axis == "attribute" or step == Step("child", "text()", step.predicates)
     tag = (SELF, *query.expr.steps)[-2 if is_held else -1].test
-    return _Child(name, field, query.text, step, "*" if tag.endswith(")") else tag, reading)
+    return _Child(name, field, query.expr, "*" if tag.endswith(")") else tag, reading)
 
 
 def _column(child: _Child) -> str:
@@ -265,12 +272,22 @@ def _column(child: _Child) -> str:
     if child.is_list:
         doubts = ["@content or @value"] * reads_elements + [f"not({condition})"] * bool(condition)
         mark = _if(" or ".join(doubts), _UNREAD) if doubts else ""
-        cell = _for_each(child.xpath, _ITEM + mark + text)
+        cell = _for_each(str(child.path), _ITEM + mark + text)
     else:
-        filled = "[normalize-space() or @content or @value]" if reads_elements else ""
+        first = _first(child.path, [_FILLED] if reads_elements else [])
         text = _if(condition, text) if condition else text
-        cell = _for_each(f"({child.xpath}){filled}[1]", f"<xsl:text> </xsl:text>{text}")
+        cell = _for_each(first, f"<xsl:text> </xsl:text>{text}")
     return _for_each("$rows", cell + _CELL) + _COLUMN
+
+
+def _first(path: Path, tests: Sequence[Expr]) -> str:
+    """The first match that passes the tests. libxml2 stops at it if its step has one predicate."""
+    step, *later = path.steps
+    if later or any(map(is_positional, step.predicates)):
+        return str(Filter(path, (*tests, FIRST)))
+    tests = (*step.predicates, *tests)
+    joined = [Operation("and", tests)] if len(tests) > 1 else tests
+    return str(step._replace(predicates=(*joined, FIRST)))
 
 
 def _for_each(xpath: str, body: str) -> str:
