@@ -22,7 +22,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     folder = file_path.parent
-    if folder.parent.name != "fixtures" or "." not in folder.name:
+    if folder.parent.name != "fixtures":
         return None
     if not (
         _MODULE_AND_CLASS.fullmatch(folder.name)
@@ -44,7 +44,10 @@ def _names_a_module(folder: Path) -> bool:
 
 def _has_snapshot(page: Path) -> bool:
     snapshot = page.with_name(page.name.removesuffix(".gz")).with_suffix(".json")
-    return snapshot.is_file() and b'"structominer-snapshot"' in snapshot.read_bytes()
+    if not snapshot.is_file():
+        return False
+    with snapshot.open("rb") as file:  # It may be another project's, and large.
+        return b'"structominer-snapshot"' in file.read(4096)
 
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:

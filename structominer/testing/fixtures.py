@@ -166,6 +166,8 @@ def folder_name(address: str, cls: type[Document], root: Path) -> str:
 def class_of(folder: Path, root: Path) -> type[Document]:
     """The class that a folder is named for. Its module is looked for from `fixtures/` upwards."""
     module, _, name = folder.name.rpartition(".")
+    if not module:
+        raise SchemaError(f"name the folder for its module and class, such as pages.{name}")
     above = [one for one in folder.resolve().parents[1:] if one.is_relative_to(root.resolve())]
     places = [*(above or [folder.resolve().parents[1]]), root]
     home = next((place for place in places if module_file(module, place)), None)
@@ -174,6 +176,10 @@ def class_of(folder: Path, root: Path) -> type[Document]:
     try:
         return load_class(f"{module_file(module, home)}:{name}", home)
     except SchemaError as error:
+        if error.__cause__ is None:  # The module was imported, and lacks the class.
+            raise SchemaError(
+                f"{error}. If the class was renamed, rename this folder too"
+            ) from None
         if "." not in module or not isinstance(error.__cause__, ImportError):
             raise
     # A package with no __init__.py may import its own modules by their full names.

@@ -163,7 +163,7 @@ def test_the_module_is_found_with_no_configuration(empty, module, folder):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("fixtures/pages.Produce/a.html", "*has no Document class 'Produce'; it has Product"),
+        ("fixtures/pages.Produce/a.html", "*has no Document class 'Produce'; it has Product. If*"),
         ("fixtures/pagez.Product/a.html", "*cannot load pagez*"),
         (f"{FOLDER}/kettle.xml", "*would share a snapshot*"),
     ],
@@ -208,3 +208,14 @@ def test_other_projects_never_load_the_library(empty, monkeypatch):
         "{'pytest_structominer', 'structominer', 'lxml'} & set(sys.modules)",
     )
     empty.pytester.runpytest_subprocess("-p", "structominer").assert_outcomes(passed=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("Product", "such as pages.Product"), ("pages.Item", "rename this folder too")],
+)
+def test_snapshots_in_a_misnamed_folder_are_an_error(project, name, message):
+    project.update()
+    folder = project.pytester.path / FOLDER
+    folder.rename(folder.with_name(name))
+    assert message in project.run().stdout.str()
