@@ -14,6 +14,7 @@ from structominer.page.decoding import declared_type
 from structominer.page.inputs import read_file
 
 _ARCHIVE_START = re.compile(rb"WARC/\d\.\d+\r?\n")
+_UNREAD_ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst")
 _EXAMPLES_SHOWN = 3
 
 
@@ -83,6 +84,8 @@ class File(Entry):
     """A saved page, which may be gzipped."""
 
     def load(self, options: LoadOptions) -> Page:
+        if self.source.lower().endswith(_UNREAD_ARCHIVES):
+            raise PageError("tar and zip files are not read; unpack this one, and give its folder")
         # No Path is made: that would cost a tenth as much as extracting a small page.
         return _unless_archive(options.load(read_file(self.source, options.max_size), self.url))
 

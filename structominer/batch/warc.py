@@ -49,24 +49,30 @@ class ArchivedResponse(Entry):
     date = ""
     """The record's WARC-Date."""
 
+    @property
+    def fetched(self) -> datetime | None:
+        try:
+            moment = datetime.fromisoformat(self.date)
+        except ValueError:
+            return None
+        return moment.replace(tzinfo=moment.tzinfo or UTC) if "T" in self.date else None
+
     def load(self, options: LoadOptions) -> Page:
-        body = self.content
+        return options.load(
+            self.unpack(options.max_size), self.url, self.content_type, self.fetched
+        )
+
+    def unpack(self, max_size: int) -> bytes:
+        """The body, with its encodings undone."""
+        body: bytes = self.content
         for encoding in reversed(self.encodings.replace(",", " ").split()):
             try:
-                body = decode_body(body, encoding, options.max_size)
+                body = decode_body(body, encoding, max_size)
             except PageError:
                 # Some archivers store the decoded body under the headers that it came with.
                 if not _READABLE.match(body):
                     raise
-        return options.load(body, self.url, self.content_type, _parse_date(self.date))
-
-
-def _parse_date(text: str) -> datetime | None:
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC) if "T" in text else None
+        return body
 
 
 def read_archive(file: IO[bytes], name: str) -> Iterator[Entry | Skipped]:

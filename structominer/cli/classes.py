@@ -25,6 +25,10 @@ def output_options(command: F) -> F:
 
 
 def check_output(output: Path | None, force: bool) -> None:
+    if output and output.suffix.lower() in (".csv", ".json", ".jsonl", ".parquet", ".xlsx"):
+        raise click.UsageError(
+            "-o saves the class, so name a .py file; `structominer extract` then writes its data"
+        )
     if output and output.exists() and not force:
         raise click.ClickException(f"{output} exists; pass --force to replace it")
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime
+from itertools import islice
 from typing import TypeVar
 
 import click
@@ -16,11 +19,17 @@ from structominer.errors import PageError
 from structominer.page import Page
 
 F = TypeVar("F", bound=Callable[..., None])
+_EXAMPLE_TIME = "2026-03-05T09:30+01:00"
 
 
 def page_options(command: F) -> F:
     """`--url` and `--encoding`: what a saved page has lost."""
-    url = click.option("--url", help="The address of saved pages, to resolve links against.")
+    url = click.option(
+        "--url",
+        type=_absolute_url,
+        metavar="URL",
+        help="The address of saved pages, to resolve links against.",
+    )
     encoding = click.option("--encoding", help="The charset that saved pages were served with.")
     return url(encoding(command))
 
@@ -29,9 +38,9 @@ def context_options(command: F) -> F:
     """`--fetched` and `--context`, which give a datetime and a dict, or else `None`."""
     fetched = click.option(
         "--fetched",
-        type=datetime.fromisoformat,
+        type=_download_time,
         metavar="TIME",
-        help="When saved pages were downloaded, in ISO 8601.",
+        help=f"When saved pages were downloaded, such as {_EXAMPLE_TIME}.",
     )
     context = click.option(
         "--context",
@@ -41,6 +50,20 @@ def context_options(command: F) -> F:
         help="A value for Context sources.",
     )
     return fetched(context(command))
+
+
+def _absolute_url(text: str) -> str:
+    if "://" not in text:
+        raise click.BadParameter("give the whole address, starting with https:// or http://")
+    return text
+
+
+def _download_time(text: str) -> datetime:
+    """A day alone is refused: "3 hours ago" would count from its midnight."""
+    with suppress(ValueError):
+        if re.search(r"[Tt ]\d", text):
+            return datetime.fromisoformat(text)
+    raise click.BadParameter(f"give a day and a time, such as {_EXAMPLE_TIME}")
 
 
 def _parse_context(pairs: tuple[str, ...]) -> dict[str, str] | None:
@@ -68,6 +91,28 @@ def page_entries(arguments: Iterable[str], options: LoadOptions) -> Iterator[Ent
             yield found
     for line in skipped.lines():
         click.echo(printable(line), err=True)
+
+
+def entries_at(argument: str, options: LoadOptions) -> Iterator[Entry]:
+    """The pages of one argument, at least one. Of an archive's, `--url` selects those it names."""
+    is_empty = True
+    for entry in page_entries([argument], options):
+        if not (options.url and entry.archive) or entry.source == options.url:
+            is_empty = False
+            yield entry
+    if is_empty:
+        raise PageError(f"{argument} holds no page" + (f" at {options.url}" if options.url else ""))
+
+
+def only_entry(argument: str, options: LoadOptions) -> Entry:
+    """The page of an argument that must name just one."""
+    first, *others = islice(entries_at(argument, options), 2)
+    if others:
+        example = f"--url {first.source}" if first.archive else first.source
+        raise click.UsageError(
+            printable(f"{argument} holds several pages; give one, such as {example}")
+        )
+    return first
 
 
 def load_entry(entry: Entry, options: LoadOptions) -> Page:

@@ -1,10 +1,12 @@
 """The record of an unfinished `extract` run, from which `--resume` goes on.
 
-`OUTPUT.resume` starts with a line of JSON: the format, its version, and a digest each of the class,
-the options and the inputs. A line for each finished page follows: `CRC SIZE ERRORS`. ERRORS is a
-JSON array, or nothing. SIZE is the length of the page's rows, which are the next bytes of
-`OUTPUT.part` or, for a format that cannot be continued, follow the line. The CRC-32 covers both, so
-a run goes on after the last page that reached the disk whole, however it ended.
+`OUTPUT.resume` starts with a line of JSON: the format, its version, a digest each of the class,
+the options and the inputs, and the command, which is only for messages.
+
+A line for each finished page follows: `CRC SIZE ERRORS`. ERRORS is a JSON array, or nothing.
+SIZE is the length of the page's rows, which are the next bytes of `OUTPUT.part` or, for a format
+that cannot be continued, follow the line. The CRC-32 covers both, so a run goes on after the last
+page that reached the disk whole, however it ended.
 """
 
 from __future__ import annotations
@@ -36,7 +38,9 @@ class Fingerprint(NamedTuple):
     inputs: str
 
 
-_CHANGES = Fingerprint("the class has changed", "the options differ", "the inputs have changed")
+_CHANGES = Fingerprint(
+    "the class has changed", "the options have changed", "the inputs have changed"
+)
 
 
 def fingerprint(code: Iterable[Path], options: object, files: Iterable[Entry]) -> Fingerprint:
@@ -70,7 +74,9 @@ class Journal:
         holds_rows: Whether the rows are kept here, because `OUTPUT.part` cannot be continued.
     """
 
-    def __init__(self, output: Path, run: Fingerprint, resume: bool, holds_rows: bool) -> None:
+    def __init__(
+        self, output: Path, run: Fingerprint, command: str, resume: bool, holds_rows: bool
+    ) -> None:
         self.path, self._part = sibling(output, ".resume"), sibling(output, ".part")
         self._holds_rows = holds_rows
         self._file = open_unbuffered(self.path, like=output)
@@ -81,6 +87,7 @@ class Journal:
                 self._check(run, resume)
             else:
                 header = {"format": _FORMAT, "version": _VERSION, **run._asdict()}
+                header["command"] = command
                 self._file.truncate(0)
                 self._file.write(json.dumps(header).encode() + b"\n")
         except BaseException:
@@ -125,7 +132,8 @@ class Journal:
             )
         for name, digest, change in zip(run._fields, run, _CHANGES, strict=True):
             if header.get(name) != digest:
-                raise StorageError(f"cannot resume: {change} since the run began; {afresh}")
+                began = f"\nIt began as: {header['command']}" if "command" in header else ""
+                raise StorageError(f"cannot resume: {change} since the run began; {afresh}{began}")
 
     def replay(self, part: IO[bytes]) -> Iterator[tuple[bytes, list[StructominerError]]]:
         """The rows and errors of each finished page. Both files are then cut after the last."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
 import re
@@ -11,18 +12,40 @@ from itertools import count
 from pathlib import Path
 from typing import IO, Any, Self
 
+import click
+
 from structominer.cli.messages import printable
 
 _DESCRIPTOR = re.compile(r"/dev/std(?P<name>out|err)|/(?:dev|proc/self)/fd/(?P<number>[0-9]{1,9})")
+_PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst", ".zip")
+_DATA_SUFFIXES = {
+    ".jsonl": "JSON",
+    ".ndjson": "JSON",
+    ".json": "JSON",
+    ".csv": "CSV",
+    ".parquet": "Parquet",
+    ".xlsx": "Excel",
+}
 
 
 def regular_file(name: str) -> Path | None:
     """The file that an output's name stands for, or `None` for a stream, a device or a pipe."""
     path = Path(name)
+    if name.endswith(("/", os.sep)):
+        raise IsADirectoryError(errno.EISDIR, "That is a folder; name a file in it", name)
     # A descriptor may lead to a file that the shell has opened, which is not ours to replace.
     if name == "-" or _DESCRIPTOR.fullmatch(name) or (path.exists() and not path.is_file()):
         return None
     return path.resolve() if path.is_symlink() else path
+
+
+def check_suffix(name: str, format: str) -> None:
+    """Refuse a name that promises another format than the one that is written."""
+    suffix = Path(name).suffix.lower()
+    if suffix in _PACKED_SUFFIXES:
+        raise click.UsageError(f"{name} would not be compressed; leave out the {suffix}")
+    if suffix in _DATA_SUFFIXES and _DATA_SUFFIXES[suffix] != _DATA_SUFFIXES[f".{format}"]:
+        raise click.UsageError(f"{name} would hold {format}; end it in .{format}")
 
 
 def sibling(path: Path, suffix: str) -> Path:

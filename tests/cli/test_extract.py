@@ -272,6 +272,12 @@ def test_repeated_failures_keep_the_last_complete_output():
         (["-", "--resume", "-o", "out.csv"], "standard input"),
         (["--context", "shop"], "NAME=VALUE"),
         (["--fetched", "noon"], "--fetched"),
+        (["--fetched", "2026-03-05"], "a day and a time"),
+        (["--url", "shop.example/a"], "the whole address"),
+        (["-o", "out.csv", "-f", "json"], "end it in .json"),
+        (["-o", "out.jsonl.gz", "-f", "jsonl"], "not be compressed"),
+        (["-o", "out/"], "is a folder"),
+        (["--errors", "errors.csv"], "end it in .jsonl"),
     ],
 )
 def test_a_mistake_gets_a_message_before_any_work(arguments, message):

@@ -148,7 +148,7 @@ def change_header(**changes):
     ("change", "more", "message"),
     [
         (int, [], "add --resume"),
-        (int, ["--resume", "--partial"], "options differ"),
+        (int, ["--resume", "--partial"], "options have changed"),
         (int, ["--resume", "pages"], "inputs have changed"),
         (lambda: Path("pages/00001.html").write_text("<p>"), ["--resume"], "inputs have changed"),
         (lambda: Path("pages/z.html").write_text("<p>"), ["--resume"], "inputs have changed"),
@@ -186,3 +186,12 @@ def test_two_runs_cannot_write_one_file():
 def test_saved_rows_can_name_no_other_code():
     with pytest.raises(StorageError, match="not structominer's"):
         unpack(pickle.dumps(print))
+
+
+def test_a_refusal_shows_how_the_run_began_without_its_secrets():
+    options = ["--partial", "--url", "https://me:secret@a.example/", "--context", "key=secret"]
+    interrupt("out.csv", *options, at=9)
+    assert extract("out.csv", "--resume").stderr.endswith(
+        "It began as: extract items.py:Item pages --partial --url https://a.example/ "
+        "--context key=... -o out.csv\n"
+    )

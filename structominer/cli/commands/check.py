@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import sys
+from datetime import datetime
 from pathlib import Path
 
 import click
 
-from structominer.batch.entries import Failure
+from structominer.batch.entries import Failure, LoadOptions
 from structominer.batch.job import load_options
-from structominer.cli.inputs import page_entries, page_options
+from structominer.cli.inputs import context_options, page_entries, page_options
 from structominer.cli.messages import describe, printable
 from structominer.document import Document
 from structominer.errors import PageError
@@ -32,6 +33,7 @@ from structominer.storage import StorageError
 )
 @click.option("--update", is_flag=True, help="Record the baseline from these pages.")
 @page_options
+@context_options
 def command(
     document: str,
     inputs: tuple[str, ...],
@@ -39,6 +41,8 @@ def command(
     update: bool,
     url: str | None,
     encoding: str | None,
+    fetched: datetime | None,
+    context: dict[str, str] | None,
 ) -> None:
     """Name the fields that behave differently than they did.
 
@@ -50,7 +54,7 @@ def command(
         raise StorageError(f"there is no baseline {baseline}; record one with --update")
     # Loaded for an update too, so that a mistyped name does not overwrite some other file.
     before = Profile.load(baseline) if baseline.exists() else None
-    now = _profile(cls, inputs, url, encoding)
+    now = _profile(cls, inputs, load_options(cls, url, encoding, fetched, context))
     movements = [] if before is None else compare(before, now)
     _print_movements(movements)
     pages = counted(now.pages, "page")
@@ -69,10 +73,8 @@ def command(
         print(f"No field moved on {pages}")
 
 
-def _profile(
-    cls: type[Document], inputs: tuple[str, ...], url: str | None, encoding: str | None
-) -> Profile:
-    profile, options = Profile(), load_options(cls, url, encoding)
+def _profile(cls: type[Document], inputs: tuple[str, ...], options: LoadOptions) -> Profile:
+    profile = Profile()
     for entry in page_entries(inputs, options):
         try:
             profile.add(cls(entry.load(options), strict=False))

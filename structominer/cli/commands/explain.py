@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from dataclasses import replace
 from datetime import datetime
-from itertools import islice
 from pathlib import Path
 
 import click
 
-from structominer.cli.inputs import context_options, page_options
+from structominer.batch.job import load_options
+from structominer.cli.inputs import context_options, only_entry, page_options
 from structominer.cli.messages import printable
-from structominer.cli.one_page import read_pages
+from structominer.cli.one_page import load_as_saved
+from structominer.export.rows import without_indexes
 from structominer.loading import load_class
+from structominer.monitoring.explain import Explanation
 from structominer.monitoring.explain.rendering import ITEMS_SHOWN, render_text
 
 
@@ -48,27 +50,36 @@ def command(
 ) -> None:
     """Show how each value on a page came about.
 
-    CLASS is pages.py:Product or package.module:Class. PAGE is a file, a URL, or - for standard
-    input. A FIELD is a name or a path, such as reviews[2].stars.
+    CLASS is pages.py:Product or package.module:Class. PAGE is a file, a URL, - for standard
+    input, or an archive with the --url of one page in it. A FIELD is a name or a path, such as
+    reviews[2].stars, or reviews[].stars for the first items and the first that fail.
     """
     cls = load_class(document)
     if report is not None and _holds_something_else(report):
         raise click.UsageError(f"the report would overwrite {report}; give --html another name")
-    (name, loaded), *others = islice(read_pages(cls, [page], url, encoding, fetched, context), 2)
-    if others:
-        raise click.UsageError(printable(f"{page} holds several pages; give one, such as {name}"))
+    options = load_options(cls, url, encoding, fetched, context)
+    loaded = load_as_saved(only_entry(page, options), options)
     explanation = cls(loaded, strict=False).explain()
-    try:
-        if paths:
-            explanation = replace(explanation, children=[explanation[path] for path in paths])
-    except KeyError as error:
-        raise click.UsageError(printable(error.args[0])) from None
+    if paths:
+        parts = [part for path in paths for part in _select(explanation, path, items)]
+        explanation = replace(explanation, children=parts)
     if report is None:
         print(render_text(explanation, items))
     else:
         report.parent.mkdir(parents=True, exist_ok=True)
         report.write_text(explanation.to_html(), encoding="utf-8")
         print(printable(f"Wrote {report}"))
+
+
+def _select(explanation: Explanation, path: str, items: int) -> list[Explanation]:
+    """The value at a path. `extract` and `check` print paths with `[]`, which is any item."""
+    parts = [part for part in explanation.walk() if without_indexes(part.path) == path]
+    if "[]" in path and parts:
+        return parts[:items] + [part for part in parts[items:] if part.errors][:items]
+    try:
+        return [explanation[path]]
+    except KeyError as error:
+        raise click.UsageError(printable(error.args[0])) from None
 
 
 def _holds_something_else(path: Path) -> bool:

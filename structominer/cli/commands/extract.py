@@ -18,7 +18,7 @@ from structominer.batch.runner import run
 from structominer.cli.collector import lasting
 from structominer.cli.inputs import context_options, find_entries, page_options
 from structominer.cli.messages import describe
-from structominer.cli.outputs import regular_file, sibling
+from structominer.cli.outputs import check_suffix, regular_file, sibling
 from structominer.cli.progress import Progress
 from structominer.cli.recorder import Recorder
 from structominer.cli.stopping import Stopped, stoppable
@@ -30,6 +30,7 @@ from structominer.loading import load_class, source_files
 from structominer.page.file_types import could_be_page, is_named_as_page
 
 _FORMATS = {"": "jsonl", ".ndjson": "jsonl", **{f".{f}": f for f in WRITERS}}
+_INPUTS_SHOWN = 5
 _FILE = click.Path(dir_okay=False, writable=True, readable=False, allow_dash=True)
 
 
@@ -73,15 +74,18 @@ def command(
     fetched: datetime | None,
     context: dict[str, str] | None,
 ) -> None:
-    """Write one line of JSON for each page, or rows of a JSON, CSV or Parquet file.
+    """Run a class over pages, and write JSON, CSV or Parquet.
 
     CLASS is pages.py:Product or package.module:Class. An INPUT is a file, a folder, a .gz file,
-    a .warc or .warc.gz archive, an http(s) URL, or - for standard input.
+    a .warc or .warc.gz archive, an http(s) URL, or - for standard input. Without -o, each page is
+    a line of JSON on standard output.
 
     A page that fails gets its errors on standard error, the rest still run, and the exit code is 1.
     """
     _check_apart(output, errors, (*inputs, document.rpartition(":")[0]))
     path, format = regular_file(output), _format(format, output)
+    if errors:
+        check_suffix(errors, "jsonl")
     is_repeatable = all(name != "-" and not _is_pipe(name) for name in inputs)
     if resume and not path:
         raise click.UsageError("--resume needs a file to go on with; give it with -o")
@@ -99,7 +103,7 @@ def command(
 
         settings = (cls.__qualname__, format, rows, with_source, partial, keep_offsets)
         this_run = fingerprint(source_files(cls), (settings, job.options), finder.files())
-        journal = Journal(path, this_run, resume, holds_rows=not writer.is_appendable)
+        journal = Journal(path, this_run, _command_line(), resume, not writer.is_appendable)
     shows_progress = sys.stderr.isatty() and not (output == "-" and sys.stdout.isatty())
     tally = Tally(Progress(finder.count) if shows_progress else None)
     with stoppable() as shield, Recorder(writer, journal, tally) as recorder:
@@ -171,10 +175,30 @@ class _PageFinder:
                 yield one
 
 
+def _command_line() -> str:
+    """This command, for a later one that cannot resume it. Long lists of inputs are cut."""
+    import shlex
+
+    from structominer.fetch import without_credentials
+
+    given = click.get_current_context().params
+    inputs = [without_credentials(name) for name in given["inputs"]]
+    words = [given["document"], *inputs[:_INPUTS_SHOWN]] + ["..."] * (len(inputs) > _INPUTS_SHOWN)
+    for name in ("format", "rows", "with_source", "partial", "keep_offsets", "encoding", "fetched"):
+        if value := given[name]:
+            words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    if given["url"]:
+        words += ["--url", without_credentials(given["url"])]
+    for name in given["context"] or ():
+        words += ["--context", f"{name}=..."]  # A value may be a secret.
+    return shlex.join(["extract", *words, "-o", given["output"]])
+
+
 def _format(named: str | None, output: str) -> str:
     format = named or _FORMATS.get(Path(output).suffix.lower())
     if format is None:
         raise click.UsageError(f"end {output} in .jsonl, .json, .csv or .parquet, or give --format")
+    check_suffix(output, format)
     if format == "parquet" and output == "-" and sys.stdout.isatty():
         raise click.UsageError("Parquet is not text: give a file with --output")
     return format

@@ -12,12 +12,16 @@ from urllib.parse import unquote, urlsplit
 
 import click
 
+from structominer.batch.entries import File, LoadOptions
+from structominer.batch.finding import ARCHIVE_NAME, find_files
 from structominer.batch.job import load_options
-from structominer.cli.inputs import context_options, page_options
+from structominer.batch.warc import ArchivedResponse
+from structominer.cli.inputs import context_options, load_entry, only_entry, page_options
 from structominer.document import Document
-from structominer.fetch import download, is_url
+from structominer.fetch import Download, download, is_url, without_credentials
 from structominer.fields.description import describe
 from structominer.loading import load_class
+from structominer.page.decoding import declared_type
 from structominer.page.inputs import is_json, read_file, read_stream
 from structominer.storage import StorageError
 from structominer.testing.fixtures import (
@@ -64,14 +68,18 @@ def add(
 ) -> None:
     """Save pages, with the values that they give now as the expected ones.
 
-    CLASS is pages.py:Product or package.module:Class. A page may be - for standard input.
+    CLASS is pages.py:Product or package.module:Class. A page may be - for standard input,
+    or an archive with the --url of one page in it.
     """
+    pages = tuple(one for page in pages for one in ([page] if is_url(page) else _expand(page)))
     if pages[1:] and (name or url):
         raise click.UsageError("--name and --url are for one page at a time")
     cls = load_class(document)
     folder = root / "fixtures" / folder_name(document, cls, root)
     taken: set[str] = set()
-    given = Snapshot(url, encoding, fetched=fetched, context=context or {})
+    given = Snapshot(
+        url and without_credentials(url), encoding, fetched=fetched, context=context or {}
+    )
     has_failed = False
     for page in pages:
         body, origin, own_name = _read(page, given, describe(cls).meta.max_size)
@@ -83,21 +91,42 @@ def add(
     sys.exit(has_failed)
 
 
+def _expand(argument: str) -> list[str]:
+    """The files that a glob matches, for shells that do not expand one."""
+    if Path(argument).is_dir():
+        raise click.UsageError(
+            f"{argument} is a folder; name the pages to keep, as in {argument}/*.html"
+        )
+    return [one.source for one in find_files([argument]) if isinstance(one, File)] or [argument]
+
+
 def _read(page: str, given: Snapshot, max_size: int) -> tuple[bytes, Snapshot, str]:
     """A page's bytes, where they came from, and a name for them."""
-    url, encoding = given.url, given.encoding
+    if page == "-":
+        return read_stream(sys.stdin.buffer, page, max_size), given, _name_from_url(given.url or "")
     if is_url(page):
-        response = download(page, max_size=max_size)
-        url, encoding = url or response.url, encoding or response.content_type
-        body, name = response.body, _name_from_url(page)
-        given = replace(given, fetched=given.fetched or response.fetched)
-    elif page == "-":
-        body, name = read_stream(sys.stdin.buffer, page, max_size), _name_from_url(url or "")
-    elif Path(page).is_dir():
-        raise click.UsageError(f"{page} is a folder; name the pages to keep, as in {page}/*.html")
+        response, name = download(page, max_size=max_size), _name_from_url(page)
+    elif ARCHIVE_NAME.search(page):
+        response = _read_archived(page, given.url, max_size)
+        name = _name_from_url(response.url)
     else:
-        body, name = read_file(page, max_size), snapshot_path(Path(page)).stem
-    return body, replace(given, url=url and _without_password(url), encoding=encoding), name
+        return read_file(page, max_size), given, snapshot_path(Path(page)).stem
+    origin = replace(
+        given,
+        url=given.url or response.url,
+        encoding=given.encoding or response.content_type,
+        fetched=given.fetched or response.fetched,
+    )
+    return response.body, origin, name
+
+
+def _read_archived(archive: str, url: str | None, max_size: int) -> Download:
+    options = LoadOptions(url, max_size=max_size, takes_json=url is not None)
+    entry = only_entry(archive, options)
+    load_entry(entry, options)  # Raises for a damaged record.
+    assert isinstance(entry, ArchivedResponse)
+    content_type = declared_type(entry.content_type)
+    return Download(entry.unpack(max_size), entry.source, content_type, entry.fetched)
 
 
 def _save(cls: type[Document], body: bytes, origin: Snapshot, stem: Path, force: bool) -> Fixture:
@@ -134,11 +163,6 @@ def _safe(name: str) -> str:
     words = "".join(c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in name)
     name = "-".join(words.split())[:_LONGEST_NAME].strip("-") or "page"
     return f"{name}-page" if _WINDOWS_DEVICE.fullmatch(name) else name
-
-
-def _without_password(url: str) -> str:
-    """Snapshots are committed, and every resolved link would repeat it."""
-    return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)
 
 
 def _make_room(page: Path, force: bool) -> None:

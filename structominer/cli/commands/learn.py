@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +9,12 @@ import click
 
 from structominer.batch.entries import LoadOptions
 from structominer.cli.classes import check_output, commented, output_options, print_class
-from structominer.cli.inputs import load_entry, page_entries, page_options
+from structominer.cli.inputs import load_entry, only_entry, page_entries, page_options
 from structominer.document import Document
 from structominer.learning import learn
 from structominer.learning.notation import read_assignments, read_examples_file
 from structominer.page import Page, load_page
+from structominer.page.file_types import is_named_as_page
 
 
 @click.command("learn")
@@ -56,12 +56,9 @@ def command(
     options = LoadOptions(url, encoding)
     shown: list[tuple[str, Page, dict[str, Any]]] = []
     if page:
-        found = list(islice(page_entries([page], options), 2))
-        if found[1:] or Path(page).is_dir():
-            kind = "is a folder" if Path(page).is_dir() else "holds several pages"
-            raise click.UsageError(f"{page} {kind}; name the one page that has these values")
-        wanted = read_assignments(values)
-        shown += [(entry.source, load_entry(entry, options), wanted) for entry in found]
+        _check_one_page(page, values)
+        wanted, entry = read_assignments(values), only_entry(page, options)
+        shown.append((entry.source, load_entry(entry, options), wanted))
     for path, own_url, wanted in read_examples_file(examples) if examples else ():
         shown.append((str(path), load_page(path, own_url or url, encoding), wanted))
     others = [(e.source, load_entry(e, options)) for e in page_entries(unlabelled, options)]
@@ -71,6 +68,17 @@ def command(
     unseen = [(title, loaded) for title, loaded in others if title not in titles]
     for title, loaded in [*(one[:2] for one in shown), *unseen]:
         click.echo(_as_comment(title, cls(loaded, strict=False)))
+
+
+def _check_one_page(page: str, values: tuple[str, ...]) -> None:
+    if Path(page).is_dir():
+        raise click.UsageError(f"{page} is a folder; name the one page that has these values")
+    for value in values:
+        if "=" not in value and is_named_as_page(value):
+            raise click.UsageError(
+                f"{value} is not NAME=VALUE; give one page first, then its values, "
+                "and other pages with -u or --examples"
+            )
 
 
 def _as_comment(title: str, document: Document) -> str:

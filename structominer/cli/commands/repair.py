@@ -6,21 +6,23 @@ import inspect
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
 import click
 
-from structominer.cli.inputs import page_options
+from structominer.batch.job import load_options
+from structominer.cli.inputs import context_options, entries_at, page_options
 from structominer.cli.messages import printable
-from structominer.cli.one_page import read_pages
+from structominer.cli.one_page import load_as_saved
 from structominer.errors import FieldError
 from structominer.fields.description import describe
 from structominer.learning.repair import Repair, SavedPage, propose_repairs
 from structominer.loading import load_class
 from structominer.monitoring.explain.formatting import counted, located, one_line, shown
-from structominer.page import load_page
 from structominer.sources.base import Source
+from structominer.sources.context import Context
 from structominer.storage import StorageError
 from structominer.testing.fixtures import Fixture, fixtures_of
 
@@ -45,6 +47,7 @@ _VALUES_SHOWN = 5
     help="The folder that holds fixtures/, if not this one, tests or the class's own.",
 )
 @page_options
+@context_options
 def command(
     document: str,
     pages: tuple[str, ...],
@@ -52,6 +55,8 @@ def command(
     root: Path | None,
     url: str | None,
     encoding: str | None,
+    fetched: datetime | None,
+    context: dict[str, str] | None,
 ) -> None:
     """Propose a source for each field that is broken on a page. No file is changed.
 
@@ -67,7 +72,12 @@ def command(
             f"{cls.__name__} has no fixture with a snapshot; save a page on which it works with "
             "`structominer fixture add`, say where fixtures/ is with --root, or give --value"
         )
-    names, loaded = zip(*islice(read_pages(cls, pages, url, encoding), _MOST_PAGES), strict=True)
+    options = load_options(cls, url, encoding, fetched, context)
+    entries = list(
+        islice((one for page in pages for one in entries_at(page, options)), _MOST_PAGES)
+    )
+    names = [entry.source for entry in entries]
+    loaded = [load_as_saved(entry, options) for entry in entries]
     if len(names) > len(pages):
         print(printable(f"On {names[0]}, checked on {counted(len(names) - 1, 'more page')}:\n"))
     repairs = propose_repairs(cls, loaded, list(map(saved_page, fixtures)), _stated(values))
@@ -86,9 +96,11 @@ def command(
 def saved_page(fixture: Fixture) -> SavedPage:
     """A fixture as plain data, with its page read as its class reads it."""
     assert fixture.snapshot is not None
-    meta, snapshot = describe(fixture.cls).meta, fixture.snapshot
-    page = load_page(fixture.page, snapshot.url, snapshot.encoding, meta.format, meta.max_size)
-    return SavedPage(fixture.page.name, page, fixture.expected)
+    saved = fixture.snapshot
+    options = load_options(
+        fixture.cls, saved.url, saved.encoding, saved.fetched, saved.page_context
+    )
+    return SavedPage(fixture.page.name, options.load(fixture.page), fixture.expected)
 
 
 def _stated(values: Sequence[str]) -> dict[str, list[str]]:
@@ -115,6 +127,8 @@ def _lines(repair: Repair, pages: Sequence[str]) -> Iterator[str]:
     for error in _first_of_each_field(repair.errors):
         text = "" if error.raw is None else f" in {shown(error.raw, 60)}"
         yield f"  error    {one_line(f'{error.path}: {error.reason}')}{text}"
+        if error.raw is not None and error.hint:
+            yield f"  fix      {one_line(error.hint)}"
     yield from (f"  maybe    {located(e)}: {shown(value, 60)}" for e, value in repair.candidates)
     yield from _checks(repair, pages) if repair.changes else [_advice(repair)]
 
@@ -154,6 +168,8 @@ def _advice(repair: Repair) -> str:
     option = f"--value '{describe(repair.field).name}=TEXT ON THE PAGE'"
     if repair.may_be_sound:
         return f"  note     that may be right for this page; if not, give {option}"
+    if any(isinstance(source, Context) for source in describe(repair.field).sources):
+        return "  needs    its value from outside the page: give --context NAME=VALUE"
     if repair.known and repair.known.witness == "--value":
         return "  needs    a text that the page shows by itself; no source gives this one"
     if repair.errors and repair.errors[0].raw is not None and not repair.candidates:

@@ -15,7 +15,7 @@ import click
 
 from structominer import tables as readers
 from structominer.cli.messages import printable
-from structominer.cli.outputs import Output
+from structominer.cli.outputs import Output, check_suffix
 from structominer.errors import ConversionError, PageError
 from structominer.tables.body import ROWS_SEARCHED, Body, HeaderOptions
 from structominer.tables.files import open_seekable
@@ -81,6 +81,7 @@ def _format_for(output: str, format: str | None, file: str) -> str:
     format = format or Path(output).suffix.lower().removeprefix(".")
     if format not in _FORMATS:
         raise click.UsageError("name the output .csv or .jsonl, or give --format")
+    check_suffix(output, format)
     return format
 
 

@@ -11,6 +11,7 @@ from structominer.batch.entries import LoadOptions
 from structominer.cli.inputs import load_entry, page_entries
 from structominer.cli.messages import describe, printable
 from structominer.errors import NoMatch, PageError, StructominerError
+from structominer.monitoring.explain.formatting import counted
 from structominer.plain import to_json
 from structominer.templates.storage import plain_newlines, read_sample
 from structominer.templates.template import HTMLTemplate, Template, check_names
@@ -64,7 +65,8 @@ def learn(
         _check_is_template(output)
     template.save(output)
     holes = len(WordTemplate.from_template(template).literals) - 1
-    click.echo(printable(f"{output}: {holes} holes, {template.version} samples"))
+    summary = f"{counted(holes, 'hole')}, {counted(template.version, 'sample')}"
+    click.echo(printable(f"{output}: {summary}"))
 
 
 @command.command()
