@@ -1,85 +1,81 @@
 """The encoding of a CSV file, which unlike a page cannot declare it.
 
-Firefox's detector, as turbohtml has it, chooses among the code pages. A close call is refused.
+chardet scores the encodings. Those that garble the words are left out, and a close call is refused.
 """
 
 from __future__ import annotations
 
-import codecs
 import re
 from collections.abc import Iterator
 from typing import IO
 
 from structominer.errors import PageError
 
-_SAMPLE_SIZE = 64 * 1024
 _WESTERN = "cp1252"
-_LATIN = (_WESTERN, "cp1250", "cp1254", "cp1257", "cp1258", "iso8859-2", "iso8859-4", "iso8859-13")
-# How many times as likely as any other reading one must be, unless it is the Western one.
-_LATIN_LEAD = 2.5
-_LEAD_PER_BYTE = 3
+_UNICODE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_LATIN = (_WESTERN, "cp1250", "cp1254", "cp1257", "iso8859-2", "cp850", "mac-roman")
+_ALPHABETS = ("cp1251", "koi8-r", "cp866", "cp1253", "cp1255", "cp1256", "cp874")
+_EAST_ASIAN = ("cp932", "euc_jp", "cp949", "gb18030", "big5")
+_SAMPLE_SIZE = 16 * 1024
+# Windows-1252 is by far the commonest code page, so it may trail a little. Any other must lead.
+_WESTERN_MARGIN = 0.015
+_WESTERN_RATIO = 2.5
+_LEAD_MARGIN = 0.03
+_LEAD_RATIO = 1.1
 
 # These are compiled when first used, which most files never do.
-_WORD = rb"(?s)[0-9A-Za-z]{0,16}+[\x80-\xff][0-9@-\xff]*+.?"
-_POUND_SIGN = rb"(?<![A-Za-z\x80-\xff])\xa3(?![A-Za-z\x80-\xff.])"
-# The detector knows no Mac or DOS code page. Their letters are mostly signs in Windows-1252.
-_MAC_OR_DOS_LETTER = (
-    rb"(?<=[A-Za-z])[\x80-\x91\x93-\xa5](?=[a-z]{2}|[a-z]\b)"
-    rb"|(?<=[A-Za-z]{2})[\x81-\x91\x95\x98\x9a-\x9f]|(?<![@-\xff])[\x80-\x90\x9a-\x9f](?=[a-z]{2})"
-)
+_WORD = rb"[A-Za-z]{0,16}+[\x80-\xff][@-\xff]*+"
+# The detector takes these for words, and reads `£` and `m³` as Polish `Ł` and `mł`.
+_SIGN_OR_UNIT = rb"""(?x)
+    (?<![@-\xff]) (?:[\x80-\xbf\xd7][km]? | [ck]?m[\xb2\xb3]) (?![.@-\xff])
+    | (?<=\d)[\xa0\xbc-\xbe](?=[A-Za-z]) | (?<=[a-z]{2})[\x99\xae](?![@-\xff])
+"""
+_GARBLED = r"""(?x)
+    [a-z][^\w\s\0-\x7f’´–—…·\xad]+[a-z] | [a-z][À-ÖØ-ÞŠŒŽŸ]  # `K”ln` and `cafŽ`
+    | [A-Za-z][¹³¼¾¤¦¨¬¯±¸ˆ˜] | [¹³¼¾¤¦¨¬¯±¸ˆ˜£¥][A-Za-zÀ-ÿ]  # `Micha³` and `£ukasz`
+    | [A-Za-z][\u0370-\u0e7f] | [\u0370-\u0e7f][A-Za-z]  # Two alphabets, as in `cafй`.
+    | [À-ÿ]{4}  # Another alphabet, as `Ìîñêâà` is for `Москва`.
+    | ^(?:[\u0370-\u0e7f](?:[ ]|$))+$  # Nothing but single letters, as `и` is for Italian `è`.
+"""
+# `Muğla` is `Muðla` in Windows-1252. Only Icelandic also has acute accents.
+_TURKISH_OR_ICELANDIC = rb"(?=.*[\xd0\xdd\xde\xf0\xfd\xfe])[^\xe1\xe9\xed\xf3\xfa]*"
 _UTF_8_LETTER = rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]|\xef\xbb\xbf"
 _UTF_8_WORD = rb"(?:[\xce-\xd1][\x80-\xbf]){4}"
 
 
 def detect_encoding(file: IO[bytes]) -> str:
     """The encoding of the rest of the file. Raises `PageError` unless it is clear."""
-    start = file.read(256)
+    start = file.read(_SAMPLE_SIZE)
     file.seek(-len(start), 1)
-    if wide := _wide_encoding(start):
-        return wide
+    if b"\0" in start and (best := next(iter(_scores(start)), "")) in _UNICODE:
+        return best
     sample = _sample(file)
-    if _is_utf_8(sample):
+    if sample.decode("utf-8", "ignore").encode() == sample:
         return "utf-8"
     if b"\0" in start:
         raise PageError("the file is binary data, not CSV; a workbook needs parse_xlsx")
-    # The detector would take each £ for a Polish Ł.
-    ranking = _ranking(re.sub(_POUND_SIGN, b"", sample))
-    best = next(iter(ranking), _WESTERN)
-    is_latin = best in _LATIN or not re.search(rb"[\x80-\xff]{4}", sample)
+    # On whole cells, chardet would weigh their English and obey a `<meta>` in one of them.
+    words = b" ".join(dict.fromkeys(re.findall(_WORD, re.sub(_SIGN_OR_UNIT, b" ", sample))))
+    scores = {name: n for name, n in _scores(b" %b " % words).items() if _fits(name, sample, words)}
+    choice = _clear_choice(words, scores) if words else _WESTERN
+    is_latin = choice in _LATIN or not re.search(rb"[\x80-\xff]{4}", sample)
     if any(_holds_utf_8(chunk, is_latin) for chunk in _non_ascii_chunks(file)):
         raise PageError(
             "the file mixes UTF-8 with another encoding; save all of it in one, or pass "
             "encoding= (--encoding) to read all of it in the other, such as 'cp1252'"
         )
-    if rivals := _rivals(sample, best, ranking, is_latin):
-        words = b" ".join(list(dict.fromkeys(re.findall(_WORD[:-2], sample)))[:4])[:60]
-        readings = (f"{one!r} reads {_read(words, one)!r}" for one in [best, *rivals])
-        raise PageError(
-            f"cannot tell the encoding: {', '.join(readings)}; pass encoding= (--encoding)"
-        )
-    return best
-
-
-def _wide_encoding(start: bytes) -> str | None:
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if abs(even - odd) > max(len(start) / 8, 1):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
-def _is_utf_8(sample: bytes) -> bool:
-    return sample.decode("utf-8", "ignore").encode() == sample
+    if choice is None:
+        names = dict.fromkeys([*list(scores)[:3], _WESTERN])
+        readings = ", ".join(f"{name!r} reads {_read(words[:40], name)!r}" for name in names)
+        raise PageError(f"cannot tell the encoding: {readings}; pass encoding= (--encoding)")
+    return choice
 
 
 def _non_ascii_chunks(file: IO[bytes]) -> Iterator[bytes]:
-    """The file is then back where it was."""
+    """The parts of the file that are more than ASCII text. It is then back where it was."""
     start = file.tell()
     try:
-        while chunk := file.read(_SAMPLE_SIZE // 4):
+        while chunk := file.read(_SAMPLE_SIZE):
             if not chunk.isascii():
                 yield chunk + file.readline()
     finally:
@@ -87,44 +83,46 @@ def _non_ascii_chunks(file: IO[bytes]) -> Iterator[bytes]:
 
 
 def _sample(file: IO[bytes]) -> bytes:
-    """The words beyond ASCII, however late they come. Whole cells might hold a `<meta>`."""
+    """The first lines that are more than ASCII text, however late they come."""
     sample = b""
     for chunk in _non_ascii_chunks(file):
-        sample += b"".join(re.findall(_WORD, chunk))
+        sample += b"".join(line for line in chunk.splitlines(keepends=True) if not line.isascii())
         if len(sample) >= _SAMPLE_SIZE:
             break
     return sample
 
 
-def _ranking(sample: bytes) -> dict[str, float]:
-    """Python's name for each code page that could have written the sample, the likeliest first."""
-    from turbohtml.detect import detect_all
-    from w3lib.encoding import resolve_encoding
+def _scores(data: bytes) -> dict[str, float]:
+    """chardet's confidence in each encoding, in its order of preference."""
+    import chardet
 
-    matches = [] if sample.isascii() else detect_all(sample + b"\n")
-    return {resolve_encoding(m.encoding) or _WESTERN: m.confidence for m in matches if m.encoding}
+    names = (*_UNICODE, *_LATIN, *_ALPHABETS, *_EAST_ASIAN)
+    ranking = chardet.detect_all(data, True, include_encodings=names, compat_names=False)
+    scores = {name: one["confidence"] for one in ranking if (name := one["encoding"])}
+    # Nearly any bytes are letters of some other alphabet, so a faint score there means nothing.
+    return {name: n for name, n in scores.items() if name not in _ALPHABETS or n > _LEAD_MARGIN}
 
 
-def _rivals(sample: bytes, best: str, ranking: dict[str, float], is_latin: bool) -> list[str]:
-    """The code pages that read the sample differently, and that the detector cannot rule out."""
-    text, score = _read(sample, best), ranking.get(best, 0)
-    non_ascii = re.findall(rb"[\x80-\xff]", sample)
-    is_guess = not score and re.search("[À-ÖØ-öø-ž\ufffd]", text)
-    if is_guess or 2 * len(re.findall(_MAC_OR_DOS_LETTER, sample)) >= len(non_ascii):
-        return ["mac-roman", "cp850"]
-    if best == _WESTERN:
-        return []
-    if is_latin:
-        lead = _LATIN_LEAD
-        # On a single letter, or on signs as in `£m` and `m³`, the detector is sure and often wrong.
-        differing = [one for one in set(non_ascii) if _read(one, best) != _read(one, _WESTERN)]
-        western = _read(b"".join(differing), _WESTERN)
-        if len(western) == 1 or (western and not any(map(str.isalpha, western))):
-            return [_WESTERN]
-    else:
-        lead = 1 + _LEAD_PER_BYTE / len(set(non_ascii))
-    close = (name for name in ranking if ranking[name] * lead >= score)
-    return [name for name in close if _read(sample, name) != text][:3]
+def _clear_choice(words: bytes, scores: dict[str, float]) -> str | None:
+    if not scores:
+        return None
+    best = next(iter(scores))
+    text, western = _read(words, best), scores.get(_WESTERN, 0)
+    # Equal scores mean that chardet has compared the two letter by letter, and preferred the first.
+    is_close = western < scores[best] < min(western + _WESTERN_MARGIN, western * _WESTERN_RATIO)
+    if is_close or text == _read(words, _WESTERN):
+        return None if re.fullmatch(_TURKISH_OR_ICELANDIC, words) else _WESTERN
+    if len({byte for byte in words if byte > 127}) == 1:
+        return None  # On a single letter, the detector is sure and often wrong.
+    rivals = (score for name, score in scores.items() if _read(words, name) != text)
+    return best if scores[best] > max(rivals, default=0) * _LEAD_RATIO + _LEAD_MARGIN else None
+
+
+def _fits(encoding: str, sample: bytes, words: bytes) -> bool:
+    """Whether the encoding reads every byte, and garbles a tenth of the words at most."""
+    if re.search("[\x80-\x9f\ufffd]", _read(sample, encoding)):
+        return False
+    return 10 * len(re.findall(_GARBLED, _read(words, encoding))) <= len(words.split())
 
 
 def _read(data: bytes, encoding: str) -> str:

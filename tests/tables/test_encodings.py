@@ -4,27 +4,31 @@ from structominer import PageError
 from structominer.tables import events, parse_csv
 
 OTHER_CODE_PAGES = {
-    "cp1250": "Łódź Kraków Gdańsk Częstochowa Wrocław Białystok",
+    "cp1250": "Łódź Kraków Gdańsk Częstochowa Wrocław Plzeň Třebíč Győr Kočevje Petrović Brăila",
     "iso8859-2": "Łódź Śląsk Dąbrowa Świnoujście Wąchock Grudziądz Oświęcim Elbląg",
+    "cp1254": "İzmir Muğla Eskişehir Çankırı Diyarbakır Yılmaz Erdoğan Şanlıurfa",
     "cp1257": "Šiauliai Panevėžys Bērziņš Liepāja",
+    "mac-roman": "Genève Orléans Sète café Béziers Besançon Nîmes Angoulême Périgueux Créteil",
+    "cp850": "Müller Köln Zürich Göteborg Düsseldorf Jülich Gießen Märkte",
     "cp866": "Москва Казань Самара Пермь",
     "cp1251": "Москва Казань Київ София",
     "cp1253": "Αθήνα Πάτρα Ηράκλειο",
     "cp932": "東京都 大阪府 北海道",
-    "big5": "價格 臺北 數量",
-}
-WESTERN = """Genève España £5 (£) it’s à ÄÖÜ 20°C m² ½ Acme® 10–12 — Ærø São Gößnitz Nicolò Zoë
-    ¿Qué? „Gruß“ Guðmundsdóttir €12 nº “quoted”""".split()  # noqa: SIM905
-MAC_AND_DOS = "Genève Orléans café Besançon Müller Köln España José São Zürich città Émile Göteborg"
-UNCLEAR = {
-    "cp1252": "£m,m³ £m m³ 2¼oz Tromsø œuf Škoda 5µm naïve crème,£5,£6,£7",
-    "cp1250": "Łukasz Ł. Wrocław Petrović",
-    "cp1254": "İzmir Eskişehir Erdoğan Yılmaz",
     "cp949": "서울 부산 대구",
     "gb18030": "北京 上海 广州",
-    "mac-roman": MAC_AND_DOS,
-    "cp850": MAC_AND_DOS.replace("São ", ""),
+    "big5": "價格 臺北 數量",
 }
+WESTERN = """Genève España £5 (£) £m it’s à ÄÖÜ 20°C m² m³ ½ 2¼oz Acme® 10–12 — Ærø São Škoda
+    Gößnitz Nicolò Zoë ¿Qué? „Gruß“ Guðmundsdóttir €12 nº 5µm “quoted” £m,m³ naïve café,£5
+    crème,£5,£6,£7 Widget™""".split()  # noqa: SIM905
+MAC_AND_DOS = "Genève Orléans café Besançon Müller Köln España José Zürich Émile Göteborg"
+SINGLE_WORDS = [
+    *OTHER_CODE_PAGES.items(),
+    ("cp1252", "Tromsø è birmà œuf Cost£ Pokémon"),
+    ("cp1250", "Łukasz Ł. są Białystok"),
+    ("mac-roman", f"{MAC_AND_DOS} São città"),
+    ("cp850", f"{MAC_AND_DOS} città"),
+]
 
 
 def saved(words, encoding):
@@ -52,7 +56,7 @@ def test_a_few_words_tell_another_code_page(encoding, text):
 
 @pytest.mark.parametrize(
     ("encoding", "text"),
-    [(name, part) for name, text in UNCLEAR.items() for part in text.split()],
+    [(name, part) for name, text in SINGLE_WORDS for part in text.split()],
 )
 def test_one_word_is_read_right_or_refused(encoding, text):
     data = saved(text.split(), encoding)
@@ -64,15 +68,18 @@ def test_one_word_is_read_right_or_refused(encoding, text):
     assert words == text.split()
 
 
-@pytest.mark.parametrize("encoding", ["mac-roman", "cp850"])
-def test_a_mac_or_dos_file_is_refused(encoding):
-    with pytest.raises(PageError, match=f"{encoding!r} reads 'Genève"):
-        read(saved(MAC_AND_DOS.split(), encoding))
+def test_a_no_break_space_after_a_number_is_no_letter():
+    assert read(saved(["31\xa0kg"], "cp1252")) == ["31\xa0kg"]
+
+
+def test_a_windows_quote_rules_out_the_iso_code_page():
+    words = [*OTHER_CODE_PAGES["cp1250"].split(), "„Győr”"]
+    assert read(saved(words, "cp1250")) == words
 
 
 def test_the_refusal_shows_how_each_code_page_reads():
-    with pytest.raises(PageError, match=r" reads 'Kšln'.*'mac-roman' reads 'Köln'"):
-        read(saved(["Köln"], "mac-roman"))
+    with pytest.raises(PageError, match=r"'cp1250' reads 'Gdańsk'.*'cp1252' reads 'Gdañsk'"):
+        read(saved(["Gdańsk"], "cp1250"))
 
 
 @pytest.mark.parametrize("counts", [(1, 1), (1, 50), (50, 1), (5_000, 1)])
