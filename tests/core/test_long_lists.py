@@ -109,8 +109,9 @@ def test_columns_give_what_single_rows_give(seed, monkeypatch):
     monkeypatch.setattr("structominer.engine.containers.MANY_ROWS", 1)
     monkeypatch.setattr("structominer.xpath.query._MANY_ROWS", 0)
     by_stylesheet = [outcome(cls, markup) for cls in classes]
-    monkeypatch.setattr("structominer.engine.containers.MANY_ROWS", 10**9)
+    monkeypatch.setattr("structominer.engine.stylesheet.read_children", lambda *_: {})
     in_columns = [outcome(cls, markup) for cls in classes]
+    monkeypatch.setattr("structominer.engine.containers.MANY_ROWS", 10**9)
     for module in ("matching", "values"):
         monkeypatch.setattr(f"structominer.engine.{module}.FEW_SCOPES", 10**9)
     assert by_stylesheet == in_columns == [outcome(cls, markup) for cls in classes]
