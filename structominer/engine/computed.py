@@ -74,4 +74,6 @@ class EarlierValues(Mapping[str, Any]):
         return len(self._names)
 
     def __getattr__(self, name: str) -> Any:
+        if self._parent is not None and name in self._names:
+            raise AttributeError(f"write [{name!r}] for a value of the record")
         return getattr(self._run.document, name)

@@ -317,7 +317,11 @@ class DictColumn(CollectionColumn):
             if self._is_skipped(at):
                 continue
             errors_before = len(run.errors)
-            key, value = self._entry(at, position, place)
+            try:
+                key, value = self._entry(at, position, place)
+            except ConversionError as error:
+                run.fail((place, item, position, position), None, error)
+                continue
             here = (place, item, position if key is None else key, position)
             is_kept = not field._filters or self._passes_filters(value, errors_before, here)
             if key is None or not is_kept:
@@ -345,12 +349,13 @@ class DictColumn(CollectionColumn):
             key = self._keys.value(at, (place, self._keys.field, position, position))
             if key is None:
                 return None, None
-            return key, items.value(at, (place, items.field, key, position))
+            return key, items.value(at, (place, items.field, _checked_key(key), position))
         errors_before, name = len(errors), self.field._key_name or ""
         record = items.value(at, (place, items.field, position, position))
         if record is None:
             return None, None
-        key = record.get(name) if isinstance(record, Mapping) else getattr(record, name)
+        is_mapping = isinstance(record, Mapping)
+        key = _checked_key(record.get(name) if is_mapping else getattr(record, name, MISSING))
         if key is not None and len(errors) > errors_before:
             by_position, by_key = (path_of((place, items.field, k, 0)) for k in (position, key))
             errors[errors_before:] = [
@@ -358,6 +363,17 @@ class DictColumn(CollectionColumn):
                 for error in errors[errors_before:]
             ]
         return key, record
+
+
+def _checked_key(key: Any) -> Any:
+    if key is MISSING:
+        raise ConversionError("the postprocessed record lacks its key", "give key= a field")
+    try:
+        hash(key)
+    except TypeError:
+        kind = type(key).__name__
+        raise ConversionError(f"a {kind} cannot be a key", "return text or a tuple") from None
+    return key
 
 
 _COLUMNS: dict[str, Callable[..., FieldColumn]] = {

@@ -51,12 +51,15 @@ class Field(Definition, Generic[T_co]):
     def __init_subclass__(cls, **kwargs: Any) -> None:
         """A class that reads or converts in its own way does not inherit the column shortcuts."""
         super().__init_subclass__(**kwargs)
-        own = vars(cls)
-        if "_read" in own and "_read_column" not in own:
+
+        def depth(name: str) -> int:
+            return next(at for at, base in enumerate(cls.__mro__) if name in vars(base))
+
+        if depth("_read") < depth("_read_column"):
             cls._read_column = Field._read_each  # type: ignore[method-assign]
-        if "_read" in own and "_read_in_xpath" not in own:
+        if depth("_read") < depth("_read_in_xpath"):
             cls._read_in_xpath = lambda self, step: None  # type: ignore[method-assign]
-        if ("convert" in own or "_convert" in own) and "_convert_column" not in own:
+        if min(depth("convert"), depth("_convert")) < depth("_convert_column"):
             cls._convert_column = Field._convert_column  # type: ignore[method-assign]
 
     def convert(self, text: str) -> T_co:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from structominer.errors import SchemaError
 from structominer.fields.base import Field
+from structominer.fields.collections import Collection
 from structominer.fields.definition import Setting
 from structominer.page import Page
 from structominer.sources.base import Source
@@ -29,6 +30,8 @@ class ComputedField(Field[T]):
         super()._prepare(setting)
         if self._preprocessors:
             raise SchemaError(f"the computed field {setting.name!r} has no text to preprocess")
+        if isinstance(setting.parent, Collection):
+            raise SchemaError(f"a computed field cannot be the {setting.name}; use post= instead")
 
 
 def computed(function: Callable[[Any], T]) -> Field[T]:

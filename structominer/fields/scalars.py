@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
@@ -164,10 +165,12 @@ def markup_of(match: Match, page: Page, *, inner: bool = False) -> str:
     is_empty = not len(match) and not (match.text or "").strip()
     if is_empty and (inner or set(match.keys()) <= {"class", "id", "style"}):
         return ""
+    if inner and any(">" in value for value in match.values()):
+        match = copy.copy(match)  # libxml2 leaves some unescaped, as in `title="<!-- -->"`.
+        match.attrib.clear()
     method: Format = "xml" if page.is_xml else "html"
     markup = etree.tostring(match, encoding="unicode", method=method, with_tail=False)
     if inner and isinstance(match.tag, str):
-        # lxml escapes ">" in attribute values, so the first one ends the start tag.
         return markup[markup.index(">") + 1 : markup.rindex("<")].strip()
     return markup
 

@@ -190,3 +190,39 @@ def test_the_description_of_a_class():
     assert [(one.kind, one.function) for one in size.processors] == [("postprocessor", str)]
     with pytest.raises((AttributeError, TypeError)):
         size.options["re"] = "other"
+
+
+@pytest.mark.parametrize("rows", [1, 3, 30])
+@pytest.mark.parametrize("base", [sm.IntField, sm.TextField, sm.URLField])
+def test_a_mixin_converts_in_lists_of_any_length(base, rows):
+    class Length:
+        def convert(self, text):
+            return len(text)
+
+    field = type("LengthField", (Length, base), {})
+    assert read(sm.ListField("//a/@href", item=field()), "<a href=77></a>" * rows) == [2] * rows
+
+
+@pytest.mark.parametrize("title", ["a > b", "<!-- a -->", "&{a>b}"])
+def test_inner_markup_starts_after_the_whole_tag(title):
+    assert read(sm.HTMLField("//p", inner=True), f'<p title="{title}">x<b>y</b>') == "x<b>y</b>"
+
+
+def test_a_computed_field_is_no_item():
+    with pytest.raises(sm.SchemaError, match="cannot be the item"):
+        document(names=sm.ListField("//li", item=sm.computed(len)))
+
+
+def test_a_computed_child_does_not_take_the_documents_value_for_the_records():
+    structure = dict(b=sm.IntField("b"), c=sm.computed(lambda record: record.b))
+    page = document(b=sm.IntField("//i"), row=sm.StructuredField("//p", structure=structure))
+    with pytest.raises(sm.ExtractionError, match=r"write \['b'\]"):
+        page("<i>1</i><p><b>2</b>")
+
+
+def test_a_key_that_a_postprocessor_spoils_fails_its_field():
+    markup = "<li><b>a b</b>"
+    unhashable = sm.DictField("//li", key=sm.TextField(post=str.split))
+    assert failure(unhashable, markup).reason == "a list cannot be a key"
+    item = sm.StructuredField(structure=dict(b=sm.TextField("b")), post=lambda record: record["b"])
+    assert "lacks its key" in failure(sm.DictField("//li", key="b", item=item), markup).reason
