@@ -8,6 +8,7 @@ from which the author's name is taken out. Most articles without a label name no
 from fit_weights import Example, Settings, read_corpus, train
 from training.whole_search import report_search, test_of
 
+from structominer.analysis.headings import letters
 from structominer.page import load_page
 from structominer.sources.ranked.authors import (
     Authors,
@@ -15,7 +16,6 @@ from structominer.sources.ranked.authors import (
     shown_bylines,
     stated_bylines,
 )
-from structominer.sources.ranked.headline import letters
 
 PRIORS = {
     "the Article's author": 2,

@@ -3,8 +3,9 @@
 from fit_weights import Example, Settings, read_corpus, train
 from training.whole_search import report_search, test_of
 
+from structominer.analysis.headings import letters
 from structominer.page import load_page
-from structominer.sources.ranked.headline import Headline, letters
+from structominer.sources.ranked.headline import Headline
 
 PRIORS = {
     "an h1": 2,

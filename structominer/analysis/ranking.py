@@ -74,11 +74,6 @@ class Weights(NamedTuple):
         ranked.sort(key=attrgetter("score"), reverse=True)
         return ranked
 
-    def best(self, candidates: Iterable[C]) -> C | None:
-        """The candidate with the highest score, unless that is below the threshold."""
-        ranked = self.rank(candidates)
-        return ranked[0] if ranked and ranked[0].score >= self.threshold else None
-
     def explain(self, candidate: RankedCandidate[Any]) -> str:
         """One line with a candidate's value, score and place, and the weight of each feature."""
         terms = ", ".join(f"{name} {self.table.get(name, 0):+.1f}" for name in candidate.features)

@@ -1,7 +1,8 @@
 """The part of a page that an element is in: main content, navigation, a sidebar and so on.
 
-`own_regions` reads an element's tag and `ATTRIBUTES`, and `regions_of` reads those of its ancestors
-too. A pruned tree that keeps them gives the same answers as the whole one.
+`own_regions` reads an element's tag, `class`, `id`, `role`, `itemtype` and `itemprop`.
+`regions_of` reads those of its ancestors too. A pruned tree that keeps them gives the same answers
+as the whole one.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
+from structominer.analysis.ancestors import inherited
 from structominer.analysis.visibility import visible_text
 from structominer.values.text import Element
 
@@ -32,7 +34,6 @@ class Region(enum.StrEnum):
 
 Regions: TypeAlias = frozenset[Region]
 
-ATTRIBUTES = ("class", "id", "role", "itemtype", "itemprop")
 SECTION_HEADINGS = ("h2", "h3", "h4")
 PERIPHERAL: Regions = frozenset(Region) - {Region.MAIN, Region.HEADER}
 """Where a page's own facts are not expected. A header is left out, since it may hold the title."""
@@ -70,7 +71,7 @@ _BY_SCHEMA_TERM = {
     "isrelatedto": Region.RELATED,
     "issimilarto": Region.RELATED,
 }
-# These are searched for in the words of one class or id: "relatedPosts" is "related posts".
+# These are searched for in the `class_words` of one class or id.
 _BY_NAME = {
     Region.MAIN: r"^(?:entry|post|article|story) ?(?:content|body|text)$|^main ?content$",
     Region.NAVIGATION: r"\bnav(?:i|bar|igation)?\b|menu\b|crumb",
@@ -111,18 +112,7 @@ def regions_of(element: Element, page: Page) -> Regions:
 
     Regions nest: comments in `<main>` are in both. The set is empty where the markup says nothing.
     """
-    known = page.shared(_known_regions)
-    unknown = []
-    node: Element | None = element
-    while node is not None and node not in known:
-        unknown.append(node)
-        node = node.getparent()
-    regions = _NONE if node is None else known[node]
-    for node in reversed(unknown):
-        if own := own_regions(node):
-            regions = _nested(own, regions)
-        known[node] = regions
-    return regions
+    return inherited(element, page.cache("regions"), _NONE, _nested)
 
 
 def is_peripheral(element: Element, page: Page) -> bool:
@@ -149,11 +139,14 @@ def region_by_heading(element: Element) -> Region | None:
     return Region[found.lastgroup] if found and found.lastgroup else None
 
 
-def _known_regions(page: Page) -> dict[Element, Regions]:
-    return {}
+def class_words(name: str) -> str:
+    """`related posts` for a class or id such as `relatedPosts` or `related-posts`."""
+    return " ".join(_WORD.findall(name)).lower()
 
 
-def _nested(inner: Regions, outer: Regions) -> Regions:
+def _nested(outer: Regions, element: Element) -> Regions:
+    if not (inner := own_regions(element)):
+        return outer
     if Region.MAIN in inner:
         # What wraps the main content is no sidebar, even if its class is "sidebar-right".
         return (inner | outer) - _LAYOUT
@@ -181,7 +174,7 @@ def _declared(
 
 @lru_cache(maxsize=16384)
 def _named(name: str) -> Regions:
-    words = " ".join(_WORD.findall(name)).lower()
+    words = class_words(name)
     regions = frozenset([region for region, pattern in _NAME_PATTERNS if pattern.search(words)])
     if not regions or "[" in name or _TOPIC_STATE_OR_STYLE.search(words):
         return _NONE

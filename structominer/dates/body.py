@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from structominer.dates import lines
 from structominer.dates.evidence import DateCandidate
 from structominer.dates.layout import BREAKS, CLOSE, HEADINGS, ArticleLayout
-from structominer.dates.metadata import Metadata, letters
+from structominer.dates.metadata import Metadata, title_key
 from structominer.dates.wording import LineDates, roles_around
 from structominer.page import Page
 from structominer.pruning import Plan
@@ -43,7 +43,7 @@ class DatedBody:
         body = root.find("body") if root.tag == "html" and not page.is_xml else root
         self._layout = ArticleLayout(root.makeelement("body") if body is None else body, metadata)
         self._reader = metadata.reader
-        self._titles = metadata.title_letters
+        self._titles = metadata.title_keys
         self._is_extensive = is_extensive
         self._near = self._layout.within(_LIST_REACH)
         self._distances: dict[Element, int] = {}
@@ -97,8 +97,8 @@ class DatedBody:
         is_prose = len(text.strip()) > _LONGEST_LIST_ITEM or (holder.tag == "p" and not classes)
         if parent is None or is_prose:
             return object()
-        rise, is_stamp = self._layout.rise(holder), text in holder.values()
-        return rise, is_stamp, holder.tag, classes, parent.tag, parent.get("class", "")[:4]
+        level, is_stamp = self._layout.level(holder), text in holder.values()
+        return level, is_stamp, holder.tag, classes, parent.tag, parent.get("class", "")[:4]
 
     def _read(self, block: Element) -> Iterator[DateCandidate]:
         positions = self._layout.positions
@@ -132,7 +132,7 @@ class DatedBody:
     def _follows_title(self, block: Element, own: list[lines.TextLine], index: int) -> bool:
         """Whether the line before is a headline that is not marked up as a heading."""
         previous = next(lines.lines_before(block, own, index), None)
-        text = letters(previous.text) if previous else ""
+        text = title_key(previous.text) if previous else ""
         return any(title.startswith(text) and 3 * len(text) > len(title) for title in self._titles)
 
 

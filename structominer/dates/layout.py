@@ -8,6 +8,8 @@ from collections import Counter, deque
 from functools import lru_cache
 from itertools import count, islice, takewhile
 
+from structominer.analysis.ancestors import inherited
+from structominer.analysis.headings import is_site_heading
 from structominer.analysis.regions import SECTION_HEADINGS, Region, own_regions, region_by_heading
 from structominer.analysis.visibility import hides_itself, is_rendered, is_struck
 from structominer.dates.evidence import (
@@ -19,7 +21,7 @@ from structominer.dates.evidence import (
     NEXT_TO_HEADLINE,
     OWN_PART,
 )
-from structominer.dates.metadata import Metadata, letters
+from structominer.dates.metadata import Metadata, title_key
 from structominer.values.text import Element
 
 HEADINGS = {"h1": 12, "h2": 0, "h3": -2, "h4": -4}
@@ -30,8 +32,6 @@ CLOSE = 2
 
 _LONGEST_LEAD = 4
 _PLAUSIBLE_HEADLINE, _SURE_HEADLINE = 10, 30
-_SITE_NAME = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand", re.IGNORECASE)
-_HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
 _FRONT_PAGE_CLASSES = frozenset(
     {"home", "homepage", "front", "frontpage", "path-frontpage", "startseite"}
 )
@@ -91,10 +91,10 @@ class ArticleLayout:
         self._navigation = max((at for at in menus if at < self._start), default=0)
 
         self._lineage = [start, *takewhile(positions.__contains__, start.iterancestors())]
-        self._rises = dict(zip(self._lineage, count()))
+        self._levels = dict(zip(self._lineage, count()))
         self._parts: dict[Element, frozenset[str]] = dict.fromkeys(self._lineage, frozenset())
         articles = (node for node in self._lineage if node.tag in ("article", "main"))
-        self._article_rise = self._rises[next(articles, start)]
+        self._article_level = self._levels[next(articles, start)]
 
     def distance(self, position: int) -> int:
         """The paragraphs and headings between a position and the headline."""
@@ -106,32 +106,27 @@ class ArticleLayout:
         end = self._breaks[last] if last < len(self._breaks) else len(self.nodes)
         return slice(self._breaks[first] if first >= 0 else 0, end)
 
-    def rise(self, element: Element) -> int:
+    def level(self, element: Element) -> int:
         """The steps from the headline up to the first ancestor that it shares with the element."""
-        way_up = []
-        while element not in self._rises:
-            way_up.append(element)
-            element = next(element.iterancestors())
-        self._rises.update(dict.fromkeys(way_up, self._rises[element]))
-        return self._rises[element]
+        return inherited(element, self._levels, 0)
 
     def features(
         self, holder: Element, block: Element, position: int, is_listed: bool
     ) -> list[str]:
         """What its place says of a date that is in `holder`, on a line of `block`."""
-        rise = self.rise(holder)
-        if self.headline is not None and not rise:
+        level = self.level(holder)
+        if self.headline is not None and not level:
             return ["in the headline"]
         is_below = position >= self._start
         distance = self.distance(position)
         if is_below and distance and block.tag in BREAKS:
             distance -= 1  # The paragraph that a date stands in is not between it and the headline.
 
-        parts = {*self._parts_around(holder, rise), *[IN_LIST] * is_listed}
+        parts = {*self._parts_around(holder, level), *[IN_LIST] * is_listed}
         if position < self._navigation:
             parts.add(_IN_HEADER)
-        levels_below_body = len(self._lineage) - 1 - rise
-        if is_below or levels_below_body > 2 or (rise <= 1 and levels_below_body):
+        levels_below_body = len(self._lineage) - 1 - level
+        if is_below or levels_below_body > 2 or (level <= 1 and levels_below_body):
             parts.discard(_IN_HEADER)  # Only the site's own header counts, and not a post's.
         if _OWN_LINK in parts and _IN_COMMENTS not in parts:
             parts = {_OWN_LINK}
@@ -142,11 +137,11 @@ class ArticleLayout:
         features = [*sorted(parts), f"{reach} {side} the headline"]
         if not is_elsewhere:
             features.append(OWN_PART)
-        if 0 < self._article_rise < rise:
+        if 0 < self._article_level < level:
             features.append("outside the article")
         elif is_elsewhere and not distance and parts.isdisjoint((_IN_HEADER, _INERT)):
             features.append(NEXT_TO_HEADLINE)
-        elif rise <= 2 and not is_elsewhere:
+        elif level <= 2 and not is_elsewhere:
             features.append("in the headline's block")
         if self.headline is not None and self._start <= position <= self._story_start:
             features.append(BEFORE_STORY)
@@ -156,25 +151,20 @@ class ArticleLayout:
             features.append(INDEX_ENTRY)
         return features
 
-    def _parts_around(self, element: Element, rise: int) -> frozenset[str]:
-        """What the element and its ancestors are, up to the first that holds the headline too."""
-        way_up = []
-        while element not in self._parts:
-            way_up.append(element)
-            element = next(element.iterancestors())
-        parts = self._parts[element]
-        for node in reversed(way_up):
-            parts = self._parts[node] = parts.union(self._own_parts(node, rise))
-        return parts
+    def _parts_around(self, element: Element, level: int) -> frozenset[str]:
+        """The features of the element and its ancestors, below the first to hold the headline."""
 
-    def _own_parts(self, element: Element, rise: int) -> set[str]:
+        def with_own(outer: frozenset[str], node: Element) -> frozenset[str]:
+            return outer.union(self._own_parts(node, level))
+
+        return inherited(element, self._parts, frozenset(), with_own)
+
+    def _own_parts(self, element: Element, level: int) -> set[str]:
         tag = str(element.tag)
         parts = {_REGIONS[region] for region in own_regions(element) if tag != "main"}
         if element in self._around_story:
-            return parts & {
-                _IN_COMMENTS,
-                IN_STORY,
-            }  # The story is in no sidebar, whatever its class.
+            # The story is in no sidebar, whatever its class.
+            return parts & {_IN_COMMENTS, IN_STORY}
         parts.update(_dated_parts(tag, element.get("class"), element.get("itemtype")))
         if tag == "article" and next(element.iter(*HEADINGS), None) is not None:
             parts.add("in another article")
@@ -191,7 +181,7 @@ class ArticleLayout:
                 parts.add(_IN_CALENDAR)
             elif _is_linked_title(heading):
                 parts.add("under a link to another page")
-        if rise <= self._article_rise and self._lineage[rise].tag != "main":
+        if level <= self._article_level and self._lineage[level].tag != "main":
             return parts - _FRAME  # An article's own footer or box of facts.
         return parts
 
@@ -223,16 +213,16 @@ def _is_linked_title(heading: Element) -> bool:
 
 def _find_headline(body: Element, metadata: Metadata) -> Element | None:
     """The heading that best fits the page's title, if any is plausible."""
-    title, site = "\n".join(metadata.title_letters), letters(metadata.site_name)
-    sure = max(_SURE_HEADLINE, min(map(len, metadata.title_letters), default=0) // 2)
+    title, site = "\n".join(metadata.title_keys), title_key(metadata.site_name)
+    sure = max(_SURE_HEADLINE, min(map(len, metadata.title_keys), default=0) // 2)
     best, best_score = None, _PLAUSIBLE_HEADLINE - 1
-    for level, bonus in HEADINGS.items():
-        for heading in body.iter(level):
-            text = letters(_start_of(heading))
+    for tag, bonus in HEADINGS.items():
+        for heading in body.iter(tag):
+            text = title_key(_start_of(heading))
             if not text or text in site:
                 continue
             score = bonus + (len(text) if text[:30] in title or text[-30:] in title else 0)
-            if score > best_score and not _names_the_site(heading):
+            if score > best_score and not is_site_heading(heading):
                 best, best_score = heading, score
                 if score >= sure:
                     return best
@@ -241,15 +231,6 @@ def _find_headline(body: Element, metadata: Metadata) -> Element | None:
 
 def _start_of(heading: Element) -> str:
     return "".join(islice(heading.itertext(), 30)) if len(heading) else heading.text or ""
-
-
-def _names_the_site(heading: Element) -> bool:
-    return any(
-        _SITE_NAME.search(f"{node.get('class')} {node.get('id')}")
-        or _HOME.fullmatch(node.get("href", ""))
-        for node in (heading, heading.getparent(), heading.find("a"))
-        if node is not None
-    )
 
 
 def _heading_of(story: Element, body: Element) -> Element:

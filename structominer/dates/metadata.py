@@ -10,6 +10,7 @@ from html import unescape
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from structominer.analysis.headings import letters
 from structominer.dates.evidence import (
     CREATION,
     GENERIC_TAG,
@@ -60,7 +61,6 @@ _FRONT_PAGE = re.compile(r"(?:(?:https?:)?//[^/?]+)?(?:/[a-z]{2})?/?(?:index\.\w
 _DOMAINS_OF_NO_COUNTRY = ("ai", "cc", "co", "fm", "gg", "io", "me", "sh", "to", "tv", "ws")
 _PARTS_OF_SUMMARY = re.compile(r" [-|:·•] |[()]")
 _PLACE = re.compile(r"(?:.{1,28}, )?")
-_NOT_WORD = re.compile(r"\W+")
 
 
 def _plan(planner: Planner) -> None:
@@ -130,8 +130,8 @@ class Metadata:
         )
 
     @cached_property
-    def title_letters(self) -> list[str]:
-        return list(map(letters, self.titles))
+    def title_keys(self) -> list[str]:
+        return list(map(title_key, self.titles))
 
     def _stated_locale(self) -> str | None:
         """Bare English takes the territory of a country's domain."""
@@ -194,8 +194,8 @@ class Metadata:
         headlines = {str(node["headline"]) for node in nodes if node.get("headline")}
         if len(headlines) < 2:
             return set()
-        title = "\n".join(self.title_letters)
-        others = {text for text in headlines if letters(unescape(text))[:30] not in title}
+        title = "\n".join(self.title_keys)
+        others = {text for text in headlines if title_key(unescape(text))[:30] not in title}
         return set() if others == headlines else others
 
     def _note(self, meta: Element) -> None:
@@ -217,9 +217,9 @@ class Metadata:
         return found[1].lower() if found else ""
 
 
-def letters(text: str) -> str:
-    """The start of a title, without the case and punctuation in which its copies differ."""
-    return _NOT_WORD.sub("", text.strip()[:300]).lower()
+def title_key(text: str) -> str:
+    """The `letters` of the start of a title."""
+    return letters(text.strip()[:300])
 
 
 def _kind_of_tag(attribute: str, key: str, label: DateLabel) -> str:

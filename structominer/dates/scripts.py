@@ -29,7 +29,7 @@ _VALUE = (
     r"|(1\d{9,12}|20\d{6}|20\d\d-\d\d-\d\d(?:[T ][\d:]{5,8}(?:Z|[+-][\d:]{4,5})?)?)\b)"
 )
 # One search for each literal is many times faster than one search for any of them.
-_KEY_ENDS = [re.compile(f"({letters}{_VALUE}") for letters in ("ate", "atum", "ubli", "osted")]
+_KEY_ENDS = [re.compile(f"({ending}{_VALUE}") for ending in ("ate", "atum", "ubli", "osted")]
 _KEY_START = re.compile(r"\b\w{0,30}$")
 _STANDARD_KEY = re.compile(r"datepublished|first_?publi")
 _PLAIN_KEY = re.compile(

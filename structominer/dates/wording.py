@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import accumulate, islice
 
+from structominer.analysis.regions import class_words
 from structominer.dates.evidence import (
     AFTER_CLAUSE,
     FOR_DATES,
@@ -75,7 +76,6 @@ _ROLES = {
         r"|countdown|\btoday|\bclock\b|\bheute\b|shipping|delivery",
     }.items()
 }
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Classes that name a post's topics, a state or an icon say nothing of its role.
 _NO_ROLE = re.compile(r"(?<!\S)(?:(?:category|tag|status|has|no|fa)-|\S*icon)\S*")
 
@@ -314,5 +314,5 @@ def _own_roles(element: Element) -> frozenset[str]:
 
 @lru_cache(maxsize=8192)
 def _roles(tag: str, classes: str, name: str) -> frozenset[str]:
-    words = " ".join(_WORD.findall(_NO_ROLE.sub("", f"{tag} {classes} {name}"))).lower()
+    words = class_words(_NO_ROLE.sub("", f"{tag} {classes} {name}"))
     return frozenset([role for role, pattern in _ROLES.items() if pattern.search(words)])

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
 from typing import Any
 
 from lxml import etree
 
+from structominer.analysis.ancestors import inherited
 from structominer.embedded.items import Item, PropertyValue, value_text
 from structominer.embedded.vocabulary import (
     SCHEMA_ORG,
@@ -172,21 +172,15 @@ def _names_in(attribute: str) -> tuple[str, ...]:
 
 def _context_at(element: Element, known: dict[Element, TermContext]) -> TermContext:
     """The `vocab` and `prefix` definitions in force at an element."""
-    context, unknown = SCHEMA_ORG, []
-    for node in chain((element,), element.iterancestors()):
-        if node in known:
-            context = known[node]
-            break
-        unknown.append(node)
-    for node in reversed(unknown):
-        words = node.get("prefix", "").split()
-        terms = {
-            prefix.rstrip(":"): iri for prefix, iri in zip(words[::2], words[1::2], strict=False)
-        }
-        if (vocabulary := node.get("vocab")) is not None:
-            terms["@vocab"] = vocabulary
-        known[node] = context = context.extended(terms) if terms else context
-    return context
+    return inherited(element, known, SCHEMA_ORG, _with_own_definitions)
+
+
+def _with_own_definitions(context: TermContext, element: Element) -> TermContext:
+    words = element.get("prefix", "").split()
+    terms = {prefix.rstrip(":"): iri for prefix, iri in zip(words[::2], words[1::2], strict=False)}
+    if (vocabulary := element.get("vocab")) is not None:
+        terms["@vocab"] = vocabulary
+    return context.extended(terms) if terms else context
 
 
 def _rdfa_owner(

@@ -17,13 +17,13 @@ from structominer.embedded.items import Item, PropertyValue, value_text
 from structominer.embedded.subject import PageSubject
 from structominer.embedded.vocabulary import short_name
 from structominer.errors import ConversionError
-from structominer.page import Page
 from structominer.values.numbers import parse_decimal
 from structominer.values.text import Element
 from structominer.values.urls import resolve_url
 
 OFFER_TERMS = frozenset({"price", "pricecurrency", "availability"})
 
+_CHOSEN_OFFERS = "chosen offers"
 _FORMER_PRICES = ("listprice", "strikethroughprice", "msrp", "srp", "regularprice")
 _SOLD_OUT, _UNSTATED, _LATER, _NOW = range(4)
 _AVAILABILITY = {
@@ -123,7 +123,7 @@ def all_offers(item: Item) -> list[Offer]:
 
 def chosen_offer(item: Item) -> Offer | None:
     """The offer that the page is about. Where it has rivals, values that differ are errors."""
-    known = item.page.shared(_chosen_offers)
+    known: dict[Item, Offer | None] = item.page.cache(_CHOSEN_OFFERS)
     if item not in known:
         known[item] = _choose([*_offers_of(item), *_variant_offers(item)], item)
     return known[item]
@@ -134,7 +134,7 @@ def chosen_variant(products: Sequence[Item]) -> Item:
     offer = _choose([offer for product in products for offer in _offers_of(product)], None)
     if offer is None:
         return products[0]
-    offer.page.shared(_chosen_offers)[offer.product] = offer
+    offer.page.cache(_CHOSEN_OFFERS)[offer.product] = offer
     return offer.product
 
 
@@ -147,10 +147,6 @@ def with_one_offer(descriptions: Sequence[Item]) -> Sequence[Item]:
     return [
         item for wanted in dict.fromkeys((first, "")) for item, price in pairs if price == wanted
     ]
-
-
-def _chosen_offers(page: Page) -> dict[Item, Offer | None]:
-    return {}
 
 
 def _choose(offers: list[Offer], product: Item | None) -> Offer | None:

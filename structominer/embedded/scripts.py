@@ -126,7 +126,7 @@ def page_as_json(page: Page) -> str | None:
 
 def blocks_in(text: str, page: Page, holder: Element | None = None) -> list[JsonBlock]:
     """The data in a text, which may be that of the element `holder`."""
-    known = page.shared(_known_texts)
+    known: dict[str, list[JsonBlock]] = page.cache("JSON blocks")
     if text not in known:
         blocks = read_script(text)
         if len(blocks) == 1 and is_indexed_payload(blocks[0].value, holder):
@@ -136,7 +136,3 @@ def blocks_in(text: str, page: Page, holder: Element | None = None) -> list[Json
                 blocks = [JsonBlock(None, "window.__NUXT__", error.reason)]
         known[text] = blocks
     return known[text]
-
-
-def _known_texts(page: Page) -> dict[str, list[JsonBlock]]:
-    return {}

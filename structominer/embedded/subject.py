@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from structominer.analysis.headings import letters
 from structominer.analysis.regions import Region, regions_of
 from structominer.analysis.visibility import visible_text
 from structominer.embedded.items import Item
@@ -29,7 +30,6 @@ _LIST_ENTRIES = ("ListItem", "Review", "Comment", "SiteNavigationElement")
 _SUBJECTS = ("Product", "CreativeWork", "Event", "JobPosting", "Place", "Service")
 _PARTS = ("Review", "Comment", "ImageObject", "HowToStep", "HowToSection", "WebPageElement")
 _TITLE_PARTS = re.compile(r"\s[-–—·•»:]\s|\|")
-_NOT_A_WORD = re.compile(r"\W+")
 _ORIGIN = re.compile(r"(?:https?:)?//[^/?#]*")
 _BOX_LEVELS = 3
 _HEADING_BOXES = Plan.for_xpaths(*("//h1" + "/.." * n for n in range(_BOX_LEVELS + 1)))
@@ -60,7 +60,7 @@ class PageSubject:
         self._names: dict[Item, str] = {}
 
     def rank(self, item: Item) -> SubjectRank:
-        parents = lineage(item)
+        parents = _with_parents(item)
         is_listed = _is_related(item, parents)
         # An offer or a rating is the page's if what it belongs to is.
         owner = next(filter(can_be_subject, parents), item)
@@ -79,7 +79,7 @@ class PageSubject:
 
     def _name(self, item: Item) -> str:
         if item not in self._names:
-            self._names[item] = _words(name_of(item))
+            self._names[item] = letters(name_of(item))
         return self._names[item]
 
     def _own_evidence(self, item: Item) -> int:
@@ -96,7 +96,7 @@ class PageSubject:
 
     def is_named_in(self, text: str) -> bool:
         """Whether a text holds one of the page's main headings."""
-        words = _words(text)
+        words = letters(text)
         return any(heading in words for heading in self._headings_and_titles[0])
 
     @cached_property
@@ -129,7 +129,7 @@ class PageSubject:
         root = self._page.root
         heading = next(filter(None, map(visible_text, root.iter("h1"))), "")
         texts = (heading, root.findtext(".//title") or "", *self._meta("og:title")[:1])
-        return " ".join(map(_words, texts))
+        return " ".join(map(letters, texts))
 
     @cached_property
     def _headings_and_titles(self) -> tuple[set[str], set[str]]:
@@ -138,10 +138,10 @@ class PageSubject:
         titles = [*(title.text or "" for title in root.iter("title")), *self._meta("og:title")]
         titles += [part for title in titles for part in _TITLE_PARTS.split(title)]
         headings = map(visible_text, root.iter("h1"))
-        return set(map(_words, headings)) - {""}, set(map(_words, titles)) - {""}
+        return set(map(letters, headings)) - {""}, set(map(letters, titles)) - {""}
 
 
-def lineage(item: Item) -> list[Item]:
+def _with_parents(item: Item) -> list[Item]:
     """The item and those that it is nested in."""
     items = {item: None}
     while item.parent is not None and item.parent not in items:  # References may form a cycle.
@@ -156,7 +156,7 @@ def can_be_subject(item: Item) -> bool:
 
 def is_accessory(item: Item) -> bool:
     """Whether the item is written as one that only accompanies the page's subject."""
-    return _is_related(item, lineage(item)) or _in_related_box(item)
+    return _is_related(item, _with_parents(item)) or _in_related_box(item)
 
 
 def _is_related(item: Item, parents: list[Item]) -> bool:
@@ -188,9 +188,9 @@ def agreement(first: Item, others: list[Item]) -> dict[Item, bool | None]:
 
 
 _IDENTIFIERS: tuple[Callable[[Item], str], ...] = (
-    lambda item: _words(name_of(item)),
-    lambda item: _words(item.text("sku")),
-    lambda item: _words(item.text("startdate")),
+    lambda item: letters(name_of(item)),
+    lambda item: letters(item.text("sku")),
+    lambda item: letters(item.text("startdate")),
     lambda item: _address(item.text("url")),
 )
 
@@ -202,10 +202,6 @@ def _in_related_box(item: Item) -> bool:
     # A wrapper of the whole content may be named for the sidebar that it also holds.
     heading = next(item.page.root.iter("h1"), None) if regions else None
     return bool(regions if heading is None else regions - regions_of(heading, item.page))
-
-
-def _words(text: str) -> str:
-    return _NOT_A_WORD.sub("", text).casefold()
 
 
 def _address(url: str) -> str:

@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from structominer.errors import FieldError, SchemaError, StructominerError
-from structominer.export.shapes import UNKNOWN, Record, Shape, basic, infer_shape, shape_of_document
 from structominer.fields.definition import unknown_name
 from structominer.fields.description import Declared, describe
+
+# Shapes are imported where they are used, so that plain JSON output starts sooner.
+if TYPE_CHECKING:
+    from structominer.export.shapes import Shape
 
 SOURCE, ERRORS = "_source", "_errors"
 Row = dict[str, Any]
@@ -52,6 +55,8 @@ class RowLayout:
             self._taken = {SOURCE, ERRORS, *describe(document).fields} - {rows}
 
     def _item_shape(self, name: str) -> Shape:
+        from structominer.export.shapes import UNKNOWN
+
         shape = self._fields.parts[name]
         if shape.kind is not list and not shape.is_guess:
             raise SchemaError(f"rows come from a list, and the field {name!r} is not one")
@@ -60,10 +65,14 @@ class RowLayout:
 
     @cached_property
     def _fields(self) -> Shape:
+        from structominer.export.shapes import shape_of_document
+
         return shape_of_document(self._document)
 
     def shape(self, samples: list[Mapping[str, Any]]) -> Shape:
         """The record that each row is. Sample values decide types that fields do not state."""
+        from structominer.export.shapes import Record, Shape, infer_shape
+
         columns = {SOURCE: Shape(str)} if self._with_source else {}
         for name, part in self._fields.parts.items():
             values = [sample[name] for sample in samples]
@@ -88,6 +97,8 @@ class RowLayout:
     @cached_property
     def _spreads(self) -> bool:
         """Whether the items' keys are known well enough to be columns."""
+        from structominer.export.shapes import Record
+
         return self._item.kind is Record
 
     def rows(self, values: Row, source: str, errors: str | None = None) -> list[Row]:
@@ -107,6 +118,8 @@ class RowLayout:
         return [{**before, **cells, **after} for cells in self._cells(items or ())]
 
     def _cells(self, items: Sequence[Any]) -> Iterator[Mapping[str, Any]]:
+        from structominer.export.shapes import basic
+
         for item in items:
             record = item if self._spreads else None
             if self._spreads and type(item) is not dict:

@@ -8,10 +8,11 @@ from itertools import combinations
 from typing import Any
 
 from structominer.errors import FieldError, LearningError
+from structominer.fields.description import compile_field
 from structominer.learning.examples import Sample, Task, agrees, is_absent, kind_of, leaves
 from structominer.learning.proposals import for_value
 from structominer.learning.spellings import clues
-from structominer.learning.trials import Candidate, outcome, runnable
+from structominer.learning.trials import Candidate, outcome
 from structominer.sources.matches import element_of
 from structominer.values.text import collapse
 
@@ -65,7 +66,7 @@ def misfit(task: Task, search: Callable[[Task], list[Candidate]]) -> LearningErr
     alone = search(task._replace(samples=[first], unlabelled=())) if len(task.samples) > 1 else []
     for candidate in alone:
         for sample in task.samples:
-            if not agrees(found := outcome(runnable(candidate.field), sample), sample.value):
+            if not agrees(found := outcome(compile_field(candidate.field), sample), sample.value):
                 return LearningError(
                     f"{task.path}: the examples contradict each other, or their pages differ too "
                     f"much: {' or '.join(map(repr, candidate.sources))} gives "

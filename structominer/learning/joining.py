@@ -9,11 +9,12 @@ from typing import Any
 
 from structominer.engine import first_match
 from structominer.fields.base import Field
+from structominer.fields.description import compile_field
 from structominer.fields.lists import ListField
 from structominer.learning import costs, lists
 from structominer.learning.examples import Sample, Task, agrees, is_absent
 from structominer.learning.proposals import Proposal, for_value
-from structominer.learning.trials import Attempt, Candidate, matches_of, outcome, rank, runnable
+from structominer.learning.trials import Attempt, Candidate, matches_of, outcome, rank
 from structominer.sources.all_of import AllOf
 from structominer.sources.label import Label
 from structominer.sources.matches import element_of
@@ -39,7 +40,7 @@ def _chains(task: Task, propose: Propose, attempt: Attempt, most: int) -> Iterat
     seen = set()
     for first in task.shown[: _MOST_LAYOUTS * 2] if most else ():
         for proposal in _good(propose(task._replace(samples=[first]))):
-            reader = runnable(ListField(proposal.source()))
+            reader = compile_field(ListField(proposal.source()))
             reaches = tuple(bool(lists.read_items(reader, sample)) for sample in task.samples)
             reached = [s for s, hit in zip(task.samples, reaches, strict=True) if hit]
             rest = [s for s, hit in zip(task.samples, reaches, strict=True) if not hit]
@@ -66,7 +67,7 @@ def or_unlinked(
 ) -> Candidate:
     """For a link beside a label, adds the `Label`: sites link only the names that they know."""
     sample = task.shown[0]
-    match = first_match(runnable(best.field), sample.scope, sample.page)
+    match = first_match(compile_field(best.field), sample.scope, sample.page)
     if getattr(match, "tag", None) != "a" or not isinstance(best.sources[0], XPath):
         return best
     near = takewhile(lambda p: p.least_cost <= best.cost + costs.AROUND_LINK, proposals)
@@ -98,7 +99,7 @@ def _runs(task: Task, parts: list[Proposal], done: int, distinct: bool) -> Itera
     seen = set()
     for proposal in islice(usable, _MOST_TRIALS * 3 if len(parts) < _MOST_PARTS else 0):
         longer = [*parts, proposal]
-        reader = runnable(ListField(AllOf(*(p.source() for p in longer), distinct=distinct)))
+        reader = compile_field(ListField(AllOf(*(p.source() for p in longer), distinct=distinct)))
         counts = tuple(takewhile(lambda n: n >= 0, (_progress(reader, s) for s in task.samples)))
         if len(counts) < len(task.samples) or counts in seen:
             continue
@@ -119,7 +120,7 @@ def _picks_among_siblings(parts: Sequence[Proposal], sample: Sample) -> bool:
     rows: Counter[object] = Counter()
     for part in parts:
         if part.make is not Label or part.cost >= costs.PLAIN_WORDS:
-            elements = map(element_of, matches_of(runnable(ListField(part.source())), sample))
+            elements = map(element_of, matches_of(compile_field(ListField(part.source())), sample))
             rows.update({_row_of(element) for element in elements if element is not None})
     return any(count > 1 for count in rows.values())
 

@@ -22,7 +22,7 @@ from structominer.learning.examples import (
 )
 from structominer.learning.proposals import Proposal, in_order
 from structominer.learning.records import RecordLearner
-from structominer.learning.trials import Attempt, Candidate, rank
+from structominer.learning.trials import Attempt, Candidate, lowest_cost, rank
 from structominer.page import PageInput
 
 _MOST_SUGGESTING = 4
@@ -115,7 +115,7 @@ def _search_single(task: Task, limit: int, kind: type) -> list[Candidate]:
         found += _across_examples(task, limit, tried, propose, attempt)
     if not found and kind is bool:
         found = rank(task, singles.propose_boolean(task), singles.attempt_boolean, limit)
-    return _cheapest(found, limit)
+    return lowest_cost(found, limit)
 
 
 def _search_list(task: Task, limit: int, kind: type) -> list[Candidate]:
@@ -133,7 +133,7 @@ def _search_list(task: Task, limit: int, kind: type) -> list[Candidate]:
     found = found or _across_examples(task, limit, proposals, propose, attempt)
     if not found and kind is str and not task.is_open:
         found = list(lists.split_candidates(task, limit)) or joining.concatenation(task, attempt)
-    return _cheapest(found, limit)
+    return lowest_cost(found, limit)
 
 
 def _across_examples(
@@ -158,7 +158,3 @@ def _search_records(task: Task, limit: int, *, many: bool) -> list[Candidate]:
 
 def _is_good(found: list[Candidate]) -> bool:
     return bool(found) and found[0].cost <= costs.GOOD
-
-
-def _cheapest(found: list[Candidate], limit: int) -> list[Candidate]:
-    return sorted(found, key=lambda candidate: candidate.cost)[:limit]

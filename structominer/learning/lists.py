@@ -12,7 +12,7 @@ from typing import Any
 from structominer.engine import read_text
 from structominer.errors import ConversionError
 from structominer.fields.base import Field
-from structominer.fields.description import children_of, describe, evolve
+from structominer.fields.description import children_of, compile_field, describe, evolve
 from structominer.fields.lists import ListField, StructuredListField
 from structominer.fields.scalars import TextField
 from structominer.learning import costs, singles
@@ -23,7 +23,7 @@ from structominer.learning.places import setting_cost
 from structominer.learning.proposals import Proposal, for_value, in_order
 from structominer.learning.similar import rows_like
 from structominer.learning.spellings import converts, field_types, may_hold, spans_of
-from structominer.learning.trials import Candidate, cheapest, check, matches_of, rank, runnable
+from structominer.learning.trials import Candidate, cheapest, check, matches_of, rank
 from structominer.sources.base import Source
 from structominer.sources.matches import Match
 from structominer.sources.without_headings import WithoutHeadings
@@ -50,7 +50,7 @@ def propose(task: Task, kind: type) -> list[Proposal]:
 def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | None:
     values = [item for sample in task.shown for item in sample.value]
     for field_type in field_types(kind, values):
-        reader = runnable(ListField(sources, item=field_type()))
+        reader = compile_field(ListField(sources, item=field_type()))
         texts: list[str] = []
         coverage = 0.0
         for sample in task.shown:
@@ -84,7 +84,7 @@ def _given_texts(texts: Sequence[str], values: Sequence[Any], kind: type) -> lis
 
 
 def read_items(reader: Field[Any], sample: Sample) -> list[tuple[Match, str]]:
-    """The matches of a runnable list that are not blank, with their texts."""
+    """The matches of a compiled list that are not blank, with their texts."""
     read = partial(read_text, children_of(reader)["item"])
     try:
         return [(m, text) for m in matches_of(reader, sample) if (text := read(m, sample.page))]
@@ -98,19 +98,14 @@ def propose_narrower(task: Task, proposals: Sequence[Proposal], kind: type) -> l
     reader_type = field_types(kind, sample.value)[-1]
 
     def narrow(proposal: Proposal) -> list[Proposal]:
-        reader = runnable(ListField(proposal.source(), item=reader_type()))
-        wanted: list[Match] = []
-        unwanted: list[Match] = []
+        reader = compile_field(ListField(proposal.source(), item=reader_type()))
         items = read_items(reader, sample)
+        matches, texts = [match for match, _ in items], [text for _, text in items]
         if sample.is_open:
-            return list(narrowed(proposal, *rows_like(sample).split([match for match, _ in items])))
-        for match, text in items:
-            fits = spans_of if proposal.needs_hole else converts
-            is_item = any(fits(text, item, kind) for item in sample.value[len(wanted) :][:1])
-            (wanted if is_item else unwanted).append(match)
-        return (
-            list(narrowed(proposal, wanted, unwanted)) if len(wanted) == len(sample.value) else []
-        )
+            return list(narrowed(proposal, matches, rows_like(sample).first_in_each(matches)))
+        fits = spans_of if proposal.needs_hole else converts
+        wanted = align(texts, sample.value, lambda text, item: bool(fits(text, item, kind)))
+        return list(narrowed(proposal, matches, wanted)) if len(wanted) == len(sample.value) else []
 
     found = filter(None, map(narrow, proposals[: _MOST_TO_NARROW * 4]))
     return in_order(proposal for group in islice(found, _MOST_TO_NARROW) for proposal in group)

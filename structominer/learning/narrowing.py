@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from lxml import etree
 
@@ -22,11 +22,12 @@ Trait = tuple[float, str | None, str]
 
 
 def narrowed(
-    proposal: Proposal, wanted: Sequence[Match], unwanted: Sequence[Match]
+    proposal: Proposal, matches: Sequence[Match], wanted: Iterable[int]
 ) -> Iterator[Proposal]:
-    """The proposal with more tests, which the wanted matches pass and no others do."""
-    kept = [_traits(match) for match in wanted if isinstance(match, etree._Element)]
-    dropped = [_traits(match) for match in unwanted if isinstance(match, etree._Element)]
+    """The proposal with more tests, which only the matches at the `wanted` indexes pass."""
+    found = {at: _traits(m) for at, m in enumerate(matches) if isinstance(m, etree._Element)}
+    kept = [found.pop(at) for at in wanted if at in found]
+    dropped = list(found.values())
     if not (proposal.xpath and kept and dropped):
         return
     shared, seen = set.intersection(*kept), set.union(*kept)

@@ -60,14 +60,11 @@ def find_places(sample: Sample, value: Any, kind: type) -> list[ValuePlace]:
     if scope is None:
         return []
     roots = (scope, *sample.siblings)
-    known, key = sample.page.shared(_known_places), (roots, kind, repr(value))
+    known: dict[object, list[ValuePlace]] = sample.page.cache("value places")
+    key = roots, kind, repr(value)
     if key not in known:
         known[key] = _search(sample, roots, value, kind)
     return known[key]
-
-
-def _known_places(page: Page) -> dict[object, list[ValuePlace]]:
-    return {}
 
 
 def _search(sample: Sample, roots: tuple[Element, ...], value: Any, kind: type) -> list[ValuePlace]:

@@ -95,11 +95,20 @@ def for_value(
     whole = [place for place in places if place.before is None]
     parts = [place for place in places if place.before is not None]
     places = whole + (parts[:_MOST_PARTS] if whole else parts)
-    groups = (group for place in places for group in for_place(router, place))
+    groups = (group for place in places for group in _for_place(router, place))
     return _cheapest_first([(-inf, in_data), *groups])
 
 
-def for_place(router: Router, place: ValuePlace) -> Iterator[Group]:
+def for_containers(
+    sample: Sample, name: str, containers: Iterable[ValuePlace], *, many: bool
+) -> list[Proposal]:
+    """In order, the selectors for elements that each hold a record."""
+    router = Router(sample, name, "", many=many)
+    groups = (group for place in containers for _, group in _for_place(router, place))
+    return in_order(proposal for group in groups for proposal in group if proposal.xpath)
+
+
+def _for_place(router: Router, place: ValuePlace) -> Iterator[Group]:
     is_part = place.before is not None
     element = place.element
     name = (element.get("property") or element.get("name", "")).strip()

@@ -12,7 +12,7 @@ from lxml import etree
 
 from structominer.errors import LearningError
 from structominer.fields.base import Field
-from structominer.fields.description import children_of, evolve
+from structominer.fields.description import children_of, compile_field, evolve
 from structominer.fields.lists import ListField, StructuredListField
 from structominer.fields.records import StructuredField
 from structominer.learning import costs
@@ -29,11 +29,11 @@ from structominer.learning.examples import (
 )
 from structominer.learning.narrowing import narrowed
 from structominer.learning.places import ValuePlace, find_places, setting_cost
-from structominer.learning.proposals import Proposal, for_place, in_order
+from structominer.learning.proposals import Proposal, for_containers, in_order
 from structominer.learning.routes import Router
 from structominer.learning.similar import rows_like
 from structominer.learning.spellings import may_hold
-from structominer.learning.trials import Candidate, check, matches_of, outcomes, rank, runnable
+from structominer.learning.trials import Candidate, check, lowest_cost, matches_of, outcomes, rank
 from structominer.sources.base import Source
 from structominer.sources.matches import Data, Match, element_of, is_blank, text_of
 from structominer.sources.schema_item import SchemaItem
@@ -64,22 +64,22 @@ class RecordLearner:
         self._sample = max(task.shown, key=lambda s: sum(1 for _ in leaves(s.value)))
 
     def candidates(self, limit: int) -> list[Candidate]:
-        holders = self._holders()
-        proposals = in_order([*self._propose(holders, many=self.many), *self._in_data()])
-        if self.task.is_open:
+        task, holders = self.task, self._holders()
+        in_markup = for_containers(self._sample, task.name, holders, many=self.many)
+        proposals = in_order([*in_markup, *self._in_data()])
+        if task.is_open:
             costed = self._with_coverage(proposals[:_MOST_TO_COVER])
-            found = rank(self.task, in_order(costed), self._attempt, limit, _PATIENCE)
+            found = rank(task, in_order(costed), self._attempt, limit, _PATIENCE)
         else:
-            found = rank(self.task, proposals, self._attempt, limit)
+            found = rank(task, proposals, self._attempt, limit)
         if self.many:
-            tables = [
-                ValuePlace(holder.element) for holder in holders if holder.element.tag == "table"
-            ]
-            found += rank(self.task, self._propose(tables, many=False), self._attempt_table, limit)
-            found = found or rank(self.task, self._narrower(proposals), self._attempt, limit)
+            tables = [ValuePlace(one.element) for one in holders if one.element.tag == "table"]
+            to_tables = for_containers(self._sample, task.name, tables, many=False)
+            found += rank(task, to_tables, self._attempt_table, limit)
+            found = found or rank(task, self._narrower(proposals), self._attempt, limit)
         else:
-            found += rank(self.task, [Proposal(costs.FROM_ROOT, XPath, (".",))], self._attempt, 1)
-        return sorted(found, key=lambda candidate: candidate.cost)[:limit]
+            found += rank(task, [Proposal(costs.FROM_ROOT, XPath, (".",))], self._attempt, 1)
+        return lowest_cost(found, limit)
 
     def _records(self, sample: Sample) -> Sequence[Any]:
         return () if is_absent(sample.value) else sample.value if self.many else [sample.value]
@@ -105,29 +105,24 @@ class RecordLearner:
         paths = holder_paths(self._sample, self.task.name, value, kind, self.many)
         return [Proposal(*path) for path in paths]
 
-    def _propose(self, holders: Sequence[ValuePlace], *, many: bool) -> list[Proposal]:
-        router = Router(self._sample, self.task.name, "", many=many)
-        groups = (group for holder in holders for _, group in for_place(router, holder))
-        return in_order(proposal for group in groups for proposal in group if proposal.xpath)
-
     def _narrower(self, proposals: Sequence[Proposal]) -> list[Proposal]:
         """Selectors that leave out what stands among the records, such as a header or an advert."""
         sample = self._sample
+
+        def shows(match: Match, record: Any) -> bool:
+            text = text_of(match, sample.page)
+            return all(may_hold(text, value) for value in leaves(record))
+
         narrower: list[Proposal] = []
         for proposal in islice((p for p in proposals if p.xpath), _MOST_TO_NARROW):
-            wanted: list[Match] = []
-            unwanted: list[Match] = []
-            for match in matches_of(runnable(ListField(proposal.source())), sample):
-                record = sample.value[len(wanted) : len(wanted) + 1]
-                text = text_of(match, sample.page)
-                is_record = record and all(may_hold(text, value) for value in leaves(record))
-                (wanted if is_record else unwanted).append(match)
+            matches = matches_of(compile_field(ListField(proposal.source())), sample)
+            wanted = align(matches, sample.value, shows)
             if len(wanted) == len(sample.value):
-                narrower += narrowed(proposal, wanted, unwanted)
+                narrower += narrowed(proposal, matches, wanted)
         return in_order(narrower)
 
     def _attempt(self, task: Task, sources: Sequence[Source]) -> Candidate | None:
-        reader = runnable(ListField(sources))
+        reader = compile_field(ListField(sources))
         if not (item := self._item(reader, is_table=False)):
             return None
         field: Field[Any]
@@ -144,7 +139,7 @@ class RecordLearner:
         return check(field, task, item.cost + setting)
 
     def _attempt_table(self, task: Task, sources: Sequence[Source]) -> Candidate | None:
-        reader = runnable(TableField(sources))
+        reader = compile_field(TableField(sources))
         item = self._item(reader, is_table=True)
         if not item or not isinstance(item.field, StructuredField):
             return None
@@ -158,7 +153,7 @@ class RecordLearner:
         for proposal in proposals:
             if proposal.cost > least + costs.STEP:
                 break
-            reader = runnable(ListField(proposal.source()))
+            reader = compile_field(ListField(proposal.source()))
             cost = proposal.cost + self._coverage_cost(reader)
             if self._holds_first_record(reader):
                 least = min(least, cost)
@@ -224,7 +219,7 @@ class RecordLearner:
 
 def _allowing(field: Field[Any], rows: Sequence[Sample]) -> Field[Any]:
     """The field, made optional if some of the rows that no example shows lack it."""
-    if not any(map(is_absent, outcomes(runnable(field), rows))):
+    if not any(map(is_absent, outcomes(compile_field(field), rows))):
         return field
     return (
         evolve(field, min_items=0) if isinstance(field, ListField) else evolve(field, optional=True)

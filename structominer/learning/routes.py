@@ -8,11 +8,12 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from structominer.analysis.headings import HEADING_TAGS
 from structominer.learning import costs
 from structominer.learning.examples import Sample
 from structominer.learning.names import name_similarity
 from structominer.learning.places import ValuePlace
-from structominer.learning.steps import HEADING_TAGS, Describer, ElementTest, unit_predicate
+from structominer.learning.steps import Describer, ElementTest, unit_predicate
 from structominer.sources.matches import element_of
 from structominer.values.text import Element
 from structominer.xpath.syntax import quote

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import Any
 
+from structominer.analysis.ancestors import inherited
 from structominer.analysis.regions import PERIPHERAL, Region, regions_of
 from structominer.learning import costs
-from structominer.learning.examples import OpenList, Sample, kind_of, leaves
+from structominer.learning.examples import Sample, kind_of, leaves
 from structominer.learning.places import ValuePlace, find_places
 from structominer.page import Page
 from structominer.sources.matches import Found, Match, element_of, is_visible
@@ -30,24 +31,17 @@ class RowSet:
 
     def __init__(self, elements: Sequence[Element]) -> None:
         self.elements = elements
-        self._row_of: dict[Element | None, Element | None] = {None: None}
-        self._row_of.update(zip(elements, elements, strict=True))
+        self._row_of: dict[Element, Element | None] = {row: row for row in elements}
 
     def row_of(self, element: Element | None) -> Element | None:
-        climbed = []
-        while element not in self._row_of:
-            assert element is not None
-            climbed.append(element)
-            element = element.getparent()
-        self._row_of.update(dict.fromkeys(climbed, self._row_of[element]))
-        return self._row_of[element]
+        return inherited(element, self._row_of, None)
 
-    def split(self, matches: Sequence[Match]) -> tuple[list[Match], list[Match]]:
-        """The first match in each row, and all the others."""
-        firsts = {self.row_of(element_of(m)): at for at, m in reversed(list(enumerate(matches)))}
-        wanted = {at for row, at in firsts.items() if row is not None}
-        others = [match for at, match in enumerate(matches) if at not in wanted]
-        return [matches[at] for at in sorted(wanted)], others
+    def first_in_each(self, matches: Sequence[Match]) -> list[int]:
+        """The index of the first match in each row."""
+        firsts: dict[Element | None, int] = {}
+        for at, match in enumerate(matches):
+            firsts.setdefault(self.row_of(element_of(match)), at)
+        return [at for row, at in firsts.items() if row is not None]
 
     def cost(self, matches: Sequence[Match]) -> float:
         """Nothing for one match in each row, and more for each row missed or match added."""
@@ -62,18 +56,13 @@ class RowSet:
 
 
 def rows_like(sample: Sample) -> RowSet:
-    """The rows of the list that an open example starts. There are none if only data has it."""
-    known, key = sample.page.shared(_known_rows), (id(sample.scope), id(sample.value))
+    """The rows of the list that an open example starts. Empty if it is only in embedded data."""
+    known: dict[object, tuple[Sample, RowSet]] = sample.page.cache("similar rows")
+    key = id(sample.scope), id(sample.value)
     if key not in known:
-        known[key] = (
-            sample,
-            RowSet(_find_rows(sample) if isinstance(sample.value, OpenList) else []),
-        )
+        # The sample is kept too, so that no other object gets those ids.
+        known[key] = sample, RowSet(_find_rows(sample) if sample.is_open else [])
     return known[key][1]
-
-
-def _known_rows(page: Page) -> dict[object, tuple[Sample, RowSet]]:
-    return {}
 
 
 def _find_rows(sample: Sample) -> list[Element]:

@@ -13,6 +13,7 @@ from typing import Any
 from structominer.engine.matching import pick
 from structominer.errors import ConversionError, SchemaError
 from structominer.fields.base import Field
+from structominer.fields.description import compile_field
 from structominer.fields.scalars import BoolField, TextField
 from structominer.learning import costs
 from structominer.learning.examples import Sample, Task
@@ -27,7 +28,6 @@ from structominer.learning.trials import (
     check,
     matching_cost,
     outcome,
-    runnable,
 )
 from structominer.sources.base import Source
 from structominer.sources.matches import element_of
@@ -70,7 +70,7 @@ def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | No
     values = [sample.value for sample in task.shown]
     optional: dict[str, Any] = {"optional": True} if len(values) < len(task.samples) else {}
     for field_type in field_types(kind, values):
-        reader = runnable(field_type(sources))
+        reader = compile_field(field_type(sources))
         if (texts := _texts(reader, task)) is None:
             continue
         option_sets = propose_options(task, texts, values, kind, field_type)
@@ -121,7 +121,7 @@ def _texts_like_name(sample: Sample, name: str) -> list[str]:
 
 
 def attempt_boolean(task: Task, sources: Sequence[Source]) -> Candidate | None:
-    reader = runnable(TextField(sources))
+    reader = compile_field(TextField(sources))
     said = [(sample.value, outcome(reader, sample)) for sample in task.samples]
     options: dict[str, Any] = {}
     for keyword, answer in (("true", True), ("false", False)):

@@ -14,7 +14,6 @@ from structominer.values.text import Element
 from structominer.xpath.syntax import quote
 
 is_identifier = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*").fullmatch
-HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _PLAIN_VALUE = re.compile(r"[\w #:./%-]{1,60}", re.ASCII)
 _ROLE = re.compile(
     r"itemprop|property|name|data-(?:test|qa|cy|e2e|aut|auto|automation|hook)(?:-?id)?"

@@ -42,12 +42,8 @@ Attempt = Callable[[Task, Sequence[Source]], Candidate | None]
 """Makes the best field that some sources allow. Its cost leaves out that of the sources."""
 
 
-def runnable(field: Field[Any]) -> Field[Any]:
-    return compile_field(field)
-
-
 def outcome(field: Field[Any], sample: Sample) -> Any:
-    """What a runnable field gives: a value, `None` if it finds nothing, or a `FieldError`."""
+    """What a compiled field gives: a value, `None` if it finds nothing, or a `FieldError`."""
     return next(outcomes(field, [sample]))
 
 
@@ -64,7 +60,7 @@ def outcomes(field: Field[Any], samples: Iterable[Sample]) -> Iterator[Any]:
 
 
 def matches_of(field: Field[Any], sample: Sample) -> Sequence[Match]:
-    """What a runnable list would make its items from."""
+    """What a compiled list would make its items from."""
     try:
         assert isinstance(field, Collection)
         return item_matches(field, sample.scope, sample.page)
@@ -74,7 +70,7 @@ def matches_of(field: Field[Any], sample: Sample) -> Sequence[Match]:
 
 def check(field: Field[Any], task: Task, cost: float) -> Candidate | None:
     """The field as a candidate, if it gives every example's value."""
-    compiled = runnable(field)
+    compiled = compile_field(field)
     is_respaced = False
     for sample in task.samples:
         found = outcome(compiled, sample)
@@ -152,3 +148,7 @@ def rank(
             best.append(candidate._replace(cost=candidate.cost + proposal.cost))
             best = sorted(best, key=lambda candidate: round(candidate.cost, 6))[:limit]
     return best
+
+
+def lowest_cost(candidates: Iterable[Candidate], limit: int) -> list[Candidate]:
+    return sorted(candidates, key=attrgetter("cost"))[:limit]

@@ -228,7 +228,7 @@ def _copy(page: Page) -> Page:
     else:
         format: Format = "xml" if page.is_xml else "html"
         copy = _from_markup(page.markup, None, page.url, "utf-8", format, len(page.markup))
-    copy.fetched, copy.context = page.fetched, page.context
+    copy.fetched, copy.context, copy.is_xhtml = page.fetched, page.context, page.is_xhtml
     return copy
 
 

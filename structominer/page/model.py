@@ -133,6 +133,14 @@ class Page:
             result = self._shared[compute] = compute(self)
         return result
 
+    def cache(self, name: str) -> dict[Any, Any]:
+        """A dict that lives as long as the page, and starts empty."""
+        try:
+            known: dict[Any, Any] = self._shared[name]
+        except KeyError:
+            known = self._shared[name] = {}
+        return known
+
     def base_url(self, element: Element | None = None) -> str | None:
         """The URL that relative links at the element are resolved against."""
         if not self.is_xml:

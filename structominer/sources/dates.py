@@ -51,7 +51,7 @@ class _PageDateSource(Source):
         return f"{reason}: give the field a selector, or pass optional=True"
 
     def _search(self, page: Page) -> DateSearch:
-        known = page.full.shared(_known_stages)
+        known: dict[DateQuery, Stages] = page.full.cache("date stages")
         if self._query not in known:
             known[self._query] = Stages(page, self._query)
         return DateSearch(known[self._query])
@@ -62,10 +62,6 @@ class _PageDateSource(Source):
     def __repr__(self) -> str:
         locale = self._query.locale
         return f"{type(self).__name__}({f'locale={locale!r}' if locale else ''})"
-
-
-def _known_stages(page: Page) -> dict[DateQuery, Stages]:
-    return {}
 
 
 class Published(_PageDateSource):

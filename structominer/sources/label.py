@@ -34,7 +34,6 @@ _WHOLE_RECORD = "self::*[not(self::html)]"
 _NOT_SEARCHED = frozenset(
     {*UNRENDERED_TAGS, *WITHOUT_PAIRS, etree.Comment, etree.ProcessingInstruction}
 )
-# The parser lets these through, but lxml refuses them in a text that is assigned.
 _WORD = re.compile(r"[^\W\d_]+")
 _GAP = re.compile(r"(?<![\s‐‑–-])[\s‐‑–-]++(?=.)")
 _GAP_IN_NUMBER = re.compile(r"(?<=\d)[\s‐‑–-]++(?=\d)")
@@ -86,7 +85,8 @@ class Label(Source):
 
     def _found(self, scope: Match, page: Page) -> list[tuple[Pair, list[Element]]]:
         """The surest pairs with their values. A copied value stays the same element each time."""
-        element, scopes = searchable(scope), page.shared(_scopes)
+        element = searchable(scope)
+        scopes: dict[Element, _Scope] = page.cache("label scopes")
         if (blocks := scopes.get(element)) is None:
             is_pruned = element is page.root and page.full is not page
             blocks = scopes[element] = _Scope(element, is_pruned)
@@ -172,10 +172,6 @@ def _as_element(content: list[str | Element], parent: Element, page: Page) -> El
         return content[0]
     append_copies(span := wrapper("span", parent, page), content, page)
     return span
-
-
-def _scopes(page: Page) -> dict[Element, _Scope]:
-    return {}
 
 
 class _PrunedAway(Exception):

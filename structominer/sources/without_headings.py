@@ -9,7 +9,8 @@ from typing import Self
 
 from lxml import etree
 
-from structominer.analysis.pairs.items import COLONS, HEADINGS
+from structominer.analysis.headings import HEADING_TAGS
+from structominer.analysis.pairs.items import COLONS
 from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
@@ -104,7 +105,7 @@ def _own_text(matches: Sequence[Match], at: int, texts: dict[int, str]) -> str:
 def _is_marked(match: Match, text: str, page: Page) -> bool:
     if isinstance(match, etree._Element) and _HEADING_CLASS.search(match.get("class") or ""):
         return True
-    return _is_all_within(HEADINGS, match, text, page)
+    return _is_all_within(HEADING_TAGS, match, text, page)
 
 
 def _is_all_within(tags: Iterable[str], match: Match, text: str, page: Page) -> bool:

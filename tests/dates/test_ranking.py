@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from structominer import Headline
 from structominer.analysis.ranking import RankedCandidate, Weights
 from structominer.page import load_page
 
@@ -20,12 +21,14 @@ def headings(markup):
 
 def test_the_best_candidate_wins_and_the_first_of_equals():
     found = headings("<aside><h1>Shop</h1></aside><h2>Tea</h2><h2>Cups</h2>")
-    assert WEIGHTS.best(found).value == "Tea"
+    assert [candidate.value for candidate in WEIGHTS.rank(found)] == ["Tea", "Cups", "Shop"]
 
 
 def test_there_is_no_answer_below_the_threshold():
-    assert WEIGHTS.best(headings("<aside><h1>Shop</h1></aside>")) is None
-    assert WEIGHTS.best([]) is None
+    page = load_page("<h1>Tea for two</h1>")
+    assert Headline().answer(page, Weights({"an h1": 1.0}, threshold=0.5))
+    assert not Headline().answer(page, Weights({"an h1": 1.0}, threshold=1.5))
+    assert not Headline().answer(load_page("<p>Tea</p>"), WEIGHTS)
 
 
 def test_the_evidence_is_readable():
@@ -41,9 +44,9 @@ def test_weights_are_stored_whole(tmp_path):
 @settings(derandomize=True, max_examples=50)
 @given(st.lists(st.lists(st.sampled_from([*WEIGHTS.table, "unknown"]), unique=True)))
 def test_no_candidate_outscores_the_answer(feature_lists):
-    best = WEIGHTS.best(RankedCandidate(0, "here", features) for features in feature_lists)
-    top = max(map(WEIGHTS.score, feature_lists), default=0)
-    assert best.score == top if best else top < WEIGHTS.threshold
+    ranked = WEIGHTS.rank(RankedCandidate(0, "here", features) for features in feature_lists)
+    scores = sorted(map(WEIGHTS.score, feature_lists), reverse=True)
+    assert [candidate.score for candidate in ranked] == scores
 
 
 def test_fitting_learns_to_choose_and_to_abstain(monkeypatch):

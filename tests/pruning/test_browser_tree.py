@@ -100,6 +100,7 @@ class TestOnBothParsers:
         by_type.is_xhtml = True
         for xhtml in (by_type, f"<?xml version='1.0'?>{page}"):
             assert read(ListField("//p/text()"), xhtml) == ["c"]
+        assert read(ListField("//p/text()"), by_type, context={}) == ["c"]
 
     def test_selectors_work_with_and_without_tbody(self, irregularity):
         page = f"{FILLER}<table><tr><td>a</tr><script></script><tr><td>b</table>{irregularity}"

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from structominer.analysis.headings import HEADING_TAGS
 from structominer.analysis.visibility import is_rendered
 from structominer.values.tags import BLOCK_TAGS
 from structominer.values.text import Element, collapse
@@ -15,13 +16,12 @@ BULLETS = "•·*-–> "
 CELLS = ("td", "th")
 LABEL_TAGS = ("dt", *CELLS)
 """These are labels by themselves, even with nothing else in their parent."""
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 LONGEST_LABEL = 150
 """No more of an element's text is read."""
 USUAL_LABEL = 60
 """A longer text is taken for prose, unless a `Label` asks for it."""
 
-_EMPHASIS = frozenset({"b", "strong", "th", "dt", "label", *HEADINGS})
+_EMPHASIS = frozenset({"b", "strong", "th", "dt", "label", *HEADING_TAGS})
 _PLACEHOLDERS = frozenset({"span", "div", "p", "dd", "b", "strong", "em", "input", "time"})
 _EMPHASIS_CLASS = re.compile(r"label|lbl|bold|(?<![a-z])(?:key|term)|heading|header", re.IGNORECASE)
 _DECORATION = re.compile(r"icon|\bfa\b|tip|clear|sep|dot|spacer", re.IGNORECASE)

@@ -7,8 +7,9 @@ from collections import defaultdict
 from functools import cached_property
 from itertools import groupby
 
+from structominer.analysis.headings import HEADING_TAGS
 from structominer.analysis.pairs.blocks import Block, Blocks
-from structominer.analysis.pairs.items import HEADINGS, BlockItem
+from structominer.analysis.pairs.items import BlockItem
 from structominer.analysis.visibility import is_rendered
 from structominer.values.text import Element
 
@@ -69,9 +70,9 @@ class Siblings:
         if block.tag in _LANDMARKS or block.opens_with_label or block.opens_with("dt", "th"):
             return False
         if not label.tag:
-            return not block.is_pair and block.tag not in HEADINGS
-        if block.tag in HEADINGS and not block.has_digit:
-            return label.tag in HEADINGS and block.tag > label.tag
+            return not block.is_pair and block.tag not in HEADING_TAGS
+        if block.tag in HEADING_TAGS and not block.has_digit:
+            return label.tag in HEADING_TAGS and block.tag > label.tag
         style, is_bold_text = label.style, block.is_emphasised and not block.has_digit
         if block.style == style and (is_bold_text or not has_colon):
             return False

@@ -9,14 +9,15 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from structominer.analysis.headings import HEADING_TAGS
 from structominer.analysis.pairs.items import COLONS
 from structominer.analysis.visibility import is_rendered, is_struck
+from structominer.fields.description import compile_field
 from structominer.fields.urls import URLField
 from structominer.learning.examples import Sample
 from structominer.learning.names import is_style, lasting_part
-from structominer.learning.steps import HEADING_TAGS
 from structominer.learning.text_map import TextNode
-from structominer.learning.trials import outcome, runnable
+from structominer.learning.trials import outcome
 from structominer.sources.matches import element_of, text_of
 from structominer.values.tags import BLOCK_TAGS
 from structominer.values.text import Element, collapse
@@ -26,7 +27,7 @@ OWN_LABEL = re.compile(r"([^\W\d][^:：]{0,39})[:：](?!//|(?<=\d:)\d\d\b)\s*(?=
 
 _NO_VALUES = frozenset({"select", "svg", "textarea", "iframe", "head", "dialog"})
 _EMPHASIS = frozenset({"b", "i", "em", "strong", "u", "mark", "font", "sup", "sub", "small"})
-_LINK = runnable(URLField())
+_LINK = compile_field(URLField())
 _FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|visually-?hidden", re.IGNORECASE)
 _PRICE = re.compile(r"[A-Z]{0,2}[$£€¥₹][\d.,]+\W?|[\d.,]+[$£€¥₹]")
 _LONGEST_PRICE = 14

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import islice
 from statistics import fmean
 
+from structominer.analysis.headings import HEADING_TAGS
 from structominer.analysis.pairs import label_of
 from structominer.analysis.pairs.items import COLONS
 from structominer.analysis.regions import Region, regions_of
@@ -20,7 +21,6 @@ from structominer.learning.discovery.cells import (
     fixed_wording,
 )
 from structominer.learning.examples import Sample
-from structominer.learning.steps import HEADING_TAGS
 from structominer.page import Page
 from structominer.values.text import Element, collapse
 

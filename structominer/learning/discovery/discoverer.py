@@ -11,6 +11,7 @@ from structominer.analysis.regions import is_peripheral
 from structominer.document import Document
 from structominer.errors import LearningError
 from structominer.fields.base import Field
+from structominer.fields.description import compile_field
 from structominer.fields.lists import ListField, StructuredListField
 from structominer.fields.urls import URLField
 from structominer.learning import costs, singles
@@ -23,12 +24,11 @@ from structominer.learning.discovery.selection import select_fields
 from structominer.learning.examples import Sample, Task, read_unlabelled, spread
 from structominer.learning.narrowing import narrowed
 from structominer.learning.places import ValuePlace
-from structominer.learning.proposals import for_place, in_order
+from structominer.learning.proposals import Proposal, for_containers, in_order
 from structominer.learning.records import is_empty
-from structominer.learning.routes import Router
 from structominer.learning.similar import RowSet
 from structominer.learning.text_map import TextMap
-from structominer.learning.trials import Candidate, matches_of, rank, runnable
+from structominer.learning.trials import Candidate, matches_of, rank
 from structominer.page import Page, PageInput
 from structominer.sources.base import Source
 from structominer.sources.matches import element_of
@@ -167,17 +167,18 @@ def _listing(samples: Sequence[Sample], found: RecordList, typed: bool) -> dict[
 
 
 def _rows(sources: Sequence[Source], sample: Sample) -> list[Element]:
-    matches = matches_of(runnable(ListField(sources)), sample)
+    matches = matches_of(compile_field(ListField(sources)), sample)
     return [e for m in matches if (e := element_of(m)) is not None and not is_empty(m)]
 
 
 def _row_sources(task: Task, found: RecordList) -> Sequence[Source]:
     """The learner's best way to the rows, or to the elements that wrap each one's content."""
     sample, wanted = task.samples[0], RowSet(found.rows)
-    router = Router(sample, task.name, "", many=True)
-    holders = [e for row in spread(found.rows, 3)[:2] for e in _with_wrapped(row, found)]
-    groups = (group for holder in holders for _, group in for_place(router, ValuePlace(holder)))
-    proposals = in_order(p for group in groups for p in group if p.xpath and not p.is_by_wording)
+    holders = [
+        ValuePlace(e) for row in spread(found.rows, 3)[:2] for e in _with_wrapped(row, found)
+    ]
+    proposals = for_containers(sample, task.name, holders, many=True)
+    proposals = [proposal for proposal in proposals if not proposal.is_by_wording]
     allowed = {e for row in found.rows for e in _with_wrapped(row, found)}
 
     def attempt(task: Task, sources: Sequence[Source]) -> Candidate | None:
@@ -189,8 +190,11 @@ def _row_sources(task: Task, found: RecordList) -> Sequence[Source]:
 
     best = rank(task, proposals, attempt, 1)
     if best and wanted.cost(_rows(best[0].sources, sample)):
-        splits = ((p, wanted.split(_rows([p.source()], sample))) for p in proposals[:8])
-        best += rank(task, in_order(n for p, s in splits for n in narrowed(p, *s)), attempt, 1)
+        narrower: list[Proposal] = []
+        for proposal in proposals[:8]:
+            rows = _rows([proposal.source()], sample)
+            narrower += narrowed(proposal, rows, wanted.first_in_each(rows))
+        best += rank(task, in_order(narrower), attempt, 1)
     if not best:
         raise LearningError("no selector leads to the rows of the list")
     return min(best, key=lambda candidate: candidate.cost).sources
@@ -205,15 +209,15 @@ def _with_wrapped(row: Element, found: RecordList) -> Iterator[Element]:
 
 
 def _next_page(samples: Sequence[Sample]) -> dict[str, Field[Any]]:
+    attempt = partial(singles.attempt, kind=str)
     for sample in samples:
         for link in sample.page.root.iter("a", "link"):
-            if (address := link.get("href", "").strip())[:1] not in "#" and _is_next(link):
+            address = link.get("href", "").strip()
+            if address and not address.startswith("#") and _is_next(link):
                 task = Task("next_page", "next", [sample._replace(value=address)])
-                for found in rank(
-                    task, singles.propose(task, str), partial(singles.attempt, kind=str), 1
-                ):
-                    if found.cost <= costs.GOOD:
-                        return {"next_page": URLField(found.sources, optional=True)}
+                found = rank(task, singles.propose(task, str), attempt, 1)
+                if found and found[0].cost <= costs.GOOD:
+                    return {"next_page": URLField(found[0].sources, optional=True)}
     return {}
 
 

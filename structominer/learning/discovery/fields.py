@@ -12,7 +12,7 @@ from typing import Any
 from structominer.errors import FieldError
 from structominer.fields.base import Field
 from structominer.fields.dates import DateField, DateTimeField
-from structominer.fields.description import children_of, describe
+from structominer.fields.description import children_of, compile_field, describe
 from structominer.fields.lists import ListField
 from structominer.fields.money import MoneyField
 from structominer.fields.numbers import DecimalField, IntField
@@ -23,7 +23,7 @@ from structominer.learning.discovery.cells import OWN_LABEL, CellKind, ValueCell
 from structominer.learning.discovery.columns import CellColumn
 from structominer.learning.examples import Sample, Task, agrees, is_absent, spread
 from structominer.learning.names import words_of
-from structominer.learning.trials import outcomes, rank, runnable
+from structominer.learning.trials import outcomes, rank
 from structominer.sources.label import Label
 from structominer.templates.word_template import WordTemplate
 from structominer.values.money import Money
@@ -60,7 +60,7 @@ def learn_column(column: CellColumn, name: str) -> Field[Any] | None:
         return _learned(Task(name, name, [*examples, *lacking], others), column)
 
     def misread(field: Field[Any]) -> list[Sample]:
-        found = zip(present, outcomes(runnable(field), present), strict=True)
+        found = zip(present, outcomes(compile_field(field), present), strict=True)
         return [sample for sample, value in found if not agrees(value, sample.value)]
 
     # One cell that is out of line must not cost the whole column.
@@ -126,7 +126,7 @@ def fitted(
 
     def read(field_type: type[Field[Any]]) -> list[Any] | None:
         values = []
-        for value in outcomes(runnable(build(field_type, optional=True)), samples):
+        for value in outcomes(compile_field(build(field_type, optional=True)), samples):
             if isinstance(value, FieldError):
                 return None
             values.append(value)

@@ -30,109 +30,22 @@ _LONGEST_TEXT = 80
 _COUNTED = re.compile(r"\(?[\d.,]+k? ([^\W\d]{3,}(?: [^\W\d]+)?)\)?")
 # What class names say of layout, and not of content.
 _LAYOUT_WORDS = frozenset(
-    [
-        "a",
-        "b",
-        "area",
-        "base",
-        "block",
-        "body",
-        "bottom",
-        "box",
-        "btn",
-        "button",
-        "card",
-        "cell",
-        "col",
-        "column",
-        "component",
-        "container",
-        "content",
-        "css",
-        "data",
-        "default",
-        "desktop",
-        "details",
-        "div",
-        "element",
-        "elementor",
-        "entry",
-        "field",
-        "full",
-        "grid",
-        "group",
-        "holder",
-        "info",
-        "inner",
-        "is",
-        "item",
-        "items",
-        "js",
-        "label",
-        "layout",
-        "left",
-        "line",
-        "link",
-        "list",
-        "listing",
-        "main",
-        "md",
-        "meta",
-        "mobile",
-        "module",
-        "name",
-        "only",
-        "outer",
-        "primary",
-        "regular",
-        "right",
-        "root",
-        "row",
-        "secondary",
-        "section",
-        "sm",
-        "small",
-        "span",
-        "sr",
-        "style",
-        "styled",
-        "styles",
-        "text",
-        "tile",
-        "top",
-        "type",
-        "typography",
-        "ui",
-        "value",
-        "view",
-        "views",
-        "visually",
-        "widget",
-        "wp",
-        "wrap",
-        "wrapper",
-    ]
+    """a area b base block body bottom box btn button card cell col column component container
+    content css data default desktop details div element elementor entry field full grid group
+    holder info inner is item items js label layout left line link list listing main md meta mobile
+    module only outer primary regular right root row secondary section sm small span sr style styled
+    styles text tile top type typography ui value view views visually widget wp wrap
+    wrapper""".split()  # noqa: SIM905
 )
-_RECORD_NOUNS = {
-    *("product", "article", "post", "story", "event", "job", "result", "review", "comment", "book"),
-    *("course", "recipe", "thread", "topic", "forum", "offer", "quote"),
-}
-_VALUE_NOUNS = {
-    *("title", "price", "date", "author", "description", "summary", "excerpt", "category", "brand"),
-    *("rating", "reviews", "badge", "tags", "location", "address", "phone", "company", "subtitle"),
-    *(
-        "headline",
-        "byline",
-        "sku",
-        "stock",
-        "availability",
-        "comments",
-        "duration",
-        "color",
-        "size",
-        "name",
-    ),
-}
+_RECORD_NOUNS = frozenset(
+    """article book comment course event forum job offer post product quote recipe result review
+    story thread topic""".split()  # noqa: SIM905
+)
+_VALUE_NOUNS = frozenset(
+    """address author availability badge brand byline category color comments company date
+    description duration excerpt headline location name phone price rating reviews size sku stock
+    subtitle summary tags title""".split()  # noqa: SIM905
+)
 _QUALIFIERS = {"old", "sale", "unit", "brand", "author", "company", "user", "seller"}
 
 
@@ -191,7 +104,7 @@ def _from_label(column: CellColumn) -> str | None:
 
 
 def _from_classes(element: Element) -> str | None:
-    ignored = _LAYOUT_WORDS - _VALUE_NOUNS | _RECORD_NOUNS
+    ignored = _LAYOUT_WORDS | _RECORD_NOUNS
     has_few = len(element.get("class", "").split()) <= 2  # Many classes are mostly utilities.
     names: list[tuple[int, str | None]] = []
     for name in _own_names(element):

@@ -11,12 +11,12 @@ from itertools import islice, pairwise, takewhile
 from statistics import fmean, median_low
 from typing import NamedTuple
 
+from structominer.analysis.headings import HEADING_TAGS
 from structominer.analysis.regions import PERIPHERAL, Region, region_by_heading, regions_of
 from structominer.learning.discovery.cells import column_of, signature
 from structominer.learning.examples import spread
 from structominer.learning.names import is_style, words_of
 from structominer.learning.similar import RowSet
-from structominer.learning.steps import HEADING_TAGS
 from structominer.learning.text_map import TextMap
 from structominer.page import Page
 from structominer.sources.matches import is_visible

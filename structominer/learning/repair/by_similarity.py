@@ -16,7 +16,6 @@ from structominer.learning.repair.scopes import (
     matches_of,
     reader_of,
     run,
-    takes_every_match,
 )
 from structominer.learning.repair.sources import Chooser, Target
 from structominer.page import Page
@@ -131,7 +130,7 @@ def _is_whole(search: CounterpartSearch) -> bool:
 
 def scopes_inside(field: Field[Any], scopes: Sequence[Scope]) -> list[Scope]:
     """The scopes of a field's children, if they are elements."""
-    if isinstance(field, Collection) and not takes_every_match(field):
+    if isinstance(field, Collection) and not describe(field).has_item_per_match:
         return []
     inside = [s._replace(match=match) for s in scopes for match in matches_of(field, s)]
     return [scope for scope in inside if element_of(scope.match) is scope.match]

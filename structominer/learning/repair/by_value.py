@@ -14,7 +14,6 @@ from structominer.learning.repair.scopes import (
     Scope,
     matches_of,
     run,
-    takes_every_match,
 )
 from structominer.learning.repair.sources import learn_candidates, quoted_texts
 from structominer.storage import encode
@@ -72,7 +71,7 @@ def _as_json(value: Any) -> str:
 
 def _as_example(field: Field[Any], value: Any) -> Any:
     """The learner knows no dicts, but it knows lists of records."""
-    if not (takes_every_match(field) and isinstance(value, Mapping)):
+    if not (describe(field).has_item_per_match and isinstance(value, Mapping)):
         return value
     if "key" not in children_of(field):
         return list(value.values())

@@ -18,7 +18,6 @@ from structominer.learning.repair.scopes import (
     matches_of,
     read,
     reader_of,
-    takes_every_match,
 )
 from structominer.learning.repair.similarity import similarity
 from structominer.learning.repair.sources import Target, other_sources, witnessed_texts
@@ -135,7 +134,7 @@ class CounterpartSearch:
         best = next(iter(self.readable), None)
         if best is None or self.readable[best] < enough or self._played_another_part(best):
             return []
-        found = self._items(best) if takes_every_match(self.field) else [best]
+        found = self._items(best) if describe(self.field).has_item_per_match else [best]
         least = self.readable[best] - _LEAD_OVER_A_RIVAL
         close = (location for location, weight in self.readable.items() if weight > least)
         return [] if any(self._is_rival(location, best, found) for location in close) else found

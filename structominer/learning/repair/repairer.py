@@ -22,7 +22,6 @@ from structominer.learning.repair.scopes import (
     read,
     reader_of,
     run,
-    takes_every_match,
 )
 from structominer.learning.text_map import squeeze
 from structominer.page import Page
@@ -193,7 +192,7 @@ def _value_of(field: Field[Any], texts: Sequence[str], scope: Scope) -> Any:
         raise SchemaError(
             f"{describe(field).name} holds records; --value is for values and lists of them"
         )
-    if len(texts) > 1 and not takes_every_match(field):
+    if len(texts) > 1 and not describe(field).has_item_per_match:
         raise SchemaError(f"{describe(field).name} is one value, but --value gives it {len(texts)}")
     outcomes = [read(reader, text, scope) for text in texts]
     if errors := [
@@ -201,7 +200,7 @@ def _value_of(field: Field[Any], texts: Sequence[str], scope: Scope) -> Any:
     ]:
         raise ExtractionError(errors, {})
     values = [as_stored(outcome.value) for outcome in outcomes]
-    return values if takes_every_match(field) else values[0]
+    return values if describe(field).has_item_per_match else values[0]
 
 
 def _lost_children(
@@ -217,7 +216,7 @@ def _lost_children(
 
 
 def _path_of(parent: Field[Any], name: str, path: str) -> str:
-    is_item = name == "item" and takes_every_match(parent)
+    is_item = name == "item" and describe(parent).has_item_per_match
     return path if is_item and not describe(children_of(parent)[name]).sources else f"{path}.{name}"
 
 

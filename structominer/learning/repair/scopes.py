@@ -41,14 +41,9 @@ def read(field: Field[Any], match: Match, scope: Scope) -> Outcome:
     return run(evolve(field, sources=[Parent()]), scope._replace(match=match))
 
 
-def takes_every_match(field: Field[Any]) -> bool:
-    """Whether each match is an item. A table, for one, makes its items from a single match."""
-    return describe(field).has_item_per_match
-
-
 def reader_of(field: Field[Any]) -> Field[Any] | None:
     """The field that turns a match into a value by itself, with no further source."""
-    if takes_every_match(field):
+    if describe(field).has_item_per_match:
         item = children_of(field)["item"]
         return None if describe(item).sources or len(children_of(field)) > 1 else reader_of(item)
     searches_on = isinstance(field, Container) and not describe(field).reads_text
@@ -58,7 +53,7 @@ def reader_of(field: Field[Any]) -> Field[Any] | None:
 def matches_of(field: Field[Any], scope: Scope) -> list[Match]:
     """What the field's own sources find for it: each item's match, or the one that it takes."""
     try:
-        if isinstance(field, Collection) and takes_every_match(field):
+        if isinstance(field, Collection) and describe(field).has_item_per_match:
             found = item_matches(field, scope.match, scope.page)
             return [m for m in found if not is_blank(m) or has_item(field, m, scope.page)]
         if isinstance(field, Collection):

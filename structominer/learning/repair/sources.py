@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from structominer.errors import LearningError
 from structominer.fields.base import Field
-from structominer.fields.description import describe, evolve
+from structominer.fields.description import compile_field, describe, evolve
 from structominer.fields.urls import URLField
 from structominer.learning import costs
 from structominer.learning.examples import Sample, Task
@@ -20,10 +20,9 @@ from structominer.learning.repair.scopes import (
     read,
     reader_of,
     run,
-    takes_every_match,
 )
 from structominer.learning.text_map import squeeze
-from structominer.learning.trials import Candidate, runnable
+from structominer.learning.trials import Candidate
 from structominer.sources.all_of import AllOf
 from structominer.sources.base import Source
 from structominer.sources.label import Label
@@ -37,7 +36,7 @@ _DEAREST_WITNESS = 8.0
 _ELSEWHERE = 2.0
 """The cost of giving the right value from another element, which may be chance."""
 
-_LINK = runnable(URLField(optional=True))
+_LINK = compile_field(URLField(optional=True))
 
 _CANDIDATE_LIMITS = (8, 80)
 _QUOTES_PASSING_TEXT = 8.0
@@ -84,7 +83,7 @@ def other_sources(field: Field[Any], old: Sequence[Target]) -> list[Candidate]:
     samples = _samples(field, old, _shown_text)
     limit = _WITNESSES if any(s.is_whole_page for s in samples) else _WITNESSES_IN_A_RECORD
     found = learn_candidates(describe(field).name, samples, limit)
-    return [c._replace(field=runnable(c.field)) for c in found if c.cost <= _DEAREST_WITNESS]
+    return [c._replace(field=compile_field(c.field)) for c in found if c.cost <= _DEAREST_WITNESS]
 
 
 def witnessed_texts(witnesses: Sequence[Candidate], new: Scope) -> dict[str, float]:
@@ -107,7 +106,7 @@ def _samples(
         texts = [spell(location, scope) for location in locations]
         if not all(texts):
             return []
-        value = texts if takes_every_match(field) else texts[0]
+        value = texts if describe(field).has_item_per_match else texts[0]
         samples.append(Sample(len(samples) + 1, scope.page, scope.match, value, siblings))
     return samples
 

@@ -6,7 +6,6 @@ items its list has.
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -17,6 +16,7 @@ from typing import Any
 from structominer.analysis.pairs import label_of
 from structominer.analysis.value_traits import kind_of, size_of
 from structominer.document import Document
+from structominer.export.rows import without_indexes
 from structominer.fields.description import FieldInfo, describe
 from structominer.page import Page, load_page
 from structominer.sources.matches import Found, Match
@@ -26,7 +26,6 @@ VERSION = 1
 PAGE = "(page)"
 """The entry that counts pages which could not be read at all."""
 
-_KEY = re.compile(r"""\[(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\]])*\]""")
 _MOST_CAPTIONS_STORED = 5
 
 
@@ -191,7 +190,7 @@ def _is_default(value: Any, default: Any) -> bool:
 
 def _blamed(error_path: str, known: Mapping[str, object]) -> str:
     """The general path of an error, or of the nearest value around it that the document holds."""
-    path = _KEY.sub("[]", error_path)
+    path = without_indexes(error_path)
     while path and path not in known:
         path = path[: max(path.rfind("."), path.rfind("["), 0)]
     return path

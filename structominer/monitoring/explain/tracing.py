@@ -41,7 +41,7 @@ def explain_value(run: Run, place: Place, value: Any) -> Explanation:
         top = top[0]
     if top[2] not in list(run.document) or run.trace is not None:
         raise SchemaError(f"{top[2]} is still being read; explain it once the document is made")
-    traces = page.shared(_traces)
+    traces: dict[Place, dict[TraceKey, Explanation]] = page.cache("traces")
     if top not in traces:
         traces[top] = _Recorder(page, run).record(top[1])
     address = _address(place, run)
@@ -57,10 +57,6 @@ def _full_page(run: Run) -> Page:
     if run.page is NO_PAGE:
         raise PageError("a document that was pickled has its values, but no page to explain them")
     return run.page.full
-
-
-def _traces(page: Page) -> dict[Place, dict[TraceKey, Explanation]]:
-    return {}
 
 
 def _compared(explanation: Explanation, value: Any) -> Explanation:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
 
+from structominer.analysis.headings import letters
 from structominer.analysis.ranking import RankedCandidate
 from structominer.page import Page
 from structominer.sources.matches import Match, is_visible
@@ -18,7 +19,7 @@ from structominer.sources.ranked.bylines import (
     CREDITED_OTHERWISE,
     find_bylines,
 )
-from structominer.sources.ranked.headline import Headline, letters, main_heading, site_names
+from structominer.sources.ranked.headline import Headline, main_heading, site_names
 from structominer.sources.ranked.metadata import main_texts, main_values, meta_texts
 from structominer.sources.ranked.names import CREDIT, is_role, stated_names
 from structominer.sources.ranked.placement import Placement, placement_needs

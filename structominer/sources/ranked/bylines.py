@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
+from structominer.analysis.headings import letters
 from structominer.analysis.visibility import is_rendered
 from structominer.sources.ranked.base import has_tag
-from structominer.sources.ranked.headline import letters
 from structominer.sources.ranked.names import CREDIT, EDGE, shown_names
 from structominer.values.text import Element, collapse
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from urllib.parse import urlsplit
 
+from structominer.analysis.headings import classes_around, is_site_heading, letters
 from structominer.analysis.ranking import RankedCandidate
 from structominer.analysis.regions import regions_of
 from structominer.analysis.visibility import visible_text
@@ -23,10 +24,7 @@ _LONGEST = 300
 _META_TITLES = ("og:title", "twitter:title", "citation_title")
 _PROPERTIES = (("Article", "headline"), ("Product", "name"), ("Recipe", "name"))
 _SEPARATOR = re.compile(r" (?:[-–—·•»«>/~]|::|--) | ?[|｜] ?")
-_NOT_LETTERS = re.compile(r"[\W_]+")
-_SITE_CLASS = re.compile(r"logo|(?:site|blog|header)[-_]*(?:title|name)|brand", re.IGNORECASE)
 _TITLE_CLASS = re.compile(r"headline|(?:entry|post|article|product|page)[-_]*(?:title|name)", re.I)
-_HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
 
 
 class Title(RankedCandidate[str]):
@@ -67,11 +65,6 @@ def main_heading(page: Page) -> Element | None:
 def is_innermost(heading: Element) -> bool:
     """False for a heading that was never closed, and so holds the next."""
     return not len(heading) or next(heading.iterdescendants(str(heading.tag)), None) is None
-
-
-def letters(text: str) -> str:
-    """The form in which texts are compared."""
-    return _NOT_LETTERS.sub("", text).casefold()
 
 
 def site_names(page: Page) -> set[str]:
@@ -153,13 +146,9 @@ def _heading_features(heading: Element, page: Page) -> list[str]:
     ]
     if not is_visible(heading, page):
         features.append("hidden")
-    around = [
-        node for node in (heading, heading.getparent(), heading.find("a")) if node is not None
-    ]
-    names = " ".join([f"{node.get('class')} {node.get('id')}" for node in around])
-    if _SITE_CLASS.search(names) or any(_HOME.fullmatch(n.get("href", "")) for n in around):
+    if is_site_heading(heading):
         features.append("marked as the site's name")
-    elif _TITLE_CLASS.search(names):
+    elif _TITLE_CLASS.search(classes_around(heading)):
         features.append("marked as a title")
     return features
 

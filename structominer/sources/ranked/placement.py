@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect
 from itertools import count, islice
 
+from structominer.analysis.ancestors import inherited
 from structominer.analysis.regions import SECTION_HEADINGS, Region, region_by_heading, regions_of
 from structominer.page import Page
 from structominer.sources.ranked.base import has_tag
@@ -54,15 +55,7 @@ class Placement:
 
     def level(self, element: Element) -> int:
         """The steps from the heading up to the first ancestor that it shares with the element."""
-        levels = self._levels
-        climbed = []
-        while element not in levels:
-            climbed.append(element)
-            element = element.getparent()  # type: ignore[assignment]
-        level = levels[element]
-        for node in climbed:
-            levels[node] = level
-        return level
+        return inherited(element, self._levels, 0)
 
     def features(self, element: Element) -> list[str]:
         regions = regions_of(element, self.page) - self._shared_regions

@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 from itertools import islice
 
+from structominer.analysis.regions import class_words
 from structominer.values.text import Element
 
 FORMER = "marked as a former price"
@@ -22,7 +23,6 @@ _SAVING = "marked as a saving"
 
 PRICE_WORDS = "price|preis|prix|precio|prezzo|prijs|preco|pris|cena|fiyat"
 _SENTENCE_END = re.compile(r"(?<=\w{5})\. |[!|·•]")
-_CLASS_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 _BY_CLASS = {
     "marked as a price": PRICE_WORDS,
@@ -106,8 +106,7 @@ def class_features(holder: Element) -> tuple[str, ...]:
 @lru_cache(maxsize=8192)
 def _named(classes: str | None, id_: str | None) -> tuple[str, ...]:
     names = f"{classes or ''} {id_ or ''}".split()
-    words = [" ".join(_CLASS_WORD.findall(name)) for name in names]
-    named = _matching(_CLASS_PATTERNS, ", ".join(words).lower())
+    named = _matching(_CLASS_PATTERNS, ", ".join(map(class_words, names)))
     return tuple([name for name in named if name != _CURRENT]) if FORMER in named else named
 
 
