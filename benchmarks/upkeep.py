@@ -36,7 +36,7 @@ from structominer import CSS, Document, LearningError, ListField, TextField, XPa
 from structominer.cli.commands.repair import saved_page
 from structominer.fields.description import evolve
 from structominer.learning.repair import propose_repairs
-from structominer.learning.text_map import squeeze
+from structominer.learning.text_map import without_spaces
 from structominer.monitoring.drift import Profile, compare
 from structominer.page import load_page
 from structominer.testing.fixtures import Fixture
@@ -101,12 +101,14 @@ class Site:
         return [cls(page, strict=False) for page in pages]
 
     def texts(self, name, number):
-        return [squeeze(text) for text in self.labels[number][name.partition("__")[0]]]
+        return [without_spaces(text) for text in self.labels[number][name.partition("__")[0]]]
 
     def is_right(self, name, value, number):
         if isinstance(value, list):
-            return bool(value) and sorted(map(squeeze, value)) == sorted(self.texts(name, number))
-        return value is not None and squeeze(value) in self.texts(name, number)
+            return bool(value) and sorted(map(without_spaces, value)) == sorted(
+                self.texts(name, number)
+            )
+        return value is not None and without_spaces(value) in self.texts(name, number)
 
     def labelled(self, name, numbers):
         return sum(bool(self.texts(name, number)) for number in numbers)
@@ -125,13 +127,13 @@ def document(fields):
 
 def text_nodes(root, value):
     texts = root.xpath("//body//text()[not(parent::script or parent::style)]")
-    return [text for text in texts if squeeze(text) == squeeze(value)][:4]
+    return [text for text in texts if without_spaces(text) == without_spaces(value)][:4]
 
 
 def holder_and_ending(node, many):
     """The element around a text node, and the step on to the node if it holds other text too."""
     element = node.getparent().getparent() if node.is_tail else node.getparent()
-    if squeeze(element.xpath("string()")) == squeeze(node):
+    if without_spaces(element.xpath("string()")) == without_spaces(node):
         return element, ""
     texts = element.xpath("text()[normalize-space()]")
     return element, "/text()[normalize-space()]" + ("" if many else f"[{texts.index(node) + 1}]")

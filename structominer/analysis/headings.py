@@ -9,7 +9,7 @@ from structominer.values.text import Element
 HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
-_SITE_CLASS = re.compile(r"logo|(?:site|blog|header)[-_]*(?:title|name)|brand", re.IGNORECASE)
+_SITE_CLASS = re.compile(r"logo|(?:site|blog)[-_]*(?:title|name)|brand", re.IGNORECASE)
 _HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
 
 

@@ -17,9 +17,9 @@ from structominer.values.text import Element, collapse
 _OPEN, _CLOSE, _APART, _CENTS, _BREAK = "\ud800", "\ud801", "\ud802", "\ud803", "\ud804"
 _EDGE = re.compile("[\ud800-\ud803]")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[\s\ud800-\ud803.,$€£]++(?=(\d+)([.,]\d)?)")
-# Shortened, so that empty tags cannot push the digits out of the window that is looked at.
+# Long runs are shortened, so that empty tags cannot push digits out of `_REACH`.
 _PADDING = re.compile(r"[\s\ud800-\ud803]{6,}")
-# A word in an element of its own does not touch the number, though a unit or magnitude may.
+# `<b>5</b><i>reviews</i>` gets a space. A short unit, as in `<b>5</b>kg`, does not.
 _BESIDE_WORD = re.compile(
     r"[\ud800-\ud803](?:(?<=[A-Za-z]{2}.)[\ud800-\ud803]*+(?=\d)"
     r"|(?<=\d.)[\ud800-\ud803]*+(?=[A-Za-z]{3}))"
@@ -106,7 +106,7 @@ def _join_or_part(found: re.Match[str]) -> str:
     if signs.strip(".,"):
         if not may_be_cents or shown != signs or (signs == "€" and not gap.endswith("€")):
             return shown
-        return f" {signs} "  # Nothing says whose currency it is.
+        return f" {signs} "  # The sign may belong to either number.
     if signs:
         return shown
     if _APART in gap or has_cents:
@@ -124,5 +124,5 @@ def _is_one_number(found: re.Match[str], left: str, may_be_cents: bool) -> bool:
         return is_thin or not re.search(r"[^\W\d]{4}", nearby)
     if may_be_cents:
         return _OPEN not in gap and not re.search(r"[^\d\s.,\ud800-\ud803]", nearby)
-    # A count with its own words is a value of its own: <b>5</b><i>120 reviews</i>.
+    # A count followed by words is another number: <b>5</b><i>120 reviews</i>.
     return _OPEN not in gap or not re.match(r"[\d.,]+\s?[^\W\d]{4}", nearby[len(left) :])

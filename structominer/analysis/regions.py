@@ -168,7 +168,7 @@ def _declared(
     item = _BY_SCHEMA_TERM.get((term or "").rpartition("/")[2].lower())
     named = map(_named, f"{classes or ''} {id_ or ''}".split())
     regions = frozenset(filter(None, (landmark, item))).union(*named)
-    # On an article, "right-rail" says what stands beside it.
+    # On an article, a class such as "right-rail" describes the layout around it.
     return regions - _LAYOUT if tag == "article" and not landmark else regions
 
 

@@ -1,4 +1,4 @@
-"""What a value is like, apart from what it says: a few traits that hold from page to page."""
+"""The kind and size of a value, which stay similar from page to page while the value changes."""
 
 from __future__ import annotations
 

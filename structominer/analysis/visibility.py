@@ -21,9 +21,9 @@ from structominer.values.text import Element, collapse
 
 Marker: TypeAlias = "Callable[[Element], tuple[str, str | None]]"
 Inherited: TypeAlias = "dict[Element, InlineStyle]"
-"""What each element of one tree inherits, kept so that many elements share the climb."""
+"""The style that each element of one tree inherits. It is a cache for `prominence`."""
 
-# What stands at the edges of a node, by its tag. `None` is for nodes that show nothing.
+# The text to put before and after a node, by its tag. `None` is for unrendered nodes.
 _EDGES: dict[object, str | None] = {
     **dict.fromkeys(BLOCK_TAGS, " "),
     **dict.fromkeys([*UNRENDERED_TAGS, etree.Comment, etree.ProcessingInstruction, etree.Entity]),
@@ -198,7 +198,7 @@ def _shown_again(element: Element, mark: Marker | None) -> str:
 
 
 def specially_shown(root: Element) -> list[Element]:
-    """The elements that hide or strike out what is in them, or undo that."""
+    """The elements that hide or strike out their content, or that make it visible again."""
     styles = [style for style in _styles(root) if _parse_style(str(style)) != _NO_STYLE]
     styled = [attribute.getparent() for attribute in (*styles, *_hidden_attributes(root))]
     return [*styled, *root.iter("template", *STRUCK_TAGS)]

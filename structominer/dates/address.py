@@ -17,7 +17,7 @@ _PATTERNS = {
         rf"(?:[_-]|/t){_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?=(?:_\d+)?\.s?html?$)",
         rf"[/-](?P<day>\d\d)(?P<mark>[-/.])(?P<month>\d\d)(?P=mark){_YEAR}(?=/|-\d+[._])",
     ),
-    # This may as well be the day of the event that the page announces.
+    # This may also be the day of an event that the page announces.
     "day in the page's name": (
         rf"(?<![\da-f]{{2}})[/_a-z-]{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?=[_-]|[a-z]{{4}})",
         rf"/{_YEAR}-(?P<month>\d\d?)-(?P<day>\d\d?)(?=[/_-])",

@@ -1,4 +1,4 @@
-"""The features that a page's candidates give each other."""
+"""Adds the features that come from comparing a page's candidates with each other."""
 
 from __future__ import annotations
 
@@ -40,10 +40,10 @@ def _agreement(candidates: list[DateCandidate]) -> Iterator[_Note]:
             for day in possible_days(candidate):
                 origins[day, candidate.kind == "metadata"].add(candidate.origin)
     for candidate in candidates:
-        for is_stated, witness in ((True, "the metadata"), (False, "another date")):
+        for is_stated, other_source in ((True, "the metadata"), (False, "another date")):
             others = origins.get((candidate.day, is_stated))
             if others and (len(others) > 1 or candidate.origin not in others):
-                yield candidate, f"agrees with {witness}"
+                yield candidate, f"agrees with {other_source}"
 
 
 def _chronology(candidates: list[DateCandidate], month: tuple[int, int] | None) -> Iterator[_Note]:
@@ -58,7 +58,7 @@ def _chronology(candidates: list[DateCandidate], month: tuple[int, int] | None) 
         if month and candidate.kind != "address":
             side = "in" if (day.year, day.month) == month else "outside"
             yield candidate, f"{side} the address's month"
-        # A post keeps its address when it is dated anew. A print issue's day is never so far off.
+        # A re-dated post keeps its URL. A URL with a print issue's date is never a year off.
         if (day - addressed).days > 365:
             yield candidate, "long after the day in the address"
 
@@ -72,7 +72,7 @@ def _bylines(candidates: list[DateCandidate]) -> Iterator[_Note]:
     ]
     shown_first = sorted(own, key=lambda c: evidence.HIDDEN in c.features)
     nearest = next((c.origin for c in shown_first if c.label != "updated"), None)
-    themed = {
+    of_the_site = {
         c.day
         for c in own
         if evidence.IN_STORY not in c.features and evidence.UPDATE not in c.features
@@ -81,8 +81,12 @@ def _bylines(candidates: list[DateCandidate]) -> Iterator[_Note]:
     for candidate in own:
         if candidate.origin is nearest and candidate.label != "updated":
             yield candidate, "nearest to the headline"
-        # Where a theme dates the post, a date in the story is a book's, an event's or a photo's.
-        if themed and evidence.IN_STORY in candidate.features and candidate.day not in themed:
+        # If the byline has a date, another in the story is that of a book, an event or a photo.
+        if (
+            of_the_site
+            and evidence.IN_STORY in candidate.features
+            and candidate.day not in of_the_site
+        ):
             yield candidate, "contradicted by the byline"
 
 
@@ -103,7 +107,7 @@ def _lists(candidates: list[DateCandidate]) -> Iterator[_Note]:
 
 
 def _contradicted_stamps(candidates: list[DateCandidate]) -> Iterator[_Note]:
-    """Themes leave a sample stamp in place, or write one in the wrong order."""
+    """Stamps that differ from their element's text: a theme's sample, or day and month swapped."""
     shown: dict[object, list[date]] = defaultdict(list)
     for candidate in candidates:
         if candidate.kind == "text":
@@ -115,15 +119,17 @@ def _contradicted_stamps(candidates: list[DateCandidate]) -> Iterator[_Note]:
 
 
 def _orders(candidates: list[DateCandidate], month: tuple[int, int] | None) -> Iterator[_Note]:
-    """What speaks against each way to read 05/08/2021."""
+    """The evidence against each way to read an ambiguous date such as 05/08/2021."""
     doubtful = [c for c in candidates if c.written.swapped or len(c.written.days) > 1]
     if not doubtful:
         return
     plain = [c for c in candidates if not c.written.swapped and len(c.written.days) == 1]
     stamped = {c.day for c in plain if c.kind != "text"}
-    # What a guest writes in running text says nothing of the theme's order.
-    themed = (c for c in plain if c.day.day > 12 and evidence.INSIDE_SENTENCE not in c.features)
-    orders = {numeric_order(c.written.text, c.day) for c in themed}
+    # A date inside a sentence is the author's, and says nothing about the site's order.
+    of_the_site = (
+        c for c in plain if c.day.day > 12 and evidence.INSIDE_SENTENCE not in c.features
+    )
+    orders = {numeric_order(c.written.text, c.day) for c in of_the_site}
     for candidate in doubtful:
         day = candidate.day
         if day.day > 12 or not (order := numeric_order(candidate.written.text, day)):

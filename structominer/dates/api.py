@@ -82,7 +82,7 @@ def _search(
 
 
 def _dated_head(htmlobject: PageInput, url: str | None) -> Page | None:
-    """The head of a text, if it may well settle the date. That spares encoding the rest."""
+    """The `<head>` of a string, if it may have the date. Then the body need not be encoded."""
     if not isinstance(htmlobject, str) or len(htmlobject) > MAX_SIZE:
         return None
     end = htmlobject.find("<body")
@@ -119,7 +119,7 @@ def _bound(name: str, value: date | str | None) -> date | None:
 def _log(finding: Finding) -> None:
     import logging
 
-    # Asked for by the caller, so it passes the logger's level, and shows with no logging set up.
+    # The caller asked for it, so it ignores the logger's level and needs no logging setup.
     logger = logging.getLogger("structominer.dates")
     record = logger.makeRecord(logger.name, logging.INFO, __file__, 0, "%s", (finding,), None)
     (logger if logger.hasHandlers() else logging.StreamHandler()).handle(record)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from structominer.pruning.planner import Planner
 
 _LIST = 3
-"""This many dates of one shape are a list. Only on a front page can a later one be the answer."""
+"""This many dates with the same markup are a list. Later ones are read only on a front page."""
 _LIST_REACH = 6
 _LONGEST_LIST_ITEM = 100
 
@@ -58,7 +58,7 @@ class DatedBody:
         return [] if headline is None else [link.get("href", "") for link in headline.iter("a")]
 
     def near_headline(self) -> list[DateCandidate]:
-        # A list that starts near the headline is only known by its later members.
+        # Look further than is read, since a list is only recognized by its later items.
         self._find_blocks(self._layout.nodes[self._near])
         return self._read_within(CLOSE + 1)
 
@@ -69,12 +69,12 @@ class DatedBody:
 
     def _find_blocks(self, nodes: list[Element]) -> None:
         layout, positions = self._layout, self._layout.positions
-        spots = [
+        found = [
             (layout.distance(positions[node]), holder, text)
             for holder, node, text in lines.find_holders(nodes)
             if holder in positions
         ]
-        for distance, holder, text in sorted(spots, key=itemgetter(0)):
+        for distance, holder, text in sorted(found, key=itemgetter(0)):
             if not (self._is_extensive or _is_set_apart(holder, text, distance)):
                 continue
             alike = self._lists[self._shape(holder, text)]

@@ -60,7 +60,7 @@ class WrittenDate(NamedTuple):
     moment: datetime | None = None
     """The day and time of a stamp in ISO 8601 or UTC. Other times are read when asked for."""
     swapped: date | None = None
-    """The day with the other order of day and month, since a page's locale may be wrong."""
+    """The day with day and month swapped, in case the page's locale is wrong."""
 
 
 class DateCandidate(RankedCandidate[date]):
@@ -86,7 +86,7 @@ class DateCandidate(RankedCandidate[date]):
         moment = written.moment
         is_utc = moment is not None and moment.tzinfo == UTC and moment.time() != _MIDNIGHT
         self.utc_moment = moment if is_utc else None
-        """The moment of a stamp in UTC. One at midnight sharp is only a day."""
+        """The moment of a stamp in UTC. One at exactly midnight is taken for a plain day."""
 
     @property
     def day(self) -> date:

@@ -1,4 +1,4 @@
-"""Where an element stands, seen from the page's headline."""
+"""The features that an element's position gives, relative to the page's headline."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ from structominer.dates.metadata import Metadata, title_key
 from structominer.values.text import Element
 
 HEADINGS = {"h1": 12, "h2": 0, "h3": -2, "h4": -4}
-"""A heading scores this as a headline, and a point for each letter shared with the title."""
+"""Each tag's base score as a headline. A heading that is in the page's title adds its length."""
 BREAKS = ("p", "h1", "h2", "h3", "nav")
 """Distance from the headline is counted in these elements."""
 CLOSE = 2
@@ -83,7 +83,7 @@ class ArticleLayout:
         if start is None:
             start = body if story is None else _heading_of(story, body)
         self.start = start
-        """The headline, or what stands in for it."""
+        """The headline or, if there is none, the start of the story."""
         self._start = positions[start]
         self._breaks = [positions[node] for node in body.iter(*BREAKS) if node is not start]
         self._breaks_above = bisect_right(self._breaks, self._start)
@@ -113,7 +113,7 @@ class ArticleLayout:
     def features(
         self, holder: Element, block: Element, position: int, is_listed: bool
     ) -> list[str]:
-        """What its place says of a date that is in `holder`, on a line of `block`."""
+        """The features of the position of a date that is in `holder`, on a line of `block`."""
         level = self.level(holder)
         if self.headline is not None and not level:
             return ["in the headline"]

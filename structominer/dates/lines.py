@@ -33,9 +33,9 @@ _YEAR = (
     "|[0-9][./-] [01][0-9][./-] [0-9][0-9]|[0-9][./-] [0-9][./-] [0-9][0-9]"
     "|[0-9] [A-Z][a-z][a-z] [0-9][0-9]|[0-9]-[A-Z][a-z][a-z]-[0-9][0-9]"
 )
-"""A year, or a date with a short one, in a form that the pruner can search for in one pass.
+"""A year, or a date with a two-digit year, in a form that the pruner can search for in one pass.
 
-As for the pruner, a space is optional.
+Each space in it is optional, as it is for the pruner.
 """
 _NOT_TEXT = (UNRENDERED_TAGS - {"noscript"}) | {"title", "textarea", "code", "option", "head"}
 _INLINE_DEPTH = 4
@@ -93,7 +93,7 @@ def named(sets: Sets, tags: Iterable[str]) -> ElementSet:
 
 
 def find_holders(nodes: Iterable[Element]) -> Iterator[tuple[Element, Element, str]]:
-    """Each stamp or text that may be a date: its holder, the node where it stands, and itself."""
+    """Each stamp or text that may be a date: its element, the node that has it, and the text."""
     for node in nodes:
         if not _TELLING_ATTRIBUTES.isdisjoint(node.keys()) and (stamp := _stamp_of(node)):
             yield node, node, stamp

@@ -1,4 +1,4 @@
-"""Which day it is for a publisher at a moment that the page states in UTC."""
+"""Finds the publisher's local day for a moment that the page states in UTC."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _SAME_DAY_HOURS = {
 }
 """The hours in UTC at which it is the same day wherever a language is published."""
 _LIKELY_HOURS = range(8, 21)
-"""Those of Europe and America, which are assumed where a page does not tell."""
+"""The same for Europe and America, which are assumed if the page has no other hint."""
 _SAME_DAY_ANYWHERE = range(8, 11)
 _EAST = frozenset("au nz in sg ph my pk bd lk hk cn tw jp kr th vn id ae".split())  # noqa: SIM905
 _OFFSETS = [timedelta(hours=hours) for hours in (-10, 0, 13)]
@@ -67,5 +67,5 @@ def _is_local_time(local: datetime | None, in_utc: datetime) -> bool:
     if local.tzinfo:
         return abs(local - in_utc) < timedelta(minutes=2)
     offset = (local - in_utc.replace(tzinfo=None, second=0, microsecond=0)) // timedelta(minutes=1)
-    # A copy of the clock in UTC, without its zone, tells no local day.
+    # With an offset of 0 it is the UTC time without its zone, which says nothing.
     return offset != 0 and offset % 15 == 0 and -10 * 60 <= offset <= 14 * 60

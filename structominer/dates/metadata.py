@@ -1,4 +1,4 @@
-"""What a page says of itself to programs: its dates, address, title and locale."""
+"""Reads a page's meta tags and JSON-LD: its dates, address, title and locale."""
 
 from __future__ import annotations
 
@@ -134,7 +134,7 @@ class Metadata:
         return list(map(title_key, self.titles))
 
     def _stated_locale(self) -> str | None:
-        """Bare English takes the territory of a country's domain."""
+        """The page's locale. A plain `en` gets the domain's territory, as `en_gb` for `.uk`."""
         names = [self._page.language(), *self._stated("og:locale", "content-language")]
         stated = [name for name in names if name]
         for name in stated:

@@ -1,4 +1,4 @@
-"""Reads dates as a DateField does, but passes over what it would refuse."""
+"""Reads dates as a `DateField` does, but skips those that it would refuse."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ class DateReader:
         from structominer.values.date_mentions import find_mentions
         from structominer.values.date_readings import possible_days
 
-        locale = self.locale or "en"  # Like most of the web, it has a short year last.
+        locale = self.locale or "en"  # English, like most of the web, puts a two-digit year last.
         for mention in find_mentions(text, self.locale):
             try:
                 days = tuple(possible_days(text, mention, locale, checks_weekday=False))
@@ -70,7 +70,7 @@ class DateReader:
             yield mention, WrittenDate(shown, days, None, swapped)
 
     def moment_of(self, candidate: DateCandidate) -> datetime | None:
-        """The day and time, if a time is stated. Midnight sharp in a stamp stands for none."""
+        """The day and time, if a time is stated. Exactly midnight in a stamp counts as no time."""
         written = candidate.written
         moment = written.moment or self._parse_moment(written.text)
         if moment is None or (candidate.kind != "text" and moment.time() == time()):

@@ -45,7 +45,7 @@ _SAME_RECORD, _START_OF_TITLE = 400, 16
 
 
 def from_scripts(page: Page, metadata: Metadata) -> Iterator[DateCandidate]:
-    """The values of keys such as `publishedAt`. Several days are those of a list."""
+    """The values of keys such as `publishedAt`. Several different days count as a list."""
     titles = [title.strip()[:_START_OF_TITLE] for title in metadata.titles]
     titles = [title for title in titles if len(title) == _START_OF_TITLE]
     groups: dict[str, dict[str, tuple[str, bool]]] = defaultdict(dict)
@@ -81,7 +81,7 @@ def _kind_of_key(key: str) -> str | None:
     if _STANDARD_KEY.match(key):
         return "standard key in a script"
     if "release" not in key and meaning_of_key(key + "_date")[1] == "published":
-        # What was created, and not published, is as often a user, an image or a setting.
+        # A key such as `createdAt` is as often a user's, an image's or a setting's.
         return "published in a script" if "pub" in key else "dated in a script"
     if key == "datemodified":
         return "updated in a script"

@@ -27,7 +27,7 @@ from structominer.page import Page
 DECISIVE = 3.0
 CLEAR_LEAD = 1.5
 FIRM = 1.0
-"""What fast mode asks for, and what an update needs to displace the publication."""
+"""The margin that fast mode requires, and that an update needs to replace the publication date."""
 
 _PLAIN_TAGS = frozenset({GENERIC_TAG, NAMED_TAG})
 _UPDATE_LABELS = (UPDATE, UPDATE_BY_CLASS)
@@ -35,7 +35,7 @@ _ENGLISH_WORD = re.compile(r"\b(?:the|and|of|with|that|for|you|this)\b")
 
 
 class DateSearch:
-    """One search of one page. Each question takes it only as far as it must go."""
+    """One search of one page. Each method reads only as many stages as it needs."""
 
     def __init__(self, stages: Stages, weights: Weights | None = None) -> None:
         self._stages = stages
@@ -75,7 +75,7 @@ class DateSearch:
         if (finding := self.updated()).day:
             return finding
         finding = self.published()
-        # A server's stamp is often the time of the request, so it only beats tags like itself.
+        # Last-Modified is often the time of the request, so it overrides only plain meta tags.
         is_tagged = all(_PLAIN_TAGS.intersection(c.features) for c in self._publications())
         if is_tagged and not finding.is_update:
             for stamp in self.candidates:
@@ -84,11 +84,13 @@ class DateSearch:
         return finding
 
     def moment_of(self, finding: Finding) -> datetime | None:
-        """The time that the best witness of the day states. A local offset beats UTC or none."""
+        """The time from the best candidate for that day. A local offset is preferred to UTC or
+        none.
+        """
         self.advance(Stage.OTHER_METADATA)
         while True:
-            witnesses = self._updates(margin=0) if finding.is_update else self._publications()
-            agreeing = (c for c in witnesses if finding.day in possible_days(c))
+            credible = self._updates(margin=0) if finding.is_update else self._publications()
+            agreeing = (c for c in credible if finding.day in possible_days(c))
             moments = list(filter(None, map(self._reader.moment_of, agreeing)))
             if moments or not self.advance():
                 return max(moments, key=_zone_detail, default=None)
@@ -165,7 +167,9 @@ class DateSearch:
         return Finding(day, reason, self.candidates, is_update)
 
     def _local_day(self, best: DateCandidate, is_update: bool) -> date:
-        """The publisher's own day. For a stamp in UTC the search goes on until a date tells it."""
+        """The publisher's local day. For a stamp in UTC, more stages are read until a date gives
+        it.
+        """
         while best.utc_moment:
             others = self._publications()
             if is_update:
@@ -187,7 +191,7 @@ def _is_day_first(candidate: DateCandidate) -> bool:
 
 
 def _is_not_english(page: Page) -> bool:
-    """Whether a page's paragraphs lack the small words of English."""
+    """Whether a page's paragraphs lack common English words such as "the"."""
     text = " ".join(paragraph.text or "" for paragraph in page.root.iter("p")).lower()
     words = len(text.split())
     return words >= 80 and len(_ENGLISH_WORD.findall(text)) < words / 50

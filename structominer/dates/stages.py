@@ -16,7 +16,7 @@ from structominer.page import Page
 _FIRST_WEB_DAY = date(1995, 1, 1)
 _FIRST_ARCHIVE_YEAR = 1800
 _ONE_DAY = timedelta(days=1)
-# What an empty field becomes in a database, in any time zone.
+# What databases write for an empty date, in any time zone.
 _PLACEHOLDERS = frozenset(
     {date(1899, 12, 30), date(1899, 12, 31), date(1900, 1, 1), date(1969, 12, 31), date(1970, 1, 1)}
 )
@@ -71,7 +71,7 @@ class Stage(enum.IntEnum):
 
 
 class BodyNeeded(Exception):
-    """A search that was given only the head of a page has not been settled by it."""
+    """A search that was given only the head of a page needs the body too."""
 
 
 class Stages:
@@ -113,7 +113,7 @@ class Stages:
             return linked + self._body.near_headline()
         if stage is Stage.REST_OF_BODY:
             return self._body.elsewhere()
-        # A shop's scripts date its stock, and never the page.
+        # The dates in a shop's scripts are about its products, not the page.
         if not self.query.is_extensive or metadata.is_product:
             return []
         from structominer.dates.scripts import from_scripts

@@ -1,4 +1,4 @@
-"""What a date is called: by the words around it, or by the name of its key or attribute."""
+"""The words and key names that say whether a date is a publication, an update or neither."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ _OTHER = r"""(?:©|copyright)\W*$|server time
 |consulté|jusqu
 |get it by|arriv|\bships\b|reviewed in \w+|livra|entrega|consegna|disponib|a partir|erhältlich
 |depuis|aujourd|\bhoy\b|\bhasta\b|\bhoje\b|\boggi\b|сегодня|сьогодні"""
-# A press office calls its own date so, and a shop or a critic that of a product.
+# This is a press release's own date, but in a shop or a review it is the product's.
 _UNCLEAR = r"(?:release|launch) date"
 _PROSE = re.compile(
     f"(?P<updated>{_UPDATED})|(?P<unclear>{_UNCLEAR})|(?P<published>{_PUBLISHED})"
@@ -77,7 +77,7 @@ _KEY_OTHER = re.compile(
 
 @lru_cache(maxsize=4096)
 def label_before(words: str) -> DateLabel | Literal["other"]:
-    """What the last telling word before a date calls it."""
+    """The label that the last keyword before a date gives it."""
     group, words = None, _END_OF_NAME.sub("", words)
     for word in _PROSE.finditer(words.lower()):
         if word.lastgroup != "other" or _LEADS_ON.fullmatch(words, word.end()):
@@ -86,7 +86,7 @@ def label_before(words: str) -> DateLabel | Literal["other"]:
 
 
 def label_after(words: str) -> DateLabel:
-    """The same, in languages that end the line with it: "3月3日 更新", "am 3.3.2020 geändert"."""
+    """The label from a word after the date: "3月3日 更新", "am 3.3.2020 geändert"."""
     found = _LAST_WORD.fullmatch(words)
     word = found and _PROSE.search(found[1].lower())
     return _LABELS.get(word.lastgroup) if word else None

@@ -61,7 +61,7 @@ _UP_TO_A_YEAR = re.compile(r".*\d{4}")
 _PROSE = re.compile(r"^\D*? [a-zäöü]{2}|(?:[^\W\d]+\W+){3}\d{1,4}[ ,.]|\.[a-z]{3}$")
 _DIGIT = re.compile(r"\d")
 
-# These are searched for in the words of an element's tag, class and id: "postDate" is "post date".
+# These are searched for in the `class_words` of an element's tag, class and id.
 _ROLES = {
     role: re.compile(pattern)
     for role, pattern in {
@@ -171,7 +171,7 @@ class LineDates:
         return candidates_for(written._replace(text=with_time), "text", label, holder, features)
 
     def _from_parts(self) -> list[DateCandidate]:
-        """A date whose day, month and year a style sheet arranges."""
+        """A date whose day, month and year are in separate elements, as on a calendar icon."""
         holder, text = self._pieces[-1].holder, self._text
         while True:
             whole = _NUMBERS_IN_A_ROW.sub(r"\1/\2/\3", text)
@@ -294,7 +294,7 @@ def _label_in_markup(holder: Element) -> tuple[DateLabel, list[str]]:
         if "published" in roles:
             return "published", ["labelled by class"]
         if "updated" in roles:
-            return "updated", [UPDATE_BY_CLASS]  # Many themes call every date so.
+            return "updated", [UPDATE_BY_CLASS]  # Many themes put this class on every date.
     return None, []
 
 

@@ -1,4 +1,4 @@
-"""Chooses among the items of a page, or of a record, those that a field is to read."""
+"""Chooses which of a page's or a record's schema.org items a field reads."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ CATALOG_NEEDS = (
 _WRITTEN_TYPES = r"""@type["']?\s*+:\s*+(\[[^\]\[]*+|["'][^"']*+)"""
 
 Descriptions: TypeAlias = Sequence[Item]
-"""What a page says of one thing: often in JSON-LD and in microdata, or in several blocks."""
+"""The items that describe one thing: often in both JSON-LD and microdata, or in several blocks."""
 
 
 class Catalog:
@@ -142,7 +142,9 @@ class Catalog:
         return self._subject.is_named_in(block.text)
 
     def _outranks(self, item: Item, block: JsonBlock) -> bool:
-        """Whether the page points to a readable item, or the broken block is about it too."""
+        """Whether a readable item can be used despite a broken block: the page names it, or the
+        block does.
+        """
         if self._subject.rank(item).evidence:
             return True
         written = re.search(r'"(?:name|headline)"\s*+:\s*+"([^"]+)"', block.text)
@@ -202,14 +204,14 @@ def _are_alike(one: Item, other: Item) -> bool:
 
 
 def _same_thing(first: Item, others: list[Item]) -> list[Item]:
-    """The other descriptions of an item: those that agree, or a lone one that does not differ."""
+    """The other descriptions of an item: those that agree, or the only one in another syntax."""
     if first.is_a("Review", "Comment", "ListItem"):
         return []
     verdicts = agreement(first, others)
     same = [other for other in others if verdicts[other]]
     unknown = [other for other in others if verdicts[other] is None]
-    is_twin = len(unknown) == 1 and unknown[0].syntax != first.syntax
-    return same + unknown if is_twin else same
+    is_other_syntax = len(unknown) == 1 and unknown[0].syntax != first.syntax
+    return same + unknown if is_other_syntax else same
 
 
 def of_type(items: Sequence[Item], type_name: str) -> list[Item]:

@@ -108,7 +108,9 @@ class JsonLdItem(Item):
         return [*super().referrers(key), *self._graph.referrers.get((self, key), ())]
 
     def merge(self, other: JsonLdItem) -> bool:
-        """Take in a node with the same id. Sites reuse ids, so one of something else is refused."""
+        """Merge a node with the same id. Sites reuse ids, so one with another type or name is
+        refused.
+        """
         if self.types and other.types and not (other.is_a(*self.types) or self.is_a(*other.types)):
             return False
         pairs = zip(_identity(self), _identity(other), strict=True)
@@ -239,13 +241,13 @@ def is_markup(text: str) -> bool:
 
 
 def _identity(node: JsonLdItem) -> tuple[str, ...]:
-    """What tells apart two things that share an id, from a node's first and latest objects."""
+    """The name, SKU and price, which tell apart two things with one id."""
     first, latest = node.objects[0][0], node.objects[-1][0]
     return tuple(str(first.get(name) or latest.get(name) or "") for name in _IDENTIFYING)
 
 
 def _fingerprint(value: PropertyValue) -> object:
-    """What is equal for two statements of one value. A person or a brand is known by its name."""
+    """A key that is equal for two statements of one value. People and brands go by name."""
     if not isinstance(value, JsonLdItem):
         return value
     data = value.as_data()

@@ -49,7 +49,7 @@ def read_plain(text: str) -> Any:
 
 
 def without_lone_surrogates(text: str) -> str:
-    """Half an emoji, left where a text was cut, could not be printed or saved."""
+    """The text with U+FFFD for each escaped half of an emoji, which cannot be encoded."""
     if "\\" not in text or re.search(_SURROGATE, text) is None:
         return text
     return re.sub(_ESCAPES, lambda escape: r"\ufffd" if escape["lone"] else escape[0], text)
@@ -71,7 +71,7 @@ def read_values(text: str) -> Iterator[Any]:
 
 def read_literal(text: str, start: int) -> tuple[Any, int]:
     """The object or array that opens at `start`, and where it ends."""
-    # A failure costs `json` a pass over all that came before, so later literals are cut out first.
+    # On an error `json` counts the lines of all earlier text, so later literals are cut out first.
     if start < _NEAR_THE_START:
         try:
             return _DECODER.raw_decode(text, start)
@@ -126,10 +126,10 @@ def _decode(literal: str) -> Any:
 
 
 def _as_json(literal: str) -> str:
-    """A JavaScript literal as JSON, with `null` for what only running the code would tell."""
+    """A JavaScript literal as JSON. Expressions, which would have to be run, become `null`."""
     import chompjs
 
-    # chompjs gives code as a string, `undefined` as "undefined", so true strings get a mark.
+    # chompjs turns code into strings (`undefined` into "undefined"), so real strings are marked.
     translated = chompjs.parse_js_object(re.sub(_TOKEN, _mark, literal), loader=str)
     return re.sub(_JSON_STRING, _unmark, translated)
 

@@ -51,7 +51,7 @@ def pushed_json_ld(page: Page) -> list[JsonBlock]:
         if b"ld+json" in page.shared(_flight_stream):
             props += page.shared(_read_flight).json_ld_props
     except _MALFORMED:
-        pass  # No item can be told from it, so the field is missing.
+        pass  # Broken data gives no items, so the field is missing.
     texts = (_script_text(one) for one in props if _is_json_ld(one))
     return [block for text in texts for block in json_ld_blocks(text, page)]
 
@@ -147,7 +147,7 @@ class _Flight:
             return raw
         if id(raw) in self._decoded:
             return self._decoded[id(raw)]
-        self._decoded[id(raw)] = None  # What a value that contains itself is the second time.
+        self._decoded[id(raw)] = None  # A circular reference becomes None.
         value = raw.copy()
         for key, inner in raw.items() if type(raw) is dict else enumerate(raw):
             kind = type(inner)

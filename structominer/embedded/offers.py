@@ -61,7 +61,7 @@ class Offer(Item):
         self.product = product
         """The product or variant that is offered."""
         self.rivals: Sequence[Offer] = ()
-        """Offers at other prices that the page gives no reason to rank lower."""
+        """Offers at other prices that rank as high as this one."""
 
     @property
     def element(self) -> Element | None:
@@ -122,7 +122,7 @@ def all_offers(item: Item) -> list[Offer]:
 
 
 def chosen_offer(item: Item) -> Offer | None:
-    """The offer that the page is about. Where it has rivals, values that differ are errors."""
+    """The offer that the page is about. If others rank as high, values that differ are errors."""
     known: dict[Item, Offer | None] = item.page.cache(_CHOSEN_OFFERS)
     if item not in known:
         known[item] = _choose([*_offers_of(item), *_variant_offers(item)], item)
@@ -130,7 +130,7 @@ def chosen_offer(item: Item) -> Offer | None:
 
 
 def chosen_variant(products: Sequence[Item]) -> Item:
-    """Of products that a page names alike, the one with the best offer, and its rivals."""
+    """Of several products with one name, the one with the best offer."""
     offer = _choose([offer for product in products for offer in _offers_of(product)], None)
     if offer is None:
         return products[0]
@@ -176,7 +176,7 @@ def _choose(offers: list[Offer], product: Item | None) -> Offer | None:
 
 
 def _distinct(offers: list[Offer]) -> list[Offer]:
-    """The first offer at each price. One that names no currency is no rival of one that does."""
+    """The first offer at each price and currency. One with no currency merges with one that has."""
     by_price: dict[object, dict[object, Offer]] = {}
     for offer in offers:
         by_price.setdefault(offer.price, {}).setdefault(offer.stated("pricecurrency"), offer)
@@ -189,7 +189,9 @@ def _distinct(offers: list[Offer]) -> list[Offer]:
 
 
 def _shown_first(offers: list[Offer], text: str) -> list[Offer]:
-    """The offers at the price that a text shows first, unless another's is close behind it."""
+    """The offers whose price comes first in a text. None do if another offer's price follows
+    closely.
+    """
     by_price: dict[object, list[Offer]] = {}
     for offer in offers:
         by_price.setdefault(offer.price, []).append(offer)

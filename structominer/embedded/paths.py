@@ -11,7 +11,7 @@ from structominer.embedded.offers import OFFER_TERMS, Offer, all_offers, chosen_
 _AMOUNT_KEYS = frozenset(
     {"price", "lowprice", "highprice", "minprice", "maxprice", "value", "minvalue", "maxvalue"}
 )
-_MOST_REPEATS = 1000
+_MAX_REPEATS = 1000
 
 
 class CurrencyAmount(NamedTuple):
@@ -25,7 +25,8 @@ def follow(item: Item, keys: Sequence[str], *, every: bool = False) -> list[Prop
     """The values at the end of a path. It leads through the chosen offer, or `every` one."""
     values: list[PropertyValue] = [item]
     for position, key in enumerate(keys):
-        if len(values) > _MOST_REPEATS:  # References that cross would multiply at every step.
+        # Repeated references would otherwise multiply at every step.
+        if len(values) > _MAX_REPEATS:
             values = list({id(value): value for value in values}.values())
         # A list of an aggregate's own properties, such as its `offerCount`, is not one per offer.
         next_key = keys[position + 1] if position + 1 < len(keys) else ""

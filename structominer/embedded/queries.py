@@ -14,7 +14,7 @@ from jmespath.visitor import Options, TreeInterpreter
 from structominer.errors import ConversionError, SchemaError
 
 _PROJECTIONS = frozenset({"projection", "filter_projection", "value_projection"})
-# JMESPath's functions know a number by the name of its type, so they get Decimals as "float".
+# JMESPath's functions check types by name, so Decimals are given a subclass called "float".
 _Fraction = type("float", (Decimal,), {"__slots__": ()})
 
 

@@ -1,4 +1,4 @@
-"""Tells the item that a page is about from those that it only mentions."""
+"""Distinguishes the item that a page is about from those that it only mentions."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ class PageSubject:
     def rank(self, item: Item) -> SubjectRank:
         parents = _with_parents(item)
         is_listed = _is_related(item, parents)
-        # An offer or a rating is the page's if what it belongs to is.
+        # An offer or a rating is ranked by the item that it belongs to.
         owner = next(filter(can_be_subject, parents), item)
         evidence = self._own_evidence(owner)
         is_boxed = _in_related_box(item)
@@ -205,5 +205,5 @@ def _in_related_box(item: Item) -> bool:
 
 
 def _address(url: str) -> str:
-    """The path and query, which stay the same however a page writes its own address."""
+    """The URL's path and query, which are the same in its absolute and relative forms."""
     return _ORIGIN.sub("", url.partition("#")[0], count=1).strip("/")

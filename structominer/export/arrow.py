@@ -38,7 +38,7 @@ class ArrowColumn(NamedTuple):
 
 
 class RowType:
-    """The Arrow schema of a record's shape, as a draft: `ColumnTypes` makes it final."""
+    """The Arrow schema of a record's shape. It is a draft until `ColumnTypes` casts its times."""
 
     def __init__(self, shape: Shape) -> None:
         record = _record(shape)

@@ -1,8 +1,8 @@
-"""The Arrow types that only all of a run's values can decide.
+"""The Arrow types that can only be chosen once all of a run's values are known.
 
-A timestamp column holds either instants or clock times, never both. So rows are drafted with their
-times as ISO text, and each such column is cast once it is known what it holds. One that holds both
-becomes two: the clock times, and beside them the instants of those that have an offset.
+A timestamp column holds either instants or local times, never both. So rows are first written as
+drafts, with their times as ISO text, and are cast once the kinds are known. A column with both
+kinds becomes two: the local times, and the instants of those that have an offset.
 
 pandas reads integers that have nulls among them as floats. Metadata prevents that for a top-level
 column. Inside a list, a struct or a map, integers that a float would round become decimals instead.
@@ -82,14 +82,14 @@ class ColumnTypes:
 
     def log_changes(self) -> None:
         """Say which columns have become two, or decimals."""
-        for path, twin in self._twins().items():
-            logging.getLogger("structominer").warning(_MIXED, _name(path), twin)
+        for path, utc_name in self._utc_names().items():
+            logging.getLogger("structominer").warning(_MIXED, _name(path), utc_name)
         for name in sorted(map(_name, self._widened)):
             logging.getLogger("structominer").warning(_WIDENED, name)
 
     @property
     def schema(self) -> pa.Schema:
-        return pa.schema(list(self._cast(self._draft, (), self._twins()).type))
+        return pa.schema(list(self._cast(self._draft, (), self._utc_names()).type))
 
     def table(self, drafts: Iterable[pa.RecordBatch]) -> pa.Table:
         return pa.Table.from_batches(map(self.cast, drafts), self.schema)
@@ -98,30 +98,30 @@ class ColumnTypes:
         """The rows of a draft that has been noted, with their final types."""
         if not (self._types or self._widened):
             return draft
-        rows = self._cast(draft.to_struct_array(), (), self._twins())
+        rows = self._cast(draft.to_struct_array(), (), self._utc_names())
         return pa.RecordBatch.from_struct_array(rows)
 
-    def _twins(self) -> dict[_Path, str]:
+    def _utc_names(self) -> dict[_Path, str]:
         """For each column whose times are of both kinds, the name of the one for its instants."""
-        twins, taken = {}, {path for path, _ in _nested(self._draft)}
+        utc_names, taken = {}, {path for path, _ in _nested(self._draft)}
         for path, types in self._types.items():
             while path[-1] == _ITEM:
                 path = path[:-1]
             if len(types) > 1 and path[-1] != _KEY and not self._keeps_offsets:
-                twins[path] = f"{path[-1]}_utc"
-                while (*path[:-1], twins[path]) in taken:
-                    twins[path] += "_"
-        return twins
+                utc_names[path] = f"{path[-1]}_utc"
+                while (*path[:-1], utc_names[path]) in taken:
+                    utc_names[path] += "_"
+        return utc_names
 
     def _cast(
-        self, array: pa.Array, path: _Path, twins: dict[_Path, str], is_twin: bool = False
+        self, array: pa.Array, path: _Path, utc_names: dict[_Path, str], is_utc: bool = False
     ) -> pa.Array:
         if path in self._types:
             types = self._types[path]
-            # A key cannot be null, nor could two keys have one clock time.
+            # Mixed keys stay text: a key cannot be null, and two may share a local time.
             if self._keeps_offsets or (len(types) > 1 and path[-1] == _KEY):
                 return array.cast(pa.string())
-            has_clocks = _CLOCK in types and (path[-1] == _KEY or not is_twin)
+            has_clocks = _CLOCK in types and (path[-1] == _KEY or not is_utc)
             return _clock_times(array) if has_clocks else _instants(array)
         if path in self._widened:
             return array.cast(_WIDE_INTEGER)
@@ -129,9 +129,9 @@ class ColumnTypes:
             return array
         parts: dict[str | int, pa.Array] = {}
         for step, part in _parts(array).items():
-            parts[step] = self._cast(part, (*path, step), twins, is_twin)
-            if twin := twins.get((*path, step)):
-                parts[twin] = self._cast(part, (*path, step), twins, is_twin=True)
+            parts[step] = self._cast(part, (*path, step), utc_names, is_utc)
+            if utc_name := utc_names.get((*path, step)):
+                parts[utc_name] = self._cast(part, (*path, step), utc_names, is_utc=True)
         return _with_parts(array, parts)
 
 

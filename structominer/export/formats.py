@@ -45,7 +45,7 @@ class Writer:
         return encoded
 
     def restore(self, saved: bytes, page: Any) -> None:
-        """Take up a page that an earlier run wrote."""
+        """Account for a page that an earlier run wrote."""
         self.has_rows = self.has_rows or bool(saved)
 
     def finish(self) -> None:
@@ -115,7 +115,7 @@ def _csv(rows: Iterable[Iterable[object]]) -> bytes:
 
 
 class ParquetWriter(Writer):
-    """Holds the first pages back if their values are needed to choose the columns' types."""
+    """Buffers the first pages if their values are needed to choose the columns' types."""
 
     is_appendable = False
 

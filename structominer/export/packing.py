@@ -1,4 +1,4 @@
-"""Typed values as bytes that are safe to read back: a pickle that names only a few known types."""
+"""Typed values as bytes that are safe to read back: a pickle that allows only a few types."""
 
 from __future__ import annotations
 

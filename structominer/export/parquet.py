@@ -22,7 +22,9 @@ _BYTES_IN_A_GROUP = 32 * 1024 * 1024
 
 
 class ParquetFile:
-    """A file has one schema, so while later rows could change it, they wait in a temporary one."""
+    """Writes one Parquet file. Rows wait in a temporary file while later ones could change the
+    schema.
+    """
 
     def __init__(self, stream: IO[bytes], shape: Shape, keep_offsets: bool) -> None:
         self._type = RowType(shape)
@@ -52,7 +54,7 @@ class ParquetFile:
 
 
 class _RowGroups:
-    """Writes drafts in row groups, given all that there is to know of their types."""
+    """Writes drafts in row groups, once their types are final."""
 
     def __init__(self, stream: IO[bytes], types: ColumnTypes) -> None:
         self._types = types
@@ -111,7 +113,7 @@ class _Spool:
 
 @contextmanager
 def _naming_the_temporary_folder() -> Iterator[None]:
-    """A temporary file has no name for an error to give, and may be on another disk."""
+    """Name the temporary folder in an `OSError`, since it may be on another disk."""
     try:
         yield
     except OSError as error:

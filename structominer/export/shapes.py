@@ -24,7 +24,7 @@ from structominer.plain import jsonable
 SCALARS = (str, bool, int, float, Decimal, datetime, date, timedelta)
 """Subclasses come before their bases."""
 _PART_NAMES: dict[type, tuple[str, ...]] = {list: ("item",), dict: ("key", "item")}
-_MOST_NAMES_IN_A_RECORD = 64
+_MAX_NAMES_IN_A_RECORD = 64
 
 
 class Record:
@@ -150,7 +150,7 @@ def shape_of_values(values: Iterable[Any], expected: Shape) -> Shape:
     if _python_kind(shape) is dict and expected.kind is not dict:
         keys = dict.fromkeys(key for value in values for key in value)
         is_regular = shape.kind is Record or all(len(value) == len(keys) for value in values)
-        is_named = 0 < len(keys) <= _MOST_NAMES_IN_A_RECORD and all(type(k) is str for k in keys)
+        is_named = 0 < len(keys) <= _MAX_NAMES_IN_A_RECORD and all(type(k) is str for k in keys)
         if shape.kind is Record or (is_regular and is_named):
             shape, names = shape._replace(kind=Record), keys or shape.parts
     parts = {
@@ -190,7 +190,7 @@ def shape_of_document(document: type[Declared]) -> Shape:
 def _shape_of_field(field: FieldInfo) -> Shape:
     shape = _shape_before_processors(field)
     for processor in field.processors_of("postprocessor"):
-        # None passes by the later postprocessors.
+        # Postprocessors are skipped for None.
         may_be_none = shape.nullable or shape.is_guess
         shape = _shape_returned_by(processor.function, shape)
         shape = shape._replace(nullable=shape.nullable or may_be_none)

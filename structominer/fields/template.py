@@ -32,8 +32,7 @@ from structominer.sources.columns import RecordScopes, TextColumn, are_elements,
 from structominer.sources.matches import MachineText, Match, element_of, text_of
 from structominer.sources.page_text import PageText
 from structominer.templates.markup import MarkupIndex
-from structominer.templates.storage import plain_newlines, read_sample
-from structominer.templates.template import Template, check_names
+from structominer.templates.template import Template, check_names, plain_newlines, read_sample
 from structominer.templates.word_template import Names, Split, WordTemplate
 from structominer.values.text import Element, collapse, collapse_all
 

@@ -39,7 +39,7 @@ from structominer.integrations.frames import to_frame  # noqa: E402
 Location = str | os.PathLike[str]
 
 _PAGES_SAMPLED = 100
-_MOST_FILES_IN_A_PARTITION = 2000
+_MAX_FILES_IN_A_PARTITION = 2000
 _PARTITIONS_WANTED = 64
 _LASTING_ERRORS = (FileNotFoundError, PermissionError, IsADirectoryError)
 
@@ -84,7 +84,7 @@ def extract(
     ]
     if not files:
         raise PageError("there are no locations to read")
-    size = min(len(files) // _PARTITIONS_WANTED + 1, _MOST_FILES_IN_A_PARTITION)
+    size = min(len(files) // _PARTITIONS_WANTED + 1, _MAX_FILES_IN_A_PARTITION)
     partitions = list(_partitions(files, files_per_partition or size))
     options = {
         "url": url,

@@ -1,4 +1,4 @@
-"""Makes learned classes, which pickle although no module holds them."""
+"""Makes learned classes, which can be pickled although no module defines them."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _made: weakref.WeakValueDictionary[str, type[Document]] = weakref.WeakValueDicti
 
 
 class _Learned(ABCMeta):
-    """The type of learned classes: the only way to tell pickle how to store a class."""
+    """The metaclass of learned classes. `copyreg` needs one to change how a class is pickled."""
 
 
 def check_names(class_name: str, field_names: Iterable[str]) -> None:

@@ -1,12 +1,12 @@
-"""Step 4's weights: how much each trait of a source counts against its lasting. Lower is better."""
+"""The learner's weights. A source's cost estimates how likely it is to break: lower is better."""
 
-# What names an element.
+# How an element is identified.
 ITEMPROP = 1.0
 ID = 1.6
 ROLE_ATTRIBUTE = 1.8
 CLASS = 2.0
 MAIN_HEADING = 1.8
-TELLING_TAG = 3.2
+SEMANTIC_TAG = 3.2
 NAME_STEM = 3.0
 """What is left of `price-1234` or `Price_amount__x7Kq2` without the part that changes."""
 NUMBERED_NAME = 1.0
@@ -14,7 +14,7 @@ STYLE_CLASS = 4.5
 LAYOUT_ATTRIBUTE = 4.8
 TAG = 5.0
 
-# The way to it.
+# The path to the element.
 STEP = 0.3
 ANCHOR = 0.6
 POSITION = 2.0
@@ -27,41 +27,45 @@ LABEL = 1.5
 HEADING = 3.0
 KEY_OF_PAIR = 3.5
 NEXT_TEXT = 5.0
-"""Whatever follows a label: the next label, on a page that leaves the value out."""
+"""The first text after a label. On a page that lacks the value, that is the next label."""
 PLAIN_WORDS = 5.5
-"""Text that may be a label, but may as well be another value."""
+"""Text with no colon or markup, which may be another value and not a label."""
 ONE_GROUP = 1.0
+"""A label that may head only one group of a list's items."""
 
-# Data for programs.
+# Embedded data.
 SCHEMA_ORG = 0.2
 MINOR_ITEM = 1.2
 META_TAG = 2.2
 SCRIPT_JSON = 4.5
 COLUMN = 0.5
 PAGE_DATE = 2.0
-"""The date finder outlasts any selector, but one that names the date is surer and quicker."""
+"""The date finder survives redesigns, but a selector that names the date is surer and faster."""
 
 # Where the value stands.
 WRAPPER = 0.05
 AROUND_LONE_ITEM = 1.5
-"""In a list of one, what is around the item looks like an item too. This counts for each level."""
+"""For each level above the item in a list of one, where every ancestor looks like the item."""
 TEXT_NODE = 0.4
 AROUND_LINK = 1.5
 AMID_OTHER_TEXT = 2.5
 HIDDEN = 1.0
-SIDE_MATTER = 1.5
+PERIPHERAL_REGION = 1.5
 TEASER = 4.0
-"""More than the best name can make up for: what a teaser shows is the value only by chance."""
-BESIDE_A_MENTION = 2.0
-BESIDE_THE_VALUE = 8.0
-"""Added for side matter, if the main content has the value in a longer text, or by itself."""
+"""Related items or struck-out text. It outweighs the best name, as the value is there by chance."""
+MENTIONED_IN_MAIN = 2.0
+"""Added outside the main content, if the main content has the value inside a longer text."""
+ALONE_IN_MAIN = 8.0
+"""Added outside the main content, if the main content has the value by itself."""
 ATTRIBUTE = 2.5
 SIMILAR_NAME = -1.5
-"""The label, class or property says what the field's own name says."""
+"""The label, class or property shares words with the field's name."""
 BY_CHANCE = 3.0
-"""A small number stands all over a page, so a source that is not named after it proves little."""
-OTHER_WORD = 0.02
-"""For each word that a similar name adds, so that `price` comes before `list-price`."""
+"""A small number occurs all over a page, so a source that is not named like the field proves
+little.
+"""
+EXTRA_WORD = 0.02
+"""For each extra word in a similar name, so that `price` comes before `list-price`."""
 
 # How it is read.
 LOCALE = 0.5
@@ -70,20 +74,20 @@ OPEN_END = 0.7
 BARE_SPACE = 3.0
 SPLIT = 2.5
 HEADINGS = 2.0
-"""Headings are left out by their look, which is less sure than a selector that passes them."""
+"""`WithoutHeadings` goes by appearance, which is less sure than a selector that skips headings."""
 
 # What running it shows.
 OTHER_VALUES = 2.2
-"""It matches other values too, one of which it would give on a page that lacks the right one."""
+"""The source matches other values too, and would give one on a page that lacks the right one."""
 REPEATED = 0.2
 RESPACED = 0.1
 FINDS_NOTHING = 3.0
 FAILS = 6.0
 NEVER_CHANGES = 1.0
 OTHER_ROWS = 30.0
-"""Times the root of the share of a list's rows that it misses or adds."""
+"""Multiplied by the square root of the share of a list's rows that a source misses or adds."""
 
-MOST_FOR_A_PART = 6.0
-"""Sources are joined only if each is this good, or any examples at all could be made to fit."""
+MAX_FOR_A_PART = 6.0
+"""The highest cost of a source that may be joined with others. Otherwise any examples would fit."""
 GOOD = 5.0
-"""With a candidate this good, slower searches are not begun."""
+"""A candidate at this cost or lower ends the search before the slower strategies."""

@@ -1,4 +1,4 @@
-"""Step 2, by meaning: paths to a value in schema.org items and in the JSON of scripts."""
+"""Proposes sources for a value in schema.org items and in the JSON of scripts."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from structominer.embedded.vocabulary import key_of, short_name, with_subtypes
 from structominer.errors import ConversionError
 from structominer.learning import costs
 from structominer.learning.examples import Sample
-from structominer.learning.names import lasting_part, name_similarity
+from structominer.learning.names import name_similarity, stable_part
 from structominer.learning.spellings import converts, may_hold, spans_of
 from structominer.learning.steps import is_identifier
 from structominer.page import Page
@@ -36,7 +36,7 @@ _PLAIN_KEY = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 
 
 class DataText(NamedTuple):
-    """A text in some data, and the way to it."""
+    """A text in embedded data, with the keys that lead to it."""
 
     cost: float
     holder: tuple[str, str | None]
@@ -77,21 +77,21 @@ def _paths(
 ) -> Iterator[DataPath]:
     names = [key for key in keys if isinstance(key, str)]
     cost = entry.cost + costs.STEP * len(names[1:])
-    # "name" is what `author.name` is, and not what a field called `name` or `title` asks for.
-    telling = names[:-1] if names[1:] and names[-1] == "name" else names
-    cost += name_similarity(name, " ".join(telling[-2:]))
+    # `author.name` fits a field called `author`, not one called `name` or `title`.
+    meaningful = names[:-1] if names[1:] and names[-1] == "name" else names
+    cost += name_similarity(name, " ".join(meaningful[-2:]))
     option, argument = entry.holder
     if option == "type":
-        # An article's name is that of its page, often with the site's.
+        # An Article's `name` is the page's title, which often includes the site's name.
         cost += costs.STEP * 2 * ((argument, names) == ("Article", ["name"]))
         yield DataPath(cost, SchemaOrg, (argument, ".".join(names)), needs_hole)
         return
     indexes = [at for at, key in enumerate(keys) if isinstance(key, int)]
-    spreads = dict.fromkeys([tuple(indexes[-1:]), tuple(indexes)]) if many else [()]
-    for spread in spreads:
-        positions = costs.POSITION * (len(indexes) - len(spread))
+    choices = dict.fromkeys([tuple(indexes[-1:]), tuple(indexes)]) if many else [()]
+    for wildcards in choices:
+        positions = costs.POSITION * (len(indexes) - len(wildcards))
         yield DataPath(
-            cost + positions, _json, (_jmespath(keys, spread), *entry.holder), needs_hole
+            cost + positions, _json, (_jmespath(keys, wildcards), *entry.holder), needs_hole
         )
 
 
@@ -99,13 +99,13 @@ def _json(path: str, option: str, argument: str | None) -> Source:
     return JSON(path, **{option: argument})
 
 
-def _jmespath(keys: Keys, spread: Sequence[int]) -> str:
+def _jmespath(keys: Keys, wildcards: Sequence[int]) -> str:
     steps = []
     for at, key in enumerate(keys):
         if isinstance(key, str):
             steps.append("." + (key if _PLAIN_KEY.fullmatch(key) else json.dumps(key)))
         else:
-            steps.append(f"[{key}]" if at not in spread else "[]" if spread[1:] else "[*]")
+            steps.append(f"[{key}]" if at not in wildcards else "[]" if wildcards[1:] else "[*]")
     return "".join(steps).removeprefix(".") or "@"
 
 
@@ -133,7 +133,7 @@ def _entries(sample: Sample, value: Any) -> Iterator[DataText]:
 
 def _in_items(page: Page) -> list[DataText]:
     items = [i for i in page.shared(Catalog).items if i.parent is None or i.role == "mainentity"]
-    firsts = {_lasting_type(i): i for i in reversed(items) if i.type_names}
+    firsts = {_stable_type(i): i for i in reversed(items) if i.type_names}
     subject = max(firsts.values(), key=_prominence, default=None)
     entries: list[DataText] = []
     for type_name, item in reversed(firsts.items()):
@@ -148,14 +148,14 @@ def _in_items(page: Page) -> list[DataText]:
     return entries
 
 
-def _lasting_type(item: Item) -> str:
-    """The narrowest type, but for those that a site's pages take turns at, as `BlogPosting`."""
+def _stable_type(item: Item) -> str:
+    """The narrowest type, or its family: a site may mix `BlogPosting` with `NewsArticle`."""
     narrowest = min(map(short_name, item.type_names), key=lambda name: len(with_subtypes(name)))
     return next((name for name in _FAMILIES if key_of(narrowest) in with_subtypes(name)), narrowest)
 
 
 def _prominence(item: Item) -> tuple[bool, int]:
-    """What a page is about is what it says most of."""
+    """The item with the most properties is taken for the page's subject."""
     return not item.is_a(*_AROUND_THE_SUBJECT), len(list(item.names()))
 
 
@@ -172,16 +172,16 @@ def _in_item(
 
 
 def _in_scripts(page: Page, value: Any) -> Iterator[DataText]:
-    # Anything else may be escaped in the script.
+    # Search for ASCII letters and digits only, since a script may escape the rest.
     word = max(re.findall("[A-Za-z0-9]+", value), key=len, default="") if type(value) is str else ""
     for script in page.root.iter("script"):
         text, identifier = script.text or "", script.get("id", "")
         if word not in text or "ld+json" in script.get("type", "").lower():
             continue
         for block in blocks_in(text, page, script):
-            if block.variable and lasting_part(block.variable) == block.variable:
+            if block.variable and stable_part(block.variable) == block.variable:
                 holder = "variable", block.variable
-            elif is_identifier(identifier) and lasting_part(identifier) == identifier:
+            elif is_identifier(identifier) and stable_part(identifier) == identifier:
                 holder = "css", f"#{identifier}"
             elif script.get("type") == "application/json":
                 holder = "css", 'script[type="application/json"]'

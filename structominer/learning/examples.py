@@ -1,4 +1,4 @@
-"""What the user shows: pages, values, and the kind of field that the values ask for."""
+"""The examples that the user gives: pages, values, and the types of those values."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple, TypeVar
 
 from structominer.errors import LearningError, PageError
-from structominer.learning.text_map import TextMap, squeeze
+from structominer.learning.text_map import TextMap, without_spaces
 from structominer.page import Page, PageInput, load_page
 from structominer.sources.matches import Match
 from structominer.values.text import Element
@@ -61,8 +61,8 @@ class Task(NamedTuple):
     unlabelled: Sequence[Sample] = ()
 
     @property
-    def shown(self) -> list[Sample]:
-        """The samples that have a value."""
+    def with_value(self) -> list[Sample]:
+        """The samples whose value is not `None` or an empty list."""
         return [sample for sample in self.samples if not is_absent(sample.value)]
 
     @property
@@ -71,7 +71,7 @@ class Task(NamedTuple):
 
     def child(self, name: str) -> Task:
         """The task for one key of the dicts that these samples hold."""
-        samples = [sample._replace(value=sample.value.get(name)) for sample in self.shown]
+        samples = [sample._replace(value=sample.value.get(name)) for sample in self.with_value]
         return Task(f"{self.path}.{name}", name, samples, self.unlabelled)
 
 
@@ -122,7 +122,7 @@ def _read_page(page: PageInput, title: str) -> Page:
 
 
 def leaves(value: Any) -> Iterator[Any]:
-    """The single values within a value, in order."""
+    """The single values in nested lists and dicts, in order."""
     if isinstance(value, Mapping | list | tuple):
         for child in value.values() if isinstance(value, Mapping) else value:
             yield from leaves(child)
@@ -130,7 +130,7 @@ def leaves(value: Any) -> Iterator[Any]:
         yield value
 
 
-def spread(items: Sequence[T], most: int = 24) -> Sequence[T]:
+def evenly_spaced(items: Sequence[T], most: int = 24) -> Sequence[T]:
     """At most so many items, evenly spaced from the first to the last."""
     if len(items) <= most:
         return items
@@ -138,7 +138,7 @@ def spread(items: Sequence[T], most: int = 24) -> Sequence[T]:
 
 
 def align(found: Sequence[T], wanted: Sequence[Any], fits: Callable[[T, Any], bool]) -> list[int]:
-    """The index in `found` of each wanted item in turn, as far as they are there."""
+    """The indexes in `found` of the wanted items, in order. It is shorter if some are not found."""
     indexes: list[int] = []
     for at, item in enumerate(found):
         if len(indexes) == len(wanted):
@@ -152,8 +152,8 @@ def is_absent(value: Any) -> bool:
     return value is None or (isinstance(value, list | tuple) and not value)
 
 
-def kind_of(path: str, values: Sequence[Any]) -> type:
-    """The one type of some values: `list`, `dict` or that of a single value."""
+def common_type(path: str, values: Sequence[Any]) -> type:
+    """The type that the values share: `list`, `dict` or that of a single value."""
     kinds = {_kind_of(path, value) for value in values}
     if kinds <= {int, float, Decimal}:
         return next(kind for kind in (Decimal, float, int) if kind in kinds)
@@ -168,7 +168,7 @@ def _kind_of(path: str, value: Any) -> type:
         return list
     if isinstance(value, Mapping):
         return dict
-    if isinstance(value, str) and not squeeze(value):
+    if isinstance(value, str) and not without_spaces(value):
         raise LearningError(f"{path}: a value is blank; None says that a page has no such value")
     is_number = isinstance(value, float | Decimal)
     kind = next((kind for kind in _KINDS if isinstance(value, kind)), None)
@@ -192,7 +192,7 @@ def keys_of(path: str, records: Iterable[Mapping[Any, Any]]) -> list[str]:
 
 
 def agrees(found: Any, wanted: Any) -> bool:
-    """Whether a field gave the example's value. Spacing does not count: it is hard to copy."""
+    """Whether a field gave the example's value. Whitespace is ignored, since users mistype it."""
     if is_absent(wanted) or is_absent(found):
         return is_absent(wanted) and is_absent(found)
     if isinstance(wanted, OpenList):
@@ -210,4 +210,4 @@ def agrees(found: Any, wanted: Any) -> bool:
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFC", squeeze(text))
+    return unicodedata.normalize("NFC", without_spaces(text))

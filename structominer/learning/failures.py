@@ -9,15 +9,15 @@ from typing import Any
 
 from structominer.errors import FieldError, LearningError
 from structominer.fields.description import compile_field
-from structominer.learning.examples import Sample, Task, agrees, is_absent, kind_of, leaves
+from structominer.learning.examples import Sample, Task, agrees, common_type, is_absent, leaves
 from structominer.learning.proposals import for_value
-from structominer.learning.spellings import clues
+from structominer.learning.spellings import search_strings
 from structominer.learning.trials import Candidate, outcome
 from structominer.sources.matches import element_of
 from structominer.values.text import collapse
 
 _SHOWN = 100
-_MOST_CHECKED = 200
+_MAX_CHECKED = 200
 _NOT_SEARCHED = (
     ". The page's source has it, but the search does not reach into comments, parts of words, "
     "long texts or deeply nested data"
@@ -39,10 +39,14 @@ def check_consistent(task: Task) -> None:
 
 def missing_value(task: Task) -> LearningError | None:
     """The error for the first value that is nowhere in its sample."""
-    values = [(sample, value) for sample in task.shown for value in leaves(sample.value)]
-    values.sort(key=lambda pair: any(clue in pair[0].text_map.text for clue in clues(pair[1])))
-    for sample, value in values[:_MOST_CHECKED]:
-        if not any(for_value(sample, task.name, value, kind_of(task.path, [value]), many=False)):
+    values = [(sample, value) for sample in task.with_value for value in leaves(sample.value)]
+    values.sort(
+        key=lambda pair: any(needle in pair[0].text_map.text for needle in search_strings(pair[1]))
+    )
+    for sample, value in values[:_MAX_CHECKED]:
+        if not any(
+            for_value(sample, task.name, value, common_type(task.path, [value]), many=False)
+        ):
             where = "on the page" if sample.is_whole_page else "in its record"
             nearest = _nearest_text(sample, value)
             if isinstance(value, bool):
@@ -60,9 +64,9 @@ def missing_value(task: Task) -> LearningError | None:
     return None
 
 
-def misfit(task: Task, search: Callable[[Task], list[Candidate]]) -> LearningError:
-    """The error for values that are on their pages, but that no one field gives."""
-    first = task.shown[0]
+def no_fitting_source(task: Task, search: Callable[[Task], list[Candidate]]) -> LearningError:
+    """The error for values that are on their pages, but that no single field gives."""
+    first = task.with_value[0]
     alone = search(task._replace(samples=[first], unlabelled=())) if len(task.samples) > 1 else []
     for candidate in alone:
         for sample in task.samples:
@@ -101,8 +105,8 @@ def _nearest_text(sample: Sample, value: Any) -> str | None:
 
 def _texts(sample: Sample) -> Iterable[str]:
     text_map = sample.text_map
-    pieces = text_map.within(element_of(sample.scope))
-    return (collapse(text_map.pieces[at].text) for at in pieces[:5000])
+    text_nodes = text_map.within(element_of(sample.scope))
+    return (collapse(text_map.text_nodes[at].text) for at in text_nodes[:5000])
 
 
 def _shown(value: Any) -> str:

@@ -20,7 +20,7 @@ _DAY_AND_MONTH = re.compile(r"(?<![\d/-])(\d\d?)[/-](\d\d?)[/-]\d\d")
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+(?:['’-][^\W\d]+)*|.", re.DOTALL)
 _WHOLE_LABEL = re.compile(r"[^\W\d][^:：]{0,39}[:：] ?\W?")
-_MOST_TOKENS = 12
+_MAX_TOKENS = 12
 
 
 def propose_options(
@@ -32,8 +32,8 @@ def propose_options(
     if field_type is URLField or all(converts(text, value, kind) for text, value in pairs):
         cuts = [(0, {})]
     else:
-        trusting = len(set(values)) > 1 or bool(task.unlabelled)
-        holes = _propose_holes(task.name, texts, values, kind, trusting=trusting)
+        words_are_fixed = len(set(values)) > 1 or bool(task.unlabelled)
+        holes = _propose_holes(task.name, texts, values, kind, words_are_fixed=words_are_fixed)
         cuts = [(cost, {"pre": hole}) for cost, hole in holes]
     option_sets = [
         (cut_cost + locale_cost, {**locale, **cut})
@@ -60,7 +60,7 @@ def _locales(texts: Sequence[str], values: Sequence[Any], kind: type) -> Iterato
 
 
 class Side(NamedTuple):
-    """The fixed text on one side of the hole, and whether anything may lie beyond it."""
+    """The fixed text on one side of the hole, and whether more text may come beyond it."""
 
     cost: float
     literal: str
@@ -68,11 +68,11 @@ class Side(NamedTuple):
 
 
 def _propose_holes(
-    name: str, texts: Sequence[str], values: Sequence[Any], kind: type, *, trusting: bool
+    name: str, texts: Sequence[str], values: Sequence[Any], kind: type, *, words_are_fixed: bool
 ) -> Iterator[tuple[float, Hole]]:
     """Templates that may cut each value from its text.
 
-    With `trusting`, there is evidence enough that words which all the texts share are fixed.
+    With `words_are_fixed`, there are enough examples to rely on the words that all texts share.
     """
     spans = [spans_of(text, value, kind) for text, value in zip(texts, values, strict=True)]
     if not all(spans):
@@ -81,14 +81,16 @@ def _propose_holes(
     for chosen in dict.fromkeys(tuple(found[at] for found in spans) for at in (0, -1)):
         befores = [text[:start] for text, (start, _) in zip(texts, chosen, strict=True)]
         afters = [text[end:] for text, (_, end) in zip(texts, chosen, strict=True)]
-        for left, right in product(_sides(befores, -1, trusting), _sides(afters, 1, trusting)):
+        for left, right in product(
+            _sides(befores, -1, words_are_fixed), _sides(afters, 1, words_are_fixed)
+        ):
             literals = [""] * left.is_open + [left.literal, right.literal] + [""] * right.is_open
             names = [None] * left.is_open + [name] + [None] * right.is_open
             hole = Hole(WordTemplate(literals).as_written(names))
             yield costs.HOLE + left.cost + right.cost, hole
 
 
-def _sides(texts: Sequence[str], direction: int, trusting: bool) -> list[Side]:
+def _sides(texts: Sequence[str], direction: int, words_are_fixed: bool) -> list[Side]:
     """The choices for the text before the value (direction -1) or after it (1)."""
     if not any(texts):
         return [Side(0, "", False)]
@@ -96,14 +98,14 @@ def _sides(texts: Sequence[str], direction: int, trusting: bool) -> list[Side]:
         return [Side(0, texts[0], False)]
     outwards = [_TOKEN.findall(text)[::direction] for text in texts]
     columns = takewhile(lambda column: len(set(column)) == 1, zip(*outwards, strict=False))
-    shared = [column[0] for column in columns][:_MOST_TOKENS]
+    shared = [column[0] for column in columns][:_MAX_TOKENS]
     fixed = list(takewhile(lambda token: not token[0].isdigit(), shared))
-    # What follows a bar is the site's name.
-    trusting = trusting or (direction > 0 and fixed.count("|") == 1)
+    # In `Dune | Bookshop`, the part after the bar is the site's name.
+    words_are_fixed = words_are_fixed or (direction > 0 and fixed.count("|") == 1)
     choices = {
         "".join(shared[::direction]): costs.BARE_SPACE + 1,
-        "".join(_delimiter(fixed)[::direction]): 1 if trusting else 0,
-        "".join(fixed[::direction]): 0 if trusting or fixed == _delimiter(fixed) else 1,
+        "".join(_delimiter(fixed)[::direction]): 1 if words_are_fixed else 0,
+        "".join(fixed[::direction]): 0 if words_are_fixed or fixed == _delimiter(fixed) else 1,
     }
     sides = []
     for literal, cost in choices.items():
@@ -115,7 +117,7 @@ def _sides(texts: Sequence[str], direction: int, trusting: bool) -> list[Side]:
 
 
 def _delimiter(tokens: list[str]) -> list[str]:
-    """The least that marks the value's edge: punctuation, or else one word and its spacing."""
+    """The fewest tokens that mark the value's edge: punctuation, or a word with its spaces."""
     marks = list(takewhile(lambda token: not token[0].isalnum(), tokens))
     if "".join(marks).strip(" :：$€£"):
         return marks

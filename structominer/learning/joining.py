@@ -23,14 +23,14 @@ from structominer.values.text import Element
 
 Propose = Callable[[Task], Iterable[Proposal]]
 
-_MOST_LAYOUTS = 3
-_MOST_TRIALS = 25
-_MOST_PARTS = 4
+_MAX_LAYOUTS = 3
+_MAX_TRIALS = 25
+_MAX_PARTS = 4
 
 
 def alternatives(task: Task, propose: Propose, attempt: Attempt) -> list[Candidate]:
     """A field with several sources, each right wherever those before it find nothing."""
-    for chain in islice(_chains(task, propose, attempt, _MOST_LAYOUTS), _MOST_TRIALS):
+    for chain in islice(_chains(task, propose, attempt, _MAX_LAYOUTS), _MAX_TRIALS):
         if candidate := attempt(task, [proposal.source() for proposal in chain]):
             return [candidate._replace(cost=candidate.cost + sum(part.cost for part in chain))]
     return []
@@ -38,7 +38,7 @@ def alternatives(task: Task, propose: Propose, attempt: Attempt) -> list[Candida
 
 def _chains(task: Task, propose: Propose, attempt: Attempt, most: int) -> Iterator[list[Proposal]]:
     seen = set()
-    for first in task.shown[: _MOST_LAYOUTS * 2] if most else ():
+    for first in task.with_value[: _MAX_LAYOUTS * 2] if most else ():
         for proposal in _good(propose(task._replace(samples=[first]))):
             reader = compile_field(ListField(proposal.source()))
             reaches = tuple(bool(lists.read_items(reader, sample)) for sample in task.samples)
@@ -47,26 +47,26 @@ def _chains(task: Task, propose: Propose, attempt: Attempt, most: int) -> Iterat
             if reaches in seen or not reached or any(is_absent(s.value) for s in reached):
                 continue
             part = attempt(task._replace(samples=reached, unlabelled=()), [proposal.source()])
-            if not part or part.cost + proposal.cost > costs.MOST_FOR_A_PART:
+            if not part or part.cost + proposal.cost > costs.MAX_FOR_A_PART:
                 continue
             seen.add(reaches)
-            if not (remaining := task._replace(samples=rest)).shown:
+            if not (remaining := task._replace(samples=rest)).with_value:
                 yield [proposal]
             for chain in _chains(remaining, propose, attempt, most - 1):
                 yield [proposal, *chain]
 
 
 def _good(proposals: Iterable[Proposal]) -> Iterator[Proposal]:
-    good = takewhile(lambda proposal: proposal.least_cost <= costs.MOST_FOR_A_PART, proposals)
-    # A mere heading that only some of the pages have is their data, not their layout.
-    return islice((p for p in good if not p.is_by_wording or p.cost < costs.HEADING), _MOST_TRIALS)
+    good = takewhile(lambda proposal: proposal.least_cost <= costs.MAX_FOR_A_PART, proposals)
+    # A heading that only some pages have is more likely content than a second layout.
+    return islice((p for p in good if not p.is_by_wording or p.cost < costs.HEADING), _MAX_TRIALS)
 
 
-def or_unlinked(
+def with_label_fallback(
     task: Task, best: Candidate, proposals: Iterable[Proposal], attempt: Attempt
 ) -> Candidate:
-    """For a link beside a label, adds the `Label`: sites link only the names that they know."""
-    sample = task.shown[0]
+    """Adds a `Label` as a fallback for a link, since other pages may show the value unlinked."""
+    sample = task.with_value[0]
     match = first_match(compile_field(best.field), sample.scope, sample.page)
     if getattr(match, "tag", None) != "a" or not isinstance(best.sources[0], XPath):
         return best
@@ -79,9 +79,9 @@ def or_unlinked(
 
 
 def concatenation(task: Task, attempt: Attempt) -> list[Candidate]:
-    """A list of texts that stand apart, each run of them with a source of its own."""
+    """An `AllOf` for a list whose items stand in several places."""
     for distinct in (False, True):
-        for parts in islice(_runs(task, [], 0, distinct), _MOST_TRIALS):
+        for parts in islice(_runs(task, [], 0, distinct), _MAX_TRIALS):
             source = AllOf(*(part.source() for part in parts), distinct=distinct)
             if (parts[1:] or distinct) and (candidate := attempt(task, [source])):
                 return [candidate._replace(cost=candidate.cost + sum(part.cost for part in parts))]
@@ -89,7 +89,7 @@ def concatenation(task: Task, attempt: Attempt) -> list[Candidate]:
 
 
 def _runs(task: Task, parts: list[Proposal], done: int, distinct: bool) -> Iterator[list[Proposal]]:
-    """The ways to go on from parts that give the first `done` items of the longest list."""
+    """Each way to extend `parts`, which give the first `done` items of the longest list, to all."""
     sample = lists.longest(task)
     if done == len(sample.value):
         yield parts
@@ -97,7 +97,7 @@ def _runs(task: Task, parts: list[Proposal], done: int, distinct: bool) -> Itera
     proposals = for_value(sample, task.name, sample.value[done], str, many=True)
     usable = (p for p in proposals if not p.needs_hole and p.cost < costs.PLAIN_WORDS + 2)
     seen = set()
-    for proposal in islice(usable, _MOST_TRIALS * 3 if len(parts) < _MOST_PARTS else 0):
+    for proposal in islice(usable, _MAX_TRIALS * 3 if len(parts) < _MAX_PARTS else 0):
         longer = [*parts, proposal]
         reader = compile_field(ListField(AllOf(*(p.source() for p in longer), distinct=distinct)))
         counts = tuple(takewhile(lambda n: n >= 0, (_progress(reader, s) for s in task.samples)))
@@ -116,7 +116,7 @@ def _progress(reader: Field[Any], sample: Sample) -> int:
 
 
 def _picks_among_siblings(parts: Sequence[Proposal], sample: Sample) -> bool:
-    """`li[1]` and `li[2]` are a list that the user cut short, and would cut every page's too."""
+    """Whether parts pick from one list, as `li[1]` and `li[2]` do, and so cut it short."""
     rows: Counter[object] = Counter()
     for part in parts:
         if part.make is not Label or part.cost >= costs.PLAIN_WORDS:

@@ -1,4 +1,4 @@
-"""Leads each field through the steps: find places, propose sources, try them, rank."""
+"""Takes each field through the steps: find places, propose sources, try them, rank."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from structominer.learning import costs, failures, joining, lists, singles
 from structominer.learning.classes import check_names, learned_class
 from structominer.learning.examples import (
     Task,
+    common_type,
     keys_of,
-    kind_of,
     leaves,
     read_examples,
     read_unlabelled,
@@ -25,7 +25,7 @@ from structominer.learning.records import RecordLearner
 from structominer.learning.trials import Attempt, Candidate, lowest_cost, rank
 from structominer.page import PageInput
 
-_MOST_SUGGESTING = 4
+_MAX_EXAMPLES_PROPOSING = 4
 _PATIENCE = 60
 
 
@@ -72,35 +72,39 @@ def propose_fields(
     """The best fields for one name, from pairs of a page and its value. There is at least one."""
     task = Task(name, name, read_examples(examples), read_unlabelled(unlabelled))
     failures.check_consistent(task)
-    return [_guarded(task, candidate) for candidate in ranked(task, max(limit, 1))]
+    return [_with_safeguards(task, candidate) for candidate in ranked(task, max(limit, 1))]
 
 
 def _best(task: Task) -> Candidate:
-    return _guarded(task, ranked(task, 1)[0])
+    return _with_safeguards(task, ranked(task, 1)[0])
 
 
-def _guarded(task: Task, candidate: Candidate) -> Candidate:
-    """The field with what it needs for pages that are unlike the examples."""
-    return lists.required(task, lists.or_without_headings(task, candidate))
+def _with_safeguards(task: Task, candidate: Candidate) -> Candidate:
+    """The candidate with `min_items` and `WithoutHeadings`, for pages that differ from the
+    examples.
+    """
+    return lists.with_min_items(task, lists.with_heading_filter(task, candidate))
 
 
 def ranked(task: Task, limit: int) -> list[Candidate]:
     """The best candidates, of which there is at least one."""
-    if not any(True for sample in task.shown for _ in leaves(sample.value)):
+    if not any(True for sample in task.with_value for _ in leaves(sample.value)):
         raise LearningError(f"{task.path}: no example has a value; add a page that shows one")
     if candidates := _search(task, limit):
         return candidates
-    raise failures.missing_value(task) or failures.misfit(task, partial(_search, limit=1))
+    raise failures.missing_value(task) or failures.no_fitting_source(
+        task, partial(_search, limit=1)
+    )
 
 
 def _search(task: Task, limit: int) -> list[Candidate]:
-    values = [sample.value for sample in task.shown]
-    kind = kind_of(task.path, values)
+    values = [sample.value for sample in task.with_value]
+    kind = common_type(task.path, values)
     if kind is dict:
         return _search_records(task, limit, many=False)
     if kind is not list:
         return _search_single(task, limit, kind)
-    kind = kind_of(task.path, [item for value in values for item in value])
+    kind = common_type(task.path, [item for value in values for item in value])
     if kind in (dict, list):
         return _search_records(task, limit, many=True)
     return _search_list(task, limit, kind)
@@ -110,7 +114,7 @@ def _search_single(task: Task, limit: int, kind: type) -> list[Candidate]:
     propose, attempt = partial(singles.propose, kind=kind), partial(singles.attempt, kind=kind)
     proposals, for_links, tried = tee(propose(task), 3)
     found = rank(task, proposals, attempt, limit)
-    found[:1] = [joining.or_unlinked(task, best, for_links, attempt) for best in found[:1]]
+    found[:1] = [joining.with_label_fallback(task, best, for_links, attempt) for best in found[:1]]
     if not _is_good(found):
         found += _across_examples(task, limit, tried, propose, attempt)
     if not found and kind is bool:
@@ -121,11 +125,11 @@ def _search_single(task: Task, limit: int, kind: type) -> list[Candidate]:
 def _search_list(task: Task, limit: int, kind: type) -> list[Candidate]:
     propose, attempt = partial(lists.propose, kind=kind), partial(lists.attempt, kind=kind)
     proposals = propose(task)
-    # No source may cover an open list's rows exactly, and then no cost would end the trials.
+    # Perhaps no source covers an open list's rows exactly. Then only a limit ends the trials.
     patience = _PATIENCE if task.is_open else inf
     found = rank(task, proposals, attempt, limit, patience)
     if not found or found[0].cost > proposals[0].cost + costs.HEADINGS:
-        found += rank(task, lists.propose_unheaded(task, proposals), attempt, limit)
+        found += rank(task, lists.propose_without_headings(task, proposals), attempt, limit)
     if not _is_good(found):
         found += rank(
             task, lists.propose_narrower(task, proposals, kind), attempt, limit, patience / 4
@@ -139,11 +143,15 @@ def _search_list(task: Task, limit: int, kind: type) -> list[Candidate]:
 def _across_examples(
     task: Task, limit: int, tried: Iterable[Proposal], propose: joining.Propose, attempt: Attempt
 ) -> list[Candidate]:
-    """Where one example's sources do not serve: those of the others, or several in turn."""
-    if len(task.shown) < 2:
+    """If the first example's sources fail: those of the other examples, or a fallback list."""
+    if len(task.with_value) < 2:
         return []
     known = {proposal.key for proposal in tried}
-    others = (p for s in task.shown[:_MOST_SUGGESTING] for p in propose(task._replace(samples=[s])))
+    others = (
+        p
+        for s in task.with_value[:_MAX_EXAMPLES_PROPOSING]
+        for p in propose(task._replace(samples=[s]))
+    )
     found = rank(task, in_order(p for p in others if p.key not in known), attempt, limit)
     return found if _is_good(found) else found + joining.alternatives(task, propose, attempt)
 

@@ -19,7 +19,7 @@ from structominer.learning import costs, singles
 from structominer.learning.examples import Sample, Task, align
 from structominer.learning.field_options import propose_options
 from structominer.learning.narrowing import narrowed
-from structominer.learning.places import setting_cost
+from structominer.learning.places import region_cost
 from structominer.learning.proposals import Proposal, for_value, in_order
 from structominer.learning.similar import rows_like
 from structominer.learning.spellings import converts, field_types, may_hold, spans_of
@@ -29,17 +29,17 @@ from structominer.sources.matches import Match
 from structominer.sources.without_headings import WithoutHeadings
 
 _SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", ",", "/")
-_MOST_TO_NARROW = 12
+_MAX_TO_NARROW = 12
 _LINE = re.compile(r"\d\w{0,3} \w|(?: \S+){3}")  # A quantity of something, or four words.
 _QUANTITY = re.compile(r"\A\d\S{0,3} \w")
 
 
 def longest(task: Task) -> Sample:
-    return max(task.shown, key=lambda sample: len(sample.value))
+    return max(task.with_value, key=lambda sample: len(sample.value))
 
 
 def propose(task: Task, kind: type) -> list[Proposal]:
-    """A source for the list leads to each item, and the longest item is the least ambiguous."""
+    """The sources for the first item and for the longest one, which is the least ambiguous."""
     sample = longest(task)
     items = dict.fromkeys([max(sample.value, key=lambda item: len(str(item))), sample.value[0]])
     return in_order(
@@ -48,12 +48,12 @@ def propose(task: Task, kind: type) -> list[Proposal]:
 
 
 def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | None:
-    values = [item for sample in task.shown for item in sample.value]
+    values = [item for sample in task.with_value for item in sample.value]
     for field_type in field_types(kind, values):
         reader = compile_field(ListField(sources, item=field_type()))
         texts: list[str] = []
         coverage = 0.0
-        for sample in task.shown:
+        for sample in task.with_value:
             items = read_items(reader, sample)
             found = [text for _, text in items]
             if sample.is_open:
@@ -70,13 +70,13 @@ def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | No
             if candidate := cheapest(fields, task):
                 sample = longest(task)
                 first, _ = read_items(reader, sample)[0]
-                setting = setting_cost(first, sample, sample.value[0], kind)
-                return candidate._replace(cost=candidate.cost + setting + coverage)
+                place_cost = region_cost(first, sample, sample.value[0], kind)
+                return candidate._replace(cost=candidate.cost + place_cost + coverage)
     return None
 
 
 def _given_texts(texts: Sequence[str], values: Sequence[Any], kind: type) -> list[str]:
-    """Of a list's texts, those that an open example gives."""
+    """The texts that correspond to the items of an open example."""
     indexes = align(texts, values, lambda text, v: may_hold(text, v) and converts(text, v, kind))
     if len(indexes) < len(values):
         indexes = align(texts, values, may_hold)
@@ -93,7 +93,7 @@ def read_items(reader: Field[Any], sample: Sample) -> list[tuple[Match, str]]:
 
 
 def propose_narrower(task: Task, proposals: Sequence[Proposal], kind: type) -> list[Proposal]:
-    """For selectors that match the items and more, such as group headings: ones that do not."""
+    """The selectors that match too much, such as group headings, with tests that exclude it."""
     sample = longest(task)
     reader_type = field_types(kind, sample.value)[-1]
 
@@ -107,15 +107,15 @@ def propose_narrower(task: Task, proposals: Sequence[Proposal], kind: type) -> l
         wanted = align(texts, sample.value, lambda text, item: bool(fits(text, item, kind)))
         return list(narrowed(proposal, matches, wanted)) if len(wanted) == len(sample.value) else []
 
-    found = filter(None, map(narrow, proposals[: _MOST_TO_NARROW * 4]))
-    return in_order(proposal for group in islice(found, _MOST_TO_NARROW) for proposal in group)
+    found = filter(None, map(narrow, proposals[: _MAX_TO_NARROW * 4]))
+    return in_order(proposal for group in islice(found, _MAX_TO_NARROW) for proposal in group)
 
 
-def propose_unheaded(task: Task, proposals: Sequence[Proposal]) -> list[Proposal]:
-    """For an example that leaves out the headings of its groups: sources that do so too."""
+def propose_without_headings(task: Task, proposals: Sequence[Proposal]) -> list[Proposal]:
+    """The proposals inside `WithoutHeadings`, for an example that leaves out group headings."""
     return [
         Proposal(p.cost + costs.HEADINGS, _without_headings, (p.make, *p.arguments), p.needs_hole)
-        for p in (proposals[:_MOST_TO_NARROW] if _are_lines(task) else ())
+        for p in (proposals[:_MAX_TO_NARROW] if _are_lines(task) else ())
     ]
 
 
@@ -124,21 +124,22 @@ def _without_headings(make: Callable[..., Source], *arguments: Any) -> Source:
 
 
 def _are_lines(task: Task) -> bool:
-    items = [item for sample in task.shown for item in sample.value]
+    """Whether most items are like ingredients or steps, and not names or tags."""
+    items = [item for sample in task.with_value for item in sample.value]
     line = _QUANTITY if task.is_open else _LINE
     return 2 * sum(isinstance(i, str) and bool(line.search(i)) for i in items) >= len(items)
 
 
-def required(task: Task, candidate: Candidate) -> Candidate:
-    """Unless an example shows that a page may have no items, finding none is a miss."""
+def with_min_items(task: Task, candidate: Candidate) -> Candidate:
+    """Sets `min_items=1`, unless an example shows that a page may have no items."""
     if type(candidate.field) not in (ListField, StructuredListField):
         return candidate
-    field = evolve(candidate.field, min_items=int(len(task.shown) == len(task.samples)))
+    field = evolve(candidate.field, min_items=int(len(task.with_value) == len(task.samples)))
     return candidate._replace(field=field)
 
 
-def or_without_headings(task: Task, best: Candidate) -> Candidate:
-    """Guards a list of lines, unlike one of names or tags: another page may put them in groups."""
+def with_heading_filter(task: Task, best: Candidate) -> Candidate:
+    """Wraps a list of lines in `WithoutHeadings`, since another page may put them in groups."""
     is_guarded = any(isinstance(source, WithoutHeadings) for source in best.sources)
     if type(best.field) is not ListField or is_guarded or not _are_lines(task):
         return best
@@ -157,7 +158,7 @@ def split_candidates(task: Task, limit: int) -> Iterator[Candidate]:
         joined = task._replace(samples=samples)
         attempt_single = partial(singles.attempt, kind=str)
         for single in rank(joined, singles.propose(joined, str), attempt_single, limit):
-            default: dict[str, Any] = {"default": []} if len(task.shown) < len(samples) else {}
+            default: dict[str, Any] = {"default": []} if len(task.with_value) < len(samples) else {}
             cuts = [processor.function for processor in describe(single.field).processors]
             split = methodcaller("split", separator)
             field = TextField(single.sources, pre=cuts, post=split, **default)

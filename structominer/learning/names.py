@@ -1,4 +1,4 @@
-"""Judges ids, classes and labels: which will last, and which say what a field's name says."""
+"""Judges ids, classes and labels: whether they are stable, and whether they fit a field's name."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def words_of(name: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def name_similarity(field_name: str, name: str) -> float:
-    """A gain, as a cost below zero, for a name that shares words with the field's."""
+    """A negative cost for a name that shares words with the field's name, or else 0."""
     wanted = [word for word in words_of(field_name) if word not in _FILLERS]
     offered = {*words_of(name), name}
     shares = [_share(word, offered) for word in wanted]
@@ -60,7 +60,7 @@ def name_similarity(field_name: str, name: str) -> float:
         return 0
     added = min(max(len(words_of(name)) - len(wanted), 0), 2)
     gain = costs.SIMILAR_NAME * (max(shares) + sum(shares) / len(shares)) / 2
-    return gain + costs.OTHER_WORD * added
+    return gain + costs.EXTRA_WORD * added
 
 
 def _share(word: str, offered: set[str]) -> float:
@@ -75,20 +75,20 @@ def _has_stem(word: str, stem: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def lasting_part(name: str) -> str:
-    """An id or class up to where a hash or a record's number starts: all of it, or none."""
+def stable_part(name: str) -> str:
+    """The part of an id or class that survives a rebuild: `price-` of `price-1234`, or nothing."""
     if _TOOL_PREFIX.match(name) or _STATE.fullmatch(name):
         return ""
     for token in _TOKENS.finditer(name):
         if number := re.fullmatch(r"([A-Za-z]{4,}|)\d{3,}", token[0]):
-            return _if_telling(name[: token.start() + len(number[1])])
+            return _if_meaningful(name[: token.start() + len(number[1])])
         follows_module_mark = name[: token.start()].endswith("__")
         if _is_hash(token[0]) or (follows_module_mark and _is_module_hash(token[0])):
-            return _if_telling(name[: token.start()])
+            return _if_meaningful(name[: token.start()])
     return name
 
 
-def _if_telling(stem: str) -> str:
+def _if_meaningful(stem: str) -> str:
     return stem if sum(map(str.isalpha, stem)) > 2 else ""
 
 
@@ -96,9 +96,9 @@ def _is_hash(token: str) -> bool:
     if len(token) < 5:
         return False
     words = words_of(token)
-    scraps = sum(len(word) <= 2 and word not in _FILLERS for word in words)
+    fragments = sum(len(word) <= 2 and word not in _FILLERS for word in words)
     has_vowel = re.search("[aeiouy]", token, re.IGNORECASE)
-    return not has_vowel or re.search(r"\d{3}", token) is not None or scraps * 5 > len(token) + 2
+    return not has_vowel or re.search(r"\d{3}", token) is not None or fragments * 5 > len(token) + 2
 
 
 def _is_module_hash(token: str) -> bool:
@@ -111,9 +111,9 @@ def is_style(name: str) -> bool:
     return _STYLE.fullmatch(name) is not None
 
 
-def side_cost(element: Element) -> float:
-    """The cost of standing in navigation, in other pages' teasers or in what is struck out."""
+def peripheral_cost(element: Element) -> float:
+    """The cost of an element that is navigation, a sidebar, related items, or struck out."""
     regions = own_regions(element)
     if Region.RELATED in regions or is_struck(element):
         return costs.TEASER
-    return 0 if regions.isdisjoint(PERIPHERAL) else costs.SIDE_MATTER
+    return 0 if regions.isdisjoint(PERIPHERAL) else costs.PERIPHERAL_REGION

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from lxml import etree
 
 from structominer.learning import costs
-from structominer.learning.names import lasting_part
+from structominer.learning.names import stable_part
 from structominer.learning.proposals import Proposal, from_route
 from structominer.learning.routes import Route
 from structominer.learning.steps import is_identifier
@@ -15,7 +15,7 @@ from structominer.sources.matches import Match
 from structominer.sources.selectors import CSS
 from structominer.values.text import Element
 
-_MOST_TESTS = 3
+_MAX_TESTS = 3
 
 Trait = tuple[float, str | None, str]
 """A cost, and a test in CSS and in XPath."""
@@ -36,7 +36,7 @@ def narrowed(
     choices = [[test] for test in sorted(set.intersection(*failed), key=str)]
     if not choices and all(failed):
         choices = [sorted({min(tests, key=lambda test: test[::2]) for tests in failed}, key=str)]
-    for tests in (tests for tests in choices if len(tests) <= _MOST_TESTS):
+    for tests in (tests for tests in choices if len(tests) <= _MAX_TESTS):
         in_css = [css for _, css, _ in tests if css]
         is_css = proposal.make is CSS and len(in_css) == len(tests)
         css = proposal.arguments[0] + "".join(in_css) if is_css else None
@@ -69,4 +69,4 @@ def _traits(element: Element) -> set[Trait]:
 
 def _classes(element: Element) -> Iterator[str]:
     names = element.get("class", "").split()
-    return (name for name in names if is_identifier(name) and lasting_part(name) == name)
+    return (name for name in names if is_identifier(name) and stable_part(name) == name)

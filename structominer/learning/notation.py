@@ -1,4 +1,4 @@
-"""Examples as they are written outside Python: `price=19.99`, and JSON or JSON Lines."""
+"""Reads examples for the command line: `price=19.99` arguments, and JSON or JSON Lines files."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _TYPES: dict[str, Callable[[str], Any]] = {
     "datetime": datetime.fromisoformat,
 }
 _DATES = {"date": r"\d{4}-\d\d-\d\d", "datetime": r"\d{4}-\d\d-\d\dT\d\d:\d\d[\d:.+Z-]*"}
-# A leading zero, or ten digits, make a code: a postcode, a telephone number, an ISBN.
+# With a leading zero or ten digits it is text, such as a postcode, phone number or ISBN.
 _NUMBERS = {"int": r"-?(?:0|[1-9]\d{0,8})", "decimal": r"-?(?:0|[1-9]\d*)\.\d+"}
 _NOT_SPACE = re.compile(r"\S")
 
@@ -85,7 +85,7 @@ def _typed_record(record: dict[str, Any], guesses: dict[str, str]) -> dict[str, 
 
 
 def _guess(value: Any, guesses: dict[str, str]) -> str:
-    """The type that every text of a value has the look of, if there is one."""
+    """The type whose pattern fits every text of the value, or `""`."""
     texts = value if isinstance(value, list) else [value]
     names = {
         next((name for name, look in guesses.items() if re.fullmatch(look, text)), "")

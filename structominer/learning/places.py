@@ -1,4 +1,4 @@
-"""Step 1: finds where a value stands on a page."""
+"""Finds the places on a page where a value stands."""
 
 from __future__ import annotations
 
@@ -12,20 +12,26 @@ from structominer.analysis.visibility import is_rendered
 from structominer.engine import read_text
 from structominer.learning import costs
 from structominer.learning.examples import Sample, agrees
-from structominer.learning.names import side_cost
-from structominer.learning.spellings import clues, converts, is_url, plain_readers, spans_of
-from structominer.learning.text_map import TextNode, squeeze
+from structominer.learning.names import peripheral_cost
+from structominer.learning.spellings import (
+    converts,
+    is_url,
+    plain_readers,
+    search_strings,
+    spans_of,
+)
+from structominer.learning.text_map import TextNode, without_spaces
 from structominer.page import Page
 from structominer.sources.matches import Match, element_of, is_visible
 from structominer.sources.origins import in_tree
 from structominer.values.text import Element, collapse
 from structominer.values.urls import resolve_url
 
-_MOST_OCCURRENCES = 300
-_MOST_WRAPPERS = 4
+_MAX_OCCURRENCES = 300
+_MAX_WRAPPERS = 4
 _LONGEST_SURROUNDINGS = 250
 _UNIT = 12
-"""More characters than this around a number are no unit or label, and may hold other numbers."""
+"""The most characters around a number that can be a unit or label. More may hold other numbers."""
 _LINKS = ("href", "src")
 _FOR_PROGRAMS = frozenset({"content", "datetime"})
 _NEVER_VALUES = frozenset({"style", "id", "name", "type", "rel", "width", "height", "d", "for"})
@@ -36,12 +42,12 @@ class ValuePlace(NamedTuple):
 
     element: Element
     cost: float = 0
-    piece: TextNode | None = None
+    text_node: TextNode | None = None
     attribute: str | None = None
-    pieces: range = range(0)
-    """The text that the value touches."""
+    text_nodes: range = range(0)
+    """The indexes in the text map of the text nodes that the value touches."""
     before: str | None = None
-    """If the value is only part of the place's text, what comes first."""
+    """The text before the value, if the value is only part of the place's text."""
     around: tuple[str, str] = ("", "")
     """The words before and after a number, which its field skips by itself."""
     level: int = 0
@@ -71,39 +77,45 @@ def _search(sample: Sample, roots: tuple[Element, ...], value: Any, kind: type) 
     places = [*_in_text(sample, roots, value, kind), *_in_attributes(sample, roots, value, kind)]
     unique: dict[object, ValuePlace] = {}
     for place in places:
-        unique.setdefault((place.element, place.piece, place.attribute), place)
+        unique.setdefault((place.element, place.text_node, place.attribute), place)
     weighed = [
         p._replace(cost=p.cost + costs.HIDDEN * (not is_visible(p.element, sample.page)))
         for p in unique.values()
     ]
     return sorted(
         weighed,
-        key=lambda p: p.cost + _side_cost(p.element, sample) + costs.HOLE * (p.before is not None),
+        key=lambda p: (
+            p.cost
+            + _inherited_peripheral_cost(p.element, sample)
+            + costs.HOLE * (p.before is not None)
+        ),
     )
 
 
-def setting_cost(match: Match, sample: Sample, value: Any, kind: type) -> float:
-    """What it costs to read a value beside the main content, where it may stand by chance."""
-    if not (cost := _side_cost(element_of(match), sample)):
+def region_cost(match: Match, sample: Sample, value: Any, kind: type) -> float:
+    """The cost of a match outside the main content, where the value may stand by chance."""
+    if not (cost := _inherited_peripheral_cost(element_of(match), sample)):
         return 0
     places = find_places(sample, value, kind)
-    return cost + max((_claim(place, sample) for place in places), default=0)
+    return cost + max((_main_content_cost(place, sample) for place in places), default=0)
 
 
-def _claim(place: ValuePlace, sample: Sample) -> float:
-    """How strongly a place in the main content speaks against those beside it."""
+def _main_content_cost(place: ValuePlace, sample: Sample) -> float:
+    """The cost that a place in the main content adds to the matches outside it."""
     element = place.element
-    is_shown = place.pieces and element.tag != "title" and is_visible(element, sample.page)
-    if not is_shown or _side_cost(element, sample):
+    is_shown = place.text_nodes and element.tag != "title" and is_visible(element, sample.page)
+    if not is_shown or _inherited_peripheral_cost(element, sample):
         return 0
     is_alone = place.before is None and not (element.tail or "").strip()
-    return costs.BESIDE_THE_VALUE if is_alone else costs.BESIDE_A_MENTION
+    return costs.ALONE_IN_MAIN if is_alone else costs.MENTIONED_IN_MAIN
 
 
-def _side_cost(element: Element | None, sample: Sample) -> float:
+def _inherited_peripheral_cost(element: Element | None, sample: Sample) -> float:
     element = in_tree(element, sample.page)
     outwards = () if element is None else (element, *element.iterancestors())
-    return max(map(side_cost, takewhile(lambda e: e is not sample.scope, outwards)), default=0)
+    return max(
+        map(peripheral_cost, takewhile(lambda e: e is not sample.scope, outwards)), default=0
+    )
 
 
 def _in_text(
@@ -113,19 +125,21 @@ def _in_text(
     if roots[0] not in spans:
         return
     within = range(spans[roots[0]].start, spans[roots[-1]].stop)
-    found = [p for clue in clues(value) for p in sample.text_map.occurrences(clue, within)]
+    found = [
+        p for needle in search_strings(value) for p in sample.text_map.occurrences(needle, within)
+    ]
     if kind is str and not found:
         found = list(_around_hidden_text(sample, value, within))
     # Where a short value occurs very often, the shortest texts are the likeliest to be it.
-    for pieces in sorted(dict.fromkeys(found), key=sample.text_map.length)[:_MOST_OCCURRENCES]:
-        yield from _places_at(sample, pieces, roots[0].getparent(), value, kind)
+    for text_nodes in sorted(dict.fromkeys(found), key=sample.text_map.length)[:_MAX_OCCURRENCES]:
+        yield from _places_at(sample, text_nodes, roots[0].getparent(), value, kind)
 
 
 def _around_hidden_text(sample: Sample, value: str, within: range) -> Iterator[range]:
-    """A hidden element amid a value breaks it up in the text map, though not for a reader."""
-    text_map, size = sample.text_map, len(squeeze(value))
-    for pieces in text_map.occurrences(squeeze(value.split()[0]), within):
-        spans = ((holder, text_map.spans[holder]) for holder in text_map.holders(pieces))
+    """Finds a value that a hidden element splits in the text map, though a reader sees it whole."""
+    text_map, size = sample.text_map, len(without_spaces(value))
+    for text_nodes in text_map.occurrences(without_spaces(value.split()[0]), within):
+        spans = ((holder, text_map.spans[holder]) for holder in text_map.holders(text_nodes))
         roomy = (holder for holder, span in spans if text_map.length(span) >= size)
         for holder in islice(roomy, 2):
             span = text_map.spans[holder]
@@ -136,34 +150,34 @@ def _around_hidden_text(sample: Sample, value: str, within: range) -> Iterator[r
 
 
 def _places_at(
-    sample: Sample, pieces: range, outside: Element | None, value: Any, kind: type
+    sample: Sample, text_nodes: range, outside: Element | None, value: Any, kind: type
 ) -> list[ValuePlace]:
     """The text node, and the elements around it, that are the value or hold it."""
     text_map = sample.text_map
     longest = len(str(value)) + _LONGEST_SURROUNDINGS
-    piece = text_map.pieces[pieces.start]
+    text_node = text_map.text_nodes[text_nodes.start]
     places: list[ValuePlace] = []
-    is_text_node = len(pieces) == 1 and text_map.spans[piece.parent] != pieces
-    if is_text_node and piece.parent is not outside and text_map.length(pieces) <= longest:
-        place = ValuePlace(piece.parent, costs.TEXT_NODE, piece, pieces=pieces)
-        places += _fit(place, collapse(piece.text), value, kind)
-    cost, inner = 0.0, pieces
-    for holder in islice(text_map.holders(pieces), _MOST_WRAPPERS):
+    is_text_node = len(text_nodes) == 1 and text_map.spans[text_node.parent] != text_nodes
+    if is_text_node and text_node.parent is not outside and text_map.length(text_nodes) <= longest:
+        place = ValuePlace(text_node.parent, costs.TEXT_NODE, text_node, text_nodes=text_nodes)
+        places += _fit(place, collapse(text_node.text), value, kind)
+    cost, inner = 0.0, text_nodes
+    for holder in islice(text_map.holders(text_nodes), _MAX_WRAPPERS):
         span = text_map.spans[holder]
         if holder is outside or text_map.length(span) > longest:
             break
         if places and span != inner:
-            if inner != pieces:
+            if inner != text_nodes:
                 break
             is_unit = kind is not str and text_map.length(span) - text_map.length(inner) <= _UNIT
             is_whole = places[0].before is None
             cost += costs.AMID_OTHER_TEXT if is_whole and not is_unit else costs.STEP
         text = read_text(plain_readers(kind)[0], holder, sample.page)
         places += _fit(
-            ValuePlace(holder, cost, pieces=pieces, level=len(places)), text, value, kind
+            ValuePlace(holder, cost, text_nodes=text_nodes, level=len(places)), text, value, kind
         )
-        inner = span if places else pieces
-        # On another page, what holds one link may hold several.
+        inner = span if places else text_nodes
+        # On another page, a link's parent may hold several links.
         cost += costs.AROUND_LINK if holder.tag == "a" and kind is str else costs.WRAPPER
     return places
 
@@ -184,12 +198,12 @@ def _in_attributes(
     else:
         attributes = [found for root in roots for found in _attributes(root)]
     if is_url(value):
-        # However relative a link is, it ends as its address does.
+        # Even a relative link ends with the same characters as its URL.
         ending = value.rstrip("/")[-2:].rpartition("/")[2]
         links = ((t, e) for t, e, name in attributes if name in _LINKS and ending in t)
         yield from (ValuePlace(e) for link, e in links if _leads_to(sample.page, link, value))
-    hits = [hit for mark in clues(value) for hit in attributes if mark in hit[0]]
-    for _, element, name in sorted(hits, key=lambda hit: len(hit[0]))[:_MOST_OCCURRENCES]:
+    hits = [hit for mark in search_strings(value) for hit in attributes if mark in hit[0]]
+    for _, element, name in sorted(hits, key=lambda hit: len(hit[0]))[:_MAX_OCCURRENCES]:
         text = collapse(element.get(name, ""))
         is_meant = name in _FOR_PROGRAMS or (name in _LINKS and is_url(value))
         place = ValuePlace(element, costs.STEP if is_meant else costs.ATTRIBUTE, attribute=name)
@@ -200,7 +214,7 @@ def _in_attributes(
 
 
 def _is_plain(text: str, name: str, kind: type) -> bool:
-    """Whether a number or date in an attribute is meant as one, unlike those in most addresses."""
+    """Whether the attribute is short, and no URL. In others, numbers occur by chance."""
     return name not in (*_LINKS, "srcset") and len(text) < (60 if issubclass(kind, date) else 30)
 
 

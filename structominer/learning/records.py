@@ -1,4 +1,4 @@
-"""Learns records and nested lists: first what holds each one, then the fields within it."""
+"""Learns records and nested lists: first the element of each, and then the fields within it."""
 
 from __future__ import annotations
 
@@ -21,16 +21,16 @@ from structominer.learning.examples import (
     Sample,
     Task,
     align,
+    common_type,
+    evenly_spaced,
     is_absent,
     keys_of,
-    kind_of,
     leaves,
-    spread,
 )
 from structominer.learning.narrowing import narrowed
-from structominer.learning.places import ValuePlace, find_places, setting_cost
+from structominer.learning.places import ValuePlace, find_places, region_cost
 from structominer.learning.proposals import Proposal, for_containers, in_order
-from structominer.learning.routes import Router
+from structominer.learning.routes import RouteFinder
 from structominer.learning.similar import rows_like
 from structominer.learning.spellings import may_hold
 from structominer.learning.trials import Candidate, check, lowest_cost, matches_of, outcomes, rank
@@ -43,11 +43,11 @@ from structominer.values.text import Element
 
 Learn = Callable[[Task], Candidate]
 
-_MOST_PLACES = 4
-_MOST_LEVELS = 8
-_MOST_ARRANGEMENTS = 16
-_MOST_TO_NARROW = 30
-_MOST_TO_COVER = 120
+_MAX_PLACES = 4
+_MAX_LEVELS = 8
+_MAX_ARRANGEMENTS = 16
+_MAX_TO_NARROW = 30
+_MAX_TO_COVER = 120
 _PATIENCE = 4
 
 
@@ -59,16 +59,16 @@ class RecordLearner:
         self.learn = learn
         self.many = many
         self.failure: LearningError | None = None
-        """Why a child could not be learned in the likeliest holders."""
+        """Why a child could not be learned in the likeliest record elements."""
         self._items: dict[tuple[object, ...], Candidate | None] = {}
-        self._sample = max(task.shown, key=lambda s: sum(1 for _ in leaves(s.value)))
+        self._sample = max(task.with_value, key=lambda s: sum(1 for _ in leaves(s.value)))
 
     def candidates(self, limit: int) -> list[Candidate]:
         task, holders = self.task, self._holders()
         in_markup = for_containers(self._sample, task.name, holders, many=self.many)
         proposals = in_order([*in_markup, *self._in_data()])
         if task.is_open:
-            costed = self._with_coverage(proposals[:_MOST_TO_COVER])
+            costed = self._with_coverage(proposals[:_MAX_TO_COVER])
             found = rank(task, in_order(costed), self._attempt, limit, _PATIENCE)
         else:
             found = rank(task, proposals, self._attempt, limit)
@@ -87,21 +87,21 @@ class RecordLearner:
     def _holders(self) -> list[ValuePlace]:
         """The elements around the first record's first values."""
         sample = self._sample
-        inside = Router(sample, self.task.name, "", many=True).lineage
+        inside = RouteFinder(sample, self.task.name, "", many=True).lineage
         is_lone = self.many and len(sample.value) == 1 and not sample.is_open
         holders: dict[Element, ValuePlace] = {}
         for value in islice(leaves(sample.value), 2):
-            places = find_places(sample, value, kind_of(self.task.path, [value]))
-            for place in places[:_MOST_PLACES]:
+            places = find_places(sample, value, common_type(self.task.path, [value]))
+            for place in places[:_MAX_PLACES]:
                 lineage = [e for e in reversed(inside(place.element)) if e is not sample.scope]
-                for level, element in enumerate(lineage[:_MOST_LEVELS]):
+                for level, element in enumerate(lineage[:_MAX_LEVELS]):
                     cost = costs.AROUND_LONE_ITEM * level * is_lone
                     holders.setdefault(element, ValuePlace(element, cost))
         return list(holders.values())
 
     def _in_data(self) -> list[Proposal]:
         value = next(leaves(self._records(self._sample)), None)
-        kind = kind_of(self.task.path, [value])
+        kind = common_type(self.task.path, [value])
         paths = holder_paths(self._sample, self.task.name, value, kind, self.many)
         return [Proposal(*path) for path in paths]
 
@@ -114,7 +114,7 @@ class RecordLearner:
             return all(may_hold(text, value) for value in leaves(record))
 
         narrower: list[Proposal] = []
-        for proposal in islice((p for p in proposals if p.xpath), _MOST_TO_NARROW):
+        for proposal in islice((p for p in proposals if p.xpath), _MAX_TO_NARROW):
             matches = matches_of(compile_field(ListField(proposal.source())), sample)
             wanted = align(matches, sample.value, shows)
             if len(wanted) == len(sample.value):
@@ -127,7 +127,7 @@ class RecordLearner:
             return None
         field: Field[Any]
         if not self.many:
-            optional = len(task.shown) < len(task.samples)
+            optional = len(task.with_value) < len(task.samples)
             field = StructuredField(sources, structure=children_of(item.field), optional=optional)
         elif isinstance(item.field, StructuredField):
             field = StructuredListField(sources, structure=children_of(item.field))
@@ -135,20 +135,22 @@ class RecordLearner:
             field = ListField(sources, item=item.field)
         value = next(leaves(self._sample.value))
         first = self._scopes(reader, self._sample)[0]
-        setting = setting_cost(first, self._sample, value, kind_of(task.path, [value]))
-        return check(field, task, item.cost + setting)
+        place_cost = region_cost(first, self._sample, value, common_type(task.path, [value]))
+        return check(field, task, item.cost + place_cost)
 
     def _attempt_table(self, task: Task, sources: Sequence[Source]) -> Candidate | None:
         reader = compile_field(TableField(sources))
         item = self._item(reader, is_table=True)
         if not item or not isinstance(item.field, StructuredField):
             return None
-        optional = len(task.shown) < len(task.samples)
+        optional = len(task.with_value) < len(task.samples)
         field = TableField(sources, structure=children_of(item.field), optional=optional)
         return check(field, task, item.cost + self._coverage_cost(reader))
 
     def _with_coverage(self, proposals: Sequence[Proposal]) -> Iterator[Proposal]:
-        """Counting rows is far quicker than learning their children, so it comes first."""
+        """Adds the cost of missed and extra rows, which is much faster than learning their
+        children.
+        """
         least = inf
         for proposal in proposals:
             if proposal.cost > least + costs.STEP:
@@ -164,7 +166,7 @@ class RecordLearner:
         matches = self._scopes(reader, sample)
         ends = {element_of(match) for match in matches}
         return any(
-            _may_be_record(sample, ends, m, sample.value[0]) for m in matches[:_MOST_TO_COVER]
+            _may_be_record(sample, ends, m, sample.value[0]) for m in matches[:_MAX_TO_COVER]
         )
 
     def _coverage_cost(self, reader: Field[Any]) -> float:
@@ -190,10 +192,10 @@ class RecordLearner:
                 siblings = _siblings(match, ends) if self.many else ()
                 samples.append(sample._replace(scope=match, value=record, siblings=siblings))
         key = (is_table, len(others), *(_identity(sample.scope) for sample in samples))
-        if key not in self._items and len(self._items) < _MOST_ARRANGEMENTS:
+        if key not in self._items and len(self._items) < _MAX_ARRANGEMENTS:
             pages = self.task.unlabelled
             more = [page._replace(scope=m) for page in pages for m in self._scopes(reader, page)]
-            task = self.task._replace(samples=samples, unlabelled=spread([*others, *more]))
+            task = self.task._replace(samples=samples, unlabelled=evenly_spaced([*others, *more]))
             self._items[key] = self._learn_item(task, others)
         return self._items.get(key)
 
@@ -204,21 +206,23 @@ class RecordLearner:
     def _learn_item(self, task: Task, other_rows: Sequence[Sample]) -> Candidate | None:
         children: dict[str, Candidate] = {}
         try:
-            if kind_of(task.path, [sample.value for sample in task.shown]) is list:
+            if common_type(task.path, [sample.value for sample in task.with_value]) is list:
                 return self.learn(task)
-            for key in keys_of(task.path, (sample.value for sample in task.shown)):
+            for key in keys_of(task.path, (sample.value for sample in task.with_value)):
                 children[key] = self.learn(task.child(key))
         except LearningError as error:
-            # If not even the first child can be learned, these are not the records' holders.
+            # If even the first child fails, the elements are wrong and the error says nothing.
             self.failure = self.failure or (error if children else None)
             return None
-        structure = {key: _allowing(child.field, other_rows) for key, child in children.items()}
+        structure = {
+            key: _optional_if_absent(child.field, other_rows) for key, child in children.items()
+        }
         field = StructuredField(structure=structure)
         return Candidate(sum(max(c.cost, 0) for c in children.values()) / len(children), field)
 
 
-def _allowing(field: Field[Any], rows: Sequence[Sample]) -> Field[Any]:
-    """The field, made optional if some of the rows that no example shows lack it."""
+def _optional_if_absent(field: Field[Any], rows: Sequence[Sample]) -> Field[Any]:
+    """The field, made optional if it is absent from some of the rows that no example shows."""
     if not any(map(is_absent, outcomes(compile_field(field), rows))):
         return field
     return (
@@ -229,7 +233,9 @@ def _allowing(field: Field[Any], rows: Sequence[Sample]) -> Field[Any]:
 def _may_be_record(sample: Sample, ends: set[Element | None], match: Match, record: Any) -> bool:
     if isinstance(match, Data | SchemaItem):
         inside = sample._replace(scope=match)
-        return all(value_paths(inside, "", v, kind_of("", [v]), many=False) for v in leaves(record))
+        return all(
+            value_paths(inside, "", v, common_type("", [v]), many=False) for v in leaves(record)
+        )
     texts = [text_of(part, sample.page) for part in (match, *_siblings(match, ends))]
     if isinstance(match, etree._Element):
         texts += match.xpath("descendant-or-self::*/@*")
@@ -251,7 +257,7 @@ def _siblings(match: Match, ends: set[Element | None]) -> tuple[Element, ...]:
 
 
 def _identity(match: Match) -> object:
-    """What stays the same when another source finds the same match."""
+    """A key that is equal when two sources find the same match."""
     if isinstance(match, SchemaItem):
         return match.descriptions[0]
     return id(match.value) if isinstance(match, Data) else element_of(match)

@@ -1,4 +1,4 @@
-"""Step 2, by structure: selectors that lead to a place through ids, classes and positions."""
+"""Builds the selectors that lead to a place through ids, classes and positions."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ from structominer.learning import costs
 from structominer.learning.examples import Sample
 from structominer.learning.names import name_similarity
 from structominer.learning.places import ValuePlace
-from structominer.learning.steps import Describer, ElementTest, unit_predicate
+from structominer.learning.steps import ElementDescriber, ElementTest, unit_predicate
 from structominer.sources.matches import element_of
 from structominer.values.text import Element
 from structominer.xpath.syntax import quote
 
-_MOST_ANCHORS = 5
+_MAX_ANCHORS = 5
 _LONGEST_PATH = 6
 _DEEPEST_ITEM = 4
 _LAST_CSS_POSITION = 100
@@ -27,7 +27,7 @@ XML_SPACE = " \t\r\n"
 
 
 class Route(NamedTuple):
-    """A selector, in both languages if CSS can say it."""
+    """A selector as XPath and, if possible, as CSS, with its cost."""
 
     cost: float
     css: str | None
@@ -43,8 +43,10 @@ class Route(NamedTuple):
         return Route(self.cost + cost, css, f"{self.xpath}//{step.xpath}")
 
 
-class Router:
-    """Finds routes within one sample's scope. Those for a list must reach the other items too."""
+class RouteFinder:
+    """Finds routes within one sample's scope. With `many`, they must reach a list's other items
+    too.
+    """
 
     def __init__(
         self,
@@ -61,16 +63,19 @@ class Router:
         self._positions = cache(self._count_siblings)
         self._tests = cache(self._list_tests)
         self.predicate = predicate
-        self.describer = Describer(field_name, value, sample.page.is_xml)
+        self.describer = ElementDescriber(field_name, value, sample.page.is_xml)
         self.anywhere = "//" if sample.is_whole_page else ".//"
 
     def routes(self, place: ValuePlace) -> Iterator[tuple[float, Iterator[Route]]]:
-        """Groups of routes that are made on demand, each after the least that one can cost."""
+        """Lazy groups of routes, each with a lower bound on their cost."""
         for start, routes in self._to_element(place.element):
-            yield self.floor(start, place), (r for to in routes for r in self.endings(to, place))
+            yield (
+                self.lower_bound(start, place),
+                (r for to in routes for r in self.endings(to, place)),
+            )
 
-    def floor(self, start: float, place: ValuePlace) -> float:
-        """The least that a route to the place can cost, if its start costs so much."""
+    def lower_bound(self, start: float, place: ValuePlace) -> float:
+        """A lower bound on the cost of a route to the place, given the cost of its start."""
         last = self._tests(place.element)[0].cost
         gain = min(last - start + costs.ANCHOR, 0) / 2
         return start + gain + place.cost + costs.SIMILAR_NAME * bool(place.attribute)
@@ -94,7 +99,7 @@ class Router:
         anchors = [at for at in range(len(below) - 1) if self.describer.named(below[at])]
         for rank, at in enumerate(reversed(anchors)):
             for step in self.describer.named(below[at])[:2]:
-                if rank < _MOST_ANCHORS or step.cost < costs.CLASS:
+                if rank < _MAX_ANCHORS or step.cost < costs.CLASS:
                     start = self._start(step._replace(cost=step.cost + costs.ANCHOR + 0.05 * rank))
                     yield start.cost, self.down(start, below[at + 1 :])
         for length in range(1, min(len(below), 3)):
@@ -102,7 +107,7 @@ class Router:
             yield start.cost, self.down(start, below[-length:])
 
     def _to_sibling(self, sibling: Element, below: Sequence[Element]) -> Iterator[Route]:
-        """Counting every sibling keeps a record that lacks the value from taking the next one's."""
+        """Routes by position among all siblings, so that no record takes the next one's value."""
         position = self.sample.siblings.index(sibling) + 1
         for step in self._tests(sibling):
             xpath = f"following-sibling::*[{position}][self::{step.xpath}]"
@@ -122,12 +127,12 @@ class Router:
         return list(dict.fromkeys([*self.describer.named(element), self.describer.tag(element)]))
 
     def down(self, start: Route, path: Sequence[Element]) -> Iterator[Route]:
-        """The ways on from a route's end, down a path of children."""
+        """The ways to extend a route down a path of descendants."""
         if not path:
             yield start
             return
         for step in self._tests(path[-1]):
-            # A telling name makes up for a weak start, and a weak one costs the more the deeper.
+            # A good name offsets a weak start. A weak name costs more the deeper it is.
             weakness = max(step.cost - costs.CLASS, 0) / 3
             gain = min(step.cost - start.cost + costs.ANCHOR, 0) / 2
             cost = gain + weakness * (0.3 + 0.15 * min(len(path), _LONGEST_PATH))
@@ -138,7 +143,8 @@ class Router:
             for step, cost in self._positions(path[-1]):
                 yield start.descendant(step, cost + 3 * costs.STEP)
             for at in range(max(len(path) - 3, 0), len(path) - 1):
-                # In a record, `h3 > a` says more than `a`, which a new link would take over.
+                # In a record, `h3 > a` is safer than `a`, which would match any link added before
+                # it.
                 is_heading = start.xpath == "." and path[at].tag in HEADING_TAGS
                 cost = 0 if is_heading else 2 * costs.STEP
                 via = start.descendant(self.describer.tag(path[at]), cost)
@@ -159,7 +165,7 @@ class Router:
         )
 
     def _counted(self, route: Route, path: Sequence[Element]) -> Iterator[Route]:
-        """The path with a position wherever there is a choice, but for a list's last steps."""
+        """The path with a position wherever there are siblings, except in a list's last steps."""
         for at, element in enumerate(path):
             if self.many and len(path) - at <= _DEEPEST_ITEM:
                 yield self._plain(route._replace(cost=route.cost + costs.STEP), path[at:])
@@ -193,7 +199,7 @@ class Router:
         return steps
 
     def endings(self, route: Route, place: ValuePlace) -> Iterator[Route]:
-        """A route to the place's element, taken on to its attribute or text node."""
+        """A route to the place's element, extended to its attribute or text node."""
         route = Route(route.cost + place.cost, route.css, route.xpath)
         if name := place.attribute:
             gain = (
@@ -204,16 +210,16 @@ class Router:
             else:
                 yield _ended(route, None, f"@*[name()={quote(name)}]", gain)
             return
-        yield from self._to_text_node(route, place) if place.piece else [route]
+        yield from self._to_text_node(route, place) if place.text_node else [route]
         if (predicate := self.predicate or unit_predicate(place.around[1])) and route.xpath != ".":
-            node = f"{route.xpath}/text()" if place.piece else route.xpath
+            node = f"{route.xpath}/text()" if place.text_node else route.xpath
             yield Route(route.cost + costs.PREDICATE, None, f"{node}[{predicate}]")
 
     def _to_text_node(self, route: Route, place: ValuePlace) -> Iterator[Route]:
-        assert place.piece is not None
+        assert place.text_node is not None
         nodes = [(None, place.element.text), *((node, node.tail) for node in place.element)]
         owners = [node for node, text in nodes if (text or "").strip(XML_SPACE)]
-        position = owners.index(place.piece.previous) + 1
+        position = owners.index(place.text_node.previous) + 1
         if position == 1 or self.many:
             yield _ended(route, "::text", "text()", 0)
         if len(owners) > 1:

@@ -1,4 +1,4 @@
-"""Finds "the others like these", and measures how well a source's matches cover them."""
+"""Finds the rest of a list that ends in `...`, and measures how well a source covers it."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import Any
 from structominer.analysis.ancestors import inherited
 from structominer.analysis.regions import PERIPHERAL, Region, regions_of
 from structominer.learning import costs
-from structominer.learning.examples import Sample, kind_of, leaves
+from structominer.learning.examples import Sample, common_type, leaves
 from structominer.learning.places import ValuePlace, find_places
 from structominer.page import Page
 from structominer.sources.matches import Found, Match, element_of, is_visible
@@ -19,15 +19,15 @@ from structominer.values.text import Element
 
 _LEVELS = 6
 _DECAY = 0.7
-_LEAST_SIMILARITY = 0.5
+_MIN_SIMILARITY = 0.5
 _LIKELIEST_PLACES = 8
 
 Trait = tuple[int, str, object]
-"""How many levels above an element it is seen, its sort, and its value."""
+"""How many levels above the element it is, its kind (tags, position or class), and its value."""
 
 
 class RowSet:
-    """The rows that a list should have one item from."""
+    """The rows of a list. A good source has one match in each."""
 
     def __init__(self, elements: Sequence[Element]) -> None:
         self.elements = elements
@@ -44,7 +44,7 @@ class RowSet:
         return [at for row, at in firsts.items() if row is not None]
 
     def cost(self, matches: Sequence[Match]) -> float:
-        """Nothing for one match in each row, and more for each row missed or match added."""
+        """0 for one match in each row, and more for each missed row or extra match."""
         if not self.elements:
             return 0
         if matches and isinstance(matches[0], Found):
@@ -67,7 +67,9 @@ def rows_like(sample: Sample) -> RowSet:
 
 def _find_rows(sample: Sample) -> list[Element]:
     scope, traits = element_of(sample.scope), sample.page.shared(_Traits)
-    places = [find_places(sample, v, kind_of("", [v])) for v in _identifying_values(sample.value)]
+    places = [
+        find_places(sample, v, common_type("", [v])) for v in _identifying_values(sample.value)
+    ]
     places = [found for found in places if found]
     if scope is None or not places:
         return []
@@ -84,7 +86,7 @@ def _find_rows(sample: Sample) -> list[Element]:
 
 
 def _identifying_values(items: Sequence[Any]) -> list[Any]:
-    """One value of each item. Of records, that of the key with the longest distinct texts."""
+    """One value from each item. For records, it is from the key with the longest distinct texts."""
     if not isinstance(items[0], dict):
         return [value for item in items for value in islice(leaves(item), 1)]
     columns = [[v for item in items for v in islice(leaves(item.get(k)), 1)] for k in items[0]]
@@ -94,7 +96,7 @@ def _identifying_values(items: Sequence[Any]) -> list[Any]:
 def _counterparts(
     anchor: ValuePlace, others: Sequence[Sequence[ValuePlace]], traits: _Traits
 ) -> Iterator[Element]:
-    """The anchor's element, and of each other value's places the one that is most like it."""
+    """The anchor's element and, for each other value, the place that is most like the anchor."""
     own, around = traits.of(anchor.element), set(anchor.element.iterancestors())
     taken = {anchor.element}
     yield anchor.element
@@ -151,7 +153,7 @@ def _similar(
         for t in shared
     }
     scores = {some: sum(map(weights.__getitem__, some)) for some in set(held.values())}
-    least = _LEAST_SIMILARITY * sum(weights.values())
+    least = _MIN_SIMILARITY * sum(weights.values())
     elsewhere = (PERIPHERAL | {Region.HEADER}).difference(*(regions_of(e, page) for e in examples))
     is_shown = all(is_visible(example, page) for example in examples)
     best_in_row: dict[Element, Element] = {_above(example, height): example for example in examples}
@@ -160,8 +162,8 @@ def _similar(
             continue
         if (is_shown and not is_visible(element, page)) or _lacks_value(element, anchor):
             continue
-        rival = best_in_row.setdefault(row := _above(element, height), element)
-        if scores[some] > scores[held[rival]]:
+        best = best_in_row.setdefault(row := _above(element, height), element)
+        if scores[some] > scores[held[best]]:
             best_in_row[row] = element
     chosen = {*best_in_row.values(), *examples}
     return [element for element in candidates if element in chosen]
@@ -170,7 +172,7 @@ def _similar(
 def _lacks_value(element: Element, anchor: ValuePlace) -> bool:
     if anchor.attribute:
         return not element.get(anchor.attribute)
-    return bool(anchor.pieces) and not any(map(str.strip, element.itertext()))
+    return bool(anchor.text_nodes) and not any(map(str.strip, element.itertext()))
 
 
 def _above(element: Element, levels: int) -> Element:
@@ -178,7 +180,7 @@ def _above(element: Element, levels: int) -> Element:
 
 
 def _row_height(examples: Sequence[Element]) -> int:
-    """How far above an example its row is: the last ancestor that holds no other example."""
+    """How many levels above an example its row is: the highest ancestor with no other example."""
     if len(examples) == 1:
         return _height_of_repetition(examples[0])
     heights = []
@@ -192,8 +194,8 @@ def _height_of_repetition(element: Element) -> int:
     """The first level at which a sibling holds an element of the same tag and class."""
     for level, node in enumerate([element, *element.iterancestors()]):
         siblings = node.itersiblings(str(node.tag))
-        twins = (e for sibling in siblings for e in sibling.iter(str(element.tag)))
-        if node.tag != "td" and any(e.get("class") == element.get("class") for e in twins):
+        similar = (e for sibling in siblings for e in sibling.iter(str(element.tag)))
+        if node.tag != "td" and any(e.get("class") == element.get("class") for e in similar):
             return level
     return 0
 

@@ -36,17 +36,21 @@ from structominer.values.text import collapse
 _SMALL_NUMBERS = frozenset(range(31))
 
 _LONGEST_BOOLEAN_TEXT = 40
-_MOST_BOOLEAN_TEXTS = 5
+_MAX_BOOLEAN_TEXTS = 5
 
 
 def propose(task: Task, kind: type) -> Iterable[Proposal]:
     """The sources that the first example suggests, the cheapest first."""
-    sample = task.shown[0]
-    predicate = value_predicate([shown.value for shown in task.shown])
+    sample = task.with_value[0]
+    predicate = value_predicate([shown.value for shown in task.with_value])
     found = for_value(sample, task.name, sample.value, kind, many=False, predicate=predicate)
     if issubclass(kind, date) and sample.is_whole_page:
         return merge(found, _page_dates(task.name), key=attrgetter("least_cost"))
-    if kind in (int, float, Decimal) and len(task.shown) == 1 and sample.value in _SMALL_NUMBERS:
+    if (
+        kind in (int, float, Decimal)
+        and len(task.with_value) == 1
+        and sample.value in _SMALL_NUMBERS
+    ):
         return in_order(p._replace(cost=p.cost + _chance_cost(p, task.name)) for p in found)
     return found
 
@@ -67,7 +71,7 @@ def _page_dates(name: str) -> list[Proposal]:
 
 
 def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | None:
-    values = [sample.value for sample in task.shown]
+    values = [sample.value for sample in task.with_value]
     optional: dict[str, Any] = {"optional": True} if len(values) < len(task.samples) else {}
     for field_type in field_types(kind, values):
         reader = compile_field(field_type(sources))
@@ -85,7 +89,7 @@ def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | No
 def _texts(reader: Field[Any], task: Task) -> list[str] | None:
     """The text found in each sample that has a value, unless there is none in one of them."""
     texts = []
-    for sample in task.shown:
+    for sample in task.with_value:
         try:
             match, text = pick(reader, sample.scope, sample.page)
         except ConversionError:
@@ -97,22 +101,25 @@ def _texts(reader: Field[Any], task: Task) -> list[str] | None:
 
 
 def propose_boolean(task: Task) -> list[Proposal]:
-    """The sources of texts that say what the field's name says.
+    """Sources for a bool in the page's own words, such as `In stock` for the field `in_stock`.
 
-    Without both answers among the examples, such a text could be a label that is always there.
+    The examples must include both answers. Otherwise the text could be a label that is always
+    there.
     """
-    if {sample.value for sample in task.shown} != {True, False}:
+    if {sample.value for sample in task.with_value} != {True, False}:
         return []
-    sample = next(sample for sample in task.shown if sample.value)
-    texts = islice(_texts_like_name(sample, task.name), _MOST_BOOLEAN_TEXTS)
+    sample = next(sample for sample in task.with_value if sample.value)
+    texts = islice(_texts_like_name(sample, task.name), _MAX_BOOLEAN_TEXTS)
     found = (p for text in texts for p in for_value(sample, task.name, text, str, many=False))
     return in_order(proposal for proposal in found if proposal.cost <= costs.GOOD)
 
 
 def _texts_like_name(sample: Sample, name: str) -> list[str]:
     scope, text_map = element_of(sample.scope), sample.text_map
-    pieces = [text_map.pieces[at] for at in text_map.within(scope)]
-    texts = [(collapse(piece.text), piece.parent.get("class", "")) for piece in pieces]
+    text_nodes = [text_map.text_nodes[at] for at in text_map.within(scope)]
+    texts = [
+        (collapse(text_node.text), text_node.parent.get("class", "")) for text_node in text_nodes
+    ]
     return [
         text
         for text, names in texts

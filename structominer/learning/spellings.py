@@ -1,4 +1,4 @@
-"""How a text can spell a value: which fields may read it, and where in the text it stands."""
+"""How a value can be written in a text: which fields may read it, and where it is in the text."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from structominer.fields.numbers import DecimalField, FloatField, IntField
 from structominer.fields.scalars import BoolField, TextField
 from structominer.fields.urls import URLField
 from structominer.learning.examples import agrees
-from structominer.learning.text_map import squeeze
+from structominer.learning.text_map import without_spaces
 from structominer.templates.words import is_word_edge
 from structominer.values.booleans import FALSE_WORDS, TRUE_WORDS
 
@@ -48,7 +48,7 @@ def field_types(kind: type, values: Sequence[Any]) -> list[type[Field[Any]]]:
 
 
 def locale_options(kind: type) -> list[dict[str, str]]:
-    """No locale, and then one for each way to settle `1.299` or `05/08/2021`."""
+    """No locale, and then one for each way to read `1.299` or `05/08/2021`."""
     if kind in (str, bool):
         return [{}]
     return [{}, {"locale": "en_US"}, {"locale": "en_GB" if issubclass(kind, date) else "de"}]
@@ -59,11 +59,11 @@ def plain_readers(kind: type) -> list[Field[Any]]:
     return [FIELD_TYPES[kind](**options) for options in locale_options(kind)]  # type: ignore[arg-type]
 
 
-def clues(value: Any) -> list[str]:
-    """Short texts, one of which is in any spelling of the value."""
+def search_strings(value: Any) -> list[str]:
+    """Short strings to search for. Every way to write the value contains one of them."""
     if isinstance(value, str):
         forms = (value, unicodedata.normalize("NFC", value), unicodedata.normalize("NFD", value))
-        return list(dict.fromkeys(map(squeeze, forms)))
+        return list(dict.fromkeys(map(without_spaces, forms)))
     if isinstance(value, bool):
         words = TRUE_WORDS if value else FALSE_WORDS
         return sorted({case(word) for word in words for case in (str, str.title, str.upper)})
@@ -77,11 +77,11 @@ def clues(value: Any) -> list[str]:
 
 
 def may_hold(text: str, value: Any) -> bool:
-    """A quick test that spares most wrong sources a trial."""
+    """Whether the text could contain the value. It rules out most wrong sources before a trial."""
     if isinstance(value, bool) or is_url(value):
         return True
-    squeezed = squeeze(text)
-    return any(clue in squeezed for clue in clues(value))
+    unspaced = without_spaces(text)
+    return any(needle in unspaced for needle in search_strings(value))
 
 
 def converts(text: str, value: Any, kind: type) -> bool:
@@ -98,7 +98,7 @@ def converts(text: str, value: Any, kind: type) -> bool:
 def spans_of(text: str, value: Any, kind: type) -> list[tuple[int, int]]:
     """The runs of whole words in a collapsed text that spell the value."""
     if kind is str:
-        spans = [span for clue in clues(value) for span in _text_spans(text, clue)]
+        spans = [span for needle in search_strings(value) for span in _text_spans(text, needle)]
     elif kind is bool or len(text) > _LONGEST_TYPED_TEXT:
         spans = []
     else:
@@ -106,18 +106,18 @@ def spans_of(text: str, value: Any, kind: type) -> list[tuple[int, int]]:
     return [(a, b) for a, b in spans if is_word_edge(text, a) and is_word_edge(text, b)]
 
 
-def _text_spans(text: str, squeezed: str) -> Iterator[tuple[int, int]]:
+def _text_spans(text: str, unspaced: str) -> Iterator[tuple[int, int]]:
     letters = text.replace(" ", "")
-    start = letters.find(squeezed)
+    start = letters.find(unspaced)
     offsets = [at for at, letter in enumerate(text) if letter != " "] if start >= 0 else []
     while start >= 0:
-        yield offsets[start], offsets[start + len(squeezed) - 1] + 1
-        start = letters.find(squeezed, start + len(squeezed))
+        yield offsets[start], offsets[start + len(unspaced) - 1] + 1
+        start = letters.find(unspaced, start + len(unspaced))
 
 
 def _typed_spans(text: str, value: Any, kind: type) -> Iterator[tuple[int, int]]:
-    """The shortest runs of words around a clue that convert to the value."""
-    marks = clues(value)
+    """The shortest runs of words, around each search string, that convert to the value."""
+    marks = search_strings(value)
     is_date = issubclass(kind, date)
     for pattern in (_WORD,) if is_date else (_WORD, _NUMBER):
         words = [word.span() for word in pattern.finditer(text)]

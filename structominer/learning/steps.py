@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from structominer.learning import costs
-from structominer.learning.names import is_style, lasting_part, name_similarity, words_of
+from structominer.learning.names import is_style, name_similarity, stable_part, words_of
 from structominer.values.text import Element
 from structominer.xpath.syntax import quote
 
@@ -20,8 +20,8 @@ _ROLE = re.compile(
 )
 _MINOR_ROLES = ("rel", "role", "data-label", "data-th", "data-stat", "data-field", "headers")
 _LAYOUT = ("width", "size", "color", "bgcolor", "colspan", "align")
-_TELLING_TAGS = frozenset({"title", "time", "address", "main", "article", "cite", "ins", "h2"})
-_MOST_STEPS = 3
+_SEMANTIC_TAGS = frozenset({"title", "time", "address", "main", "article", "cite", "ins", "h2"})
+_MAX_STEPS = 3
 
 _UNIT = re.compile(r"(?:(?<=\d)|(?<=\d ))(?!(?:st|nd|rd|th|and|or|de)\b)[a-z]{2,}\b|[$€£¥%]")
 _NUMBERS_AND_MARKS = re.compile(r"[\d ()+./-]{7,}", re.ASCII)
@@ -29,7 +29,7 @@ _LONGEST_VALUE = 50
 
 
 class ElementTest(NamedTuple):
-    """One element's test, in both languages. CSS cannot say everything."""
+    """A test for one element, as XPath and, if possible, as CSS."""
 
     cost: float
     css: str | None
@@ -45,12 +45,12 @@ def tag_step(element: Element, is_xml: bool) -> ElementTest:
         return ElementTest(costs.CLASS, None, f"*[name()={quote(written)}]")
     if is_xml:
         return ElementTest(costs.CLASS, None, name)
-    cost = costs.TELLING_TAG if name in _TELLING_TAGS else costs.TAG
+    cost = costs.SEMANTIC_TAG if name in _SEMANTIC_TAGS else costs.TAG
     return ElementTest(costs.MAIN_HEADING if name == "h1" else cost, name, name)
 
 
-class Describer:
-    """Describes elements for one field. `value` keeps names made from the value out."""
+class ElementDescriber:
+    """Lists the tests for elements, for one field. It skips names that are made from `value`."""
 
     def __init__(self, field_name: str, value: object, is_xml: bool) -> None:
         self.field_name = field_name
@@ -68,11 +68,11 @@ class Describer:
         return step
 
     def named(self, element: Element) -> list[ElementTest]:
-        """The best few tests that say more than a common tag does."""
+        """The best few tests that are more specific than a common tag."""
         if element not in self._steps:
             steps = [*self._by_attributes(element), self.tag(element)]
-            telling = [step for step in steps if step.cost < costs.TAG]
-            self._steps[element] = sorted(telling, key=lambda step: step.cost)[:_MOST_STEPS]
+            meaningful = [step for step in steps if step.cost < costs.TAG]
+            self._steps[element] = sorted(meaningful, key=lambda step: step.cost)[:_MAX_STEPS]
         return self._steps[element]
 
     def _by_attributes(self, element: Element) -> Iterator[ElementTest]:
@@ -95,13 +95,13 @@ class Describer:
 
     def _role_cost(self, name: str, text: str) -> float | None:
         """The cost of an attribute that says what the element is for."""
-        if lasting_part(text) != text:
+        if stable_part(text) != text:
             return None
         if _ROLE.fullmatch(name):
             return costs.ITEMPROP if name == "itemprop" else costs.ROLE_ATTRIBUTE
         is_own = name.startswith("data-") and is_identifier(name) and is_identifier(text)
-        is_telling = name in _MINOR_ROLES or (is_own and name_similarity(self.field_name, text))
-        return costs.TELLING_TAG if is_telling else None
+        is_meaningful = name in _MINOR_ROLES or (is_own and name_similarity(self.field_name, text))
+        return costs.SEMANTIC_TAG if is_meaningful else None
 
     def _by_classes(self, names: list[str], tag: ElementTest) -> Iterator[ElementTest]:
         # The more classes an element has, the likelier each is to be a style or a state.
@@ -119,7 +119,7 @@ class Describer:
     def _by_name(
         self, attribute: str, name: str, cost: float, tag: ElementTest
     ) -> Iterator[ElementTest]:
-        stem = lasting_part(name)
+        stem = stable_part(name)
         if not is_identifier(stem) or self._is_made_from_value(stem):
             return
         gain = name_similarity(self.field_name, stem)
@@ -137,7 +137,7 @@ class Describer:
         yield ElementTest(cost + gain, tag.css and sign + name, f"{tag.xpath}[{test}]")
 
     def _is_made_from_value(self, name: str) -> bool:
-        """As `author-jane-doe` and `in-stock` are."""
+        """Whether the name contains the value, as `author-jane-doe` and `in-stock` do."""
         words = self._value_words
         return bool(words) and words <= set(words_of(name))
 
@@ -148,9 +148,9 @@ def _with_attribute(tag: ElementTest, cost: float, name: str, text: str) -> Elem
 
 
 def value_predicate(values: Sequence[Any]) -> str | None:
-    """A unit that all the measures name, or the pattern that all the codes have.
+    """An XPath test for a unit that all values share (`kg`), or for their pattern of digits.
 
-    Names are never used: that three cars are all Hyundais says nothing of the fourth.
+    Shared words are never used: three Hyundais in the examples say nothing about the fourth car.
     """
     if not all(
         isinstance(v, str) and len(v) <= _LONGEST_VALUE and re.search(r"\d", v) for v in values
@@ -166,7 +166,7 @@ def value_predicate(values: Sequence[Any]) -> str | None:
 
 
 def unit_predicate(after: str) -> str | None:
-    """The word after a number, less a plural's ending: it tells `2 baths` from `3 beds`."""
+    """An XPath test for the word after a number, without its plural s: `bath` in `2 baths`."""
     unit = _UNIT.match(f"0{after}", 1 + after.startswith(" "))
     return unit and f"contains(., {quote(re.sub(r'(?<=...)s$', '', unit[0]))})"
 

@@ -1,4 +1,4 @@
-"""Step 3: runs real fields on the examples. The learner extracts nothing by itself."""
+"""Runs real fields on the examples, and ranks them. The learner has no extraction of its own."""
 
 from __future__ import annotations
 
@@ -17,14 +17,14 @@ from structominer.fields.definition import MISSING
 from structominer.fields.description import compile_field, describe
 from structominer.learning import costs
 from structominer.learning.examples import Sample, Task, agrees, is_absent
-from structominer.learning.places import setting_cost
+from structominer.learning.places import region_cost
 from structominer.learning.proposals import Proposal
 from structominer.sources.base import Source
 from structominer.sources.matches import Match
 
-_MOST_TRIALS = 300
+_MAX_TRIALS = 300
 _LAST_RESORTS = 60
-_MOST_RIVALS = 20
+_MAX_OTHER_MATCHES = 20
 
 
 class Candidate(NamedTuple):
@@ -39,7 +39,7 @@ class Candidate(NamedTuple):
 
 
 Attempt = Callable[[Task, Sequence[Source]], Candidate | None]
-"""Makes the best field that some sources allow. Its cost leaves out that of the sources."""
+"""Makes the best field with the given sources. Its cost does not include theirs."""
 
 
 def outcome(field: Field[Any], sample: Sample) -> Any:
@@ -92,32 +92,34 @@ def cheapest(fields: Iterable[tuple[float, Field[Any]]], task: Task) -> Candidat
 
 
 def _unlabelled_cost(field: Field[Any], task: Task) -> float:
-    """A source is brittle if other pages of the site lack it, and is template if they all agree."""
+    """The cost of failing on the unlabelled pages, of missing there, or of never changing."""
     if not task.unlabelled:
         return 0
     others = list(outcomes(field, task.unlabelled))
     failing = sum(isinstance(found, FieldError) for found in others) / len(others)
     lacking = sum(map(is_absent, others)) / len(others)
-    is_constant = all(agrees(found, task.shown[0].value) for found in others)
+    is_constant = all(agrees(found, task.with_value[0].value) for found in others)
     return costs.FAILS * failing + costs.FINDS_NOTHING * lacking + costs.NEVER_CHANGES * is_constant
 
 
 def matching_cost(reader: Field[Any], task: Task, kind: type) -> float:
-    """The cost of what a single value's source matches: where that stands, and what else it is."""
-    sample = task.shown[0]
+    """The cost of the region of a source's match, and of the other values that it matches."""
+    sample = task.with_value[0]
     match = first_match(reader, sample.scope, sample.page)
-    setting = 0 if match is None else setting_cost(match, sample, sample.value, kind)
-    return setting + _rivalry_cost(reader, task)
+    place_cost = 0 if match is None else region_cost(match, sample, sample.value, kind)
+    return place_cost + _other_matches_cost(reader, task)
 
 
-def _rivalry_cost(reader: Field[Any], task: Task) -> float:
+def _other_matches_cost(reader: Field[Any], task: Task) -> float:
     cost = 0.0
-    for sample in (*task.shown, *task.unlabelled):
+    for sample in (*task.with_value, *task.unlabelled):
         for source in describe(reader).searched:
             try:
                 matches = source.find(sample.scope, sample.page)
                 read = (read_text(reader, match, sample.page) for match in matches)
-                texts = list(islice(filter(None, read), _MOST_RIVALS)) if len(matches) > 1 else []
+                texts = (
+                    list(islice(filter(None, read), _MAX_OTHER_MATCHES)) if len(matches) > 1 else []
+                )
             except ConversionError:
                 continue
             if len(set(texts)) > 1:
@@ -127,17 +129,17 @@ def _rivalry_cost(reader: Field[Any], task: Task) -> float:
 
 
 def _worth_a_trial(proposals: Iterator[Proposal]) -> Iterator[Proposal]:
-    yield from islice(proposals, _MOST_TRIALS)
-    # The dearest are full paths, which fit whenever anything does.
+    yield from islice(proposals, _MAX_TRIALS)
+    # The costliest proposals are full paths from the root, which fit if anything does.
     yield from list(proposals)[-_LAST_RESORTS:]
 
 
 def rank(
     task: Task, proposals: Iterable[Proposal], attempt: Attempt, limit: int, patience: float = inf
 ) -> list[Candidate]:
-    """Step 4: the best candidates. Trials stop once no later proposal can be among them.
+    """The best `limit` candidates. Trials stop once no later proposal can be among them.
 
-    With `patience`, they also stop so many trials after the first candidate.
+    `patience` limits the number of trials after the first candidate is found.
     """
     best: list[Candidate] = []
     for proposal in _worth_a_trial(iter(proposals)):

@@ -19,12 +19,12 @@ _ROOT_NAME = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 starts_as_html = re.compile(rb"(?i)\s*+(?:<!doctype[^>\[]*+>\s*+)?<html[\s>]").match
-"""Most pages do, and then they are readable and are not XML."""
+"""True for most pages, which then need no test for binary data or XML."""
 _XML_ROOTS = (b"rss", b"feed", b"urlset", b"sitemapindex")
 _SNIFFED_BYTES = 1024
 
 UNLIKE_ASCII = frozenset({"utf-16-be", "utf-16-le", "iso2022_jp", "replacement"})
-"""In every other encoding of browsers, markup has ASCII's bytes, and nothing else has those."""
+"""The encodings in which a tag's bytes are not ASCII's, or other characters contain such bytes."""
 
 
 def encode_text(text: str) -> bytes:

@@ -1,4 +1,4 @@
-"""Tells files of markup, and archives of it, from other files."""
+"""Distinguishes files of markup, and archives of them, from other files."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import IO
 _PAGE_NAME = re.compile(
     r"\.(?:(?:[xs]?html?|xml|rss|atom|warc)(?:\.gz)?|wacz|warc\.zst)\Z", re.IGNORECASE
 )
-# These may quote markup. The extract command's own files are among them.
+# These may contain markup, but are no pages. The extract command's outputs are among them.
 _OTHER_NAME = re.compile(
     r"\A\.structominer-|\.(?:svg|md|py|js|css|jsonl?|ndjson|csv)(?:\.gz)?\Z"
     r"|\.(?:jsonl?|ndjson|csv|parquet)\.(?:part|resume|earlier(?:\.\d+)?)\Z",

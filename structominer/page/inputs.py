@@ -237,11 +237,12 @@ def _from_tree(element: Element, url: str | None) -> Page:
     own_url = tree.docinfo.URL or ""
     url = url or (own_url if "://" in own_url else None)
     is_xml = not isinstance(tree.parser, etree.HTMLParser)
-    parked = [] if element.getparent() is not None else list(element.itersiblings("html"))
-    if parked:
-        # Another parser left what followed `</html>` outside the root.
+    extra_roots = [] if element.getparent() is not None else list(element.itersiblings("html"))
+    if extra_roots:
+        # Another parser put the content after `</html>` in a second root.
         parts = [
-            etree.tostring(part, method="html", encoding="utf-8") for part in (element, *parked)
+            etree.tostring(part, method="html", encoding="utf-8")
+            for part in (element, *extra_roots)
         ]
         return Page(b"".join(parts), url, is_xml)
     return Page(None, url, is_xml, element)

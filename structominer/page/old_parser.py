@@ -1,4 +1,4 @@
-"""Rewrites HTML for a libxml2 before 2.14, whose tags, comments and references are HTML 4's."""
+"""Rewrites HTML for libxml2 before 2.14, which reads tags, comments and references as HTML 4."""
 
 from __future__ import annotations
 
@@ -101,7 +101,7 @@ def _tag(found: re.Match[str]) -> str:
 
 
 def _value(text: str) -> str:
-    """In an attribute, a name that runs on is no reference: `?a=1&copy=2` holds no ©."""
+    """An attribute's value, escaped. `&copy` is no reference in `?a=1&copy=2`."""
 
     def read(reference: re.Match[str]) -> str:
         is_whole = reference[0].startswith("&#") or reference[0][1:] in html5

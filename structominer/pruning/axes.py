@@ -1,4 +1,4 @@
-"""XPath steps as moves between sets. Text, comments and attributes go by their element."""
+"""XPath steps as moves between sets of elements, which stand for texts and attributes too."""
 
 from __future__ import annotations
 

@@ -47,7 +47,7 @@ def compile_needs(needs: Iterable[Need], shorten: bool, describe: Describe | Non
         return str(error)
     except RecursionError:
         return "a selector is too long to plan"
-    # A plan that needs all of an empty page needs all of any page, so it never has to scan.
+    # A plan that keeps the whole of an empty page would keep any page whole, so skip the scans.
     outcome = program.run(Markup(_EMPTY_PAGE))
     return outcome if isinstance(outcome, str) else program
 
@@ -111,7 +111,7 @@ class _Compiler:
             keep.subtrees.add(matches)
 
     def _keep_as_they_are(self, keep: Keep, matches: list[Nodes]) -> None:
-        """Leave what is kept, and its ancestors, with their parents and all their attributes."""
+        """Keep the tags and all the attributes of the kept elements and their ancestors."""
         sets = self.sets
         holders = (nodes.elements for nodes in matches if nodes.kind in (TEXT, TEXT_OR_COMMENT))
         children = sets.along("child", sets.union(*keep.texts, *holders))

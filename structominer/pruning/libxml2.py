@@ -1,4 +1,4 @@
-"""Where libxml2 builds another tree than the tags say, so that the scanner can prevent it.
+"""The cases in which libxml2 builds another tree than the tags describe. The scanner avoids them.
 
 The tests derive these tables from the installed parser.
 """
@@ -16,7 +16,7 @@ SHIELD = "structominer-shield"
 """An element put around one that would close its parent. It is removed after parsing."""
 
 PARSER_DEPTH = 2048
-# A deeper page keeps the shape of so many levels. With a shield on each, they are within the limit.
+# A deeper page is flattened between these levels. Even with a shield on each, they fit.
 OUTER_LEVELS = 512
 INNER_LEVELS = 500
 

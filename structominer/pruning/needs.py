@@ -11,11 +11,11 @@ Reads: TypeAlias = Literal["nothing", "blankness", "text", "subtree"]
 
 
 class Need(NamedTuple):
-    """One field's claim on the page."""
+    """What one field reads on a page."""
 
     name: str
     selectors: tuple[Expr, ...] | None
-    """Relative to the parent's matches. `None` claims the whole page."""
+    """Relative to the parent's matches. `None` means the whole page."""
     first_match: tuple[Expr, ...] = ()
     """Those of the selectors that run through `Selector.find`, if one good match is enough."""
     children: tuple[Need, ...] = ()
@@ -32,7 +32,7 @@ class Need(NamedTuple):
 
 
 def whole_of_first(selector: Expr) -> Expr:
-    """The nodes of which the selector reads only the first, or else the selector itself."""
+    """The `X` of `string(X)` or `(X)[1]`, which read only its first node; else the selector."""
     match selector:
         case Call("string" | "normalize-space", (Path() | Filter() as nodes,)):
             return whole_of_first(nodes)

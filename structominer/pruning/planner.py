@@ -48,7 +48,7 @@ from structominer.xpath.syntax import (
 )
 
 Continuation: TypeAlias = Callable[[Nodes], ElementSet]
-"""Plans whatever comes after some nodes, and gives those of them that are live."""
+"""Plans the rest of an expression from some nodes, and returns those of them that are live."""
 
 _READ_NO_TEXT = frozenset(
     {"and", "or", "boolean", "not", "count", "name", "local-name", "namespace-uri"}
@@ -194,7 +194,7 @@ class Planner:
             return plan_rest(context)
         step, rest = steps[0], steps[1:]
         counts = any(map(is_positional, step.predicates))
-        # Counting keeps what it counts, which for `//div[1]/b` is more than the rest would.
+        # A limit keeps the elements that it counts, which for `//div[1]/b` is more than without it.
         is_limited = context.kind == ELEMENT and not self.movable and not (at_any_depth and rest)
         limit = limit_of(step) if is_limited else 0
         live_context = self.sets.intersection(context.elements, self.movable)

@@ -1,4 +1,4 @@
-"""Two edits that spare most irregular pages the conformant parser. The scanner says where."""
+"""Two edits, at the scanner's marks, that save most irregular pages from being parsed twice."""
 
 from __future__ import annotations
 

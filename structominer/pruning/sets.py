@@ -38,7 +38,7 @@ class SetOperation(NamedTuple):
 
 
 class Sets:
-    """Builds the operations, each once. A set may hold more than its description, never less."""
+    """Builds the operations, each once. A set may hold more than was asked for, never less."""
 
     def __init__(self) -> None:
         self.operations: list[SetOperation] = []

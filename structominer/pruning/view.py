@@ -23,7 +23,7 @@ class ViewTooShort(Exception):
 
 
 class FirstMatches(Sequence[T]):
-    """The first matches of a selector. Whatever reads on to their end gets `ViewTooShort`."""
+    """The first matches of a selector. Reading past them raises `ViewTooShort`."""
 
     __slots__ = ("_matches",)
 

@@ -39,14 +39,14 @@ class TextSearch(NamedTuple):
     keeps_case: bool = False
 
     def attribute_words(self) -> tuple[tuple[str, ...], bool]:
-        """One word from each text, or none at all; and whether each stands between spaces."""
+        """One word from each text, or none if a text has none; and whether all are whole words."""
         texts = ["".join(c if len(c) == 1 else "\0" for c in text) for text in self.texts]
         found = [max(_ATTRIBUTE_WORD.findall(text), key=len, default="") for text in texts]
         whole = all(f" {word} " in text for word, text in zip(found, texts, strict=True))
         return (tuple(map(str.lower, found)), whole) if all(found) else ((), False)
 
     def text_words(self) -> tuple[Letters, ...]:
-        """One word from each text, or none at all."""
+        """One word from each text, or none if a text has none."""
         found = [_longest_word(text) for text in self.texts]
         return tuple(found) if all(found) else ()
 

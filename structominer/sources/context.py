@@ -9,7 +9,7 @@ from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.plain import jsonable
 from structominer.sources.base import Source
-from structominer.sources.hints import listing
+from structominer.sources.hints import quoted_names
 from structominer.sources.matches import Data, MachineText, Match
 from structominer.xpath.syntax import Expr
 
@@ -37,7 +37,7 @@ class Context(Source):
     def hint(self, scope: Match, page: Page) -> str | None:
         if self.name in page.context:
             return f"the context's {self.name!r} is empty; if it may be, pass optional=True"
-        has = f"it has {listing(map(str, page.context), self.name)}" if page.context else None
+        has = f"it has {quoted_names(map(str, page.context), self.name)}" if page.context else None
         return f"the context has no {self.name!r}; {has or f'pass context={{{self.name!r}: ...}}'}"
 
     def __repr__(self) -> str:

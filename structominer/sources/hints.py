@@ -10,8 +10,8 @@ _NAMES_COMPARED = 500
 _LONGEST_NAME = 60
 
 
-def listing(names: Iterable[str], wanted: str = "") -> str:
-    """A few of the names, quoted, with those most like the wanted one first."""
+def quoted_names(names: Iterable[str], wanted: str = "") -> str:
+    """The first few names, quoted and joined by commas, with those most like `wanted` first."""
     from difflib import get_close_matches
 
     distinct = dict.fromkeys(name[:_LONGEST_NAME] for name in names)

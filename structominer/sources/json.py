@@ -14,7 +14,7 @@ from structominer.embedded.vocabulary import key_of
 from structominer.errors import ConversionError, SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
-from structominer.sources.hints import listing
+from structominer.sources.hints import quoted_names
 from structominer.sources.matches import Data, Found, Match, element_of
 from structominer.sources.schema_item import PlainValue, SchemaItem
 from structominer.sources.selectors import CSS, Selector, XPath, searchable
@@ -141,9 +141,9 @@ class JSON(Source):
         return _SCRIPTS_OR_RECORD if self._selector is None else self._selector.needs()
 
     def with_namespaces(self, namespaces: Mapping[str, str]) -> Self:
-        twin = type(self)(self.path, self.css, xpath=self.xpath, variable=self.variable)
-        twin._selector = self._selector and self._selector.with_namespaces(namespaces)
-        return twin
+        clone = type(self)(self.path, self.css, xpath=self.xpath, variable=self.variable)
+        clone._selector = self._selector and self._selector.with_namespaces(namespaces)
+        return clone
 
     def hint(self, scope: Match, page: Page) -> str | None:
         if self._selector is None and isinstance(scope, Data | SchemaItem):
@@ -170,10 +170,12 @@ class JSON(Source):
             values = onward
             taken.append(wanted)
         where = repr(".".join(taken)) if taken else "the JSON"
-        if keys := listing((key for v in values if isinstance(v, dict) for key in v), wanted):
+        if keys := quoted_names((key for v in values if isinstance(v, dict) for key in v), wanted):
             return f"{where} has {keys}"
         entries = [entry for v in values if isinstance(v, list) for entry in v]
-        if keys := listing(key for entry in entries if isinstance(entry, dict) for key in entry):
+        if keys := quoted_names(
+            key for entry in entries if isinstance(entry, dict) for key in entry
+        ):
             return f"{where} is a list, read with [0] or [*], whose entries have {keys}"
         return f"{where} has no keys"
 
@@ -199,5 +201,5 @@ def _text_in(holder: Match) -> str:
 
 
 def _variables(blocks: list[JsonBlock]) -> str:
-    names = listing(block.variable for block in blocks if block.variable)
+    names = quoted_names(block.variable for block in blocks if block.variable)
     return f" (the variables here are {names})" if names else ""

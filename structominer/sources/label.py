@@ -16,7 +16,7 @@ from structominer.analysis.pairs.search import WITHOUT_PAIRS, pairs_in
 from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
-from structominer.sources.hints import listing
+from structominer.sources.hints import quoted_names
 from structominer.sources.matches import Match, prominence_of
 from structominer.sources.origins import append_copies, wrapper
 from structominer.sources.selectors import searchable
@@ -77,14 +77,16 @@ class Label(Source):
             return "the label is there, with no value that surely belongs to it"
         element = page.full.root if scope is page.root else searchable(scope)
         pairs = pairs_in(element, page.full)
-        labels = listing((p.label for p in pairs if p.is_sure), self.label)
+        labels = quoted_names((p.label for p in pairs if p.is_sure), self.label)
         return f"the labels here are {labels}" if labels else "no label is here"
 
     def __repr__(self) -> str:
         return f"Label({self.label!r})"
 
     def _found(self, scope: Match, page: Page) -> list[tuple[Pair, list[Element]]]:
-        """The surest pairs with their values. A copied value stays the same element each time."""
+        """The surest pairs with their values. They are cached, so a copied value keeps its
+        identity.
+        """
         element = searchable(scope)
         scopes: dict[Element, _Scope] = page.cache("label scopes")
         if (blocks := scopes.get(element)) is None:
@@ -104,7 +106,7 @@ class Label(Source):
         for text, holder, previous in blocks.texts_with(self._folded_word):
             letters = _letters(text)
             is_like = letters.strip(":") in self._letters or f"{self._letters}:" in letters
-            # Only what the pruner finds counts, and to it "ß" is not "ss".
+            # Match only what the pruner would find: it does not fold "ß" to "ss".
             if is_like and self._word.search(text) and blocks.enter(holder):
                 places += self._places(blocks, holder, previous)
         return [pair for place in dict.fromkeys(places) if (pair := pair_at(blocks, *place))]
@@ -153,7 +155,7 @@ def _letters(text: str) -> str:
 
 
 def _surest(pairs: list[Pair], page: Page) -> list[Pair]:
-    """The pairs that look most like a label's. One with an empty value counts too."""
+    """The most prominent and most certain pairs, including those with no value."""
     if len(pairs) < 2:
         return pairs
     ranks = [(prominence_of(pair.element, page), pair.strength) for pair in pairs]

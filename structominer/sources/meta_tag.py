@@ -10,7 +10,7 @@ from structominer.embedded.microdata import is_inert
 from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
-from structominer.sources.hints import listing
+from structominer.sources.hints import quoted_names
 from structominer.sources.matches import Match
 from structominer.sources.selectors import searchable
 from structominer.values.text import Element
@@ -43,7 +43,9 @@ class MetaTag(Source):
         if self._key in tags:
             return None
         return (
-            f"the meta tags here are {listing(tags, self._key)}" if tags else "no meta tag is here"
+            f"the meta tags here are {quoted_names(tags, self._key)}"
+            if tags
+            else "no meta tag is here"
         )
 
     def __repr__(self) -> str:

@@ -1,4 +1,4 @@
-"""Matches that a source copies out of the tree, and the way back from them."""
+"""Copies that a source makes of parts of the tree, and the map back to the originals."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def wrapper(tag: str, origin: Element, page: Page) -> Element:
 
 
 def _holders(page: Page) -> list[Element]:
-    """They outlive the origins, or lxml would search a copy each time it frees a node of it."""
+    """Keeps each copy's root alive. Otherwise lxml searches the copy whenever it frees a node."""
     return []
 
 

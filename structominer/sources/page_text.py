@@ -12,7 +12,7 @@ from structominer.xpath.syntax import Expr
 
 
 class PageText(Source):
-    """Finds the whole page as it came, before any parser changed it."""
+    """Finds the page's markup as it was received, before parsing."""
 
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
         text = page.text

@@ -19,7 +19,7 @@ from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.page.decoding import encode_text
 from structominer.page.parsing import parse_html
-from structominer.sources.hints import listing
+from structominer.sources.hints import quoted_names
 from structominer.sources.matches import (
     Data,
     Found,
@@ -87,7 +87,7 @@ class SchemaItem(Found):
             name = item.text("name") or f"{item.text('givenname')} {item.text('familyname')}"
             if name.strip() or item.get("name") == [""]:
                 return _visible(name)
-        if names := listing(item.names()):
+        if names := quoted_names(item.names()):
             raise ConversionError("found an item, not one value", f"add to the path one of {names}")
         return MachineText(address)
 
@@ -108,7 +108,7 @@ class SchemaItem(Found):
 
 
 class PlainValue(Data):
-    """A plain value of a property. It may stand in for an item: as its name, or its address."""
+    """A plain value of a property. Pages write one in place of an item: its name or its URL."""
 
     __slots__ = ("currency",)
 

@@ -20,7 +20,7 @@ from structominer.embedded.vocabulary import ANY_TYPE, key_of, short_name, with_
 from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
-from structominer.sources.hints import listing
+from structominer.sources.hints import quoted_names
 from structominer.sources.matches import Match
 from structominer.sources.schema_item import PlainValue, SchemaItem, main_item
 from structominer.sources.selectors import searchable
@@ -31,7 +31,7 @@ from structominer.xpath.syntax import Expr
 _TYPE = re.compile(r"(?:\S*[/#:])?\w+")
 _PATH = re.compile(r"(?:@?[\w:-]+(?:\.@?[\w:-]+)*)?")
 _NEEDS = tuple(map(parse_xpath, CATALOG_NEEDS))
-_MOST_TYPES_NAMED = 30
+_MAX_TYPES_NAMED = 30
 
 
 class SchemaOrg(Source):
@@ -122,7 +122,7 @@ class SchemaOrg(Source):
             return _NEEDS
         # The record's children may search all of an item's element.
         names = sorted(map(short_name, with_subtypes(self._type)))
-        is_narrow = key_of(self._type) != ANY_TYPE and len(names) <= _MOST_TYPES_NAMED
+        is_narrow = key_of(self._type) != ANY_TYPE and len(names) <= _MAX_TYPES_NAMED
         test = f"[re:test(@itemtype, '{'|'.join(names)}', 'i')]" if is_narrow else ""
         scopes = f"/descendant::*[@itemscope]{test}"
         return (*_NEEDS, parse_xpath(scopes), parse_xpath("/descendant::*[@typeof]"))
@@ -139,7 +139,7 @@ class SchemaOrg(Source):
         items = _items_in(searchable(scope), page)
         if of_type(items, self._type):
             return f"each {self.type} here is a related item or one of a list; use a list field"
-        types = listing((short_name(name) for i in items for name in i.type_names), self._type)
+        types = quoted_names((short_name(name) for i in items for name in i.type_names), self._type)
         if types:
             return f"the types here are {types}"
         return "no schema.org item is here; add another source, or pass optional=True"
@@ -150,7 +150,9 @@ class SchemaOrg(Source):
             if reached := start.at(self._keys[:taken]):
                 where = repr(".".join(steps[:taken])) if taken else f"the {self.type or 'item'}"
                 items = [i for m in reached if isinstance(m, SchemaItem) for i in m.descriptions]
-                names = listing((name for item in items for name in item.names()), steps[taken])
+                names = quoted_names(
+                    (name for item in items for name in item.names()), steps[taken]
+                )
                 return f"{where} has {names or 'no properties'}"
         return None
 

@@ -46,9 +46,9 @@ class _Regrouping(Source):
         return (self.selector.expr,)
 
     def with_namespaces(self, namespaces: Mapping[str, str]) -> Self:
-        twin = copy.copy(self)
-        twin.selector = self.selector.with_namespaces(namespaces)
-        return twin
+        clone = copy.copy(self)
+        clone.selector = self.selector.with_namespaces(namespaces)
+        return clone
 
     def hint(self, scope: Match, page: Page) -> str | None:
         return self.selector.hint(scope, page)

@@ -13,7 +13,7 @@ from structominer.errors import NoMatch
 CutTest = Callable[[str, int], bool]
 
 _SHOWN = 40
-# `str.find` studies all of a longer needle before it looks, and the start is usually enough.
+# `str.find` preprocesses the whole of a long needle, and its start is usually enough.
 _PROBE = 5
 
 

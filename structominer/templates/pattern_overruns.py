@@ -1,8 +1,8 @@
 """Finds overruns: matches of a pattern that start in one record and end in the next.
 
-An overrun holds a second match, with the same end and other captures. So does every match of a
-pattern that starts with something that each record repeats, such as `<td>`. That case is accepted
-only if an element wraps both starts, since nothing else tells the two cases apart.
+An overrun contains a second match, with the same end and other captures. So does every match of a
+pattern whose start is repeated within a record, such as `<td>`. Such a match is accepted only if
+one element wraps both starts.
 """
 
 from __future__ import annotations

@@ -1,15 +1,13 @@
-"""Reads sample files, and reads and writes the JSON file that a template is saved as."""
+"""Reads and writes the JSON file that a template is saved as."""
 
 from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from structominer.errors import PageError, SchemaError
-from structominer.page import PageInput, load_page
+from structominer.errors import SchemaError
 
 _FORMAT = "structominer-template"
 _FORMAT_VERSION = 1
@@ -60,16 +58,3 @@ def _is_valid(stored: StoredTemplate) -> bool:
 
 def _is_list_of_texts(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
-
-
-def read_sample(page: PageInput, encoding: str | None = None) -> str:
-    """The text of a file, bytes or a response, decoded as a page is. A string stays as it is."""
-    text = page if isinstance(page, str) else load_page(page, encoding=encoding).text
-    if text is None:
-        raise PageError("a sample is text, bytes, a Path or a response, not a tree")
-    return text
-
-
-def plain_newlines(text: str, literals: Iterable[str] = ()) -> str:
-    """The text with `\\n` for `\\r\\n`, unless the literals that it must fit have `\\r` too."""
-    return text if any("\r\n" in literal for literal in literals) else text.replace("\r\n", "\n")

@@ -9,16 +9,15 @@ from pathlib import Path
 from typing import Self
 
 from structominer.errors import NoMatch, PageError, SchemaError
+from structominer.page import PageInput, load_page
 from structominer.templates.align import align, check_length
 from structominer.templates.matching import fill_holes
 from structominer.templates.storage import (
     StoredTemplate,
-    plain_newlines,
-    read_sample,
     read_template,
     write_template,
 )
-from structominer.templates.words import kind
+from structominer.templates.words import character_class
 
 _SHAPE_EDGE = 10
 # Comments are matched too, since a tag inside one opens nothing.
@@ -108,7 +107,7 @@ class Template:
 
         They tell the comma of `1,299` from that of `red,green`, and keep none of the data.
         """
-        return ["".join(map(kind, _edges(value))) for value in self._last_values]
+        return ["".join(map(character_class, _edges(value))) for value in self._last_values]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the template as JSON, which every later release can load."""
@@ -165,3 +164,16 @@ def check_names(names: Iterable[str | None], literals: Sequence[str]) -> tuple[s
 
 def _edges(value: str) -> str:
     return value if len(value) <= 2 * _SHAPE_EDGE else value[:_SHAPE_EDGE] + value[-_SHAPE_EDGE:]
+
+
+def read_sample(page: PageInput, encoding: str | None = None) -> str:
+    """The text of a file, bytes or a response, decoded as a page is. A string stays as it is."""
+    text = page if isinstance(page, str) else load_page(page, encoding=encoding).text
+    if text is None:
+        raise PageError("a sample is text, bytes, a Path or a response, not a tree")
+    return text
+
+
+def plain_newlines(text: str, literals: Iterable[str] = ()) -> str:
+    """The text with `\\n` for `\\r\\n`, unless the literals that it must fit have `\\r` too."""
+    return text if any("\r\n" in literal for literal in literals) else text.replace("\r\n", "\n")

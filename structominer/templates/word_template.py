@@ -113,9 +113,10 @@ class WordTemplate:
         return list(zip(*rows, strict=True))
 
     def resolve(self, values: Sequence[str], names: Names, split: Split | None) -> Sequence[str]:
-        """Settle each literal that could also stand later, between the same two named holes.
+        """Decide each literal that occurs more than once between two named holes.
 
-        `values` has each literal at its first place. Without `split`, a second place is an error.
+        `values` were cut at each literal's first occurrence. Without `split`, a second one is an
+        error.
         """
         if split == "first":
             return values

@@ -32,7 +32,7 @@ OBVIOUS_EDGE = re.compile(
 DIGIT, LETTER, UNSPACED_LETTER = "0", "a", "字"
 
 
-def kind(character: str) -> str:
+def character_class(character: str) -> str:
     """`DIGIT`, `LETTER` or `UNSPACED_LETTER` for what words are made of, else the character."""
     if character.isdecimal():
         return DIGIT
@@ -42,7 +42,7 @@ def kind(character: str) -> str:
 
 
 def is_spaced_word_character(character: str) -> bool:
-    return kind(character) in (DIGIT, LETTER)
+    return character_class(character) in (DIGIT, LETTER)
 
 
 def is_token_edge(text: str, index: int) -> bool:
@@ -50,7 +50,7 @@ def is_token_edge(text: str, index: int) -> bool:
     if not 0 < index < len(text) or OBVIOUS_EDGE.match(text, index):
         return True
     before, after = text[index - 1], text[index]
-    if _is_mark(after) or kind(before) == kind(after) == LETTER:
+    if _is_mark(after) or character_class(before) == character_class(after) == LETTER:
         return False
     return not _is_inside(_NUMBER, text, index)
 
@@ -59,8 +59,8 @@ def is_word_edge(text: str, index: int) -> bool:
     """Whether a cut before `index` leaves every word whole, even `B52`, `O'Neil` and `12:30`."""
     if not 0 < index < len(text) or OBVIOUS_EDGE.match(text, index):
         return True
-    kinds = {kind(text[index - 1]), kind(text[index])}
-    if kinds <= {DIGIT, LETTER} or kinds == {UNSPACED_LETTER}:
+    classes = {character_class(text[index - 1]), character_class(text[index])}
+    if classes <= {DIGIT, LETTER} or classes == {UNSPACED_LETTER}:
         return False
     if _JOINED_WORD.match(text, index) or _is_inside(_DATE_OR_TIME, text, index):
         return False

@@ -14,7 +14,7 @@ from structominer.values.text import Element
 
 T = TypeVar("T")
 
-# Not the colon of an address, a clock time or a ratio, but that of "ISBN-10:0-306-40615-2".
+# Skips the colon in a URL, a time or a ratio, but matches that in "ISBN-10:0-306-40615-2".
 _COLON = re.compile(r"：|(?<!\d):(?!//)|:(?!//|\d\d?(?!\d|-\d{3}))")
 _SEPARATOR = re.compile(r"(?:\s[-–/]\s|\s?[|•·,;\n]|\s\s)[\s|•·]*")
 _SENTENCE_END = re.compile(r"[.!?]\s|\(")
@@ -22,7 +22,7 @@ _LIKE_A_LABEL = re.compile(r"[^\W\d_].{0,40}")
 
 
 class Gap(enum.IntEnum):
-    """What sets a label in plain text apart from the text before it."""
+    """What separates a label in plain text from the text before it."""
 
     NONE = 0
     COMMA = 1
@@ -32,13 +32,13 @@ class Gap(enum.IntEnum):
 
 
 class TextLabel(BlockItem):
-    """Words and a colon that no markup sets off, with the separator before them."""
+    """Words and a colon in plain text, with the separator before them."""
 
     gap: Gap
     is_spaced: bool
     """Whether a space follows the colon, as none does in `urn:isbn`."""
     names: list[str]
-    """Each reading of where the label starts, such as "in cm:" and "Height, in cm:"."""
+    """The label for each place where it may start, such as "in cm:" and "Height, in cm:"."""
 
 
 class Block:
@@ -135,12 +135,13 @@ class Blocks:
         """The result of `compute(element, blocks)`, worked out once."""
         result: T | None = self._shared.get((compute, element))
         if result is None:
-            # With no cycle of references, a page's tree is freed as soon as it has been read.
+            # A proxy avoids a reference cycle, so the page's tree is freed as soon as it has been
+            # read.
             result = self._shared[compute, element] = compute(element, weakref.proxy(self))
         return result
 
     def parent(self, element: Element) -> Element | None:
-        """The one way up, so that nothing outside the scope is read."""
+        """The parent, unless the element is the scope. Use it so that nothing outside is read."""
         return None if element is self.scope else element.getparent()
 
     def around(self, element: Element) -> tuple[Block, int] | None:

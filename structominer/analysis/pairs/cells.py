@@ -34,7 +34,7 @@ class CellRow:
 
     @cached_property
     def _is_header(self) -> bool:
-        """Whether it holds labels, and no place for their values."""
+        """Whether the row holds only labels, so that their values are below."""
         cells = self.cells
         filled = [at for at, cell in enumerate(cells) if cell.text]
         if len(filled) < 2:
@@ -49,7 +49,7 @@ class CellRow:
 
     @cached_property
     def _is_plain_header(self) -> bool | None:
-        """Whether a first row with no markup is a header, by what it holds. `None` if in doubt."""
+        """Whether a first row of plain cells is a header, by its content. `None` if in doubt."""
         cells = self.cells
         if any(cell.has_digit for cell in cells) or not self._is_first():
             return False
@@ -70,7 +70,7 @@ class CellRow:
         if label.tag == "th":
             rest = map(cells.__getitem__, range(start, len(cells)))
             return list(takewhile(lambda cell: cell.tag == "td" and not cell.ends_in_colon, rest))
-        # The next cell may hold a whole pair, as this one would if it had a value.
+        # The next cell may be a pair of its own, and this label has no value.
         is_pair = value.is_pair and (value.is_emphasised or (has_colon and len(cells) > 2))
         if is_pair and value.style[1:] == label.style[1:] and not value.is_figure:
             return []

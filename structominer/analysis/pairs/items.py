@@ -15,9 +15,9 @@ COLONS = (":", "：")
 BULLETS = "•·*-–> "
 CELLS = ("td", "th")
 LABEL_TAGS = ("dt", *CELLS)
-"""These are labels by themselves, even with nothing else in their parent."""
+"""These can be labels even if they are the only child of their parent."""
 LONGEST_LABEL = 150
-"""No more of an element's text is read."""
+"""An element's text is cut off at this length."""
 USUAL_LABEL = 60
 """A longer text is taken for prose, unless a `Label` asks for it."""
 
@@ -38,7 +38,7 @@ class BlockItem:
     tag = classes = ""
     text = ""
     name = ""
-    """What it says as a label: its text, less footnote marks and tooltips."""
+    """Its text as a label: without footnote marks and tooltips."""
     is_block = False
     shows = False
     """Whether it has text, or something else for a field to read, such as an image."""
@@ -82,7 +82,7 @@ class BlockItem:
 
 
 def plain(text: str) -> str:
-    """Collapsed, and without the marks of writing direction that shops put around a colon."""
+    """The text with whitespace collapsed, and without the direction marks that some shops add."""
     return collapse(text if text.isascii() else text.replace("\u200e", "").replace("\u200f", ""))
 
 
@@ -135,7 +135,7 @@ def _summarise(element: Element, known: dict[Element, BlockItem]) -> Iterator[El
 
 
 def _element_item(element: Element, raw: str) -> BlockItem:
-    """The item as far as the element's text and its own tag and attributes make it."""
+    """The item from the element's text, tag and attributes, without its children's traits."""
     item, tag = BlockItem(raw), str(element.tag)
     item.element, item.tag, item.opens_with_link = element, tag, tag == "a"
     text, is_emphasised = item.text, tag in _EMPHASIS
@@ -156,13 +156,13 @@ def _element_item(element: Element, raw: str) -> BlockItem:
 
 
 def _name(item: BlockItem, first: BlockItem, rest: list[BlockItem]) -> str:
-    """Empty if the pair is to be looked for inside the item: it has a place for the value."""
+    """The item's text as a label. Empty if the value's element is inside it too."""
     has_more = has_place = False
     for part in rest:
         is_note = part.tag and (part.text == "?" or _NOTE.search(part.classes))
         if not is_note and part.tag not in ("sup", "svg"):
             has_more, has_place = has_more or bool(part.text), has_place or _is_place(part)
-    # In `<p>Colour <span></span></p>` the span awaits a value. In a heading it is decoration.
+    # In `<p>Colour <span></span></p>` the span is an empty value. In a heading it is decoration.
     has_place = has_place and bool(first.tag or item.tag in ("p", "div", "li"))
     if item.tag not in LABEL_TAGS and (has_place or not first.name or first.tag in LABEL_TAGS):
         return ""

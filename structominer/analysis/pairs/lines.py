@@ -92,7 +92,7 @@ class BlockLines:
             return False
         if not self._has_colon:
             return True
-        # After a colon, a value may look like its label. Then it has no value of its own.
+        # After a colon, a value may be styled like its label. A label would have a value after it.
         rest = (one for one in self._block.after(self.stop) if one.is_block or not _is_filler(one))
         if seen or item.has_digit or (after := next(rest, None)) is None:
             return False
@@ -129,7 +129,7 @@ class BlockLines:
         )
 
     def _others_are_marked(self) -> bool:
-        """Whether markup sets off the labels around this one, so that plain text is seldom one."""
+        """Whether the labels around this one have markup, so that plain text is seldom one."""
         if not self._label.tag:
             return False
         if self._block.marked_labels > self._label.opens_with_label:
@@ -145,7 +145,7 @@ class BlockLines:
         outer, at = self._blocks.around(holder) or (None, 0)
         if outer is None or (item := next(outer.after(at), None)) is None:
             return []
-        # A capital after a small letter starts something else, which a style sheet sets apart.
+        # A capital after a lower-case letter starts another text, which CSS separates.
         starts_anew = item.raw[:1].isupper() and self._block.items[-1].text[-1:].islower()
         goes_on = type(item) is BlockItem and item.raw[:1].isalnum() and not starts_anew
         return [item] if item.tag == "sup" or (goes_on and not item.tag) else []

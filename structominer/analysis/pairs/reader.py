@@ -43,7 +43,7 @@ class Pair(NamedTuple):
     values: list[list[BlockItem]]
     """Each value is a run of texts and elements. There is none if the page leaves it out."""
     doubt: ConversionError | None
-    """Why the value cannot be told, though there is one."""
+    """Why the value is ambiguous, if it is."""
 
     @property
     def label(self) -> str:
@@ -56,7 +56,7 @@ class Pair(NamedTuple):
 
     @property
     def is_sure(self) -> bool:
-        """Whether it has a colon, or the markup of a label. A heading may as well be a value."""
+        """Whether it has a colon, or the markup of a label. A heading could also be a value."""
         if self.strength is not Strength.MARKED:
             return self.strength is Strength.CERTAIN
         style = self.item.style
@@ -143,7 +143,7 @@ def _following(blocks: Blocks, block: Block, at: int, has_colon: bool) -> list[B
 
 
 def _asks_for_input(block: Block, at: int, value: list[BlockItem]) -> bool:
-    """Whether it is a form's label: choices or an empty box stand in place of a value."""
+    """Whether it labels a form control with no value, such as a `select` or an empty box."""
     before_text = takewhile(lambda item: not item.text or item.tag == "select", block.after(at))
     if any(map(_is_empty_box, _controls([block.items[at], *before_text]))):
         return True

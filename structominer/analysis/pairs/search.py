@@ -85,7 +85,7 @@ class _Pairs:
         block, own_name = blocks.shared(Block, element), blocks.item(element).name
         taken: dict[BlockItem, Strength] = {}
         for at, item in enumerate(block.items):
-            # A label that is all of its block has its value further out.
+            # If the label is the whole block, its value is outside, where the parent finds it.
             if item.name == own_name or not _may_be_label(item):
                 continue
             pair = None if item in taken and not item.is_block else pair_at(blocks, block, at)
@@ -107,7 +107,9 @@ def _may_be_label(item: BlockItem) -> bool:
 
 
 def _pairs_by_cell(table: Element, blocks: Blocks) -> dict[BlockItem, Pair]:
-    """A header names its column, unless the table is two columns of labels and values."""
+    """Each cell's pair. A column's header wins over a label in the row, if there are over two
+    columns.
+    """
     pairs: dict[BlockItem, Pair] = {}
     for row in table.xpath("tr | */tr"):
         is_wide = len(blocks.shared(CellRow, row).cells) > 2

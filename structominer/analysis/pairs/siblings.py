@@ -1,4 +1,4 @@
-"""Pairs whose label and value are elements side by side, told apart by the pattern they repeat."""
+"""Pairs whose label and value are sibling elements, recognized by the pattern that they repeat."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Siblings:
                 self._by_style[item.style].append(at)
 
     def figure_before(self, label: BlockItem) -> list[BlockItem] | None:
-        """The figure of a caption: empty if that is in doubt, and `None` if this is no caption."""
+        """The `12` of `<b>12</b><i>Posts</i>`. Empty if in doubt, and `None` for other layouts."""
         at, _ = self._places[label]
         is_alone_in_box = len(self._filled) == 2 and label is self._filled[1] is self.items[-1]
         figure = self._filled[0] if is_alone_in_box else self.items[at - 1]
@@ -83,7 +83,7 @@ class Siblings:
         if block.tag == label.tag and (block.tag == "li" or block.classes == label.classes):
             is_list = label.tag == "li" and len(run) > 2 and block.classes == label.classes
             return not is_list and label.tag not in self._tags_of_pairs
-        # Where each caption follows its value, the next block is the next caption's.
+        # If captions follow their values, the next block is the value of the next caption.
         is_between = at > 0 and self.items[at - 1].style == block.style
         last = self.items[-1]
         return has_colon or not (is_between and last.text and last.style == style)

@@ -122,7 +122,7 @@ def _lines(repair: Repair, pages: Sequence[str]) -> Iterator[str]:
     if repair.changes or not repair.errors:
         yield f"  gives    {shown(repair.value, _LONGEST_VALUE)}"
     if repair.known and not repair.is_confirmed:
-        yield f"  known    {shown(repair.known.value, _LONGEST_VALUE)}, from {repair.known.witness}"
+        yield f"  known    {shown(repair.known.value, _LONGEST_VALUE)}, from {repair.known.origin}"
     yield from (f"  lost     {path} finds nothing in any record" for path in repair.lost)
     for error in _first_of_each_field(repair.errors):
         text = "" if error.raw is None else f" in {shown(error.raw, 60)}"
@@ -142,7 +142,7 @@ def _first_of_each_field(errors: Sequence[FieldError]) -> list[FieldError]:
 
 def _checks(repair: Repair, pages: Sequence[str]) -> Iterator[str]:
     if repair.known and repair.is_confirmed:
-        yield f"  checked  that is the value from {repair.known.witness}"
+        yield f"  checked  that is the value from {repair.known.origin}"
     else:
         yield "  confirm  no fixture vouches for that value; see that it is right for this page"
     yield from _other_pages(repair, pages)
@@ -170,7 +170,7 @@ def _advice(repair: Repair) -> str:
         return f"  note     that may be right for this page; if not, give {option}"
     if any(isinstance(source, Context) for source in describe(repair.field).sources):
         return "  needs    its value from outside the page: give --context NAME=VALUE"
-    if repair.known and repair.known.witness == "--value":
+    if repair.known and repair.known.origin == "--value":
         return "  needs    a text that the page shows by itself; no source gives this one"
     if repair.errors and repair.errors[0].raw is not None and not repair.candidates:
         return (

@@ -13,8 +13,13 @@ from structominer.cli.messages import describe, printable
 from structominer.errors import NoMatch, PageError, StructominerError
 from structominer.monitoring.explain.formatting import counted
 from structominer.plain import to_json
-from structominer.templates.storage import plain_newlines, read_sample
-from structominer.templates.template import HTMLTemplate, Template, check_names
+from structominer.templates.template import (
+    HTMLTemplate,
+    Template,
+    check_names,
+    plain_newlines,
+    read_sample,
+)
 from structominer.templates.word_template import WordTemplate
 
 _saved = click.argument("saved", metavar="TEMPLATE", type=click.Path(dir_okay=False))

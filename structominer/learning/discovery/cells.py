@@ -15,7 +15,7 @@ from structominer.analysis.visibility import is_rendered, is_struck
 from structominer.fields.description import compile_field
 from structominer.fields.urls import URLField
 from structominer.learning.examples import Sample
-from structominer.learning.names import is_style, lasting_part
+from structominer.learning.names import is_style, stable_part
 from structominer.learning.text_map import TextNode
 from structominer.learning.trials import outcome
 from structominer.sources.matches import element_of, text_of
@@ -45,9 +45,9 @@ class ValueCell(NamedTuple):
     """One value."""
 
     slot: Hashable
-    """What it has in common with the same value in other records."""
+    """A key that the same value has in other records."""
     path: Hashable
-    """The whole way to it, which tells apart the values of one slot."""
+    """A key for its full path, which tells apart the values of one slot."""
     kind: CellKind
     element: Element
     text: str
@@ -65,25 +65,29 @@ def signature(element: Element) -> tuple[object, str]:
 
 @lru_cache(maxsize=4096)
 def _main_class(classes: str) -> str:
-    names = list(filter(None, map(lasting_part, classes.split())))
-    telling = [name for name in names if not is_style(name)]
-    # Utility classes say nothing one by one.
-    return telling[0] if telling and 2 * len(telling) >= len(names) else " ".join(names[:5])
+    names = list(filter(None, map(stable_part, classes.split())))
+    meaningful = [name for name in names if not is_style(name)]
+    # A single utility class, such as `mt-2`, identifies nothing. Several together may.
+    return (
+        meaningful[0] if meaningful and 2 * len(meaningful) >= len(names) else " ".join(names[:5])
+    )
 
 
 def column_of(cell: Element) -> int:
     return sum(1 for _ in cell.itersiblings("td", "th", preceding=True))
 
 
-def pieces_of(sample: Sample) -> Sequence[TextNode]:
+def text_nodes_of(sample: Sample) -> Sequence[TextNode]:
     text_map = sample.text_map
     first, last = (text_map.within(e) for e in (_roots(sample)[0], _roots(sample)[-1]))
-    return text_map.pieces[first.start : last.stop]
+    return text_map.text_nodes[first.start : last.stop]
 
 
 def fixed_wording(samples: Sequence[Sample]) -> set[str]:
-    """The texts that most of the samples have, which are the site's and not the data's."""
-    counts = Counter(t for s in samples for t in {collapse(piece.text) for piece in pieces_of(s)})
+    """The texts that most of the samples have. They belong to the site's template."""
+    counts = Counter(
+        t for s in samples for t in {collapse(text_node.text) for text_node in text_nodes_of(s)}
+    )
     return {text for text, count in counts.items() if count >= max(2, 0.6 * len(samples))}
 
 
@@ -141,11 +145,11 @@ class CellReader:
         if element is self.sample.scope or (tag in _EMPHASIS and not name):
             return parent.slot
         if self.sample.is_whole_page:
-            identifier = lasting_part(element.get("id", ""))
+            identifier = stable_part(element.get("id", ""))
             return hash((parent.slot, tag, identifier or name))
         if tag in ("td", "th"):
             return parent.slot, column_of(element)
-        # Cards differ in their wrappers, so a name counts wherever it stands.
+        # Wrappers differ between cards, so a named element has the same slot at any depth.
         if tag in HEADING_TAGS or tag in ("time", "img"):
             return tag if tag not in HEADING_TAGS else "heading"
         return (tag, name) if name and parent.slot != "heading" else (parent.slot, tag)

@@ -26,8 +26,8 @@ from structominer.values.text import Element, collapse
 
 _LONGEST_LABEL = 40
 _FACTS_IN_A_TABLE = 4
-_MOST_OF_A_SLOT = 4
-"""More values than this in one slot are a list, or text that runs on."""
+_MAX_OF_A_SLOT = 4
+"""More values than this in one slot are a list, or running text."""
 
 
 Cells = dict[int, list[ValueCell]]
@@ -36,7 +36,7 @@ Cells = dict[int, list[ValueCell]]
 
 @dataclass(eq=False)
 class CellColumn:
-    """One value of each sample that has it. A list has several cells."""
+    """The same value in each sample that has it. In a list column, a sample has several cells."""
 
     samples: Sequence[Sample]
     cells: Cells
@@ -88,7 +88,7 @@ class CellColumn:
         return (self.label or "").endswith(COLONS) or "itemprop" in self.first.element.attrib
 
     def repeats(self, other: CellColumn) -> bool:
-        """Whether it says nothing that the other does not."""
+        """Whether nearly all of its values are also the other column's."""
         same = sum(other.texts.get(at) == texts for at, texts in self.texts.items())
         return same >= 0.9 * len(self.cells)
 
@@ -126,9 +126,10 @@ def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
 
 
 def _without_constants(columns: Sequence[CellColumn]) -> list[CellColumn]:
-    """A few pages may agree on a fact by chance: they are editions of one car, or of one make.
+    """Drops the columns that are equal on all pages, unless that is likely to be chance.
 
-    So a constant stays if the pages have one subject, or in a table whose other facts differ.
+    It is likely if the pages share a subject, as editions of one car do, or if the column is in a
+    table whose other values differ.
     """
     if not any(column.variety for column in columns):
         return []
@@ -145,7 +146,7 @@ def _without_constants(columns: Sequence[CellColumn]) -> list[CellColumn]:
 
 
 def _without_chance_labels(tables: Sequence[Sequence[ValueCell]]) -> list[list[ValueCell]]:
-    """`Review: Dune` has no label if other texts in its slot have none."""
+    """`Review:` in `Review: Dune` is no label if other texts in the same slot have none."""
     plain = Counter(cell.slot for cells in tables for cell in cells if not cell.label)
 
     def checked(cell: ValueCell) -> ValueCell:
@@ -158,7 +159,7 @@ def _without_chance_labels(tables: Sequence[Sequence[ValueCell]]) -> list[list[V
 def _usual_labels(
     tables: Sequence[Sequence[ValueCell]], wording: set[str], first: Sample
 ) -> set[str]:
-    """Fixed words that stand once before a value. They tell it even if the rows change places."""
+    """The fixed texts that stand once before a value, and identify it if rows are reordered."""
     is_page, page = first.is_whole_page, first.page
     samples: Counter[str] = Counter()
     values = defaultdict(list)
@@ -177,7 +178,7 @@ def _usual_labels(
 
 
 def _names_a_value(cells: Sequence[ValueCell], wording: set[str], page: Page) -> bool:
-    """Fixed words before more fixed words are a menu, unless the markup makes them a label."""
+    """Whether it names a value. Fixed text before fixed text is a menu, except in a table."""
     if any(cell.text not in wording for cell in cells):
         return True
     element = cells[0].element
@@ -190,7 +191,7 @@ def _names_a_value(cells: Sequence[ValueCell], wording: set[str], page: Page) ->
 
 
 def _may_be_fact(cell: ValueCell, labels: set[str], sample: Sample) -> bool:
-    """Whether a text that all pages show is labelled, or is what their titles are about."""
+    """Whether a text that all pages share has a label, or is the subject of their titles."""
     if cell.kind is not CellKind.TEXT or cell.is_part:
         return False
     return cell.label in labels or _is_subject(cell, sample)
@@ -218,8 +219,8 @@ def _split(samples: Sequence[Sample], cells: Cells) -> Iterator[CellColumn]:
     if may_be_list and all(map(_stand_together, cells.values())):
         yield CellColumn(samples, dict(cells), is_list=True)
         return
-    if len(counts) > 1 and max(counts) > _MOST_OF_A_SLOT and samples[0].is_whole_page:
-        # Reviews, teasers or paragraphs: the third of them is no field.
+    if len(counts) > 1 and max(counts) > _MAX_OF_A_SLOT and samples[0].is_whole_page:
+        # Reviews, teasers or paragraphs: keep only the first, and rank it low.
         yield CellColumn(samples, {at: some[:1] for at, some in cells.items()}, ordinal=2)
         return
     by_path: dict[Hashable, Cells] = defaultdict(lambda: defaultdict(list))
@@ -228,7 +229,7 @@ def _split(samples: Sequence[Sample], cells: Cells) -> Iterator[CellColumn]:
             by_path[cell.path][at].append(cell)
     is_shared = 4 * sum(len({c.path for c in some}) > 1 for some in cells.values()) > len(cells)
     for part in by_path.values() if is_shared else [cells]:
-        for ordinal in range(min(max(map(len, part.values())), _MOST_OF_A_SLOT)):
+        for ordinal in range(min(max(map(len, part.values())), _MAX_OF_A_SLOT)):
             nth = {at: [some[ordinal]] for at, some in part.items() if len(some) > ordinal}
             yield CellColumn(samples, nth, ordinal=ordinal)
 

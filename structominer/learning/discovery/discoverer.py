@@ -16,12 +16,12 @@ from structominer.fields.lists import ListField, StructuredListField
 from structominer.fields.urls import URLField
 from structominer.learning import costs, singles
 from structominer.learning.classes import check_names, learned_class
-from structominer.learning.discovery.cells import fixed_wording, pieces_of, signature
+from structominer.learning.discovery.cells import fixed_wording, signature, text_nodes_of
 from structominer.learning.discovery.columns import find_columns
 from structominer.learning.discovery.naming import list_name
 from structominer.learning.discovery.record_lists import RecordList, find_lists, is_in_menu
 from structominer.learning.discovery.selection import select_fields
-from structominer.learning.examples import Sample, Task, read_unlabelled, spread
+from structominer.learning.examples import Sample, Task, evenly_spaced, read_unlabelled
 from structominer.learning.narrowing import narrowed
 from structominer.learning.places import ValuePlace
 from structominer.learning.proposals import Proposal, for_containers, in_order
@@ -34,11 +34,11 @@ from structominer.sources.base import Source
 from structominer.sources.matches import element_of
 from structominer.values.text import Element, collapse
 
-_MOST_COLUMNS = 15
-_MOST_DETAILS = 40
+_MAX_COLUMNS = 15
+_MAX_DETAILS = 40
 _ALIGNED_ROWS = 60
 _ALIGNED_PAGES = 8
-_LEAST_SHARED_MARKUP = 0.3
+_MIN_SHARED_MARKUP = 0.3
 _LISTING_SHARE = 0.75
 _RICH_LISTING_SHARE = 0.35
 _RICH_LIST = 700
@@ -91,19 +91,23 @@ def discover(
 
 
 def _is_menu(found: RecordList, page: Page) -> bool:
-    """Whether it is bare links in a menu. Anything richer may be there by a misleading name."""
-    text_map, rows = page.shared(TextMap), spread(found.rows)
+    """Whether it is bare links in a menu. Richer rows are kept, since a class may mislead."""
+    text_map, rows = page.shared(TextMap), evenly_spaced(found.rows)
     bare = [row for row in rows if len(text_map.within(row)) <= 2 and row.find(".//img") is None]
     return 2 * len(bare) > len(rows) and all(is_in_menu(row, page) for row in bare)
 
 
 def _are_listings(samples: Sequence[Sample], found: RecordList) -> bool:
-    """Whether the list is most of what sets the pages apart, unlike the reviews of a product."""
-    pages, rows = spread(samples, _ALIGNED_PAGES), found.as_rows()
+    """Whether most of the text that differs between the pages is in the list, unlike reviews."""
+    pages, rows = evenly_spaced(samples, _ALIGNED_PAGES), found.as_rows()
     page, wording = samples[0].page, fixed_wording(pages)
-    own = [piece for piece in pieces_of(samples[0]) if collapse(piece.text) not in wording]
+    own = [
+        text_node
+        for text_node in text_nodes_of(samples[0])
+        if collapse(text_node.text) not in wording
+    ]
     own = [p for p in own if not is_peripheral(p.parent, page) and not is_in_menu(p.parent, page)]
-    share = sum(rows.row_of(piece.parent) is not None for piece in own) / max(len(own), 1)
+    share = sum(rows.row_of(text_node.parent) is not None for text_node in own) / max(len(own), 1)
     is_rich = found.score >= _RICH_LIST and found.linked_share() > 0.8
     if share < (_RICH_LISTING_SHARE if is_rich else _LISTING_SHARE):
         return False
@@ -117,7 +121,7 @@ def _details(samples: Sequence[Sample], typed: bool) -> dict[str, Field[Any]]:
         raise LearningError("details are what differs between pages: give at least two")
     # A stray page, such as "Access denied", must not make every field optional.
     markups = list(map(_markup, samples))
-    others = spread(markups, _ALIGNED_PAGES)
+    others = evenly_spaced(markups, _ALIGNED_PAGES)
     samples = [
         sample
         for sample, own in zip(samples, markups, strict=True)
@@ -127,8 +131,8 @@ def _details(samples: Sequence[Sample], typed: bool) -> dict[str, Field[Any]]:
         raise LearningError(
             "the pages have nothing in common; give pages of one kind from one site"
         )
-    columns = find_columns(spread(samples, _ALIGNED_PAGES))
-    if not (fields := select_fields(columns, samples, _MOST_DETAILS, typed)):
+    columns = find_columns(evenly_spaced(samples, _ALIGNED_PAGES))
+    if not (fields := select_fields(columns, samples, _MAX_DETAILS, typed)):
         raise LearningError(
             "the pages have no value in the same place that differs between them; "
             "give different pages of one kind, from one site"
@@ -137,7 +141,7 @@ def _details(samples: Sequence[Sample], typed: bool) -> dict[str, Field[Any]]:
 
 
 def _are_alike(markup: set[object], other: set[object]) -> bool:
-    return len(markup & other) >= _LEAST_SHARED_MARKUP * len(markup | other)
+    return len(markup & other) >= _MIN_SHARED_MARKUP * len(markup | other)
 
 
 def _markup(sample: Sample) -> set[object]:
@@ -159,8 +163,8 @@ def _listing(samples: Sequence[Sample], found: RecordList, typed: bool) -> dict[
                 f"page {number} lacks the list of page 1, {sources[0]!r}; "
                 "leave it out, or discover a class from it alone"
             )
-    columns = find_columns(spread(rows, _ALIGNED_ROWS))
-    if not (fields := select_fields(columns, rows, _MOST_COLUMNS, typed)):
+    columns = find_columns(evenly_spaced(rows, _ALIGNED_ROWS))
+    if not (fields := select_fields(columns, rows, _MAX_COLUMNS, typed)):
         raise LearningError(f"the {len(rows)} rows of the list have no value that differs")
     records = StructuredListField(sources, structure=fields, min_items=1)
     return {name: records, **_next_page(samples)}
@@ -175,7 +179,7 @@ def _row_sources(task: Task, found: RecordList) -> Sequence[Source]:
     """The learner's best way to the rows, or to the elements that wrap each one's content."""
     sample, wanted = task.samples[0], RowSet(found.rows)
     holders = [
-        ValuePlace(e) for row in spread(found.rows, 3)[:2] for e in _with_wrapped(row, found)
+        ValuePlace(e) for row in evenly_spaced(found.rows, 3)[:2] for e in _with_wrapped(row, found)
     ]
     proposals = for_containers(sample, task.name, holders, many=True)
     proposals = [proposal for proposal in proposals if not proposal.is_by_wording]
@@ -185,7 +189,7 @@ def _row_sources(task: Task, found: RecordList) -> Sequence[Source]:
         rows = _rows(sources, sample)
         if allowed.isdisjoint(rows[:50]):
             return None
-        lacking = sum(not _rows(sources, other) for other in spread(task.unlabelled, 4))
+        lacking = sum(not _rows(sources, other) for other in evenly_spaced(task.unlabelled, 4))
         return Candidate(wanted.cost(rows) / 2 + costs.FINDS_NOTHING * lacking, ListField(sources))
 
     best = rank(task, proposals, attempt, 1)

@@ -21,7 +21,7 @@ from structominer.fields.urls import URLField
 from structominer.learning import lists, singles
 from structominer.learning.discovery.cells import OWN_LABEL, CellKind, ValueCell
 from structominer.learning.discovery.columns import CellColumn
-from structominer.learning.examples import Sample, Task, agrees, is_absent, spread
+from structominer.learning.examples import Sample, Task, agrees, evenly_spaced, is_absent
 from structominer.learning.names import words_of
 from structominer.learning.trials import outcomes, rank
 from structominer.sources.label import Label
@@ -29,13 +29,13 @@ from structominer.templates.word_template import WordTemplate
 from structominer.values.money import Money
 
 _EXAMPLES = 6
-_MOST_PROPOSALS = 30
-"""A value that none of the likeliest sources gives is no column, but a chance alignment."""
+_MAX_PROPOSALS = 30
+"""If none of this many sources gives a column's values, they lined up by chance."""
 _LONGEST_TYPED = 60
 _BYLINE = re.compile(r"[Bb]y ")
 _SITE_NAME = re.compile(r" [|–—-] \D+")
 _NUMBER = re.compile(r"\d+(?:[.,' ]\d+)*")
-# What is counted, unlike a measure or an age, whose unit may be another on the next page.
+# Counted things, as in "12 reviews". Not "3 days" or "2 kg", whose unit may differ between pages.
 _COUNTED = re.compile(
     r"(?!.*(?:second|minute|hour|day|week|month|year|ago))(?:\w{4,} ?){0,2}[.)%]?", re.I
 )
@@ -50,11 +50,15 @@ def learn_column(column: CellColumn, name: str) -> Field[Any] | None:
     """A field that gives the column's values as text, if some source does."""
     values = _values(column, name)
     present = [column.samples[at]._replace(value=value) for at, value in values.items()]
-    lacking = spread([s for at, s in enumerate(column.samples) if at not in values], _EXAMPLES)
-    shown = sorted(spread(present, _EXAMPLES), key=lambda sample: -len(str(sample.value)[:20]))
+    lacking = evenly_spaced(
+        [s for at, s in enumerate(column.samples) if at not in values], _EXAMPLES
+    )
+    shown = sorted(
+        evenly_spaced(present, _EXAMPLES), key=lambda sample: -len(str(sample.value)[:20])
+    )
 
     def learned(examples: Sequence[Sample], others: Sequence[Sample] = ()) -> Field[Any] | None:
-        # A sample that seems to lack a usual value may only be built a little otherwise.
+        # A sample that seems to lack a usual value may only have slightly different markup.
         if column.fill >= 0.8 or column.first_sample.is_whole_page:
             return _learned(Task(name, name, examples, [*others, *lacking]), column)
         return _learned(Task(name, name, [*examples, *lacking], others), column)
@@ -63,12 +67,12 @@ def learn_column(column: CellColumn, name: str) -> Field[Any] | None:
         found = zip(present, outcomes(compile_field(field), present), strict=True)
         return [sample for sample, value in found if not agrees(value, sample.value)]
 
-    # One cell that is out of line must not cost the whole column.
+    # One odd cell must not lose the whole column.
     field = learned(shown) or (learned(shown[:1], shown[1:]) if column.fill >= 0.8 else None)
     if field is None:
         return None
     wrong = misread(field)
-    better = learned([*shown, *spread(wrong, 3)]) if wrong else None
+    better = learned([*shown, *evenly_spaced(wrong, 3)]) if wrong else None
     if better and len(still_wrong := misread(better)) < len(wrong):
         field, wrong = better, still_wrong
     return field if 2 * len(wrong) < len(present) else None
@@ -81,24 +85,24 @@ def _learned(task: Task, column: CellColumn) -> Field[Any] | None:
     # Other words near the value may be the same on these pages by chance.
     proposals = (
         proposal
-        for proposal in islice(shape.propose(task, str), 3 * _MOST_PROPOSALS)
+        for proposal in islice(shape.propose(task, str), 3 * _MAX_PROPOSALS)
         if not proposal.is_by_wording
         or (label and label in proposal.arguments[0] and (is_plain or proposal.make is Label))
     )
     found = rank(
-        task, islice(proposals, _MOST_PROPOSALS), partial(shape.attempt, kind=str), 1, patience=8
+        task, islice(proposals, _MAX_PROPOSALS), partial(shape.attempt, kind=str), 1, patience=8
     )
     return found[0].field if found else None
 
 
 def _values(column: CellColumn, name: str) -> dict[int, Any]:
-    """The texts without a label, a "By" or a site's name that all of them have."""
+    """The texts without a label, a "By" or a site's name that all of them share."""
     if column.is_list:
         return {at: list(texts) for at, texts in column.texts.items()}
     texts = {at: text for at, (text,) in column.texts.items()}
     if column.first.kind is not CellKind.TEXT or not column.variety:
         return texts
-    distinct = spread(list(dict.fromkeys(text[:200] for text in texts.values())), _EXAMPLES)
+    distinct = evenly_spaced(list(dict.fromkeys(text[:200] for text in texts.values())), _EXAMPLES)
     literals = WordTemplate.from_samples(distinct).literals
     start = OWN_LABEL.match(literals[0] + "x") or _BYLINE.match(literals[0])
     end = _SITE_NAME.fullmatch(literals[-1])
@@ -113,7 +117,7 @@ def fitted(
 ) -> tuple[Field[Any], list[Any]] | None:
     """The field with the type that suits all the samples, and its value in each.
 
-    It is optional if some sample lacks it. There is none if it fails on one even as text.
+    It is optional if some sample lacks it. Returns `None` if it fails on one even as text.
     """
     info = describe(field)
     reader = children_of(field).get("item", field)
@@ -143,7 +147,7 @@ def fitted(
 
 
 def _likely_types(cell: ValueCell, name: str, texts: set[str]) -> Iterator[type[Field[Any]]]:
-    """The types for texts that are one value. A field would also convert `Model 3`."""
+    """The types to try, if each text is a value alone. An `IntField` would also take `Model 3`."""
     if stamp := cell.element.get("datetime"):
         yield DateTimeField if _CLOCK.search(stamp) else DateField
     if any(len(text) > _LONGEST_TYPED or not _NUMBER.search(text) for text in texts):

@@ -20,7 +20,7 @@ from structominer.fields.description import describe
 from structominer.fields.money import MoneyField
 from structominer.learning.discovery.cells import CellKind
 from structominer.learning.discovery.columns import CellColumn
-from structominer.learning.names import is_style, lasting_part, words_of
+from structominer.learning.names import is_style, stable_part, words_of
 from structominer.sources.schema_org import SchemaOrg
 from structominer.values.text import Element
 
@@ -63,7 +63,9 @@ def name_for(column: CellColumn) -> str | None:
 
 
 def final_name(column: CellColumn, name: str | None, field: Field[Any]) -> str:
-    """A stated name is the best. Then come schema.org's, the type's, and that from the classes."""
+    """In order of preference: the label's name, schema.org's, the type's, and that from the
+    classes.
+    """
     source, by_type = describe(field).sources[0], _NAMES_BY_TYPE.get(type(field))
     is_stated = name == "title" or (
         name and (column.is_labelled or column.first_sample.page.is_xml)
@@ -81,7 +83,7 @@ def final_name(column: CellColumn, name: str | None, field: Field[Any]) -> str:
 
 
 def _holders(column: CellColumn) -> Iterator[Element]:
-    """The value's element, and those around it that hold little else."""
+    """The value's element, and its nearest ancestors that contain little other text."""
     element, sample = column.first.element, column.first_sample
     size = sample.text_map.length(sample.text_map.within(element))
     yield element
@@ -122,7 +124,7 @@ def _from_classes(element: Element) -> str | None:
 def _own_names(element: Element) -> Iterator[str]:
     """Its ids and classes, without a BEM block or modifier: `price` of `card__price--sale`."""
     names = [element.get("data-testid", ""), *element.get("class", "").split(), element.get("id")]
-    for name in filter(None, map(lasting_part, filter(None, names))):
+    for name in filter(None, map(stable_part, filter(None, names))):
         if not is_style(name) and not name.startswith("with"):
             yield name.partition("--")[0].rstrip("_").rpartition("__")[2]
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from structominer.analysis.headings import HEADING_TAGS
 from structominer.analysis.regions import PERIPHERAL, Region, region_by_heading, regions_of
 from structominer.learning.discovery.cells import column_of, signature
-from structominer.learning.examples import spread
+from structominer.learning.examples import evenly_spaced
 from structominer.learning.names import is_style, words_of
 from structominer.learning.similar import RowSet
 from structominer.learning.text_map import TextMap
@@ -22,8 +22,8 @@ from structominer.page import Page
 from structominer.sources.matches import is_visible
 from structominer.values.text import Element
 
-_FEWEST_ROWS = 3
-_SHORTLIST = 60
+_MIN_ROWS = 3
+_MAX_GROUPS = 60
 _LONGEST_RUN = 4
 _NEVER_ROWS = frozenset({"option", "optgroup", "td", "th", "br", "b", "i", "em", "strong", "label"})
 _CONTROLS = ("label", "select", "summary")
@@ -32,13 +32,13 @@ _CONTROL_WORDS = {
     *("modal", "dialog", "dropdown", "drawer", "popup", "offcanvas"),
 }
 _MENUS = frozenset({Region.NAVIGATION, Region.FOOTER, Region.HEADER})
-_LEAST_SCORE = 3.0
+_MIN_SCORE = 3.0
 _FULL_RECORD = 50
-"""Content counts for ever less as it nears this: what has more is a section, not a record."""
+"""A row's content score levels off at this. An element with more is a section, not a record."""
 
 
 class RecordList(NamedTuple):
-    """Elements of one page that are built alike."""
+    """Elements of one page with the same structure."""
 
     score: float
     rows: Sequence[Element]
@@ -54,18 +54,18 @@ class RecordList(NamedTuple):
 
     def linked_share(self) -> float:
         """The share of rows that lead to a page of their own."""
-        rows = spread(self.rows)
+        rows = evenly_spaced(self.rows)
         return len({_first_link((row, *self.siblings(row))) for row in rows} - {""}) / len(rows)
 
 
 def find_lists(page: Page) -> list[RecordList]:
     """The page's lists, the likeliest to be its main one first. No two share a record."""
     scorer = _Scorer(page)
-    groups = nlargest(_SHORTLIST, dict.fromkeys(_groups(page)), key=scorer.estimate)
+    groups = nlargest(_MAX_GROUPS, dict.fromkeys(_groups(page)), key=scorer.estimate)
     variants = (RecordList(0, rows, run) for rows in groups for run in {0, _run_length(rows)})
     scored = sorted(map(scorer.scored, variants), key=lambda found: -round(found.score, 6))
     chosen: list[tuple[RecordList, RowSet]] = []
-    for found in takewhile(lambda found: found.score >= _LEAST_SCORE, scored):
+    for found in takewhile(lambda found: found.score >= _MIN_SCORE, scored):
         found = found if found.run else found._replace(rows=_outermost(found.rows))
         rows = found.as_rows()
         if not any(_share_records(rows, other) for _, other in chosen):
@@ -74,7 +74,7 @@ def find_lists(page: Page) -> list[RecordList]:
 
 
 def _outermost(rows: Sequence[Element]) -> Sequence[Element]:
-    """The rows' ancestors, as long as each has its own: a card, and not only its caption."""
+    """The highest ancestors that each hold one row: the cards, and not only their captions."""
     while True:
         parents = [parent for row in rows if (parent := row.getparent()) is not None]
         if len(set(parents)) < len(rows) or len({parent.tag for parent in parents}) > 1:
@@ -84,7 +84,7 @@ def _outermost(rows: Sequence[Element]) -> Sequence[Element]:
 
 def _share_records(one: RowSet, other: RowSet) -> bool:
     pairs = ((one, other), (other, one))
-    return any(a.row_of(row) is not None for a, b in pairs for row in spread(b.elements))
+    return any(a.row_of(row) is not None for a, b in pairs for row in evenly_spaced(b.elements))
 
 
 def _groups(page: Page) -> Iterator[tuple[Element, ...]]:
@@ -102,19 +102,19 @@ def _groups(page: Page) -> Iterator[tuple[Element, ...]]:
             groups[parent, tag, name].append(element)
             groups[name].append(element)
     for rows in groups.values():
-        if len(rows) >= _FEWEST_ROWS:
-            # Of two that are nested, the inner one may be a record. The outer one holds records.
+        if len(rows) >= _MIN_ROWS:
+            # If two are nested, keep the inner one, since the outer one holds several records.
             inner = [a for a, b in pairwise(rows) if spans[b].start >= spans[a].stop]
-            if len(inner) + 1 >= _FEWEST_ROWS:
+            if len(inner) + 1 >= _MIN_ROWS:
                 yield (*inner, rows[-1])
 
 
 def _run_length(rows: Sequence[Element]) -> int:
     """How many other elements usually stand between one row and the next."""
-    if len(set(map(signature, spread(rows)))) > 1:
+    if len(set(map(signature, evenly_spaced(rows)))) > 1:
         return 0
     gaps = []
-    for row, following in spread(list(pairwise(rows))):
+    for row, following in evenly_spaced(list(pairwise(rows))):
         siblings = list(islice(row.itersiblings("*"), _LONGEST_RUN + 1))
         gaps.append(siblings.index(following) if following in siblings else 0)
     return max(gaps) if median_low(gaps) else 0
@@ -128,8 +128,8 @@ class _Scorer:
         self.text_map = text_map = page.shared(TextMap)
         self.texts = [text_map.text[start:stop] for start, stop in pairwise(text_map.starts)]
         self._slots: dict[Element, object] = {}
-        self.slots = [self._slot(piece.parent) for piece in text_map.pieces]
-        """For each text, what it has in common with the same value in other rows."""
+        self.slots = [self._slot(text_node.parent) for text_node in text_map.text_nodes]
+        """For each text, a key that the same value has in other rows."""
 
     def _slot(self, element: Element) -> object:
         if element not in self._slots:
@@ -142,12 +142,14 @@ class _Scorer:
         return self._slots[element]
 
     def estimate(self, rows: Sequence[Element]) -> float:
-        sizes = (self.text_map.length(self.text_map.spans[row]) for row in spread(rows, 5))
-        return len(rows) * min(median_low(sizes), 300) * self._placement(spread(rows, 5))
+        sizes = (self.text_map.length(self.text_map.spans[row]) for row in evenly_spaced(rows, 5))
+        return len(rows) * min(median_low(sizes), 300) * self._placement(evenly_spaced(rows, 5))
 
     def scored(self, group: RecordList) -> RecordList:
-        """The list without the rows that are built otherwise, such as adverts and headers."""
-        sampled = [self._values(group, row) for row in spread(group.rows)]
+        """The list with its score, and without rows of another structure, such as adverts and
+        headers.
+        """
+        sampled = [self._values(group, row) for row in evenly_spaced(group.rows)]
         counts = Counter(slot for values in sampled for slot in values)
         usual = {slot for slot, count in counts.items() if 2 * count >= len(sampled)}
 
@@ -156,9 +158,9 @@ class _Scorer:
             return 3 * len(usual & slots) >= len(usual) > 0
 
         group = group._replace(rows=list(filter(fits, group.rows)))
-        rows = spread(group.rows)
+        rows = evenly_spaced(group.rows)
         is_prose = all(row.tag == "p" for row in rows) and not group.run
-        if len(rows) < _FEWEST_ROWS or (is_prose and group.linked_share() < 0.7):
+        if len(rows) < _MIN_ROWS or (is_prose and group.linked_share() < 0.7):
             return group
         score = (
             (len(group.rows) - 1) ** 0.7 * self._content(group, rows) ** 1.2 * self._placement(rows)
@@ -175,7 +177,9 @@ class _Scorer:
         return {self.slots[at]: self.texts[at] for at in reversed(self._span(group, row))}
 
     def _content(self, group: RecordList, rows: Sequence[Element]) -> float:
-        """How much a row says that the others do not. A section repeats itself, and says less."""
+        """How much of a row's text differs from the other rows'. Rows that repeat a slot score
+        less.
+        """
         columns = defaultdict(list)
         for row in rows:
             for slot, text in self._values(group, row).items():
@@ -194,7 +198,9 @@ class _Scorer:
         )
 
     def _markup(self, group: RecordList, rows: Sequence[Element]) -> float:
-        """Records tend to have a link, a picture and a heading of their own. Filters have boxes."""
+        """A factor that rewards a link, a picture and a heading in each row, and penalizes form
+        controls.
+        """
         records = [(row, *group.siblings(row)) for row in rows]
 
         def share(*tags: str) -> float:

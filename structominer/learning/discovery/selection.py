@@ -49,7 +49,7 @@ def select_fields(
 
 
 def _without_extras(columns: Sequence[CellColumn], title: CellColumn | None) -> list[CellColumn]:
-    """A record needs one link and one picture, and those parts of its texts that have a name."""
+    """Keeps one link, one image, the whole texts, and those parts of texts that have a name."""
     if not columns or columns[0].first_sample.is_whole_page:
         return list(columns)
 
@@ -77,8 +77,8 @@ def _is_named(part: CellColumn) -> bool:
     element = part.first.element
     is_whole_element = not len(element) and not part.heading
     is_usual_link = part.fill >= 0.8 and next(element.iterancestors("a"), element).tag == "a"
-    is_telling = element.tag == "time" or is_usual_link or name_for(part) not in (None, "price")
-    return is_whole_element and is_telling
+    is_meaningful = element.tag == "time" or is_usual_link or name_for(part) not in (None, "price")
+    return is_whole_element and is_meaningful
 
 
 def _title(columns: Sequence[CellColumn]) -> CellColumn | None:

@@ -1,4 +1,4 @@
-"""Prints a class, and proves that what it printed defines the same class."""
+"""Prints a class, and checks that the printed code defines the same class."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from structominer.fields.processors import Processor
 from structominer.learning.printing.equality import Comparison
 from structominer.learning.printing.fields import Entry, FieldWriter, decorated, is_plain_name
 from structominer.learning.printing.layout import INDENT, Group, String, flat, lay_out, quoted
-from structominer.learning.printing.module import Module, Unprintable
+from structominer.learning.printing.module import ModuleWriter, Unprintable
 from structominer.meta import Meta
 
 
@@ -49,7 +49,7 @@ def field_source(field: Field[Any], name: str | None = None) -> str:
     try:
         if any(True for _ in _hooks(field, "")):
             raise Unprintable("it has decorated processors; print its class with to_source")
-        expression = FieldWriter(Module(), Meta()).expression(field)
+        expression = FieldWriter(ModuleWriter(), Meta()).expression(field)
         _check_same(holder := type("Page", (Document,), {"value": field}), _module_source(holder))
     except Unprintable as error:
         raise SchemaError(f"{field!r} cannot be printed: {error}") from None
@@ -59,7 +59,7 @@ def field_source(field: Field[Any], name: str | None = None) -> str:
 def _module_source(cls: type[Document]) -> str:
     if not is_plain_name(cls.__name__):
         raise Unprintable("its name is not a Python name")
-    module = Module(cls.__module__)
+    module = ModuleWriter(cls.__module__)
     module.name_of(Document)
     declared = describe(cls)
     writer = FieldWriter(module, declared.meta)
@@ -143,7 +143,7 @@ def _hooks(field: Field[Any], path: str) -> Iterator[tuple[str, Processor]]:
     yield from ((path, processor) for processor in decorated(field))
 
 
-def _hook_source(module: Module, target: str, processor: Processor) -> str:
+def _hook_source(module: ModuleWriter, target: str, processor: Processor) -> str:
     function = processor.function
     if isinstance(function, FunctionType) and function.__name__ != "<lambda>":
         text = f"@{target}.{processor.kind}\n{module.function_source(function)}"
@@ -153,7 +153,7 @@ def _hook_source(module: Module, target: str, processor: Processor) -> str:
 
 
 def _check_only_fields(cls: type[Document]) -> None:
-    """Methods and attributes of its own would be lost."""
+    """Raise if the class has methods or other attributes, which printing would lose."""
     bare = vars(type("Bare", (Document,), {"value": None}))
     fields = describe(cls).fields
     hooks = {id(p.function) for f in fields.values() for d in f.walk() for p in d.processors}
@@ -174,9 +174,9 @@ def _check_same(cls: type[Document], text: str) -> None:
         exec(compile(text, "<printed>", "exec", dont_inherit=True), namespace)
     except Exception as error:
         raise Unprintable(f"its source would raise {type(error).__name__}: {error}") from None
-    ours, twin = describe(cls), describe(cast("type[Document]", namespace[cls.__name__]))
-    if list(twin.fields) != list(ours.fields) or twin.meta != ours.meta:
+    ours, printed = describe(cls), describe(cast("type[Document]", namespace[cls.__name__]))
+    if list(printed.fields) != list(ours.fields) or printed.meta != ours.meta:
         raise Unprintable("its source would define other fields or options")
     for name, info in ours.fields.items():
-        if not Comparison().same(info.definition, twin.fields[name].definition):
+        if not Comparison().same(info.definition, printed.fields[name].definition):
             raise Unprintable(f"the field {name!r} holds something that its source would not")

@@ -1,4 +1,4 @@
-"""Tells whether two definitions are the same in every part."""
+"""Compares two field definitions in every part."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from structominer.fields.collections import Collection
 from structominer.fields.definition import Definition
 from structominer.sources.base import Source
 
-# Marks that tell copies apart, and processors, which are compared by kind.
+# `_lineage` differs for each copy, and processors are compared in their lists by kind.
 _IGNORED = frozenset({"_lineage", "_processors"})
 
 
@@ -41,7 +41,7 @@ class Comparison:
 
 
 def _enum_repr(value: Any) -> str:
-    """An `Enum` that is written out anew is another class, with the same members."""
+    """What is equal for an `Enum` and its printed copy, which is another class."""
     return repr([value, dict(value.__members__)] if isinstance(value, EnumType) else value)
 
 
@@ -76,7 +76,7 @@ def _reduced(value: Any) -> list[Any]:
 
 
 def _constants(code: CodeType) -> list[Any]:
-    """A docstring, which comes first, changes with its indentation."""
+    """The code's constants, with the docstring's indentation removed."""
     first, *rest = code.co_consts or (None,)
     is_doc = isinstance(first, str) and code.co_name.isidentifier()
     return [first.split() if is_doc else first, *rest]

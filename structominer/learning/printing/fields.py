@@ -25,7 +25,7 @@ from structominer.learning.printing.layout import (
     quoted,
     raw_string,
 )
-from structominer.learning.printing.module import Module, Unprintable
+from structominer.learning.printing.module import ModuleWriter, Unprintable
 from structominer.meta import Meta
 from structominer.sources.base import Source
 from structominer.sources.selectors import CSS, Selector, XPath, xpath_source
@@ -57,7 +57,7 @@ def decorated(field: Field[Any]) -> list[Processor]:
 
 
 class FieldWriter:
-    def __init__(self, module: Module, meta: Meta) -> None:
+    def __init__(self, module: ModuleWriter, meta: Meta) -> None:
         self.module = module
         self.meta = meta
 

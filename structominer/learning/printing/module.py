@@ -27,12 +27,12 @@ _BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")"), s
 _MADE_BY_CALLING = (date, time, timedelta, timezone, attrgetter, itemgetter, methodcaller)
 
 
-class Module:
+class ModuleWriter:
     """Writes values as expressions, and notes the names that they use."""
 
     def __init__(self, home: str | None = None) -> None:
         self.home = home
-        """The module being printed anew, from which no function can be imported."""
+        """The module that the class comes from. Its functions are copied, not imported."""
         self.names: dict[str, object] = {}
         self._imports: defaultdict[str, set[str]] = defaultdict(set)
         self._constants: list[str] = []
@@ -128,12 +128,12 @@ class Module:
         return not is_importable or value.__module__ in (self.home, "__main__")
 
     def _import(self, module: ModuleType, name: str, alias: str) -> None:
-        if self._claim(alias, getattr(module, name)) and module is not builtins:
+        if self._main_content_cost(alias, getattr(module, name)) and module is not builtins:
             origin = module.__name__
             origin = origin[1:] if origin in ("_operator", "_functools") else origin
             self._imports[origin].add(name if name == alias else f"{name} as {alias}")
 
-    def _claim(self, name: str, value: object) -> bool:
+    def _main_content_cost(self, name: str, value: object) -> bool:
         if name in self.names and self.names[name] is not value:
             raise Unprintable(f"two different things are called {name}")
         is_new = name not in self.names
@@ -145,14 +145,14 @@ class Module:
         if self.names.get(name, self) is value:
             return
         if isinstance(value, ModuleType):
-            self._claim(name, value)
+            self._main_content_cost(name, value)
             self._imports[""].add(name if value.__name__ == name else f"{value.__name__} as {name}")
         elif self._is_inline(value) and value.__name__ == name:
-            self._claim(name, value)
+            self._main_content_cost(name, value)
             write = self._enum_source if isinstance(value, EnumType) else self.function_source
             self.functions.append(write(value))
         elif (expression := self.expression(value)) != name:
-            self._claim(name, value)
+            self._main_content_cost(name, value)
             self._constants.append(lay_out(expression, f"{name} = "))
 
     def _enum_source(self, enum: Any) -> str:

@@ -1,4 +1,4 @@
-"""Repairs a field by similarity to the old pages: its own source first, then its children's."""
+"""Repairs a field by similarity to the old pages: first its own source, then its children's."""
 
 from __future__ import annotations
 
@@ -9,27 +9,28 @@ from typing import Any
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
 from structominer.fields.description import children_of, describe, evolve
-from structominer.learning.examples import spread
-from structominer.learning.repair.counterparts import CounterpartSearch, Examples
+from structominer.learning.examples import evenly_spaced
+from structominer.learning.repair.counterparts import CounterpartSearch, OldMatches
 from structominer.learning.repair.scopes import (
     Scope,
     matches_of,
     reader_of,
-    run,
+    run_field,
 )
-from structominer.learning.repair.sources import Chooser, Target
+from structominer.learning.repair.sources import SourceChooser, Target
 from structominer.page import Page
 from structominer.sources.all_of import AllOf
 from structominer.sources.matches import element_of
 from structominer.sources.selectors import Selector
 from structominer.values.text import Element
 
-_MOST_RECORDS = 4
+_MAX_RECORDS = 4
 _RECORDS_FOR_A_RARE_CHILD = 60
 
 
 class SimilarityRepairer:
-    """Repairs the fields for one new page, and notes in `doubts` what it could not.
+    """Repairs the fields for one new page. `doubts` lists the candidates that it could not choose
+    from.
 
     Scopes on further new pages only help to choose between sources.
     """
@@ -56,16 +57,19 @@ class SimilarityRepairer:
         self, field: Field[Any], old: Sequence[Scope], new: Sequence[Scope]
     ) -> Field[Any]:
         on_first_page = [scope for scope in new if scope.page is self.page]
-        had = list(islice((at for at, s in enumerate(old) if matches_of(field, s)), _MOST_RECORDS))
+        had = list(islice((at for at, s in enumerate(old) if matches_of(field, s)), _MAX_RECORDS))
         if not had:
             return field
         finds_something = any(matches_of(field, scope) for scope in on_first_page)
         searches = self._searches(field, old, had, on_first_page, is_lost=not finds_something)
-        if not searches or (finds_something and self._stays(field, searches)):
+        if not searches or (finds_something and self._source_still_fits(field, searches)):
             return field
         found = [Target(s.new, s.counterpart, s.siblings) for s in searches if _is_whole(s)]
-        chooser = Chooser(
-            field, searches[0].examples, [*spread(old), *(old[at] for at in had)], spread(new)
+        chooser = SourceChooser(
+            field,
+            searches[0].examples,
+            [*evenly_spaced(old), *(old[at] for at in had)],
+            evenly_spaced(new),
         )
         sources = chooser.sources_for(found) or (found[1:] and chooser.sources_for(found[:1]))
         if not sources:
@@ -84,29 +88,31 @@ class SimilarityRepairer:
     ) -> list[CounterpartSearch]:
         """The search in each of a few new scopes, given the old ones that had a match."""
         if self.is_same_page:
-            pairs = [(Examples(field, [old[at]]), new[at]) for at in had if at < len(new)]
+            pairs = [(OldMatches(field, [old[at]]), new[at]) for at in had if at < len(new)]
             return [
                 CounterpartSearch(one, scope, is_same_page=True)
                 for one, scope in pairs
                 if one.targets
             ]
-        examples = Examples(field, [old[at] for at in had])
+        examples = OldMatches(field, [old[at] for at in had])
         searches = (
             CounterpartSearch(examples, s, is_same_page=False) for s in new if examples.targets
         )
-        first = list(islice(searches, _MOST_RECORDS))
-        is_rare = had[-1] >= _MOST_RECORDS or len(had) < min(len(old), _MOST_RECORDS)
+        first = list(islice(searches, _MAX_RECORDS))
+        is_rare = had[-1] >= _MAX_RECORDS or len(had) < min(len(old), _MAX_RECORDS)
         if not (is_lost and is_rare):
             return first
         # Only some records have it, as with a badge, and the first few may not.
         found = filter(_is_whole, chain(first, islice(searches, _RECORDS_FOR_A_RARE_CHILD)))
-        return list(islice(found, _MOST_RECORDS)) or first
+        return list(islice(found, _MAX_RECORDS)) or first
 
-    def _stays(self, field: Field[Any], searches: Sequence[CounterpartSearch]) -> bool:
-        fails = reader_of(field) is not None and any(run(field, s.new).errors for s in searches)
+    def _source_still_fits(self, field: Field[Any], searches: Sequence[CounterpartSearch]) -> bool:
+        fails = reader_of(field) is not None and any(
+            run_field(field, s.new).errors for s in searches
+        )
         if fails:
             return all(search.is_at_best_location() for search in searches)
-        # A label or a property says what it finds. Only a selector can slip to something else.
+        # Labels and properties name what they find. Only a selector can match the wrong thing.
         if not any(isinstance(source, Selector) for source in describe(field).searched):
             return True
         return 2 * sum(search.is_in_place() for search in searches) >= len(searches)

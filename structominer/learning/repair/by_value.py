@@ -1,4 +1,4 @@
-"""Repairs a field from its value alone, where no old page shows where that stood."""
+"""Repairs a field from its expected value, when no old page shows where that was."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from structominer.learning.repair.locations import PageIndex, as_word
 from structominer.learning.repair.scopes import (
     Scope,
     matches_of,
-    run,
+    run_field,
 )
 from structominer.learning.repair.sources import learn_candidates, quoted_texts
 from structominer.storage import encode
@@ -24,9 +24,9 @@ _CANDIDATES = 30
 def repair_to_give(
     field: Field[Any], scope: Scope, value: Any, old: Sequence[Scope]
 ) -> Field[Any] | None:
-    """The field with sources that make it give the value, as a snapshot holds that.
+    """The field with sources that make it give the value, which is in a snapshot's form.
 
-    One page cannot tell what holds by chance. The old pages, on which the field works, can.
+    The `old` scopes, in which the field works, rule out sources that fit the new page by chance.
     """
     old = [one for one in old if matches_of(field, one)]
     was_in_force = any(not _reads_struck_text(field, one) for one in old)
@@ -52,12 +52,19 @@ def _fits_by_chance(field: Field[Any], repaired: Field[Any], old: Sequence[Scope
         if len({word in text for text in texts}) > 1:
             return True
     return (
-        len({run(repaired, one) == run(field, one) for one in old if matches_of(repaired, one)}) > 1
+        len(
+            {
+                run_field(repaired, one) == run_field(field, one)
+                for one in old
+                if matches_of(repaired, one)
+            }
+        )
+        > 1
     )
 
 
 def gives(field: Field[Any], scope: Scope, value: Any) -> bool:
-    found, errors = run(field, scope)
+    found, errors = run_field(field, scope)
     try:
         return not errors and _as_json(found) == _as_json(value)
     except TypeError:  # It has no JSON form, so it is not what a snapshot holds.
@@ -70,7 +77,7 @@ def _as_json(value: Any) -> str:
 
 
 def _as_example(field: Field[Any], value: Any) -> Any:
-    """The learner knows no dicts, but it knows lists of records."""
+    """The value as the learner takes it: a dict field's value becomes a list of records."""
     if not (describe(field).has_item_per_match and isinstance(value, Mapping)):
         return value
     if "key" not in children_of(field):

@@ -16,35 +16,35 @@ from structominer.learning.repair.locations import Location, PageIndex, name_par
 from structominer.learning.repair.scopes import (
     Scope,
     matches_of,
-    read,
+    read_match,
     reader_of,
 )
 from structominer.learning.repair.similarity import similarity
-from structominer.learning.repair.sources import Target, other_sources, witnessed_texts
+from structominer.learning.repair.sources import Target, other_sources, texts_found_by
 from structominer.learning.trials import Candidate
 from structominer.sources.base import Parent
 from structominer.sources.matches import element_of
 from structominer.values.text import Element
 
 _SAME_TEXT_ON_SAME_PAGE = 5.0
-_WITNESSED = 3.0
+_FOUND_BY_OTHER_SOURCE = 3.0
 _ENOUGH_ON_A_PAGE = 6.0
 _ENOUGH_IN_A_RECORD = 4.5
 _LEAD_OVER_A_RIVAL = 0.8
 _LEAD_OVER_A_WORKING_SOURCE = 3.0
-_LEAD_OF_ANOTHER_PART = 1.0
-_MOST_TRIED = 30
-_MOST_EXAMPLES = 3
-_MOST_SIBLINGS = 3
+_LEAD_OF_ANOTHER_VALUE = 1.0
+_MAX_TRIED = 30
+_MAX_EXAMPLES = 3
+_MAX_SIBLINGS = 3
 
 
-class Examples:
-    """Where a field's value stood in a few old scopes."""
+class OldMatches:
+    """The locations of a field's matches in a few old scopes."""
 
     def __init__(self, field: Field[Any], old: Sequence[Scope]) -> None:
         self.field = field
         found = (Target(scope, _matched(field, scope) or self._shown(scope)) for scope in old)
-        self.targets = list(islice((one for one in found if one.locations), _MOST_EXAMPLES))
+        self.targets = list(islice((one for one in found if one.locations), _MAX_EXAMPLES))
 
     def _shown(self, scope: Scope) -> list[Location]:
         index, element = scope.page.shared(PageIndex), element_of(scope.match)
@@ -54,7 +54,7 @@ class Examples:
         return list(filter(None, (index.showing(text, element) for text in texts)))
 
     @cached_property
-    def witnesses(self) -> list[Candidate]:
+    def other_fields(self) -> list[Candidate]:
         return other_sources(self.field, self.targets)
 
 
@@ -63,13 +63,13 @@ def _matched(field: Field[Any], scope: Scope) -> list[Location]:
 
 
 class CounterpartSearch:
-    """One field in one new scope.
+    """Searches one new scope for the counterpart of one field's old matches.
 
-    `is_same_page` says that the old page and the new one are about the same thing, so that most
-    values will be the same.
+    `is_same_page` says that the old and the new page have the same subject, so most values are
+    equal.
     """
 
-    def __init__(self, old: Examples, new: Scope, *, is_same_page: bool) -> None:
+    def __init__(self, old: OldMatches, new: Scope, *, is_same_page: bool) -> None:
         self.field = old.field
         self.old = old
         self.examples = old.targets
@@ -78,12 +78,12 @@ class CounterpartSearch:
 
     @cached_property
     def siblings(self) -> tuple[Element, ...]:
-        """The elements after a record that belong to it, if the old match lay in one such."""
+        """The following siblings that belong to the record, if an old match was in one."""
         element = element_of(self.new.match)
         if element is None or not any(map(_is_beside_its_scope, self.examples)):
             return ()
         signature = (element.tag, element.get("class"))
-        following = islice(element.itersiblings("*"), _MOST_SIBLINGS)
+        following = islice(element.itersiblings("*"), _MAX_SIBLINGS)
         return tuple(takewhile(lambda e: (e.tag, e.get("class")) != signature, following))
 
     @cached_property
@@ -101,19 +101,19 @@ class CounterpartSearch:
             s: sum(similarity(old, s, names) for old in firsts) / len(firsts) for s in locations
         }
 
-    def _weights(self, witnessed: dict[str, float]) -> dict[Location, float]:
+    def _weights(self, found_texts: dict[str, float]) -> dict[Location, float]:
         """The likeliest locations, in order."""
-        gains = {text: _WITNESSED * trust for text, trust in witnessed.items()}
+        gains = {text: _FOUND_BY_OTHER_SOURCE * trust for text, trust in found_texts.items()}
         if self.is_same_page:
             gains[self.examples[0].locations[0].text] = _SAME_TEXT_ON_SAME_PAGE
         weights = {s: weight + gains.get(s.text, 0) for s, weight in self._similarities.items()}
-        best = sorted(weights, key=lambda location: -weights[location])[:_MOST_TRIED]
+        best = sorted(weights, key=lambda location: -weights[location])[:_MAX_TRIED]
         return {location: weights[location] for location in best}
 
     @cached_property
     def readable(self) -> dict[Location, float]:
         """The likeliest locations that the field can make a value from, with their weights."""
-        weights = self._weights(witnessed_texts(self.old.witnesses, self.new))
+        weights = self._weights(texts_found_by(self.old.other_fields, self.new))
         return {
             location: weight
             for location, weight in weights.items()
@@ -123,7 +123,7 @@ class CounterpartSearch:
     def value_at(self, location: Location) -> Any:
         if (reader := reader_of(self.field)) is None:
             return location.text
-        value, errors = read(reader, location.match, self.new)
+        value, errors = read_match(reader, location.match, self.new)
         is_blank = not finds(evolve(reader, sources=[Parent()]), location.match, self.new.page)
         return None if errors or is_blank else value
 
@@ -132,7 +132,7 @@ class CounterpartSearch:
         """The match, or each item's match. Empty if no location stands out from the rest."""
         enough = _ENOUGH_ON_A_PAGE if self.new.match is self.new.page.root else _ENOUGH_IN_A_RECORD
         best = next(iter(self.readable), None)
-        if best is None or self.readable[best] < enough or self._played_another_part(best):
+        if best is None or self.readable[best] < enough or self._resembles_another_value(best):
             return []
         found = self._items(best) if describe(self.field).has_item_per_match else [best]
         least = self.readable[best] - _LEAD_OVER_A_RIVAL
@@ -148,10 +148,10 @@ class CounterpartSearch:
     def is_fixed_wording(self, location: Location) -> bool:
         return all(_shows_elsewhere(example, location) for example in self.examples)
 
-    def _played_another_part(self, location: Location) -> bool:
-        """Whether every old page has something else that it is much more like.
+    def _resembles_another_value(self, location: Location) -> bool:
+        """Whether it is much more like some other value, on every old page.
 
-        So a page with no special offer does not have its usual price taken for one.
+        On a page with no special offer, this keeps the usual price from being taken for the offer.
         """
         if self.is_same_page and location.text == self.examples[0].locations[0].text:
             return False
@@ -164,15 +164,15 @@ class CounterpartSearch:
         by_text = defaultdict(list)
         for location in self._locations:
             by_text[location.text].append(location)
-        twins = [_twin_of(old, by_text[old.text]) for old in self.examples[0].locations]
+        counterparts = [_most_similar(old, by_text[old.text]) for old in self.examples[0].locations]
         return (
-            sorted(filter(None, twins), key=lambda location: location.span.start)
-            if all(twins)
+            sorted(filter(None, counterparts), key=lambda location: location.span.start)
+            if all(counterparts)
             else items
         )
 
     def _contradicts_old_list(self, items: Sequence[Location]) -> bool:
-        """A list may gain and lose items, but not texts that both pages show."""
+        """Whether the list gained or lost an item whose text is on both pages."""
         old = self.examples[0].locations
         before, now = {location.text for location in old}, {location.text for location in items}
         return any(text in old[0].index.text_map.text for text in now - before) or any(
@@ -188,7 +188,7 @@ class CounterpartSearch:
         now, best = _matched(self.field, self.new), next(iter(self._weights({})), None)
         if not now or best is None or any(location.text == best.text for location in now):
             return True
-        # On the same page, a text that was there before is not the old value brought up to date.
+        # A text that the old page also had is some other value, not an update of this one.
         old = self.examples[0].locations[0]
         was_there = all(now[0].index.words[at] in old.index.word_counts for at in now[0].span)
         if self.is_same_page and best.text == old.text and was_there:
@@ -197,14 +197,14 @@ class CounterpartSearch:
         return current is None or self._similarities[best] - current < _LEAD_OVER_A_WORKING_SOURCE
 
 
-def _twin_of(old: Location, same_text: Sequence[Location]) -> Location | None:
+def _most_similar(old: Location, same_text: Sequence[Location]) -> Location | None:
     return max(same_text, key=lambda location: similarity(old, location, frozenset()), default=None)
 
 
 def _has_closer_than_its_own(example: Target, location: Location) -> bool:
     element, own = element_of(example.scope.match), example.locations
     assert element is not None
-    least = max(similarity(location, one, frozenset()) for one in own) + _LEAD_OF_ANOTHER_PART
+    least = max(similarity(location, one, frozenset()) for one in own) + _LEAD_OF_ANOTHER_VALUE
     texts = {one.text for one in own}
     return any(
         similarity(location, other, frozenset()) > least

@@ -1,4 +1,4 @@
-"""From one item of a list on the new page to all of them."""
+"""Given one item of a list on the new page, finds the others."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def _have_a_class_to_themselves(items: Sequence[Location]) -> bool:
 
 
 def _run_around(item: Location, alike: list[Location], old_lists: Lists) -> list[Location]:
-    """The item and its neighbours, up to a gap or a label such as the old lists never had."""
+    """The item and its neighbours, up to a wider gap than the old lists had, or a new label."""
     widest_gap = 2 * max(
         (_gap(*pair) for items in old_lists for pair in pairwise(items)), default=0
     )
@@ -74,12 +74,12 @@ def _gap(one: Location, following: Location) -> int:
     """How many texts stand between two items, apart from commas and a loose "and"."""
     index, around = one.index, {one.element, *one.element.iterancestors()}
     between = [at for at in range(one.span.stop, following.span.start) if index.words[at]]
-    is_loose = len(between) == 1 and index.text_map.pieces[between[0]].parent in around
+    is_loose = len(between) == 1 and index.text_map.text_nodes[between[0]].parent in around
     return 0 if is_loose else len(between)
 
 
 def _height(items: Sequence[Location]) -> int:
-    """How far above its items a list's own element is."""
+    """How many levels above its items a list's own element is."""
     around_last = {items[-1].element, *items[-1].element.iterancestors()}
     lineage = (items[0].element, *items[0].element.iterancestors())
     return max(next(at for at, node in enumerate(lineage) if node in around_last), 1)

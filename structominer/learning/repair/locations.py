@@ -14,7 +14,7 @@ from structominer.analysis.pairs import label_of
 from structominer.analysis.value_traits import kind_of
 from structominer.analysis.visibility import is_struck
 from structominer.learning.names import words_of
-from structominer.learning.text_map import TextMap, squeeze
+from structominer.learning.text_map import TextMap, without_spaces
 from structominer.page import Page
 from structominer.sources.matches import Match, attribute_name, element_of, is_visible
 from structominer.values.text import Element
@@ -29,18 +29,20 @@ _ALPHANUMERIC = re.compile(r"[^\W_]")
 
 
 class PageIndex:
-    """What locations need to know of their page. Made once: `page.shared(PageIndex)`."""
+    """The tables that a page's locations share. Build it with `page.shared(PageIndex)`."""
 
     def __init__(self, page: Page) -> None:
         self.page = page
         self.text_map = page.shared(TextMap)
-        pieces = self.text_map.pieces
-        self.words = [as_word(piece.text) for piece in pieces]
+        text_nodes = self.text_map.text_nodes
+        self.words = [as_word(text_node.text) for text_node in text_nodes]
         self.folded_text = self.text_map.text.casefold()
         self.word_counts = Counter(self.words)
         self.tag_counts = Counter(element.tag for element in self.text_map.spans)
-        self.title = squeeze(page.root.findtext(".//title") or "").casefold()
-        self.piece_at = {(piece.parent, piece.previous): at for at, piece in enumerate(pieces)}
+        self.title = without_spaces(page.root.findtext(".//title") or "").casefold()
+        self.index_of_text = {
+            (text_node.parent, text_node.previous): at for at, text_node in enumerate(text_nodes)
+        }
         self.struck = {e for top in filter(is_struck, self.text_map.spans) for e in top.iter()}
         self._locations: dict[object, Location] = {}
 
@@ -51,7 +53,7 @@ class PageIndex:
             return None
         span = self.text_map.spans[element]
         if isinstance(match, etree._ElementUnicodeResult) and not match.is_attribute:
-            at = self.piece_at.get((element, match.getparent() if match.is_tail else None))
+            at = self.index_of_text.get((element, match.getparent() if match.is_tail else None))
             if at is None:
                 return None
             span = range(at, at + 1)
@@ -65,19 +67,23 @@ class PageIndex:
     def showing(self, text: str, within: Element) -> Location | None:
         """The first location that shows just this text, for a value from embedded data."""
         span = self.text_map.spans.get(within, range(0))
-        for pieces in self.text_map.occurrences(squeeze(text), span) if text.strip() else ():
-            holder = next(self.text_map.holders(pieces))
+        for text_nodes in (
+            self.text_map.occurrences(without_spaces(text), span) if text.strip() else ()
+        ):
+            holder = next(self.text_map.holders(text_nodes))
             for location in map(self.location, [holder, *holder.xpath("text()")]):
                 if (
                     location
-                    and location.text == squeeze(text)
-                    and not (location.is_set_aside or location.is_struck)
+                    and location.text == without_spaces(text)
+                    and not (location.is_hidden or location.is_struck)
                 ):
                     return location
         return None
 
     def locations(self, roots: Sequence[Element], like: Location) -> Iterator[Location]:
-        """The locations at or below the roots that are of the same sort as another page's."""
+        """The locations at or below the roots: attributes if `like` is one, else elements and
+        texts.
+        """
         for root in roots:
             if like.attribute:
                 matches = root.xpath(
@@ -104,19 +110,23 @@ class Location:
 
     @cached_property
     def text(self) -> str:
-        """Without whitespace. An element that shows nothing has its link or its content."""
+        """Its text without whitespace. For an empty element, its `content`, `src`, `href` or
+        `value`.
+        """
         if isinstance(self.match, str):
-            return squeeze(self.match)
+            return without_spaces(self.match)
         starts, get = self.index.text_map.starts, self.element.get
         shown = self.index.text_map.text[starts[self.span.start] : starts[self.span.stop]]
-        return shown or squeeze(get("content") or get("src") or get("href") or get("value") or "")
+        return shown or without_spaces(
+            get("content") or get("src") or get("href") or get("value") or ""
+        )
 
     @cached_property
     def _opening(self) -> str:
         if isinstance(self.match, str) or not self.span:
             return str(self.match if isinstance(self.match, str) else self.text)[:_OPENING].strip()
-        pieces = (self.index.text_map.pieces[at].text.strip() for at in self.span[:12])
-        return " ".join(pieces)[:_OPENING]
+        text_nodes = (self.index.text_map.text_nodes[at].text.strip() for at in self.span[:12])
+        return " ".join(text_nodes)[:_OPENING]
 
     @cached_property
     def kind(self) -> str:
@@ -160,7 +170,9 @@ class Location:
 
     @cached_property
     def outer_tags(self) -> frozenset[object]:
-        """The nearest tags, but for those that redesigns add and take away at will."""
+        """The nearest ancestors' tags, without `div` and `span`, which redesigns add and remove
+        freely.
+        """
         tags = (
             node.tag for node in self.element.iterancestors() if node.tag not in ("div", "span")
         )
@@ -176,7 +188,7 @@ class Location:
         return len(self.text) > 3 and self.text.casefold() in self.index.title
 
     @cached_property
-    def is_set_aside(self) -> bool:
+    def is_hidden(self) -> bool:
         """Whether it is hidden or in the head."""
         is_in_head = any(node.tag == "head" for node in self._ancestors)
         return is_in_head or not is_visible(self.element, self.index.page)
@@ -184,8 +196,8 @@ class Location:
     @cached_property
     def is_struck(self) -> bool:
         """Whether all of its text is struck out."""
-        pieces = (self.index.text_map.pieces[at] for at in self.span)
-        holders = (piece.parent for piece in pieces) if self.span else [self.element]
+        text_nodes = (self.index.text_map.text_nodes[at] for at in self.span)
+        holders = (text_node.parent for text_node in text_nodes) if self.span else [self.element]
         return all(holder in self.index.struck for holder in holders)
 
     def overlaps(self, other: Location) -> bool:
@@ -222,5 +234,5 @@ def _names_of(elements: Iterable[Element]) -> frozenset[str]:
 
 
 def as_word(text: str) -> str:
-    """A text as neighbours are compared. Mere punctuation counts for nothing."""
-    return squeeze(text).casefold().strip(":：") if _ALPHANUMERIC.search(text) else ""
+    """The form in which neighbouring texts are compared. It is empty for punctuation."""
+    return without_spaces(text).casefold().strip(":：") if _ALPHANUMERIC.search(text) else ""

@@ -19,18 +19,18 @@ from structominer.learning.repair.scopes import (
     Outcome,
     Scope,
     matches_of,
-    read,
+    read_match,
     reader_of,
-    run,
+    run_field,
 )
-from structominer.learning.text_map import squeeze
+from structominer.learning.text_map import without_spaces
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.matches import text_of
 from structominer.storage import as_stored
 from structominer.values.text import Element
 
-_LEAST_SHARE = 0.6
+_MIN_SHARE = 0.6
 _LONGEST_COUNTED = 40
 _SAMPLED_ITEMS = 20
 
@@ -52,16 +52,16 @@ class Change(NamedTuple):
 
 
 class Known(NamedTuple):
-    """The value that a field should give on the new page, and who says so."""
+    """The value that a field should give on the new page, and where that comes from."""
 
     value: Any
-    witness: str
-    is_all_there_is: bool
+    origin: str
+    has_no_old_location: bool
     """Whether no old page shows where it stood."""
 
 
 class Repair(NamedTuple):
-    """What came of one top-level field that did not work on the new page."""
+    """The result for one top-level field that did not work on the new page."""
 
     field: Field[Any]
     """With the changes made."""
@@ -78,7 +78,9 @@ class Repair(NamedTuple):
     lost: list[str]
     """The paths of the children that found something on the old pages, and find nothing now."""
     may_be_sound: bool
-    """Whether the page may just have another value, or none, as some fixtures have none."""
+    """Whether the field may be intact: the page may have another value, or none, as some fixtures
+    do.
+    """
 
     @property
     def value(self) -> Any:
@@ -135,11 +137,11 @@ class _Repairer:
             field if texts else repairer.repair(field, old, self.scopes),
             repairer.doubts,
         )
-        if known and (known.is_all_there_is or self._falls_short(repaired, known.value)):
+        if known and (known.has_no_old_location or self._falls_short(repaired, known.value)):
             repaired = repair_to_give(field, self.new, known.value, old) or repaired
         changes = list(_changes(field, repaired, name))
         repaired = compile_field(repaired, name, self.meta)
-        outcomes = [run(repaired, scope) for scope in self.scopes]
+        outcomes = [run_field(repaired, scope) for scope in self.scopes]
         for values, outcome in zip(self.values, outcomes, strict=True):
             values[name] = outcome.value
         found_before = [bool(matches_of(field, scope)) for _, scope in self.old]
@@ -157,7 +159,7 @@ class _Repairer:
 
     def _falls_short(self, field: Field[Any], known: Any) -> bool:
         """Whether the field finds nothing, or a list that lacks some of the known items."""
-        value = run(field, self.new).value
+        value = run_field(field, self.new).value
         if isinstance(value, list) and isinstance(known, list):
             return not set(map(repr, known)) <= set(map(repr, value))
         return not matches_of(field, self.new)
@@ -194,7 +196,7 @@ def _value_of(field: Field[Any], texts: Sequence[str], scope: Scope) -> Any:
         )
     if len(texts) > 1 and not describe(field).has_item_per_match:
         raise SchemaError(f"{describe(field).name} is one value, but --value gives it {len(texts)}")
-    outcomes = [read(reader, text, scope) for text in texts]
+    outcomes = [read_match(reader, text, scope) for text in texts]
     if errors := [
         error.moved(describe(field).name) for outcome in outcomes for error in outcome.errors
     ]:
@@ -230,7 +232,7 @@ def _changes(before: Field[Any], after: Field[Any], path: str) -> Iterator[Chang
 def _same_page_among(fields: Sequence[Field[Any]], old: Sequence[Scope], page: Page) -> int | None:
     """The index of the old page that is an earlier version of the page, if one is."""
     shares = [_share_in_common(fields, scope, page) for scope in old]
-    return shares.index(max(shares)) if shares and max(shares) >= _LEAST_SHARE else None
+    return shares.index(max(shares)) if shares and max(shares) >= _MIN_SHARE else None
 
 
 def _texts_read(field: Field[Any], scope: Scope) -> Iterator[str]:
@@ -246,16 +248,16 @@ def _texts_read(field: Field[Any], scope: Scope) -> Iterator[str]:
 
 
 def _share_in_common(fields: Sequence[Field[Any]], scope: Scope, page: Page) -> float:
-    """How much of the text that the fields read in the scope is on the page. Above 1 is certain."""
+    """The share of the fields' text in the scope that is also on the page; 3 for equal pages."""
     if scope.page.markup == page.markup:
         return 3
     old, new = scope.page.shared(PageIndex), page.full.shared(PageIndex)
-    read = {squeeze(text) for field in fields for text in _texts_read(field, scope)}
-    # Another product's page may well list this one, but will not have it for its title.
+    read = {without_spaces(text) for field in fields for text in _texts_read(field, scope)}
+    # Another product's page may list this one, but not in its title.
     in_title = (text for text in read if len(text) > 3 and text.casefold() in old.title)
     if new.title and any(text.casefold() not in new.title for text in in_title):
         return 0
-    markup = squeeze(page.text or "")
+    markup = without_spaces(page.text or "")
     sizes = {text: min(len(text), _LONGEST_COUNTED) for text in read}
     found = sum(size for text, size in sizes.items() if text in new.text_map.text or text in markup)
     return found / max(sum(sizes.values()), 1)

@@ -31,18 +31,18 @@ class Outcome(NamedTuple):
     errors: list[FieldError]
 
 
-def run(field: Field[Any], scope: Scope) -> Outcome:
+def run_field(field: Field[Any], scope: Scope) -> Outcome:
     state = Run(scope.page, scope.document, BoundField)
     return Outcome(evaluate(field, scope.match, state), state.errors)
 
 
-def read(field: Field[Any], match: Match, scope: Scope) -> Outcome:
-    """What a field makes of a match, had its source found that."""
-    return run(evolve(field, sources=[Parent()]), scope._replace(match=match))
+def read_match(field: Field[Any], match: Match, scope: Scope) -> Outcome:
+    """The field's value for a match, as if its source had found that."""
+    return run_field(evolve(field, sources=[Parent()]), scope._replace(match=match))
 
 
 def reader_of(field: Field[Any]) -> Field[Any] | None:
-    """The field that turns a match into a value by itself, with no further source."""
+    """The field, or its item, that converts a match with no further source. `None` for records."""
     if describe(field).has_item_per_match:
         item = children_of(field)["item"]
         return None if describe(item).sources or len(children_of(field)) > 1 else reader_of(item)

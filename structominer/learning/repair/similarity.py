@@ -1,7 +1,7 @@
-"""How far a location on the new page plays the part that another played on an old one.
+"""Scores how well a location on the new page corresponds to one on an old page.
 
-A redesign changes some of a value's names, tags and neighbours, and seldom all. No one trait
-decides; each adds its weight.
+A redesign changes some of a value's names, tags and neighbours, but seldom all. So each trait adds
+a weight, and none decides alone.
 """
 
 from __future__ import annotations
@@ -27,13 +27,14 @@ _LENGTH = 0.8
 _OTHER_SCALE = -2.0
 _IN_TITLE = 2.0
 _NEAR_ON_PAGE = 1.0
-_SET_ASIDE = -4.0
+_HIDDEN = -4.0
 _STRUCK = -12.0
-"""An old price keeps the place, the names and often the text of the price. None of it counts."""
+"""A struck-out old price has the place, names and often the text of the price. This outweighs them.
+"""
 
 
 def similarity(old: Location, new: Location, field_names: Set[str]) -> float:
-    """The weight of the evidence, apart from whether the two show the very same text."""
+    """The sum of the weights. It does not include whether the two texts are equal."""
     if bool(old.text) != bool(new.text):
         return 0
     return _by_neighbours(old, new) + _by_markup(old, new, field_names) + _by_text(old, new)
@@ -44,7 +45,7 @@ def _by_neighbours(old: Location, new: Location) -> float:
     weight = 0.0
     for weights, ours, theirs in (_BEFORE, old.before, new.before), (_AFTER, old.after, new.after):
         for gain, one, other in zip(weights, ours, theirs, strict=False):
-            # The old page's subject is no landmark on a page about something else.
+            # A neighbour from the old page's title counts only if the new title has it too.
             if one == other and (one in new.index.title or one not in old.index.title):
                 weight += gain * max(counts[one] ** -0.5, 0.5)
     if old.label and new.before[:1] == [old.label]:
@@ -72,7 +73,7 @@ def _by_markup(old: Location, new: Location, field_names: Set[str]) -> float:
         + _OUTER_NAMES * _shared(old.outer_names, new.outer_names, if_none=0.2)
         + _OUTER_TAGS * _shared(old.outer_tags, new.outer_tags, if_none=1)
         + _INNER_TAGS * _shared(old.inner_tags, new.inner_tags, if_none=1)
-        + _SET_ASIDE * (old.is_set_aside != new.is_set_aside)
+        + _HIDDEN * (old.is_hidden != new.is_hidden)
         + _STRUCK * (old.is_struck != new.is_struck)
     )
 

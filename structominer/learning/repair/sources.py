@@ -17,11 +17,11 @@ from structominer.learning.repair.locations import Location, PageIndex, as_word
 from structominer.learning.repair.scopes import (
     Scope,
     matches_of,
-    read,
+    read_match,
     reader_of,
-    run,
+    run_field,
 )
-from structominer.learning.text_map import squeeze
+from structominer.learning.text_map import without_spaces
 from structominer.learning.trials import Candidate
 from structominer.sources.all_of import AllOf
 from structominer.sources.base import Source
@@ -30,16 +30,16 @@ from structominer.sources.matches import element_of, text_of
 from structominer.sources.selectors import XPath
 from structominer.values.text import Element
 
-_WITNESSES = 20
-_WITNESSES_IN_A_RECORD = 6
-_DEAREST_WITNESS = 8.0
+_MAX_OTHER_SOURCES = 20
+_MAX_OTHER_SOURCES_IN_A_RECORD = 6
+_MAX_OTHER_SOURCE_COST = 8.0
 _ELSEWHERE = 2.0
-"""The cost of giving the right value from another element, which may be chance."""
+"""The cost of giving the right value from another element, which may be by chance."""
 
 _LINK = compile_field(URLField(optional=True))
 
 _CANDIDATE_LIMITS = (8, 80)
-_QUOTES_PASSING_TEXT = 8.0
+_QUOTES_A_VALUE = 8.0
 _QUOTES_NO_LABEL = 2.5
 _WORDING = re.compile(r"""normalize-space\(\)[=,] ?("[^"]*"|'[^']*')""")
 
@@ -81,18 +81,24 @@ def other_sources(field: Field[Any], old: Sequence[Target]) -> list[Candidate]:
     if reader_of(field) is None:
         return []
     samples = _samples(field, old, _shown_text)
-    limit = _WITNESSES if any(s.is_whole_page for s in samples) else _WITNESSES_IN_A_RECORD
+    limit = (
+        _MAX_OTHER_SOURCES
+        if any(s.is_whole_page for s in samples)
+        else _MAX_OTHER_SOURCES_IN_A_RECORD
+    )
     found = learn_candidates(describe(field).name, samples, limit)
-    return [c._replace(field=compile_field(c.field)) for c in found if c.cost <= _DEAREST_WITNESS]
+    return [
+        c._replace(field=compile_field(c.field)) for c in found if c.cost <= _MAX_OTHER_SOURCE_COST
+    ]
 
 
-def witnessed_texts(witnesses: Sequence[Candidate], new: Scope) -> dict[str, float]:
-    """What those fields find now, each with a trust from 0 to 1."""
+def texts_found_by(other_fields: Sequence[Candidate], new: Scope) -> dict[str, float]:
+    """The text that each field finds in the new scope, with a confidence from 0 to 1."""
     texts: dict[str, float] = {}
-    for candidate in witnesses:
-        value = run(candidate.field, new).value
+    for candidate in other_fields:
+        value = run_field(candidate.field, new).value
         if value:
-            text = squeeze(value[0] if isinstance(value, list) else value)
+            text = without_spaces(value[0] if isinstance(value, list) else value)
             texts.setdefault(text, min(2 - candidate.cost / costs.GOOD, 1))
     return texts
 
@@ -116,7 +122,7 @@ def _shown_text(location: Location, scope: Scope) -> str:
 
 
 def _link(location: Location, scope: Scope) -> str | None:
-    link: str | None = read(_LINK, location.match, scope).value
+    link: str | None = read_match(_LINK, location.match, scope).value
     return link
 
 
@@ -125,12 +131,12 @@ def _fitting(
 ) -> Iterator[_Option]:
     for candidate in candidates:
         trial = evolve(field, sources=candidate.sources)
-        fits = [_misfit(trial, target) for target in targets]
+        fits = [_mismatch_cost(trial, target) for target in targets]
         if None not in fits:
             yield _Option(candidate.cost + max(filter(None, fits), default=0), candidate.sources)
 
 
-def _misfit(trial: Field[Any], target: Target) -> float | None:
+def _mismatch_cost(trial: Field[Any], target: Target) -> float | None:
     """The cost of reading the target's values elsewhere, or `None` if they are not its values."""
     found = matches_of(trial, target.scope)
     if len(found) != len(target.locations):
@@ -139,13 +145,16 @@ def _misfit(trial: Field[Any], target: Target) -> float | None:
     is_there = all(element_of(match) is location.element for match, location in pairs)
     if (reader := reader_of(trial)) is None:
         return 0 if is_there and not any(isinstance(match, str) for match in found) else None
-    if any(read(reader, m, target.scope) != read(reader, s.match, target.scope) for m, s in pairs):
+    if any(
+        read_match(reader, m, target.scope) != read_match(reader, s.match, target.scope)
+        for m, s in pairs
+    ):
         return None
     return 0 if is_there else _ELSEWHERE
 
 
-class Chooser:
-    """For one field, given what it matched on the old pages, and its old and new scopes."""
+class SourceChooser:
+    """Chooses one field's new sources, given its matches on the old pages, and its scopes."""
 
     def __init__(
         self,
@@ -172,31 +181,31 @@ class Chooser:
 
     def _rank(self, option: _Option) -> tuple[int, float]:
         trial = evolve(self.field, sources=option.sources)
-        failing = sum(bool(run(trial, s).errors) for s in self.new) if reader_of(trial) else 0
+        failing = sum(bool(run_field(trial, s).errors) for s in self.new) if reader_of(trial) else 0
         lacking = sum(not matches_of(trial, scope) for scope in self.new) / len(self.new)
         return failing, option.cost + costs.FAILS * lacking + self._wording_cost(option)
 
     def _wording_cost(self, option: _Option) -> float:
-        """From one page the learner cannot tell a label from another value. The old pages can."""
+        """The cost of searching for a text that the old pages show to be a value, not a label."""
         new = self.new[0].page.shared(PageIndex)
         words = map(as_word, quoted_texts(option.sources))
         quoted = [text for text in words if text and text in new.folded_text]
         if any(text not in old.folded_text for old in self.old_indexes for text in quoted):
-            return _QUOTES_PASSING_TEXT
+            return _QUOTES_A_VALUE
         locations = (example.locations[0] for example in self.examples)
         openings = [
             location.label or location.text.casefold().rpartition(":")[0] for location in locations
         ]
         strays = [text for text in quoted if not any(text in opening for opening in openings)]
         if any(text in new.title for text in strays):
-            return _QUOTES_PASSING_TEXT
+            return _QUOTES_A_VALUE
         return _QUOTES_NO_LABEL * bool(strays)
 
     def _joined(self, sources: tuple[Source, ...]) -> tuple[Source, ...]:
-        """The new sources, with the old ones if the old pages need those.
+        """The new sources, with the old ones as fallbacks if the old pages need those.
 
-        An old source that finds a wrong value on a new page goes, since it would stand in
-        whenever the new one finds nothing.
+        An old source that finds a wrong value on a new page is dropped, since that value would be
+        used whenever the new source finds nothing.
         """
         if any(matches_of(self.field, scope) for scope in self.new):
             return sources
@@ -212,7 +221,7 @@ class Chooser:
 
 
 def _behaviour(field: Field[Any], scope: Scope) -> object:
-    return run(field, scope) if reader_of(field) is not None else matches_of(field, scope)
+    return run_field(field, scope) if reader_of(field) is not None else matches_of(field, scope)
 
 
 def quoted_texts(sources: Sequence[Source]) -> Iterator[str]:

@@ -1,6 +1,6 @@
-"""Which fields moved between two profiles.
+"""Finds the fields that behave differently in two profiles.
 
-A change counts if it is large, and too unlikely for two samples of one unchanged site.
+A change counts if it is large, and statistically unlikely between two samples of an unchanged site.
 """
 
 from __future__ import annotations
@@ -12,13 +12,13 @@ from itertools import accumulate
 from statistics import median_low
 from typing import NamedTuple
 
-from structominer.monitoring.drift.profile import PAGE, Behaviour, Profile
+from structominer.monitoring.drift.profile import PAGE, FieldStats, Profile
 
-_UNLIKELY = 0.005
-_LEAST_CHANGE = 0.1
-_UNLIKELY_TO_VANISH = 0.05
-_UNLIKELY_TO_BEGIN_MISSING = 0.025
-_FEWEST_PAGES_FOR_A_HABIT = 3
+_SIGNIFICANCE = 0.005
+_MIN_CHANGE = 0.1
+_SIGNIFICANCE_OF_VANISHING = 0.05
+_SIGNIFICANCE_OF_FIRST_MISSES = 0.025
+_MIN_PAGES_FOR_A_CONSTANT = 3
 _ROWS_PER_VOTE = 2
 
 
@@ -67,24 +67,24 @@ def undecided(baseline: Profile, current: Profile) -> list[str]:
     ]
 
 
-def _changes(before: Behaviour, now: Behaviour) -> Iterator[tuple[str, str, str]]:
+def _changes(before: FieldStats, now: FieldStats) -> Iterator[tuple[str, str, str]]:
     failed = Share(before.failed, before.pages), Share(now.failed, now.pages)
     filled = Share(before.filled, before.pages), Share(now.filled, now.pages)
     fails_often = failed[1].rate >= 0.5 or (failed[1].rate >= 0.2 and now.failed >= 2)
     began_to_fail = not before.failed and fails_often
-    unlikely = _UNLIKELY_TO_BEGIN_MISSING if filled[0].rate == 1 else _UNLIKELY
-    if failed[1].rate > failed[0].rate and (began_to_fail or _moved(*failed)):
+    significance = _SIGNIFICANCE_OF_FIRST_MISSES if filled[0].rate == 1 else _SIGNIFICANCE
+    if failed[1].rate > failed[0].rate and (began_to_fail or _is_significant(*failed)):
         yield "error rate", str(failed[0]), str(failed[1])
-    elif _moved(*filled, unlikely) or _vanished(before, now):
+    elif _is_significant(*filled, significance) or _vanished(before, now):
         yield "fill rate", str(filled[0]), str(filled[1])
     if lengths := _shifted(before.lengths, now.lengths, factor=1.5):
         yield "list length", *lengths
     yield from _changes_of_shape(before, now)
-    if captions := _replaced(before.captions, now.captions, ignored=""):
-        yield "label before it", repr(captions[0]), repr(captions[1])
+    if labels := _replaced(before.labels, now.labels, ignored=""):
+        yield "label before it", repr(labels[0]), repr(labels[1])
 
 
-def _changes_of_shape(before: Behaviour, now: Behaviour) -> Iterator[tuple[str, str, str]]:
+def _changes_of_shape(before: FieldStats, now: FieldStats) -> Iterator[tuple[str, str, str]]:
     if not before.kinds or not now.kinds:
         return
     repeats = Share(before.repeats, before.kinds.total()), Share(now.repeats, now.kinds.total())
@@ -97,26 +97,28 @@ def _changes_of_shape(before: Behaviour, now: Behaviour) -> Iterator[tuple[str, 
 
 
 def _became_constant(before: Share, now: Share) -> bool:
-    """A field that has slipped to a heading or a menu gives the same text on every page."""
-    if min(before.pages, now.pages) < _FEWEST_PAGES_FOR_A_HABIT or now.rate < 1:
+    """Whether a varying value is now the same on all pages, as when a selector matches a menu."""
+    if min(before.pages, now.pages) < _MIN_PAGES_FOR_A_CONSTANT or now.rate < 1:
         return False
-    return before.rate ** (now.pages - 1) < 2 * _UNLIKELY or before.hits == 1
+    return before.rate ** (now.pages - 1) < 2 * _SIGNIFICANCE or before.hits == 1
 
 
-def _moved(before: Share, now: Share, unlikely: float = _UNLIKELY) -> bool:
-    if abs(before.rate - now.rate) < _LEAST_CHANGE:
+def _is_significant(before: Share, now: Share, significance: float = _SIGNIFICANCE) -> bool:
+    if abs(before.rate - now.rate) < _MIN_CHANGE:
         return False
-    return _chance(before, now) < unlikely
+    return _p_value(before, now) < significance
 
 
-def _vanished(before: Behaviour, now: Behaviour) -> bool:
-    """Losing a field for good is the usual break, so it needs less evidence than other changes.
+def _vanished(before: FieldStats, now: FieldStats) -> bool:
+    """Whether no page has a value now. That is the usual break, so it needs less evidence.
 
-    If no page was without it before, each few rows of a long list count as much as a page.
+    If every page had one before, `_ROWS_PER_VOTE` rows of a list count as much as a page.
     """
     was_on_every_page = before.pages_with_value == before.pages
     votes = max(now.pages, now.rows / _ROWS_PER_VOTE * was_on_every_page)
-    return not now.filled and (1 - before.filled / before.pages) ** votes < _UNLIKELY_TO_VANISH
+    return (
+        not now.filled and (1 - before.filled / before.pages) ** votes < _SIGNIFICANCE_OF_VANISHING
+    )
 
 
 def _replaced(
@@ -133,15 +135,15 @@ def _replaced(
     grown = max(shares, key=lambda name: shares[name][1].rate - shares[name][0].rate)
     if lost == grown or ignored in (lost, grown):
         return None
-    was_a_habit = len(before) == 1 and before.total() >= _FEWEST_PAGES_FOR_A_HABIT
-    is_broken_habit = was_a_habit and not now[lost]
-    if is_broken_habit or _moved(*shares[lost]) or _moved(*shares[grown]):
+    was_constant = len(before) == 1 and before.total() >= _MIN_PAGES_FOR_A_CONSTANT
+    is_replaced = was_constant and not now[lost]
+    if is_replaced or _is_significant(*shares[lost]) or _is_significant(*shares[grown]):
         return lost, grown
     return None
 
 
 def _shifted(before: Counter[float], now: Counter[float], factor: float) -> tuple[str, str] | None:
-    """The two medians, if one is `factor` times the other and the values have moved as a body."""
+    """The two medians, if one is `factor` times the other and the whole distribution has moved."""
     if not before or not now:
         return None
     medians = [median_low(tally.elements()) for tally in (before, now)]
@@ -151,9 +153,9 @@ def _shifted(before: Counter[float], now: Counter[float], factor: float) -> tupl
     splits = zip(_shares_up_to(sizes, before), _shares_up_to(sizes, now), strict=True)
     widest = max(splits, key=lambda split: abs(split[0].rate - split[1].rate))
     gap = abs(widest[0].rate - widest[1].rate)
-    was_fixed = len(before) == 1 and before.total() >= _FEWEST_PAGES_FOR_A_HABIT
+    was_fixed = len(before) == 1 and before.total() >= _MIN_PAGES_FOR_A_CONSTANT
     is_far_apart = gap == 1 and (was_fixed or max(medians) >= 5 * min(medians))
-    if (is_far_apart and _chance(*widest) <= 0.1) or (gap >= 0.5 and _moved(*widest)):
+    if (is_far_apart and _p_value(*widest) <= 0.1) or (gap >= 0.5 and _is_significant(*widest)):
         return f"{medians[0]:,g}", f"{medians[1]:,g}"
     return None
 
@@ -163,16 +165,17 @@ def _shares_up_to(sizes: list[float], tally: Counter[float]) -> list[Share]:
     return [Share(hits, pages) for hits in accumulate(tally[size] for size in sizes)]
 
 
-def _chance(before: Share, now: Share) -> float:
+def _p_value(before: Share, now: Share) -> float:
     """Fisher's exact test, one-sided: how often chance alone splits the pages so unevenly."""
     low, high = sorted((before, now), key=lambda share: share.rate)
     hits, total = round(low.hits) + round(high.hits), low.pages + high.pages
-    whole = _log_ways(total, hits)
+    whole = _log_binomial(total, hits)
     counts = range(round(high.hits), min(hits, high.pages) + 1)
     return sum(
-        math.exp(_log_ways(high.pages, k) + _log_ways(low.pages, hits - k) - whole) for k in counts
+        math.exp(_log_binomial(high.pages, k) + _log_binomial(low.pages, hits - k) - whole)
+        for k in counts
     )
 
 
-def _log_ways(n: int, k: int) -> float:
+def _log_binomial(n: int, k: int) -> float:
     return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)

@@ -1,7 +1,7 @@
 """How each field behaves over a set of pages. A baseline is a stored profile.
 
-Values on one page rise and fall together, so each page has one vote on a field, however many
-items its list has.
+The values on one page are not independent, so each page counts once for a field, however many items
+its list has.
 """
 
 from __future__ import annotations
@@ -26,12 +26,12 @@ VERSION = 1
 PAGE = "(page)"
 """The entry that counts pages which could not be read at all."""
 
-_MOST_CAPTIONS_STORED = 5
+_MAX_LABELS_STORED = 5
 
 
 @dataclass
-class Behaviour:
-    """One field's record. `filled` and `failed` add up each page's share of its values."""
+class FieldStats:
+    """One field's statistics. `filled` and `failed` add up each page's share of its values."""
 
     pages: int = 0
     filled: float = 0
@@ -41,7 +41,7 @@ class Behaviour:
     lengths: Counter[float] = field(default_factory=Counter)
     sizes: Counter[float] = field(default_factory=Counter)
     kinds: Counter[str] = field(default_factory=Counter)
-    captions: Counter[str] = field(default_factory=Counter)
+    labels: Counter[str] = field(default_factory=Counter)
     rows: int = 0
     """How many records or items it was looked for in. A baseline does not need it."""
 
@@ -54,7 +54,7 @@ class Behaviour:
             "lengths": {f"{n:g}": self.lengths[n] for n in sorted(self.lengths)},
             "sizes": {f"{n:g}": self.sizes[n] for n in sorted(self.sizes)},
             "kinds": dict(sorted(self.kinds.items())),
-            "captions": self._usual_captions(),
+            "captions": self._usual_labels(),
         }
         return {
             "pages": self.pages,
@@ -64,14 +64,14 @@ class Behaviour:
             **{name: tally for name, tally in tallies.items() if tally},
         }
 
-    def _usual_captions(self) -> dict[str, int]:
-        """The rare ones count as none."""
-        usual = {text: count for text, count in _commonest(self.captions) if text}
-        others = self.captions.total() - sum(usual.values())
+    def _usual_labels(self) -> dict[str, int]:
+        """The commonest labels. The others are counted under the empty label."""
+        usual = {text: count for text, count in _commonest(self.labels) if text}
+        others = self.labels.total() - sum(usual.values())
         return {**usual, "": others} if usual and others else usual
 
     @classmethod
-    def restored(cls, data: dict[str, Any]) -> Behaviour:
+    def restored(cls, data: dict[str, Any]) -> FieldStats:
         def tally(name: str, key: type) -> Counter[Any]:
             return Counter({key(one): int(count) for one, count in data.get(name, {}).items()})
 
@@ -93,7 +93,7 @@ class Profile:
     """The behaviour of each field, by a path such as `reviews[].stars`."""
 
     def __init__(self) -> None:
-        self.fields: dict[str, Behaviour] = defaultdict(Behaviour)
+        self.fields: dict[str, FieldStats] = defaultdict(FieldStats)
         self._values: dict[str, Counter[int]] = defaultdict(Counter)
 
     @property
@@ -112,29 +112,29 @@ class Profile:
         for name, info in fields.items():
             for path, value in _values(name, info, document[name]):
                 found[path].append(value)
-        failures = Counter(_blamed(error.path, found) for error in document.errors)
+        failures = Counter(_path_of_error(error.path, found) for error in document.errors)
         for path, values in found.items():
             self._count(path, values, failures[path])
             if path in fields and values[0] is not None:
-                self.fields[path].captions[_label(document(path).match, page)] += 1
+                self.fields[path].labels[_label(document(path).match, page)] += 1
 
     def _count(self, path: str, values: list[Any], failures: int) -> None:
-        behaviour = self.fields[path]
+        stats = self.fields[path]
         present = [value for value in values if value is not None]
-        behaviour.pages += 1
-        behaviour.rows += len(values)
-        behaviour.filled += len(present) / len(values)
-        behaviour.failed += min(failures / len(values), 1)
+        stats.pages += 1
+        stats.rows += len(values)
+        stats.filled += len(present) / len(values)
+        stats.failed += min(failures / len(values), 1)
         if lengths := [value.length for value in present if isinstance(value, _Container)]:
-            behaviour.lengths[_rounded(median_high(lengths))] += 1
+            stats.lengths[_rounded(median_high(lengths))] += 1
         elif present:
             kinds = Counter(map(kind_of, present))
-            behaviour.kinds[_commonest(kinds)[0][0]] += 1
+            stats.kinds[_commonest(kinds)[0][0]] += 1
             if sizes := [size for size in map(size_of, present) if size is not None]:
-                behaviour.sizes[_rounded(median_high(sizes))] += 1
+                stats.sizes[_rounded(median_high(sizes))] += 1
             seen, mark = self._values[path], hash(repr(present))
             seen[mark] += 1
-            behaviour.repeats = max(behaviour.repeats, seen[mark])
+            stats.repeats = max(stats.repeats, seen[mark])
 
     def save(self, path: Path) -> None:
         fields = {name: self.fields[name].stored() for name in sorted(self.fields)}
@@ -145,7 +145,7 @@ class Profile:
         content, profile = read_stored(path, "baseline", VERSION), cls()
         try:
             for name, data in content["fields"].items():
-                profile.fields[name] = Behaviour.restored(data)
+                profile.fields[name] = FieldStats.restored(data)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise StorageError(f"{path} is damaged ({error!r}); record it again") from None
         return profile
@@ -178,7 +178,7 @@ def _values(path: str, info: FieldInfo | None, value: Any) -> Iterator[tuple[str
 
 
 def _label(match: Match | None, page: Page) -> str:
-    """When rows change places, only the label tells that a selector reads another row's value."""
+    """The label before a value. It changes if reordered rows make a selector read another."""
     node = match.element if isinstance(match, Found) else match
     pair = None if node is None else label_of(node, page)
     return pair.label.casefold() if pair and pair.is_sure else ""
@@ -188,7 +188,7 @@ def _is_default(value: Any, default: Any) -> bool:
     return type(value) is type(default) and bool(value == default)
 
 
-def _blamed(error_path: str, known: Mapping[str, object]) -> str:
+def _path_of_error(error_path: str, known: Mapping[str, object]) -> str:
     """The general path of an error, or of the nearest value around it that the document holds."""
     path = without_indexes(error_path)
     while path and path not in known:
@@ -201,5 +201,5 @@ def _rounded(size: float) -> float:
 
 
 def _commonest(tally: Counter[str]) -> list[tuple[str, int]]:
-    """In an order that does not depend on that of the pages."""
-    return sorted(tally.items(), key=lambda pair: (-pair[1], pair[0]))[:_MOST_CAPTIONS_STORED]
+    """The commonest texts, in an order that does not depend on the order of the pages."""
+    return sorted(tally.items(), key=lambda pair: (-pair[1], pair[0]))[:_MAX_LABELS_STORED]

@@ -61,7 +61,7 @@ _CLASS_FEATURES = {
 _LONGEST_LEAD = 70
 """How far into a text a credit may stand."""
 _LONGEST_PIECE = 1000
-_MOST_PIECES = 120
+_MAX_PIECES = 120
 _DEEPEST = 8
 """Names stand at the start of a byline, so only that much of one is read."""
 
@@ -79,7 +79,7 @@ def find_bylines(root: Element, sites: set[str]) -> dict[ShownNames, list[str]]:
     found: dict[ShownNames, list[str]] = {}
 
     def read(pieces: Iterator[Piece], features: Iterable[str]) -> None:
-        start = list(islice(pieces, _MOST_PIECES))
+        start = list(islice(pieces, _MAX_PIECES))
         if names := shown_names(_joined(start)):
             first_word = names[0].partition(" ")[0]
             holder, text = next((p for p in start if first_word in p[1]), start[0])

@@ -24,6 +24,7 @@ _LONGEST = 300
 _META_TITLES = ("og:title", "twitter:title", "citation_title")
 _PROPERTIES = (("Article", "headline"), ("Product", "name"), ("Recipe", "name"))
 _SEPARATOR = re.compile(r" (?:[-–—·•»«>/~]|::|--) | ?[|｜] ?")
+_HEADER_CLASS = re.compile(r"header[-_]*(?:title|name)", re.IGNORECASE)
 _TITLE_CLASS = re.compile(r"headline|(?:entry|post|article|product|page)[-_]*(?:title|name)", re.I)
 
 
@@ -146,9 +147,10 @@ def _heading_features(heading: Element, page: Page) -> list[str]:
     ]
     if not is_visible(heading, page):
         features.append("hidden")
-    if is_site_heading(heading):
+    names = classes_around(heading)
+    if is_site_heading(heading) or _HEADER_CLASS.search(names):
         features.append("marked as the site's name")
-    elif _TITLE_CLASS.search(classes_around(heading)):
+    elif _TITLE_CLASS.search(names):
         features.append("marked as a title")
     return features
 

@@ -1,4 +1,4 @@
-"""What a page states for programs, read as evidence: what cannot be read is left out."""
+"""Reads meta tags and schema.org values as evidence. Whatever cannot be read is skipped."""
 
 from __future__ import annotations
 

@@ -50,7 +50,7 @@ _ENDS_A_NAME = re.compile(
 _NOT_A_NAME = re.compile(r"https?:|www\.|[@/{}<>=]|^\W*\d*\W*$|^\w+\.\w+\.\w+\.")
 _DATE_AHEAD = re.compile(r" \d")
 _MONTH = re.compile(r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?")
-_MOST_WORDS = 5
+_MAX_WORDS = 5
 _LONGEST_STATED = 80
 
 
@@ -113,7 +113,7 @@ def _name_in(words: list[str], is_number_next: bool, is_first: bool) -> str:
         name.append(word)
     while name and name[-1] in _PARTICLES:
         name.pop()
-    return " ".join(name) if len(name) <= _MOST_WORDS else ""
+    return " ".join(name) if len(name) <= _MAX_WORDS else ""
 
 
 @lru_cache(maxsize=1024)

@@ -1,4 +1,4 @@
-"""Where an element stands, seen from the page's main heading."""
+"""The features that an element's position gives, relative to the page's main heading."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def placement_needs(box: str) -> tuple[str, ...]:
 
 
 class Placement:
-    """Places the elements of a `box`. It counts no siblings, since pruning drops some."""
+    """The positions of the elements in a `box`. It counts no siblings, since pruning drops some."""
 
     def __init__(self, page: Page, box: Element, heading: Element | None) -> None:
         self.page = page

@@ -111,7 +111,7 @@ class Price(RankedSource[Quote]):
 
 
 def _clarity(price: PriceText, amount: float, page: Page) -> tuple[bool, bool, bool]:
-    """Of several spellings of one price, the best reads one way and names its currency."""
+    """Ranks the spellings of one price: the best is unambiguous and names its currency."""
     is_machine = isinstance(price.text, MachineText)
     try:
         number, written = number_and_currency(price.text, page.language(), is_machine, False)
@@ -217,7 +217,7 @@ def _mark_layout(shown: list[Shown], placement: Placement) -> None:
 
 
 def _reduced(shown: list[Shown], likely: list[Shown]) -> set[Quote]:
-    """The higher of two prices side by side, unless a third is marked as its former price."""
+    """The higher of two adjacent prices, unless a third is marked as its former price."""
     current = {
         low
         for low, high in _neighbours(shown, lambda _, high: not _OUTDATED.isdisjoint(high.features))

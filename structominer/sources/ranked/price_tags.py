@@ -23,7 +23,7 @@ from structominer.values.text import Element, collapse
 IN_SENTENCE = "in a sentence"
 NO_CURRENCY = "has no currency"
 
-# The rest of a price, or its label, may stand beside one of the first kind of tags.
+# Inline tags, whose siblings may hold the rest of a price or its label.
 _PART_TAGS = (
     "a abbr b bdi big data dd del em font i ins label mark s small span strike strong sup td"
 )
@@ -240,4 +240,4 @@ def _price_spans(text: str, language: str | None) -> list[_Span]:
 
 
 _cached_spans = lru_cache(maxsize=2048)(_price_spans)
-"""Price tags differ in little but their digits, so it is given texts with all digits alike."""
+"""`_price_spans` for texts whose digits are masked, so that most price tags share an entry."""
