@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -71,7 +71,7 @@ class Entry:
     def load(self, options: LoadOptions) -> Page:
         """Read and decode the page."""
         fetched = self.content.fetched if isinstance(self.content, Page) else None
-        page = _unless_archive(options.load(self.content, self.url, fetched=fetched))
+        page = _reject_archive(options.load(self.content, self.url, fetched=fetched))
         if isinstance(self.content, str) and page.hint():
             raise PageError("a string is markup, and is never fetched; pass a Path or find_pages()")
         return page
@@ -87,10 +87,10 @@ class File(Entry):
         if self.source.lower().endswith(_UNREAD_ARCHIVES):
             raise PageError("tar and zip files are not read; unpack this one, and give its folder")
         # No Path is made: that would cost a tenth as much as extracting a small page.
-        return _unless_archive(options.load(read_file(self.source, options.max_size), self.url))
+        return _reject_archive(options.load(read_file(self.source, options.max_size), self.url))
 
 
-def _unless_archive(page: Page) -> Page:
+def _reject_archive(page: Page) -> Page:
     if _ARCHIVE_START.match(page.markup or b""):
         raise PageError("this is a web archive; give a file whose name ends in .warc(.gz)")
     return page
@@ -112,7 +112,7 @@ class Address(Entry):
 
 
 class Failure(Entry):
-    """A place where pages could not be found. It holds the error."""
+    """Stands in for a page that could not be found or read. Loading it raises the error."""
 
     def load(self, options: LoadOptions) -> Page:
         raise self.content
@@ -139,6 +139,14 @@ class SkipCount:
         if self.counts[skipped.reason] <= _EXAMPLES_SHOWN:
             name = skipped.source if skipped.source.isprintable() else repr(skipped.source)
             self._examples.setdefault(skipped.reason, []).append(name)
+
+    def filter(self, found: Iterable[Entry | Skipped]) -> Iterator[Entry]:
+        """Yield the entries, and count the rest."""
+        for one in found:
+            if isinstance(one, Skipped):
+                self.add(one)
+            else:
+                yield one
 
     def lines(self) -> list[str]:
         return [

@@ -38,20 +38,20 @@ def find_files(locations: Iterable[str | os.PathLike[str]]) -> Iterator[Entry | 
     """As `find_pages`, but each archive is one entry."""
     for location in locations:
         if not isinstance(location, str):
-            yield from _at_path(os.fspath(location))
+            yield from _find_at_path(os.fspath(location))
         elif location.lower().startswith(("http://", "https://")):
             yield Address(location)
         elif _WILDCARD.search(location) and not os.path.lexists(location):
-            yield from _at_pattern(location)
+            yield from _find_by_glob(location)
         else:
-            yield from _at_path(location)
+            yield from _find_at_path(location)
 
 
 def is_archive(found: Entry | Skipped) -> bool:
     return isinstance(found, File) and bool(ARCHIVE_NAME.search(found.source))
 
 
-def _at_pattern(pattern: str) -> Iterator[Entry | Skipped]:
+def _find_by_glob(pattern: str) -> Iterator[Entry | Skipped]:
     import glob
 
     paths = sorted(glob.iglob(pattern, recursive=True), key=lambda path: path.split(os.sep))  # noqa: PTH206, PTH207
@@ -59,12 +59,12 @@ def _at_pattern(pattern: str) -> Iterator[Entry | Skipped]:
         yield Failure(pattern, PageError("no such file, and no file matches it as a pattern"))
     folder = None
     for path in paths:
-        if folder is None or not path.startswith(folder):  # `**` also matches what is inside.
+        if folder is None or not path.startswith(folder):  # `**` matches a folder's files too.
             folder = path.rstrip(os.sep) + os.sep
-            yield from _at_path(path)
+            yield from _find_at_path(path)
 
 
-def _at_path(path: str) -> Iterator[Entry | Skipped]:
+def _find_at_path(path: str) -> Iterator[Entry | Skipped]:
     if not os.path.isdir(path):  # noqa: PTH112
         yield File(path)
         return

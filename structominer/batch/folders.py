@@ -14,8 +14,8 @@ from structominer.batch.entries import Entry, Failure, File, Skipped
 from structominer.page.file_types import could_be_page
 
 _JSON_NAME = re.compile(r"\A[^.].*\.json(?:\.gz)?\Z", re.IGNORECASE)
-_STORED_BY_US = re.compile(rb'\s*+\{\s*+"format": "structominer-')
-_NAMES_IN_A_RUN = 4096
+_OWN_FORMAT = re.compile(rb'\s*+\{\s*+"format": "structominer-')
+_NAMES_PER_RUN = 4096
 _FOLDER, _SPECIAL = "\0d", "\0s"
 
 
@@ -58,16 +58,19 @@ def is_json_page(name: str, opener: Callable[[], IO[bytes]]) -> bool:
         return False
     try:
         with opener() as file:
-            return not _STORED_BY_US.match(file.read(64))
+            return not _OWN_FORMAT.match(file.read(64))
     except OSError:
         return True  # Reading it will give the error.
 
 
 def _sorted_names(folder: str) -> Iterator[str]:
-    """Sorted names, with a suffix on folders and special files. Joined runs save memory."""
+    """Sorted names, with a suffix on folders and special files.
+
+    Each sorted run is kept as one string, which takes far less memory than a list of names.
+    """
     runs = []
     with os.scandir(folder) as found:
-        while run := sorted(map(_marked_name, itertools.islice(found, _NAMES_IN_A_RUN))):
+        while run := sorted(map(_marked_name, itertools.islice(found, _NAMES_PER_RUN))):
             runs.append("/".join(run))
     return heapq.merge(*((name[0] for name in re.finditer("[^/]+", run)) for run in runs))
 

@@ -18,7 +18,7 @@ except ImportError:
 
 _GZIP_WRAPPER = 31
 _READ_SIZE = 16 * 1024
-_MOST_BYTES_HELD = 8 * 1024 * 1024
+_MAX_BUFFERED_BYTES = 8 * 1024 * 1024
 _PADDING = b"\0\r\n "
 
 
@@ -60,14 +60,14 @@ class GzipMembers(io.RawIOBase):
                 held, unpacked = [], 0
                 for piece in self._inflate(start):
                     unpacked += len(piece)
-                    if unpacked <= _MOST_BYTES_HELD:
+                    if unpacked <= _MAX_BUFFERED_BYTES:
                         held.append(piece)
             except (EOFError, _fast_zlib.error) as error:
                 end = self._find_member(start + 1) or size
-                yield from self._account_for(start, end, size, isinstance(error, EOFError))
+                yield from self._report_damage(start, end, size, isinstance(error, EOFError))
             else:
                 end = self._file.tell()
-                yield from held if unpacked <= _MOST_BYTES_HELD else self._inflate(start)
+                yield from held if unpacked <= _MAX_BUFFERED_BYTES else self._inflate(start)
             start = end
 
     def _inflate(self, start: int) -> Iterator[bytes]:
@@ -80,10 +80,10 @@ class GzipMembers(io.RawIOBase):
             yield inflater.decompress(packed)
         self._file.seek(-len(inflater.unused_data), io.SEEK_CUR)
 
-    def _account_for(
+    def _report_damage(
         self, start: int, end: int, size: int, is_cut: bool
     ) -> Iterator[bytes | DamagedMember]:
-        """What to make of a range that is no whole member."""
+        """Treat bytes that do not unpack as padding, trailing data, a cut or damage."""
         self._file.seek(start)
         head = self._file.read(min(end - start, _READ_SIZE))
         if len(head) == end - start and not head.strip(_PADDING) and len(head) < 20:

@@ -28,7 +28,7 @@ class Job(NamedTuple):
     """Gets a page's values, source and errors, so that workers share the work of encoding."""
 
     def run(self, entry: Entry) -> Outcome:
-        """Extract one page. Nothing about the page makes this raise."""
+        """Extract one page. Whatever goes wrong with it is returned as an error."""
         errors: list[StructominerError] = []
         try:
             document = self.document(entry.load(self.options), strict=False)
@@ -71,7 +71,7 @@ def _reads_json(info: DocumentInfo) -> bool:
 
 
 def _takes_whole_json(source: Source) -> bool:
-    # A class that uses JSON has loaded its module, which is slow to import for those that do not.
+    # The module is slow to import. If it is not loaded yet, no source can be a `JSON`.
     module = sys.modules.get("structominer.sources.json")
     found: Any = source
     return bool(module and isinstance(source, module.JSON)) and not (

@@ -71,7 +71,7 @@ class Scheduler:
         return bool(self._chunks)
 
     def _next_pages(self) -> tuple[list[tuple[Any, Entry]], bool]:
-        """The pages of the next chunk, and whether the inputs kept it waiting."""
+        """The pages of the next chunk, and whether the inputs were slow to give them."""
         pages, size, deadline = [], 0, time.monotonic() + _CHUNK_SECONDS
         try:
             for given, entry in self._pages:

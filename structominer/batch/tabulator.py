@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from structominer.export.arrow import RowType
     from structominer.export.column_types import ColumnTypes
 
-_PAGES_IN_A_BATCH = 1024
+_PAGES_PER_BATCH = 1024
 
 
 class Tabulator:
@@ -31,7 +31,7 @@ class Tabulator:
         self._shape = Shape()
 
     def infer_schema(self, results: Iterable[Result]) -> None:
-        """Fix all types but those of times. Results are read only if the fields leave one open."""
+        """Set the column types, except for times. Results are read only for undeclared types."""
         results = results if self._layout.needs_samples else ()
         self._shape = self._layout.shape([one.values for one in results if one.values is not None])
 
@@ -53,7 +53,7 @@ class Tabulator:
         """The results' rows, with their times still as text."""
         row_type = self._row_type()
         page_rows = (self._rows(result, row_type) for result in results)
-        while pages := list(itertools.islice(page_rows, _PAGES_IN_A_BATCH)):
+        while pages := list(itertools.islice(page_rows, _PAGES_PER_BATCH)):
             yield row_type.batch([row for rows in pages for row in rows])
 
     def column_types(

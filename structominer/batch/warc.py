@@ -27,7 +27,7 @@ _HTTP_HEADER = re.compile(
     rb"\n(content-(?:type|length|encoding)|transfer-encoding)[ \t]*:(.*(?:\n[ \t].*)*)", re.I
 )
 _PAGE_TYPE = re.compile(r"(?!image/).*(?:html|[/+]xml$)")
-_VAGUE_TYPES = ("", "application/octet-stream", "text/plain", "unk", "unknown/unknown")
+_GENERIC_TYPES = ("", "application/octet-stream", "text/plain", "unk", "unknown/unknown")
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<[A-Za-z!?]")
 _READABLE = re.compile(_MARKUP.pattern + rb'|\s*+[{\[]\s*+["{\[]')
 _CUT = "the archive is cut short"
@@ -121,7 +121,7 @@ def _read_records(stream: IO[bytes], name: str) -> Iterator[Entry | Skipped]:
 
 
 def _read_record(stream: IO[bytes]) -> Entry | Skipped | None:
-    """What the record holds whose version line has just been read."""
+    """Read the rest of a record, after its version line."""
     record = _read_warc_headers(stream)
     length = int(record["content-length"])
     kind = record.get("warc-type")
@@ -162,7 +162,7 @@ def _read_warc_headers(stream: IO[bytes]) -> _Headers:
 
 
 def _response(record: _Headers, url: str, block: bytes, length: int) -> Entry | Skipped:
-    """The page in a record of some length, of which `block` is the start."""
+    """The page in a record. `block` is the start of its content, which has `length` bytes."""
     status, headers, offset = 200, record, 0
     if record.get("content-type", "").lower().startswith("application/http"):
         if not (head := _parse_http(block)):
@@ -183,7 +183,7 @@ def _response(record: _Headers, url: str, block: bytes, length: int) -> Entry | 
     elif length - offset > MAX_SIZE:
         entry = Failure(url, PageError(f"the record is larger than {MAX_SIZE >> 20} MiB"))
     media_type = re.split("[;,]", response.content_type)[0].strip().lower()
-    if media_type in _VAGUE_TYPES:
+    if media_type in _GENERIC_TYPES:
         is_page = bool(_MARKUP.match(response.content) or (response.encodings and not media_type))
     else:
         is_page = bool(_PAGE_TYPE.match(media_type))

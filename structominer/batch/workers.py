@@ -1,6 +1,7 @@
 """Worker processes. Each has a pipe of its own, so that one can be killed while others go on.
 
-The executors of the standard library and of loky cannot do that: losing a worker breaks the pool.
+The executors of the standard library and of loky cannot stop a running task, and fail every task
+when one worker dies. `multiprocessing.Pool` waits forever for a dead worker's task.
 """
 
 from __future__ import annotations
@@ -27,14 +28,14 @@ from structominer.errors import PageError, SchemaError
 
 CHUNKS_PER_WORKER = 3
 _SHARED_BUFFER_BYTES = 8 * 1024 * 1024
-_BYTES_THAT_FIT_IN_A_PIPE = 2048
+_PIPE_CAPACITY = 2048
 _SECONDS_FOR_THREADS_TO_END = 0.05
 _NO_PAGE = -1
 _PR_SET_PDEATHSIG = 1
 
 
 class Chunk:
-    """Consecutive pages, each beside its input, of which `entries` go to a worker."""
+    """Consecutive `(input, entry)` pairs. `entries` are those that can be sent to a worker."""
 
     def __init__(
         self, pages: list[tuple[Any, Entry]], entries: list[Entry], is_retry: bool
@@ -86,7 +87,7 @@ class Worker:
 
     def __init__(self, context: Any, job: Job | bytes) -> None:
         self.chunks: deque[Chunk] = deque()
-        """Those that were sent and are not answered yet."""
+        """The chunks that were sent and are not answered yet."""
         self.page = _NO_PAGE
         """The position in the first chunk of the page that was last seen running."""
         self._seconds = 0.0
@@ -108,7 +109,7 @@ class Worker:
         if len(self.chunks) >= (1 if is_large else CHUNKS_PER_WORKER):
             return False
         message = pickle.dumps(self._write_shared_buffer(chunk.entries))
-        if self.chunks and len(message) > _BYTES_THAT_FIT_IN_A_PIPE:
+        if self.chunks and len(message) > _PIPE_CAPACITY:
             return False
         chunk.is_sent = True
         self.chunks.append(chunk)
@@ -118,7 +119,7 @@ class Worker:
         return True
 
     def _write_shared_buffer(self, entries: list[Entry]) -> list[Entry] | int:
-        """The number of the buffer that now holds the entries, or them if none has room."""
+        """Returns the number of the buffer that was written, or the entries if they do not fit."""
         if not self._buffers:
             return entries
         number = self._sent % len(self._buffers)
@@ -169,7 +170,7 @@ class Worker:
 
 
 def start_workers(job: Job, count: int, workers: list[Worker]) -> None:
-    """Add workers to a list, each as it starts, so that an error loses track of none."""
+    """Append each worker as it starts, so that the caller can end them all after an error."""
     sent: Job | bytes
     if _can_fork():
         context, sent = multiprocessing.get_context("fork"), job
@@ -188,7 +189,7 @@ def start_workers(job: Job, count: int, workers: list[Worker]) -> None:
 
 
 def _can_fork() -> bool:
-    """A fork starts at once, but may hang on a lock that another thread held, in Python or not."""
+    """Whether this is the only thread. A fork can hang on a lock that another thread held."""
     deadline = time.monotonic() + _SECONDS_FOR_THREADS_TO_END
     while (threads := len(list(Path("/proc/self/task").glob("*")))) > 1:
         if threading.active_count() > 1 or time.monotonic() > deadline:
@@ -212,7 +213,7 @@ def _sigint_blocked() -> Iterator[None]:
 
 @contextmanager
 def _children_allowed() -> Iterator[None]:
-    """A daemon process may have no children, lest it orphan them. Ours end with their parent."""
+    """Lift the ban on a daemon's children. It prevents orphans, and workers never become one."""
     process = multiprocessing.current_process()
     was_daemon, process.daemon = process.daemon, False
     try:
@@ -246,14 +247,14 @@ def _serve(
     parent: int,
     is_from_main_thread: bool,
 ) -> None:
-    """A worker's whole life: it answers each chunk with its outcomes, or with an exception."""
+    """A worker's main loop: it answers each chunk with its outcomes, or with an exception."""
     gc.freeze()  # Or the collector would copy the memory that a fork shares.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and callable(signal.getsignal(getattr(signal, name))):
             signal.signal(getattr(signal, name), signal.SIG_DFL)
     multiprocessing.current_process().daemon = False  # A processor may start processes.
-    _end_with(parent, is_from_main_thread)
+    _exit_with_parent(parent, is_from_main_thread)
     with suppress(EOFError, ConnectionError):
         while (task := connection.recv()) is not None:
             try:
@@ -265,8 +266,8 @@ def _serve(
             connection.send_bytes(answer)
 
 
-def _end_with(parent: int, is_from_main_thread: bool) -> None:
-    """On Linux the kernel sees to it, even while C code holds the GIL; elsewhere a thread does."""
+def _exit_with_parent(parent: int, is_from_main_thread: bool) -> None:
+    """Have the Linux kernel kill the worker, which needs no GIL. Elsewhere a thread polls."""
     # The kernel watches the thread that started the worker, so only the main one will do.
     if sys.platform == "linux" and is_from_main_thread:
         import ctypes
@@ -297,7 +298,7 @@ def _answer(job: Job, entries: list[Entry], running: _SharedPosition, is_fork: b
 
 
 def _pickle_answer(answer: object, is_fork: bool) -> bytes:
-    if is_fork:  # A script's classes have the same names in both processes, so names will do.
+    if is_fork:  # A fork has the same classes as its parent, so plain pickle finds them.
         with suppress(pickle.PicklingError, AttributeError):
             return pickle.dumps(answer)
     import cloudpickle

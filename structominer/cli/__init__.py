@@ -10,8 +10,8 @@ from typing import Any
 
 import click
 
-from structominer.cli.collector import lasting
-from structominer.cli.messages import describe
+from structominer.cli.gc_freeze import gc_frozen
+from structominer.cli.messages import error_message
 from structominer.errors import StructominerError
 
 _NAMES = [
@@ -28,14 +28,14 @@ _NAMES = [
 ]
 
 
-class _Commands(click.Group):
+class _LazyCommands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return _NAMES
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _NAMES:
             return None
-        with lasting():
+        with gc_frozen():
             command: click.Command = import_module(f"{__name__}.commands.{cmd_name}").command
         return command
 
@@ -56,10 +56,10 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly.
         except (StructominerError, OSError) as error:
-            raise click.ClickException(describe(error)) from error
+            raise click.ClickException(error_message(error)) from error
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="structominer")
 def main() -> None:
     """Extract typed, checked values from web pages."""

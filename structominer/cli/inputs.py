@@ -14,7 +14,7 @@ import click
 
 from structominer.batch.entries import Entry, LoadOptions, SkipCount, Skipped
 from structominer.batch.finding import entry_for, find_pages, select_pages
-from structominer.cli.messages import describe, printable
+from structominer.cli.messages import error_message, printable
 from structominer.errors import PageError
 from structominer.page import Page
 
@@ -23,7 +23,7 @@ _EXAMPLE_TIME = "2026-03-05T09:30+01:00"
 
 
 def page_options(command: F) -> F:
-    """`--url` and `--encoding`: what a saved page has lost."""
+    """`--url` and `--encoding`, for saved pages."""
     url = click.option(
         "--url",
         type=_absolute_url,
@@ -82,13 +82,9 @@ def find_entries(arguments: Iterable[str], options: LoadOptions) -> Iterator[Ent
 
 
 def page_entries(arguments: Iterable[str], options: LoadOptions) -> Iterator[Entry]:
-    """The same without what is no page, which standard error is told of at the end."""
+    """The pages that the arguments name. What was skipped is reported at the end."""
     skipped = SkipCount()
-    for found in find_entries(arguments, options):
-        if isinstance(found, Skipped):
-            skipped.add(found)
-        else:
-            yield found
+    yield from skipped.filter(find_entries(arguments, options))
     for line in skipped.lines():
         click.echo(printable(line), err=True)
 
@@ -120,5 +116,4 @@ def load_entry(entry: Entry, options: LoadOptions) -> Page:
     try:
         return entry.load(options)
     except (PageError, OSError) as error:
-        reason = describe(error)
-        raise PageError(reason if entry.source in reason else f"{entry.source}: {reason}") from None
+        raise PageError(error_message(error, entry.source)) from None

@@ -48,7 +48,7 @@ def fingerprint(code: Iterable[Path], options: object, files: Iterable[Entry]) -
     return Fingerprint(
         _digest(path.read_bytes() for path in code),
         _digest([ascii(options).encode()]),
-        _digest(ascii((file.source, _stamp(file))).encode() for file in files),
+        _digest(ascii((file.source, _size_and_mtime(file))).encode() for file in files),
     )
 
 
@@ -59,7 +59,7 @@ def _digest(parts: Iterable[bytes]) -> str:
     return digest.hexdigest()
 
 
-def _stamp(entry: Entry) -> tuple[int, int] | None:
+def _size_and_mtime(entry: Entry) -> tuple[int, int] | None:
     try:
         status = os.stat(entry.source) if isinstance(entry, File) else None  # noqa: PTH116
     except OSError:
@@ -112,10 +112,11 @@ class Journal:
         return self._part.stat().st_size > 0 or any(rows for rows, _, _ in self._read_pages())
 
     def _check(self, run: Fingerprint, resume: bool) -> None:
-        afresh = f"move or delete {self._part} to start again"
+        start_over = f"move or delete {self._part} to start again"
         if not resume:
             raise StorageError(
-                f"an unfinished run has left its rows; add --resume to go on with it, or {afresh}"
+                "an unfinished run has left its rows; "
+                f"add --resume to go on with it, or {start_over}"
             )
         try:
             with self.path.open("rb") as lines:
@@ -124,7 +125,7 @@ class Journal:
         except (ValueError, LookupError, TypeError):
             is_ours = is_newer = False
         if not is_ours:
-            raise StorageError(f"cannot resume: {self.path} is missing or damaged; {afresh}")
+            raise StorageError(f"cannot resume: {self.path} is missing or damaged; {start_over}")
         if is_newer:
             raise StorageError(
                 f"cannot resume: {self.path} has format version {header['version']}, and this "
@@ -133,7 +134,9 @@ class Journal:
         for name, digest, change in zip(run._fields, run, _CHANGES, strict=True):
             if header.get(name) != digest:
                 began = f"\nIt began as: {header['command']}" if "command" in header else ""
-                raise StorageError(f"cannot resume: {change} since the run began; {afresh}{began}")
+                raise StorageError(
+                    f"cannot resume: {change} since the run began; {start_over}{began}"
+                )
 
     def replay(self, part: IO[bytes]) -> Iterator[tuple[bytes, list[StructominerError]]]:
         """The rows and errors of each finished page. Both files are then cut after the last."""

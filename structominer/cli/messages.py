@@ -15,10 +15,10 @@ def printable(text: str) -> str:
     return text.translate(_CONTROLS).encode(errors="backslashreplace").decode()
 
 
-def describe(error: BaseException) -> str:
-    """An error as a message, without Python's decorations."""
+def error_message(error: BaseException, source: str = "") -> str:
+    """An error as one message, which starts with the page's name unless it has that already."""
+    message = str(error)
     if isinstance(error, OSError) and error.strerror:
-        return printable(
-            f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-        )
-    return printable(str(error))
+        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    is_named = not source or message.startswith(f"{source}:") or repr(source) in message
+    return printable(message if is_named else f"{source}: {message}")

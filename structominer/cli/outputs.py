@@ -7,6 +7,7 @@ import io
 import os
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -39,6 +40,16 @@ def regular_file(name: str) -> Path | None:
     return path.resolve() if path.is_symlink() else path
 
 
+def output_format(name: str, given: str | None, choices: Sequence[str]) -> str:
+    """The format that `--format` gives, or else the output's name."""
+    format = given or Path(name).suffix.lower().removeprefix(".").replace("ndjson", "jsonl")
+    if format not in choices:
+        *others, last = (f".{choice}" for choice in choices)
+        raise click.UsageError(f"end {name} in {', '.join(others)} or {last}, or give --format")
+    check_suffix(name, format)
+    return format
+
+
 def check_suffix(name: str, format: str) -> None:
     """Refuse a name that promises another format than the one that is written."""
     suffix = Path(name).suffix.lower()
@@ -53,7 +64,7 @@ def sibling(path: Path, suffix: str) -> Path:
 
 
 class Output:
-    """Standard output, a device or pipe, or a draft that takes a file's place when it is kept."""
+    """Standard output, a device or pipe, or a draft that replaces a file on `commit`."""
 
     stream: IO[bytes]
 
@@ -65,14 +76,14 @@ class Output:
             self.stream = self._open(self.draft, self.path)
         elif named := _DESCRIPTOR.fullmatch(name):
             number = int(named["number"] or ("out", "err").index(named["name"]) + 1)
-            self.stream = _opened_again(number)
+            self.stream = _duplicate(number)
         elif name != "-":
             self.stream = Path(name).open("wb")  # noqa: SIM115
         elif sys.stdout.isatty():
             self.stream = _Terminal()  # type: ignore[assignment]
         elif isinstance(sys.stdout.buffer, io.RawIOBase):
             # Unbuffered, as with `python -u`, a write that a signal cuts short would stay short.
-            self.stream = _opened_again(sys.stdout.fileno())
+            self.stream = _duplicate(sys.stdout.fileno())
         else:
             self.stream, self._is_borrowed = sys.stdout.buffer, True
 
@@ -82,7 +93,7 @@ class Output:
     def _open(self, draft: Path, path: Path) -> IO[bytes]:
         return io.BufferedWriter(open_unbuffered(draft, like=path))
 
-    def keep(self) -> None:
+    def commit(self) -> None:
         """Put the draft in the file's place."""
         self.close()
         if self.draft and self.path:
@@ -130,7 +141,7 @@ class PartOutput(Output):
         self.close()
 
 
-def set_aside(path: Path) -> Path:
+def back_up(path: Path) -> Path:
     """Rename a file to `NAME.earlier`, and number any file of that name."""
     earlier = sibling(path, ".earlier")
     if earlier.exists():
@@ -143,7 +154,9 @@ def open_unbuffered(path: Path, like: Path) -> io.FileIO:
     """Open or create a file that belongs to the output `like`, and has its permissions."""
     flags = os.O_CREAT | getattr(os, "O_NOFOLLOW", 0)
     try:
-        file = _WholeWrites(path, "r+", opener=lambda name, own: os.open(name, own | flags, 0o666))
+        file = _AllOrNothingFile(
+            path, "r+", opener=lambda name, own: os.open(name, own | flags, 0o666)
+        )
     except OSError as error:
         if not path.parent.exists():
             raise OSError(error.errno, "No such folder; make it first", str(like)) from None
@@ -153,8 +166,8 @@ def open_unbuffered(path: Path, like: Path) -> io.FileIO:
     return file
 
 
-class _WholeWrites(io.FileIO):
-    """A write is whole, or is undone and raises an error that names the file."""
+class _AllOrNothingFile(io.FileIO):
+    """A write that fails is rolled back, and its error names the file."""
 
     def write(self, data: Any) -> int:
         written = 0
@@ -168,7 +181,7 @@ class _WholeWrites(io.FileIO):
         return written
 
 
-def _opened_again(descriptor: int) -> IO[bytes]:
+def _duplicate(descriptor: int) -> IO[bytes]:
     return os.fdopen(os.dup(descriptor), "wb")
 
 

@@ -14,7 +14,7 @@ _WIDTH = 24
 
 
 class Progress:
-    """Drawn between pages. A thread to draw it would keep workers from being forked.
+    """A progress bar, redrawn between pages. It has no thread, which would prevent forking.
 
     Args:
         count: Gives the number of pages, if it can be known. It is not asked in a short run.

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from structominer.batch.entries import Entry
-from structominer.cli.outputs import PartOutput, set_aside
-from structominer.cli.tally import Tally
+from structominer.cli.outputs import PartOutput, back_up
+from structominer.cli.reporter import Reporter
 from structominer.errors import StructominerError
 from structominer.export.formats import Writer
 
@@ -27,11 +27,11 @@ class Recorder(ExitStack):
         journal: There is one if the output is a regular file.
     """
 
-    def __init__(self, writer: Writer, journal: Journal | None, tally: Tally) -> None:
+    def __init__(self, writer: Writer, journal: Journal | None, reporter: Reporter) -> None:
         super().__init__()
         self._writer = writer
         self._journal = journal
-        self._tally = tally
+        self._reporter = reporter
         self._is_replaying = bool(journal and journal.is_resumed)
         self._keeps_journal = self._is_replaying
         self._errors: tuple[PartOutput, Writer] | None = None
@@ -48,7 +48,7 @@ class Recorder(ExitStack):
     def open_errors(self, name: str, writer: Writer) -> None:
         file = self.enter_context(PartOutput(name))
         writer.start(file.stream)
-        self._errors, self._tally.write_errors = (file, writer), writer.write
+        self._errors, self._reporter.write_errors = (file, writer), writer.write
 
     def replay(self, pages: Iterator[Entry]) -> None:
         """Take the pages that an earlier run finished off the front of `pages`."""
@@ -58,7 +58,7 @@ class Recorder(ExitStack):
                 self._writer.restore(saved, (entry, errors))
                 self._count(entry, errors)
             self._is_replaying = False
-            self._tally.say(f"resuming after {self._tally.pages:,} pages")
+            self._reporter.echo(f"resuming after {self._reporter.pages:,} pages")
 
     def add(self, entry: Entry, encoded: bytes | None, errors: list[StructominerError]) -> None:
         saved = self._writer.write(encoded or b"", (entry, errors))
@@ -71,13 +71,15 @@ class Recorder(ExitStack):
         self._count(entry, errors)
 
     def _count(self, entry: Entry, errors: list[StructominerError]) -> None:
-        self._tally.add(entry, errors, is_quiet=self._is_replaying)
+        self._reporter.add(entry, errors, is_replayed=self._is_replaying)
         if self._writer.rejected:
             self._count_rejected()
 
     def _count_rejected(self) -> None:
         for (entry, errors), rejection in self._writer.rejected:
-            self._tally.add_errors(entry, [rejection], not errors, is_quiet=self._is_replaying)
+            self._reporter.add_errors(
+                entry, [rejection], not errors, is_replayed=self._is_replaying
+            )
         self._writer.rejected.clear()
 
     def _finish(self) -> None:
@@ -89,7 +91,7 @@ class Recorder(ExitStack):
             self._errors[1].finish()
 
     def interrupt(self) -> Path | None:
-        """End the files as far as they go. Returns the one that holds the rows, if any does."""
+        """Close the files after an interruption. Returns the one that holds rows, if any."""
         is_readable = self._writer.is_appendable
         if not (self._is_replaying or self._is_finishing):
             with suppress(OSError):  # The disk may be full.
@@ -106,17 +108,20 @@ class Recorder(ExitStack):
         self._finish()
         self._output.sync()
         if self._errors:
-            self._errors[0].keep()
+            self._errors[0].commit()
         path, notes = self._output.path, []
-        replaces_a_file = path is not None and path.exists()
-        if not self._writer.has_rows and (path or self._tally.pages != 1 or not self._tally.failed):
-            notes = ["no rows were written" + f", so {path} is left as it was" * replaces_a_file]
-        if replaces_a_file and not self._writer.has_rows:
+        earlier = path if path and path.exists() else None
+        if earlier and not self._writer.has_rows:
+            notes.append(f"no rows were written, so {earlier} is left as it was")
             self._output.discard()
         else:
-            if path and replaces_a_file and (self._tally.failed or self._has_more_rows(path)):
-                notes = [f"the earlier output is now {set_aside(path)}"]
-            self._output.keep()
+            # When a single page is printed, its error already says why there is no row.
+            is_explained = not path and self._reporter.pages == self._reporter.failed == 1
+            if not (self._writer.has_rows or is_explained):
+                notes.append("no rows were written")
+            if earlier and (self._reporter.failed or self._has_more_rows(earlier)):
+                notes.append(f"the earlier output is now {back_up(earlier)}")
+            self._output.commit()
         self._keeps_journal = False
         return notes
 

@@ -113,7 +113,7 @@ class _Client:
 
     @contextmanager
     def _request(self, target: Url) -> Iterator[BaseHTTPResponse]:
-        """Connects to the very addresses that were checked: a second lookup could give others."""
+        """Connect to the IP addresses that were checked, since a second lookup could differ."""
         import urllib3
 
         addresses, options = _addresses(target), self._options(target)
@@ -136,7 +136,7 @@ class _Client:
 
     @contextmanager
     def _request_via(self, proxy: Url, target: Url) -> Iterator[BaseHTTPResponse]:
-        """The proxy looks names up. One that is unknown here counts as public."""
+        """Connect through a proxy. A host name that only the proxy resolves counts as public."""
         import urllib3
 
         if self._was_public:

@@ -1,4 +1,4 @@
-"""Undoes HTTP content and transfer encodings. HTTP clients take a cut stream for a whole one."""
+"""Undoes HTTP content and transfer encodings. Unlike HTTP clients, it notices a cut stream."""
 
 from __future__ import annotations
 

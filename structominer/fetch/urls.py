@@ -1,4 +1,4 @@
-"""What a URL says about its download."""
+"""Recognizes URLs, and removes their credentials."""
 
 from __future__ import annotations
 

@@ -93,7 +93,7 @@ def side_by_side(expected: Any, actual: Any) -> tuple[str, str]:
 
 
 def _trace(keys: tuple[Any, ...], document: Mapping[str, Any]) -> tuple[str, Explanation | None]:
-    """The path that the keys spell, and the explanation of the nearest value on it."""
+    """The keys as a path, and the explanation of the deepest field on that path."""
     if not isinstance(document, Document) or not keys or keys[0] not in document:
         return _path_suffix(keys).removeprefix("."), None
     bound, rest = document(keys[0]), keys[1:]

@@ -73,7 +73,7 @@ class Fixture:
 
     def failure(self, name: str) -> str | None:
         """Why a field has no value that a snapshot could keep, or `None` if it has one."""
-        if failed(self.document, name):
+        if failed_within(name, self.document.errors):
             return self._describe_errors(name)
         try:
             as_stored(self.document[name])
@@ -102,11 +102,6 @@ class Fixture:
             elif name in before.values:
                 values[name] = before.values[name]
         replace(before, values=values).save(snapshot_path(self.page))
-
-
-def failed(document: Document, name: str) -> bool:
-    """Whether a top-level field, or anything inside it, failed."""
-    return failed_within(name, document.errors)
 
 
 def snapshot_path(page: Path) -> Path:

@@ -74,7 +74,7 @@ class PageFile(pytest.File):
         return bool(self.config.getoption("structominer_update"))
 
     def record(self) -> None:
-        """Write the snapshot once. Every xdist worker knows the whole selection, so all agree."""
+        """Write the snapshot once. xdist workers all write the same, as each knows every test."""
         if not self._is_recorded:
             self.fixture.record(_selected(self.session)[self])
             self._is_recorded = True

@@ -303,7 +303,7 @@ def test_a_folder_gives_whatever_could_be_a_page_and_names_the_rest(tmp_path, ca
 
 
 def test_a_large_folder_is_in_name_order(tmp_path, monkeypatch):
-    monkeypatch.setattr("structominer.batch.folders._NAMES_IN_A_RUN", 7)
+    monkeypatch.setattr("structominer.batch.folders._NAMES_PER_RUN", 7)
     assert names(Product.extract_many(save_pages(tmp_path, 30))) == [f"Café {n}" for n in range(30)]
 
 

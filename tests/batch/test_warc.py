@@ -222,7 +222,7 @@ def test_members_need_not_end_with_records(tmp_path, inflater):
 
 
 def test_an_archive_gzipped_as_a_whole(tmp_path, monkeypatch, inflater):
-    monkeypatch.setattr("structominer.batch.gzip_members._MOST_BYTES_HELD", 1000)
+    monkeypatch.setattr("structominer.batch.gzip_members._MAX_BUFFERED_BYTES", 1000)
     packed = gzip.compress(b"".join(responses(range(50))))
     (path := tmp_path / "a.warc.gz").write_bytes(packed)
     assert [result.ok for result in Product.extract_many(path)] == [True] * 50

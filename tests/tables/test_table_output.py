@@ -87,7 +87,7 @@ def test_writes_a_sheet_as_json_lines():
     [
         (["-f", "csv"], TWO_TABLES, "choose one with --table"),
         (["-f", "csv"], TWO_TABLES, "1: Second (=y, n)"),
-        (["-o", "out.txt"], "a,b", "name the output .csv or .jsonl"),
+        (["-o", "out.txt"], "a,b", "end out.txt in .csv or .jsonl"),
         (["-t", "9"], TWO_TABLES, "no table 9"),
         ([], "<p>Text</p>", "no table"),
         ([], "", "no table with any text"),

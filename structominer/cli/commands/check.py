@@ -11,7 +11,7 @@ import click
 from structominer.batch.entries import Failure, LoadOptions
 from structominer.batch.job import load_options
 from structominer.cli.inputs import context_options, page_entries, page_options
-from structominer.cli.messages import describe, printable
+from structominer.cli.messages import error_message, printable
 from structominer.document import Document
 from structominer.errors import PageError
 from structominer.fields import description
@@ -64,7 +64,7 @@ def command(
         now.save(baseline)
         fields = counted(len(description.describe(cls).fields), "field")
         print(f"Recorded {fields} on {pages} in {baseline}")
-        _warn_of_idle_fields(now)
+        _warn_of_empty_fields(now)
     elif movements:
         paths = dict.fromkeys(movement.path for movement in movements)
         print(printable(f"{counted(len(paths), 'field')} moved on {pages}: {', '.join(paths)}"))
@@ -79,7 +79,7 @@ def _profile(cls: type[Document], inputs: tuple[str, ...], options: LoadOptions)
         try:
             profile.add(cls(entry.load(options), strict=False))
         except (PageError, OSError) as error:
-            message = f"{printable(entry.source)}: {describe(error)}"
+            message = error_message(error, entry.source)
             if isinstance(entry, Failure) or isinstance(error, FileNotFoundError):
                 raise click.ClickException(message) from None
             click.echo(message, err=True)
@@ -95,7 +95,7 @@ def _print_movements(movements: list[Movement]) -> None:
         print(printable(f"{path:<{width}}  {measure}: {before} -> {now}"))
 
 
-def _warn_of_idle_fields(profile: Profile) -> None:
+def _warn_of_empty_fields(profile: Profile) -> None:
     for path, behaviour in profile.fields.items():
         if path != PAGE and not behaviour.filled:
             click.echo(printable(f"{path} has a value on none of these pages"), err=True)

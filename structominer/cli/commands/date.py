@@ -13,7 +13,7 @@ import click
 
 from structominer.batch.entries import Address, Entry, LoadOptions
 from structominer.cli.inputs import page_entries
-from structominer.cli.messages import describe, printable
+from structominer.cli.messages import error_message, printable
 from structominer.dates import find_date
 from structominer.errors import ConversionError, StructominerError
 from structominer.values.dates import parse_date
@@ -71,8 +71,7 @@ def command(
                 page, not fast, original, verbose=verbose, min_date=mindate, max_date=maxdate
             )
         except (StructominerError, OSError) as error:
-            name, message = printable(entry.source), describe(error)
-            click.echo(message if name in message else f"{name}: {message}", err=True)
+            click.echo(error_message(error, entry.source), err=True)
             day, failed = None, True
         if is_batch:
             click.echo(f"{printable(entry.source)}\t{day}")

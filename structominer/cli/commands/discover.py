@@ -10,7 +10,7 @@ import click
 
 from structominer.analysis.visibility import visible_text
 from structominer.batch.entries import LoadOptions
-from structominer.cli.classes import check_output, commented, output_options, print_class
+from structominer.cli.class_output import as_comments, check_output, output_options, print_class
 from structominer.cli.inputs import load_entry, page_entries, page_options
 from structominer.cli.messages import printable
 from structominer.document import Document
@@ -58,7 +58,7 @@ def command(
     print_class(cls, output)
     documents = [cls(page, strict=False) for page in pages]
     click.echo(
-        commented(_preview(documents[:_SHOWN], pages[0].shared(find_lists), list_number or 1))
+        as_comments(_preview(documents[:_SHOWN], pages[0].shared(find_lists), list_number or 1))
     )
     for source, document in zip(loaded, documents, strict=True):
         if document.errors:

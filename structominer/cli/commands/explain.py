@@ -9,9 +9,9 @@ from pathlib import Path
 import click
 
 from structominer.batch.job import load_options
+from structominer.cli.fixture_pages import load_as_saved
 from structominer.cli.inputs import context_options, only_entry, page_options
 from structominer.cli.messages import printable
-from structominer.cli.one_page import load_as_saved
 from structominer.export.rows import without_indexes
 from structominer.loading import load_class
 from structominer.monitoring.explain import Explanation
@@ -55,7 +55,7 @@ def command(
     reviews[2].stars, or reviews[].stars for the first items and the first that fail.
     """
     cls = load_class(document)
-    if report is not None and _holds_something_else(report):
+    if report is not None and _is_other_file(report):
         raise click.UsageError(f"the report would overwrite {report}; give --html another name")
     options = load_options(cls, url, encoding, fetched, context)
     loaded = load_as_saved(only_entry(page, options), options)
@@ -82,7 +82,7 @@ def _select(explanation: Explanation, path: str, items: int) -> list[Explanation
         raise click.UsageError(printable(error.args[0])) from None
 
 
-def _holds_something_else(path: Path) -> bool:
+def _is_other_file(path: Path) -> bool:
     """`--html *.html` would put the report in place of the first page."""
     from structominer.monitoring.explain.report import is_report
 

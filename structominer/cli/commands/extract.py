@@ -15,21 +15,20 @@ from structominer.batch.entries import Entry, LoadOptions, SkipCount, Skipped
 from structominer.batch.finding import find_files, is_archive, select_pages
 from structominer.batch.job import Job, load_options
 from structominer.batch.runner import run
-from structominer.cli.collector import lasting
+from structominer.cli.gc_freeze import gc_frozen
 from structominer.cli.inputs import context_options, find_entries, page_options
-from structominer.cli.messages import describe
-from structominer.cli.outputs import check_suffix, regular_file, sibling
+from structominer.cli.messages import error_message
+from structominer.cli.outputs import check_suffix, output_format, regular_file, sibling
 from structominer.cli.progress import Progress
 from structominer.cli.recorder import Recorder
-from structominer.cli.stopping import Stopped, stoppable
-from structominer.cli.tally import Tally
+from structominer.cli.reporter import Reporter
+from structominer.cli.signals import Stopped, handle_signals
 from structominer.errors import StructominerError
 from structominer.export.formats import WRITERS
 from structominer.export.rows import RowLayout
 from structominer.loading import load_class, source_files
 from structominer.page.file_types import could_be_page, is_named_as_page
 
-_FORMATS = {"": "jsonl", ".ndjson": "jsonl", **{f".{f}": f for f in WRITERS}}
 _INPUTS_SHOWN = 5
 _FILE = click.Path(dir_okay=False, writable=True, readable=False, allow_dash=True)
 
@@ -82,7 +81,7 @@ def command(
 
     A page that fails gets its errors on standard error, the rest still run, and the exit code is 1.
     """
-    _check_apart(output, errors, (*inputs, document.rpartition(":")[0]))
+    _check_outputs(output, errors, (*inputs, document.rpartition(":")[0]))
     path, format = regular_file(output), _format(format, output)
     if errors:
         check_suffix(errors, "jsonl")
@@ -91,7 +90,7 @@ def command(
         raise click.UsageError("--resume needs a file to go on with; give it with -o")
     if resume and not is_repeatable:
         raise click.UsageError("--resume cannot read standard input or a pipe again; give files")
-    with lasting(), redirect_stdout(sys.stderr):
+    with gc_frozen(), redirect_stdout(sys.stderr):
         cls = load_class(document)
     layout = RowLayout(cls, rows, with_source, keep_offsets, with_errors=partial)
     writer = WRITERS[format](layout)
@@ -105,41 +104,43 @@ def command(
         this_run = fingerprint(source_files(cls), (settings, job.options), finder.files())
         journal = Journal(path, this_run, _command_line(), resume, not writer.is_appendable)
     shows_progress = sys.stderr.isatty() and not (output == "-" and sys.stdout.isatty())
-    tally = Tally(Progress(finder.count) if shows_progress else None)
-    with stoppable() as shield, Recorder(writer, journal, tally) as recorder:
-        recorder.callback(tally.say)
+    reporter = Reporter(Progress(finder.count) if shows_progress else None)
+    with handle_signals() as guard, Recorder(writer, journal, reporter) as recorder:
+        recorder.callback(reporter.echo)
         recorder.open(output)
         try:
             if errors:
                 is_array = errors.lower().endswith(".json")
                 recorder.open_errors(errors, WRITERS["json" if is_array else "jsonl"](layout))
             recorder.enter_context(redirect_stdout(sys.stderr))  # A processor's print() is no row.
-            pages = finder.pages(tally.skipped)
+            pages = finder.pages(reporter.skipped)
             recorder.replay(pages)
             with closing(run(job, ((None, page) for page in pages), jobs, timeout)) as outcomes:
                 for _, entry, outcome in outcomes:
-                    with shield:
+                    with guard:
                         recorder.add(entry, *outcome)
-            shield.hold()
+            guard.defer()
             notes = recorder.complete()
         except (Stopped, OSError, StructominerError) as stop:
-            shield.hold()
+            guard.defer()
             kept = recorder.interrupt()
             if isinstance(stop, BrokenPipeError) or not (kept or isinstance(stop, Stopped)):
                 raise
-            tally.summarise()
+            reporter.summarize()
             if not isinstance(stop, Stopped):
-                tally.say(f"Error: {describe(stop)}")
-            hint = f"; rows are in {kept}" + ", and --resume goes on from there" * is_repeatable
-            tally.say(f"stopped after {tally.pages:,} pages{hint if kept else ''}")
+                reporter.echo(f"Error: {error_message(stop)}")
+            hint = f"; rows are in {kept}" if kept else ""
+            if kept and is_repeatable:
+                hint += ", and --resume goes on from there"
+            reporter.echo(f"stopped after {reporter.pages:,} pages{hint}")
             sys.exit(stop.exit_code if isinstance(stop, Stopped) else 1)
-        tally.summarise()
-        tally.say(*notes)
-    sys.exit(0 if writer.has_rows and not tally.failed else 1)
+        reporter.summarize()
+        reporter.echo(*notes)
+    sys.exit(0 if writer.has_rows and not reporter.failed else 1)
 
 
 class _PageFinder:
-    """The pages that the arguments name. The run's own files are none of them."""
+    """The pages that the arguments name. The run's own output files are left out."""
 
     def __init__(self, inputs: tuple[str, ...], options: LoadOptions, outputs: list[str]) -> None:
         self._inputs = inputs
@@ -166,13 +167,10 @@ class _PageFinder:
         return count
 
     def _entries(self, found: Iterable[Entry | Skipped], skipped: SkipCount) -> Iterator[Entry]:
-        for one in found:
-            if one.source.endswith(self._own_names) and Path(one.source).resolve() in self._own:
-                continue
-            if isinstance(one, Skipped):
-                skipped.add(one)
-            else:
-                yield one
+        return skipped.filter(one for one in found if not self._is_own(one.source))
+
+    def _is_own(self, name: str) -> bool:
+        return name.endswith(self._own_names) and Path(name).resolve() in self._own
 
 
 def _command_line() -> str:
@@ -183,7 +181,9 @@ def _command_line() -> str:
 
     given = click.get_current_context().params
     inputs = [without_credentials(name) for name in given["inputs"]]
-    words = [given["document"], *inputs[:_INPUTS_SHOWN]] + ["..."] * (len(inputs) > _INPUTS_SHOWN)
+    words = [given["document"], *inputs[:_INPUTS_SHOWN]]
+    if len(inputs) > _INPUTS_SHOWN:
+        words.append("...")
     for name in ("format", "rows", "with_source", "partial", "keep_offsets", "encoding", "fetched"):
         if value := given[name]:
             words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
@@ -195,16 +195,15 @@ def _command_line() -> str:
 
 
 def _format(named: str | None, output: str) -> str:
-    format = named or _FORMATS.get(Path(output).suffix.lower())
-    if format is None:
-        raise click.UsageError(f"end {output} in .jsonl, .json, .csv or .parquet, or give --format")
-    check_suffix(output, format)
+    format = output_format(
+        output, named or (None if Path(output).suffix else "jsonl"), list(WRITERS)
+    )
     if format == "parquet" and output == "-" and sys.stdout.isatty():
         raise click.UsageError("Parquet is not text: give a file with --output")
     return format
 
 
-def _check_apart(output: str, errors: str | None, inputs: tuple[str, ...]) -> None:
+def _check_outputs(output: str, errors: str | None, inputs: tuple[str, ...]) -> None:
     written = [Path(name).resolve() for name in (output, errors) if name and name != "-"]
     files = [path for path in written if path.is_file() or not path.exists()]
     if errors == output == "-" or len(set(files)) < len(files):
@@ -214,7 +213,7 @@ def _check_apart(output: str, errors: str | None, inputs: tuple[str, ...]) -> No
         holders = path.parents if _could_be_page(path) else ()
         if not {path, *holders}.isdisjoint(Path(name).resolve() for name in inputs):
             raise click.UsageError(f"{path.name} is an input; write to another file")
-        if is_named_as_page(path.name):  # As `--errors *.html` would name the first one.
+        if is_named_as_page(path.name):  # The shell expands `--errors *.html` to a page.
             raise click.UsageError(f"{path.name} is a page; write to another file")
 
 

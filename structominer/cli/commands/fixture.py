@@ -33,7 +33,7 @@ from structominer.testing.fixtures import (
 )
 from structominer.testing.snapshots import Snapshot
 
-_LONGEST_NAME = 60
+_MAX_NAME_LENGTH = 60
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
@@ -83,7 +83,7 @@ def add(
     has_failed = False
     for page in pages:
         body, origin, own_name = _read(page, given, describe(cls).meta.max_size)
-        stem = _safe(name or own_name)
+        stem = _safe_name(name or own_name)
         if stem in taken:
             raise StorageError(f"two pages are called {stem}; add {page} by itself, with --name")
         taken.add(stem)
@@ -136,7 +136,7 @@ def _save(cls: type[Document], body: bytes, origin: Snapshot, stem: Path, force:
     fixture = Fixture(cls, stem.with_suffix(suffix))
     fixture.snapshot = origin
     fixture.document = cls(loaded, strict=False)
-    _make_room(fixture.page, force)
+    _prepare_destination(fixture.page, force)
     fixture.page.write_bytes(body)
     fixture.record(fixture.names)
     return fixture
@@ -157,15 +157,15 @@ def _name_from_url(url: str) -> str:
     return re.sub(r"\.[A-Za-z]{3,5}$", "", last) or parts.hostname or ""
 
 
-def _safe(name: str) -> str:
+def _safe_name(name: str) -> str:
     """A name that is one file's on every system."""
     name = unicodedata.normalize("NFC", re.sub(r"\.(html?|xml|json)$", "", name))
     words = "".join(c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in name)
-    name = "-".join(words.split())[:_LONGEST_NAME].strip("-") or "page"
+    name = "-".join(words.split())[:_MAX_NAME_LENGTH].strip("-") or "page"
     return f"{name}-page" if _WINDOWS_DEVICE.fullmatch(name) else name
 
 
-def _make_room(page: Path, force: bool) -> None:
+def _prepare_destination(page: Path, force: bool) -> None:
     snapshot, saved = snapshot_path(page), saved_pages(page.parent)
     taken = [one for one in saved if snapshot_path(one) == snapshot]
     for one in set(saved) - set(taken):

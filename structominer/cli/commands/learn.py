@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from structominer.batch.entries import LoadOptions
-from structominer.cli.classes import check_output, commented, output_options, print_class
+from structominer.cli.class_output import as_comments, check_output, output_options, print_class
 from structominer.cli.inputs import load_entry, only_entry, page_entries, page_options
 from structominer.document import Document
 from structominer.learning import learn
@@ -87,4 +87,4 @@ def _as_comment(title: str, document: Document) -> str:
         f"{title}: {document.to_json()}",
         *(f"  {e.path}: {e.reason}" for e in document.errors),
     ]
-    return commented(lines)
+    return as_comments(lines)

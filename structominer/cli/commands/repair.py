@@ -13,9 +13,9 @@ from pathlib import Path
 import click
 
 from structominer.batch.job import load_options
+from structominer.cli.fixture_pages import load_as_saved
 from structominer.cli.inputs import context_options, entries_at, page_options
 from structominer.cli.messages import printable
-from structominer.cli.one_page import load_as_saved
 from structominer.errors import FieldError
 from structominer.fields.description import describe
 from structominer.learning.repair import Repair, SavedPage, propose_repairs
@@ -26,8 +26,8 @@ from structominer.sources.context import Context
 from structominer.storage import StorageError
 from structominer.testing.fixtures import Fixture, fixtures_of
 
-_LONGEST_VALUE = 300
-_MOST_PAGES = 20
+_MAX_VALUE_LENGTH = 300
+_MAX_PAGES = 20
 _VALUES_SHOWN = 5
 
 
@@ -73,14 +73,12 @@ def command(
             "`structominer fixture add`, say where fixtures/ is with --root, or give --value"
         )
     options = load_options(cls, url, encoding, fetched, context)
-    entries = list(
-        islice((one for page in pages for one in entries_at(page, options)), _MOST_PAGES)
-    )
+    entries = list(islice((one for page in pages for one in entries_at(page, options)), _MAX_PAGES))
     names = [entry.source for entry in entries]
     loaded = [load_as_saved(entry, options) for entry in entries]
     if len(names) > len(pages):
         print(printable(f"On {names[0]}, checked on {counted(len(names) - 1, 'more page')}:\n"))
-    repairs = propose_repairs(cls, loaded, list(map(saved_page, fixtures)), _stated(values))
+    repairs = propose_repairs(cls, loaded, list(map(saved_page, fixtures)), _parse_values(values))
     for repair in repairs:
         print(printable("\n".join(_lines(repair, names))), end="\n\n")
     proposed = sum(bool(repair.changes) for repair in repairs)
@@ -103,7 +101,7 @@ def saved_page(fixture: Fixture) -> SavedPage:
     return SavedPage(fixture.page.name, options.load(fixture.page), fixture.expected)
 
 
-def _stated(values: Sequence[str]) -> dict[str, list[str]]:
+def _parse_values(values: Sequence[str]) -> dict[str, list[str]]:
     stated: dict[str, list[str]] = {}
     for value in values:
         name, _, text = value.partition("=")
@@ -116,13 +114,14 @@ def _stated(values: Sequence[str]) -> dict[str, list[str]]:
 def _lines(repair: Repair, pages: Sequence[str]) -> Iterator[str]:
     name = describe(repair.field).name
     for path, before, after in repair.changes:
-        yield from (path, f"  - {_written(before)}", f"  + {_written(after)}")
+        yield from (path, f"  - {_sources_text(before)}", f"  + {_sources_text(after)}")
     if not repair.changes:
         yield f"{name}: no proposal"
     if repair.changes or not repair.errors:
-        yield f"  gives    {shown(repair.value, _LONGEST_VALUE)}"
+        yield f"  gives    {shown(repair.value, _MAX_VALUE_LENGTH)}"
     if repair.known and not repair.is_confirmed:
-        yield f"  known    {shown(repair.known.value, _LONGEST_VALUE)}, from {repair.known.origin}"
+        known = shown(repair.known.value, _MAX_VALUE_LENGTH)
+        yield f"  known    {known}, from {repair.known.origin}"
     yield from (f"  lost     {path} finds nothing in any record" for path in repair.lost)
     for error in _first_of_each_field(repair.errors):
         text = "" if error.raw is None else f" in {shown(error.raw, 60)}"
@@ -179,7 +178,7 @@ def _advice(repair: Repair) -> str:
     return f"  needs    the new version of a fixture's page, or {option}"
 
 
-def _written(sources: Sequence[Source]) -> str:
+def _sources_text(sources: Sequence[Source]) -> str:
     if not sources:
         return "(no source)"
     return repr(sources[0]) if len(sources) == 1 else repr(list(sources))

@@ -15,7 +15,7 @@ import click
 
 from structominer import tables as readers
 from structominer.cli.messages import printable
-from structominer.cli.outputs import Output, check_suffix
+from structominer.cli.outputs import Output, output_format
 from structominer.errors import ConversionError, PageError
 from structominer.tables.body import ROWS_SEARCHED, Body, HeaderOptions
 from structominer.tables.files import open_seekable
@@ -24,7 +24,7 @@ from structominer.tables.stream import EventStream, select_table, tables_in
 
 _FORMATS = ("csv", "jsonl")
 _ROWS_SHOWN = 20
-_NARROWEST_WRAPPED = 14
+_MIN_WRAPPED_WIDTH = 14
 _GAP = 3
 _NAMES_LISTED = 70
 _CHARACTERS_SHOWN = 200
@@ -62,8 +62,12 @@ def command(
     if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
         raise click.BadParameter("give one character, and no quote", param_hint="--delimiter")
     if output is not None:
-        format = _format_for(output, format, file)
-    with _opened(file, encoding, delimiter) as stream:
+        if output != "-" and Path(output).resolve() == Path(file).resolve():
+            raise click.UsageError(
+                f"{output} is both the input and the output; write to another file"
+            )
+        format = output_format(output, format, _FORMATS)
+    with _open_tables(file, encoding, delimiter) as stream:
         tables = tables_in(stream)
         if choice is not None:
             tables = select_table(tables, *([int(choice)] if choice.isdecimal() else []), choice)
@@ -72,21 +76,11 @@ def command(
             for title, body in bodies:
                 _show(title, body)
         else:
-            _write(_only(bodies), format, output or "-")
-
-
-def _format_for(output: str, format: str | None, file: str) -> str:
-    if output != "-" and Path(output).resolve() == Path(file).resolve():
-        raise click.UsageError(f"{output} is both the input and the output; write to another file")
-    format = format or Path(output).suffix.lower().removeprefix(".")
-    if format not in _FORMATS:
-        raise click.UsageError("name the output .csv or .jsonl, or give --format")
-    check_suffix(output, format)
-    return format
+            _write(_only_table(bodies), format, output or "-")
 
 
 @contextmanager
-def _opened(file: str, encoding: str | None, delimiter: str | None) -> Iterator[EventStream]:
+def _open_tables(file: str, encoding: str | None, delimiter: str | None) -> Iterator[EventStream]:
     if file.lstrip().lower().startswith(("http://", "https://")):
         from urllib.parse import urlsplit
 
@@ -131,15 +125,15 @@ def _bodies(tables: Iterator[Table], heading: HeaderOptions) -> Iterator[tuple[s
         raise PageError("there is no table with any text in it")
 
 
-def _only(bodies: Iterator[tuple[str, Body]]) -> Body:
+def _only_table(bodies: Iterator[tuple[str, Body]]) -> Body:
     title, body = next(bodies)
-    if others := [_listed(*other) for other in bodies]:
-        listing = "".join(f"\n  {one}" for one in [_listed(title, body), *others])
+    if others := [_summary(*other) for other in bodies]:
+        listing = "".join(f"\n  {one}" for one in [_summary(title, body), *others])
         raise PageError(f"there are {len(others) + 1} tables; choose one with --table:{listing}")
     return body
 
 
-def _listed(title: str, body: Body) -> str:
+def _summary(title: str, body: Body) -> str:
     return f"{_shorten(title, _NAMES_LISTED)} ({_shorten(', '.join(_names(body)), _NAMES_LISTED)})"
 
 
@@ -156,7 +150,7 @@ def _write(body: Body, format: str, name: str) -> None:
             encode = JSONEncoder(ensure_ascii=False).encode
             for record in _records(body):
                 file.write(encode(record) + "\n")
-        output.keep()
+        output.commit()
 
 
 def _names(body: Body) -> list[str]:
@@ -164,7 +158,7 @@ def _names(body: Body) -> list[str]:
 
 
 def _values(body: Body) -> Iterator[list[str]]:
-    """The rows under `_names`, which are written before a column that starts late is seen."""
+    """The rows as lists. The header is written first, so a column that starts later is an error."""
     names = _names(body)
     for record in _records(body):
         if len(record) > len(names):
@@ -212,7 +206,7 @@ def _widths_that_fit(rows: list[list[str]], room: int) -> list[int]:
     from rich.cells import cell_len
 
     wanted = [max(1, *map(cell_len, column)) for column in zip(*rows, strict=False)]
-    least = [min(width, _NARROWEST_WRAPPED) for width in wanted]
+    least = [min(width, _MIN_WRAPPED_WIDTH) for width in wanted]
     ends = itertools.accumulate(width + _GAP for width in least)
     widths = least[: max(1, sum(end <= room + _GAP for end in ends))]
     for _ in range(room + _GAP - sum(widths) - _GAP * len(widths)):

@@ -9,7 +9,7 @@ import click
 
 from structominer.batch.entries import LoadOptions
 from structominer.cli.inputs import load_entry, page_entries
-from structominer.cli.messages import describe, printable
+from structominer.cli.messages import error_message, printable
 from structominer.errors import NoMatch, PageError, StructominerError
 from structominer.monitoring.explain.formatting import counted
 from structominer.plain import to_json
@@ -107,10 +107,10 @@ def extract(
     failed, options = False, LoadOptions(encoding=encoding)
     for entry in page_entries(inputs, options):
         try:
-            text = _as_learned(read_sample(entry.load(options)), template)
+            text = _match_line_ends(read_sample(entry.load(options)), template)
             values = fitted.extract(text if exact else template.clean(text))
         except (NoMatch, PageError, OSError) as error:
-            click.echo(f"{printable(entry.source)}: {describe(error)}", err=True)
+            click.echo(error_message(error, entry.source), err=True)
             failed = True
             continue
         record = keys and {key: value for key, value in zip(keys, values, strict=True) if key}
@@ -131,7 +131,7 @@ def _normalized(template: Template, exact: bool) -> Template | WordTemplate:
     return template if exact else WordTemplate.from_template(template)
 
 
-def _as_learned(text: str, template: Template) -> str:
+def _match_line_ends(text: str, template: Template) -> str:
     """The text with the line ends and final blank lines that the template's samples had."""
     text, last = plain_newlines(text, template.literals), template.literals[-1]
     return text if text.endswith(last) else text.rstrip() + last[len(last.rstrip()) :]

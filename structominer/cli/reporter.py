@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from structominer.batch.entries import Entry, SkipCount
-from structominer.cli.messages import describe, printable
+from structominer.cli.messages import error_message, printable
 from structominer.cli.progress import Progress
 from structominer.errors import FieldError, StructominerError
 from structominer.export.rows import utf8, without_indexes
@@ -19,7 +19,7 @@ _WHOLE_PAGE = "(the page)"
 _ERRORS_SHOWN_FOR_A_PAGE = 20
 
 
-class Tally:
+class Reporter:
     """Counts pages, and writes their errors to standard error or, as JSON Lines, to a file."""
 
     def __init__(self, progress: Progress | None) -> None:
@@ -31,20 +31,20 @@ class Tally:
         self._first_reasons: dict[str, str] = {}
         self._has_other_reasons: set[str] = set()
 
-    def add(self, entry: Entry, errors: list[StructominerError], is_quiet: bool) -> None:
-        """Count a page. A quiet one is from an earlier run, which has shown its errors."""
+    def add(self, entry: Entry, errors: list[StructominerError], is_replayed: bool) -> None:
+        """Count a page. A replayed one is from an earlier run, which has shown its errors."""
         self.pages += 1
         if errors:
-            self.add_errors(entry, errors, True, is_quiet)
+            self.add_errors(entry, errors, True, is_replayed)
         if self._progress:
-            self._progress.show(self.pages, self.failed, is_quiet)
+            self._progress.show(self.pages, self.failed, is_replayed)
 
     def add_errors(
-        self, entry: Entry, errors: list[StructominerError], are_first: bool, is_quiet: bool
+        self, entry: Entry, errors: list[StructominerError], is_new_failure: bool, is_replayed: bool
     ) -> None:
-        self.failed += are_first
+        self.failed += is_new_failure
         self._count(errors)
-        if self.write_errors or not is_quiet:
+        if self.write_errors or not is_replayed:
             self._report(entry, errors)
 
     def _count(self, errors: list[StructominerError]) -> None:
@@ -62,29 +62,30 @@ class Tally:
         name = entry.source
         if entry.archive not in (None, name):
             name = f"{entry.archive}: {name}"
-        lines = [describe(error) for error in errors[:_ERRORS_SHOWN_FOR_A_PAGE]]
+        lines = [error_message(error) for error in errors[:_ERRORS_SHOWN_FOR_A_PAGE]]
         if len(errors) > len(lines):
             lines.append(f"and {len(errors) - len(lines):,} more; --errors FILE keeps them all")
-        self.say(*(f"{name}: {line}" for line in lines))
+        self.echo(*(f"{name}: {line}" for line in lines))
 
-    def say(self, *lines: str) -> None:
+    def echo(self, *lines: str) -> None:
         """Write lines to standard error, where the progress bar was."""
         if self._progress:
             self._progress.clear()
         if lines:
             click.echo(printable("\n".join(lines)), err=True)
 
-    def summarise(self) -> None:
+    def summarize(self) -> None:
         """Say what was skipped, and on how many pages each field failed."""
-        self.say(*self.skipped.lines())
+        self.echo(*self.skipped.lines())
         if self.failed and (self.pages > 1 or self.write_errors):
             counts, width = self._failures.most_common(), max(map(len, self._failures))
+            noun = "pages" if self.pages > 1 else "page"
             digits = len(f"{counts[0][1]:,}")
-            self.say(
-                f"{self.failed:,} of {self.pages:,} page{'s' * (self.pages > 1)} failed:",
+            self.echo(
+                f"{self.failed:,} of {self.pages:,} {noun} failed:",
                 *(
                     f"  {field:<{width}}  {count:>{digits},}  {self._first_reasons[field]:.100}"
-                    + " (and other reasons)" * (field in self._has_other_reasons)
+                    + (" (and other reasons)" if field in self._has_other_reasons else "")
                     for field, count in counts
                 ),
             )

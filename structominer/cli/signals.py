@@ -1,4 +1,4 @@
-"""Ctrl-C, SIGTERM and SIGHUP as an exception that never comes in the middle of a line."""
+"""Turns Ctrl-C, SIGTERM and SIGHUP into an exception, which waits while a row is written."""
 
 from __future__ import annotations
 
@@ -17,44 +17,44 @@ class Stopped(KeyboardInterrupt):
         self.exit_code = 128 + number
 
 
-class Shield:
-    """Within `with shield:`, the first signal waits until the end. A second does not."""
+class SignalGuard:
+    """`with guard:` defers one signal to the end of the block. A second is raised at once."""
 
-    _is_up = False
-    _waiting = 0
+    _is_deferring = False
+    _pending = 0
 
     def __enter__(self) -> None:
-        self._is_up = True
+        self._is_deferring = True
 
     def __exit__(self, *exception: object) -> None:
-        self._is_up = False
-        if number := self._waiting:
-            self._waiting = 0
+        self._is_deferring = False
+        if number := self._pending:
+            self._pending = 0
             raise Stopped(number)
 
-    def hold(self) -> None:
-        """Let the work that remains finish, unless two signals come."""
-        self._is_up = True
+    def defer(self) -> None:
+        """Ignore the next signal, so that the run can close its files."""
+        self._is_deferring = True
 
     def _receive(self, number: int, frame: object) -> None:
-        if not self._is_up or self._waiting:
-            self._waiting = 0
+        if not self._is_deferring or self._pending:
+            self._pending = 0
             raise Stopped(number)
-        self._waiting = number
+        self._pending = number
 
 
 @contextmanager
-def stoppable() -> Iterator[Shield]:
-    """Raise `Stopped` on a signal, unless the shield is up."""
-    shield = Shield()
+def handle_signals() -> Iterator[SignalGuard]:
+    """Raise `Stopped` on a signal, unless the guard defers it."""
+    guard = SignalGuard()
     is_main = threading.current_thread() is threading.main_thread()
     earlier = {
-        number: signal.signal(number, shield._receive)
+        number: signal.signal(number, guard._receive)
         for number in _SIGNALS
         if is_main and signal.getsignal(number) is not signal.SIG_IGN
     }
     try:
-        yield shield
+        yield guard
     finally:
         for number, handler in earlier.items():
             signal.signal(number, handler)

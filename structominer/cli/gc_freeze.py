@@ -1,4 +1,4 @@
-"""Keeps the garbage collector from going through modules and classes, which are never garbage."""
+"""Speeds up start and exit by hiding imported modules from the garbage collector."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def lasting() -> Iterator[None]:
-    """What is made within stays: no collection looks at it, here, in a worker or at exit."""
+def gc_frozen() -> Iterator[None]:
+    """Pause the collector during the block, then exempt all existing objects from it."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

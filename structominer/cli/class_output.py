@@ -38,10 +38,10 @@ def print_class(cls: type[Document], output: Path | None) -> None:
     if output:
         with Output(str(output)) as file:
             file.stream.write(source.encode())
-            file.keep()
+            file.commit()
     click.echo(source)
 
 
-def commented(lines: Iterable[str]) -> str:
+def as_comments(lines: Iterable[str]) -> str:
     """The lines as comments, so that all of a command's output is Python."""
     return "\n".join(f"# {line}".rstrip() for line in printable("\n".join(lines)).splitlines())
