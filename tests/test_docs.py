@@ -20,6 +20,8 @@ LENIENT = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
 def pytest_generate_tests(metafunc):
+    if "page" not in metafunc.fixturenames:
+        return
     pages = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
     runnable = re.compile(r"^```(python|pycon|console)\b", re.MULTILINE)
     pages = [page for page in pages if runnable.search(page.read_text(encoding="utf-8"))]
@@ -30,6 +32,13 @@ def test_examples(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     result = run([sys.executable, __file__, page], cwd=tmp_path)
     assert result.returncode == 0, result.stdout
+
+
+def test_the_reference_has_every_public_name():
+    import structominer
+
+    reference = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    assert set(structominer.__all__) <= set(re.findall(r"::: structominer\.(\w+)\n", reference))
 
 
 def run(command, **options):
