@@ -1,4 +1,4 @@
-"""Loads a page for `explain` or `repair`, with the settings in its snapshot if it is a fixture."""
+"""What the commands that read fixtures share."""
 
 from __future__ import annotations
 
@@ -13,8 +13,14 @@ from structominer.testing.fixtures import snapshot_path
 from structominer.testing.snapshots import Snapshot
 
 
+def fixtures_root(folder: Path) -> Path:
+    """The folder that holds `fixtures/`. `--root` may also name `fixtures/` itself."""
+    is_fixtures = folder.name == "fixtures" and not (folder / "fixtures").is_dir()
+    return folder.parent if is_fixtures else folder
+
+
 def load_as_saved(entry: Entry, options: LoadOptions) -> Page:
-    """The entry's page. The options that were given override those of the snapshot."""
+    """The entry's page. For a fixture, the options default to those in its snapshot."""
     path, saved = Path(entry.source), None
     if isinstance(entry, File):
         with suppress(OSError, ValueError):

@@ -1,5 +1,6 @@
 """Commands given what people type by mistake, and pages that need more than their markup."""
 
+import gzip
 import json
 import shutil
 import sys
@@ -49,6 +50,7 @@ def run(*arguments):
         ("learn old.html new.html title=Oolong", "give one page first"),
         ("learn title=Oolong old.html", "give one page first"),
         ("table old.html -o rows.xlsx -f csv", "end it in .csv"),
+        ("table crawl.warc.gz", ".warc files are not read"),
         ("explain shop:Product crawl.warc.gz", "such as --url https://shop.example/0/"),
         ("fixture add shop:Product crawl.warc.gz", "such as --url https://shop.example/0/"),
         ("explain shop:Product crawl.warc.gz --url https://shop.example/9/", "no page at https"),
@@ -98,3 +100,15 @@ def test_repair_takes_values_from_outside_the_page_or_asks_for_them():
     assert (result.exit_code, "no proposal" in result.stdout) == (0, False)
     advice = run("repair", "posts.py:Post", "new.html").stdout
     assert "give --context" in advice and "fetched=" in advice
+
+
+def test_root_may_name_the_fixtures_folder_itself():
+    options = ["--root", "tests/fixtures", *OUTSIDE]
+    run("fixture", "add", "posts.py:Post", "old.html", *options)
+    assert Path("tests/fixtures/posts.Post/old.html").is_file()
+    assert run("repair", "posts.py:Post", "new.html", *options).exit_code == 0
+
+
+def test_table_unpacks_a_csv_file_and_prints_csv_for_a_dash():
+    Path("parts.csv.gz").write_bytes(gzip.compress(b"item;count\nbolt;12\n"))
+    assert run("table", "parts.csv.gz", "-o", "-").stdout.split() == ["item,count", "bolt,12"]

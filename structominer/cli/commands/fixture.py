@@ -16,6 +16,7 @@ from structominer.batch.entries import File, LoadOptions
 from structominer.batch.finding import ARCHIVE_NAME, find_files
 from structominer.batch.job import load_options
 from structominer.batch.warc import ArchivedResponse
+from structominer.cli.fixture_pages import fixtures_root
 from structominer.cli.inputs import context_options, load_entry, only_entry, page_options
 from structominer.document import Document
 from structominer.fetch import Download, download, is_url, without_credentials
@@ -75,6 +76,7 @@ def add(
     if pages[1:] and (name or url):
         raise click.UsageError("--name and --url are for one page at a time")
     cls = load_class(document)
+    root = fixtures_root(root)
     folder = root / "fixtures" / folder_name(document, cls, root)
     taken: set[str] = set()
     given = Snapshot(

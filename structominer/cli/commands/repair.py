@@ -13,7 +13,7 @@ from pathlib import Path
 import click
 
 from structominer.batch.job import load_options
-from structominer.cli.fixture_pages import load_as_saved
+from structominer.cli.fixture_pages import fixtures_root, load_as_saved
 from structominer.cli.inputs import context_options, entries_at, page_options
 from structominer.cli.messages import printable
 from structominer.errors import FieldError
@@ -65,7 +65,11 @@ def command(
     broken and it has nothing to propose.
     """
     cls = load_class(document)
-    roots = [root] if root else [Path(), Path("tests"), Path(inspect.getfile(cls)).parent]
+    roots = (
+        [fixtures_root(root)]
+        if root
+        else [Path(), Path("tests"), Path(inspect.getfile(cls)).parent]
+    )
     fixtures = fixtures_of(cls, roots)
     if not fixtures and not values:
         raise StorageError(

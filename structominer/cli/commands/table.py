@@ -28,6 +28,7 @@ _MIN_WRAPPED_WIDTH = 14
 _GAP = 3
 _NAMES_LISTED = 70
 _CHARACTERS_SHOWN = 200
+_UNREAD_SUFFIXES = (".json", ".jsonl", ".ndjson", ".parquet", ".warc")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -56,7 +57,8 @@ def command(
 ) -> None:
     """Show the tables in a file, or write one as CSV or JSON Lines.
 
-    FILE is a page, a CSV file, an .xlsx workbook, a URL, or - for standard input.
+    FILE is a page, a CSV file, an .xlsx workbook, a URL, or - for standard input. A .gz file is
+    unpacked.
     """
     delimiter = "\t" if delimiter == "\\t" else delimiter
     if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
@@ -66,7 +68,7 @@ def command(
             raise click.UsageError(
                 f"{output} is both the input and the output; write to another file"
             )
-        format = output_format(output, format, _FORMATS)
+        format = output_format(output, format or ("csv" if output == "-" else None), _FORMATS)
     with _open_tables(file, encoding, delimiter) as stream:
         tables = tables_in(stream)
         if choice is not None:
@@ -98,14 +100,16 @@ def _open_tables(file: str, encoding: str | None, delimiter: str | None) -> Iter
 
 
 def _read(path: Path, file: IO[bytes], encoding: str | None, delimiter: str | None) -> EventStream:
+    if path.suffix.lower() == ".gz":
+        from structominer.page.inputs import read_stream
+
+        file, path = io.BytesIO(read_stream(file, path.name)), path.with_suffix("")
+    if path.suffix.lower() in _UNREAD_SUFFIXES:
+        raise PageError(f"{path.suffix} files are not read; give a page, a CSV file or a workbook")
     start = file.read(1024)
     file.seek(-len(start), io.SEEK_CUR)
     if start.startswith(_WORKBOOK_STARTS) or path.suffix.lower() == ".xlsx":
         return readers.parse_xlsx(file)
-    if path.name.lower().endswith((".html.gz", ".htm.gz")):
-        from structominer.page.inputs import MAX_SIZE, read_stream
-
-        return readers.parse_html(read_stream(file, path.name, MAX_SIZE), encoding=encoding)
     is_markup = start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
     if path.suffix.lower() in (".html", ".htm") or (is_markup and path.suffix.lower() != ".csv"):
         return readers.parse_html(file, encoding=encoding)
