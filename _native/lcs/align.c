@@ -1,4 +1,4 @@
-/* Working through the gaps, and choosing the band of lengths that each pass resolves. */
+/* Searches each gap in passes, and chooses the band of match lengths for each pass. */
 #include "aligner.h"
 
 #include <stdlib.h>

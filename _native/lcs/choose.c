@@ -2,7 +2,7 @@
  *
  * Each kept match splits a gap, and a later candidate counts only as far as it lies in one gap.
  * To find that gap, a marker stands at every `shortest`th character of a, and `owners` names the
- * gap that each is in. Whatever is still worth keeping is long enough to cover a marker.
+ * gap that each is in. Any match of `shortest` or more covers a marker.
  */
 #include "aligner.h"
 

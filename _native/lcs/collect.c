@@ -2,7 +2,7 @@
 #include "aligner.h"
 
 /* Comparing this many characters costs about as much as looking at one pair of grams. */
-enum { CHARS_PER_EFFORT = 32 };
+enum { CHARS_PER_STEP = 32 };
 
 int32_t candidate_limit(int32_t size)
 {
@@ -46,7 +46,7 @@ bool collect_candidates(Aligner *aligner, Gap gap, Sampling sampling)
         int32_t entry = index_slot(index, hashes[i % HASH_BATCH])->first;
         for (; entry; entry = index->next[entry]) {
             lcs_match match = extend(aligner, gap, a, index_position(index, entry), period);
-            cost -= 1 + match.length / CHARS_PER_EFFORT;
+            cost -= 1 + match.length / CHARS_PER_STEP;
             if (cost < 0 || aligner->candidates.count == room)
                 return false;
             if (match.a >= 0 && match.length >= reach)

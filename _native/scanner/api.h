@@ -148,7 +148,7 @@ struct operation {
 
 /* The sets to keep. */
 struct keep {
-    uint32_t shells;       /* With nothing inside. */
+    uint32_t shells;       /* Only their tags, with nothing inside. */
     uint32_t text_samples; /* With some of the text inside, if there is any. */
     uint32_t texts;        /* With their own text and comments, and each child as a shell. */
     uint32_t visible_text; /* With the text that a reader sees, and few of the tags. */

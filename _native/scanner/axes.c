@@ -90,7 +90,7 @@ static void following(const struct task *task)
     }
 }
 
-/* Ancestors come along, and the limit is not used. */
+/* Includes ancestors too, and ignores the limit. */
 static void preceding(const struct task *task)
 {
     uint32_t last = DOCUMENT_NODE;

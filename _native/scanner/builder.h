@@ -29,7 +29,7 @@ struct builder {
     const byte *head_end;            /* The head's end tag, unless the head went on after it. */
     enum document_mode mode;
     bool has_left_head, has_body_tag;
-    bool starts_again; /* Since a late html or body tag has turned up. */
+    bool starts_again; /* A late html or body tag makes the scan restart. */
     uint64_t steps;
     enum outcome outcome;
 };

@@ -4,8 +4,8 @@
 
 struct level {
     uint32_t depth, height;
-    uint32_t tall_child; /* The first, before which the element is closed; or 0. */
-    uint32_t anchor;     /* The ancestor, or itself, that takes in what is moved up; or 0. */
+    uint32_t tall_child; /* The first child with `inner_levels` below it, where it is cut; or 0. */
+    uint32_t anchor;     /* The ancestor-or-self that becomes the parent of what is cut; or 0. */
 };
 
 static void measure(const struct outline *outline, struct level *levels)

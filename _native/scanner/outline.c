@@ -77,8 +77,7 @@ static const byte *read_raw_text(struct builder *b, const struct tag *tag, const
     return end;
 }
 
-/* Reads what follows the start tag of an element that has just been opened, if that is no markup.
- */
+/* Reads an element's content right after its start tag, if that content is not markup. */
 static const byte *enter_element(struct builder *b, const struct tag *tag)
 {
     if (context(b) & IS_MARKER) {
@@ -108,7 +107,7 @@ static bool slash_closes(const struct builder *b, enum action action, const stru
     return action == INSERT_FOREIGN || (b->outline->is_xhtml && !is_structure);
 }
 
-/* This and the other readers give where to go on. */
+/* Like the other readers, this returns the position after what it has read. */
 HOT const byte *read_start_tag(struct builder *b, const byte *at)
 {
     struct tag tag = read_tag_name(b, at, at + 1);
@@ -259,8 +258,8 @@ static void read_page(struct builder *b)
 enum outcome read_outline(struct outline *outline)
 {
     enum { MAX_NODES_GUESSED = 1 << 19, USUAL_DEPTH = 60 };
-    /* Room that is never touched costs nothing, while lists that grow make malloc hand its pages
-       back after each scan, and fault them in again for the next. */
+    /* Reserve plenty: untouched memory costs nothing, while lists that grow make malloc return
+       its pages after each scan, and fault them in again for the next. */
     size_t guess = (size_t)(outline->end - outline->page) / 32 + 64;
     guess = guess < MAX_NODES_GUESSED ? guess : MAX_NODES_GUESSED;
     if (outline->end - outline->page > INT32_MAX) /* Offsets have 32 bits. */

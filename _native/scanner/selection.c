@@ -2,7 +2,7 @@
 #include "sets.h"
 
 enum {
-    EMPTY_SET = 0,       /* What a plan's first operation makes. */
+    EMPTY_SET = 0,       /* The result of a plan's first operation. */
     MAX_LOOKAHEAD = 256, /* Descendants to search for text. Past them, more is kept. */
     LARGEST_SAMPLE = 1024,
     MAX_FIRST_MATCHES = 64,
@@ -67,7 +67,7 @@ static bool may_be_blank(const byte *at, const byte *end)
            starts_with(at, end, "\xE3\x80\x80");
 }
 
-/* The first character of the element's content, if it is one that nobody takes for a space. */
+/* The first character of the element's content, if it cannot be a space or invisible. */
 static const byte *first_visible_byte(const struct selection *s, uint32_t index)
 {
     const struct node *node = &s->outline->nodes.items[index];
@@ -197,7 +197,7 @@ static struct kept_sets sets_of(const struct selection *s, const struct keep *ke
                               set_at(s, keep->subtrees)};
 }
 
-/* Samples come last, since text that is kept for another reason will do. */
+/* Text samples come last, since text that is already kept can serve as one. */
 static void keep_all(const struct selection *s)
 {
     struct keep without_samples = s->plan->keep;

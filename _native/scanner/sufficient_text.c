@@ -23,7 +23,7 @@ static bool is_sufficient(const struct task *task, const struct text_run *run)
     const byte *start = task->outline->page + run->start, *end = task->outline->page + run->end;
     if (task->operation->kind == OP_HOLDS)
         return holds(start, end, task->operation->name);
-    /* A script would do, but it is long. */
+    /* Raw text could decide the test too, but scripts are long. */
     return !(flags_of(task->outline, run->node) & TAG_RAW_TEXT) &&
            holds_other(start, end, task->operation->name);
 }

@@ -53,7 +53,7 @@ static const byte *find_raw_text_mark(const byte *at, const byte *end, byte init
 {
     at = find_byte(at, end, '<');
 #if VECTORS
-    /* A script with one `<` tends to have many, so stay here until they thin out. */
+    /* A script with one `<` tends to have many, so stay in this loop until they are rare. */
     for (int idle = 0; idle < 16 && end - at >= 18; at += 16) {
         block opens = equal(load(at), '<');
         block marks = either(

@@ -122,7 +122,9 @@ class ArticleLayout:
         if is_below and distance and block.tag in BREAKS:
             distance -= 1  # The paragraph that a date stands in is not between it and the headline.
 
-        parts = {*self._parts_around(holder, level), *[IN_LIST] * is_listed}
+        parts = set(self._parts_around(holder, level))
+        if is_listed:
+            parts.add(IN_LIST)
         if position < self._navigation:
             parts.add(_IN_HEADER)
         levels_below_body = len(self._lineage) - 1 - level

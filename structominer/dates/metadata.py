@@ -150,14 +150,18 @@ class Metadata:
             value = meta.get("content") or meta.get("value", "")
             if _is_in_head(meta) == in_head and (written := self.reader.stamp(value)):
                 label = meaning_of_key(key)[1]
-                features = [_kind_of_tag(attribute, key, label), *[CREATION] * ("creat" in key)]
+                features = [_kind_of_tag(attribute, key, label)]
+                if "creat" in key:
+                    features.append(CREATION)
                 yield from candidates_for(written, "metadata", label, f"meta {key!r}", features)
         nodes = [node for node in self._nodes[in_head] if not _PROPERTIES.keys().isdisjoint(node)]
         others = self._other_headlines(nodes)
         for node in nodes:
             if kind := _kind_of_node(str(node.get("@type", ""))):
                 is_other = str(node.get("headline")) in others
-                yield from self._from_node(node, [kind, *["under another headline"] * is_other])
+                yield from self._from_node(
+                    node, [kind, "under another headline"] if is_other else [kind]
+                )
 
     def local_times(self) -> Iterator[datetime]:
         """The moments of the `time` elements that state an offset from UTC."""

@@ -58,8 +58,11 @@ def from_scripts(page: Page, metadata: Metadata) -> Iterator[DateCandidate]:
         is_list = len({written.days for written, _, _ in dated}) > 1
         for index, (written, key, is_titled) in enumerate(dated):
             if is_titled or not index:
-                features = [kind, *["beside the title in a script"] * is_titled]
-                features += ["one of a list in a script"] * (is_list and not is_titled)
+                features = [kind]
+                if is_titled:
+                    features.append("beside the title in a script")
+                elif is_list:
+                    features.append("one of a list in a script")
                 origin = f"script key {key!r}"
                 yield from candidates_for(written, "script", _LABELS[kind], origin, features)
 

@@ -130,7 +130,8 @@ class LineDates:
             features.append("among the words of a tooltip")
         else:
             features.append("stamp in an attribute")
-            features += [] if is_for_dates else [NO_PURPOSE]
+            if not is_for_dates:
+                features.append(NO_PURPOSE)
         if not label and _CLAUSE.search(before) and not _BY_NAME.search(before):
             features.append(AFTER_CLAUSE)
         return candidates_for(written, "attribute", label, holder, features)

@@ -72,8 +72,8 @@ class TermContext(NamedTuple):
         vocabulary, terms = self.vocabulary, dict(self.terms)
         if remote := [part for part in parts if isinstance(part, str) and part.strip()]:
             vocabulary = "" if any(map(is_schema_org, remote)) else remote[-1].rstrip("/#") + "#"
-        for part in parts:
-            for term, meaning in part.items() if isinstance(part, dict) else ():
+        for definitions in (part for part in parts if isinstance(part, dict)):
+            for term, meaning in definitions.items():
                 iri = meaning.get("@id") if isinstance(meaning, dict) else meaning
                 if isinstance(iri, str) and term == "@vocab":
                     vocabulary = "" if is_schema_org(iri) else iri

@@ -43,7 +43,7 @@ def _schema(shape: Shape) -> dict[str, Any]:
         return {}
     schema = _of_kind(shape)
     if shape.choices and not shape.parts:
-        schema["enum"] = jsonable(shape.choices) + [None] * shape.nullable
+        schema["enum"] = jsonable([*shape.choices, None] if shape.nullable else shape.choices)
     if shape.nullable:
         schema["type"] = [schema["type"], "null"]
     default = shape.default

@@ -81,7 +81,7 @@ def shape_of_hint(hint: Any, within: tuple[Any, ...] = ()) -> Shape:
 
 def _shape_of_choices(choices: Sequence[Any]) -> Shape:
     values = [choice.value if isinstance(choice, Enum) else choice for choice in choices]
-    shape = shape_of_values(values, UNKNOWN)
+    shape = _shape_of_values(values, UNKNOWN)
     return shape._replace(nullable=None in values, choices=tuple(_basic_values(values)))
 
 
@@ -124,7 +124,7 @@ def kind_of(value: Any) -> type:
 def infer_shape(shape: Shape, values: Iterable[Any]) -> Shape:
     """The shape, with each guess replaced by what the values show."""
     if shape.is_guess:
-        return shape_of_values(values, shape)
+        return _shape_of_values(values, shape)
     if not shape.has_guess:
         return shape
     held = [one for one in _basic_values(values) if kind_of(one) is _python_kind(shape)]
@@ -135,7 +135,7 @@ def infer_shape(shape: Shape, values: Iterable[Any]) -> Shape:
     return shape._replace(parts=parts)
 
 
-def shape_of_values(values: Iterable[Any], expected: Shape) -> Shape:
+def _shape_of_values(values: Iterable[Any], expected: Shape) -> Shape:
     """The narrowest shape that holds the values. With none to go by, it is `expected`."""
     values = _basic_values(values)
     kinds = set(map(kind_of, values))
@@ -154,7 +154,7 @@ def shape_of_values(values: Iterable[Any], expected: Shape) -> Shape:
         if shape.kind is Record or (is_regular and is_named):
             shape, names = shape._replace(kind=Record), keys or shape.parts
     parts = {
-        name: shape_of_values(_child_values(shape, values, name), shape.parts.get(name, UNKNOWN))
+        name: _shape_of_values(_child_values(shape, values, name), shape.parts.get(name, UNKNOWN))
         for name in names
     }
     return shape._replace(parts=parts)

@@ -84,9 +84,8 @@ def _propose_holes(
         for left, right in product(
             _sides(befores, -1, words_are_fixed), _sides(afters, 1, words_are_fixed)
         ):
-            literals = [""] * left.is_open + [left.literal, right.literal] + [""] * right.is_open
-            names = [None] * left.is_open + [name] + [None] * right.is_open
-            hole = Hole(WordTemplate(literals).as_written(names))
+            written = WordTemplate([left.literal, right.literal]).as_written([name])
+            hole = Hole(("{}" if left.is_open else "") + written + ("{}" if right.is_open else ""))
             yield costs.HOLE + left.cost + right.cost, hole
 
 

@@ -37,8 +37,10 @@ def alternatives(task: Task, propose: Propose, attempt: Attempt) -> list[Candida
 
 
 def _chains(task: Task, propose: Propose, attempt: Attempt, most: int) -> Iterator[list[Proposal]]:
+    if not most:
+        return
     seen = set()
-    for first in task.with_value[: _MAX_LAYOUTS * 2] if most else ():
+    for first in task.with_value[: _MAX_LAYOUTS * 2]:
         for proposal in _good(propose(task._replace(samples=[first]))):
             reader = compile_field(ListField(proposal.source()))
             reaches = tuple(bool(lists.read_items(reader, sample)) for sample in task.samples)

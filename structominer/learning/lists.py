@@ -151,7 +151,9 @@ def with_heading_filter(task: Task, best: Candidate) -> Candidate:
 def split_candidates(task: Task, limit: int) -> Iterator[Candidate]:
     """Fields that split one text, such as `Drama, Comedy`, into the list."""
     sample = longest(task)
-    for separator in _SEPARATORS if len(sample.value) > 1 else ():
+    if len(sample.value) < 2:
+        return
+    for separator in _SEPARATORS:
         if re.sub(r"\s", "", separator.join(sample.value)) not in sample.text_map.text:
             continue
         samples = [s._replace(value=separator.join(s.value or ()) or None) for s in task.samples]

@@ -123,10 +123,8 @@ def _for_place(finder: RouteFinder, place: ValuePlace) -> Iterator[Group]:
     for label in nearby_labels(finder, place):
         if label.distance >= 0:
             yield label.cost, _by_label(place, label.cost, label.text)
-        needs_hole, routes = (
-            is_part or label.text_node is None,
-            routes_from_label(finder, place, label),
-        )
+        needs_hole = is_part or label.text_node is None
+        routes = routes_from_label(finder, place, label)
         lower_bound = finder.lower_bound(label.cost, place) + costs.HOLE * needs_hole
         yield lower_bound, map(from_route, routes, repeat(needs_hole))
     if isinstance(row := finder.sample.scope, TableRow):

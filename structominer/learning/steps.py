@@ -36,7 +36,7 @@ class ElementTest(NamedTuple):
     xpath: str
 
 
-def tag_step(element: Element, is_xml: bool) -> ElementTest:
+def _tag_test(element: Element, is_xml: bool) -> ElementTest:
     """The element's tag, and nothing else."""
     tag = str(element.tag)
     name = etree.QName(tag).localname if tag.startswith("{") else tag
@@ -61,7 +61,7 @@ class ElementDescriber:
 
     def tag(self, element: Element) -> ElementTest:
         if (step := self._tags.get(element)) is None:
-            step = tag_step(element, self.is_xml)
+            step = _tag_test(element, self.is_xml)
             if step.cost != costs.TAG:
                 step = step._replace(cost=step.cost + name_similarity(self.field_name, step.xpath))
             self._tags[element] = step
@@ -78,7 +78,7 @@ class ElementDescriber:
     def _by_attributes(self, element: Element) -> Iterator[ElementTest]:
         if element.tag in ("html", "body"):
             return
-        tag = tag_step(element, self.is_xml)
+        tag = _tag_test(element, self.is_xml)
         for name, text in element.items():
             if name == "class":
                 yield from self._by_classes(text.split(), tag)

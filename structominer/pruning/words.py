@@ -127,7 +127,8 @@ def required_texts(pattern: str) -> tuple[Letters, ...]:
             branches.append([])
             continue
         repeat = part["repeat"]
-        places = [_matched_by(part["atom"])] * int(part["least"] or repeat in (None, "+"))
+        times = int(part["least"] or 0) if repeat not in (None, "+") else 1
+        places = [_matched_by(part["atom"])] * times
         is_fixed = repeat in (None, f"{{{part['least']}}}")
         branches[-1] += places if is_fixed else [*places, "", *places]
     return tuple(map(tuple, branches))

@@ -33,7 +33,8 @@ def pairs_in(element: Element, page: Page) -> list[Pair]:
                 is_overruled = item.tag == "td" and any(
                     label_of(value[0].element, page) is not pair for value in pair.values
                 )
-                stack += [] if is_overruled else [pair]
+                if not is_overruled:
+                    stack.append(pair)
             elif item.tag and item.text and item.tag not in WITHOUT_PAIRS:
                 stack.append(item.element)
     return found

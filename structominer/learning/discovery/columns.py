@@ -97,10 +97,10 @@ def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
     """The columns whose values differ, in the order of the page."""
     wording = fixed_wording(samples)
     tables = [list(CellReader(sample, wording).cells()) for sample in samples]
-    if not samples[0].is_whole_page:
+    is_page = samples[0].is_whole_page
+    if not is_page:
         tables = _without_chance_labels(tables)
     labels = _usual_labels(tables, wording, samples[0])
-    is_page = samples[0].is_whole_page
     everywhere = set.intersection(*({(c.path, c.text) for c in cells} for cells in tables))
     slots: dict[Hashable, Cells] = defaultdict(lambda: defaultdict(list))
     for at, cells in enumerate(tables):

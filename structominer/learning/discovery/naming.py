@@ -63,23 +63,24 @@ def name_for(column: CellColumn) -> str | None:
 
 
 def final_name(column: CellColumn, name: str | None, field: Field[Any]) -> str:
-    """In order of preference: the label's name, schema.org's, the type's, and that from the
-    classes.
-    """
-    source, by_type = describe(field).sources[0], _NAMES_BY_TYPE.get(type(field))
-    is_stated = name == "title" or (
-        name and (column.is_labelled or column.first_sample.page.is_xml)
-    )
-    is_stated = is_stated or (name and name == _from_label(column))
-    if not is_stated and isinstance(source, SchemaOrg) and source.path:
-        steps = source.path.removesuffix(".name").split(".")
-        name = _identifier(words_of(steps[-1])) or name
-    elif (
-        not is_stated and by_type and not re.search(f"{by_type}|date|published|updated", name or "")
-    ):
-        name = by_type
+    """In order of preference: the label's name, schema.org's, the type's, and the classes'."""
+    if not _is_stated(name, column):
+        source, by_type = describe(field).sources[0], _NAMES_BY_TYPE.get(type(field))
+        if isinstance(source, SchemaOrg) and source.path:
+            steps = source.path.removesuffix(".name").split(".")
+            name = _identifier(words_of(steps[-1])) or name
+        elif by_type and not re.search(f"{by_type}|date|published|updated", name or ""):
+            name = by_type
     name = name or ("description" if column.length > _LONGEST_TEXT else "text")
     return f"old_{name}" if column.first.is_struck and not name.startswith("old") else name
+
+
+def _is_stated(name: str | None, column: CellColumn) -> bool:
+    """Whether the name is the page's own word for the column, and not a guess from its classes."""
+    if not name:
+        return False
+    is_named = column.is_labelled or column.first_sample.page.is_xml
+    return name == "title" or is_named or name == _from_label(column)
 
 
 def _holders(column: CellColumn) -> Iterator[Element]:
@@ -152,7 +153,7 @@ def _identifier(words: Iterable[str]) -> str | None:
     name = unicodedata.normalize("NFKC", "_".join(words))
     if not name.isidentifier() or len(name) < 2:
         return None
-    return name + "_" * keyword.iskeyword(name)
+    return f"{name}_" if keyword.iskeyword(name) else name
 
 
 def unused(name: str, taken: Container[str]) -> str:

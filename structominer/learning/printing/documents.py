@@ -107,7 +107,9 @@ def _class_statement(
 def _assignment(name: str, field: Group) -> str:
     first, *rest = lay_out(field, f"{name} = ", indent=INDENT).split("\n")
     # Linters refuse names that look like digits, but the name is the user's key.
-    return "\n".join([first + "  # noqa: E741" * (name in ("l", "I", "O")), *rest])
+    if name in ("l", "I", "O"):
+        first += "  # noqa: E741"
+    return "\n".join([first, *rest])
 
 
 def _docstring(cls: type) -> str:
@@ -157,8 +159,8 @@ def _check_only_fields(cls: type[Document]) -> None:
     bare = vars(type("Bare", (Document,), {"value": None}))
     fields = describe(cls).fields
     hooks = {id(p.function) for f in fields.values() for d in f.walk() for p in d.processors}
-    for base in cls.__mro__:
-        for name, value in vars(base).items() if base not in Document.__mro__ else ():
+    for base in (base for base in cls.__mro__ if base not in Document.__mro__):
+        for name, value in vars(base).items():
             is_known = name in bare or name in fields or name.startswith("_structominer")
             is_hook = id(getattr(value, "__func__", value)) in hooks
             is_removed = getattr(cls, name, None) is None

@@ -135,13 +135,10 @@ class FieldWriter:
 
 
 def _is_default_item(item: Field[Any]) -> bool:
-    is_bare = not describe(item).sources and describe(item).required
-    is_bare = is_bare and not describe(item).options
-    return (
-        type(item) is TextField
-        and is_bare
-        and len(decorated(item)) == len(describe(item).processors)
-    )
+    """Whether it is a plain `TextField()`, which a list has without `item=`."""
+    info = describe(item)
+    is_bare = info.required and not (info.sources or info.options)
+    return type(item) is TextField and is_bare and len(decorated(item)) == len(info.processors)
 
 
 def _reads_as_xpath(text: str) -> bool:

@@ -214,9 +214,8 @@ def representatives(locations: Iterable[Location], known: Sequence[Location]) ->
     seen: Counter[object] = Counter()
     for location in locations:
         words, at = location.index.words, location.span.start - 1
-        seen[
-            look := (location.element.tag, location.element.get("class"), location.is_text_node)
-        ] += 1
+        look = location.element.tag, location.element.get("class"), location.is_text_node
+        seen[look] += 1
         if (
             seen[look] <= _ROWS_COMPARED
             or location.text in texts

@@ -133,10 +133,8 @@ class _Repairer:
         old = [scope for fixture, scope in self.old if passing.get(fixture.name)]
         is_same_page = bool(self.same and passing.get(self.same.name) and matches_of(field, old[0]))
         repairer = SimilarityRepairer(self.new.page, is_same_page=is_same_page)
-        repaired, doubts = (
-            field if texts else repairer.repair(field, old, self.scopes),
-            repairer.doubts,
-        )
+        repaired = field if texts else repairer.repair(field, old, self.scopes)
+        doubts = repairer.doubts
         if known and (known.has_no_old_location or self._falls_short(repaired, known.value)):
             repaired = repair_to_give(field, self.new, known.value, old) or repaired
         changes = list(_changes(field, repaired, name))
@@ -209,7 +207,9 @@ def _lost_children(
     repaired: Field[Any], field: Field[Any], new: Sequence[Scope], old: Sequence[Scope], path: str
 ) -> Iterator[str]:
     new, old = scopes_inside(repaired, new), scopes_inside(field, old)
-    for name, child in children_of(field).items() if new and reader_of(field) is None else ():
+    if not new or reader_of(field) is not None:
+        return
+    for name, child in children_of(field).items():
         now, below = children_of(repaired)[name], _path_of(field, name, path)
         if any(matches_of(now, scope) for scope in new):
             yield from _lost_children(now, child, new, old, below)

@@ -75,14 +75,15 @@ def _cuts(source: Selector, text: str) -> Iterator[tuple[str, str]]:
                 start, rest = text[begin:point].strip(), text[point : token.start()].strip()
                 if start not in ("", "."):
                     yield start, rest
-                    yield from () if is_css else _inner_cuts(source, start)
+                    yield from _inner_cuts(source, start)
             begin, points = token.end(), []
         depth += (token[0] in ("(", "[")) - (token[0] in (")", "]"))
-    yield from () if is_css else _inner_cuts(source, text)
+    yield from _inner_cuts(source, text)
 
 
 def _inner_cuts(source: Selector, text: str) -> Iterator[tuple[str, str]]:
-    if wrapped := _WRAPPED.fullmatch(text):
+    """The cuts inside an XPath such as `string(//p/b)` or `(//p/b)[1]`."""
+    if not isinstance(source, CSS) and (wrapped := _WRAPPED.fullmatch(text)):
         yield from _cuts(source, wrapped[1])
 
 

@@ -77,7 +77,7 @@ def _marks(fields: list[Explanation]) -> tuple[dict[Element, list[Mark]], dict[E
             is_child = node.path.startswith(f"{parent_path}.")
             name = one_line(node.path[len(parent_path) + 1 :] if is_child else node.path, 40)
             marks[node.element].append(
-                Mark(anchors[node], name, kind + " group" * bool(node.children))
+                Mark(anchors[node], name, f"{kind} group" if node.children else kind)
             )
         for child in node.children:
             visit(child, node.path, "dropped" if node.status == "dropped" else colour)

@@ -121,7 +121,8 @@ def _stated_authors(page: Page) -> Iterator[tuple[str, list[str]]]:
         if texts := main_texts(page, type_name, "author"):
             first = main_values(page, type_name, "author")[0]
             is_body = isinstance(first, SchemaItem) and first.descriptions[0].is_a("Organization")
-            yield f"the {type_name}'s author{', an organization' * is_body}", texts
+            origin = f"the {type_name}'s author"
+            yield f"{origin}, an organization" if is_body else origin, texts
             break
     for origin, names in _META_NAMES.items():
         yield origin, next(filter(None, (meta_texts(page, name) for name in names)), [])
@@ -137,8 +138,10 @@ def shown_bylines(page: Page) -> list[Byline]:
     bylines = []
     for (holder, names), signs in found.items():
         features = [_SHOWN, *signs, *placement.features(holder)]
-        features += ["the first below the heading"] * (holder is first)
-        features += ["hidden"] * (not is_visible(holder, page))
+        if holder is first:
+            features.append("the first below the heading")
+        if not is_visible(holder, page):
+            features.append("hidden")
         bylines.append(Byline(names, holder, features, placement.order[holder]))
     return bylines
 
@@ -157,11 +160,14 @@ def compare_bylines(bylines: list[Byline], page: Page) -> list[Byline]:
         if _SHOWN in anywhere and _STATED in anywhere:
             features.append("both stated and shown")
         if CREDITED in anywhere:
-            features += ["credited elsewhere"] * (CREDITED not in features)
+            if CREDITED not in features:
+                features.append("credited elsewhere")
         elif CREDITED_OTHERWISE in anywhere:
             features.append(_NOT_A_WRITER)
-        features += ["one of many names"] * (has_many and kind == _SHOWN)
-        features += [f"{kind}, and is the site's name"] * (key in sites)
+        if has_many and kind == _SHOWN:
+            features.append("one of many names")
+        if key in sites:
+            features.append(f"{kind}, and is the site's name")
         features.append(f"{kind} {_shape(byline.value[0])}")
     return bylines
 

@@ -86,8 +86,8 @@ def find_bylines(root: Element, sites: set[str]) -> dict[ShownNames, list[str]]:
             rest = collapse(text).partition(names[-1])[2]
             if " " not in names[0] and _CLAUSE.match(rest):
                 return  # As in "By Monday the lake had frozen".
-            runs_on = rest[1:2].islower()
-            known = found.setdefault(ShownNames(holder, names), ["a sentence runs on"] * runs_on)
+            own = ["a sentence runs on"] if rest[1:2].islower() else []
+            known = found.setdefault(ShownNames(holder, names), own)
             known += [name for name in features if name not in known]
 
     for element in root.iter(*_TAGS.split()):
@@ -118,7 +118,7 @@ def _class_features(classes: str | None) -> tuple[str, ...]:
 
 
 def _link_features(link: Element, sites: set[str]) -> tuple[str, ...]:
-    features = (_REL,) * ("author" in link.get("rel", ""))
+    features = (_REL,) if "author" in link.get("rel", "") else ()
     address = link.get("href", "").lower()
     if not (found := _find_link(address)):
         return features

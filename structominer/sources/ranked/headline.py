@@ -108,7 +108,10 @@ def _titles(page: Page, tags: Sequence[str], given: Iterable[tuple[str, str]]) -
         if key not in found and (heading.tag == "h1" or is_stated or not main):
             features = _heading_features(heading, page)
             if heading.tag == "h1":
-                features += ["the first h1"] * (main[:1] == [key]) + ["the only h1"] * is_alone
+                if main[:1] == [key]:
+                    features.append("the first h1")
+                if is_alone:
+                    features.append("the only h1")
             elif not index:
                 features.append("the first h2, and there is no h1")
             features.append(_likeness(text, is_stated, stated))
@@ -118,8 +121,9 @@ def _titles(page: Page, tags: Sequence[str], given: Iterable[tuple[str, str]]) -
         if colon and letters(lead) in sites:
             add(rest, letters(rest), origin, [f"a part of {origin}", "the longest part", _NO_SITE])
         parts = _SEPARATOR.split(text)
-        add(text, key, origin, [f"all of {origin}", *["has a separator"] * (len(parts) > 1)])
+        add(text, key, origin, [f"all of {origin}"])
         if len(parts) > 1:
+            add(text, key, origin, ["has a separator"])
             for part, kind in _shortenings(text, parts, sites):
                 add(part, letters(part), origin, [f"a part of {origin}", kind])
     for key, title in found.items():

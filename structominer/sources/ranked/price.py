@@ -256,14 +256,15 @@ def compare_quotes(quotes: list[Quote], placement: Placement) -> list[Quote]:
         if not amount:
             features.append("zero")
         elif amount in former:
-            features += ["shown as a former price"] * _OUTDATED.isdisjoint(features)
+            if _OUTDATED.isdisjoint(features):
+                features.append("shown as a former price")
         elif quote.kind == _STATED:
-            features += ["shown too" if amount in current else "not among those shown"] * bool(
-                shown
-            )
+            if shown:
+                features.append("shown too" if amount in current else "not among those shown")
         else:
             features += [
                 f"agrees with {o}" for o in (_OFFER, _ANY_OFFER, _META) if o in said[amount]
             ]
-            features += ["differs from the Product's offer"] * bool(offers - {amount})
+            if offers - {amount}:
+                features.append("differs from the Product's offer")
     return quotes

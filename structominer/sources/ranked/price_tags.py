@@ -102,8 +102,10 @@ class _TagReader:
 
     def read_all(self) -> list[PriceTag]:
         waiting = {holder: [holder] for holder in self._holders()}
+        if not waiting:
+            return []
         climbs: dict[Element, int] = {}
-        for element in reversed(list(self._box.iter())) if waiting else ():
+        for element in reversed(list(self._box.iter())):
             parts = waiting.pop(element, None)
             if parts is None or self._read_prices(element, parts):
                 continue
@@ -233,7 +235,7 @@ def _price_spans(text: str, language: str | None) -> list[_Span]:
                 "alone" if rest < 3 else "among a few words" if rest < _REACH else IN_SENTENCE,
                 *words_before(text[max(start - _REACH, 0) : start]),
                 *words_after(text[end : end + _REACH]),
-                *["ends a range"] * is_range(previous, number),
+                *(["ends a range"] if is_range(previous, number) else []),
             )
             spans.append(_Span(start, end, features))
     return spans
