@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, time
+from datetime import MAXYEAR, MINYEAR, UTC, date, datetime, time
 from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
@@ -85,7 +85,8 @@ class DateCandidate(RankedCandidate[date]):
         """The features that do not depend on the other candidates."""
         moment = written.moment
         is_utc = moment is not None and moment.tzinfo == UTC and moment.time() != _MIDNIGHT
-        self.utc_moment = moment if is_utc else None
+        # At either end of the calendar, the day before or after does not exist.
+        self.utc_moment = moment if is_utc and MINYEAR < day.year < MAXYEAR else None
         """The moment of a stamp in UTC. One at exactly midnight is taken for a plain day."""
 
     @property

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
+from os import PathLike
 from typing import Any, NamedTuple, TypeVar
 
 from structominer.errors import LearningError, PageError
@@ -106,7 +107,7 @@ def _read_value(value: Any, title: str) -> Any:
 
 
 def read_unlabelled(inputs: Iterable[PageInput], title: str = "unlabelled page") -> list[Sample]:
-    if isinstance(inputs, str | bytes):
+    if isinstance(inputs, str | bytes | PathLike):
         raise LearningError("unlabelled= is a list of pages, not one page")
     pages = [_read_page(page, f"{title} {n}") for n, page in enumerate(inputs, 1)]
     return [Sample(0, page, page.root, None) for page in pages]

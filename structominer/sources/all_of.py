@@ -25,6 +25,7 @@ class AllOf(Source):
             raise SchemaError(f"AllOf takes XPaths and source objects, not {sources!r}")
         self.sources = [xpath_source(one) if isinstance(one, str) else one for one in sources]
         self.distinct = distinct
+        self.reads_page = any(source.reads_page for source in self.sources)
 
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
         matches = [match for source in self.sources for match in source.find_all(scope, page)]
@@ -43,5 +44,9 @@ class AllOf(Source):
         sources = (source.with_namespaces(namespaces) for source in self.sources)
         return type(self)(*sources, distinct=self.distinct)
 
+    def hint(self, scope: Match, page: Page) -> str | None:
+        return next(filter(None, (source.hint(scope, page) for source in self.sources)), None)
+
     def __repr__(self) -> str:
-        return f"AllOf({', '.join(map(repr, self.sources))}{', distinct=True' * self.distinct})"
+        option = ", distinct=True" if self.distinct else ""
+        return f"AllOf({', '.join(map(repr, self.sources))}{option})"

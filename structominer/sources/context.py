@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from structominer.errors import SchemaError
+from structominer.errors import ConversionError, SchemaError
 from structominer.page import Page
 from structominer.plain import jsonable
 from structominer.sources.base import Source
@@ -62,7 +62,10 @@ class _Given(Data):
 
 
 def _as_match(value: Any) -> Match:
-    return value if type(value) is str else _Given(jsonable(value))
+    try:
+        return value if type(value) is str else _Given(jsonable(value))
+    except TypeError as error:
+        raise ConversionError(f"the context's value cannot be read: {error}") from None
 
 
 class PageURL(Source):

@@ -123,6 +123,13 @@ def test_bounds():
         find_date(TIMED, min_date="2024-01-01", max_date="2023-01-01")
 
 
+@pytest.mark.parametrize("stamp", ["0001-01-01T01:00:00Z", "9999-12-31T23:00:00Z"])
+def test_a_stamp_at_the_end_of_the_calendar_is_read(stamp):
+    markup = f'<meta property="article:published_time" content="{stamp}">'
+    finding = explain_date(markup, min_date=date.min, max_date=date.max)
+    assert finding.day == date.fromisoformat(stamp[:10])
+
+
 def test_an_archive_may_predate_the_web():
     assert published(page(head=meta("article:published_time", "1969-07-21"))) == "1969-07-21"
 

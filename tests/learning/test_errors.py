@@ -1,4 +1,5 @@
 from datetime import date
+from pathlib import Path
 
 import pytest
 
@@ -62,3 +63,9 @@ def test_a_bad_class_name():
 def test_a_bad_page_is_named():
     with pytest.raises(PageError, match="example 2"):
         learn([(PAGE, {"title": "Blue Kettle"}), (b"", {"title": "Pan"})])
+
+
+@pytest.mark.parametrize("page", [OTHER, Path("pan.html")])
+def test_one_unlabelled_page_needs_a_list(page):
+    with pytest.raises(LearningError, match="a list of pages"):
+        learn([(PAGE, {"title": "Blue Kettle"})], unlabelled=page)

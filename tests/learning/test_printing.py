@@ -20,6 +20,7 @@ from structominer.learning.printing.layout import String, call, lay_out
 from structominer.loading import load_class
 
 ROOT = Path(__file__).parents[2]
+PREFIXED = sm.XPath("//shop:name", {"shop": "urn:shop"})
 PAGE = """<h1>Kettle | Shop</h1><p class=price>1.299,00</p><p class=stock>In</p>
 <ul><li><b>a</b><i>1</i><li><b>b</b><i>x</i><li><b>c</b><i>3</i></ul>
 <p class=by>By Ann on 5 May</p>"""
@@ -144,6 +145,8 @@ class Scaled(sm.IntField):
         (document(n=sm.IntField("//i", default=object())), "neither written out nor imported"),
         (document(n=sm.IntField("//i", post=eval("lambda v: v"))), "source of <lambda>"),
         (document(n=Scaled("//i", percent=50)), "cannot be printed"),
+        (document(n=sm.ListField(sm.AllOf(PREFIXED))), "its source would not"),
+        (document(n=sm.ListField(sm.WithoutHeadings(PREFIXED))), "its source would not"),
         (dict, "takes a Document class"),
     ],
 )

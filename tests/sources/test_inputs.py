@@ -11,12 +11,21 @@ import parsel
 import pytest
 import requests
 import urllib3
-from helpers import read
+from helpers import failure, read
 from hypothesis import given
 from hypothesis import strategies as st
 from scrapy.http import HtmlResponse
 
-from structominer import JSON, DateField, DecimalField, ListField, PageError, TextField, parse
+from structominer import (
+    JSON,
+    Context,
+    DateField,
+    DecimalField,
+    ListField,
+    PageError,
+    TextField,
+    parse,
+)
 from structominer.page import load_page
 
 URL = "https://shop.example/tea"
@@ -151,3 +160,8 @@ def test_a_meta_tag_in_a_json_file_does_not_set_its_encoding(encoding):
 
 def test_markup_that_starts_with_a_quote_is_markup():
     assert read(TEXT, '"Tea" <p>Sencha</p> [1]') == "Sencha"
+
+
+def test_a_context_value_with_no_json_form_fails_its_field():
+    error = failure(TextField(Context("shelf")), "<p>", context={"shelf": object()})
+    assert "no JSON form" in error.reason

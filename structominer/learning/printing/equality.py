@@ -10,7 +10,9 @@ from typing import Any
 
 from structominer.fields.collections import Collection
 from structominer.fields.definition import Definition
+from structominer.sources.all_of import AllOf
 from structominer.sources.base import Source
+from structominer.sources.selectors import CSS, XPath
 
 # `_lineage` differs for each copy, and processors are compared in their lists by kind.
 _IGNORED = frozenset({"_lineage", "_processors"})
@@ -54,8 +56,12 @@ def _parts(value: Any) -> list[Any] | None:
         # A collection hands its preprocessors to its item.
         ignored = _IGNORED | {"_preprocessors"} if isinstance(value, Collection) else _IGNORED
         return sorted(item for item in vars(value).items() if item[0] not in ignored)
+    if type(value) in (CSS, XPath):
+        return [repr(value), sorted(value.namespaces.items())]
     if isinstance(value, Source) and type(value).__module__.startswith("structominer."):
-        return [repr(value), sorted(getattr(value, "namespaces", {}).items())]
+        # A `repr` leaves out the namespaces of the selectors inside.
+        inner = [one for one in vars(value).values() if isinstance(one, Source)]
+        return [repr(value), value.sources if isinstance(value, AllOf) else inner]
     if isinstance(value, FunctionType):
         return [value.__code__, value.__defaults__, value.__kwdefaults__]
     if isinstance(value, CodeType):
