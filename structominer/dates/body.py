@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from structominer.dates import lines
 from structominer.dates.evidence import DateCandidate
 from structominer.dates.layout import BREAKS, CLOSE, HEADINGS, ArticleLayout
+from structominer.dates.line_features import LineDates, roles_around
 from structominer.dates.metadata import Metadata, title_key
-from structominer.dates.wording import LineDates, roles_around
 from structominer.page import Page
 from structominer.pruning import Plan
 from structominer.values.text import Element

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from structominer.analysis.visibility import hides_itself
 from structominer.pruning.sets import ELEMENTS, ROOT, ElementSet, Sets
-from structominer.pruning.words import required_texts
+from structominer.pruning.text_search import required_texts
 from structominer.values.tags import BLOCK_TAGS, UNRENDERED_TAGS
 from structominer.values.text import Element
 

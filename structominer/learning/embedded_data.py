@@ -14,10 +14,10 @@ from structominer.embedded.scripts import blocks_in
 from structominer.embedded.vocabulary import key_of, short_name, with_subtypes
 from structominer.errors import ConversionError
 from structominer.learning import costs
+from structominer.learning.element_tests import is_identifier
 from structominer.learning.examples import Sample
 from structominer.learning.names import name_similarity, stable_part
 from structominer.learning.spellings import converts, may_hold, spans_of
-from structominer.learning.steps import is_identifier
 from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.json import JSON

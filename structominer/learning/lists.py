@@ -21,7 +21,7 @@ from structominer.learning.field_options import propose_options
 from structominer.learning.narrowing import narrowed
 from structominer.learning.places import region_cost
 from structominer.learning.proposals import Proposal, for_value, in_order
-from structominer.learning.similar import rows_like
+from structominer.learning.similar_rows import rows_like
 from structominer.learning.spellings import converts, field_types, may_hold, spans_of
 from structominer.learning.trials import Candidate, cheapest, check, matches_of, rank
 from structominer.sources.base import Source

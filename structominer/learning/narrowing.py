@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from lxml import etree
 
 from structominer.learning import costs
+from structominer.learning.element_tests import is_identifier
 from structominer.learning.names import stable_part
 from structominer.learning.proposals import Proposal, from_route
 from structominer.learning.routes import Route
-from structominer.learning.steps import is_identifier
 from structominer.sources.matches import Match
 from structominer.sources.selectors import CSS
 from structominer.values.text import Element

@@ -31,7 +31,7 @@ from structominer.learning.narrowing import narrowed
 from structominer.learning.places import ValuePlace, find_places, region_cost
 from structominer.learning.proposals import Proposal, for_containers, in_order
 from structominer.learning.routes import RouteFinder
-from structominer.learning.similar import rows_like
+from structominer.learning.similar_rows import rows_like
 from structominer.learning.spellings import may_hold
 from structominer.learning.trials import Candidate, check, lowest_cost, matches_of, outcomes, rank
 from structominer.sources.base import Source

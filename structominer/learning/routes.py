@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from structominer.analysis.headings import HEADING_TAGS
 from structominer.learning import costs
+from structominer.learning.element_tests import ElementDescriber, ElementTest, unit_predicate
 from structominer.learning.examples import Sample
 from structominer.learning.names import name_similarity
 from structominer.learning.places import ValuePlace
-from structominer.learning.steps import ElementDescriber, ElementTest, unit_predicate
 from structominer.sources.matches import element_of
 from structominer.values.text import Element
 from structominer.xpath.syntax import quote

@@ -16,12 +16,12 @@ from structominer.fields.base import Field
 from structominer.fields.description import compile_field
 from structominer.fields.scalars import BoolField, TextField
 from structominer.learning import costs
+from structominer.learning.element_tests import value_predicate
 from structominer.learning.examples import Sample, Task
 from structominer.learning.field_options import propose_options
 from structominer.learning.names import name_similarity, words_of
 from structominer.learning.proposals import Proposal, for_value, in_order
 from structominer.learning.spellings import field_types, may_hold
-from structominer.learning.steps import value_predicate
 from structominer.learning.trials import (
     Candidate,
     cheapest,

@@ -34,7 +34,12 @@ from structominer.pruning.sets import (
     WholePageNeeded,
     is_plain_name,
 )
-from structominer.pruning.words import SufficientText, TextSearch, search_in, sufficient_text_for
+from structominer.pruning.text_search import (
+    SufficientText,
+    TextSearch,
+    search_in,
+    sufficient_text_for,
+)
 from structominer.xpath.syntax import (
     ANY_DEPTH,
     Call,

@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 from structominer.pruning._scanner import ffi, lib
 from structominer.pruning.native import Markup, take_markup
 from structominer.pruning.sets import EMPTY, TEXT_KINDS, ElementSet, SetOperation
+from structominer.pruning.text_search import Letters, spellings
 from structominer.pruning.view import View
-from structominer.pruning.words import Letters, spellings
 
 MAX_FIRST_MATCHES = 64
 FIRST_CHECKPOINT = 4096

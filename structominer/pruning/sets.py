@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, NewType
 
-from structominer.pruning.words import Letters, SufficientText
+from structominer.pruning.text_search import Letters, SufficientText
 
 ElementSet = NewType("ElementSet", int)
 """The index of the operation that makes the set."""

@@ -26,7 +26,7 @@ from structominer.learning.narrowing import narrowed
 from structominer.learning.places import ValuePlace
 from structominer.learning.proposals import Proposal, for_containers, in_order
 from structominer.learning.records import is_empty
-from structominer.learning.similar import RowSet
+from structominer.learning.similar_rows import RowSet
 from structominer.learning.text_map import TextMap
 from structominer.learning.trials import Candidate, matches_of, rank
 from structominer.page import Page, PageInput

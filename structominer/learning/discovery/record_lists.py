@@ -16,7 +16,7 @@ from structominer.analysis.regions import PERIPHERAL, Region, region_by_heading,
 from structominer.learning.discovery.cells import column_of, signature
 from structominer.learning.examples import evenly_spaced
 from structominer.learning.names import is_style, words_of
-from structominer.learning.similar import RowSet
+from structominer.learning.similar_rows import RowSet
 from structominer.learning.text_map import TextMap
 from structominer.page import Page
 from structominer.sources.matches import is_visible
