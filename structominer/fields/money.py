@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, Unpack
 
-from structominer.errors import SchemaError
+from structominer.errors import ConversionError, SchemaError
 from structominer.fields.definition import Sources
 from structominer.fields.numbers import NumberField
 from structominer.fields.single import Absent, SingleOptions
@@ -91,6 +91,8 @@ class MoneyField(NumberField[Money, Absent]):
         page: Page | None,
     ) -> str | None:
         """The currency of a text, in which one may be `written`."""
+        if not written and "%" in text:
+            raise ConversionError("the number is a percentage, not an amount", "select the price")
         if written and len(written.codes) > 1 and (named := codes_named_in(text, written.codes)):
             return written.code_among(named)
         code = self._code_of_sign(written, locale, offered, page) if written else None

@@ -32,8 +32,11 @@ _MINOR_UNITS = {
     "¢ cent cents centime centimes centavo centavos céntimos centesimi": "$ € R$ CHF PHP ZAR",
     "p pence": "GBP", "öre øre": "kr", "коп копеек копейки": "RUB BYN UAH", "paise पैसे": "INR",
     "grosz grosze groszy": "PLN", "rappen": "CHF", "kuruş": "TRY", "haléřů": "CZK", "kobo": "NGN",
-    "สตางค์": "THB", "стотинки": "BGN", "fillér": "HUF",
+    "สตางค์": "THB", "стотинки": "BGN", "fillér": "HUF", "snt senttiä": "EUR", "bani": "RON MDL",
 }  # fmt: skip
+# Stock exchanges quote in hundredths, and only its case tells `GBp` from `GBP`.
+_MINOR_CODES = {"GBp": "GBP", "GBX": "GBP", "ZAc": "ZAR", "ILA": "ILS"}
+_CHINESE_NAMES = {"HKD": "港[币幣元]", "TWD": "[台臺][币幣]", "CNY": "人民[币幣]"}
 _DOLLARS = "dollar dollars dólar dólares dlls dls"
 # What a shared sign means where nothing says otherwise.
 _USUAL = {"£": "GBP", "C$": "CAD", "lei": "RON", "р": "RUB", "руб": "RUB"}
@@ -121,6 +124,8 @@ def is_currency_code(code: str) -> bool:
 def codes_named_in(text: str, among: Collection[str]) -> set[str]:
     """Those codes that a text has anywhere, whole or as a territory: `(USD)`, `U.S.`, `NZ`."""
     words = set(_CODE_OR_TERRITORY.findall(text.replace(".", "")))
+    if not text.isascii():
+        words.update(code for code, name in _CHINESE_NAMES.items() if re.search(name, text))
     return {code for code in among if code in words or code[:2] in words} if words else words
 
 
@@ -213,7 +218,12 @@ def _symbols() -> dict[str, Currency]:
             return True
         return len(symbol) > 2 and not symbol.islower() and symbol not in _CODES_THAT_ARE_WORDS
 
-    return {name: Currency(name, frozenset(meanings[name]), is_clear(name)) for name in meanings}
+    minor = {
+        name: Currency(name, frozenset({code}), True, True) for name, code in _MINOR_CODES.items()
+    }
+    return minor | {
+        name: Currency(name, frozenset(meanings[name]), is_clear(name)) for name in meanings
+    }
 
 
 @cache

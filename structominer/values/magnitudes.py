@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from structominer.errors import ConversionError
 from structominer.values.cldr import cldr_table
 from structominer.values.currencies import LETTER
-from structominer.values.lexicon import is_unspaced
+from structominer.values.lexicon import fold, is_unspaced
 from structominer.values.locales import LocaleHint, language_and_territory, load_locale
 
 if TYPE_CHECKING:
@@ -21,14 +21,14 @@ _INTERNATIONAL = {
     word: power
     for power, words in {
         1: "十",
-        2: "hundred hundert 百 백",
+        2: "hundred hundert trăm ร้อย 百 백",
         3: "thousands tsd tys tis mila ribu nghìn ngàn الف 千 천",
-        4: "万 萬 만",
+        4: "vạn 万 萬 만",
         5: "lakh lakhs lac lacs",
         6: "mio mn mln millon juta triệu mdp mdd mde εκατ кк",
         7: "crore crores",
         8: "億 亿 억",
-        9: "billion billions bn bln mrd mld mds mlrd milyar tỷ tỉ δις مليارات",
+        9: "billion billions bn bln mrd mld mds mdr mlrd millardos milyar tỷ tỉ δις مليارات",
         12: "trillions tn trn trln 兆 조",
         15: "quadrillion",
     }.items()
@@ -37,8 +37,10 @@ _INTERNATIONAL = {
 _LETTERS = {"k": 3, "к": 3, "m": 6, "м": 6, "mm": 6, "b": 9, "t": 12}
 # These multiply an amount of money. Without a dot, `2 Bio` may count organic apples.
 _ONLY_WITH_MONEY = {"bio": 12, "cr": 7}
-_DOZENS = "dozen dozens doz dutzend douzaine douzaines docena docenas dúzia dúzias dozzine"
-_ALWAYS_NOTICED = frozenset({*_INTERNATIONAL, *_LETTERS, *_DOZENS.split(), "thou"})
+# These may count in lots, so they are refused.
+_LOTS = """dozen dozens doz dutzend douzaine douzaines docena docenas dúzia dúzias dozzine dizaines
+centaines milliers сотни сотен тыщ thou hunderttausend"""
+_ALWAYS_NOTICED = frozenset({*_INTERNATIONAL, *_LETTERS, *_LOTS.split()})
 # Words that start like a magnitude, in scripts that leave out spaces: kilogram, percent, piece.
 _NOT_A_MAGNITUDE = re.compile("十(?![万萬億亿])|千[克米瓦卡]|百分|兆瓦|พันธ|조(?!원|달러)")
 # Suffixes that are common in shops and rankings, and are no unit of CLDR's.
@@ -50,6 +52,8 @@ _PHRASE_AFTER = re.compile(rf"([ -]?)({LETTER}{{1,24}}+(?:[ ./]{LETTER}{{1,24}}+
 _END_OF_WORD = re.compile(r"(?=[ ./])|(?<=\.)(?!\w)|\Z")
 _JOINED = re.compile(rf"-{LETTER}|\.{LETTER}(?!{LETTER})")
 _SHORTEST_FOREIGN_WORD = 6
+_NEXT_WORDS = re.compile(rf"[ -]?\(?({LETTER}{{2,24}}+)(?:(?<!per) (?:de )?({LETTER}{{6,24}}))?")
+_MILLI_UNIT = re.compile("mill?i(?:[glmsvw]|amp)")
 
 
 class ScaleWord(NamedTuple):
@@ -156,6 +160,40 @@ def _power_of_letter(word: ScaleWord, digits: str, local: int, is_money: bool) -
     if not is_money and (letter == "t" or (word.is_spaced and letter in "mм")):
         return 0
     return english if letter in "KMB" and is_count and not word.is_spaced else None
+
+
+def stray_magnitude(text: str, position: int, locale: LocaleHint) -> str | None:
+    """A magnitude near a number's end that is in no table as it stands, or is a word away.
+
+    CLDR has few of the endings that such words take: `3 milionach`, `5 milyonluk`.
+    """
+    found = _NEXT_WORDS.match(text, position)
+    for word in filter(None, found.groups() if found else ()):
+        for stem, languages in _stems_of(word):
+            if (
+                len(stem) >= _SHORTEST_FOREIGN_WORD
+                or language_and_territory(locale)[0] in languages
+            ):
+                return str(word)
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _stems_of(word: str) -> list[tuple[str, set[str]]]:
+    key, stems = fold(word), _stems()
+    starts = () if _MILLI_UNIT.match(key) else (key[:end] for end in range(4, len(key) + 1))
+    return [(start, stems[start]) for start in starts if start in stems]
+
+
+@cache
+def _stems() -> dict[str, set[str]]:
+    """The start of each of CLDR's magnitudes, with the languages that have it."""
+    stems: dict[str, set[str]] = {}
+    for word, by_power in cldr_table("numbers")["after"].items():
+        if " " not in word and "." not in word:
+            stem = fold(word if len(word) < _SHORTEST_FOREIGN_WORD else word[:-1])
+            stems.setdefault(stem, set()).update(" ".join(by_power.values()).split())
+    return stems
 
 
 def power_before(text: str, position: int, locale: LocaleHint) -> tuple[int, int]:

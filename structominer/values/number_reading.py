@@ -11,8 +11,8 @@ from typing import NamedTuple
 from structominer.errors import ConversionError
 from structominer.values import NARROW_HINT
 from structominer.values.currencies import LETTER, Currency, currency_after
-from structominer.values.locales import LocaleHint, language_and_territory
-from structominer.values.magnitudes import is_unit, power_of, unclear_magnitude
+from structominer.values.locales import LocaleHint, is_english, language_and_territory
+from structominer.values.magnitudes import is_unit, power_of, stray_magnitude, unclear_magnitude
 from structominer.values.number_scan import (
     RAISED_DIGITS,
     NumberMention,
@@ -35,19 +35,25 @@ _LITERAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]
 _SPREADSHEET_ERROR = re.compile(rf"\s*(?:#¡?{LETTER}+/0|Err:[0-9])")
 _LOWERED = str.maketrans(RAISED_DIGITS + "⁻⁺−", "0123456789-+-", "^")
 _RANGE = re.compile(rf"\s*+(?:[-−~…]+|\.{{2,3}}|{UNTIL}|{OR}|and|und|et)\s*+", re.IGNORECASE)
-_BETWEEN_PIECES = re.compile(r"\s*+[.,·']?\s*+")
+_BETWEEN_PIECES = re.compile(r":|\s*+[.,·']?\s*+")
+_BEFORE_CENTS = re.compile(r" (?:and|con|com|und|et|[ey]) [0-9]{1,2}")
 _FRACTION = re.compile("[0-9] ?[/⁄] ?[0-9]")
 _FRACTION_IN_WORDS = rf"\s?(?:\w+ )?{AND_FRACTION}|[个個年岁歳万]?半(?!額|价|價)"
+_MORE_IDEOGRAPHS = re.compile("(?:(?<=[万萬億亿千])|[块塊])[二两三四五六七八九]")
 _RAISED_CENTS = re.compile(rf"\.? ?([{RAISED_DIGITS}]{{2}})(?![{RAISED_DIGITS}])")
 _RAISED_NUMERATOR = re.compile(f"(?<!m)[{RAISED_DIGITS}][/⁄][0-9₀-₉]")
 _WORD_AHEAD = re.compile(rf"\s?(?:{LETTER}|%)")
+_NOUN_AHEAD = re.compile(rf"\s?{LETTER}")
 _MINUS_BEFORE = re.compile(
-    rf"(?:−\s?|(?<![\w/-])-|(?:\A|[:=(])\s?-\s|(?<!{LETTER})(?i:minus|negative|минус)\s"
-    r"|\A(?i:moins|menos|meno)\s|(?:マイナス|마이너스|(?<!\w)[负負]|零下)\s?)"
+    rf"(?:−\s?|(?<![\w/+-])-|(?:\A|[:=(])\s?-\s|(?<!{LETTER})(?i:minus|mínusz?|eksi|negative|минус|мінус)\s"
+    r"|\A(?i:moins|menos|meno|âm)\s|(?:マイナス|마이너스|(?<!\w)[负負]|零下|氷点下|영하)\s?)"
     r"(?:[A-Z]{1,2}|% ?|\[)?\Z"
 )
 _PER_MEASURE = re.compile(r" ?(?:/ ?gal|per |a gallon)", re.IGNORECASE)
 _LAKH_OR_LITRE = re.compile(r" ?[Ll]\b")
+_BELOW_ZERO = re.compile(
+    r"(?i)[ °]*(?:\w+ )?(?:below zero|unter null|bajo cero|sotto ?zero|ниже нуля|мороза)\b"
+)
 _MINUS_AFTER = re.compile(r"[-−](?![\w-])")
 # A whole word that touches a number has only lost its space. Other scripts often have none.
 _LETTERS_BEFORE = re.compile(
@@ -81,6 +87,8 @@ def read_number(text: str, locale: LocaleHint, machine: bool, whole: bool) -> Am
     mention = mentions[0] if len(mentions) == 1 else _only_price(text, mentions, whole)
     if _RAISED_NUMERATOR.search(text) or _has_fraction_in_words(text, mention.end):
         raise ConversionError("the text holds a fraction", _REPAIR)
+    if _MORE_IDEOGRAPHS.match(text, mention.end):
+        raise ConversionError("the number goes on in words", _REPAIR)
     _check_letters(mention, locale)
     if mention.sign == "p":
         mention.currency = _pence(mention, locale)
@@ -160,6 +168,11 @@ def _is_range(text: str, left: NumberMention, right: NumberMention) -> bool:
 def _is_split_amount(text: str, left: NumberMention, right: NumberMention) -> bool:
     """Whether two numbers may be the pieces of one, as in `$229 99` and `1億2000万円`."""
     gap = text[left.end : right.start]
+    # `10 reais e 50 centavos`, and `12 euros con 50`
+    if right.currency and right.currency.is_minor:
+        return bool(_BEFORE_CENTS.search(text, left.end, right.end)) or len(gap) < 2
+    if left.currency and _BEFORE_CENTS.fullmatch(text, left.end):
+        return True
     if left.has_cents or not _BETWEEN_PIECES.fullmatch(gap):
         return False
     if left.scale_words or right.digits[:1] in (".", ","):
@@ -320,6 +333,8 @@ def _magnitude(mention: NumberMention, locale: LocaleHint) -> int:
         if more is None:
             raise unclear_magnitude(word.written, number)
         power += more
+    if stray := stray_magnitude(text, mention.end, locale):
+        raise unclear_magnitude(stray, number)
     if not (currency and currency.is_minor):
         return power
     if number.startswith((".", "0.")):  # Shop signs say `.99¢` for 99 cents.
@@ -340,6 +355,7 @@ def _pence(mention: NumberMention, locale: LocaleHint) -> Currency | None:
 def _is_negative(text: str, mention: NumberMention, locale: LocaleHint) -> bool:
     start, end = mention.start, mention.end
     if mention.is_price and mention.currency_leads and mention.currency_gap.strip() in ("-", "−"):
+        _check_dash_is_minus(text, mention, locale)
         return True
     if mention.leading_power and text[mention.parts.start() - 1] in "-−":
         return True
@@ -347,6 +363,9 @@ def _is_negative(text: str, mention: NumberMention, locale: LocaleHint) -> bool:
     minus = _MINUS_BEFORE.search(text, reach, start)
     # Capitals after the minus belong to a currency sign, as in -US$5, or else to a name.
     if minus and (mention.currency_leads or not minus[0][-1].isupper()):
+        _check_dash_is_minus(text, mention, locale)
+        return True
+    if _BELOW_ZERO.match(text, end):
         return True
     if start and text[start - 1] in "▲△" and language_and_territory(locale)[0] == "ja":
         raise ConversionError("the triangle may be a minus, as in accounts, or a rise", _REPAIR)
@@ -360,6 +379,19 @@ def _is_negative(text: str, mention: NumberMention, locale: LocaleHint) -> bool:
             return True
         raise ConversionError("the dash after the number may or may not be a minus", _REPAIR)
     return _is_bracketed_money(text, mention)
+
+
+def _check_dash_is_minus(text: str, mention: NumberMention, locale: LocaleHint) -> None:
+    """Refuse the bullet in `- 5 eggs`, and the dash that stands for no whole euros in `-,99`."""
+    is_bullet = text[:2] == "- " and not mention.is_price and _NOUN_AHEAD.match(text, mention.end)
+    if is_bullet or _may_be_only_cents(mention, locale):
+        raise ConversionError("the dash before the number may or may not be a minus", _REPAIR)
+
+
+def _may_be_only_cents(mention: NumberMention, locale: LocaleHint) -> bool:
+    if len(mention.digits) != 3 or mention.digits[0].isdecimal():
+        return False
+    return mention.digits[0] == "," or mention.sign in ("Fr", "CHF") or not is_english(locale)
 
 
 def _is_bracketed_money(text: str, mention: NumberMention) -> bool:

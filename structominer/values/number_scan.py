@@ -27,22 +27,22 @@ _LOOK_ALIKES = str.maketrans(
     | dict(zip("，．－＋（）＄￥￡￦％～〜،⹁", ",.−+()$¥£₩%~~,,", strict=True))
 )
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
-# A footnote, the power of a unit, and the "odd" inside `10多万`.
+# A footnote, the power of a unit, and the "or so" inside `10多万` and `10+ million`.
 _NOISE = re.compile(
     r"(?<=\S)\[[0-9]{1,3}\]|(?<=[0-9 /][ck]m)[23]\b|(?<=[0-9 /]m)[23]\b"
-    r"|(?<=[0-9])[多余餘여](?=[万萬만億亿억])"
+    r"|(?<=[0-9])(?:[多余餘여来來](?=[万萬만億亿억])|[个個](?=[億亿])|(?:\+|-plus)(?= [^\W\d]))"
 )
 # Accounts put a magnitude in front of a currency: `TEUR`, `MSEK`, `mdkr`.
 _SCALED_CURRENCY = re.compile(
     r"""\ ? (?<![^\W\d])
-        (?: (?P<million> M | mn?(?=kr) ) | (?P<billion> [Mm]r?d )
-          | [kK] | [Tt](?!USD) | т\.?\ ?(?=р) )
-        (?P<currency> EUR|USD|CHF|GBP|SEK|NOK|DKK|CZK|PLN|kr
+        (?: (?P<million> M | mn?(?=kr) | m(?=eur) ) | (?P<billion> [Mm]r?d )
+          | [kK] | [eE]\ ?(?=Ft) | [Tt](?!USD) | т\.?\ ?(?=р) )
+        (?P<currency> EUR|USD|CHF|GBP|SEK|NOK|DKK|CZK|PLN|kr|eur|Ft
                     | (?<=T)€ | (?<=[т. ])р\b\.? | (?<=[. ])руб )
         (?![^\W\d]) (?P<number> \ ?[0-9][0-9.,]*+ (?:\ [0-9]{3})*+ )?""",
     re.VERBOSE,
 )
-_MAY_BE_SCALED = re.compile("[kKMTtd][A-Z€]|kr|т")
+_MAY_BE_SCALED = re.compile("[kKMTtd][A-Z€]|kr|[km]eur|Ft|т")
 _NUMBER = re.compile(
     rf"""(?:
         (?P<digits>
@@ -119,7 +119,7 @@ def normalize_number(text: str) -> str:
     if not text.isascii():
         text = _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0])), text)
         text = _SUM.sub(_add_up, text.translate(_LOOK_ALIKES))
-    if "[" in text or "m" in text or not text.isascii():
+    if "[" in text or "m" in text or "+" in text or "-plus" in text or not text.isascii():
         text = _NOISE.sub("", text)
     if _MAY_BE_SCALED.search(text):
         text = _SCALED_CURRENCY.sub(_spell_out_scale, text)
@@ -137,6 +137,8 @@ def _add_up(found: re.Match[str]) -> str:
     """`2億3500万` in digits. Signs that do not descend are left, as several numbers."""
     if len(re.findall("[0-9,]+", found[0])) < 2:
         return found[0]
+    if re.search("[億亿억][^万萬만]*[百백千천]$", found[0]):
+        return found[0]  # `3억 5천` is short for `3억 5천만`.
     total = section = 0
     ceiling = 10**16
     for digits, sign in _SUM_TERM.findall(found[0].replace(",", "").replace(" ", "")):
@@ -189,7 +191,9 @@ def _mention(text: str, parts: re.Match[str], locale: LocaleHint) -> NumberMenti
     while mention.end < len(text):
         after = currency_after(text, mention.end)
         is_clear = after is not None and after.currency.is_clear
-        word = None if is_clear else scale_word_at(text, mention.end, locale, mention.is_price)
+        # After a number, `G$` is billions of dollars in Canada, and seldom Guyana's currency.
+        may_scale = not (after and is_clear) or after.currency.name == "G$"
+        word = scale_word_at(text, mention.end, locale, mention.is_price) if may_scale else None
         if word:
             mention.scale_words.append(word)
             mention.end = word.end

@@ -23,6 +23,7 @@ TEXTS = {
     "CHF 12.–": "12 CHF", "20 euros": "20 EUR", "20 Australian dollars": "20 AUD",
     "99p": "0.99 GBP", "€1.5 million": "1500000 EUR", "(£5)": "-5 GBP", "S/ 20": "20 PEN",
     "3 sizes from ₹270": "270 INR", "£5 TOP seller": "5 GBP", "$20 BRL": "20 BRL",
+    "250 GBp": "2.50 GBP", "GBX 250": "2.50 GBP", "港币20元": "20 HKD",
     # Nothing settles these.
     "$20": "20", "A $20 voucher": "20", "20 kr": "20", "¥500": "500", "20": "20", "R 199": "199",
     "20 dollars": "20", "XY$20": "20", "80,000 تومان": "80000",
@@ -82,6 +83,11 @@ def test_a_column_has_a_currency_for_each_row():
     page = f"<head>{STATES('CAD')}</head><li>$5<li>€5<li>5<li>5 Franken<li>$6"
     prices = read(sm.ListField("//li", item=sm.MoneyField()), page)
     assert list(map(str, prices)) == ["5 CAD", "5 EUR", "5 CAD", "5", "6 CAD"]
+
+
+def test_a_percentage_is_no_amount():
+    with pytest.raises(sm.ExtractionError, match="percentage"):
+        money("-20%", head=STATES("EUR"))
 
 
 def test_json_keeps_every_digit():

@@ -142,6 +142,48 @@ def test_locale_settles_what_reads_two_ways(text, locale, value):
     assert str(parse_decimal(text, locale)) == str(parse_decimal(text, lambda: locale)) == value
 
 
+@pytest.mark.parametrize(
+    ("text", "locale", "value"),
+    [
+        ("100+ million users", "en", 100_000_000),
+        ("3个亿", "zh", 300_000_000),
+        ("3 mdr kr", "sv", 3_000_000_000),
+        ("5 eFt", "hu", 5000),
+        ("5 G$", "fr-CA", 5_000_000_000),
+        ("500 milliliters", "en", 500),
+        ("5 per thousand", "en", 5),
+        ("5° below zero", "en", -5),
+        ("영하 5도", "ko", -5),
+        ("- 5 °C", "de", -5),
+    ],
+)
+def test_words_that_change_the_number(text, locale, value):
+    assert parse_decimal(text, lambda: locale) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "locale", "cause"),
+    [
+        ("3 milionach", "pl", "multiply"),
+        ("5 milyonluk", "tr", "multiply"),
+        ("5 jutaan", "id", "multiply"),
+        ("20 odd thousand", "en", "multiply"),
+        ("$5 (in millions)", "en", "multiply"),
+        ("- 5 eggs", "en", "minus"),
+        ("–,99 €", "de", "minus"),
+        ("Fr. -.50", "en", "minus"),
+        ("12:50 kr", "sv", "several"),
+        ("10 reais e 50 centavos", "pt", "several"),
+        ("12 euros con 50", "es", "several"),
+        ("3억 5천", "ko", "several"),
+        ("3万五", "zh", "in words"),
+    ],
+)
+def test_a_part_of_an_amount_is_not_the_amount(text, locale, cause):
+    with pytest.raises(ConversionError, match=cause):
+        parse_decimal(text, lambda: locale)
+
+
 def test_a_page_language_that_cannot_be_right_is_not_believed():
     assert parse_decimal("Rp 15.000", lambda: "en") == 15000
     with pytest.raises(ConversionError, match="ambiguous"):
