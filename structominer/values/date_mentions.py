@@ -34,12 +34,12 @@ class Mention(NamedTuple):
 
 
 _ORDINAL = r"(?:(?i:st|nd|rd|th|er|re|ste|de|:?e|:a|o|-?го|-?е|ης|η)\b|°|লা|রা|ঠা|ই|শে)?"
-_YEAR = r"\d{4}(?![\d%]| B\.?C\.?E?$|:\d\d(?!:\d\d:))"
+_YEAR = r"\d{4}(?![\d%]| B\.?C\.?E?$| ?hrs\b|:\d\d(?!:\d\d:))"
 # After a month's name, two digits are a year only where they can be nothing else.
 _SHORT_YEAR = r"(?:(?<=['’/-])\d\d(?![\d:]|,? \d{4})|\d\d(?=\.?$|(?:,| -| at)? \d\d?:\d\d))"
 _NAME = rf"{LETTER}{{1,15}}(?:[ .]{LETTER}{{1,10}}|(?<=háng) {LETTER}+ {LETTER}+)??"
 _OF = r"(?i:of |day of |del? |di |d['’]|[בל]-?(?=\w{3})|ב-|เดือน)"
-_YEAR_WORD = r"(?i:(?:del?|of|года|سنة|[พค]\.ศ\.) ?)"
+_YEAR_WORD = r"(?i:(?:del?|of(?= \d{4})|года|سنة|[พค]\.ศ\.) ?)"
 
 # A number that may start a date. Those of a clock do not.
 _START = re.compile(r"\d(?<!\d\d)(?<!\d:\d)(?!\d?:\d\d)(?:\d{0,3}(?=\D{1,40}\d)|\d{7}(?!\d))")
@@ -126,8 +126,10 @@ def _compact(match: re.Match[str], locale: LocaleHint) -> Mention:
     return Mention(*match.span(), (DateParts("YMD", match[1], int(match[2]), int(match[3])),))
 
 
-def _year_last(match: re.Match[str], locale: LocaleHint) -> Mention:
+def _year_last(match: re.Match[str], locale: LocaleHint) -> Mention | None:
     first, _, second, last = match.groups()
+    if len(last) == 2 and match[0].count(" ") == 1 and ". " in match[0]:
+        return None  # A sentence ends, and the next starts with a number: `iPhone 13. 3.84 V`.
     readings = [
         DateParts("DMY", last, int(second), int(first)),
         DateParts("MDY", last, int(first), int(second)),
@@ -152,12 +154,21 @@ def _vietnamese(match: re.Match[str], locale: LocaleHint) -> Mention:
 
 def _day_name_year(match: re.Match[str], locale: LocaleHint) -> Mention | None:
     day, name, year = match.groups()
+    if _is_span_of_days(match[0], year):
+        return None
     return _named(match.span(), "DMY", year, name, day, locale)
 
 
 def _name_day_year(match: re.Match[str], locale: LocaleHint) -> Mention | None:
     name = _NAME_BEFORE.search(match.string, max(match.start() - 22, 0), match.start())
-    return name and _named((name.start(), match.end()), "MDY", match[2], name[1], match[1], locale)
+    if not name or _is_span_of_days(name[0] + match[0], match[2]):
+        return None
+    return _named((name.start(), match.end()), "MDY", match[2], name[1], match[1], locale)
+
+
+def _is_span_of_days(written: str, year: str) -> bool:
+    """`June 11-14` and `23-Apr 14` end in a day. Before a short year, both gaps are alike."""
+    return len(year) == 2 and " " in written and written.count("-") + written.count("/") == 1
 
 
 def _year_name_day(match: re.Match[str], locale: LocaleHint) -> Mention | None:

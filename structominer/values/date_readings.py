@@ -21,6 +21,7 @@ BUDDHIST_YEARS = range(2400, 2700)
 HIJRI_YEARS = range(1300, 1500)
 _BUDDHIST_ERA = 543
 _THAI = re.compile("[ก-๛]")
+_AM_OR_PM = re.compile(r":\d\d ?[ap]\.?m\b", re.IGNORECASE)
 _WORD_BEFORE = re.compile(
     rf"(?<!{LETTER})({LETTER}{{2,15}}(?:-feira)?)\.?(,?) (?:(?:the|den|der|dem|le|el|d\.) )?$"
 )
@@ -35,7 +36,10 @@ def read_day(text: str, mention: Mention, locale: LocaleHint) -> date:
     """The one day that a mention in the text means."""
     days = possible_days(text, mention, locale)
     if len(days) == 1:
-        return days[0]
+        day = days[0]
+        if not (day.month != day.day <= 12 and _may_be_american(text, mention, locale)):
+            return day
+        days.append(day.replace(month=day.day, day=day.month))
     written = text[mention.start : mention.end]
     if mention.month_name:
         only_month(mention.month_name, frozenset(day.month for day in days))
@@ -51,10 +55,20 @@ def read_day(text: str, mention: Mention, locale: LocaleHint) -> date:
 def usual_reading(text: str, mention: Mention, locale: LocaleHint) -> DateParts | None:
     """The reading of a mention with a full year that wins if it is a day on the stated weekday."""
     readings = mention.readings
+    if _may_be_american(text, mention, locale):
+        return None
     if len(readings) > 1 and not mention.month_name:
         order = "DMY" if "." in text[mention.start : mention.end] else _order_for(locale)
         readings = tuple(reading for reading in readings if reading.order == order)
     return readings[0] if len(readings) == 1 and len(readings[0].year) == 4 else None
+
+
+def _may_be_american(text: str, mention: Mention, locale: LocaleHint) -> bool:
+    """Dotted dates are day first, but American blogs write `06.01.23 at 5:25 pm` for June."""
+    is_dotted = not mention.month_name and "." in text[mention.start : mention.end]
+    if not (is_dotted and len(mention.readings) > 1 and _AM_OR_PM.search(text)):
+        return False
+    return _order_for(locale) == "MDY" and not weekday_beside(text, mention, True, locale)[1]
 
 
 def possible_days(

@@ -14,9 +14,13 @@ from structominer.values.date_readings import read_day, usual_reading, weekday_b
 from structominer.values.dates import PLAIN_YEARS
 from structominer.values.lexicon import LETTER
 from structominer.values.locales import LocaleHint, cache_by_locale, language_and_territory
+from structominer.values.number_words import OR, UNTIL
 
 _LONGEST_TEXT = 10_000
-_TO = r"(?:[-~〜/&]|\b(?:to|till|until|through|and|or|bis(?: zum)?|und|au|et|al?|y|e|t/m|по|и)\b)"
+_TO = (
+    rf"(?:[-~〜/&]|(?<=^\d),|(?<=^\d\d),|\b(?:{UNTIL}|{OR}|bis zum|au|al|t/m|s/d|až|по"
+    r"|and|und|et|en|och|og|ja|ve|[yeiи])\b)"
+)
 _RANGE_BEFORE = re.compile(
     rf"(?:(?P<name_before>{LETTER}{{3,}})\.? )?(?<![\d:.,/-])(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?"
     rf"(?:[./]?(?P<month>(?<=[./])\d\d?)\.?| (?:de )?(?P<name>{LETTER}{{3,}})\.?)?"
@@ -25,7 +29,9 @@ _RANGE_BEFORE = re.compile(
 )
 _DIGITS = re.compile(r"\d+")
 _SERIAL = re.compile(r"(?:\b(?:N[or]|Issue|Vol)\.?|#) ?$", re.IGNORECASE)
-_RANGE_AFTER = re.compile(r"(?: ?\(.\))? ?[-~〜至到/] ?(?:\d\d?[月월/.-] ?)?\d\d?(?:[日일]|\.?$)")
+_RANGE_AFTER = re.compile(
+    r"(?: ?\(.\))? ?[-~〜至到/・、] ?(?:\d\d?[月월/.-] ?)?\d\d?(?:[日일]|\.?$)"
+)
 # The forms of ISO 8601 that have a week, a day of the year, or no separators.
 _RARE_ISO = re.compile(r"\d{4}(?:-?W\d\d-?\d|-\d{3}|\d{3,4}(?=T))(?:T\d[\d:.,]*(?:Z|[+-][\d:]+)?)?")
 # Right after a date, 18.16.22 is a time, as Finnish and Indonesian write it.

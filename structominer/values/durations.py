@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 from structominer.errors import ConversionError
 from structominer.values import NARROW_HINT
 from structominer.values.lexicon import Lexicon, fold, leading_phrases, trailing_phrases
-from structominer.values.locales import LocaleHint, locale_name
-from structominer.values.number_words import FRACTION, OR, TENS, UNTIL
+from structominer.values.locales import LocaleHint, load_locale, locale_name
+from structominer.values.number_words import FRACTION, LIMIT, OR, TENS, UNTIL
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -27,7 +27,8 @@ _SECONDS = {"week": 604_800, "day": 86_400, "hour": 3600, "minute": 60, "second"
 _LENGTHS = {unit: Fraction(n) for unit, n in _SECONDS.items()} | {"millisecond": Fraction(1, 1000)}
 _BEYOND_CLDR = {
     "year": "周年",
-    "hour": "hrs hs 个小时 個小時",
+    "day": "tagen сутки суток",
+    "hour": "hrs hs godzinę sejam 个小时 個小時",
     "minute": "mins mn 分",
     "second": "secs",
 }
@@ -40,9 +41,11 @@ _ISO = re.compile(
 _LOOKS_LIKE_ISO = re.compile(r"[-+]?P[\dT][\dTYMWDHS.,-]*$")
 _CLOCK = re.compile(r"(?<![\d:.])(\d{1,6}):([0-5]\d)(?::([0-5]\d))?([.,]\d{1,6})?(?![\d:])")
 _NUMBER = re.compile(
-    r"(?:(?P<whole>\d{1,12})[ -])?(?P<above>\d\d?)[/⁄](?P<below>[1-9]\d?)"
+    r"(?:(?P<whole>\d{1,12})[ -])?(?P<above>[1-7])(?:⁄|/(?=[2-4]))(?P<below>[2-9]|10)(?!\d)"
     r"|(?P<digits>\d+(?:[.,]\d+)*|(?<!\w)\.\d+)"
 )
+# `1.30 h` is as often an hour and a half as 1.3 hours.
+_MAY_BE_CLOCK = re.compile(r"\d\d?[.,](?:[1-4]0|[01345]5)")
 _FRACTION_SIGN = re.compile("(?=[¼-¾⅐-⅞])")
 _ARTICLE = re.compile(
     r"\b(?<!and a )(half an? |half[ -]|an? |one )(?=(?:second|minute|hour|day|week|month|year)\b)",
@@ -50,29 +53,37 @@ _ARTICLE = re.compile(
 )
 _RANGE = re.compile(rf"[-‐-―~〜/]|{UNTIL}|{OR}")
 _AND = re.compile(r"[,+&:]? ?(?:and|und|et|a|y|e|en|och|og|i|ja|и|و|dan|ve|και|és|și|na)?", re.I)
-_ADDS = re.compile(rf"{FRACTION}|{TENS}|\b(?i:plus|overnight)\b")
-_BOUNDED = re.compile(
-    r"\b(?:(?:less|more) than|over|under|or (?:less|more)|up to|at (?:least|most)|über|unter|bis zu"
-    r"|(?:mehr|weniger) als|(?:moins|más|menos|mais) de|(?:più|meno) di|более|менее)\b"
-    r"|[<>≤≥]|以[上下内]|\d\+",
-    re.IGNORECASE,
+_ADDS = re.compile(
+    rf"{FRACTION}|{TENS}|\b(?i:plus|overnight|twice)\b"
+    r"|[一二两兩三四五六七八九十\d](?:[个個ヶか]月|[个個]?小[时時]|時間)|[한두세네] ?시간"
 )
-# A letter that may be part of a name, or another unit: `SM58S`, `3D`, `20 g`, `1.6M views`.
+_BOUNDED = re.compile(rf"{LIMIT}|\d\+|\+(?! ?\d)")
+# What the text before a number ends with, where another number is in words: `two to 3 hours`.
+_CONTINUES = re.compile(rf"(?:\b(?!a )(?:{UNTIL}|{OR}|and|und|et|и) |(?<!\w)و ?)$", re.IGNORECASE)
+# A letter that may be part of a name, or another unit: `SM58S`, `3D`, `1980s`, `1.6M views`.
 _OTHER_USE = re.compile(
     r"(?<![A-Za-z])[A-Za-z]{1,3}[\d.,]+[A-Za-z]\b|\d ?[DWgΩ]\b|\d(?: m| ?M)[ +-]+(?!read|ago)[a-z]"
+    r"|(?:\b[12]\d\d0|\d['’])s\b|\d-time\b"
 )
+_TIME_OF_DAY = re.compile(r" ?(?:[ap]\.?m|uhr)\b", re.IGNORECASE)
 _LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 _LONGEST_TEXT = 1000
+_WRITE_OUT = "write it out with pre="
 
 
 def unit_names(locale: Locale) -> Iterator[tuple[str, str]]:
     """The locale's names for units of time, with the English name of each unit."""
+    return ((before + after, unit) for before, after, unit in _unit_patterns(locale))
+
+
+def _unit_patterns(locale: Locale) -> Iterator[tuple[str, str, str]]:
+    """The words before and after the number in each of the locale's lengths, and their unit."""
     for unit in (*_LENGTHS, "month", "year"):
         for patterns in locale._data["unit_patterns"].get(f"duration-{unit}", {}).values():
             for plural, pattern in patterns.items():
                 before, _, after = str(pattern).partition("{0}")
                 if plural != "per" and not (before.strip() and after.strip()):
-                    yield before + after, unit
+                    yield before, after, unit
 
 
 UNITS = Lexicon(
@@ -172,7 +183,7 @@ def _clock_seconds(clock: re.Match[str], locale: str | None, unit: str | None) -
     before, after = clock.string[: clock.start()], clock.string[clock.end() :]
     named, length = _unit_after(after, locale)
     days = _worded(before, locale, None, None) if re.search(r"\d", before) else Fraction()
-    if re.search(r"\d", after) or days % _SECONDS["day"] or re.match(r" ?[AaPp]\.?[Mm]\b", after):
+    if re.search(r"\d", after) or days % _SECONDS["day"] or _TIME_OF_DAY.match(after):
         raise ConversionError("the text holds several numbers, or a time of day", NARROW_HINT)
     check_words_around("" if days else before, after[length:], locale)
     last = "second" if third else {"hour": "minute", "minute": "second"}.get(named or "", unit)
@@ -191,6 +202,8 @@ def _worded(text: str, locale: str | None, unit: str | None, bound: Bound | None
     if not terms:
         raise ConversionError("the text has no duration in digits", NARROW_HINT)
     check_words_around(text[: terms[0].start], text[terms[-1].end :], locale)
+    if _CONTINUES.search(text, 0, terms[0].start):
+        raise ConversionError("the text gives a limit, or a part of a length of time", NARROW_HINT)
     if len(terms) == 1 and (other := _OTHER_USE.search(text)):
         raise ConversionError(f"the letter in {other[0]!r} may be no unit of time", NARROW_HINT)
     ends: list[list[_Term]] = [[terms[0]]]
@@ -253,6 +266,10 @@ def _terms(text: str, locale: str | None) -> list[_Term]:
         # A word that is no unit of time may be what the number counts: `4 servings`.
         if unit is None and re.match(r" ?[^\W\d]", text[end:]) and number is numbers[-1]:
             raise ConversionError(f"{text[start : end + 20]!r} is no length of time", NARROW_HINT)
+        if unit in ("hour", "minute") and _MAY_BE_CLOCK.fullmatch(number[0]):
+            raise ConversionError(
+                f"{number[0]!r} may have decimals, or be a clock's two parts", _WRITE_OUT
+            )
         terms.append(_Term(_amount(number, locale), unit, start, end))
     return terms
 
@@ -262,7 +279,11 @@ def _amount(number: re.Match[str], locale: str | None) -> Fraction:
 
     if number["digits"]:
         return Fraction(parse_decimal(number["digits"], locale))
-    return int(number["whole"] or 0) + Fraction(int(number["above"]), int(number["below"]))
+    fraction = Fraction(int(number["above"]), int(number["below"]))
+    # Shops write `2/3 days` for two or three.
+    if "/" in number[0] and (fraction >= 1 or (number["above"] != "1" and not number["whole"])):
+        raise ConversionError(f"{number[0]!r} may be a fraction or a range", _WRITE_OUT)
+    return int(number["whole"] or 0) + fraction
 
 
 def _unit_after(text: str, locale: str | None) -> tuple[str | None, int]:
@@ -273,7 +294,22 @@ def _unit_after(text: str, locale: str | None) -> tuple[str | None, int]:
 
 def _unit_before(text: str, locale: str | None) -> tuple[str | None, int]:
     phrases = [p for p in trailing_phrases(text[-30:]) if len(p) > 1]  # `H2` is a name.
-    return _first_unit([p for p in phrases if UNITS.own(fold(p), locale or "sw")], locale)
+    leading = _leading_names(locale or "sw")
+    return _first_unit([p for p in phrases if fold(p) in leading or _is_label(p, locale)], locale)
+
+
+def _is_label(phrase: str, locale: str | None) -> bool:
+    """`Time (minutes): 30` names its unit, but `Week: 43` is a date."""
+    units = UNITS.local(fold(phrase), locale) if ":" in phrase and len(fold(phrase)) > 2 else ()
+    return bool(units) and units[0] in ("hour", "minute", "second")
+
+
+@lru_cache(maxsize=64)
+def _leading_names(name: str) -> frozenset[str]:
+    """The units that a locale puts before their number. English has none: `Day 2` is no length."""
+    locale = load_locale(name)
+    patterns = _unit_patterns(locale) if locale else ()
+    return frozenset(fold(before) for before, _, _ in patterns if before.strip())
 
 
 def _first_unit(phrases: list[str], locale: str | None) -> tuple[str | None, int]:
@@ -283,7 +319,7 @@ def _first_unit(phrases: list[str], locale: str | None) -> tuple[str | None, int
             units = ["minute"]
         if len(units) > 1:
             raise ConversionError(
-                f"{phrase.strip()!r} may be {units[0]}s or {units[1]}s", "write it out with pre="
+                f"{phrase.strip()!r} may be {units[0]}s or {units[1]}s", _WRITE_OUT
             )
         if units:
             return units[0], len(phrase)

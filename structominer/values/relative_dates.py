@@ -19,28 +19,37 @@ from structominer.values.day_periods import hours_in
 from structominer.values.durations import check_words_around, with_digits
 from structominer.values.lexicon import Lexicon, fold, leading_phrases, trailing_phrases
 from structominer.values.locales import LocaleHint, is_english, locale_name
+from structominer.values.number_words import LIMIT
 
 if TYPE_CHECKING:
     from babel import Locale
 
 _UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
-_BEYOND_CLDR = {"just now": "second 0", "刚刚": "second 0", "gerade eben": "second 0"} | {
-    f"#{name} ago": f"{unit} -1"
-    for unit, names in {"second": "secs", "minute": "mins", "hour": "hrs"}.items()
-    for name in names.split()
+_BEYOND_CLDR = {
+    "second 0": ("just now", "刚刚", "gerade eben"),
+    "second -1": ("# secs ago",),
+    "minute -1": ("# mins ago", "# minutos atrás", "منذ # دقيقة", "منذ # دقائق"),
+    "hour -1": ("# hrs ago", "# horas atrás", "منذ # ساعة", "منذ # ساعات"),
+    "day -1": ("# dias atrás", "منذ # يوم", "منذ # أيام"),
+    "day -2": (
+        *("day before yesterday", "antes de ayer", "antes de ontem"),
+        *("altro ieri", "ieri l'altro", "kemarin lusa"),
+    ),
+    "day 2": ("day after tomorrow",),
 }
-_NUMBER = re.compile(r"(?<![\d.,:/-])\d{1,6}(?![\d:]|[.,/]\d)")
+_NUMBER = re.compile(r"(?<![\d.,:/-])(?!(?<=\d )\d{3})\d{1,6}(?![\d:]|[.,/]\d)")
 _CLOCK = re.compile(
     r"\d\d?(?:(?:[:.h]\d\d)+|(?= ?(?i:[ap]\.?m|uhr))| ?[時时点시](?: ?\d\d?[分분]?)?)"
     r"(?: ?(?i:[ap]\.?m\.?|uhr))?(?: ?(?:[A-Z]{2,5}\b)?(?:[+-][\d:]+)?)"
 )
-_INEXACT = re.compile(r"(?:\b(?:over|than|under|to|or)|[<>]) ?$", re.IGNORECASE)
+_INEXACT = re.compile(rf"(?:{LIMIT}|\b(?:than|to|or)) ?$", re.IGNORECASE)
 _LABEL = re.compile(r"(?:^|: ?|[|·•-] ?|\b\w+ed (?:on )?)$")
 _NEXT_WORD = re.compile(r"^ ?([^\W\d]+)")
 _WORD_START = re.compile(r"(?<!\w)(?=[^\W\d])")
-# The `1h` of `1h 20m ago`.
+# The `1h` of `1h 20m ago`, and the `30` of `il y a 1h30`.
 _OTHER_LENGTH = re.compile(
     rf"\d ?[^\W\d]{{1,2}}\.?,? ?{DATE_MARK}|{DATE_MARK} ?\d+ ?[^\W\d]{{1,2}}\b"
+    rf"|{DATE_MARK}(?:\d| [0-5]\d$)"
 )
 _REACH = 40
 _LONGEST_TEXT = 300
@@ -62,7 +71,11 @@ def relative_phrases(locale: Locale) -> Iterator[tuple[str, str]]:
                     yield phrase, f"{unit} {count}"
 
 
-RELATIVE = Lexicon("relative_dates", relative_phrases, _BEYOND_CLDR.items())
+RELATIVE = Lexicon(
+    "relative_dates",
+    relative_phrases,
+    ((phrase, meaning) for meaning, phrases in _BEYOND_CLDR.items() for phrase in phrases),
+)
 
 
 class RelativeDate(NamedTuple):
@@ -126,14 +139,19 @@ def _counted(text: str, locale: str | None) -> Iterator[RelativeDate]:
         befores = [*trailing_phrases(text[max(start - _REACH, 0) : start]), ""]
         afters = [*leading_phrases(text[end : end + _REACH]), ""]
         for before, after in ((before, after) for after in afters for before in befores):
-            if meanings := RELATIVE.meanings(f"{before}#{after}", locale):
+            phrase = f"{before}#{after}"
+            if meanings := RELATIVE.meanings(phrase, locale):
                 lead = text[: start - len(before)]
                 if before and lead[-1:].isdigit():
                     continue  # The `h` of `9h à 17h` starts no phrase.
+                if before[-1:].isupper():
+                    continue  # A model, such as `EN124S`.
                 # `Over 60 min` is "in 60 minutes" only in Dutch.
-                is_limit = is_english(locale) and _INEXACT.match(before)
+                is_limit = _INEXACT.match(before) and not RELATIVE.own(fold(phrase), locale)
                 if is_limit or _INEXACT.search(lead) or _INEXACT.search(lead.rstrip("0123456789 ")):
                     raise ConversionError("the relative date is a limit or a range", NARROW_HINT)
+                if after.strip(" .") == "M":
+                    raise ConversionError("'M' may be minutes or months", "write it out with pre=")
                 unit, step = _only(meanings, before + number[0] + after)
                 rest = lead + DATE_MARK + text[end + len(after) :]
                 yield RelativeDate(unit, step * int(number[0]), rest)
@@ -153,7 +171,10 @@ def _named(text: str, locale: str | None) -> Iterator[RelativeDate]:
             if meanings := RELATIVE.local(key, locale) or (may_be_foreign and RELATIVE.common(key)):
                 before, after = text[:start], text[start + len(phrase) :]
                 unit, steps = _only(meanings, phrase)
-                if _stands_as_date(before, after, locale, bool(own) and unit != "second"):
+                # `mañana` and `Morgen` are also the morning, which other words lead to.
+                is_morning = not _LABEL.search(before) and hours_in(phrase, locale)
+                is_own = bool(own) and unit != "second"
+                if not is_morning and _stands_as_date(before, after, locale, is_own):
                     yield RelativeDate(unit, steps, before + DATE_MARK + after)
                 taken = start + len(phrase)
                 break

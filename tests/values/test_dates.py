@@ -314,6 +314,33 @@ def test_formats(text, format, expected):
     assert parse_date(text, format=format).isoformat() == expected
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "June 11-14",
+        "Mar 23-Apr 14",
+        "Overall 6 out of 10",
+        "iPhone 13. 3.84 Volts",
+        "5 March, 1930 hrs",
+        "5, 6 March 2024",
+        "od 5 do 7 marca 2024",
+        "5 och 6 mars 2024",
+        "2024年3月5日・6日",
+    ],
+)
+def test_several_days_or_a_false_year_are_refused(text):
+    with pytest.raises(ConversionError):
+        parse_date(text)
+
+
+def test_a_dotted_date_beside_an_american_time_is_ambiguous():
+    for text in ("06.01.23 at 5:25 pm", "06.01.2023 at 5:25 pm"):
+        with pytest.raises(ConversionError, match="2023-01-06 or 2023-06-01"):
+            parse_date(text, "en-US")
+    assert parse_date("06.20.23 at 5:25 pm", "en-US") == date(2023, 6, 20)
+    assert parse_date("06.01.23 at 5:25 pm", "en-GB") == date(2023, 1, 6)
+
+
 def test_a_format_keeps_the_zone():
     moment = parse_datetime("03/06/20 12:20 am PDT", format="%d/%m/%y %I:%M %p %Z")
     assert moment.isoformat() == "2020-06-03T00:20:00-07:00"

@@ -17,15 +17,22 @@ MINUTES = {
     "1½ hours": 90, "1 1/2 hours": 90, "an hour and 15 minutes": 75, "half an hour": 30,
     "1,5 Std.": 90, "1 Stunde und 20 Minuten": 80, "1 ч 20 мин": 80, "1時間30分": 90,
     "1小时30分钟": 90, "1시간 30분": 90, "saa 1 dakika 30": 90,
+    "1/2 hour": 30, "¾ hour": 45, "1 3/4 hours": 105, "1.25 hours": 75, "1 hr + 20 min": 80,
+    "Time (minutes): 30": 30, "a 5 min read": 5, "調理時間30分": 30,
 }
 ERRORS = {
     "ISO 8601": ["PTH30M", "PT1H30", "PT20-25M"],
     "fixed length": ["P1M", "2 months"],
     "hours and minutes": ["12:30"],
-    "range": ["20-25 minutes", "45 min to 1 hour"],
+    "range": ["20-25 minutes", "45 min to 1 hour", "24/48h", "10/15 minutes", "2/3 days"],
+    "decimals": ["1.30 hrs", "3,45 min"],
+    "part of a length": ["two to 3 hours", "one and 1/2 hours", "ساعتين و 30 دقيقة"],
     "several": ["Prep 10 min Cook 20 min", "Prep 1 hour Cook 20 min", "10:30 am"],
-    "may add": ["1 hour and a half", "eine Stunde 15 Minuten", "1小时半", "20 min plus chilling"],
-    "limit": ["30 minutes or less", "over 2 hours", "30+ min"],
+    "may add": [
+        "1 hour and a half", "eine Stunde 15 Minuten", "1小时半", "20 min plus chilling",
+        "两小时30分钟", "2 ore și jumătate", "a third of an hour",
+    ],
+    "limit": ["30 minutes or less", "over 2 hours", "30+ min", "30 min+", "до 30 мин", "30分未満"],
     "no unit": ["45"],
     "no length": ["4 servings"],
     "no duration": ["soon"],
@@ -67,6 +74,19 @@ def test_field(text, options, minutes):
 def test_options_are_checked(options):
     with pytest.raises(sm.SchemaError, match="is one of"):
         sm.DurationField("//p", **options)
+
+
+def test_a_slash_between_lengths_is_a_range():
+    assert parse_duration("24/48 horas", bound="upper") == timedelta(hours=48)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Day 2", "Week: 43", "Europe's 50 Best Bars", "2022's mission", "1980s", "14:30:00 Uhr"],
+)
+def test_a_name_or_a_date_is_no_length(text):
+    with pytest.raises(ConversionError):
+        parse_duration(text, "en")
 
 
 @given(st.timedeltas(timedelta(), timedelta(days=9999)))

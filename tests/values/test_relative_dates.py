@@ -20,16 +20,18 @@ MINUTES_AGO = {
 DAYS_AGO = {
     "yesterday": 1, "Posted today by Ann": 0, "tomorrow": -1, "3 days ago": 3, "13 hours ago": 1,
     "vorgestern": 2, "昨天 10:30": 1, "Updated: Yesterday at 4:20 PM": 1,
+    "the day before yesterday": 2, "antes de ayer": 2, "2 dias atrás": 2, "منذ 3 أيام": 3,
 }
 ERRORS = {
     "no day": ["2 weeks ago", "last month", "3 mo ago"],
-    "may add": ["1 hour 20 minutes ago"],
-    "several": ["1h 20m ago", "3 hours ago, updated 1 hour ago"],
-    "limit": ["over 30 days ago"],
+    "may add": ["1 hour 20 minutes ago", "1ヶ月と2日前"],
+    "several": ["1h 20m ago", "3 hours ago, updated 1 hour ago", "il y a 1h30", "il y a 1 h 30"],
+    "minutes or months": ["vor 2 M."],
+    "limit": ["over 30 days ago", "более 2 дней назад"],
     "no date|no year": [
         "USA Today", "Buy now", "Order today and save", "Today's deal", "Today, March 3",
         "30+ days ago", "2-3 hours ago", "1.5 hours ago", "half an hour ago", "Klicken Sie hier",
-        "the day before yesterday", "yesterday or today",
+        "yesterday or today", "1 000 days ago", "DeLonghi EN124S",
     ],
 }
 # fmt: on
@@ -61,6 +63,22 @@ def test_a_word_of_another_language_is_no_date():
     assert parse_date("Publié hier", "fr", fetched=NOW) == date(2026, 3, 4)
     with pytest.raises(ConversionError, match="no date"):
         parse_date("hier", "de", fetched=NOW)
+
+
+@pytest.mark.parametrize(
+    ("text", "locale", "day"),
+    [("mañana", "es", 6), ("Termin: morgen", "de", 6), ("heute Morgen", "de", 5)],
+)
+def test_a_word_for_both_tomorrow_and_the_morning(text, locale, day):
+    assert parse_date(text, locale, fetched=NOW) == date(2026, 3, day)
+
+
+@pytest.mark.parametrize(
+    ("text", "locale"), [("Guten Morgen", "de"), ("8:00 de la mañana", "es"), ("Over 60 min", "no")]
+)
+def test_a_phrase_that_only_looks_like_the_future(text, locale):
+    with pytest.raises(ConversionError):
+        parse_date(text, locale, fetched=NOW)
 
 
 def test_hours_elapse_while_the_clocks_change():
