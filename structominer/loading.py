@@ -25,7 +25,7 @@ def load_class(address: str, root: Path | None = None) -> type[Document]:
         module = (
             _import_file(root / location) if location.endswith(".py") else _import(location, root)
         )
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # A script may exit, with status 0, on import.
         raise SchemaError(f"cannot load {location}: {_located(error)}") from error
     found = getattr(module, name, None)
     if not _is_document(found):
@@ -143,7 +143,7 @@ def _is_from(module: ModuleType, file: Path) -> bool:
     return Path(getattr(module, "__file__", None) or "").resolve() == file.resolve()
 
 
-def _located(error: Exception) -> str:
+def _located(error: BaseException) -> str:
     """The error, with the last line of the user's own code that led to it."""
     import traceback
 

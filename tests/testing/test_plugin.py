@@ -219,3 +219,11 @@ def test_snapshots_in_a_misnamed_folder_are_an_error(project, name, message):
     folder = project.pytester.path / FOLDER
     folder.rename(folder.with_name(name))
     assert message in project.run().stdout.str()
+
+
+def test_a_module_that_exits_on_import_is_an_error(empty):
+    empty.write("pages.py", "raise SystemExit(0)")
+    empty.write(f"{FOLDER}/kettle.html", KETTLE)
+    result = empty.run()
+    assert result.ret != 0
+    result.stdout.fnmatch_lines(["*cannot load pages: SystemExit*"])
