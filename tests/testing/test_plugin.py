@@ -226,4 +226,4 @@ def test_a_module_that_exits_on_import_is_an_error(empty):
     empty.write(f"{FOLDER}/kettle.html", KETTLE)
     result = empty.run()
     assert result.ret != 0
-    result.stdout.fnmatch_lines(["*cannot load pages: SystemExit*"])
+    result.stdout.fnmatch_lines(["*cannot load *pages.py: SystemExit: 0*"])
