@@ -29,7 +29,7 @@ from structominer.fields.base import Field
 from structominer.fields.collections import Collection
 from structominer.fields.definition import MISSING
 from structominer.fields.dicts import DictField
-from structominer.fields.records import StructuredField
+from structominer.fields.records import RECORD_TEXT, StructuredField
 from structominer.pruning.view import ViewTooShort
 from structominer.sources.columns import RecordScopes
 from structominer.sources.matches import Match, is_blank
@@ -86,7 +86,7 @@ class RecordColumn(ConvertingColumn):
         every_row = range(len(scopes))
         is_bare_item = field._reads_scope and not field._reads_text
         if is_bare_item:  # Few rows are blank, and the children will show which ones may be.
-            picks = Picks(every_row, scopes, ["record"] * len(scopes), {})
+            picks = Picks(every_row, scopes, [RECORD_TEXT] * len(scopes), {})
         else:
             picks = pick_each(field, scopes, run.page)
         super().__init__(field, scopes, run, picks)

@@ -16,7 +16,7 @@ from structominer.errors import ConversionError
 from structominer.fields.base import Field
 from structominer.fields.collections import Collection
 from structominer.fields.dicts import DictField
-from structominer.fields.records import StructuredField
+from structominer.fields.records import RECORD_TEXT, StructuredField
 from structominer.page import Page
 from structominer.sources.columns import TextColumn, take_matches
 from structominer.sources.matches import (
@@ -40,8 +40,6 @@ Read: TypeAlias = "Groups[Match] | None"
 FEW_SCOPES = 2
 """Fewer are searched more quickly one by one."""
 _NOTHING = (None, "")
-_RECORD = "record"
-"""What a plain record reads, which has no text of its own."""
 
 
 class Picks(NamedTuple):
@@ -56,7 +54,7 @@ class Picks(NamedTuple):
 def read_text(field: Field[Any], match: Match, page: Page) -> str:
     """The raw text of a match, which is empty if the match is blank to the field."""
     if not field._reads_text:
-        return _RECORD if not is_blank(match) or has_item(field, match, page) else ""
+        return RECORD_TEXT if not is_blank(match) or has_item(field, match, page) else ""
     text = field._read(match, page)
     return text if field._re is None else field._capture(text)
 

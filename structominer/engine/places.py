@@ -8,7 +8,6 @@ from structominer.engine.matching import finds, first_match, item_matches
 from structominer.engine.run import UNTRACED, Place, Run, unrecorded
 from structominer.fields.collections import Collection
 from structominer.fields.definition import MISSING
-from structominer.page import Page
 from structominer.sources.matches import Match
 
 
@@ -24,7 +23,7 @@ def position_at(place: Place, run: Run) -> int | None:
     if parent is None or position is None or position >= UNTRACED:
         return position
     page = run.page.full
-    known = page.shared(_kept_positions)
+    known: dict[Place, list[int]] = page.cache("kept positions")
     if parent not in known:
         keeps_all = item._default is not MISSING or isinstance(item, Collection)
         matches = enumerate(_matches_at(parent, run))
@@ -44,17 +43,9 @@ def _scope_at(place: Place, run: Run) -> Match | None:
 
 def _matches_at(place: Place, run: Run) -> Sequence[Match]:
     page, field = run.page.full, place[1]
-    known = page.shared(_known_matches)
+    known: dict[Place, Sequence[Match]] = page.cache("item matches")
     if place not in known:
         scope = _scope_at(place, run)
         assert isinstance(field, Collection)
         known[place] = () if scope is None else item_matches(field, scope, page)
     return known[place]
-
-
-def _known_matches(page: Page) -> dict[Place, Sequence[Match]]:
-    return {}
-
-
-def _kept_positions(page: Page) -> dict[Place, list[int]]:
-    return {}

@@ -54,8 +54,8 @@ class Collection(Container[T_co]):
         super()._prepare(setting)
         self._filters = self._processors_of("filter")
         # An optional list that may be empty has no need of None.
-        has_stand_in = self._default is not None or self._min_items > 0
-        self._missing_if_empty = self._default is not MISSING and has_stand_in
+        may_be_empty = self._default is None and not self._min_items
+        self._missing_if_empty = self._default is not MISSING and not may_be_empty
 
     def _structure(self) -> Mapping[str, Field[Any]]:
         item = self._children["item"]

@@ -118,37 +118,37 @@ class Definition:
         return tuple(processor for processor in self._processors if processor.kind == kind)
 
     def _mutable_copy(self) -> Self:
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _frozen=False)
-        return twin
+        clone = object.__new__(type(self))
+        vars(clone).update(vars(self), _frozen=False)
+        return clone
 
     def _copy_as_child(self) -> Self:
         """A copy for use as a child, so that two records made from one structure stay apart."""
-        twin = self._mutable_copy()
-        twin._lineage += (object(),)
-        twin._children = {name: part._copy_as_child() for name, part in self._children.items()}
-        return twin
+        clone = self._mutable_copy()
+        clone._lineage += (object(),)
+        clone._children = {name: part._copy_as_child() for name, part in self._children.items()}
+        return clone
 
     def _compiled(self, setting: Setting) -> Self:
         """The frozen copy that a class keeps, with its processors and options in place."""
-        twin = self._mutable_copy()
-        twin._name = setting.name
+        clone = self._mutable_copy()
+        clone._name = setting.name
         namespaces = setting.meta.namespaces or {}
-        twin._declared_sources = tuple(
+        clone._declared_sources = tuple(
             s.with_namespaces(namespaces) for s in self._declared_sources
         )
-        twin._sources = twin._declared_sources or (twin._implied_source(setting),)
-        twin._children = {name: part._mutable_copy() for name, part in self._children.items()}
+        clone._sources = clone._declared_sources or (clone._implied_source(setting),)
+        clone._children = {name: part._mutable_copy() for name, part in self._children.items()}
         for hook in setting.hooks:
             if hook.target in self._lineage:
-                twin._attach(hook.processor)
-        twin._children = {
-            name: part._compiled(setting._replace(name=name, parent=twin))
-            for name, part in twin._children.items()
+                clone._attach(hook.processor)
+        clone._children = {
+            name: part._compiled(setting._replace(name=name, parent=clone))
+            for name, part in clone._children.items()
         }
-        twin._prepare(setting)
-        twin._frozen = True
-        return twin
+        clone._prepare(setting)
+        clone._frozen = True
+        return clone
 
     def _implied_source(self, setting: Setting) -> Source:
         named = setting.parent is not None and setting.parent._children_have_names

@@ -207,16 +207,16 @@ def evolve(
     optional: bool = False,
 ) -> F:
     """A copy of the field with those parts replaced. It keeps its processors."""
-    twin = field._mutable_copy()
+    clone = field._mutable_copy()
     if sources is not None:
-        twin._sources = twin._declared_sources = tuple(sources)
+        clone._sources = clone._declared_sources = tuple(sources)
     if children is not None:
-        twin._children = dict(children)
-    if min_items is not None and isinstance(twin, Collection):
-        twin._min_items = min_items
-    if optional and twin._default is MISSING:
-        twin._default = None
-    return twin
+        clone._children = dict(children)
+    if min_items is not None and isinstance(clone, Collection):
+        clone._min_items = min_items
+    if optional and clone._default is MISSING:
+        clone._default = None
+    return clone
 
 
 def children_of(field: Field[Any]) -> Mapping[str, Field[Any]]:

@@ -21,7 +21,7 @@ from structominer.fields.holes import (
     reads_markup,
     text_hole,
 )
-from structominer.fields.records import StructuredField
+from structominer.fields.records import RECORD_TEXT, StructuredField
 from structominer.page import Page
 from structominer.sources.columns import RecordScopes, TextColumn
 from structominer.sources.matches import Data, Found, MachineText, Match
@@ -108,12 +108,12 @@ class PatternRecord(StructuredField):
                 "put the record's own tags around the pattern, as in <li>...</li>; if a record "
                 "repeats the pattern's start, write each repeat in the pattern",
             )
-        return match.text or "record"
+        return match.text or RECORD_TEXT
 
     def _read_column(self, matches: Sequence[Any], page: Page) -> Sequence[str]:
         if self._has_pipes or any(one.hit in one.searched.overruns for one in matches):
             return self._read_each(matches, page)
-        return ["record"] * len(matches)  # The text is only shown in a pipe's error.
+        return [RECORD_TEXT] * len(matches)  # The text is only shown in a pipe's error.
 
     def _convert(self, text: str, match: Match, page: Page) -> HoleScope:
         assert isinstance(match, Occurrence)

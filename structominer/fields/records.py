@@ -15,6 +15,8 @@ from structominer.sources.matches import Match
 
 Structure: TypeAlias = Mapping[str, Field[Any]] | type[Mapping[str, Any]]
 """Fields by name, or a Document class."""
+RECORD_TEXT = "record"
+"""What a record that is not blank reads, if it has no use for its text."""
 
 
 class StructuredField(Container[dict[str, Any] | Absent], Generic[Absent]):

@@ -93,7 +93,7 @@ class _Compiler:
         self.planner.keep.update(others)
         in_copy = scope.in_copy or any(map(names_tbody, need.selectors))
         inner = _Start(list(dict.fromkeys(matches)), "record", in_copy)
-        if is_plain and need.hands_down:
+        if is_plain and need.reads in ("nothing", "blankness"):
             self._add_in_samples(need.children, inner)
         else:
             self._add_in_subtrees(need.children, inner)

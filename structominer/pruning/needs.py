@@ -26,10 +26,6 @@ class Need(NamedTuple):
     reads: Reads = "subtree"
     """What the field itself reads inside a match. Its children state their own needs."""
 
-    @property
-    def hands_down(self) -> bool:
-        return self.reads in ("nothing", "blankness")
-
 
 def whole_of_first(selector: Expr) -> Expr:
     """The `X` of `string(X)` or `(X)[1]`, which read only its first node; else the selector."""

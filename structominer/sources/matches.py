@@ -9,7 +9,6 @@ from typing import Any, TypeAlias
 from lxml import etree
 
 from structominer.analysis.visibility import (
-    Inherited,
     Prominence,
     prominence,
     visible_lines,
@@ -166,15 +165,11 @@ def prominence_of(match: Match, page: Page) -> Prominence:
     element = element_of(match)
     if element is None or page.is_xml:
         return Prominence.SHOWN
-    return prominence(element, page.shared(_inherited_styles))
+    return prominence(element, page.cache("inherited styles"))
 
 
 def is_visible(match: Match, page: Page) -> bool:
     return prominence_of(match, page) is not Prominence.HIDDEN
-
-
-def _inherited_styles(page: Page) -> Inherited:
-    return {}
 
 
 def text_of(match: Match, page: Page) -> str:

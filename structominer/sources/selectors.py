@@ -60,7 +60,7 @@ class Selector(Source):
         self.expr = self._parse(xml=False)
         self._xpath = str(self.expr)
         self._reads_one_node = whole_of_first(self.expr) != self.expr
-        self._gives_machine_text = _spells_machine_attribute(self.expr)
+        self._gives_machine_text = _is_string_of_machine_attribute(self.expr)
         self.is_scope = self.expr == _ITSELF
         self.finds_nodes = isinstance(self.expr, Path | Filter) or self.expr[0] == "|"
         self._names_tbody = names_tbody(self.expr)
@@ -87,7 +87,8 @@ class Selector(Source):
         if scope is not page.root:
             if not self._ignores_record:
                 return self._run(scope, "record", page)
-            known, key = page.shared(_page_wide_matches), (self, scope.getroottree().getroot())
+            known: dict[object, Sequence[Match]] = page.cache("page-wide matches")
+            key = self, scope.getroottree().getroot()
             if key not in known:
                 known[key] = self._run(scope, "record", page)
             return known[key]
@@ -108,8 +109,10 @@ class Selector(Source):
         query = self._queries.get((anchor, page.is_xml)) or self._query(anchor, xml=page.is_xml)
         result: Any
         try:
-            if self._names_tbody and (twin := page.holding(scope).shared(_implied_bodies)):
-                result = twin.evaluate(partial(query.find, order=DocumentOrder(twin.root)), scope)
+            if self._names_tbody and (copied := page.holding(scope).shared(_implied_bodies)):
+                result = copied.evaluate(
+                    partial(query.find, order=DocumentOrder(copied.root)), scope
+                )
             elif query.merges and _may_be_slow(query, page):
                 result = query.find(scope, page.shared(document_order))
             else:
@@ -150,7 +153,7 @@ class Selector(Source):
 
     @cached_property
     def _argument(self) -> Selector | None:
-        nodes = _spelt_nodes(self.expr)
+        nodes = _nodes_read_as_string(self.expr)
         return None if nodes is None else XPath(str(nodes), self.namespaces)
 
     def needs(self) -> Sequence[Expr]:
@@ -222,7 +225,7 @@ def _needs_direct_child(expr: Expr) -> bool:
     return first.axis == "child" and first.test.isalnum() and first.test not in _CHILDREN_OF_HTML
 
 
-def _spelt_nodes(expr: Expr) -> Expr | None:
+def _nodes_read_as_string(expr: Expr) -> Expr | None:
     """The `X` of `string(X)` or `normalize-space(X)`."""
     match expr:
         case Call("string" | "normalize-space", (Path() | Filter() as nodes,)):
@@ -230,8 +233,8 @@ def _spelt_nodes(expr: Expr) -> Expr | None:
     return None
 
 
-def _spells_machine_attribute(expr: Expr) -> bool:
-    nodes = _spelt_nodes(expr)
+def _is_string_of_machine_attribute(expr: Expr) -> bool:
+    nodes = _nodes_read_as_string(expr)
     last = nodes.steps[-1] if isinstance(nodes, Path) and nodes.steps else SELF
     return last.axis == "attribute" and is_machine_attribute(last.test)
 
@@ -248,10 +251,6 @@ def _computed(result: str | float | bool) -> Sequence[Match]:
 
 def _implied_bodies(page: Page) -> TreeCopy | None:
     return None if page.is_xml else with_implied_bodies(page.root)
-
-
-def _page_wide_matches(page: Page) -> dict[tuple[Selector, Element], Sequence[Match]]:
-    return {}
 
 
 def _may_be_slow(query: Query, page: Page) -> bool:

@@ -18,7 +18,7 @@ class TreeCopy:
         top = element.getroottree().getroot()
         self.root = copy.deepcopy(top)
         self._copies = dict(zip(top.iter(), self.root.iter(), strict=True))
-        self._originals = {twin: node for node, twin in self._copies.items()}
+        self._originals = {copied: node for node, copied in self._copies.items()}
 
     def evaluate(self, xpath: Callable[[Element], Any], scope: Element) -> Any:
         """What the selector finds in the copy, with the original in place of each element."""
@@ -32,10 +32,10 @@ def with_implied_bodies(root: Element) -> TreeCopy | None:
     """The copy for selectors that name `tbody`, if the tree lacks any."""
     if not any(map(_has_bare_rows, root.getroottree().iter("table"))):
         return None
-    twin = TreeCopy(root)
-    for table in list(filter(_has_bare_rows, twin.root.iter("table"))):
+    copied = TreeCopy(root)
+    for table in list(filter(_has_bare_rows, copied.root.iter("table"))):
         _wrap_rows(table)
-    return twin
+    return copied
 
 
 def _has_bare_rows(table: Element) -> bool:
