@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from decimal import Decimal
 from typing import Any, TypeVar
 
@@ -15,11 +15,18 @@ from structominer.fields.single import Absent, LocalizedField
 from structominer.page import Page
 from structominer.sources.columns import TextColumn, texts_of
 from structominer.sources.matches import Found, MachineText, Match, text_of, value_attribute
-from structominer.values.numbers import parse_decimal, parse_float, parse_int
+from structominer.values.numbers import parse_decimal, parse_float, parse_int, plain_ints
 from structominer.xpath.syntax import Step
 
 T_co = TypeVar("T_co", covariant=True)
 _RAISED_DIGITS = re.compile(r"(?<=[\d.,])[.,]?[⁰¹²³⁴-⁹]+")
+
+
+class CellColumn(TextColumn):
+    """A table's cells. A number is read from the element only where that has markup."""
+
+    are_elements = True
+    texts_with_markup: Set[str] | None = None
 
 
 class NumberField(LocalizedField[T_co, Absent]):
@@ -43,6 +50,12 @@ class NumberField(LocalizedField[T_co, Absent]):
         if not matches.are_elements:
             return matches.texts
         read = self._read
+        if isinstance(matches, CellColumn) and (marked := matches.texts_with_markup) is not None:
+            cells = matches.holders
+            return [
+                read(cells[at], page) if text in marked else text
+                for at, text in enumerate(matches.texts)
+            ]
         return [
             read(element, page) if len(element) else text
             for text, element in zip(matches.texts, matches.holders, strict=True)
@@ -65,6 +78,8 @@ class NumberField(LocalizedField[T_co, Absent]):
     def _convert_column(
         self, texts: Sequence[str], matches: Sequence[Match], page: Page
     ) -> Sequence[Any] | None:
+        if self._parse is parse_int and (plain := plain_ints(texts)):
+            return plain
         kinds = set(map(type, texts))
         if len(kinds) > 1:
             return None

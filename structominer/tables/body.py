@@ -47,6 +47,7 @@ class Body:
         has_fields: Callable[[Body, Row], bool] | None = None,
     ) -> None:
         self._has_fields = has_fields
+        self.texts_with_markup = table.texts_with_markup
         title_rows, header_rows = given
         self._rest = iter(table.rows)
         if title_rows:

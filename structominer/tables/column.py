@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from operator import getitem, itemgetter
-from typing import Any
+from collections.abc import Callable, Sequence
+from operator import itemgetter
+from typing import cast
 
 from lxml import etree
 
 from structominer.errors import ConversionError, PageError, SchemaError
+from structominer.fields.numbers import CellColumn
 from structominer.page import Page
 from structominer.sources.base import Source
-from structominer.sources.columns import LazyMatches, TextColumn
+from structominer.sources.columns import LazyMatches
 from structominer.sources.matches import Found, MachineText, Match, is_blank, text_of
 from structominer.tables.body import Body, HeaderOptions
 from structominer.tables.grid import Row
@@ -56,10 +57,7 @@ class TableRows(LazyMatches):
         self.body = body
         self.values = [row.values for row in rows]
         self.placed = [row.placed_elements for row in rows if row.placed_elements]
-        self.cells: list[Any] = [
-            row.placed_elements or row.element for row in rows if row.element is not None
-        ]
-        """What has each row's cell elements by position: a list, or its `tr`."""
+        self.html_rows = [row for row in rows if row.element is not None]
         lengths = set(map(len, self.values)) or {0}
         self.width = min(lengths) if max(lengths) <= body.length else 0
         """How many columns can be taken without a look at each row."""
@@ -86,7 +84,7 @@ class Column(Source):
         at = body.header.position(self.key)
         if at is None or at >= len(row.values):
             return ()
-        if row.elements and (cell := row.elements[at]) is not None:
+        if (cell := row.cell(at)) is not None:
             return (cell,)
         value = row.values[at]
         return (value if isinstance(value, str) else MachineText(value),)
@@ -102,17 +100,21 @@ class Column(Source):
             return None
         cell_at = itemgetter(at)
         texts = list(map(cell_at, rows.values))
-        if not rows.cells:
+        if not rows.html_rows:
             return texts if set(map(type, texts)) <= {str, MachineText} else None
-        if len(rows.cells) < len(texts) or None in map(cell_at, rows.placed):
+        if len(rows.html_rows) < len(texts) or None in map(cell_at, rows.placed):
             return None
-        cells: Sequence[Match] = LazyMatches(rows.cells, [at] * len(texts), getitem)
+        cell_of = cast("Callable[[Row, int], Element]", Row.cell)
+        cells: Sequence[Match] = LazyMatches(rows.html_rows, [at] * len(texts), cell_of)
         if len(cells) <= _MOST_CELLS_HELD:
             cells = list(cells)
+        with_markup = rows.body.texts_with_markup
         if not all(texts):
+            if with_markup and "" in with_markup:
+                with_markup = None  # Such a cell gets another text here.
             texts = [text or text_of(cells[row], page) for row, text in enumerate(texts)]
-        column = TextColumn(texts, cells, lambda text, cell: cell)
-        column.are_elements = True
+        column = CellColumn(texts, cells, lambda text, cell: cell)
+        column.texts_with_markup = with_markup
         return column
 
     def needs(self) -> Sequence[Expr]:

@@ -29,7 +29,7 @@ class Span(NamedTuple):
 class Row:
     """A row's values, with "" where a span covers a cell. The rest is what its format knows."""
 
-    __slots__ = ("element", "index", "is_heading", "placed_elements", "spans", "values")
+    __slots__ = ("element", "index", "is_heading", "placed_elements", "skipped", "spans", "values")
 
     def __init__(
         self,
@@ -39,12 +39,15 @@ class Row:
         elements: list[Element | None] | None = None,
         is_heading: bool = False,
         element: Element | None = None,
+        skipped: tuple[int, ...] = (),
     ) -> None:
         self.index = index
         self.values = values
         self.spans = spans
         self.placed_elements = elements
-        """The cells by column, or `None` if they are just the children of the `tr`."""
+        """The cells by column, or `None` if they are the children of the `tr` less `skipped`."""
+        self.skipped = skipped
+        """The positions of the children that are comments, hidden cells and the like."""
         self.is_heading = is_heading
         self.element = element
 
@@ -53,7 +56,19 @@ class Row:
         """An HTML row's cells, fetched on demand: holding many slows the garbage collector."""
         if self.placed_elements is None and self.element is not None:
             self.placed_elements = list(self.element)
+            for at in reversed(self.skipped):
+                del self.placed_elements[at]
         return self.placed_elements
+
+    def cell(self, column: int) -> Element | None:
+        """One of the `elements`, without fetching the others."""
+        if self.placed_elements:
+            return self.placed_elements[column]
+        if self.element is None:
+            return None
+        for at in self.skipped:
+            column += at <= column
+        return self.element[column]
 
 
 class Table:
@@ -71,6 +86,8 @@ class Table:
         self.page = page
         self.starts_with_header = starts_with_header
         self.index = 0
+        self.texts_with_markup: set[str] | None = None
+        """If known, the texts of the cells read so far that hold elements."""
 
     @property
     def label(self) -> str:

@@ -16,7 +16,7 @@ from structominer.tables.files import name_of
 from structominer.tables.grid import Row, Table, TableFile
 from structominer.tables.html_layout import Covered, SpanLayout
 from structominer.tables.stream import EventStream
-from structominer.values.text import Element, collapse_all
+from structominer.values.text import Element, collapse, collapse_all
 
 MAX_NESTING = 32
 
@@ -68,7 +68,11 @@ def read_table(element: Element, page: Page, layout: SpanLayout) -> Table:
         element = _parsed_again(element, page)
     caption = element.find("caption")
     name = (None if caption is None else visible_text(caption)) or element.get("id")
-    return Table(name, _refusing_early(_rows(_row_groups(element), layout), layout), page)
+    with_markup: set[str] = set()
+    rows = _rows(_row_groups(element), layout, with_markup)
+    table = Table(name, _refusing_early(rows, layout), page)
+    table.texts_with_markup = with_markup
+    return table
 
 
 def _parsed_again(table: Element, page: Page) -> Element:
@@ -96,7 +100,7 @@ def _row_groups(table: Element) -> list[RowGroup]:
     return sorted(groups, key=lambda group: (group is not head) + (group is foot))
 
 
-def _rows(groups: list[RowGroup], layout: SpanLayout) -> Iterator[Row]:
+def _rows(groups: list[RowGroup], layout: SpanLayout, with_markup: set[str]) -> Iterator[Row]:
     index = 0
     for tag, elements in groups:
         is_head, end = tag == "thead", index + len(elements)
@@ -104,22 +108,29 @@ def _rows(groups: list[RowGroup], layout: SpanLayout) -> Iterator[Row]:
         for element in elements:
             cells: list[Any] = []
             texts, spanning = [], []
-            for cell in (children := element[:]):
+            skipped: list[int] = []
+            for cell in element[:]:
                 if cell.tag not in _CELLS:
+                    skipped.append(len(cells) + len(skipped))
                     continue
                 if (names := cell.keys()) and not _is_ordinary(names):
                     if hides_itself(cell):
+                        skipped.append(len(cells) + len(skipped))
                         continue
                     if "rowspan" in names or "colspan" in names:
                         spanning.append(len(cells))
                 cells.append(cell)
-                texts.append(gather_text(cell) if len(cell) else cell.text or "")
+                if len(cell):
+                    with_markup.add(text := collapse(gather_text(cell)))
+                    texts.append(text)
+                else:
+                    texts.append(cell.text or "")
             values = collapse_all(texts)
             is_data = values and values[-1] and cells[-1].tag == "td"
             is_heading = is_head or (not is_data and _is_all_th(cells, values))
-            placed = cells if spanning or covered or len(cells) < len(children) else None
-            row = Row(index, values, None, placed, is_heading, element)
+            row = Row(index, values, None, None, is_heading, element, tuple(skipped))
             if spanning or covered:
+                row.placed_elements = cells
                 layout.spread(row, spanning, covered, end - index)
             yield row
             index += 1

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import cache
 
@@ -31,6 +31,12 @@ def parse_int(text: str, locale: LocaleHint = None, *, machine: bool = False) ->
     if whole != number:
         raise ConversionError(f"{number} is not a whole number", "use FloatField or DecimalField")
     return whole
+
+
+def plain_ints(texts: Sequence[str]) -> list[int] | None:
+    """`parse_int` for a column at once, if all of its texts are bare digits."""
+    is_plain = all(map(str.isdecimal, texts)) and max(map(len, texts), default=0) < _SHORT
+    return list(map(int, texts)) if is_plain else None
 
 
 def parse_float(text: str, locale: LocaleHint = None, *, machine: bool = False) -> float:

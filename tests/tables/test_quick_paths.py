@@ -58,3 +58,14 @@ def test_a_field_reads_a_known_column_as_it_does_one_that_it_must_find(rows, kin
         {"pre": lambda t: t[1:] or None},
     ):
         assert outcome(Column, **options) == outcome(lambda n: [Column(n)] * 2, **options)
+
+
+def test_a_long_column_reads_markup_past_comments_and_hidden_cells():
+    rows = [
+        "<td>a<td>22999",
+        "<!--c--><td hidden>x<td>b<td>$229<sup>99</sup>",
+        "<td>c<td><s>5</s> 4",
+    ]
+    html = "<table><tr><th>name<th>price" + "".join(f"<tr>{row}" for row in rows * 50)
+    prices = [str(row["price"]) for row in records(parse_html(html), dict(price=DecimalField()))]
+    assert prices == ["22999", "229.99", "4"] * 50
