@@ -92,7 +92,7 @@ def _is_padded(sample: str, delimiter: str) -> bool:
 
 
 def _delimiter(sample: str) -> str:
-    """Raises `PageError` if two readings fit alike."""
+    """The delimiter that fits best. Raises `PageError` if two fit equally well."""
     lines = list(filter(None, sample.splitlines()))
     present = [one for one in _DELIMITERS if one in sample]
     if not present or (present == [","] and _ONE_COLUMN_OF_NUMBERS.fullmatch(sample)):
@@ -141,7 +141,7 @@ def _may_be_one_column(sample: str, lines: list[str], delimiter: str) -> bool:
 
 
 def _is_in_values(sample: str, delimiter: str) -> bool:
-    """Whether it always stands as in a sentence or a number, once past a title and the header."""
+    """Whether, below the header, the mark is always punctuation in a sentence or a number."""
     if delimiter != ",":
         return _is_padded(sample, delimiter) and not _is_padded(sample, ",")
     data = sample.partition("\n")[2].strip() or sample

@@ -82,7 +82,7 @@ def _obvious_header(first: Sequence[Row], names: Sequence[str]) -> Header | None
 def _candidates(
     top: TopRows, height: int | None, may_have_titles: bool
 ) -> Iterator[HeaderCandidate]:
-    """Each row that a candidate takes for a title, a header or data adds its vote to the score."""
+    """Each way to split the top rows into titles, header and data, scored by their votes."""
     for start, score in _starts(top, may_have_titles):
         rows = _header_rows(top, start, height)
         is_data = _NO if height else _data_vote(top, start)
@@ -103,7 +103,7 @@ def _starts(top: TopRows, may_have_titles: bool) -> Iterator[tuple[int, int]]:
             yield at, score
         if vote == _NO:
             return
-        # A title further down is no reason to drop a row that may be data.
+        # Votes stop counting after an unsure row, since that row may be data.
         score += vote if score == at else 0
 
 
@@ -144,7 +144,7 @@ def _holding_most(
 def _places_for_names(
     top: TopRows, height: int | None, may_have_titles: bool
 ) -> Iterator[HeaderCandidate]:
-    """The likely ones first. In an unlikely one, a single name is a value that equals it."""
+    """Candidate headers, likely ones first. One scored `_NO` must hold two of the names."""
     usual = None
     for start, score in _starts(top, may_have_titles):
         rows = _header_rows(top, start, height)
@@ -158,9 +158,8 @@ def _places_for_names(
             is_likely = at < usual.start or len(line.texts) > filled
             yield HeaderCandidate(_header_rows(top, at, height), _UNSURE if is_likely else _NO)
     if usual.start and not height and top.lines[usual.start - 1].groups:
-        yield HeaderCandidate(
-            range(usual.start - 1, usual.stop), _UNSURE
-        )  # The title names a group.
+        # What looks like a title may name a group of columns.
+        yield HeaderCandidate(range(usual.start - 1, usual.stop), _UNSURE)
 
 
 # Is a row a title?
@@ -179,7 +178,7 @@ def _title_vote(top: TopRows, at: int) -> int:
 
 
 def _lone_text_vote(top: TopRows, at: int) -> int:
-    """For a row with one text, in a wider table."""
+    """Whether a row with one text, in a wider table, is a title."""
     line, wider = top.lines[at], top.next_wider(at)
     wide_rows = sum(len(other.texts) > 1 for other in top.lines)
     if wider is None:
@@ -209,7 +208,7 @@ def _lone_text_vote(top: TopRows, at: int) -> int:
 
 
 def _note_vote(top: TopRows, at: int) -> int:
-    """For a row such as `Exported: | May`, above a wider row of names."""
+    """Whether a row above a wider row of names is a note, such as `Exported: | May`."""
     line, below = top.lines[at], top.next_wider(at)
     if below is None or top.lines[below].last <= line.last:
         return _NO
@@ -235,7 +234,7 @@ def _note_vote(top: TopRows, at: int) -> int:
 
 
 def _same_width_vote(top: TopRows, at: int) -> int:
-    """For a row that is about as wide as the next. It takes two signs to drop it."""
+    """Whether a row about as wide as the next is a title. `_YES` takes two signs of one."""
     if not top.could_be_header(at + 1):
         return _NO
     if _signs_of_title(top, at) > 1:
@@ -271,7 +270,7 @@ def _signs_of_title(top: TopRows, at: int) -> int:
 
 
 def _one_column_vote(top: TopRows, at: int) -> int:
-    """In a file of one column, the shape of a row says nothing."""
+    """Whether a row in a file of one column is a title, by its words and by blank rows."""
     line, vote = top.lines[at], _same_width_vote(top, at)
     if vote == _YES or _is_remark(top, at) or _is_first_of_titles(top, at):
         return _YES
@@ -395,7 +394,7 @@ def _has_subheader(top: TopRows, at: int) -> bool:
         return False
     if len(line.texts) > 1 and top.figures_below(at + 1):
         _restore_merges(top, at)
-    # Names under each group, and nothing under the names that need no more.
+    # A subheader has texts under each spanning name, and none under the other names.
     alone = line.texts.keys() - line.groups
     if not line.groups or alone & below.texts.keys():
         return False

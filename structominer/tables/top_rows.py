@@ -110,7 +110,7 @@ class TopRow:
 
     @property
     def is_worded_as_title(self) -> bool:
-        """As `Sales report`, `Sales 2024` and `Sales,by town` are."""
+        """Whether it reads as a title: `Sales report`, `Sales 2024` or `Sales,by town`."""
         first, *rest = self.texts.values()
         if rest and rest[0].startswith(("by ", "per ", "as of ")):
             return True
@@ -128,11 +128,11 @@ class TopRows:
         self.most_texts = max(len(line.texts) for line in self.lines)
         self.width = max(line.last for line in self.lines) + 1
         self.left_edge = min(line.first for line in self.lines)
-        # A table that is all `th` says nothing by it.
+        # Where every cell is a `th`, the tag does not mark the header.
         self._is_marked = not all(row.is_heading for row in rows)
 
     def is_heading(self, at: int) -> bool:
-        """Whether the markup says so. `<th>Jan<td></td>` is a row of data without its value."""
+        """Whether the markup makes a row a heading. `<th>Jan<td></td>` is data with no value."""
         if not (self._is_marked and at < len(self.lines) and self.lines[at].row.is_heading):
             return False
         line = self.lines[at]
@@ -210,7 +210,7 @@ class TopRows:
         )
 
     def looks_like_header(self, at: int) -> bool:
-        """Whether anything but its place speaks for it."""
+        """Whether there is evidence, other than its position, that a row is the header."""
         if self.is_heading(at):
             return True
         line = self.lines[at]

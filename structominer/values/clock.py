@@ -108,7 +108,7 @@ def read_moment(day: date, text: str, locale: LocaleHint) -> datetime | None:
 
 @cache_by_locale
 def _hour_and_zone(sample: str, locale: LocaleHint) -> tuple[int, str] | None:
-    """What a time at 59 minutes says, which holds at any other minute too."""
+    """Read a time whose minutes were set to 59. The result is reused for any minute."""
     try:
         times = _find_times(date.min, sample, locale)
     except ConversionError:

@@ -53,7 +53,7 @@ def read_day(text: str, mention: Mention, locale: LocaleHint) -> date:
 
 
 def usual_reading(text: str, mention: Mention, locale: LocaleHint) -> DateParts | None:
-    """The reading of a mention with a full year that wins if it is a day on the stated weekday."""
+    """The preferred reading of a mention with a full year, before its day is checked."""
     readings = mention.readings
     if _may_be_american(text, mention, locale):
         return None
@@ -74,9 +74,9 @@ def _may_be_american(text: str, mention: Mention, locale: LocaleHint) -> bool:
 def possible_days(
     text: str, mention: Mention, locale: LocaleHint, checks_weekday: bool = True
 ) -> list[date]:
-    """The days that a mention can mean, once all that could settle it has been heard.
+    """The days that a mention can mean, given the weekday beside it and the locale.
 
-    Without `checks_weekday`, a weekday is heard only if there is a choice.
+    Without `checks_weekday`, the weekday is used only to choose among several days.
     """
     written = text[mention.start : mention.end]
     days = [

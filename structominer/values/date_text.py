@@ -121,7 +121,7 @@ def _positions_in(shape: bytes, locale: LocaleHint) -> _DatePositions | None:
         return None
     mention = mentions[0]
     reading = usual_reading(text, mention, locale)
-    # An era changes the year. What is no range up to the 31st is none up to an earlier day.
+    # A year other than 1111 had an era added. Ranges are checked with the latest possible day.
     if not reading or reading.year != "1111" or is_range(text, mention, date.max, locale):
         return None
     roles = reading.order.replace("M", "") if mention.month_name else reading.order
@@ -159,7 +159,7 @@ def _search_day(text: str, locale: LocaleHint) -> tuple[date, str] | None:
 
 
 def _may_be_part_of_name(month: str, locale: LocaleHint) -> bool:
-    """In Afar, `Kudo` is February and `Ciggilta Kudo` is March."""
+    """Whether a month's name may end a longer one, as `Kudo` ends Afar's `Ciggilta Kudo`."""
     is_foreign = bool(month) and month.lower() not in ENGLISH["months"]
     return is_foreign and not is_in_table(locale)
 

@@ -37,7 +37,7 @@ _INTERNATIONAL = {
 _LETTERS = {"k": 3, "к": 3, "m": 6, "м": 6, "mm": 6, "b": 9, "t": 12}
 # These multiply an amount of money. Without a dot, `2 Bio` may count organic apples.
 _ONLY_WITH_MONEY = {"bio": 12, "cr": 7}
-# These may count in lots, so they are refused.
+# Words for dozens, hundreds and the like. Most are approximate, so all are refused.
 _LOTS = """dozen dozens doz dutzend douzaine douzaines docena docenas dúzia dúzias dozzine dizaines
 centaines milliers сотни сотен тыщ thou hunderttausend"""
 _ALWAYS_NOTICED = frozenset({*_INTERNATIONAL, *_LETTERS, *_LOTS.split()})

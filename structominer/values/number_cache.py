@@ -14,8 +14,8 @@ from structominer.values.currencies import Currency
 from structominer.values.locales import LocaleHint, cache_by_locale
 from structominer.values.number_reading import Amount, read_number
 
-# In the first kind of number, no digit's value can change how the text is read. In the second,
-# zeros can: `$12.990` is not read as `$12.999` is.
+# The groups are the text before, the number in one of two kinds, and the text after. The first kind
+# reads alike whatever its digits. In the second, zeros matter: `$12.990` and `$12.999` differ.
 _USUAL = re.compile(
     r"""( [^\d\#]{0,32}+ | [^$€£\#]{1,32}[a-z:]\ [$€£] )
         (?: ( [0-9]{1,18}+ (?:[.,][0-9]{1,2}+)?+

@@ -55,7 +55,7 @@ _BELOW_ZERO = re.compile(
     r"(?i)[ °]*(?:\w+ )?(?:below zero|unter null|bajo cero|sotto ?zero|ниже нуля|мороза)\b"
 )
 _MINUS_AFTER = re.compile(r"[-−](?![\w-])")
-# A whole word that touches a number has only lost its space. Other scripts often have none.
+# The Latin letters of a code, as in `PT45`. A whole word, as in `Depth45`, has only lost a space.
 _LETTERS_BEFORE = re.compile(
     r"(?<![A-Za-zÀ-ž])(?![A-Za-zÀ-ž]{2,}[a-zß-ž]{2}\Z)[A-Za-zÀ-ÖØ-öø-ž]+\Z"
 )
@@ -371,13 +371,13 @@ def _is_negative(text: str, mention: NumberMention, locale: LocaleHint) -> bool:
         raise ConversionError("the triangle may be a minus, as in accounts, or a rise", _REPAIR)
     # From Devanagari on, scripts may have no space before a minus.
     if start > 1 and text[start - 1] == "-" and text[start - 2] >= "\u0900":
-        raise ConversionError("the dash before the number may or may not be a minus", _REPAIR)
+        raise _unclear_dash("before the number")
     if start > 1 and text[0] in "-−" and text[1].isalpha() and mention.scale_words:
-        raise ConversionError("the dash before the words may or may not be a minus", _REPAIR)
+        raise _unclear_dash("before the words")
     if _MINUS_AFTER.match(text, end) or (mention.is_price and mention.currency_gap[:1] == "-"):
         if mention.has_cents or text[end : end + 1] == "−":
             return True
-        raise ConversionError("the dash after the number may or may not be a minus", _REPAIR)
+        raise _unclear_dash("after the number")
     return _is_bracketed_money(text, mention)
 
 
@@ -385,7 +385,11 @@ def _check_dash_is_minus(text: str, mention: NumberMention, locale: LocaleHint) 
     """Refuse the bullet in `- 5 eggs`, and the dash that stands for no whole euros in `-,99`."""
     is_bullet = text[:2] == "- " and not mention.is_price and _NOUN_AHEAD.match(text, mention.end)
     if is_bullet or _may_be_only_cents(mention, locale):
-        raise ConversionError("the dash before the number may or may not be a minus", _REPAIR)
+        raise _unclear_dash("before the number")
+
+
+def _unclear_dash(place: str) -> ConversionError:
+    return ConversionError(f"the dash {place} may or may not be a minus", _REPAIR)
 
 
 def _may_be_only_cents(mention: NumberMention, locale: LocaleHint) -> bool:
