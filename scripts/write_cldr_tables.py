@@ -108,7 +108,21 @@ def numbers():
             user = f"{locale.language}_{locale.territory}" if differs else locale.language
             sides[side][word].setdefault(power, set()).add(user)
     words = {side: {word: joined(by) for word, by in sides[side].items()} for side in sides}
-    return words | {"units": " ".join(sorted(unit_symbols(ENGLISH))), "common": " ".join(COMMON)}
+    return words | {
+        "stems": stems(sides["after"]),
+        "units": " ".join(sorted(unit_symbols(ENGLISH))),
+        "common": " ".join(COMMON),
+    }
+
+
+def stems(words):
+    """The start of each magnitude, which its inflected forms share, with its languages."""
+    languages = defaultdict(set)
+    for word, by_power in words.items():
+        stem = fold(word if len(word) < 6 else word[:-1])
+        if len(stem) >= 4 and " " not in word and "." not in word:
+            languages[stem].update(*by_power.values())
+    return joined(languages)
 
 
 def compact_words(locale):

@@ -65,8 +65,9 @@ def usual_reading(text: str, mention: Mention, locale: LocaleHint) -> DateParts 
 
 def _may_be_american(text: str, mention: Mention, locale: LocaleHint) -> bool:
     """Dotted dates are day first, but American blogs write `06.01.23 at 5:25 pm` for June."""
-    is_dotted = not mention.month_name and "." in text[mention.start : mention.end]
-    if not (is_dotted and len(mention.readings) > 1 and _AM_OR_PM.search(text)):
+    if mention.month_name or len(mention.readings) == 1:
+        return False
+    if "." not in text[mention.start : mention.end] or not _AM_OR_PM.search(text):
         return False
     return _order_for(locale) == "MDY" and not weekday_beside(text, mention, True, locale)[1]
 

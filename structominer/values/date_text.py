@@ -27,6 +27,8 @@ _RANGE_BEFORE = re.compile(
     rf" ?{_TO} ?(?:{LETTER}{{2,}}\.?,? )?$",
     re.IGNORECASE,
 )
+# An offset from the date that follows, or a word for the lunar calendar.
+_OTHER_DAY = re.compile(r"(?:(?:day|week|month|year)s? (?:before|after)|[农農][历曆]|음력|旧暦) ?$")
 _DIGITS = re.compile(r"\d+")
 _SERIAL = re.compile(r"(?:\b(?:N[or]|Issue|Vol)\.?|#) ?$", re.IGNORECASE)
 _RANGE_AFTER = re.compile(
@@ -120,6 +122,8 @@ def _positions_in(shape: bytes, locale: LocaleHint) -> _DatePositions | None:
     if len(mentions) != 1 or _may_be_part_of_name(mentions[0].month_name, locale):
         return None
     mention = mentions[0]
+    if _OTHER_DAY.search(text, 0, mention.start):
+        return None
     reading = usual_reading(text, mention, locale)
     # A year other than 1111 had an era added. Ranges are checked with the latest possible day.
     if not reading or reading.year != "1111" or is_range(text, mention, date.max, locale):
@@ -151,6 +155,8 @@ def _search_day(text: str, locale: LocaleHint) -> tuple[date, str] | None:
     for mention in mentions[1:]:
         if (other := read_day(text, mention, locale)) != day:
             raise ConversionError(f"the text has several dates: {day} and {other}", NARROW_HINT)
+    if other_day := _OTHER_DAY.search(text, 0, first.start):
+        raise ConversionError(f"{other_day[0].strip()!r} makes the date another day", NARROW_HINT)
     if is_range(text, first, day, locale):
         raise ConversionError("the text is a range of dates", NARROW_HINT)
     for mention in reversed(mentions):

@@ -52,7 +52,7 @@ _PHRASE_AFTER = re.compile(rf"([ -]?)({LETTER}{{1,24}}+(?:[ ./]{LETTER}{{1,24}}+
 _END_OF_WORD = re.compile(r"(?=[ ./])|(?<=\.)(?!\w)|\Z")
 _JOINED = re.compile(rf"-{LETTER}|\.{LETTER}(?!{LETTER})")
 _SHORTEST_FOREIGN_WORD = 6
-_NEXT_WORDS = re.compile(rf"[ -]?\(?({LETTER}{{2,24}}+)(?:(?<!per) (?:de )?({LETTER}{{6,24}}))?")
+_NEXT_WORDS = re.compile(r"[ -]?\(?([^\W\d]{2,24}+)(?:(?<!per) (?:de )?([^\W\d]{6,24}))?")
 _MILLI_UNIT = re.compile("mill?i(?:[glmsvw]|amp)")
 
 
@@ -179,21 +179,11 @@ def stray_magnitude(text: str, position: int, locale: LocaleHint) -> str | None:
 
 
 @lru_cache(maxsize=1024)
-def _stems_of(word: str) -> list[tuple[str, set[str]]]:
-    key, stems = fold(word), _stems()
+def _stems_of(word: str) -> list[tuple[str, list[str]]]:
+    """The magnitudes' stems that a word starts with, each with the languages that have it."""
+    key, stems = fold(word), cldr_table("numbers")["stems"]
     starts = () if _MILLI_UNIT.match(key) else (key[:end] for end in range(4, len(key) + 1))
-    return [(start, stems[start]) for start in starts if start in stems]
-
-
-@cache
-def _stems() -> dict[str, set[str]]:
-    """The start of each of CLDR's magnitudes, with the languages that have it."""
-    stems: dict[str, set[str]] = {}
-    for word, by_power in cldr_table("numbers")["after"].items():
-        if " " not in word and "." not in word:
-            stem = fold(word if len(word) < _SHORTEST_FOREIGN_WORD else word[:-1])
-            stems.setdefault(stem, set()).update(" ".join(by_power.values()).split())
-    return stems
+    return [(start, stems[start].split()) for start in starts if start in stems]
 
 
 def power_before(text: str, position: int, locale: LocaleHint) -> tuple[int, int]:

@@ -39,11 +39,12 @@ _BETWEEN_PIECES = re.compile(r":|\s*+[.,·']?\s*+")
 _BEFORE_CENTS = re.compile(r" (?:and|con|com|und|et|[ey]) [0-9]{1,2}")
 _FRACTION = re.compile("[0-9] ?[/⁄] ?[0-9]")
 _FRACTION_IN_WORDS = rf"\s?(?:\w+ )?{AND_FRACTION}|[个個年岁歳万]?半(?!額|价|價)"
-_MORE_IDEOGRAPHS = re.compile("(?:(?<=[万萬億亿千])|[块塊])[二两三四五六七八九]")
+_MORE_IDEOGRAPHS = "(?:(?<=[万萬億亿千])|[块塊])[二两三四五六七八九]"
+_HINDI_FRACTIONS = ("सा\u0922\u093cे", "सा\u095dे", "साढे", "सवा", "पौने")
 _RAISED_CENTS = re.compile(rf"\.? ?([{RAISED_DIGITS}]{{2}})(?![{RAISED_DIGITS}])")
 _RAISED_NUMERATOR = re.compile(f"(?<!m)[{RAISED_DIGITS}][/⁄][0-9₀-₉]")
 _WORD_AHEAD = re.compile(rf"\s?(?:{LETTER}|%)")
-_NOUN_AHEAD = re.compile(rf"\s?{LETTER}")
+_NOUN_AHEAD = re.compile(r"\s?[^\W\d]")
 _MINUS_BEFORE = re.compile(
     rf"(?:−\s?|(?<![\w/+-])-|(?:\A|[:=(])\s?-\s|(?<!{LETTER})(?i:minus|mínusz?|eksi|negative|минус|мінус)\s"
     r"|\A(?i:moins|menos|meno|âm)\s|(?:マイナス|마이너스|(?<!\w)[负負]|零下|氷点下|영하)\s?)"
@@ -52,7 +53,7 @@ _MINUS_BEFORE = re.compile(
 _PER_MEASURE = re.compile(r" ?(?:/ ?gal|per |a gallon)", re.IGNORECASE)
 _LAKH_OR_LITRE = re.compile(r" ?[Ll]\b")
 _BELOW_ZERO = re.compile(
-    r"(?i)[ °]*(?:\w+ )?(?:below zero|unter null|bajo cero|sotto ?zero|ниже нуля|мороза)\b"
+    r"[ °]*(?:\w+ )?(?:below [Zz]ero|unter [Nn]ull|bajo cero|sotto ?zero|ниже нуля|мороза)\b"
 )
 _MINUS_AFTER = re.compile(r"[-−](?![\w-])")
 # The Latin letters of a code, as in `PT45`. A whole word, as in `Depth45`, has only lost a space.
@@ -87,8 +88,8 @@ def read_number(text: str, locale: LocaleHint, machine: bool, whole: bool) -> Am
     mention = mentions[0] if len(mentions) == 1 else _only_price(text, mentions, whole)
     if _RAISED_NUMERATOR.search(text) or _has_fraction_in_words(text, mention.end):
         raise ConversionError("the text holds a fraction", _REPAIR)
-    if _MORE_IDEOGRAPHS.match(text, mention.end):
-        raise ConversionError("the number goes on in words", _REPAIR)
+    if not text.isascii() and _is_partly_in_words(text, mention):
+        raise ConversionError("a part of the number is in words", _REPAIR)
     _check_letters(mention, locale)
     if mention.sign == "p":
         mention.currency = _pence(mention, locale)
@@ -102,6 +103,14 @@ def read_number(text: str, locale: LocaleHint, machine: bool, whole: bool) -> Am
 def _has_fraction_in_words(text: str, end: int) -> bool:
     """Whether the number that ends here goes on, as in `2 and a half million`."""
     return end < len(text) and re.match(_FRACTION_IN_WORDS, text[end : end + 40]) is not None
+
+
+def _is_partly_in_words(text: str, mention: NumberMention) -> bool:
+    """`3万五` is 35,000, and `सवा 2` is two and a quarter."""
+    if text[: mention.start].rstrip().endswith(_HINDI_FRACTIONS):
+        return True
+    may_go_on = text[mention.end : mention.end + 1] >= "一"
+    return may_go_on and re.compile(_MORE_IDEOGRAPHS).match(text, mention.end) is not None
 
 
 def _decimal(sign: str, units: str, decimals: str, power: int) -> Decimal:
@@ -333,7 +342,7 @@ def _magnitude(mention: NumberMention, locale: LocaleHint) -> int:
         if more is None:
             raise unclear_magnitude(word.written, number)
         power += more
-    if stray := stray_magnitude(text, mention.end, locale):
+    if mention.end < len(text) and (stray := stray_magnitude(text, mention.end, locale)):
         raise unclear_magnitude(stray, number)
     if not (currency and currency.is_minor):
         return power
@@ -365,7 +374,7 @@ def _is_negative(text: str, mention: NumberMention, locale: LocaleHint) -> bool:
     if minus and (mention.currency_leads or not minus[0][-1].isupper()):
         _check_dash_is_minus(text, mention, locale)
         return True
-    if _BELOW_ZERO.match(text, end):
+    if end < len(text) and _BELOW_ZERO.match(text, end):
         return True
     if start and text[start - 1] in "▲△" and language_and_territory(locale)[0] == "ja":
         raise ConversionError("the triangle may be a minus, as in accounts, or a rise", _REPAIR)

@@ -326,9 +326,11 @@ def test_formats(text, format, expected):
         "od 5 do 7 marca 2024",
         "5 och 6 mars 2024",
         "2024年3月5日・6日",
+        "3 days before March 5, 2024",
+        "农历2024年3月5日",
     ],
 )
-def test_several_days_or_a_false_year_are_refused(text):
+def test_a_text_that_does_not_mean_one_written_day_is_refused(text):
     with pytest.raises(ConversionError):
         parse_date(text)
 

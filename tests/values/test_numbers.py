@@ -177,6 +177,7 @@ def test_words_that_change_the_number(text, locale, value):
         ("12 euros con 50", "es", "several"),
         ("3억 5천", "ko", "several"),
         ("3万五", "zh", "in words"),
+        ("सवा 2 लाख", "hi", "in words"),
     ],
 )
 def test_a_part_of_an_amount_is_not_the_amount(text, locale, cause):
