@@ -150,7 +150,10 @@ class _RowSpans:
 
     def fill(self, row: Row) -> None:
         """Repeat the values and elements from above in the row."""
-        values, elements = row.values, row.elements or []
+        values = row.values
+        if row.placed is None:
+            row.placed = [] if row.element is None else list(range(len(values)))
+        elements = row.placed
         if lacking := len(values) - len(elements):
             elements += [None] * lacking
         for column, (last, value, element) in list(self.cells.items()):
@@ -166,8 +169,7 @@ class _RowSpans:
         if row.spans:
             for column, (rows, _) in row.spans.items():
                 if rows > 1:
-                    self.cells[column] = (row.index + rows - 1, values[column], elements[column])
-        row.placed_elements = elements
+                    self.cells[column] = (row.index + rows - 1, values[column], row.cell(column))
 
 
 def _first_rows(rows: Iterator[Row]) -> tuple[list[Row], list[Row]]:

@@ -56,7 +56,7 @@ class TableRows(LazyMatches):
         super().__init__([body] * len(rows), rows, TableRow)
         self.body = body
         self.values = [row.values for row in rows]
-        self.placed = [row.placed_elements for row in rows if row.placed_elements]
+        self.placed = [row.placed for row in rows if row.placed]
         self.html_rows = [row for row in rows if row.element is not None]
         lengths = set(map(len, self.values)) or {0}
         self.width = min(lengths) if max(lengths) <= body.length else 0

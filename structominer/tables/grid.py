@@ -29,14 +29,14 @@ class Span(NamedTuple):
 class Row:
     """A row's values, with "" where a span covers a cell. The rest is what its format knows."""
 
-    __slots__ = ("element", "index", "is_heading", "placed_elements", "skipped", "spans", "values")
+    __slots__ = ("element", "index", "is_heading", "placed", "skipped", "spans", "values")
 
     def __init__(
         self,
         index: int,
         values: list[Any],
         spans: Mapping[int, Span] | None = None,
-        elements: list[Element | None] | None = None,
+        placed: list[Element | int | None] | None = None,
         is_heading: bool = False,
         element: Element | None = None,
         skipped: tuple[int, ...] = (),
@@ -44,8 +44,8 @@ class Row:
         self.index = index
         self.values = values
         self.spans = spans
-        self.placed_elements = elements
-        """The cells by column, or `None` if they are the children of the `tr` less `skipped`."""
+        self.placed = placed
+        """Each column's element, or its index among the row's own cells. `None` if none moved."""
         self.skipped = skipped
         """The positions of the children that are comments, hidden cells and the like."""
         self.is_heading = is_heading
@@ -53,22 +53,21 @@ class Row:
 
     @property
     def elements(self) -> list[Element | None] | None:
-        """An HTML row's cells, fetched on demand: holding many slows the garbage collector."""
-        if self.placed_elements is None and self.element is not None:
-            self.placed_elements = list(self.element)
-            for at in reversed(self.skipped):
-                del self.placed_elements[at]
-        return self.placed_elements
+        """An HTML row's cells by column."""
+        if self.placed is None and self.element is None:
+            return None
+        return [self.cell(column) for column in range(len(self.placed or self.values))]
 
     def cell(self, column: int) -> Element | None:
-        """One of the `elements`, without fetching the others."""
-        if self.placed_elements:
-            return self.placed_elements[column]
+        """A cell's element, fetched on demand: holding many slows the garbage collector."""
+        at = self.placed[column] if self.placed else column
+        if not isinstance(at, int):
+            return at
         if self.element is None:
             return None
-        for at in self.skipped:
-            column += at <= column
-        return self.element[column]
+        for skipped in self.skipped:
+            at += skipped <= at
+        return self.element[at]
 
 
 class Table:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import TypeAlias, cast
+from typing import TypeAlias
 
 from structominer.errors import PageError
 from structominer.tables.grid import MAX_EMPTY_CELLS, Row, Span, check_width
@@ -23,16 +23,19 @@ class SpanLayout:
     def __init__(self) -> None:
         self.empty_cells = 0
 
-    def spread(self, row: Row, spanning: list[int], covered: Covered, rows_left: int) -> None:
-        """Put empty cells where spans lie. `spanning` says which of the row's own have any."""
-        values, cells = row.values, cast("list[Element]", row.elements)
+    def spread(
+        self, row: Row, spanning: list[tuple[int, Element]], covered: Covered, rows_left: int
+    ) -> None:
+        """Put empty cells where spans lie. `spanning` has the row's own, with their indexes."""
+        values = row.values
+        row.placed = list(range(len(values)))
         waiting, written = sorted(covered, reverse=True), len(values)
         row.spans = spans = {}
-        for at in spanning:
+        for at, cell in spanning:
             while waiting and waiting[-1] <= at + len(values) - written:
                 self._cover(row, waiting.pop(), covered)
             column = at + len(values) - written
-            span = _span(cells[column].get("rowspan"), cells[column].get("colspan"))
+            span = _span(cell.get("rowspan"), cell.get("colspan"))
             if span.rows > rows_left:  # It ends with its row group at the latest.
                 span = Span(rows_left, span.columns)
             if span == (1, 1):
@@ -56,7 +59,7 @@ class SpanLayout:
             self._count(gap)
             _add_empty(row, column, gap)
         row.values.insert(column, "")
-        row.elements.insert(column, None)  # type: ignore[union-attr]
+        row.placed.insert(column, None)  # type: ignore[union-attr]
         if covered[column] == row.index:
             del covered[column]
 
@@ -68,7 +71,7 @@ class SpanLayout:
 
 def _add_empty(row: Row, column: int, count: int) -> None:
     row.values[column:column] = [""] * count
-    row.elements[column:column] = [None] * count  # type: ignore[index]
+    row.placed[column:column] = [None] * count  # type: ignore[index]
 
 
 @lru_cache(maxsize=256)

@@ -118,7 +118,7 @@ def _rows(groups: list[RowGroup], layout: SpanLayout, with_markup: set[str]) -> 
                         skipped.append(len(cells) + len(skipped))
                         continue
                     if "rowspan" in names or "colspan" in names:
-                        spanning.append(len(cells))
+                        spanning.append((len(cells), cell))
                 cells.append(cell)
                 if len(cell):
                     with_markup.add(text := collapse(gather_text(cell)))
@@ -130,7 +130,6 @@ def _rows(groups: list[RowGroup], layout: SpanLayout, with_markup: set[str]) -> 
             is_heading = is_head or (not is_data and _is_all_th(cells, values))
             row = Row(index, values, None, None, is_heading, element, tuple(skipped))
             if spanning or covered:
-                row.placed_elements = cells
                 layout.spread(row, spanning, covered, end - index)
             yield row
             index += 1

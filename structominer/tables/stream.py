@@ -17,7 +17,7 @@ from structominer.tables.events import (
     StartTable,
 )
 from structominer.tables.grid import Row, Span, Table, TableFile
-from structominer.values.text import collapse
+from structominer.values.text import Element, collapse
 
 
 class EventStream(Iterator[ParseEvent]):
@@ -129,9 +129,9 @@ def _row(index: int, cells: list[Cell], origin: Row | None) -> Row:
     if origin is None:
         return Row(index, values, spans)
     # A cell's markup still speaks for it as long as no filter has changed its value.
-    elements = None
-    if origin.elements is not None:
-        pairs = zip(values, origin.values, origin.elements, strict=False)
+    elements: list[Element | int | None] | None = None
+    if (originals := origin.elements) is not None:
+        pairs = zip(values, origin.values, originals, strict=False)
         elements = [element if value == original else None for value, original, element in pairs]
         elements += [None] * (len(values) - len(elements))
     return Row(origin.index, values, spans, elements, origin.is_heading, origin.element)
