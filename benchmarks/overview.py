@@ -7,6 +7,7 @@ imports the peer and does the same job. A ratio above 1 means that structominer 
 """
 
 import io
+import json
 import sys
 from pathlib import Path
 
@@ -49,6 +50,14 @@ def csv_table(size):
     return "".join(",".join(map(str, row)) + "\r\n" for row in rows(size)).encode()
 
 
+def json_table(size):
+    header, *body = rows(size)
+    return json.dumps({"lakes": [dict(zip(header, row, strict=True)) for row in body]}).encode()
+
+
+SUFFIXES = {csv_table: ".csv", json_table: ".json"}
+
+
 # Each peer is imported in its function, so that a process pays for one only.
 def frostwork_fields():
     import frostwork
@@ -59,6 +68,50 @@ def frostwork_fields():
     schema.field("image", ".gallery > img::attr(src)")
     schema.field("rating", ".rating::text")
     return lambda data: schema.extract(data).to_dict()
+
+
+def frostwork_quotes():
+    import frostwork
+
+    schema = frostwork.Page().many("quotes", "#comments blockquote", {"text": ("::text", "join")})
+    return lambda data: {"quotes": [row["text"] for row in schema.extract(data).value("quotes")]}
+
+
+def turbohtml_template():
+    import re
+
+    import turbohtml
+
+    split = re.compile("(?P<by>.+?) gave (?P<stars>.+)").fullmatch
+
+    def run(data):
+        lines = turbohtml.parse(data, positions=False).select("div.meta")
+        return {"reviews": [split(line.text).groupdict() for line in lines]}
+
+    return run
+
+
+def jmespath_lakes():
+    import jmespath
+
+    search = jmespath.compile("{lakes: lakes[].{Lake: Lake, Hectares: Hectares}}").search
+    return lambda data: search(json.loads(data))
+
+
+def trafilatura_article():
+    from trafilatura import extract_metadata
+
+    def run(data):
+        metadata = extract_metadata(data)
+        return metadata.title, metadata.date
+
+    return run
+
+
+def autoscraper_list():
+    from autoscraper import AutoScraper
+
+    return lambda data: AutoScraper().build(html=data.decode(), wanted_list=["Hiker 0"])
 
 
 def turbohtml_reviews(number=int):
@@ -125,9 +178,10 @@ def autoscraper_learn():
 
 def features():
     """For each: its input, structominer's way, its command, the peer's name and the peer's way."""
-    from overview_classes import embedded, fields, labelled, records
+    from overview_classes import embedded, fields, json_input, labelled, lists, records, templated
 
     import structominer as sm
+    from structominer.ready import Article, Product
 
     def document(cls):
         file = sys.modules[cls.__module__].__file__
@@ -139,14 +193,35 @@ def features():
     def learned(data):
         return sm.learn([(data, {"seller": "Fell Goods Ltd"})])(data)["seller"]
 
+    def article(data):
+        found = Article(data)
+        return found["title"], found["published"].isoformat()
+
+    def product(data):
+        return {"price": str(Product(data)["price"].amount)}
+
+    def discovered(data):
+        (reviews,) = sm.discover(data)(data).values()
+        return [review["who"] for review in reviews]
+
     structure = {"Lake": sm.TextField(), "County": sm.TextField(), "Hectares": sm.IntField()}
     pattern = sm.Pattern(PATTERN)
     as_jsonl = ["table", "--format", "jsonl"]
     return {
         "First matches": (page, *document(fields.Fields), "frostwork", frostwork_fields),
+        "A list of texts": (page, *document(lists.Lists), "frostwork", frostwork_quotes),
         "Typed records": (page, *document(records.Records), "turbohtml", turbohtml_reviews),
         "Label": (page, *document(labelled.Labelled), "turbohtml", turbohtml_label),
         "SchemaOrg": (page, *document(embedded.Embedded), "extruct", extruct_price),
+        "JSON input": (json_table, *document(json_input.Lakes), "jmespath", jmespath_lakes),
+        "Article": (
+            *(page, article, ["extract", "structominer.ready:Article"]),
+            *("trafilatura", trafilatura_article),
+        ),
+        "Product": (
+            *(page, product, ["extract", "structominer.ready:Product"]),
+            *("extruct", extruct_price),
+        ),
         "Publication date": (
             *(page, lambda data: sm.find_date(data, original_date=True), ["date", "--original"]),
             *("turbohtml", turbohtml_date),
@@ -156,6 +231,7 @@ def features():
             *("pandas", pandas_table),
         ),
         "CSV events": (csv_table, cells, as_jsonl, "sfdata-stream-parser", sfdata_cells),
+        "Template": (page, *document(templated.Templated), "turbohtml", turbohtml_template),
         "Pattern": (
             *(page, lambda data: {"reviews": pattern.findall(data.decode())}, None),
             *("turbohtml", lambda: turbohtml_reviews(number=str)),
@@ -164,6 +240,7 @@ def features():
             *(page, learned, ["learn", "{}", "seller=Fell Goods Ltd"]),
             *("autoscraper", autoscraper_learn),
         ),
+        "Discovering a list": (page, discovered, ["discover"], "autoscraper", autoscraper_list),
     }
 
 
@@ -184,7 +261,7 @@ def main():
             if not command:
                 continue
             with tempfile.TemporaryDirectory() as folder:
-                path = Path(folder, "input.csv" if make is csv_table else "input.html")
+                path = Path(folder, "input" + SUFFIXES.get(make, ".html"))
                 path.write_bytes(data)
                 arguments = [path if a == "{}" else a for a in command] + [path] * (
                     "{}" not in command
