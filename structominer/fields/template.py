@@ -27,6 +27,7 @@ from structominer.fields.records import Structure, StructuredField
 from structominer.fields.scalars import TextField, markup_of
 from structominer.fields.single import Absent, SingleOptions
 from structominer.page import Page, PageInput
+from structominer.pruning.needs import Need
 from structominer.sources.base import Source
 from structominer.sources.columns import RecordScopes, TextColumn, are_elements, texts_of
 from structominer.sources.matches import MachineText, Match, element_of, text_of
@@ -112,6 +113,13 @@ class TemplateField(StructuredField[Absent]):
             for index, name in enumerate(self._names)
             if name is not None and not reads_markup(self._children[name])
         ]
+
+    def _need(self) -> Need:
+        """Where every hole is plain text, the tags inside a match do not matter."""
+        need, holes = super()._need(), self._children.values()
+        if self._is_markup or any(type(h) is not TextField or h._declared_sources for h in holes):
+            return need
+        return need._replace(reads="text", children=())
 
     def _normalized_template(self, is_markup: bool) -> WordTemplate:
         """The template, with whitespace as it will be in what the field reads."""

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, TypeGuard, overload
+from typing import Any, TypeGuard, cast, overload
 
 from lxml import etree
 
 from structominer.page import Page
 from structominer.sources.matches import (
+    Data,
     Found,
     Match,
     element_of,
@@ -78,7 +79,10 @@ def parts_named(name: str, scopes: Sequence[Match]) -> Sequence[Match] | None:
     """What each scope hands to the child of that name, if that is known for the whole column."""
     if isinstance(scopes, RecordScopes):
         return scopes.parts.get(name)
-    return None if any(issubclass(kind, Found) for kind in set(map(type, scopes))) else scopes
+    kinds = set(map(type, scopes))
+    if kinds == {Data}:
+        return [scope.part(name) for scope in cast("Sequence[Data]", scopes)]
+    return None if any(issubclass(kind, Found) for kind in kinds) else scopes
 
 
 def are_elements(matches: Sequence[Match]) -> TypeGuard[Sequence[Element]]:

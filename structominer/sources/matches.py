@@ -117,6 +117,10 @@ class Data(Found):
     @property
     def text(self) -> str:
         value = self.value
+        if type(value) is str:
+            return MachineText(collapse(value))
+        if type(value) is int:
+            return MachineText(value)
         if isinstance(value, dict | list):
             kind = "an object" if isinstance(value, dict) else "a list"
             raise ConversionError(f"found {kind}, not one value", "lengthen the path")
@@ -128,7 +132,7 @@ class Data(Found):
     def lines(self) -> str:
         return split_lines(self.value) if isinstance(self.value, str) else self.text
 
-    def part(self, name: str) -> Match | None:
+    def part(self, name: str) -> Match:
         return Data(self.value.get(name)) if isinstance(self.value, dict) else self
 
     def members(self) -> list[Match]:
