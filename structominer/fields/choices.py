@@ -68,7 +68,7 @@ class ChoiceField(SingleField[T, Absent]):
             self._choices = dict(choices)
             spellings = {str(text): value for text, value in choices.items()}
         else:
-            self._choices = sorted(choices, key=str) if isinstance(choices, set) else list(choices)
+            self._choices = sorted(choices, key=str) if isinstance(choices, Set) else list(choices)
             spellings = {str(value): value for value in self._choices}
         self._values = names | _by_key(spellings)
         self._listed = ", ".join(map(repr, spellings))

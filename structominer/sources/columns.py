@@ -20,7 +20,9 @@ from structominer.values.text import Element, collapse_all
 from structominer.xpath.order import DocumentOrder
 from structominer.xpath.query import Rows
 
-_language_attributes = etree.XPath("//@lang | //@*[name() = 'xml:lang']", regexp=False)
+_language_attributes = etree.XPath(
+    "/descendant::*/@lang | /descendant::*/@*[name() = 'xml:lang']", regexp=False
+)
 _LEAVES = (etree._Comment, etree._ProcessingInstruction, etree._Entity)
 
 

@@ -177,6 +177,8 @@ class JSON(Source):
             key for entry in entries if isinstance(entry, dict) for key in entry
         ):
             return f"{where} is a list, read with [0] or [*], whose entries have {keys}"
+        if all(value in (None, "") for value in values):
+            return f"{where} is null or empty"
         return f"{where} has no keys"
 
     def __repr__(self) -> str:
