@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -13,6 +14,7 @@ from structominer.analysis.pairs.items import CELLS, LABEL_TAGS, LONGEST_LABEL, 
 from structominer.analysis.pairs.lines import content_of
 from structominer.analysis.pairs.reader import Pair, pair_at
 from structominer.analysis.pairs.search import WITHOUT_PAIRS, pairs_in
+from structominer.analysis.regions import is_peripheral
 from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
@@ -56,15 +58,11 @@ class Label(Source):
         self._letters = _letters(self._key)
 
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
-        firsts = [values[0] for _, values in self._found(scope, page) if values]
-        return firsts or self.find_all(scope, page)
+        found = _best(self._found(scope, page), _rank_for_one, page)
+        return [one.values[0] for one in found if one.values] or _all_values(found)
 
     def find_all(self, scope: Match, page: Page) -> Sequence[Match]:
-        found = self._found(scope, page)
-        for pair, _ in found:
-            if pair.doubt:
-                raise pair.doubt
-        return [value for _, values in found for value in values]
+        return _all_values(_best(self._found(scope, page), _rank_for_all, page))
 
     def needs(self) -> Sequence[Expr]:
         text = f"//text()[re:test(., {quote(self._word.pattern)}, 'i')]{_IN_PROSE}"
@@ -83,10 +81,8 @@ class Label(Source):
     def __repr__(self) -> str:
         return f"Label({self.label!r})"
 
-    def _found(self, scope: Match, page: Page) -> list[tuple[Pair, list[Element]]]:
-        """The surest pairs with their values. They are cached, so a copied value keeps its
-        identity.
-        """
+    def _found(self, scope: Match, page: Page) -> list[_Occurrence]:
+        """The pairs with this label. They are cached, so a copied value keeps its identity."""
         element = searchable(scope)
         scopes: dict[Element, _Scope] = page.cache("label scopes")
         if (blocks := scopes.get(element)) is None:
@@ -94,11 +90,11 @@ class Label(Source):
             blocks = scopes[element] = _Scope(element, is_pruned)
         if self not in blocks.found:
             try:
-                pairs = _surest(self._pairs(blocks), page)
+                pairs = self._pairs(blocks)
             except _PrunedAway:
                 blocks.found[self] = self._found(page.full.root, page.full)
             else:
-                blocks.found[self] = [(pair, _values(pair, page)) for pair in pairs]
+                blocks.found[self] = [_Occurrence(pair, _values(pair, page)) for pair in pairs]
         return blocks.found[self]
 
     def _pairs(self, blocks: _Scope) -> list[Pair]:
@@ -154,13 +150,37 @@ def _letters(text: str) -> str:
     return _NOT_A_WORD_OR_COLON.sub("", _fold(text)).replace("：", ":")
 
 
-def _surest(pairs: list[Pair], page: Page) -> list[Pair]:
-    """The most prominent and most certain pairs, including those with no value."""
-    if len(pairs) < 2:
-        return pairs
-    ranks = [(prominence_of(pair.element, page), pair.strength) for pair in pairs]
+class _Occurrence(NamedTuple):
+    pair: Pair
+    values: list[Element]
+
+
+def _best(
+    found: list[_Occurrence], rank_of: Callable[[Pair, Page], tuple[int, ...]], page: Page
+) -> list[_Occurrence]:
+    """The pairs with the highest rank, including those with no value."""
+    if len(found) < 2:
+        return found
+    ranks = [rank_of(one.pair, page) for one in found]
     best = max(ranks)
-    return [pair for pair, rank in zip(pairs, ranks, strict=True) if rank == best]
+    return [one for one, rank in zip(found, ranks, strict=True) if rank == best]
+
+
+def _rank_for_all(pair: Pair, page: Page) -> tuple[int, ...]:
+    return prominence_of(pair.element, page), pair.strength
+
+
+def _rank_for_one(pair: Pair, page: Page) -> tuple[int, ...]:
+    """A filter or a related item has labels too, so the page's own content comes first."""
+    is_own = not is_peripheral(pair.element, page)
+    return prominence_of(pair.element, page), pair.is_sure, is_own, pair.strength
+
+
+def _all_values(found: list[_Occurrence]) -> list[Element]:
+    for one in found:
+        if one.pair.doubt:
+            raise one.pair.doubt
+    return [value for one in found for value in one.values]
 
 
 def _values(pair: Pair, page: Page) -> list[Element]:
@@ -185,7 +205,7 @@ class _Scope(Blocks):
 
     def __init__(self, scope: Element, is_pruned: bool) -> None:
         super().__init__(scope)
-        self.found: dict[Label, list[tuple[Pair, list[Element]]]] = {}
+        self.found: dict[Label, list[_Occurrence]] = {}
         self._is_pruned = is_pruned
         self._whole: set[Element] = set()
         self._texts: list[tuple[str, Element, bool]] = []

@@ -209,6 +209,14 @@ def test_spellings_of_a_label(written):
         ("By", table("<td>By<td>Ann<td>edit", "<td>Pages<td>3<td>edit"), "Ann"),
         ("Change", "<p><b>Change</b> -<i>5</i></p>", "-5"),
         ("Name", "<label>Name</label> <input value=Ann>", "Ann"),
+        ("Fit", "<p>Fit: slim, Screen size: L</p>", "slim"),
+        ("Fit", "<p>Fit: slim, Screen Size: L, Colour: red</p>", "slim"),
+        ("Place", "<p>Place: Austin, TX, Salary: 5</p>", "Austin, TX"),
+        ("About", "<h2>About</h2><p>One.</p><p>Two.</p><h2>Care</h2><p>Wash.</p>", "One. Two."),
+        ("About", "<div><h2>About</h2><p>One.</p><ul><li>a<li>b</ul></div><p>No</p>", "One. a b"),
+        ("About", "<p><b>About:</b></p><p>One.</p><p>Two.</p><p><b>Care</b></p>", "One. Two."),
+        ("Size", "<h3>Size</h3><p>L</p><p>Fit: slim</p>", "L"),
+        ("Size", "<h3>Size</h3><p>L</p><p class=promotion>Buy now.</p>", "L"),
     ],
 )
 def test_values(label, page, value):
@@ -219,6 +227,8 @@ def test_values(label, page, value):
     "page",
     [
         "<p>Colour: dark red Screen size: 5</p>",
+        "<p>Colour: red, dark blue Size: L</p>",
+        "<p>Colour: Red, Navy Screen size: 5</p>",
         "<p><b>Colour:</b> Sleeve: long</p>",
         "<p><b>Colour :</b> rouge Taille : L</p>",
         "<p><b>Fit:</b> slim<br><b>Colour:</b> Red Size: L</p>",
@@ -227,6 +237,28 @@ def test_values(label, page, value):
 @pytest.mark.parametrize("kind", [TextField, ListField])
 def test_a_value_whose_end_is_in_doubt_is_an_error(page, kind):
     assert "the next label" in failure(kind(Label("Colour"), optional=True), page).reason
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "<aside><dl><dt>Price<dd>any</dl></aside>",
+        "<div class=related-products><div><div><div><p>Price: 3</p></div></div></div></div>",
+        "<div id=reviews><p><b>Price:</b> fair</p></div>",
+    ],
+)
+@pytest.mark.parametrize(
+    "own", ["<p>Price: 7</p>", table("<th>Price</th><th>Size</th>", "<td>7</td><td>L</td>")]
+)
+def test_a_single_value_comes_from_the_page_s_own_content(other, own):
+    page = ("<p>Words</p>" * 500 + f"{other}<div>{own}</div>").encode()
+    assert read(TextField(Label("Price")), page) == "7"
+
+
+def test_a_label_in_a_footer_wins_over_a_heading_and_counts_in_a_list():
+    footer = "<footer><p>Phone: 555</p></footer>"
+    assert read(TextField(Label("Phone")), f"<h2>Phone</h2><p>Call us.</p>{footer}") == "555"
+    assert read(ListField(Label("Phone")), f"<p>Phone: 111</p>{footer}") == ["111", "555"]
 
 
 def test_every_field_type():

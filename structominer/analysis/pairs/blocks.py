@@ -37,6 +37,8 @@ class TextLabel(BlockItem):
     gap: Gap
     is_spaced: bool
     """Whether a space follows the colon, as none does in `urn:isbn`."""
+    may_start_later = False
+    """Whether its first words may end the value before it, as in "Austin, TX Salary:"."""
     names: list[str]
     """The label for each place where it may start, such as "in cm:" and "Height, in cm:"."""
 
@@ -53,6 +55,7 @@ class Block:
         self.texts: dict[Element | None, range] = {}
         """The positions of each text's items, by the node that the text follows."""
         self.marked_labels = 0
+        self.commas_divide_pairs = False
         self._line: list[BlockItem] = []
         self._line_has_colon = False
         self._add_text(element.text, None)
@@ -94,7 +97,7 @@ class Block:
         """The label that a colon ends. `start` is the end of the text's previous colon."""
         text, end = colon.string, colon.end()
         words = text[start : colon.start()].rstrip()
-        gap = Gap.NONE
+        gap, follows_comma = Gap.NONE, False
         if not start and not self._line:
             gap = Gap.LINE
         elif not start and self._line_has_colon:
@@ -105,6 +108,7 @@ class Block:
             last = separators[-1]
             if not gap or last.start():
                 gap = Gap.COMMA if set(last[0]).isdisjoint("|•·") else Gap.LINE
+            follows_comma = last[0].strip(" ") == ","
             start += last.start()
             words = words[last.end() :]
             names.insert(0, words)
@@ -117,6 +121,9 @@ class Block:
         label.name = label.names[0] if names else ""
         is_clear = gap is Gap.LINE or (is_spaced and _LIKE_A_LABEL.fullmatch(label.name))
         label.gap, label.is_spaced = gap if is_clear else Gap.NONE, is_spaced
+        if follows_comma and label.gap is Gap.COMMA:
+            label.may_start_later = any(word[0].isupper() for word in words.split()[1:])
+            self.commas_divide_pairs |= not label.may_start_later
         return label
 
 

@@ -103,7 +103,8 @@ class BlockLines:
         label = self._label
         if other.gap is Gap.LINE and (other.is_spaced or seen or not label.tag):
             return True
-        if not label.tag and (other.gap or (isinstance(label, TextLabel) and not label.gap)):
+        has_gap = other.gap and (self._block.commas_divide_pairs or not other.may_start_later)
+        if not label.tag and (has_gap or (isinstance(label, TextLabel) and not label.gap)):
             return True
         if other.name == label.name:
             return True

@@ -132,14 +132,30 @@ def _beside(blocks: Blocks, block: Block, at: int) -> list[BlockItem] | None:
 
 
 def _following(blocks: Blocks, block: Block, at: int, has_colon: bool) -> list[BlockItem]:
-    """What follows on the label's line or, failing that, the next block."""
+    """What follows on the label's line or, failing that, the blocks below."""
     lines = BlockLines(blocks, block, at, has_colon)
     if (value := lines.read()) or (after := lines.end) is None or not after.is_block:
         return value
     if after.text in COLONS:
         after = next((item for item in block.after(lines.stop) if item.tag), BlockItem(""))
     siblings = blocks.shared(Siblings, block.element)
-    return [after] if after.shows and siblings.is_value(after, block.items[at], has_colon) else []
+    if not (after.shows and siblings.is_value(after, label := block.items[at], has_colon)):
+        return []
+    is_under_heading = after.tag == "p" and label.is_block and label.is_all_emphasised
+    return _paragraphs(block, after) if is_under_heading else [after]
+
+
+def _paragraphs(block: Block, first: BlockItem) -> list[BlockItem]:
+    """A paragraph, and the paragraphs and lists that continue it."""
+
+    def continues(item: BlockItem) -> bool:
+        if item.tag in ("ul", "ol"):
+            return not item.opens_with_label
+        is_like = item.tag == "p" and item.classes == first.classes
+        return is_like and not (item.is_emphasised or item.is_pair or item.ends_in_colon)
+
+    later = (item for item in block.after(block.positions[first.element]) if item.shows)
+    return [first, *takewhile(continues, later)]
 
 
 def _asks_for_input(block: Block, at: int, value: list[BlockItem]) -> bool:
