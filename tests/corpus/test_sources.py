@@ -7,16 +7,21 @@ from helpers import document
 from structominer import (
     JSON,
     DecimalField,
+    Label,
     ListField,
     MetaTag,
     SchemaOrg,
+    StructuredField,
     StructuredListField,
     TextField,
     parse,
 )
 
 ITEM = dict(name=TextField(optional=True), bold=ListField(css="b"))
+LABELS = [Label(text) for text in ("Price", "Prep time", "Date", "Autor")]
 DOCUMENTS = [
+    *(document(first=TextField(label), every=ListField(label)) for label in LABELS),
+    document(brand=StructuredField(Label("Brand"), structure=ITEM)),
     document(price=DecimalField(SchemaOrg("Product", "offers.price"))),
     document(
         ingredients=ListField(SchemaOrg("Recipe", "recipeIngredient")),
