@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -58,11 +58,11 @@ class Label(Source):
         self._letters = _letters(self._key)
 
     def find(self, scope: Match, page: Page) -> Sequence[Match]:
-        found = _best(self._found(scope, page), _rank_for_one, page)
+        found = _preferring_own_content(self._found(scope, page), page)
         return [one.values[0] for one in found if one.values] or _all_values(found)
 
     def find_all(self, scope: Match, page: Page) -> Sequence[Match]:
-        return _all_values(_best(self._found(scope, page), _rank_for_all, page))
+        return _all_values(_surest(self._found(scope, page), page))
 
     def needs(self) -> Sequence[Expr]:
         text = f"//text()[re:test(., {quote(self._word.pattern)}, 'i')]{_IN_PROSE}"
@@ -155,25 +155,27 @@ class _Occurrence(NamedTuple):
     values: list[Element]
 
 
-def _best(
-    found: list[_Occurrence], rank_of: Callable[[Pair, Page], tuple[int, ...]], page: Page
-) -> list[_Occurrence]:
-    """The pairs with the highest rank, including those with no value."""
+def _surest(found: list[_Occurrence], page: Page) -> list[_Occurrence]:
+    """The most prominent and most certain pairs, including those with no value."""
     if len(found) < 2:
         return found
-    ranks = [rank_of(one.pair, page) for one in found]
+    ranks = [(prominence_of(one.pair.element, page), one.pair.strength) for one in found]
     best = max(ranks)
     return [one for one, rank in zip(found, ranks, strict=True) if rank == best]
 
 
-def _rank_for_all(pair: Pair, page: Page) -> tuple[int, ...]:
-    return prominence_of(pair.element, page), pair.strength
-
-
-def _rank_for_one(pair: Pair, page: Page) -> tuple[int, ...]:
-    """A filter or a related item has labels too, so the page's own content comes first."""
-    is_own = not is_peripheral(pair.element, page)
-    return prominence_of(pair.element, page), pair.is_sure, is_own, pair.strength
+def _preferring_own_content(found: list[_Occurrence], page: Page) -> list[_Occurrence]:
+    """As `_surest`, but menus, filters and related items give way to a good label outside them."""
+    if len(found) < 2:
+        return found
+    surest = _surest(found, page)
+    own = _surest([one for one in found if not is_peripheral(one.pair.element, page)], page)
+    if not own:
+        return surest
+    mine, best = own[0].pair, surest[0].pair
+    is_as_prominent = prominence_of(mine.element, page) is prominence_of(best.element, page)
+    is_good = mine.strength is best.strength or any(o.values and o.pair.is_sure for o in own)
+    return own if is_as_prominent and is_good else surest
 
 
 def _all_values(found: list[_Occurrence]) -> list[Element]:

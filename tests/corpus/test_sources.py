@@ -20,7 +20,7 @@ from structominer import (
 ITEM = dict(name=TextField(optional=True), bold=ListField(css="b"))
 LABELS = [Label(text) for text in ("Price", "Prep time", "Date", "Autor")]
 DOCUMENTS = [
-    *(document(first=TextField(label), every=ListField(label)) for label in LABELS),
+    *(document(one=TextField(label, optional=True), all=ListField(label)) for label in LABELS),
     document(brand=StructuredField(Label("Brand"), structure=ITEM)),
     document(price=DecimalField(SchemaOrg("Product", "offers.price"))),
     document(

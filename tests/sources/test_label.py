@@ -255,9 +255,10 @@ def test_a_single_value_comes_from_the_page_s_own_content(other, own):
     assert read(TextField(Label("Price")), page) == "7"
 
 
-def test_a_label_in_a_footer_wins_over_a_heading_and_counts_in_a_list():
+def test_a_label_in_a_footer_wins_over_a_weaker_one_and_counts_in_a_list():
     footer = "<footer><p>Phone: 555</p></footer>"
     assert read(TextField(Label("Phone")), f"<h2>Phone</h2><p>Call us.</p>{footer}") == "555"
+    assert read(TextField(Label("Phone")), f"<p><label>Phone</label></p>{footer}") == "555"
     assert read(ListField(Label("Phone")), f"<p>Phone: 111</p>{footer}") == ["111", "555"]
 
 
