@@ -30,6 +30,8 @@ def title_of(head, body):
         (f"<title>Gazette | {TITLE}</title>{SITE}", ""),
         (f"<title>Gazette: {TITLE}</title>{SITE}", ""),
         ("<title>Gazette</title>", f"<h1>{TITLE}</h1>"),
+        ("<title>Gazette</title>", f'<h1 class="header-title">{TITLE}</h1>'),
+        ("<title>The Lakeside Gazette</title>", f'<h1 class="header__title">{TITLE}</h1>'),
         ("<title>Home</title>", f"<h1>{TITLE}</h1>"),
         (f"<title>{TITLE} – Gazette</title>", f'<h1><a href="/">Gazette</a></h1><h2>{TITLE}</h2>'),
         (f"<title>Gazette</title>{SITE}", f'<h1 class="logo">Gazette</h1><h1>{TITLE}</h1>'),

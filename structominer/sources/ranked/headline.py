@@ -24,8 +24,7 @@ _LONGEST = 300
 _META_TITLES = ("og:title", "twitter:title", "citation_title")
 _PROPERTIES = (("Article", "headline"), ("Product", "name"), ("Recipe", "name"))
 _SEPARATOR = re.compile(r" (?:[-–—·•»«>/~]|::|--) | ?[|｜] ?")
-_HEADER_CLASS = re.compile(r"header[-_]*(?:title|name)", re.IGNORECASE)
-_TITLE_CLASS = re.compile(r"headline|(?:entry|post|article|product|page)[-_]*(?:title|name)", re.I)
+_TITLE_CLASS = re.compile(r"headline|title|(?:entry|post|article|product|page)[-_]*name", re.I)
 
 
 class Title(RankedCandidate[str]):
@@ -145,16 +144,15 @@ def _tag_titles(page: Page) -> list[tuple[str, str]]:
 
 
 def _heading_features(heading: Element, page: Page) -> list[str]:
-    features = [
-        f"an {heading.tag!s}",
-        *(f"in {name}" for name in sorted(regions_of(heading, page))),
-    ]
+    # A heading's own class, such as `header-title`, names no part of the page.
+    parent = heading.getparent()
+    regions = () if parent is None else regions_of(parent, page)
+    features = [f"an {heading.tag!s}", *(f"in {name}" for name in sorted(regions))]
     if not is_visible(heading, page):
         features.append("hidden")
-    names = classes_around(heading)
-    if is_site_heading(heading) or _HEADER_CLASS.search(names):
+    if is_site_heading(heading):
         features.append("marked as the site's name")
-    elif _TITLE_CLASS.search(names):
+    elif _TITLE_CLASS.search(classes_around(heading)):
         features.append("marked as a title")
     return features
 
