@@ -227,3 +227,18 @@ def test_a_computed_field_shows_its_function_and_no_source():
     explanation = cls(PAGE)("size").explain()
     assert repr(explanation) == "size: 13\n  compute  size -> 13"
     assert "compute: size -&gt; 13" in explanation._repr_html_()
+
+
+def test_a_ranked_source_shows_its_best_candidates_and_why():
+    page = "<h1>Kettle</h1><del>$30.00</del><p class=price>$20.00</p>"
+    explanation = explained(s.MoneyField(s.Price()), page)
+    weighed, best, struck = str(explanation).splitlines()[2:5]
+    assert "2 candidates; an answer needs" in weighed
+    assert "'$20.00' in html > body > p.price: " in best
+    assert "'$30.00' in html > body > del: struck out -" in struck
+    assert "struck out" in explanation.to_html()
+    assert "struck out" in explanation._repr_html_()
+
+
+def test_a_ranked_source_with_no_answer_shows_what_it_refused():
+    assert "'$5.00'" in str(explained(s.MoneyField(s.Price()), "<p>Shipping $5.00</p>"))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from structominer.analysis.ranking import RankedCandidate, Weights
 from structominer.engine import first_match, read_text
 from structominer.errors import ConversionError, FieldError
 from structominer.fields.base import Field
@@ -17,6 +18,7 @@ from structominer.page import Page
 from structominer.sources.base import Parent, Source
 from structominer.sources.matches import Match, element_of
 from structominer.sources.origins import in_tree
+from structominer.sources.ranked.base import RankedSource
 from structominer.values.text import Element
 
 Status: TypeAlias = Literal["found", "missing", "failed", "dropped"]
@@ -38,6 +40,13 @@ class SourceAttempt(NamedTuple):
     matches: int
     used: bool
     problem: str | None = None
+
+
+class Ranking(NamedTuple):
+    """A source's candidates, best first, and the weights that scored them."""
+
+    candidates: Sequence[RankedCandidate[Any]]
+    weights: Weights
 
 
 @dataclasses.dataclass(eq=False, repr=False)
@@ -112,6 +121,15 @@ class Explanation:
         """If the field found nothing, a diagnosis for each source with no match."""
         empty = [a.source for a in self.sources if not a.matches and not a.problem]
         return [diagnose(s, self.scope, self.page) for s in empty if self.match is None]
+
+    @cached_property
+    def rankings(self) -> dict[Source, Ranking]:
+        """The candidates that each source such as `Price()` weighed."""
+        return {
+            source: Ranking(source.rank(self.page), source.weights)
+            for source, _, _, problem in self.sources
+            if isinstance(source, RankedSource) and not problem
+        }
 
     @property
     def kind(self) -> str:

@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from heapq import nlargest
 from html import escape
 
 from structominer.monitoring.explain.diagnosis import Diagnosis
 from structominer.monitoring.explain.formatting import counted, located, one_line, shown
-from structominer.monitoring.explain.model import Explanation, ProcessingStep, SourceAttempt
+from structominer.monitoring.explain.model import (
+    Explanation,
+    ProcessingStep,
+    Ranking,
+    SourceAttempt,
+)
 
 _MAX_LINE = 400
+_CANDIDATES_SHOWN = 4
+_FEATURES_SHOWN = 3
 _STEP_LABELS = {
     "computed": "compute",
     "preprocessor": "pre",
@@ -41,6 +49,8 @@ def facts(node: Explanation) -> Iterator[tuple[str, str]]:
             "source",
             f"{one_line(repr(attempt.source), _MAX_LINE)}: {_match_summary(attempt, node)}",
         )
+        if attempt.source in node.rankings:
+            yield from _best_candidates(node.rankings[attempt.source])
         if attempt.source in diagnoses:
             yield from _near_misses(diagnoses[attempt.source], node)
     if node.element is not None and not node.is_collection:
@@ -67,6 +77,19 @@ def _match_summary(attempt: SourceAttempt, node: Explanation) -> str:
     if attempt.used:
         return matches
     return f"{matches}, {'blank' if node.match is None else 'blank or hidden'}"
+
+
+def _best_candidates(ranking: Ranking) -> Iterator[tuple[str, str]]:
+    """The highest scores, each with the features that weigh the most."""
+    candidates, (table, threshold) = ranking
+    needed = f"; an answer needs {threshold:+.1f}" if candidates else ""
+    yield "weighed", counted(len(candidates), "candidate") + needed
+    for candidate in candidates[:_CANDIDATES_SHOWN]:
+        terms = [(name, table.get(name, 0)) for name in candidate.features]
+        strongest = nlargest(_FEATURES_SHOWN, terms, key=lambda term: abs(term[1]))
+        reasons = ", ".join(f"{name} {weight:+.1f}" for name, weight in strongest)
+        line = f"{candidate.score:+.1f} {shown(str(candidate.value), 60)} in {candidate.place}"
+        yield "score", one_line(f"{line}: {reasons}", _MAX_LINE)
 
 
 def _near_misses(diagnosis: Diagnosis, node: Explanation) -> Iterator[tuple[str, str]]:
@@ -123,7 +146,7 @@ def _lines(node: Explanation, indent: str, items: int) -> Iterator[str]:
 
 _ITEMS_SHOWN = 5
 _COLUMNS = {
-    "Source": ("source", "partly", "nearest", "hint"),
+    "Source": ("source", "weighed", "score", "partly", "nearest", "hint"),
     "Element": ("element",),
     "Text": ("text",),
     "Steps": (*_STEP_LABELS.values(), "error", "fix", "note"),
