@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from structominer.embedded.catalog import Catalog
 from structominer.embedded.items import Item
-from structominer.embedded.scripts import blocks_in
+from structominer.embedded.scripts import blocks_in, page_as_json
 from structominer.embedded.vocabulary import key_of, short_name, with_subtypes
-from structominer.errors import ConversionError
+from structominer.errors import ConversionError, LearningError
 from structominer.learning import costs
 from structominer.learning.element_tests import is_identifier
 from structominer.learning.examples import Sample
@@ -126,9 +126,26 @@ def _entries(sample: Sample, value: Any) -> Iterator[DataText]:
         yield from _in_item(scope, page, partial(DataText, costs.SCHEMA_ORG, ("type", None)))
     elif isinstance(scope, Data):
         yield from _in_json(scope.value, partial(DataText, costs.SCHEMA_ORG, ("css", None)))
+    elif sample.is_whole_page and page.shared(page_as_json):
+        yield from page.shared(_in_json_page)
     elif sample.is_whole_page:
         yield from page.shared(_in_items)
         yield from _in_scripts(page, value)
+
+
+def json_texts(sample: Sample) -> list[str]:
+    """The values of a sample that is JSON, and so has no text in a tree."""
+    is_json = isinstance(sample.scope, Data) or sample.page.shared(page_as_json)
+    return [entry.text for entry in _entries(sample, None)] if is_json else []
+
+
+def _in_json_page(page: Page) -> list[DataText]:
+    try:
+        matches = JSON().find(page.root, page)
+    except ConversionError as error:
+        raise LearningError(f"a page cannot be read: {error.reason}") from None
+    entry = partial(DataText, costs.SCHEMA_ORG, ("css", None))
+    return [text for m in matches if isinstance(m, Data) for text in _in_json(m.value, entry)]
 
 
 def _in_items(page: Page) -> list[DataText]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from structominer.errors import FieldError, LearningError
 from structominer.fields.description import compile_field
+from structominer.learning.embedded_data import json_texts
 from structominer.learning.examples import Sample, Task, agrees, common_type, is_absent, leaves
 from structominer.learning.proposals import for_value
 from structominer.learning.spellings import search_strings
@@ -106,7 +107,8 @@ def _nearest_text(sample: Sample, value: Any) -> str | None:
 def _texts(sample: Sample) -> Iterable[str]:
     text_map = sample.text_map
     text_nodes = text_map.within(element_of(sample.scope))
-    return (collapse(text_map.text_nodes[at].text) for at in text_nodes[:5000])
+    texts = json_texts(sample) or [text_map.text_nodes[at].text for at in text_nodes]
+    return map(collapse, texts[:5000])
 
 
 def _shown(value: Any) -> str:

@@ -186,3 +186,12 @@ def test_one_record_may_be_optional():
     assert cls(page.format("/bo", "Bo", 2))["seller"] == {"name": "Bo", "url": "/bo", "fee": 2}
     assert cls("<h1>Cup</h1>")["seller"] is None
     assert 'css=".seller"' in to_source(cls)
+
+
+@pytest.mark.parametrize("given", [dict, json.dumps])
+def test_a_page_may_be_json(given):
+    books = [{"name": "Dune", "pages": 412}, {"name": "Emma", "pages": 474}]
+    page = given({"shop": {"name": "Books Ltd"}, "hits": books})
+    cls = learn([(page, {"seller": "Books Ltd", "books": [{"title": "Dune", "pages": 412}, ...]})])
+    assert 'seller = TextField(JSON("shop.name"))' in to_source(cls)
+    assert cls(page)["books"][1] == {"title": "Emma", "pages": 474}

@@ -135,6 +135,7 @@ def test_several_pages_give_the_values_that_differ(reprinted):
     ("pages", "message"),
     [
         ([], "there are no pages"),
+        ('{"books": ["Dune", "Emma", "Mort"]}', "this is JSON: give learn"),
         ("<p>Just a note</p>", "no list of records"),
         (
             f"<nav><ul>{MENU}</ul></nav><h1>About us</h1>"

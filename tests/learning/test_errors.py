@@ -69,3 +69,12 @@ def test_a_bad_page_is_named():
 def test_one_unlabelled_page_needs_a_list(page):
     with pytest.raises(LearningError, match="a list of pages"):
         learn([(PAGE, {"title": "Blue Kettle"})], unlabelled=page)
+
+
+@pytest.mark.parametrize(
+    ("page", "message"),
+    [('{"name": "Dunes"}', "the nearest text is 'Dunes'"), ('{"name": [}', "the JSON is broken")],
+)
+def test_errors_about_json_speak_of_its_values(page, message):
+    with pytest.raises(LearningError, match=message):
+        learn([(page, {"title": "Dune"})])

@@ -9,6 +9,7 @@ from typing import Any
 
 from structominer.analysis.regions import is_peripheral
 from structominer.document import Document
+from structominer.embedded.scripts import page_as_json
 from structominer.errors import LearningError
 from structominer.fields.base import Field
 from structominer.fields.description import compile_field
@@ -75,6 +76,10 @@ def discover(
     samples = read_unlabelled(given if is_several else [given], "page")
     if not samples:
         raise LearningError("there are no pages: give a listing, or several pages of one site")
+    if samples[0].page.shared(page_as_json):
+        raise LearningError(
+            "discover reads markup, and this is JSON: give learn some of its values"
+        )
     found = samples[0].page.shared(find_lists) if list_number != 0 else []
     if list_number is None:
         found = [one for one in found[:1] if not _is_menu(one, samples[0].page)]
