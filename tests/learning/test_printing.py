@@ -1,4 +1,5 @@
 import enum
+import gc
 import pickle
 import re
 import subprocess
@@ -16,6 +17,7 @@ from hypothesis import strategies as st
 
 import structominer as sm
 from structominer.learning import field_source, learn, to_source
+from structominer.learning.printing import documents
 from structominer.learning.printing.layout import String, call, lay_out
 from structominer.loading import load_class
 
@@ -234,3 +236,10 @@ def test_choices_money_context_and_computed_fields_are_printed(reprinted):
     assert "    @sm.computed" not in source
     assert "\n\n    @computed\n    def double(self) -> int:\n" in source
     assert 'class Size(Enum):\n    SMALL = "s"\n' in source
+
+
+def test_printing_survives_garbage_collection(monkeypatch):
+    cls = document(title=sm.TextField(css="h1"))
+    expected = to_source(cls)
+    monkeypatch.setattr(documents, "describe", lambda x: (gc.collect(), sm.describe(x))[1])
+    assert to_source(cls) == expected

@@ -156,7 +156,8 @@ def _hook_source(module: ModuleWriter, target: str, processor: Processor) -> str
 
 def _check_only_fields(cls: type[Document]) -> None:
     """Raise if the class has methods or other attributes, which printing would lose."""
-    bare = vars(type("Bare", (Document,), {"value": None}))
+    # A copy, since the garbage collector empties the namespace of a class that nothing holds.
+    bare = set(vars(type("Bare", (Document,), {"value": None})))
     fields = describe(cls).fields
     hooks = {id(p.function) for f in fields.values() for d in f.walk() for p in d.processors}
     for base in (base for base in cls.__mro__ if base not in Document.__mro__):
