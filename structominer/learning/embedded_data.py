@@ -24,6 +24,7 @@ from structominer.sources.json import JSON
 from structominer.sources.matches import Data, text_of
 from structominer.sources.schema_item import SchemaItem
 from structominer.sources.schema_org import SchemaOrg
+from structominer.values.text import Element
 
 Keys = tuple[str | int, ...]
 
@@ -191,20 +192,31 @@ def _in_item(
 def _in_scripts(page: Page, value: Any) -> Iterator[DataText]:
     # Search for ASCII letters and digits only, since a script may escape the rest.
     word = max(re.findall("[A-Za-z0-9]+", value), key=len, default="") if type(value) is str else ""
-    for script in page.root.iter("script"):
-        text, identifier = script.text or "", script.get("id", "")
-        if word not in text or "ld+json" in script.get("type", "").lower():
+    known: dict[Element, list[DataText]] = page.cache("script texts")
+    for script, text in page.shared(_scripts):
+        if word in text:
+            if script not in known:
+                known[script] = list(_in_script(script, text, page))
+            yield from (entry for entry in known[script] if word in entry.text)
+
+
+def _scripts(page: Page) -> list[tuple[Element, str]]:
+    scripts = page.root.iter("script")
+    return [(s, s.text or "") for s in scripts if "ld+json" not in s.get("type", "").lower()]
+
+
+def _in_script(script: Element, text: str, page: Page) -> Iterator[DataText]:
+    identifier = script.get("id", "")
+    for block in blocks_in(text, page, script):
+        if block.variable and stable_part(block.variable) == block.variable:
+            holder = "variable", block.variable
+        elif is_identifier(identifier) and stable_part(identifier) == identifier:
+            holder = "css", f"#{identifier}"
+        elif script.get("type") == "application/json":
+            holder = "css", 'script[type="application/json"]'
+        else:
             continue
-        for block in blocks_in(text, page, script):
-            if block.variable and stable_part(block.variable) == block.variable:
-                holder = "variable", block.variable
-            elif is_identifier(identifier) and stable_part(identifier) == identifier:
-                holder = "css", f"#{identifier}"
-            elif script.get("type") == "application/json":
-                holder = "css", 'script[type="application/json"]'
-            else:
-                continue
-            yield from _in_json(block.value, partial(DataText, costs.SCRIPT_JSON, holder))
+        yield from _in_json(block.value, partial(DataText, costs.SCRIPT_JSON, holder))
 
 
 def _in_json(
