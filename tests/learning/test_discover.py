@@ -211,3 +211,66 @@ def test_a_stray_page_makes_no_field_optional_and_is_named(tmp_path):
     result = CliRunner().invoke(main, ["discover", str(tmp_path)])
     assert 'title = TextField(css="h1")\n' in result.stdout
     assert "3.html is unlike the others" in result.stderr
+
+
+def carousel(first):
+    return f"<ul>{''.join(card(n, f'Steel pan {n}') for n in range(first, first + 12))}</ul>"
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        '<h1>{0}</h1><p class="price">£{1}.00</p>',
+        '<h1>{0}</h1><p class="byline">By Ann Lee</p>',
+        "<h1>{0}</h1><h2>You may also like</h2>",
+        '<div itemscope itemtype="https://schema.org/Recipe"><h1 itemprop="name">{0}</h1></div>',
+    ],
+)
+def test_a_carousel_does_not_make_a_listing_or_give_fields(own):
+    pages = [own.format(name, n + 40) + carousel(20 * n) for n, name in enumerate(NAMES[:3])]
+    values = discover(pages, typed=False)(pages[1]).to_dict()
+    assert values.pop("title") == "Iron pan"
+    assert values in ({}, {"price": "£41.00"})
+
+
+@pytest.mark.parametrize(("box", "facts"), [("grid", 12), ("sidebar-right", 2)])
+def test_listings_may_have_text_of_their_own_or_a_misleading_class(box, facts):
+    pages = [
+        f"<h1>{name}s</h1><div class={box}>{carousel(20 * n)}</div>"
+        + "".join(f"<p>Fact {fact} about a {name}.</p>" for fact in range(facts))
+        for n, name in enumerate(NAMES[:2])
+    ]
+    assert len(discover(pages)(pages[1])["products"]) == 12
+
+
+def details(layout, typed=True):
+    pages = [f"<h1>{name}</h1>{layout.format(name, n + 2)}" for n, name in enumerate(NAMES[:3])]
+    return list(discover(pages, typed=typed)(pages[0]))[1:]
+
+
+@pytest.mark.parametrize(
+    ("layout", "names"),
+    [
+        ("<p class=muted>Made as {0}</p><div class=muted>Lot A{1}</div>", ["text", "text_2"]),
+        ("<p class=a-size-base>Made as {0}</p>", ["text"]),
+        ("<p class=mbg>Made as {0}</p>", ["text"]),
+        ("<p class=origin>Made as {0}</p>", ["origin"]),
+        ("<p data-qa=itemLocation>Aisle {1}</p>", ["location"]),
+        ("<p class=big>${1}9+</p><div class=note>{1} May 2020</div>", ["price", "date"]),
+        ("<img src=/a{1}.jpg><p><img src=/b{1}.jpg></p>", ["image"]),
+    ],
+)
+@pytest.mark.parametrize("typed", [True, False])
+def test_names_say_what_a_value_is_and_not_how_it_looks(layout, names, typed):
+    assert details(layout, typed) == names
+
+
+def test_few_values_without_a_name_are_kept():
+    unnamed = "".join(f"<p class=x{letter}>{letter} is {{0}}</p>" for letter in "abcdefgh")
+    names = details(unnamed + "<p>Colour: Red {1}</p>")
+    assert names == ["text", "text_2", "text_3", "text_4", "text_5", "colour"]
+
+
+def test_a_title_that_is_not_shown_comes_from_the_headline():
+    pages = [f"<title>{name} | Shop</title><p>Pages: {len(name)}</p>" for name in NAMES[:2]]
+    assert discover(pages)(pages[1]) == {"title": "Iron pan", "pages": 8}

@@ -4,7 +4,7 @@
 - `cells` splits a record or a page into values, and `columns` lines those up across records.
 - `selection` picks the columns to keep, and `naming` names them.
 - `fields` has the learner write each column's field, and types it.
-- `discoverer` chooses between a list and a page's details, and makes the class.
+- `page_kind` tells listings from detail pages, and `discoverer` makes the class.
 """
 
 from structominer.learning.discovery.discoverer import discover

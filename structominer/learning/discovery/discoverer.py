@@ -7,20 +7,21 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from structominer.analysis.regions import is_peripheral
 from structominer.document import Document
 from structominer.embedded.scripts import page_as_json
 from structominer.errors import LearningError
 from structominer.fields.base import Field
 from structominer.fields.description import compile_field
 from structominer.fields.lists import ListField, StructuredListField
+from structominer.fields.scalars import TextField
 from structominer.fields.urls import URLField
 from structominer.learning import costs, singles
 from structominer.learning.classes import check_names, learned_class
-from structominer.learning.discovery.cells import fixed_wording, signature, text_nodes_of
+from structominer.learning.discovery.cells import signature
 from structominer.learning.discovery.columns import find_columns
 from structominer.learning.discovery.naming import list_name
-from structominer.learning.discovery.record_lists import RecordList, find_lists, is_in_menu
+from structominer.learning.discovery.page_kind import are_listings
+from structominer.learning.discovery.record_lists import RecordList, find_lists, main_list
 from structominer.learning.discovery.selection import select_fields
 from structominer.learning.examples import Sample, Task, evenly_spaced, read_unlabelled
 from structominer.learning.narrowing import narrowed
@@ -28,22 +29,18 @@ from structominer.learning.places import ValuePlace
 from structominer.learning.proposals import Proposal, for_containers, in_order
 from structominer.learning.records import is_empty
 from structominer.learning.similar_rows import RowSet
-from structominer.learning.text_map import TextMap
-from structominer.learning.trials import Candidate, matches_of, rank
-from structominer.page import Page, PageInput
+from structominer.learning.trials import Candidate, matches_of, outcomes, rank
+from structominer.page import PageInput
 from structominer.sources.base import Source
 from structominer.sources.matches import element_of
-from structominer.values.text import Element, collapse
+from structominer.sources.ranked.headline import Headline
+from structominer.values.text import Element
 
 _MAX_COLUMNS = 15
 _MAX_DETAILS = 40
 _ALIGNED_ROWS = 60
 _ALIGNED_PAGES = 8
 _MIN_SHARED_MARKUP = 0.3
-_LISTING_SHARE = 0.75
-_RICH_LISTING_SHARE = 0.35
-_RICH_LIST = 700
-"""The score of about a dozen cards, each with a picture, a heading and a link."""
 _NEXT = re.compile(r"(?<![a-z])next(?![a-z])", re.IGNORECASE)
 _PAGING = re.compile(r"pag(?:e|ing|ination|er)", re.IGNORECASE)
 
@@ -77,15 +74,14 @@ def discover(
     if not samples:
         raise LearningError("there are no pages: give a listing, or several pages of one site")
     if samples[0].page.shared(page_as_json):
-        raise LearningError(
-            "discover reads markup, and this is JSON: give learn some of its values"
-        )
-    found = samples[0].page.shared(find_lists) if list_number != 0 else []
-    if list_number is None:
-        found = [one for one in found[:1] if not _is_menu(one, samples[0].page)]
-        list_number = int(len(samples) == 1 or bool(found and _are_listings(samples, found[0])))
+        raise LearningError("discover reads markup, and this is JSON: give learn a few values")
+    if list_number is None and len(samples) > 1:
+        list_number = int(are_listings(evenly_spaced(samples, _ALIGNED_PAGES)))
     if list_number == 0:
         return learned_class(name, _details(samples, typed))
+    found = samples[0].page.shared(find_lists)
+    if list_number is None:
+        found, list_number = found if main_list(samples[0].page) else [], 1
     if not found:
         raise LearningError(
             "the page has no list of records; for its details, give several pages of the same kind"
@@ -93,32 +89,6 @@ def discover(
     if not 0 < list_number <= len(found):
         raise LearningError(f"there is no list {list_number}: the page has {len(found)}")
     return learned_class(name, _listing(samples, found[list_number - 1], typed))
-
-
-def _is_menu(found: RecordList, page: Page) -> bool:
-    """Whether it is bare links in a menu. Richer rows are kept, since a class may mislead."""
-    text_map, rows = page.shared(TextMap), evenly_spaced(found.rows)
-    bare = [row for row in rows if len(text_map.within(row)) <= 2 and row.find(".//img") is None]
-    return 2 * len(bare) > len(rows) and all(is_in_menu(row, page) for row in bare)
-
-
-def _are_listings(samples: Sequence[Sample], found: RecordList) -> bool:
-    """Whether most of the text that differs between the pages is in the list, unlike reviews."""
-    pages, rows = evenly_spaced(samples, _ALIGNED_PAGES), found.as_rows()
-    page, wording = samples[0].page, fixed_wording(pages)
-    own = [
-        text_node
-        for text_node in text_nodes_of(samples[0])
-        if collapse(text_node.text) not in wording
-    ]
-    own = [p for p in own if not is_peripheral(p.parent, page) and not is_in_menu(p.parent, page)]
-    share = sum(rows.row_of(text_node.parent) is not None for text_node in own) / max(len(own), 1)
-    is_rich = found.score >= _RICH_LIST and found.linked_share() > 0.8
-    if share < (_RICH_LISTING_SHARE if is_rich else _LISTING_SHARE):
-        return False
-    outside = (c for c in find_columns(pages) if c.variety and c.first_sample is samples[0])
-    facts = sum(c.is_labelled and rows.row_of(c.first.element) is None for c in outside)
-    return facts < 3
 
 
 def _details(samples: Sequence[Sample], typed: bool) -> dict[str, Field[Any]]:
@@ -142,7 +112,14 @@ def _details(samples: Sequence[Sample], typed: bool) -> dict[str, Field[Any]]:
             "the pages have no value in the same place that differs between them; "
             "give different pages of one kind, from one site"
         )
-    return fields
+    return fields if "title" in fields else {**_headline(samples), **fields}
+
+
+def _headline(samples: Sequence[Sample]) -> dict[str, Field[Any]]:
+    """A title for pages on which no selector leads to one."""
+    titles = list(outcomes(compile_field(TextField(Headline())), samples))
+    is_usable = all(isinstance(title, str) for title in titles) and len(set(titles)) > 1
+    return {"title": TextField(Headline())} if is_usable else {}
 
 
 def _are_alike(markup: set[object], other: set[object]) -> bool:

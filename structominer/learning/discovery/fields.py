@@ -23,6 +23,7 @@ from structominer.learning.discovery.cells import OWN_LABEL, CellKind, ValueCell
 from structominer.learning.discovery.columns import CellColumn
 from structominer.learning.examples import Sample, Task, agrees, evenly_spaced, is_absent
 from structominer.learning.names import words_of
+from structominer.learning.proposals import Proposal
 from structominer.learning.trials import outcomes, rank
 from structominer.sources.label import Label
 from structominer.templates.word_template import WordTemplate
@@ -31,6 +32,8 @@ from structominer.values.money import Money
 _EXAMPLES = 6
 _MAX_PROPOSALS = 30
 """If none of this many sources gives a column's values, they lined up by chance."""
+_MAX_PAGE_PROPOSALS = 15
+"""The same for a page's value without a label. Each trial searches whole pages."""
 _LONGEST_TYPED = 60
 _BYLINE = re.compile(r"[Bb]y ")
 _SITE_NAME = re.compile(r" [|–—-] \D+")
@@ -68,11 +71,13 @@ def learn_column(column: CellColumn, name: str) -> Field[Any] | None:
         return [sample for sample, value in found if not agrees(value, sample.value)]
 
     # One odd cell must not lose the whole column.
-    field = learned(shown) or (learned(shown[:1], shown[1:]) if column.fill >= 0.8 else None)
+    may_be_odd = column.fill >= 0.8 and len(shown) > 2
+    field = learned(shown) or (learned(shown[:1], shown[1:]) if may_be_odd else None)
     if field is None:
         return None
     wrong = misread(field)
-    better = learned([*shown, *evenly_spaced(wrong, 3)]) if wrong else None
+    unseen = [sample for sample in wrong if sample not in shown]
+    better = learned([*shown, *evenly_spaced(unseen, 3)]) if unseen else None
     if better and len(still_wrong := misread(better)) < len(wrong):
         field, wrong = better, still_wrong
     return field if 2 * len(wrong) < len(present) else None
@@ -83,15 +88,15 @@ def _learned(task: Task, column: CellColumn) -> Field[Any] | None:
     label = (column.label or "").rstrip(":：s ")
     is_plain = column.first_sample.is_whole_page or column.is_labelled
     # Other words near the value may be the same on these pages by chance.
-    proposals = (
+    proposals: Iterator[Proposal] = (
         proposal
         for proposal in islice(shape.propose(task, str), 3 * _MAX_PROPOSALS)
         if not proposal.is_by_wording
         or (label and label in proposal.arguments[0] and (is_plain or proposal.make is Label))
     )
-    found = rank(
-        task, islice(proposals, _MAX_PROPOSALS), partial(shape.attempt, kind=str), 1, patience=8
-    )
+    is_costly = column.first_sample.is_whole_page and not label
+    proposals = islice(proposals, _MAX_PAGE_PROPOSALS if is_costly else _MAX_PROPOSALS)
+    found = rank(task, proposals, partial(shape.attempt, kind=str), 1, patience=8)
     return found[0].field if found else None
 
 
@@ -140,13 +145,13 @@ def fitted(
     if (texts := read(plain)) is None or all(map(is_absent, texts)):
         return None
     may_be_typed = typed and plain is TextField and info.kind != "list"
-    types = _likely_types(cell, name, set(filter(None, texts))) if may_be_typed else ()
+    types = likely_types(cell, name, set(filter(None, texts))) if may_be_typed else ()
     converted = ((one, values) for one in types if (values := read(one)) is not None)
     chosen, values = next(converted, (plain, texts))
     return build(chosen, optional=any(map(is_absent, texts))), values
 
 
-def _likely_types(cell: ValueCell, name: str, texts: set[str]) -> Iterator[type[Field[Any]]]:
+def likely_types(cell: ValueCell, name: str, texts: set[str]) -> Iterator[type[Field[Any]]]:
     """The types to try, if each text is a value alone. An `IntField` would also take `Model 3`."""
     if stamp := cell.element.get("datetime"):
         yield DateTimeField if _CLOCK.search(stamp) else DateField

@@ -73,6 +73,16 @@ def find_lists(page: Page) -> list[RecordList]:
     return [found for found, _ in chosen]
 
 
+def main_list(page: Page) -> RecordList | None:
+    """The first list, unless it is bare links in a menu. A class may mislead about richer rows."""
+    if not (found := page.shared(find_lists)):
+        return None
+    text_map, rows = page.shared(TextMap), evenly_spaced(found[0].rows)
+    bare = [row for row in rows if len(text_map.within(row)) <= 2 and row.find(".//img") is None]
+    is_menu = 2 * len(bare) > len(rows) and all(is_in_menu(row, page) for row in bare)
+    return None if is_menu else found[0]
+
+
 def _outermost(rows: Sequence[Element]) -> Sequence[Element]:
     """The highest ancestors that each hold one row: the cards, and not only their captions."""
     while True:
@@ -219,14 +229,15 @@ class _Scorer:
             weight = 1.5 if Region.MAIN in regions else 1.0
             if is_in_menu(row, self.page):
                 weight *= 0.08 if next(row.iter("img"), None) is None else 0.4
-            elif not regions.isdisjoint(PERIPHERAL) or self._is_under_aside_heading(row):
+            elif not regions.isdisjoint(PERIPHERAL) or is_under_aside_heading(row):
                 weight *= 0.35
             weights.append(weight if is_visible(row, self.page) else weight / 5)
         return fmean(weights)
 
-    @staticmethod
-    def _is_under_aside_heading(row: Element) -> bool:
-        return any(map(region_by_heading, islice(row.iterancestors(), 1, 3)))
+
+def is_under_aside_heading(row: Element) -> bool:
+    """Whether a heading such as "You may also like" introduces the row's list."""
+    return any(map(region_by_heading, islice(row.iterancestors(), 1, 3)))
 
 
 def is_in_menu(element: Element, page: Page) -> bool:

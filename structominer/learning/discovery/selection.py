@@ -6,21 +6,29 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from structominer.analysis.headings import letters
 from structominer.analysis.pairs.items import COLONS
 from structominer.analysis.regions import Region, is_peripheral, regions_of
 from structominer.fields.base import Field
 from structominer.learning.discovery.cells import CellKind
 from structominer.learning.discovery.columns import CellColumn
 from structominer.learning.discovery.fields import fitted, learn_column
-from structominer.learning.discovery.naming import final_name, name_for, unused
+from structominer.learning.discovery.naming import Evidence, Name, final_name, name_for, unused
+from structominer.learning.discovery.record_lists import find_lists
 from structominer.learning.examples import Sample, is_absent
 from structominer.learning.names import words_of
+from structominer.learning.similar_rows import RowSet
+from structominer.page import Page
+from structominer.sources.ranked.headline import Headline, main_heading
 from structominer.values.text import Element
+
+_MAX_GUESSES = 5
+"""How many of a page's fields may have no name, a doubtful one, or that of another field."""
 
 
 class _Selected(NamedTuple):
     column: CellColumn
-    name: str
+    name: Name
     field: Field[Any]
     values: list[Any]
 
@@ -29,29 +37,78 @@ def select_fields(
     columns: Sequence[CellColumn], samples: Sequence[Sample], most: int, typed: bool
 ) -> dict[str, Field[Any]]:
     """A field for each of the columns that are worth the most, in the order of the page."""
+    is_page = samples[0].is_whole_page
+    columns = _without_teasers(columns) if is_page else columns
     title = _title(columns)
-    wanted = [column for column in _without_extras(columns, title) if _worth(column) > 0]
-    wanted.sort(key=lambda column: (column is not title, -_worth(column)))
+    wanted = [c for c in (columns if is_page else _without_extras(columns, title)) if _worth(c) > 0]
+    wanted.sort(key=lambda c: (c is not title, _remoteness(c, title) - _worth(c)))
     kept: list[_Selected] = []
+    guesses = 0
+
+    def is_guess(name: Name) -> bool:
+        is_taken = any(name.text == one.name.text for one in kept)
+        return is_page and (is_taken or name.evidence < Evidence.TYPE)
+
     for column in wanted[: 2 * most]:
         if len(kept) == most or any(column.repeats(k.column) for k in kept if k.column.variety):
             continue
-        name = "title" if column is title else name_for(column)
-        if name is None and column.fill < 0.6 and column.variety and not column.label:
+        name = Name("title", Evidence.STATED) if column is title else name_for(column)
+        is_rare = column.fill < 0.6 and column.variety and not column.label
+        if is_rare and name.evidence is Evidence.NONE:
             continue
-        learned = learn_column(column, name or "value")
-        result = learned and fitted(learned, column.first, name or "", samples, typed=typed)
+        is_text = column.first.kind is CellKind.TEXT
+        if is_guess(name) and not (is_text and (guesses < _MAX_GUESSES or column.label)):
+            continue
+        hint = "value" if name.evidence is Evidence.NONE else name.text
+        learned = learn_column(column, hint)
+        result = learned and fitted(learned, column.first, hint, samples, typed=typed)
         if result and _is_new(result[1], [one.values for one in kept]):
-            name = unused(final_name(column, name, result[0]), [one.name for one in kept])
-            kept.append(_Selected(column, name, *result))
-    kept.sort(key=lambda one: (one.column is not title, columns.index(one.column)))
-    return {one.name: one.field for one in kept}
+            name = final_name(column, name, result[0])
+            guesses += (is_guessed := is_guess(name))
+            if not is_guessed or guesses <= _MAX_GUESSES:
+                kept.append(_Selected(column, name, *result))
+    in_order = sorted(kept, key=lambda one: (one.column is not title, columns.index(one.column)))
+    # The best of several prices is `price`. The rest are numbered in the order of the page.
+    surest = sorted(kept, key=lambda one: -one.name.evidence)
+    owners = {one.name.text: one for one in reversed(surest) if one.name.text != "text"}
+    fields: dict[str, Field[Any]] = {}
+    for one in in_order:
+        is_owner = owners.get(text := one.name.text) is one
+        fields[text if is_owner else unused(text, {*owners, *fields})] = one.field
+    return fields
+
+
+def _without_teasers(columns: Sequence[CellColumn]) -> list[CellColumn]:
+    """Drops the values of other pages, which stand in cards with a picture and a link."""
+    pages = {column.first_sample.page for column in columns}
+    teasers = {page: _teasers(page) for page in pages}
+    return [
+        c
+        for c in columns
+        if (c.label or "").endswith(COLONS)
+        or teasers[c.first_sample.page].row_of(c.first.element) is None
+    ]
+
+
+def _teasers(page: Page) -> RowSet:
+    lists = (found.rows for found in page.shared(find_lists) if found.linked_share() > 0.8)
+    cards = (rows for rows in lists if all(row.find(".//img") is not None for row in rows[:3]))
+    return RowSet([row for rows in cards for row in rows if row.find(".//h1") is None])
+
+
+def _remoteness(column: CellColumn, title: CellColumn | None) -> float:
+    """A penalty for a text that is far from its page's title."""
+    sample, at = column.first_sample, next(iter(column.cells))
+    if not sample.is_whole_page or column.first.kind is not CellKind.TEXT:
+        return 0
+    cells = title.cells.get(at) if title else None
+    heading = cells[0].element if cells else sample.page.shared(main_heading)
+    start, own = (sample.text_map.within(e).start for e in (heading, column.first.element))
+    return math.log1p(max(own - start, 4 * (start - own)) / 10)
 
 
 def _without_extras(columns: Sequence[CellColumn], title: CellColumn | None) -> list[CellColumn]:
     """Keeps one link, one image, the whole texts, and those parts of texts that have a name."""
-    if not columns or columns[0].first_sample.is_whole_page:
-        return list(columns)
 
     def closeness(column: CellColumn) -> tuple[bool, float, float]:
         element = column.first.element
@@ -77,8 +134,9 @@ def _is_named(part: CellColumn) -> bool:
     element = part.first.element
     is_whole_element = not len(element) and not part.heading
     is_usual_link = part.fill >= 0.8 and next(element.iterancestors("a"), element).tag == "a"
-    is_meaningful = element.tag == "time" or is_usual_link or name_for(part) not in (None, "price")
-    return is_whole_element and is_meaningful
+    name = name_for(part)
+    has_name = name.evidence is not Evidence.NONE and name.text != "price"
+    return is_whole_element and (element.tag == "time" or is_usual_link or has_name)
 
 
 def _title(columns: Sequence[CellColumn]) -> CellColumn | None:
@@ -87,7 +145,7 @@ def _title(columns: Sequence[CellColumn]) -> CellColumn | None:
     def prominence(column: CellColumn) -> tuple[bool, bool, float]:
         element = column.first.element
         is_link = element.tag == "a" or next(element.iterancestors("a"), None) is not None
-        is_named = name_for(column) in ("title", "name", "headline")
+        is_named = name_for(column).text in ("title", "name", "headline")
         is_heading = column.heading == "h1" or bool(column.heading and not is_page)
         return (
             is_heading or is_named,
@@ -101,9 +159,21 @@ def _title(columns: Sequence[CellColumn]) -> CellColumn | None:
         for c in columns
         if c.first.kind is CellKind.TEXT and (not c.first.is_part or _is_named(c))
     )
-    full = [c for c in texts if c.fill >= 0.6 and c.variety >= 0.3 and not c.is_list]
-    best = max([c for c in full if c.heading == "h1"] or full, key=prominence, default=None)
+    usual = (c for c in texts if c.fill >= 0.6 and not c.is_list)
+    full = [c for c in usual if c.variety >= 0.3 or (is_page and c.heading == "h1")]
+    in_h1 = [c for c in full if c.heading == "h1"]
+    if is_page:
+        return max(list(filter(_is_headline, full)) or in_h1, key=prominence, default=None)
+    best = max(in_h1 or full, key=prominence, default=None)
     return best if best and any(prominence(best)[:2]) else None
+
+
+def _is_headline(column: CellColumn) -> bool:
+    return letters(column.first.text) in column.first_sample.page.shared(_headline)
+
+
+def _headline(page: Page) -> list[str]:
+    return [letters(title.value) for title in Headline().rank(page)[:1]]
 
 
 def _is_new(values: Sequence[Any], others: Sequence[Sequence[Any]]) -> bool:
@@ -116,13 +186,16 @@ def _worth(column: CellColumn) -> float:
     cell, page = column.first, column.first_sample.page
     is_text = cell.kind is CellKind.TEXT
     score = 2 * column.fill + column.variety - 0.7 * column.ordinal - 2 * cell.is_part
-    score += 1.5 * bool(column.heading) + 2 * bool(cell.element.get("itemprop"))
+    is_crumb = Region.NAVIGATION in regions_of(cell.element, page)
+    score += 1.5 * bool(column.heading) + 2 * ("itemprop" in cell.element.attrib and not is_crumb)
     score += (2 if column.label.endswith(COLONS) else 0.7) if column.label else 0
     around = (cell.element, *cell.element.iterancestors("a", "button"))
     if is_text and column.variety < 0.5 and not column.heading and any(map(_is_button, around)):
         score -= 3
     if not column.first_sample.is_whole_page:
         return score - 0.8 + (math.log(column.length) / 4 if is_text else -0.5)
+    if is_text and (cell.element.tag in ("dt", "label") or cell.text.endswith(COLONS)):
+        return 0  # Labels differ between pages only because their order does.
     score += 3 * (column.heading == "h1") + 0.5 * (Region.MAIN in regions_of(cell.element, page))
     score -= 2.5 * (cell.kind is CellKind.LINK) + 1.5 * (cell.kind is CellKind.IMAGE)
     return score - 1 - 2.5 * is_peripheral(cell.element, page)
