@@ -272,5 +272,5 @@ def test_few_values_without_a_name_are_kept():
 
 
 def test_a_title_that_is_not_shown_comes_from_the_headline():
-    pages = [f"<title>{name} | Shop</title><p>Pages: {len(name)}</p>" for name in NAMES[:2]]
-    assert discover(pages)(pages[1]) == {"title": "Iron pan", "pages": 8}
+    pages = [f"<title>{name} | Shop</title><p class=box-title>Lot A{len(name)}" for name in NAMES]
+    assert discover(pages)(pages[1]) == {"title": "Iron pan", "heading": "Lot A8"}

@@ -94,7 +94,7 @@ def _learned(task: Task, column: CellColumn) -> Field[Any] | None:
         if not proposal.is_by_wording
         or (label and label in proposal.arguments[0] and (is_plain or proposal.make is Label))
     )
-    is_costly = column.first_sample.is_whole_page and not label
+    is_costly = column.first_sample.is_whole_page and not label and task.name != "title"
     proposals = islice(proposals, _MAX_PAGE_PROPOSALS if is_costly else _MAX_PROPOSALS)
     found = rank(task, proposals, partial(shape.attempt, kind=str), 1, patience=8)
     return found[0].field if found else None

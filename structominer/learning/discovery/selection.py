@@ -53,6 +53,8 @@ def select_fields(
         if len(kept) == most or any(column.repeats(k.column) for k in kept if k.column.variety):
             continue
         name = Name("title", Evidence.STATED) if column is title else name_for(column)
+        if is_page and name == ("title", Evidence.KNOWN_WORD) and samples[0].page.shared(_headline):
+            name = Name("heading", Evidence.ANY_CLASS)  # It is the title of a box on the page.
         is_rare = column.fill < 0.6 and column.variety and not column.label
         if is_rare and name.evidence is Evidence.NONE:
             continue
@@ -169,11 +171,12 @@ def _title(columns: Sequence[CellColumn]) -> CellColumn | None:
 
 
 def _is_headline(column: CellColumn) -> bool:
-    return letters(column.first.text) in column.first_sample.page.shared(_headline)
+    text, headline = letters(column.first.text), column.first_sample.page.shared(_headline)
+    return text == headline or (text in headline and name_for(column).text == "title")
 
 
-def _headline(page: Page) -> list[str]:
-    return [letters(title.value) for title in Headline().rank(page)[:1]]
+def _headline(page: Page) -> str:
+    return next((letters(title.value) for title in Headline().rank(page)), "")
 
 
 def _is_new(values: Sequence[Any], others: Sequence[Sequence[Any]]) -> bool:
