@@ -202,7 +202,7 @@ def features():
 
     def discovered(data):
         (reviews,) = sm.discover(data)(data).values()
-        return [review["who"] for review in reviews]
+        return [next(iter(review.values())) for review in reviews]
 
     structure = {"Lake": sm.TextField(), "County": sm.TextField(), "Hectares": sm.IntField()}
     pattern = sm.Pattern(PATTERN)

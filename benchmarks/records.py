@@ -16,6 +16,7 @@ from harness import load_corpus, print_table, race
 from w3lib.encoding import html_encoding
 
 import structominer as sm
+from structominer.values.urls import is_script, resolve_url
 
 URL = "https://shop.example/list/"
 PRODUCT = """<li class="column"><article class="product post-{n}">
@@ -125,7 +126,9 @@ def corpus(name):
 
 
 def addresses(rows):
-    return [row["link"].rstrip("#?") for row in rows if row["link"]]
+    """The links as a browser spells them, which `urljoin` does not, and without scripts."""
+    links = (resolve_url(row["link"]) for row in rows if row["link"])
+    return [link.rstrip("#?") for link in links if not is_script(link)]
 
 
 def compare(name, cls, peers, pages, comparable, repeat=1):
