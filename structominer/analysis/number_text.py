@@ -27,6 +27,9 @@ _BESIDE_WORD = re.compile(
 _RAISE = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 _REACH = 24
 
+READS_AS_VISIBLE_TEXT = "not(*) or not(descendant::text()[normalize-space()][2] or descendant::sup)"
+"""An XPath test that an element's markup says nothing about its digits, if none is struck out."""
+
 
 def number_text(element: Element, leave_out: Container[Element] = ()) -> str:
     """The visible text, less struck-out descendants and those in `leave_out`."""

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from lxml import etree
 
-from structominer.analysis.number_text import number_text
+from structominer.analysis.number_text import READS_AS_VISIBLE_TEXT, number_text
 from structominer.fields.base import XPathReading
 from structominer.fields.single import Absent, LocalizedField
 from structominer.page import Page
@@ -67,7 +67,7 @@ class NumberField(LocalizedField[T_co, Absent]):
         return raised.end() if raised else end
 
     def _read_in_xpath(self, step: Step) -> XPathReading | None:
-        return XPathReading(condition="not(*)")
+        return XPathReading(condition=READS_AS_VISIBLE_TEXT)
 
     def _convert(self, text: str, match: Match, page: Page) -> Any:
         if type(self).convert is not NumberField.convert:

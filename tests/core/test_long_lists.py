@@ -117,6 +117,25 @@ def test_columns_give_what_single_rows_give(seed, monkeypatch):
     assert by_stylesheet == in_columns == [outcome(cls, markup) for cls in classes]
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_numbers_in_markup_read_the_same_in_a_long_list(seed):
+    rng = random.Random(seed)
+    tags = ["b", "sup", "div", "del", "script", "span class=cents"]
+
+    def markup(depth):
+        if not depth or rng.random() < 0.3:
+            return rng.choice(["", "", " ", " ", "12", "99", "$", "1.50", "kg", "\xa0"])
+        tag = rng.choice(tags)
+        return f"{markup(0)}<{tag}>{markup(depth - 1)}</{tag.split()[0]}>{markup(depth - 1)}"
+
+    number = sm.DecimalField(css="output", optional=True)
+    cls = document(rows=sm.StructuredListField(css="li", structure=dict(number=number)))
+    rows = [f"<li>Row <output>{markup(2)}</output></li>" for _ in range(60)]
+    plain = "<li><output>1</output></li>" * 200
+    together = cls("".join(rows) + plain, strict=False)["rows"][:60]
+    assert list(together) == [cls(row, strict=False)["rows"][0] for row in rows]
+
+
 def test_processors_run_row_by_row_and_once_each():
     calls = []
 
