@@ -5,7 +5,7 @@ For `discover` the texts are the best column of the list. For details, `discover
 of a `swde` site; each attribute takes the field that fits those best, and is scored by its recall
 on the site's other five. Times are CPU time, parsing included.
 
-The peer is autoscraper, installed as `learning.py` describes.
+The peer is autoscraper.
 """
 
 import time

@@ -1,11 +1,8 @@
 """Accuracy and speed of `learn`, beside autoscraper.
 
-autoscraper needs beautifulsoup4 4.12. Keep that apart from the project's environment:
+autoscraper needs the Beautiful Soup of `requirements.txt`. Without it, only structominer's figures
+are printed.
 
-    uv pip install --no-deps --target /tmp/autoscraper autoscraper 'beautifulsoup4==4.12.*'
-    PYTHONPATH=/tmp/autoscraper python benchmarks/learning.py
-
-Without it, only structominer's figures are printed.
 `tests/learning_scores.py` describes the scoring.
 "Rotated" trains on three other runs of pages in each site, or on the second of two.
 "Unlabelled" also shows the learner the first test pages, up to seven, without their labels. Times
