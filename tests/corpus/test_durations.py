@@ -1,10 +1,8 @@
 """The times of real recipes."""
 
-import os
 import re
 from datetime import timedelta
 
-import pytest
 from corpora import load_corpus
 from helpers import document
 
@@ -16,8 +14,6 @@ VALID = re.compile(r"P(?=.*\d)(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?
 
 
 def test_every_valid_total_time_is_read():
-    if "STRUCTOMINER_CORPUS" not in os.environ:
-        pytest.skip("set STRUCTOMINER_CORPUS")
     checked = 0
     for row in load_corpus("recipes"):
         recipe = Recipe(row["page"], strict=False)
