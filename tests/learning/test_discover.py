@@ -174,6 +174,21 @@ def test_scraped_text_stays_text_in_the_printed_class(texts):
     assert namespace["Discovered"](page) == cls(page)
 
 
+def test_a_list_on_detail_pages_is_read_whole_with_the_items_that_they_share():
+    def recipe(title, *groups):
+        item = "<li><span>{}</span> <span>{}</span></li>"
+        lists = ("".join(item.format(*line.split(" ", 1)) for line in group) for group in groups)
+        parts = "".join(f'<ul class="ingredients">{items}</ul>' for items in lists)
+        return f"<nav><ul>{MENU}</ul></nav><h1>{title}</h1><div>{parts}</div>"
+
+    pages = [
+        recipe("Apple tart", ["3 apples", "1 egg", "90g butter"], ["2tsp jam", "4 cloves"]),
+        recipe("Leek soup", ["6 leeks", "1 egg", "7dl stock", "8 chives", "9g salt", "5 turnips"]),
+    ]
+    found = discover(pages, list_number=0)(recipe("Toast", ["2 slices"], ["1 egg"])).to_dict()
+    assert list(found.values()) == ["Toast", ["2 slices", "1 egg"]]
+
+
 def test_a_feed_is_named_by_its_tags():
     items = (f"<item><title>{n}</title><wordCount>{len(n)}</wordCount></item>" for n in NAMES)
     feed = f'<?xml version="1.0"?><rss><channel>{"".join(items)}</channel></rss>'

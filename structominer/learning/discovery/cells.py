@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from structominer.analysis.headings import HEADING_TAGS
@@ -111,6 +112,8 @@ class CellReader:
         self.sample = sample
         self.wording = wording
         self.label: str | None = None
+        self.list_items: list[ValueCell] = []
+        """The whole text of each `li` that `cells` has passed."""
 
     def cells(self) -> Iterator[ValueCell]:
         # A stack, since pages nest deeper than Python recurses.
@@ -130,6 +133,7 @@ class CellReader:
                     is_struck=parent.is_struck or is_struck(node),
                 )
                 yield from self._addresses(node, own)
+                self._note_list_item(node, own)
                 content = _content(node)
                 if not own.is_taken and self._is_one_value(node, content):
                     yield from self._text(own.slot, node, text_of(node, self.sample.page), own)
@@ -153,6 +157,14 @@ class CellReader:
         if tag in HEADING_TAGS or tag in ("time", "img"):
             return tag if tag not in HEADING_TAGS else "heading"
         return (tag, name) if name and parent.slot != "heading" else (parent.slot, tag)
+
+    def _note_list_item(self, element: Element, own: _Parent) -> None:
+        is_item = element.tag == "li" and self.sample.is_whole_page
+        if is_item and next(element.iterdescendants("li", *HEADING_TAGS), None) is None:
+            text = text_of(element, self.sample.page)
+            slot = tuple(map(signature, (element, *islice(element.iterancestors(), 3))))
+            cell = ValueCell(slot, own.path, CellKind.TEXT, element, text, self.label)
+            self.list_items += [cell] if _ALPHANUMERIC.search(text) else []
 
     def _addresses(self, element: Element, own: _Parent) -> Iterator[ValueCell]:
         is_link = element.tag == "a" and not element.get("href", "#").startswith(("#", "mailto:"))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -26,6 +27,7 @@ from structominer.values.text import Element, collapse
 
 _LONGEST_LABEL = 40
 _FACTS_IN_A_TABLE = 4
+_HAS_WORD = re.compile(r"\w")
 _MAX_OF_A_SLOT = 4
 """More values than this in one slot are a list, or running text."""
 
@@ -96,7 +98,8 @@ class CellColumn:
 def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
     """The columns whose values differ, in the order of the page."""
     wording = fixed_wording(samples)
-    tables = [list(CellReader(sample, wording).cells()) for sample in samples]
+    readers = [CellReader(sample, wording) for sample in samples]
+    tables = [list(reader.cells()) for reader in readers]
     is_page = samples[0].is_whole_page
     if not is_page:
         tables = _without_chance_labels(tables)
@@ -122,7 +125,44 @@ def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
             slots[slot][at].append(previous := cell)
     columns = (column for cells in slots.values() for column in _split(samples, cells))
     found = list(filter(_tells_something, columns))
-    return _without_constants(found) if is_page else found
+    return _with_lists(_without_constants(found), readers) if is_page else found
+
+
+def _with_lists(columns: list[CellColumn], readers: Sequence[CellReader]) -> list[CellColumn]:
+    """Lists such as ingredients or features, each in place of the columns inside its items."""
+    slots: dict[Hashable, Cells] = defaultdict(lambda: defaultdict(list))
+    for at, reader in enumerate(readers):
+        for cell in reader.list_items:
+            slots[cell.slot][at].append(cell)
+    samples = [reader.sample for reader in readers]
+    for cells in slots.values():
+        whole = CellColumn(samples, dict(cells), is_list=True)
+        if whole.fill >= 0.4 and _is_free_list(whole, readers[0].wording):
+            items = {cell.element for some in cells.values() for cell in some}
+            inside = [c for c in columns if _is_in(c.first.element, items)]
+            if not any(c.is_list and c.repeats(whole) for c in inside):
+                at = columns.index(inside[0]) if inside else len(columns)
+                columns = [c for c in (*columns[:at], whole, *columns[at:]) if c not in inside]
+    return columns
+
+
+def _is_free_list(column: CellColumn, wording: Collection[str]) -> bool:
+    """Whether each page has items of its own, and not a menu, links or labelled values."""
+
+    def is_free(cell: ValueCell) -> bool:
+        start = collapse(next(filter(_HAS_WORD.search, cell.element.itertext()), ""))
+        link = cell.element.find(".//a")
+        is_link = link is not None and collapse("".join(link.itertext())) == cell.text
+        is_labelled = start in wording and (start[:1].isupper() or start.endswith(COLONS))
+        return not (is_link or is_labelled or OWN_LABEL.match(cell.text) or cell.text in wording)
+
+    cells = [cell for some in column.cells.values() for cell in some]
+    is_long = max(map(len, column.cells.values())) > _MAX_OF_A_SLOT
+    return is_long and len(column.cells) > 1 and 3 * sum(map(is_free, cells)) >= 2 * len(cells)
+
+
+def _is_in(element: Element, items: set[Element]) -> bool:
+    return element in items or not items.isdisjoint(element.iterancestors("li"))
 
 
 def _without_constants(columns: Sequence[CellColumn]) -> list[CellColumn]:

@@ -200,6 +200,7 @@ def _worth(column: CellColumn) -> float:
     if is_text and (cell.element.tag in ("dt", "label") or cell.text.endswith(COLONS)):
         return 0  # Labels differ between pages only because their order does.
     score += 3 * (column.heading == "h1") + 0.5 * (Region.MAIN in regions_of(cell.element, page))
+    score += math.log(max(map(len, column.cells.values())))  # A list holds many values.
     score -= 2.5 * (cell.kind is CellKind.LINK) + 1.5 * (cell.kind is CellKind.IMAGE)
     return score - 1 - 2.5 * is_peripheral(cell.element, page)
 
