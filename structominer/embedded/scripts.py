@@ -107,8 +107,12 @@ def json_ld_scripts(page: Page) -> dict[Element, list[JsonBlock]]:
     return {
         script: json_ld_blocks(script.text or "", page)
         for script in page.root.iter("script")
-        if "ld+json" in script.get("type", "").lower()
+        if is_json_ld(script)
     }
+
+
+def is_json_ld(script: Element) -> bool:
+    return "ld+json" in script.get("type", "").lower()
 
 
 def json_ld_blocks(text: str, page: Page) -> list[JsonBlock]:

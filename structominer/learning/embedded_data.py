@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from structominer.embedded.catalog import Catalog
 from structominer.embedded.items import Item
-from structominer.embedded.scripts import blocks_in, page_as_json
+from structominer.embedded.scripts import blocks_in, is_json_ld, page_as_json
 from structominer.embedded.vocabulary import key_of, short_name, with_subtypes
 from structominer.errors import ConversionError, LearningError
 from structominer.learning import costs
@@ -201,8 +201,7 @@ def _in_scripts(page: Page, value: Any) -> Iterator[DataText]:
 
 
 def _scripts(page: Page) -> list[tuple[Element, str]]:
-    scripts = page.root.iter("script")
-    return [(s, s.text or "") for s in scripts if "ld+json" not in s.get("type", "").lower()]
+    return [(s, s.text or "") for s in page.root.iter("script") if not is_json_ld(s)]
 
 
 def _in_script(script: Element, text: str, page: Page) -> Iterator[DataText]:

@@ -27,6 +27,7 @@ from structominer.values.text import Element, collapse
 
 _LONGEST_LABEL = 40
 _FACTS_IN_A_TABLE = 4
+_MIN_FILL_OF_A_DETAIL = 0.4
 _HAS_WORD = re.compile(r"\w")
 _MAX_OF_A_SLOT = 4
 """More values than this in one slot are a list, or running text."""
@@ -137,7 +138,7 @@ def _with_lists(columns: list[CellColumn], readers: Sequence[CellReader]) -> lis
     samples = [reader.sample for reader in readers]
     for cells in slots.values():
         whole = CellColumn(samples, dict(cells), is_list=True)
-        if whole.fill >= 0.4 and _is_free_list(whole, readers[0].wording):
+        if whole.fill >= _MIN_FILL_OF_A_DETAIL and _is_free_list(whole, readers[0].wording):
             items = {cell.element for some in cells.values() for cell in some}
             inside = [c for c in columns if _is_in(c.first.element, items)]
             if not any(c.is_list and c.repeats(whole) for c in inside):
@@ -288,7 +289,7 @@ def _stand_together(cells: Sequence[ValueCell]) -> bool:
 
 def _tells_something(column: CellColumn) -> bool:
     if column.first_sample.is_whole_page:
-        return column.fill >= 0.4 and (column.variety > 0 or column.fill == 1)
+        return column.fill >= _MIN_FILL_OF_A_DETAIL and (column.variety > 0 or column.fill == 1)
     if column.variety:
         return column.fill >= (0.1 if not column.ordinal else 0.5)
     is_badge = column.first.kind is CellKind.TEXT and not column.first.is_part

@@ -79,13 +79,14 @@ def discover(
         list_number = int(are_listings(evenly_spaced(samples, _ALIGNED_PAGES)))
     if list_number == 0:
         return learned_class(name, _details(samples, typed))
-    found = samples[0].page.shared(find_lists)
-    if list_number is None:
-        found, list_number = found if main_list(samples[0].page) else [], 1
-    if not found:
+    page = samples[0].page
+    found = page.shared(find_lists)
+    if not found or (list_number is None and main_list(page) is None):
         raise LearningError(
             "the page has no list of records; for its details, give several pages of the same kind"
         )
+    if list_number is None:
+        list_number = 1
     if not 0 < list_number <= len(found):
         raise LearningError(f"there is no list {list_number}: the page has {len(found)}")
     return learned_class(name, _listing(samples, found[list_number - 1], typed))
@@ -112,10 +113,10 @@ def _details(samples: Sequence[Sample], typed: bool) -> dict[str, Field[Any]]:
             "the pages have no value in the same place that differs between them; "
             "give different pages of one kind, from one site"
         )
-    return fields if "title" in fields else {**_headline(samples), **fields}
+    return fields if "title" in fields else {**_fallback_title(samples), **fields}
 
 
-def _headline(samples: Sequence[Sample]) -> dict[str, Field[Any]]:
+def _fallback_title(samples: Sequence[Sample]) -> dict[str, Field[Any]]:
     """A title for pages on which no selector leads to one."""
     titles = list(outcomes(compile_field(TextField(Headline())), samples))
     is_usable = all(isinstance(title, str) for title in titles) and len(set(titles)) > 1

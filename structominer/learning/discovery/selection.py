@@ -70,8 +70,14 @@ def select_fields(
             if not is_guessed or guesses <= _MAX_GUESSES:
                 kept.append(_Selected(column, name, *result))
     in_order = sorted(kept, key=lambda one: (one.column is not title, columns.index(one.column)))
-    # The best of several prices is `price`. The rest are numbered in the order of the page.
-    surest = sorted(kept, key=lambda one: -one.name.evidence)
+    return _with_unique_names(in_order, kept)
+
+
+def _with_unique_names(
+    in_order: Sequence[_Selected], by_worth: Sequence[_Selected]
+) -> dict[str, Field[Any]]:
+    """The best of several prices is `price`. The rest are numbered in the order of the page."""
+    surest = sorted(by_worth, key=lambda one: -one.name.evidence)
     owners = {one.name.text: one for one in reversed(surest) if one.name.text != "text"}
     fields: dict[str, Field[Any]] = {}
     for one in in_order:

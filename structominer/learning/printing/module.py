@@ -128,12 +128,12 @@ class ModuleWriter:
         return not is_importable or value.__module__ in (self.home, "__main__")
 
     def _import(self, module: ModuleType, name: str, alias: str) -> None:
-        if self._main_content_cost(alias, getattr(module, name)) and module is not builtins:
+        if self._claim(alias, getattr(module, name)) and module is not builtins:
             origin = module.__name__
             origin = origin[1:] if origin in ("_operator", "_functools") else origin
             self._imports[origin].add(name if name == alias else f"{name} as {alias}")
 
-    def _main_content_cost(self, name: str, value: object) -> bool:
+    def _claim(self, name: str, value: object) -> bool:
         if name in self.names and self.names[name] is not value:
             raise Unprintable(f"two different things are called {name}")
         is_new = name not in self.names
@@ -145,14 +145,14 @@ class ModuleWriter:
         if self.names.get(name, self) is value:
             return
         if isinstance(value, ModuleType):
-            self._main_content_cost(name, value)
+            self._claim(name, value)
             self._imports[""].add(name if value.__name__ == name else f"{value.__name__} as {name}")
         elif self._is_inline(value) and value.__name__ == name:
-            self._main_content_cost(name, value)
+            self._claim(name, value)
             write = self._enum_source if isinstance(value, EnumType) else self.function_source
             self.functions.append(write(value))
         elif (expression := self.expression(value)) != name:
-            self._main_content_cost(name, value)
+            self._claim(name, value)
             self._constants.append(lay_out(expression, f"{name} = "))
 
     def _enum_source(self, enum: Any) -> str:
