@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, Unpack
 
+from structominer.embedded.scripts import is_json_ld
 from structominer.errors import ConversionError, SchemaError
 from structominer.fields.definition import Sources
 from structominer.fields.numbers import NumberField
@@ -22,7 +23,9 @@ from structominer.values.number_cache import number_and_currency
 
 _META_NAMES = frozenset({"product:price:currency", "og:price:currency", "pricecurrency"})
 _STATEMENTS = Plan.for_xpaths(
-    "//meta/@content", "//*[@itemprop='priceCurrency']", "//script[@type='application/ld+json']"
+    "//meta/@content",
+    "//*[@itemprop='priceCurrency']",
+    "//script[contains(translate(@type, 'LDJSON', 'ldjson'), 'ld+json')]",
 )
 _IN_JSON_LD = re.compile(r'"priceCurrency"\s*:\s*"(\w{3})"')
 _LETTER = re.compile(r"[^\W\d]")
@@ -132,6 +135,6 @@ def _stated_currencies(page: Page) -> frozenset[str]:
     codes += [
         e.get("content") or e.text or "" for e in root.iterfind(".//*[@itemprop='priceCurrency']")
     ]
-    for script in root.iterfind(".//script[@type='application/ld+json']"):
+    for script in filter(is_json_ld, root.iter("script")):
         codes += _IN_JSON_LD.findall(script.text or "")
     return frozenset(filter(is_currency_code, (code.strip().upper() for code in codes)))

@@ -69,6 +69,8 @@ def test_what_settles_a_currency(text, evidence, expected):
         STATES("NZD"),
         '<b itemprop="priceCurrency">NZD</b>',
         '<script type="application/ld+json">{"priceCurrency": "NZD"}</script>',
+        '<script type="Application/LD+JSON">{"priceCurrency": "NZD"}</script>',
+        '<script type="application/ld+json; charset=utf-8">{"priceCurrency": "NZD"}</script>',
     ],
 )
 def test_pruning_does_not_hide_the_stated_currency(statement):
