@@ -1,6 +1,6 @@
 """The encoding of a CSV file, which unlike a page cannot declare it.
 
-chardet scores the encodings. Those that garble the words are left out, and a close call is refused.
+chardet scores the encodings, and a close call is refused.
 """
 
 from __future__ import annotations
@@ -13,32 +13,21 @@ from structominer.errors import PageError
 
 _WESTERN = "cp1252"
 _UNICODE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_LATIN = (_WESTERN, "cp1250", "cp1254", "cp1257", "iso8859-2", "cp850", "mac-roman")
+_WINDOWS_LATIN = (_WESTERN, "cp1250", "cp1254", "cp1257")
+_LATIN = (*_WINDOWS_LATIN, "iso8859-2", "cp850", "mac-roman")
 _ALPHABETS = ("cp1251", "koi8-r", "cp866", "cp1253", "cp1255", "cp1256", "cp874")
 _EAST_ASIAN = ("cp932", "euc_jp", "cp949", "gb18030", "big5")
 _SAMPLE_SIZE = 16 * 1024
 # Windows-1252 is by far the commonest code page, so it may trail a little. Any other must lead.
-_WESTERN_MARGIN = 0.015
+_WESTERN_MARGIN = 0.005
 _WESTERN_RATIO = 2.5
 _LEAD_MARGIN = 0.03
 _LEAD_RATIO = 1.1
+_FAINT_SCORE = 0.06
 
 # These are compiled when first used, which most files never do.
-_WORD = rb"[A-Za-z]{0,16}+[\x80-\xff][@-\xff]*+"
-# The detector takes these for words, and reads `£` and `m³` as Polish `Ł` and `mł`.
-_SIGN_OR_UNIT = rb"""(?x)
-    (?<![@-\xff]) (?:[\x80-\xbf\xd7][km]? | [ck]?m[\xb2\xb3]) (?![.@-\xff])
-    | (?<=\d)[\xa0\xbc-\xbe](?=[A-Za-z]) | (?<=[a-z]{2})[\x99\xae](?![@-\xff])
-"""
-_GARBLED = r"""(?x)
-    [a-z][^\w\s\0-\x7f’´–—…·\xad]+[a-z] | [a-z][À-ÖØ-ÞŠŒŽŸ]  # `K”ln` and `cafŽ`
-    | [A-Za-z][¹³¼¾¤¦¨¬¯±¸ˆ˜] | [¹³¼¾¤¦¨¬¯±¸ˆ˜£¥][A-Za-zÀ-ÿ]  # `Micha³` and `£ukasz`
-    | [A-Za-z][\u0370-\u0e7f] | [\u0370-\u0e7f][A-Za-z]  # Two alphabets, as in `cafй`.
-    | [À-ÿ]{4}  # Another alphabet, as `Ìîñêâà` is for `Москва`.
-    | ^(?:[\u0370-\u0e7f](?:[ ]|$))+$  # Nothing but single letters, as `и` is for Italian `è`.
-"""
-# `Muğla` is `Muðla` in Windows-1252. Only Icelandic also has acute accents.
-_TURKISH_OR_ICELANDIC = rb"(?=.*[\xd0\xdd\xde\xf0\xfd\xfe])[^\xe1\xe9\xed\xf3\xfa]*"
+# `<` is here since chardet would obey a `<meta>` tag in a cell.
+_CELL_EDGE = rb'[,;\t\r\n"<]'
 _UTF_8_LETTER = rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]|\xef\xbb\xbf"
 _UTF_8_WORD = rb"(?:[\xce-\xd1][\x80-\xbf]){4}"
 
@@ -54,10 +43,9 @@ def detect_encoding(file: IO[bytes]) -> str:
         return "utf-8"
     if b"\0" in start:
         raise PageError("the file is binary data, not CSV; a workbook needs parse_xlsx")
-    # On whole cells, chardet would weigh their English and obey a `<meta>` in one of them.
-    words = b" ".join(dict.fromkeys(re.findall(_WORD, re.sub(_SIGN_OR_UNIT, b" ", sample))))
-    scores = {name: n for name, n in _scores(b" %b " % words).items() if _fits(name, sample, words)}
-    choice = _clear_choice(words, scores) if words else _WESTERN
+    text = _distinct_cells(sample)
+    scores = {name: n for name, n in _scores(text).items() if _decodes(text, name)}
+    choice = _clear_choice(text, scores)
     is_latin = choice in _LATIN or not re.search(rb"[\x80-\xff]{4}", sample)
     if any(_holds_utf_8(chunk, is_latin) for chunk in _non_ascii_chunks(file)):
         raise PageError(
@@ -66,7 +54,8 @@ def detect_encoding(file: IO[bytes]) -> str:
         )
     if choice is None:
         names = dict.fromkeys([*list(scores)[:3], _WESTERN])
-        readings = ", ".join(f"{name!r} reads {_read(words[:40], name)!r}" for name in names)
+        words = b" ".join(word for word in text.split() if not word.isascii())[:40]
+        readings = ", ".join(f"{name!r} reads {_read(words, name)!r}" for name in names)
         raise PageError(f"cannot tell the encoding: {readings}; pass encoding= (--encoding)")
     return choice
 
@@ -92,6 +81,13 @@ def _sample(file: IO[bytes]) -> bytes:
     return sample
 
 
+def _distinct_cells(sample: bytes) -> bytes:
+    """The cells that are more than ASCII. Those that differ only in digits count once."""
+    cells = (cell for cell in re.split(_CELL_EDGE, sample) if not cell.isascii())
+    distinct = {cell.translate(None, b"0123456789"): cell for cell in cells}
+    return b" %b " % b" ".join(distinct.values())
+
+
 def _scores(data: bytes) -> dict[str, float]:
     """chardet's confidence in each encoding, in its order of preference."""
     import chardet
@@ -100,29 +96,29 @@ def _scores(data: bytes) -> dict[str, float]:
     ranking = chardet.detect_all(data, True, include_encodings=names, compat_names=False)
     scores = {name: one["confidence"] for one in ranking if (name := one["encoding"])}
     # Nearly any bytes are letters of some other alphabet, so a faint score there means nothing.
-    return {name: n for name, n in scores.items() if name not in _ALPHABETS or n > _LEAD_MARGIN}
+    return {name: n for name, n in scores.items() if name not in _ALPHABETS or n > _FAINT_SCORE}
 
 
-def _clear_choice(words: bytes, scores: dict[str, float]) -> str | None:
+def _clear_choice(data: bytes, scores: dict[str, float]) -> str | None:
     if not scores:
         return None
     best = next(iter(scores))
-    text, western = _read(words, best), scores.get(_WESTERN, 0)
-    # Equal scores mean that chardet has compared the two letter by letter, and preferred the first.
-    is_close = western < scores[best] < min(western + _WESTERN_MARGIN, western * _WESTERN_RATIO)
-    if is_close or text == _read(words, _WESTERN):
-        return None if re.fullmatch(_TURKISH_OR_ICELANDIC, words) else _WESTERN
-    if len({byte for byte in words if byte > 127}) == 1:
+    text, western = _read(data, best), scores.get(_WESTERN, 0)
+    rivals = {name: score for name, score in scores.items() if _read(data, name) != text}
+    if text == _read(data, _WESTERN):
+        is_tied = any(rivals.get(name) == scores[best] for name in _WINDOWS_LATIN)
+        return None if is_tied else _WESTERN
+    if western < scores[best] < min(western + _WESTERN_MARGIN, western * _WESTERN_RATIO):
+        return _WESTERN
+    if len({byte for byte in data if byte > 127}) == 1:
         return None  # On a single letter, the detector is sure and often wrong.
-    rivals = (score for name, score in scores.items() if _read(words, name) != text)
-    return best if scores[best] > max(rivals, default=0) * _LEAD_RATIO + _LEAD_MARGIN else None
+    runner_up = max(rivals.values(), default=0)
+    return best if scores[best] > runner_up * _LEAD_RATIO + _LEAD_MARGIN else None
 
 
-def _fits(encoding: str, sample: bytes, words: bytes) -> bool:
-    """Whether the encoding reads every byte, and garbles a tenth of the words at most."""
-    if re.search("[\x80-\x9f\ufffd]", _read(sample, encoding)):
-        return False
-    return 10 * len(re.findall(_GARBLED, _read(words, encoding))) <= len(words.split())
+def _decodes(data: bytes, encoding: str) -> bool:
+    """Whether the encoding has a character, other than a C1 control, for every byte."""
+    return not re.search("[\x80-\x9f\ufffd]", _read(data, encoding))
 
 
 def _read(data: bytes, encoding: str) -> str:

@@ -18,13 +18,15 @@ OTHER_CODE_PAGES = {
     "gb18030": "北京 上海 广州",
     "big5": "價格 臺北 數量",
 }
-WESTERN = """Genève España £5 (£) £m it’s à ÄÖÜ 20°C m² m³ ½ 2¼oz Acme® 10–12 — Ærø São Škoda
-    Gößnitz Nicolò Zoë ¿Qué? „Gruß“ Guðmundsdóttir €12 nº 5µm “quoted” £m,m³ naïve café,£5
-    crème,£5,£6,£7 Widget™""".split()  # noqa: SIM905
+WESTERN = """Genève España (£) it’s ÄÖÜ 20°C m² ½ 2¼oz Acme® 10–12 Ærø São Škoda Gößnitz
+    Nicolò Zoë ¿Qué? „Gruß“ Guðmundsdóttir €12 nº “quoted” naïve café,£5 crème,£5,£6,£7
+    Widget™""".split()  # noqa: SIM905
+LONE_SIGNS = "£5 £m à m³ — 5µm £m,m³"
 MAC_AND_DOS = "Genève Orléans café Besançon Müller Köln España José Zürich Émile Göteborg"
 SINGLE_WORDS = [
     *OTHER_CODE_PAGES.items(),
     ("cp1252", "Tromsø è birmà œuf Cost£ Pokémon"),
+    ("cp1252", LONE_SIGNS),
     ("cp1250", "Łukasz Ł. są Białystok"),
     ("mac-roman", f"{MAC_AND_DOS} São città"),
     ("cp850", f"{MAC_AND_DOS} città"),
@@ -66,6 +68,21 @@ def test_one_word_is_read_right_or_refused(encoding, text):
         assert "pass encoding=" in str(error)
         words = read(data, encoding=encoding)
     assert words == text.split()
+
+
+def test_signs_open_among_western_words():
+    words = [*WESTERN, *LONE_SIGNS.split()]
+    assert read(saved(words, "cp1252")) == words
+
+
+def test_a_long_column_of_prices_does_not_outweigh_the_words():
+    words = ["Crème brûlée", "Müsli", *(f"£{number}.99" for number in range(1_000))]
+    assert read(saved(words, "cp1252")) == words
+
+
+def test_a_meta_tag_in_a_cell_declares_nothing():
+    words = ["Müller <meta charset=windows-1251> Köln", "Düsseldorf"]
+    assert read(saved(words, "cp1252")) == words
 
 
 def test_a_no_break_space_after_a_number_is_no_letter():

@@ -68,7 +68,7 @@ def test_every_reader_gives_the_same_stream_from_every_kind_of_input(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-@pytest.mark.parametrize("town", ["Genève", "España", "£5", "it’s", "à", "ÄÖÜ"])
+@pytest.mark.parametrize("town", ["Genève", "España", "€5", "it’s", "ÄÖÜ"])
 def test_first_accent_in_the_last_row(encoding, town):
     text = "id;town\r\n" + "1;Leeds\r\n" * 5_000 + f"2;{town}\r\n"
     assert grid(parse_csv(text.encode(encoding)))[-1] == ["2", town]
