@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, Unpack
 
-from structominer.embedded.scripts import is_json_ld
 from structominer.errors import ConversionError, SchemaError
 from structominer.fields.definition import Sources
 from structominer.fields.numbers import NumberField
@@ -126,6 +125,8 @@ class MoneyField(NumberField[Money, Absent]):
 
 def _stated_currencies(page: Page) -> frozenset[str]:
     """The currencies that the page's meta tags, microdata and JSON-LD give for its prices."""
+    from structominer.embedded.scripts import is_json_ld
+
     root = page.pruned(_STATEMENTS).root.getroottree()
     codes = [
         tag.get("content", "")
