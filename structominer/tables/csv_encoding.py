@@ -43,9 +43,9 @@ def detect_encoding(file: IO[bytes]) -> str:
         return "utf-8"
     if b"\0" in start:
         raise PageError("the file is binary data, not CSV; a workbook needs parse_xlsx")
-    text = _distinct_cells(sample)
-    scores = {name: n for name, n in _scores(text).items() if _decodes(text, name)}
-    choice = _clear_choice(text, scores)
+    cells = _distinct_cells(sample)
+    scores = {name: n for name, n in _scores(cells).items() if _decodes(cells, name)}
+    choice = _clear_choice(cells, scores)
     is_latin = choice in _LATIN or not re.search(rb"[\x80-\xff]{4}", sample)
     if any(_holds_utf_8(chunk, is_latin) for chunk in _non_ascii_chunks(file)):
         raise PageError(
@@ -54,7 +54,7 @@ def detect_encoding(file: IO[bytes]) -> str:
         )
     if choice is None:
         names = dict.fromkeys([*list(scores)[:3], _WESTERN])
-        words = b" ".join(word for word in text.split() if not word.isascii())[:40]
+        words = b" ".join(word for word in cells.split() if not word.isascii())[:40]
         readings = ", ".join(f"{name!r} reads {_read(words, name)!r}" for name in names)
         raise PageError(f"cannot tell the encoding: {readings}; pass encoding= (--encoding)")
     return choice
