@@ -36,6 +36,15 @@ CASES = {
         *(records("h3", ["preceding-sibling::h1[1]", "../h1"]), "<h1>All</h1>{}", PAIR),
         lambda n: {"value": "All"},
     ),
+    "in a record, `preceding::h1[1]`": (
+        *(records("h3", "preceding::h1[1]"), "<h1>All</h1>{}", PAIR),
+        lambda n: {"value": "All"},
+    ),
+    "in a record, `following::p`": (
+        *(records("h3", "following::p"), "{}", PAIR),
+        lambda n: {"value": str(n)},
+    ),
+    "`//h3/following::p`": (sm.ListField("//h3/following::p"), "{}", PAIR, str),
     "rows that lack `</div>`, with a child `a`": (
         *(records(".row", sm.CSS("a")), "{}", "<div class=row><a href=/{n}>{n}</a>"),
         lambda n: {"value": str(n)},

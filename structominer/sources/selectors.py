@@ -255,6 +255,6 @@ def _implied_bodies(page: Page) -> TreeCopy | None:
 
 def _may_be_slow(query: Query, page: Page) -> bool:
     size = page.size or math.inf
-    if query.scans_siblings:
+    if query.scans_sideways:
         return size > _SMALL_PAGE
     return size > LARGE_TREE * _BYTES_PER_ELEMENT and page.shared(document_order).size > LARGE_TREE

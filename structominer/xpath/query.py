@@ -11,7 +11,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain, count, pairwise, repeat
-from typing import Any, NamedTuple
+from typing import Any
 
 from lxml import etree
 
@@ -20,16 +20,8 @@ from structominer.values.columns import Groups, covered, grouped, take
 from structominer.values.text import Element
 from structominer.xpath.order import DocumentOrder, ancestors_of
 from structominer.xpath.rewrites import FIRST, SIBLING_AXES
-from structominer.xpath.syntax import (
-    Call,
-    Expr,
-    Literal,
-    Operation,
-    Path,
-    Step,
-    is_positional,
-    walk,
-)
+from structominer.xpath.sideways import SIDEWAYS_AXES, SidewaysStep
+from structominer.xpath.syntax import Call, Expr, Operation, Path, Step, is_positional, walk
 
 _REGULAR_EXPRESSIONS = "http://exslt.org/regular-expressions"
 _DESCENDANT_AXES = ("descendant", "descendant-or-self")
@@ -42,20 +34,11 @@ LARGE_TREE = 5000
 _ELEMENTS_PER_ROW = 30
 """In a tree with more than this, searching each row is cheaper than searching the tree once."""
 _MANY_ROWS = 12
-_MANY_SIBLINGS = 32
 _SHALLOW_NESTING = 5
 
 
 class _NotJoinable(Exception):
     """A part found text, or nodes of another tree, which `DocumentOrder` does not number."""
-
-
-class _SiblingSearch(NamedTuple):
-    """A step such as `following-sibling::p[@id][1]`, as a search among a parent's children."""
-
-    children: Query
-    is_forward: bool
-    position: int | None
 
 
 class Rows:
@@ -111,7 +94,7 @@ class Query:
         later = [step for path in paths if isinstance(path, Path) for step in path.steps[1:]]
         self.merges = is_union or any(step.axis not in _AXES_WITHOUT_REPEATS for step in later)
         """Whether libxml2 takes quadratic time when it finds very many nodes."""
-        self.scans_siblings = any(map(_scans_siblings, later))
+        self.scans_sideways = any(map(_scans_sideways, later))
         """Whether it may take cubic time, which shows at a few hundred."""
         is_relative = isinstance(expr, Path) and not expr.absolute and expr.start is None
         self._steps = expr.steps if isinstance(expr, Path) and is_relative else ()
@@ -181,8 +164,8 @@ class Query:
             return self.run(contexts[0]) if contexts else []
         if not all(map(order.numbers.__contains__, contexts)):
             raise _NotJoinable
-        if siblings := self._siblings_of_each(contexts):
-            found = take(siblings.items, covered(siblings.starts, siblings.stops))
+        if reached := self._step_sideways(contexts, order):
+            found = take(reached.items, covered(reached.starts, reached.stops))
             found = _in_order([found], order)
             return self._later_steps._find_from_all(found, order) if self._later_steps else found
         if self.is_downward:
@@ -239,7 +222,7 @@ class Query:
         if not self._steps or any(row.getparent() is None for row in rows.elements):
             return None
         step, rest = self._steps[0], self._later_steps
-        reached = self._siblings_of_each(rows.elements)
+        reached = self._step_sideways(rows.elements, rows.order)
         if rest is None:
             return reached
         if step.axis == "parent" or (step.axis in _UPWARD_AXES and not _may_find_document(step)):
@@ -257,47 +240,15 @@ class Query:
         return Groups(items, take([*starts, 0], at), take([*stops, 0], at))
 
     @cached_property
-    def _sibling_search(self) -> _SiblingSearch | None:
-        axis, test, predicates = self._steps[0]
-        position = None
-        match predicates:
-            case (*tests, Literal(float(number))) if number >= 1 and number.is_integer():
-                predicates, position = tuple(tests), int(number)
-        if axis not in SIBLING_AXES or test.endswith(")") or any(map(is_positional, predicates)):
-            return None
-        children = self._path([Step("child", test, predicates)])
-        return _SiblingSearch(children, axis == "following-sibling", position)
+    def _sideways(self) -> SidewaysStep | None:
+        return SidewaysStep.of(self._steps[0], lambda step: self._path([step]).run)
 
-    def _siblings_of_each(self, elements: Sequence[Element]) -> Groups[Any] | None:
-        """What the first step finds from each element, if it is a search among many siblings."""
-        search = self._sibling_search
-        if search is None:
-            return None
-        parents: list[Any] = [element.getparent() for element in elements]
-        if None in parents or len(parents) - len(set(parents)) < _MANY_SIBLINGS:
-            return None
-        items: list[Element] = []
-        starts, stops, families = [], [], {}
-        for element, parent in zip(elements, parents, strict=True):
-            if parent not in families:
-                index, found = dict(zip(parent, count())), search.children.run(parent)
-                families[parent] = len(items), index, [index[child] for child in found]
-                items += found
-            offset, index, candidates = families[parent]
-            if search.is_forward:
-                nearest_first = range(bisect_right(candidates, index[element]), len(candidates))
-            else:
-                nearest_first = range(bisect_left(candidates, index[element]))[::-1]
-            if search.position:
-                nearest_first = nearest_first[search.position - 1 : search.position]
-            start = min(nearest_first[0], nearest_first[-1]) if nearest_first else 0
-            starts.append(offset + start)
-            stops.append(offset + start + len(nearest_first))
-        return Groups(items, starts, stops)
+    def _step_sideways(self, starts: Sequence[Element], order: DocumentOrder) -> Groups[Any] | None:
+        return None if self._sideways is None else self._sideways.from_each(starts, order)
 
 
-def _scans_siblings(step: Step) -> bool:
-    return step.axis in SIBLING_AXES and (step.test, step.predicates) != ("*", (FIRST,))
+def _scans_sideways(step: Step) -> bool:
+    return step.axis in SIDEWAYS_AXES and (step.test, step.predicates) != ("*", (FIRST,))
 
 
 def _may_find_document(step: Step) -> bool:

@@ -32,13 +32,16 @@ XPATHS = [
     *["following-sibling::{tag}[{test}][1]", "preceding-sibling::*[{test}][2]//*", "../{tag}"],
     *["following-sibling::*", "preceding-sibling::{tag}", "ancestor::{tag}[1]/*", "../../*/.."],
     *["//*/following-sibling::{tag}[1]/@{name}", "../../../..//{tag}", ".//{tag}//*", ".//*"],
+    *["following::{tag}", "following::*[{test}][2]//*", "following::{tag}[1]/@{name}"],
+    *["preceding::{tag}", "preceding::*[1]", "preceding::{tag}[{test}][2]/*", "preceding::*"],
+    *["//{tag}/following::{tag}[1]", "//*/preceding::{tag}[3]", "//{tag}/preceding::{tag}//*"],
 ]
 
 
 @pytest.mark.parametrize("seed", range(30))
 def test_each_spelling_selects_the_same(seed, monkeypatch):
-    for name in ("_MANY_ROWS", "_MANY_SIBLINGS"):
-        monkeypatch.setattr(f"structominer.xpath.query.{name}", 0)
+    for name in ("query._MANY_ROWS", "sideways._MANY_STARTS"):
+        monkeypatch.setattr(f"structominer.xpath.{name}", 0)
     rng = random.Random(seed)
     root = sm.parse(b"<body><p>a</p><p>b</p>" + soup(rng, 200))
     selectors, order = Selectors(rng, root), DocumentOrder(root)
