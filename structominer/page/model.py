@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from structominer.errors import ConversionError
 from structominer.page.decoding import transcode
 from structominer.page.parsing import parse_html, parse_view, parse_xml, with_table_around_rows
 from structominer.pruning import Plan
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _ADDRESS = re.compile(rb"https?://[^\s<]++|[^\n<]{1,1024}\.(?:html?|xml|gz)")
+_SCHEME_OR_ROOT = r"\s*(?:[A-Za-z][A-Za-z0-9+.-]*:|/)"
 _BASES_ALONE = Plan(())
 _NO_SELECTORS: Mapping[str, bool] = {}
 _NO_CONTEXT: Mapping[str, Any] = {}
@@ -151,7 +153,7 @@ class Page:
                 from structominer.values.urls import resolve_url
 
                 url = resolve_url(base, url)
-        return url
+        return _checked_base(url, self)
 
     def language(self, element: Element | None = None) -> str | None:
         """The `lang` in force at the element, or else on the page."""
@@ -212,7 +214,17 @@ def _html_base_url(page: Page) -> str | None:
             from structominer.values.urls import resolve_url
 
             try:
-                return resolve_url(href, page.url)
+                return _checked_base(resolve_url(href, page.url), page)
             except ValueError:
                 break  # A browser, too, falls back to the page's address.
-    return page.url
+    return _checked_base(page.url, page)
+
+
+def _checked_base(base: str | None, page: Page) -> str | None:
+    """Against `shop.example/tea`, the link `cups` would become the path `shop.example/cups`."""
+    if page.url and "://" not in (base or "") and not re.match(_SCHEME_OR_ROOT, page.url):
+        raise ConversionError(
+            f"links cannot be resolved against url={page.url!r}",
+            "give the whole address, starting with https:// or http://",
+        )
+    return base

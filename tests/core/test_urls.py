@@ -82,3 +82,19 @@ def test_pruning_keeps_what_a_link_needs(markup, css):
     structure["all"] = sm.ListField(css=css, item=sm.URLField(optional=True))
     field, page = sm.StructuredListField(css="li", structure=structure), f"<li>{markup}</li>" * 9
     assert read(field, page, strict=False) == read(field, sm.parse(page), strict=False)
+
+
+@pytest.mark.parametrize("head", ["", "<base href='/shop/'>", "<?xml version='1.0'?>"])
+def test_an_address_without_its_scheme_resolves_no_link(head):
+    page, url = f"{head}<a href='cups'>Cups</a>", "shop.example/tea"
+    assert "https://" in failure(sm.URLField(css="a"), page, url=url).hint
+    assert read(sm.TextField(css="a"), page, url=url) == "Cups"
+
+
+@pytest.mark.parametrize(
+    "markup", ["<a href='{}cups'>Cups</a>", "<base href='{}'><a href='cups'>Cups</a>"]
+)
+def test_an_address_without_its_scheme_does_no_harm_where_it_is_not_needed(markup):
+    page = markup.format("https://shop.example/") * 20
+    links = read(sm.ListField(css="a", item=sm.URLField()), page, url="page-1")
+    assert links == ["https://shop.example/cups"] * 20
