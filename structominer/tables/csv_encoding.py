@@ -28,6 +28,8 @@ _FAINT_SCORE = 0.06
 # These are compiled when first used, which most files never do.
 # `<` is here since chardet would obey a `<meta>` tag in a cell.
 _CELL_EDGE = rb'[,;\t\r\n"<]'
+_NOT_ASCII = rb"[\x80-\xff]"
+_IN_ASCII_WORD = rb"(?<=[A-Za-z])[\x80-\xff]|[\x80-\xff](?=[A-Za-z])"
 _UTF_8_LETTER = rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]|\xef\xbb\xbf"
 _UTF_8_WORD = rb"(?:[\xce-\xd1][\x80-\xbf]){4}"
 
@@ -53,9 +55,7 @@ def detect_encoding(file: IO[bytes]) -> str:
             "encoding= (--encoding) to read all of it in the other, such as 'cp1252'"
         )
     if choice is None:
-        names = dict.fromkeys([*list(scores)[:3], _WESTERN])
-        words = b" ".join(word for word in cells.split() if not word.isascii())[:40]
-        readings = ", ".join(f"{name!r} reads {_read(words, name)!r}" for name in names)
+        readings = _readings(cells, [*list(scores)[:3], _WESTERN])
         raise PageError(f"cannot tell the encoding: {readings}; pass encoding= (--encoding)")
     return choice
 
@@ -92,7 +92,9 @@ def _scores(data: bytes) -> dict[str, float]:
     """chardet's confidence in each encoding, in its order of preference."""
     import chardet
 
-    names = (*_UNICODE, *_LATIN, *_ALPHABETS, *_EAST_ASIAN)
+    # `Giosuè` is not `Giosuи`: another alphabet has words of its own.
+    is_latin = len(re.findall(_IN_ASCII_WORD, data)) * 2 > len(re.findall(_NOT_ASCII, data))
+    names = (*_UNICODE, *_LATIN, *(() if is_latin else _ALPHABETS), *_EAST_ASIAN)
     ranking = chardet.detect_all(data, True, include_encodings=names, compat_names=False)
     scores = {name: one["confidence"] for one in ranking if (name := one["encoding"])}
     # Nearly any bytes are letters of some other alphabet, so a faint score there means nothing.
@@ -114,6 +116,16 @@ def _clear_choice(data: bytes, scores: dict[str, float]) -> str | None:
         return None  # On a single letter, the detector is sure and often wrong.
     runner_up = max(rivals.values(), default=0)
     return best if scores[best] > runner_up * _LEAD_RATIO + _LEAD_MARGIN else None
+
+
+def _readings(data: bytes, encodings: list[str]) -> str:
+    """How the encodings read some words, with those first that tell the most of them apart."""
+    words = dict.fromkeys(word for word in data.split() if not word.isascii())
+    telling = sorted(words, key=lambda word: -len({_read(word, name) for name in encodings}))
+    names: dict[str, str] = {}
+    for name in encodings:
+        names.setdefault(_read(b" ".join(telling), name)[:40], name)
+    return ", ".join(f"{name!r} reads {text!r}" for text, name in names.items())
 
 
 def _decodes(data: bytes, encoding: str) -> bool:

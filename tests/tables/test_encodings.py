@@ -94,6 +94,17 @@ def test_a_windows_quote_rules_out_the_iso_code_page():
     assert read(saved(words, "cp1250")) == words
 
 
+def test_accented_letters_in_latin_words_are_not_another_alphabet():
+    with pytest.raises(PageError, match="'cp1252' reads 'Cassarà Giosuè'"):
+        read(saved(["Giosuè", "Cassarà"], "cp1252"))
+
+
+def test_the_refusal_shows_the_words_that_tell_code_pages_apart():
+    towns = ["Wieluń", "Żagań", "Józef", "Michał", "Kraków", "Bolesław", "Toruń", "Łódź"]
+    with pytest.raises(PageError, match=r"'iso8859-2' reads 'Łódź .*'cp1250' reads 'ŁódĽ "):
+        read(saved(towns, "iso8859-2"))
+
+
 def test_the_refusal_shows_how_each_code_page_reads():
     with pytest.raises(PageError, match=r"'cp1250' reads 'Gdańsk'.*'cp1252' reads 'Gdañsk'"):
         read(saved(["Gdańsk"], "cp1250"))
