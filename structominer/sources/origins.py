@@ -5,6 +5,8 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterable
 
+from lxml import etree
+
 from structominer.analysis.visibility import Prominence
 from structominer.page import Page
 from structominer.sources.matches import prominence_of
@@ -31,16 +33,24 @@ def in_tree(element: Element | None, page: Page) -> Element | None:
 
 def wrapper(tag: str, origin: Element, page: Page) -> Element:
     """An empty element outside the tree, with the language and visibility that `origin` has."""
-    holder = origin.makeelement("div")
-    if (language := page.language(origin)) and language.isprintable():
-        holder.set("lang", language)
-    if style := _STYLES.get(prominence_of(origin, page)):
-        holder.set("style", style)
-    holder.append(element := origin.makeelement(tag))
+    inherited = page.cache("inherited attributes")
+    if origin not in inherited:
+        inherited[origin] = _inherited_attributes(origin, page)
+    holder = origin.makeelement("div", inherited[origin])
+    element = etree.SubElement(holder, tag)
     origins = page.shared(origins_of)
     origins[element] = origins.get(origin, origin)
     page.shared(_holders).append(holder)
     return element
+
+
+def _inherited_attributes(origin: Element, page: Page) -> dict[str, str]:
+    attributes = {}
+    if (language := page.language(origin)) and language.isprintable():
+        attributes["lang"] = language
+    if style := _STYLES.get(prominence_of(origin, page)):
+        attributes["style"] = style
+    return attributes
 
 
 def _holders(page: Page) -> list[Element]:
