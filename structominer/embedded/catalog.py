@@ -37,6 +37,7 @@ CATALOG_NEEDS = (
     *SUBJECT_NEEDS,
 )
 _WRITTEN_TYPES = r"""@type["']?\s*+:\s*+(\[[^\]\[]*+|["'][^"']*+)"""
+_SHORTEST_LISTING = 3
 
 Descriptions: TypeAlias = Sequence[Item]
 """The items that describe one thing: often in both JSON-LD and microdata, or in several blocks."""
@@ -69,6 +70,22 @@ class Catalog:
 
         Raises `ConversionError` if that item may be in a broken block.
         """
+        main = self._likeliest(type_name)
+        return () if main and main[0].is_a("Product") and main[0] in self.listed_products else main
+
+    @cached_property
+    def listed_products(self) -> set[Item]:
+        """The products of a listing: there are several, and the page's heading names none."""
+        products = self._written("Product") or of_type(self._pushed.items, "Product")
+        if len(products) < _SHORTEST_LISTING or not self._subject.has_heading:
+            return set()
+        ranks = self._ranks(products)
+        best = max(ranks.values())
+        equals = {item for item in products if ranks[item] == best and item.role != "hasvariant"}
+        is_listing = len(set(map(name_of, equals))) >= _SHORTEST_LISTING
+        return equals if is_listing and not (best.evidence or best.mention) else set()
+
+    def _likeliest(self, type_name: str) -> Descriptions:
         if type_name not in self._main:
             main, broken = self._choose(self._written(type_name)), self.broken
             if not main:
@@ -91,7 +108,7 @@ class Catalog:
 
     def peers(self, type_name: str) -> list[Item]:
         """The items of that type, less those that only accompany the page's subject."""
-        main = self.main(type_name)
+        main = self._likeliest(type_name)
         items = self._written(type_name) or of_type(self._pushed.items, type_name)
         ranks = self._ranks([*items, *main])
         if not main:

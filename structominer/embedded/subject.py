@@ -94,6 +94,10 @@ class PageSubject:
             )
         return self._evidence[item]
 
+    @property
+    def has_heading(self) -> bool:
+        return bool(self._headings_and_titles[0])
+
     def is_named_in(self, text: str) -> bool:
         """Whether a text holds one of the page's main headings."""
         words = letters(text)

@@ -20,6 +20,7 @@ from structominer import (
     Money,
     MoneyField,
     Price,
+    SchemaOrg,
     StructuredListField,
     TextField,
     parse,
@@ -205,3 +206,35 @@ def test_pruning_changes_no_candidate(source, parts):
 
     page = f"<title>Early ice</title><body><div><div><div>{''.join(parts)}<!--{' ' * 20_000}-->"
     assert Page(page) == Page(parse(page))
+
+
+def products(*names):
+    items = [{**ITEM, "name": name} for name in names]
+    return f'<script type="application/ld+json">{json.dumps(items)}</script>'
+
+
+def test_a_listing_lends_no_entry_to_the_product():
+    page = Product(products("Cup", "Pot", "Jug") + "<h1>Kitchen</h1>")
+    assert {name: value for name, value in page.items() if value} == {"name": "Kitchen"}
+
+
+@pytest.mark.parametrize(
+    ("names", "heading", "name"),
+    [
+        (("Cup", "Pot", "Jug"), "<h1>Pot</h1>", "Pot"),
+        (("Cup", "Pot", "Jug"), "<h1>Pot, two litres</h1>", "Pot"),
+        (("Cup", "Cup", "Cup"), "<h1>Kitchen</h1>", "Cup"),
+        (("Cup", "Pot", "Jug"), "", "Cup"),
+    ],
+)
+def test_several_products_are_not_always_a_listing(names, heading, name):
+    product = Product(products(*names) + heading, "https://shop.example")
+    assert (product["name"], product["sku"]) == (name, "K-1")
+
+
+def test_a_list_still_reads_the_entries_of_a_listing():
+    class Names(Document):
+        names = ListField(SchemaOrg("Product", "name"))
+
+    page = products("Cup", "Pot", "Jug") + "<h1>Kitchen</h1>"
+    assert Names(page).to_dict() == {"names": ["Cup", "Pot", "Jug"]}
