@@ -6,7 +6,7 @@ none. It is none for articles and listings too.
 """
 
 from fit_weights import Example, Settings, read_corpus, train
-from training.whole_search import report_search, test_of
+from training.whole_search import report_search, test_of, test_of_none
 
 from structominer.page import load_page
 from structominer.sources.ranked.price import (
@@ -29,13 +29,16 @@ TIERS = {
         "alone",
         "marked as a price",
         "marked as the current price",
-        "nearest to the heading",
         "shown too",
     ],
+    -0.5: ["after a subheading"],
     -1: [
+        "after several subheadings",
         "differs from the Product's offer",
         "ends a range",
         "beside a lower price",
+        "far above the heading",
+        "far below the heading",
         "has no currency",
         "hidden",
         "in a link",
@@ -51,6 +54,7 @@ TIERS = {
     ],
     -3: [
         "after words for a condition",
+        "in a paragraph",
         "in comments",
         "in footer",
         "in header",
@@ -58,6 +62,7 @@ TIERS = {
         "marked as a delivery charge",
         "marked as a former price",
         "marked as an instalment",
+        "on an article's page",
         "without tax",
     ],
     -6: [
@@ -73,13 +78,16 @@ TIERS = {
     ],
     -12: ["struck out", "zero"],
 }
-SETTINGS = Settings(3.0, {name: tier for tier, names in TIERS.items() for name in names})
+PRIORS = {name: tier for tier, names in TIERS.items() for name in names}
+SETTINGS = Settings(penalty=3.0, priors=PRIORS, caution=0.2)
 CORPORA = ("products", "shops", "articles", "listings")
+WITHOUT_PRICE = ("articles", "listings", "news", "recipes", "dates")
+"""The last three are only tested."""
 
 
 def site_of(row):
     """A shop's domains in several countries are one site."""
-    return max(row["site"].split(".")[:-1], key=len)
+    return max(row["site"].split(".")[:-1], key=len, default=row["site"])
 
 
 def example(row, group, quotes, amounts, importance):
@@ -92,7 +100,7 @@ def example(row, group, quotes, amounts, importance):
 def examples_of(corpus, row):
     page = load_page(row["page"], row["url"])
     if corpus in ("articles", "listings"):
-        yield example(row, corpus, Price().candidates(page), set(), 0.1)
+        yield example(row, corpus, Price().candidates(page), set(), 0.3)
         return
     if corpus == "products":
         amounts = set(map(float, row["values"]["price"]))
@@ -100,7 +108,7 @@ def examples_of(corpus, row):
     else:
         amounts = {quote.amount for quote in stated_quotes(page)} - {0}
     placement = whole_page(page)
-    shown = compare_quotes(shown_quotes(placement), placement)
+    shown = compare_quotes(shown_quotes(placement), placement, page)
     if not any(quote.amount in amounts for quote in shown):
         return
     yield example(row, f"{corpus}, without markup", shown, amounts, 1.0)
@@ -114,10 +122,10 @@ def examples_of(corpus, row):
         }
         return [quote for quote in quotes if quote.amount not in gone | amounts]
 
-    yield example(row, "without the price", compare_quotes(others(), placement), set(), 0.3)
+    yield example(row, "without the price", compare_quotes(others(), placement, page), set(), 0.3)
     stated = list(stated_quotes(page))
     if any(quote.amount in amounts for quote in stated):
-        quotes = compare_quotes(stated + others(), placement)
+        quotes = compare_quotes(stated + others(), placement, page)
         yield example(row, "price only in markup", quotes, amounts, 0.3)
 
 
@@ -136,4 +144,7 @@ def tests_of(row):
 def main():
     examples = [e for name in CORPORA for row in read_corpus(name) for e in examples_of(name, row)]
     folds = train(examples, Price.weights_file(), SETTINGS)
-    report_search(Price(), folds, [t for row in read_corpus("products") for t in tests_of(row)])
+    tests = [test for row in read_corpus("products") for test in tests_of(row)]
+    for name in WITHOUT_PRICE:
+        tests += [test_of_none(site_of(row), name, row) for row in read_corpus(name)]
+    report_search(Price(), folds, tests)

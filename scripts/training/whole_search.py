@@ -20,3 +20,8 @@ def report_search(source, folds, tests):
 
 def test_of(site, group, row, is_right, has_answer=True):
     return Example(site, group, [], has_answer), row, is_right
+
+
+def test_of_none(site, group, row):
+    """The test of a page on which any answer is wrong."""
+    return test_of(site, group, row, lambda answer: False, has_answer=False)

@@ -1,7 +1,7 @@
-import json
 from decimal import Decimal
 
 import pytest
+from dated_pages import json_ld
 
 from structominer import Document, ExtractionError, Money, MoneyField, parse
 from structominer.sources.ranked.price import Price
@@ -22,8 +22,7 @@ def shop(body, head="", lang="en"):
 
 def offer(*prices, currency="USD"):
     offers = [{"@type": "Offer", "price": price, "priceCurrency": currency} for price in prices]
-    item = {"@type": "Product", "name": "Kettle", "offers": offers}
-    return f'<script type="application/ld+json">{json.dumps(item)}</script>'
+    return json_ld({"@type": "Product", "name": "Kettle", "offers": offers})
 
 
 def price_of(page):
@@ -160,3 +159,28 @@ def test_a_separator_that_nothing_settles_is_an_error():
 )
 def test_no_other_amount_stands_in_for_a_missing_price(head, body):
     assert price_of(shop(body, head)) is None
+
+
+PLAIN_ENTRY = '<li><a href="/p/{0}">Mug</a> <span class="price">${0}</span></li>'
+PROSE = "Most people who replace a kettle this year will spend about {} on it, our survey found."
+
+
+@pytest.mark.parametrize(
+    ("head", "body"),
+    [
+        ("", f"<ul>{''.join(map(PLAIN_ENTRY.format, (12, 14, 16)))}</ul>"),
+        ("", f"<p>{PROSE.format('<strong>$40</strong>')}</p>"),
+        ("", f"<p>{PROSE.format('<a href=#note><b>$40</b></a>')} {PROSE.format('that')}</p>"),
+        ("", "<h2>Design</h2><h2>Speed</h2><h2>Noise</h2><p>Filters cost <b>$40</b></p>"),
+        (json_ld({"@type": "NewsArticle", "headline": "Kettle"}), "<p><b>$40</b></p>"),
+    ],
+)
+def test_a_listing_or_an_article_has_no_price_of_its_own(head, body):
+    assert price_of(shop(body, head)) is None
+
+
+def test_plain_elements_in_other_boxes_make_no_series():
+    boxes = "".join(f'<p class="extra"><span>${price}</span></p>' for price in (5, 7))
+    assert price_of(shop(f'<p class="buy"><span>$19.99</span></p>{boxes}')).amount == Decimal(
+        "19.99"
+    )

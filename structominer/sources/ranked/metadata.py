@@ -9,9 +9,11 @@ from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.sources.matches import Match, text_of
 from structominer.sources.meta_tag import MetaTag
-from structominer.sources.schema_item import main_item
+from structominer.sources.schema_item import SchemaItem, main_item
 
 META_TAGS = "//meta/@content"
+IN_SHOP = "on a product's page"
+IN_ARTICLE = "on an article's page"
 
 _meta_tag = cache(MetaTag)
 
@@ -25,6 +27,24 @@ def meta_texts(page: Page, name: str) -> list[str]:
 def is_written(page: Page, type_name: str) -> bool:
     """Whether the markup has such an item. Looking for one in a framework's data is slow."""
     return any(item.is_a(type_name) for item in page.shared(Catalog).items)
+
+
+def page_kind(page: Page) -> str | None:
+    """The feature for what the markup says that the page is, if it says so."""
+    if _has_main(page, "Product"):
+        return IN_SHOP
+    return IN_ARTICLE if _has_main(page, "Article") else None
+
+
+def _has_main(page: Page, type_name: str) -> bool:
+    return is_written(page, type_name) and _main_item(page, type_name) is not None
+
+
+def _main_item(page: Page, type_name: str) -> SchemaItem | None:
+    try:
+        return main_item(page, type_name)
+    except ConversionError:
+        return None
 
 
 def main_values(page: Page, type_name: str, path: str, *, every: bool = False) -> list[Match]:

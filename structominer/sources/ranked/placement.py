@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect
+from bisect import bisect, bisect_left
 from itertools import count, islice
 
 from structominer.analysis.ancestors import inherited
@@ -13,6 +13,7 @@ from structominer.sources.ranked.headline import is_innermost
 from structominer.values.text import Element
 
 _SECTION_LEVELS = 3
+_SEVERAL = 3
 
 
 def placement_needs(box: str) -> tuple[str, ...]:
@@ -34,14 +35,16 @@ class Placement:
         self._levels = dict(zip([start, *start.iterancestors()], count()))
         # What holds the heading too is no sidebar, whatever its class says.
         self._shared_regions = regions_of(start, page) | {Region.MAIN}
-        self._sections = self._named_sections()
+        titles = box.iterdescendants(*SECTION_HEADINGS)
+        subheadings = [t for t in titles if self.order[t] > self._start and is_innermost(t)]
+        self._subheadings = [self.order[title] for title in subheadings]
+        self._sections = self._named_sections(subheadings)
 
-    def _named_sections(self) -> list[tuple[int, Region, Element]]:
+    def _named_sections(self, subheadings: list[Element]) -> list[tuple[int, Region, Element]]:
         """Where a heading such as "You may also like" stands, its region, and what holds that."""
         sections = []
-        for title in self.box.iterdescendants(*SECTION_HEADINGS):
-            is_first = next(title.itersiblings(*SECTION_HEADINGS, preceding=True), None) is None
-            if not (is_first and self.order[title] > self._start and is_innermost(title)):
+        for title in subheadings:
+            if next(title.itersiblings(*SECTION_HEADINGS, preceding=True), None) is not None:
                 continue
             around = list(islice(title.iterancestors(), _SECTION_LEVELS))
             if region := region_by_heading(around[0]):
@@ -57,6 +60,10 @@ class Placement:
         """The steps from the heading up to the first ancestor that it shares with the element."""
         return inherited(element, self._levels, 0)
 
+    def subheadings_above(self, element: Element) -> int:
+        """How many headings stand between the main one and the element."""
+        return bisect_left(self._subheadings, self.order[element])
+
     def features(self, element: Element) -> list[str]:
         regions = regions_of(element, self.page) - self._shared_regions
         if index := bisect(self._sections, (self.order[element],)):
@@ -68,4 +75,8 @@ class Placement:
         level = self.level(element)
         reach = "close" if level <= 2 else "some way" if level <= 4 else "far"
         features.append(f"{reach} {'below' if self.is_below(element) else 'above'} the heading")
+        if passed := self.subheadings_above(element):
+            features.append(
+                "after a subheading" if passed < _SEVERAL else "after several subheadings"
+            )
         return features

@@ -18,9 +18,10 @@ from structominer.pruning import Plan
 from structominer.sources.matches import Found, MachineText, Match, text_of
 from structominer.sources.ranked.base import RankedSource, RankedText
 from structominer.sources.ranked.headline import Headline, main_heading
-from structominer.sources.ranked.metadata import main_values, meta_texts
+from structominer.sources.ranked.metadata import IN_ARTICLE, main_values, meta_texts, page_kind
 from structominer.sources.ranked.placement import Placement, placement_needs
 from structominer.sources.ranked.price_tags import (
+    IN_PARAGRAPH,
     IN_SENTENCE,
     NO_CURRENCY,
     find_price_tags,
@@ -46,7 +47,7 @@ _META_NAMES = ("product:sale_price:amount", "product:price:amount", "og:price:am
 _STRUCK, _BESIDE_LOWER = "struck out", "beside a lower price"
 _FIRST, _SERIES = "the first price below the heading", "one of a series"
 _OUTDATED = frozenset({_STRUCK, FORMER, CALLED_FORMER})
-_UNLIKELY = _OUTDATED | OTHER_AMOUNTS | {"hidden", IN_SENTENCE}
+_UNLIKELY = _OUTDATED | OTHER_AMOUNTS | {"hidden", IN_SENTENCE, IN_PARAGRAPH}
 _FIGURE = re.compile(r"\d(?:[\d.,' ]*\d)?")
 _RAISED_CENTS = re.compile(rf"\W{{0,3}}([{RAISED_DIGITS}]{{2}})")
 _SHORTEST_SERIES = 3
@@ -96,11 +97,11 @@ class Price(RankedSource[Quote]):
             return []
         placement = Placement(page, box, heading)
         shown = shown_quotes(placement)
-        return compare_quotes([*stated_quotes(page), *shown], placement) if shown else []
+        return compare_quotes([*stated_quotes(page), *shown], placement, page) if shown else []
 
     def candidates(self, page: Page) -> list[Quote]:
         placement = whole_page(page)
-        return compare_quotes([*stated_quotes(page), *shown_quotes(placement)], placement)
+        return compare_quotes([*stated_quotes(page), *shown_quotes(placement)], placement, page)
 
     def matches(self, ranked: Sequence[Quote], threshold: float, page: Page) -> Sequence[Match]:
         best = ranked[0]
@@ -184,10 +185,10 @@ def shown_quotes(placement: Placement) -> list[Quote]:
 
 
 def _mark_layout(shown: list[Shown], placement: Placement) -> None:
-    """Mark the prices that repeat a pattern, come in pairs, come first, or are nearest."""
+    """Mark the prices that repeat a pattern, come in pairs, or come first."""
     alike: dict[object, list[Quote]] = defaultdict(list)
     for quote, holder in shown:
-        alike[holder.tag, holder.get("class"), placement.level(holder)].append(quote)
+        alike[holder.tag, _nearest_class(holder), placement.level(holder)].append(quote)
     for group in alike.values():
         amounts = {quote.amount for quote in group if OTHER_AMOUNTS.isdisjoint(quote.features)}
         if len(amounts) >= _SHORTEST_SERIES:
@@ -209,11 +210,14 @@ def _mark_layout(shown: list[Shown], placement: Placement) -> None:
 
     below = (q for q, holder in likely if placement.is_below(holder) and q not in reduced)
     for quote in islice(below, 1):
-        quote.features.append(_FIRST)
-    nearest = min((placement.level(holder) for _, holder in likely), default=0)
-    for quote, holder in likely:
-        if placement.level(holder) == nearest:
-            quote.features.append("nearest to the heading")
+        if _SERIES not in quote.features:  # Else it only opens a list, as on a category's page.
+            quote.features.append(_FIRST)
+
+
+def _nearest_class(holder: Element) -> str | None:
+    """Plain `span`s are alike only if the elements around them are."""
+    around = (node.get("class") for node in islice(holder.iterancestors(), 2))
+    return holder.get("class") or next(filter(None, around), None)
 
 
 def _reduced(shown: list[Shown], likely: list[Shown]) -> set[Quote]:
@@ -238,7 +242,7 @@ def _neighbours(
                 yield low, high
 
 
-def compare_quotes(quotes: list[Quote], placement: Placement) -> list[Quote]:
+def compare_quotes(quotes: list[Quote], placement: Placement, page: Page) -> list[Quote]:
     """Add how each quote stands among the others, and what they say of its amount."""
     shown = [(q, q.origin) for q in quotes if not isinstance(q.origin, str)]
     _mark_layout(shown, placement)
@@ -251,8 +255,11 @@ def compare_quotes(quotes: list[Quote], placement: Placement) -> list[Quote]:
     # A former price may be repeated where nothing marks it as one.
     former = {amount for amount in former if amount not in current or (first or amount) < amount}
     offers = {quote.amount for quote in quotes if quote.origin == _OFFER} - former
+    is_article = page.shared(page_kind) == IN_ARTICLE
     for quote in quotes:
         amount, features = quote.amount, quote.features
+        if is_article:
+            features.append(IN_ARTICLE)
         if not amount:
             features.append("zero")
         elif amount in former:

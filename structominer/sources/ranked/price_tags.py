@@ -21,6 +21,7 @@ from structominer.values.number_scan import NumberMention, find_numbers, normali
 from structominer.values.text import Element, collapse
 
 IN_SENTENCE = "in a sentence"
+IN_PARAGRAPH = "in a paragraph"
 NO_CURRENCY = "has no currency"
 
 # Inline tags, whose siblings may hold the rest of a price or its label.
@@ -63,6 +64,7 @@ _RANGE = re.compile(r" ?(?:[-~]|to|bis|à) ?")
 _ANY_DIGIT = str.maketrans("23456789", "11111111")
 _REACH = 30
 _LONGEST_TAG = 60
+_PARAGRAPH = 100
 _LEVELS = 3
 
 
@@ -99,6 +101,7 @@ class _TagReader:
         """These are left out of the text of the elements around them, so each text is read once."""
         self._whole: set[Element | None] = set()
         """The elements that `price_tag_needs` keeps with all that is in them."""
+        self._lengths: dict[Element, int] = {}
 
     def read_all(self) -> list[PriceTag]:
         waiting = {holder: [holder] for holder in self._holders()}
@@ -155,7 +158,9 @@ class _TagReader:
         if spans[-1].end == len(text) and _CENTS.fullmatch(after) and _lacks_cents(text):
             return False
         holders = {_digits(part.text): part for part in parts} if parts != [element] else {}
+        line_length = len(text) + self._length_around(element)
         for start, end, features in spans:
+            features = (_size(line_length - (end - start)), *features)
             holder = holders.get(_digits(text[start:end]), element) if holders else element
             features += words_before(before) if not start else ()
             features += words_after(after) if end == len(text) else ()
@@ -170,6 +175,18 @@ class _TagReader:
                 break
             yield element, parent
             element = parent
+
+    def _length_around(self, element: Element) -> int:
+        """How much plain text an inline element stands in, as `<b>$5</b>` may in a paragraph."""
+        length = 0
+        for node, parent in self._with_context(element):
+            if node.tag not in _PARTS or node.tag in ("td", "dd"):
+                break
+            if parent not in self._lengths:
+                texts = [parent.text, *[child.tail for child in parent]]
+                self._lengths[parent] = len(collapse(" ".join(filter(None, texts))))
+            length += self._lengths[parent]
+        return length
 
     def _text_before(self, element: Element) -> str:
         for node, parent in self._with_context(element):
@@ -197,6 +214,13 @@ class _TagReader:
 @lru_cache(maxsize=8192)
 def _is_mark(name: str | None) -> bool:
     return bool(name and _find_mark(name))
+
+
+def _size(length: int) -> str:
+    """The feature for the amount of other text on a price's line."""
+    if length >= _REACH:
+        return IN_SENTENCE if length < _PARAGRAPH else IN_PARAGRAPH
+    return "alone" if length < 3 else "among a few words"
 
 
 def _start_of(element: Element) -> str:
@@ -230,9 +254,7 @@ def _price_spans(text: str, language: str | None) -> list[_Span]:
     for previous, number, following in zip([None, *numbers], numbers, [*numbers[1:], None]):  # noqa: B905
         if number.is_price or is_range(number, following):
             start, end = number.start, number.end
-            rest = len(text) - (end - start)
             features = (
-                "alone" if rest < 3 else "among a few words" if rest < _REACH else IN_SENTENCE,
                 *words_before(text[max(start - _REACH, 0) : start]),
                 *words_after(text[end : end + _REACH]),
                 *(["ends a range"] if is_range(previous, number) else []),
