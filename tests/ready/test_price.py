@@ -180,7 +180,7 @@ def test_a_listing_or_an_article_has_no_price_of_its_own(head, body):
 
 
 def test_plain_elements_in_other_boxes_make_no_series():
-    boxes = "".join(f'<p class="extra"><span>${price}</span></p>' for price in (5, 7))
+    boxes = "".join(f'<p class="extra"><span>${price}</span></p>' for price in (3, 4))
     assert price_of(shop(f'<p class="buy"><span>$19.99</span></p>{boxes}')).amount == Decimal(
         "19.99"
     )
