@@ -48,14 +48,9 @@ class CalendarField(LocalizedField[T_co, Absent]):
         return Published(locale=self._locale or setting.meta.locale)
 
     def _read(self, match: Match, page: Page) -> str:
-        if not isinstance(match, etree._Element):
-            if self._has_time and isinstance(match, Found):
-                return match.timed_text
-            return text_of(match, page)
-        if stamp := machine_stamp(match):
-            return stamp
-        text = text_of(match, page)
-        return (len(match) and _stamp_inside(match, text)) or text
+        if self._has_time and isinstance(match, Found):
+            return match.timed_text
+        return stamp_or_text(match, page)
 
     def _convert(self, text: str, match: Match, page: Page) -> Any:
         if type(self).convert is not CalendarField.convert:
@@ -115,6 +110,16 @@ def _checked(format: str) -> str:
     except ConversionError as error:
         raise SchemaError(f"{error.reason}; {error.hint}") from None
     return format
+
+
+def stamp_or_text(match: Match, page: Page) -> str:
+    """The `datetime` or `content` of an element or of its only `<time>`, or else its text."""
+    if not isinstance(match, etree._Element):
+        return text_of(match, page)
+    if stamp := machine_stamp(match):
+        return stamp
+    text = text_of(match, page)
+    return (len(match) and _stamp_inside(match, text)) or text
 
 
 def machine_stamp(element: Element) -> str:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any, Unpack, get_args
 
 from lxml import etree
 
-from structominer.errors import SchemaError
-from structominer.fields.dates import machine_stamp
+from structominer.errors import ConversionError, SchemaError
+from structominer.fields.dates import stamp_or_text
 from structominer.fields.definition import Sources
 from structominer.fields.single import Absent, LocalizedField, SingleOptions
 from structominer.page import Page
-from structominer.sources.matches import Match, text_of
+from structominer.sources.matches import MachineText, Match, text_of
 from structominer.values.durations import Bound, DurationUnit, parse_duration
 
 
@@ -47,14 +48,21 @@ class DurationField(LocalizedField[timedelta, Absent]):
         return parse_duration(text, self._locale, unit=self._unit, bound=self._bound)
 
     def _read(self, match: Match, page: Page) -> str:
-        stamp = machine_stamp(match) if isinstance(match, etree._Element) else ""
-        return stamp or text_of(match, page)
+        return stamp_or_text(match, page)
 
     def _convert(self, text: str, match: Match, page: Page) -> Any:
         if type(self).convert is not DurationField.convert:
             return self.convert(str(text))
         locale = self._locale_at(match, page)
-        return parse_duration(text, locale, unit=self._unit, bound=self._bound)
+        unit, bound = self._unit, self._bound
+        try:
+            return parse_duration(text, locale, unit=unit, bound=bound)
+        except ConversionError:
+            is_whole_stamp = isinstance(text, MachineText) and not (self._preprocessors or self._re)
+            if is_whole_stamp and isinstance(match, etree._Element):
+                with suppress(ConversionError):
+                    return parse_duration(text_of(match, page), locale, unit=unit, bound=bound)
+            raise
 
     def _convert_column(
         self, texts: Sequence[str], matches: Sequence[Match], page: Page

@@ -186,7 +186,7 @@ def currency_named(name: str) -> Currency | None:
 def _qualified_sign(prefix: str, space: str, sign: str, suffix: str) -> tuple[Currency, bool]:
     """The currency of `US$`, `CAD $` or `$ CA`, and whether the letters before it are its own."""
     symbols = _symbols()
-    if prefix and not (space and prefix == "A"):  # "A $20 voucher"
+    if prefix and not (space and prefix in ("A", "S", "M", "L")):  # An article, or a size.
         if currency := symbols.get(prefix + sign) or (len(prefix) == 3 and symbols.get(prefix)):
             return currency._replace(is_clear=True), True
         if not space and len(prefix) < 3:

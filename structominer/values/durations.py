@@ -60,12 +60,15 @@ _ADDS = re.compile(
 _BOUNDED = re.compile(rf"{LIMIT}|\d\+|\+(?! ?\d)")
 # What the text before a number ends with, where another number is in words: `two to 3 hours`.
 _CONTINUES = re.compile(rf"(?:\b(?!a )(?:{UNTIL}|{OR}|and|und|et|и) |(?<!\w)و ?)$", re.IGNORECASE)
-# A letter that may be part of a name, or another unit: `SM58S`, `3D`, `1980s`, `1.6M views`.
+# A unit that may be part of a name, or have another sense: `SM58S`, `3D`, `1980s`, `0.5m`, `9 SEK`.
 _OTHER_USE = re.compile(
     r"(?<![A-Za-z])[A-Za-z]{1,3}[\d.,]+[A-Za-z]\b|\d ?[DWgΩ]\b|\d(?: m| ?M)[ +-]+(?!read|ago)[a-z]"
-    r"|(?:\b[12]\d\d0|\d['’])s\b|\d-time\b"
+    r"|(?:\b[12]\d\d0|\d['’])s\b|\d-(?i:time|[a-z])\b|(?:\d[.,]\d+|\d{4}|[2-9]\d\d) ?[mMw]\b"
+    r"|[A-Za-z]\d+[sS]\b|\d SEK\b"
 )
+_AREA = re.compile(r"\d ?m[²³]")
 _TIME_OF_DAY = re.compile(r" ?(?:[ap]\.?m|uhr)\b", re.IGNORECASE)
+_NEXT_WORD = re.compile(r" ([^\W\d]{2,}+)\.?")
 _LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 _LONGEST_TEXT = 1000
 _WRITE_OUT = "write it out with pre="
@@ -130,6 +133,8 @@ def _read(text: str, locale: str | None, unit: str | None, bound: Bound | None) 
     elif _LOOKS_LIKE_ISO.match(text):
         raise ConversionError("the text is not a valid ISO 8601 duration", "repair it with pre=")
     else:
+        if _AREA.search(text):
+            raise ConversionError("the text is an area or a volume", NARROW_HINT)
         text = with_digits(unicodedata.normalize("NFKC", _FRACTION_SIGN.sub(" ", text)))
         if _BOUNDED.search(text):
             raise ConversionError("the text gives a limit, not a length of time", NARROW_HINT)
@@ -263,6 +268,9 @@ def _terms(text: str, locale: str | None) -> list[_Term]:
         else:
             unit, length = _unit_after(text[end:], locale)
             end += length
+            # Recipes name a unit twice, for screen readers and for the eye: `5 minutes mins`.
+            if unit and (again := _NEXT_WORD.match(text, end)):
+                end = again.end() if unit in UNITS.meanings(again[1], locale) else end
         # A word that is no unit of time may be what the number counts: `4 servings`.
         if unit is None and re.match(r" ?[^\W\d]", text[end:]) and number is numbers[-1]:
             raise ConversionError(f"{text[start : end + 20]!r} is no length of time", NARROW_HINT)
@@ -288,7 +296,7 @@ def _amount(number: re.Match[str], locale: str | None) -> Fraction:
 
 def _unit_after(text: str, locale: str | None) -> tuple[str | None, int]:
     """The unit that a text starts with, and how many characters it takes."""
-    is_ordinal = text.startswith(".")  # `3. Tag` is the third day.
+    is_ordinal = text.startswith((".", ":"))  # `3. Tag` is the third day, `Tipp 1: Den` no day.
     return _first_unit([] if is_ordinal else leading_phrases(text[:30]), locale)
 
 

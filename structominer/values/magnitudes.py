@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from structominer.errors import ConversionError
 from structominer.values.cldr import cldr_table
+from structominer.values.count_letters import is_followed_by_count_noun, may_be_no_count
 from structominer.values.currencies import LETTER
 from structominer.values.lexicon import fold, is_unspaced
-from structominer.values.locales import LocaleHint, language_and_territory, load_locale
+from structominer.values.locales import LocaleHint, is_english, language_and_territory, load_locale
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -39,8 +40,18 @@ _LETTERS = {"k": 3, "к": 3, "m": 6, "м": 6, "mm": 6, "b": 9, "t": 12}
 _ONLY_WITH_MONEY = {"bio": 12, "cr": 7}
 # Words for dozens, hundreds and the like. Most are approximate, so all are refused.
 _LOTS = """dozen dozens doz dutzend douzaine douzaines docena docenas dúzia dúzias dozzine dizaines
-centaines milliers сотни сотен тыщ thou hunderttausend"""
+centaines milliers сотни сотен тыщ thou hunderttausend hundreds cientos centenas myriad kk mlns
+bils trills kharab hazar hazaar karod karor лям ляма лямов косарь косаря косарей"""
+# Slang that is also an everyday word, as in `2 grand pianos`, or a unit, as in `5G`.
+_SLANG = frozenset({"grand", "milli", "trill", "arab", "lk", "lpa", "lucas", "palos", "riesen"})
+_MONEY_SLANG = frozenset({"G", "gs", "mils", "mills"})
+_ENGLISH_SLANG = {"grand": 3, "mil": 6, "bil": 9, "bils": 9, "tril": 12, "trill": 12}
 _ALWAYS_NOTICED = frozenset({*_INTERNATIONAL, *_LETTERS, *_LOTS.split()})
+_NOTICED = _ALWAYS_NOTICED | _SLANG | _MONEY_SLANG | {"w"}
+_NOUN_NEXT = re.compile(
+    r"[ -](?!(?:an?|per|each|for|in|of|on|to|or|and|worth|cash|dollars|bucks|al|de|por)\b)(\w+)"
+)
+_LARGE_NUMBER = re.compile(r"\w*(?:z|[jt]r?)illi(?:on|ard)|billiard(?:e|en)\b")
 # Words that start like a magnitude, in scripts that leave out spaces: kilogram, percent, piece.
 _NOT_A_MAGNITUDE = re.compile("十(?![万萬億亿])|千[克米瓦卡]|百分|兆瓦|พันธ|조(?!원|달러)")
 # Suffixes that are common in shops and rankings, and are no unit of CLDR's.
@@ -49,7 +60,7 @@ lbs ltr mtr cms kms sq sqm sf qm hrs yrs mos pts mah ah wh va cc bhp ps nm dpi f
 bd br ba pp yo min sec std u"""
 
 _PHRASE_AFTER = re.compile(rf"([ -]?)({LETTER}{{1,24}}+(?:[ ./]{LETTER}{{1,24}}+){{0,2}}\.?)")
-_END_OF_WORD = re.compile(r"(?=[ ./])|(?<=\.)(?!\w)|\Z")
+_END_OF_WORD = re.compile(r"(?=[ ./])|(?<=\.)(?!\w)|(?<=\A[kKMB])(?=[\u3040-\ud7a3])|\Z")
 _JOINED = re.compile(rf"-{LETTER}|\.{LETTER}(?!{LETTER})")
 _SHORTEST_FOREIGN_WORD = 6
 _NEXT_WORDS = re.compile(r"[ -]?\(?([^\W\d]{2,24}+)(?:(?<!per) (?:de )?([^\W\d]{6,24}))?")
@@ -85,9 +96,18 @@ def scale_word_at(text: str, position: int, locale: LocaleHint, is_money: bool) 
         end = start + len(written)
         # The T of `T-shirt`, and the M of `M.N.`
         is_initial = len(written.rstrip(".")) == 1 and _JOINED.match(text, start + 1)
-        if not is_initial and _may_multiply(key, locale, is_money):
+        is_slang = key in _SLANG and not _is_adjective(written, text[end:], locale, is_money)
+        if is_slang or (not is_initial and _may_multiply(key, locale, is_money)):
             return ScaleWord(written, key, bool(found[1]), end)
     return None
+
+
+def _is_adjective(word: str, after: str, locale: LocaleHint, is_money: bool) -> bool:
+    """True for `2 grand pianos`, `$500 Grand Prize` and `1 grand verre`, not `a 5 grand loan`."""
+    noun = _NOUN_NEXT.match(after)
+    if not noun or word.istitle():
+        return bool(noun)
+    return not is_money and (noun[1].endswith("s") or not is_english(locale))
 
 
 @lru_cache(maxsize=1024)
@@ -102,7 +122,7 @@ def _candidates(phrase: str) -> list[tuple[str, str]]:
         (written, key)
         for written in spellings
         for key in (scale_key(written), written.rstrip(".").lower())
-        if key in local or key in _ALWAYS_NOTICED or key == "w"
+        if key in local or key in _NOTICED
     ]
 
 
@@ -111,14 +131,21 @@ def _may_multiply(key: str, locale: LocaleHint, is_money: bool) -> bool:
         return True
     if key == "w":  # Chinese sites shorten 万 so, but it is also watts.
         return language_and_territory(locale)[0] == "zh"
+    if key in _MONEY_SLANG:
+        return is_money
     if len(key.rstrip(".")) == 1 or key != key.lower() or " " in key or not _common_powers(key):
         return False
     # `mil` is seldom the unit, and nor is `mi` after an amount of money.
     return key == "mil" or (is_money and key == "mi") or not is_unit(key, locale)
 
 
-def power_of(word: ScaleWord, digits: str, locale: LocaleHint, is_money: bool) -> int | None:
-    """The power of ten that a word stands for: 0 for a unit, and `None` if it may be either."""
+def power_of(
+    word: ScaleWord, digits: str, around: tuple[str, str], locale: LocaleHint, is_money: bool
+) -> int | None:
+    """The power of ten that a word stands for: 0 for a unit, and `None` if it may be either.
+
+    `around` is the text before the number and the text after the word.
+    """
     if word.key == "w":
         return 4 if is_money else 0 if word.written == "W" and digits.isdecimal() else None
     if word.key in _ONLY_WITH_MONEY:
@@ -127,9 +154,12 @@ def power_of(word: ScaleWord, digits: str, locale: LocaleHint, is_money: bool) -
     if others:
         return None
     if len(word.written.rstrip(".")) == 1 and not is_unspaced(word.written):
-        return _power_of_letter(word, digits, local, is_money)
+        return _power_of_letter(word, digits, around, local, is_money)
     if local:
         return local
+    if word.key in _ENGLISH_SLANG:
+        is_clear = word.key != "grand" or not _NOUN_NEXT.match(around[1])
+        return _power_of_slang(word.key, locale, is_money) if is_clear else None
     if word.key.lower() == "mm":
         return None if is_money and word.is_spaced else 6 * is_money
     if word.key in ("mn", "tn") and not is_money and digits.isdecimal():
@@ -143,10 +173,25 @@ def power_of(word: ScaleWord, digits: str, locale: LocaleHint, is_money: bool) -
     return min(powers) if len(powers) == 1 and is_distinctive else None
 
 
-def _power_of_letter(word: ScaleWord, digits: str, local: int, is_money: bool) -> int | None:
+def _power_of_slang(key: str, locale: LocaleHint, is_money: bool) -> int | None:
+    language = language_and_territory(locale)[0]
+    # `mil` is a thickness, and a thousand on the Spanish pages whose theme says they are English.
+    if key == "mil" and (callable(locale) or not is_money):
+        return None
+    return _ENGLISH_SLANG[key] if language == "en" or (key == "grand" and not language) else None
+
+
+def _power_of_letter(
+    word: ScaleWord, digits: str, around: tuple[str, str], local: int, is_money: bool
+) -> int | None:
     """`M` is a million in `$5M`, `m` a unit in `5 m`, and either in `5m`."""
     letter = word.written.rstrip(".")
     english = _LETTERS.get(letter.lower())
+    before, after = around
+    if not is_money and letter in "kKMB" and may_be_no_count(before, digits, letter, after):
+        return None
+    if english and local in (0, english) and letter != "t" and is_followed_by_count_noun(after):
+        return english
     has_decimals = not digits.isdecimal()
     # `12K` and `1.5B` are counts, but `2700K` is a temperature and `512B` a size.
     is_count = has_decimals or (letter in "KM" and len(digits) < 4)
@@ -168,6 +213,8 @@ def stray_magnitude(text: str, position: int, locale: LocaleHint) -> str | None:
     CLDR has few of the endings that such words take: `3 milionach`, `5 milyonluk`.
     """
     found = _NEXT_WORDS.match(text, position)
+    if found and _LARGE_NUMBER.match(found[1].lower()):
+        return found[1]
     for word in filter(None, found.groups() if found else ()):
         for stem, languages in _stems_of(word):
             if (
@@ -209,7 +256,7 @@ def _leading_words() -> dict[str, list[str]]:
 def unclear_magnitude(word: str, number: str) -> ConversionError:
     return ConversionError(
         f"{word!r} after {number!r} may multiply it or be a unit",
-        "set locale= to its language, or remove it or write the number out with pre=",
+        "take the digits alone with re=, write the number out with pre=, or set locale=",
     )
 
 

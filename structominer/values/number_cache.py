@@ -10,6 +10,7 @@ import re
 from typing import NamedTuple
 
 from structominer.errors import ConversionError
+from structominer.values.count_letters import is_surely_count
 from structominer.values.currencies import Currency
 from structominer.values.locales import LocaleHint, cache_by_locale
 from structominer.values.number_reading import Amount, read_number
@@ -25,6 +26,7 @@ _USUAL = re.compile(
         (\D{0,32})""",
     re.VERBOSE,
 )
+_THOUSANDS = re.compile(r"\W?[kK](?![a-zA-Z])(.*)", re.DOTALL)
 _LONGEST = 100
 _TO_SEVENS = bytes.maketrans(b"123456789", b"777777777")
 
@@ -63,6 +65,8 @@ def _recipe(request: tuple[bytes, bool, bool], locale: LocaleHint) -> _Recipe | 
     if not usual:
         return None
     before, plain, with_zeros, after = usual.groups()
+    if (thousands := _THOUSANDS.match(after)) and not is_surely_count(before, thousands[1]):
+        return None  # The digits matter: `4K in stock` may be a screen, unlike `37K in stock`.
     sample = with_zeros or plain.replace("0", "7")
     amount = _read_sample((before + sample + after, machine, whole), locale)
     if amount is None:

@@ -34,7 +34,18 @@ _REPAIR = "rewrite the text with pre="
 _LITERAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
 _SPREADSHEET_ERROR = re.compile(rf"\s*(?:#¡?{LETTER}+/0|Err:[0-9])")
 _LOWERED = str.maketrans(RAISED_DIGITS + "⁻⁺−", "0123456789-+-", "^")
-_RANGE = re.compile(rf"\s*+(?:[-−~…]+|\.{{2,3}}|{UNTIL}|{OR}|and|und|et)\s*+", re.IGNORECASE)
+_RANGE = re.compile(
+    rf"\s*+(?:[-−~…]+|\.{{2,3}}|{UNTIL}|{OR}|and|und|et|إلى"
+    r"|(?:an)?statt|instead of|au lieu de|invece di|en lugar de|вместо)\s*+",
+    re.IGNORECASE,
+)
+# What follows the score in `4.5/5`, `4 out of 5` and `4 von 5 Sternen`.
+_OUT_OF = re.compile(
+    r"(?: ?/ ?| (?:(?P<english>out of)|of|von|sur|de|su|van|av|af|z|из|trên) )(?:5|10)(?:[.,]0)?"
+    r"(?:(?P<stars> (?:stars|sternen?|étoiles|estrel+as|stelle|sterren))\b\D*|[.)]?)",
+    re.IGNORECASE,
+)
+_UNIT_PRICE = re.compile(r"\*? ?(?:/|per |pro |par |je )[^()]*\)")
 _BETWEEN_PIECES = re.compile(r":|\s*+[.,·']?\s*+")
 _BEFORE_CENTS = re.compile(r" (?:and|con|com|und|et|[ey]) [0-9]{1,2}")
 _FRACTION = re.compile("[0-9] ?[/⁄] ?[0-9]")
@@ -85,7 +96,9 @@ def read_number(text: str, locale: LocaleHint, machine: bool, whole: bool) -> Am
         raise ConversionError(
             "there is no number in the text", "select the number, or map such texts with pre="
         )
-    mention = mentions[0] if len(mentions) == 1 else _only_price(text, mentions, whole)
+    mention = mentions[0]
+    if len(mentions) > 1 and not _is_rating(text, mention):
+        mention = _only_price(text, mentions, whole)
     if _RAISED_NUMERATOR.search(text) or _has_fraction_in_words(text, mention.end):
         raise ConversionError("the text holds a fraction", _REPAIR)
     if not text.isascii() and _is_partly_in_words(text, mention):
@@ -129,6 +142,14 @@ def _exponent(written: str | None) -> int:
     return int(written.translate(_LOWERED)) if len(written) < 10 else MAX_DIGITS
 
 
+def _is_rating(text: str, first: NumberMention) -> bool:
+    """Whether the text is a score and its scale. `1 of 5` may be a page, and `1/5` a fraction."""
+    scale = _OUT_OF.fullmatch(text, first.parts.end())
+    if not scale or first.currency:
+        return False
+    return bool(scale["english"] or scale["stars"] or re.fullmatch(r"\d[.,]\d\d?", first.digits))
+
+
 def _only_price(text: str, mentions: list[NumberMention], whole: bool) -> NumberMention:
     """The one number with a currency, if its neighbours are no part of the same amount."""
     for mention in mentions:
@@ -136,23 +157,32 @@ def _only_price(text: str, mentions: list[NumberMention], whole: bool) -> Number
             mention.currency, mention.currency_leads = None, False
             mention.start, mention.end = mention.parts.span()
     prices = [mention for mention in mentions if mention.currency]
-    # Shops write a price twice: once for the eye and once for screen readers.
-    spellings = {
-        (
-            p.parts[0].replace(",", "."),
-            p.sign,
-            _is_negative(text, p, None),
-            *(w.key for w in p.scale_words),
-        )
-        for p in prices
-    }
-    if whole or len(spellings) != 1:
+    if whole or not prices or not all(_restates(text, prices[0], other) for other in prices[1:]):
         raise _several(text, mentions)
     at = mentions.index(prices[0])
     for left, right in zip(mentions[max(at - 1, 0) : at + 1], mentions[at or 1 :], strict=False):
         if _is_range(text, left, right) or _is_split_amount(text, left, right):
             raise _several(text, mentions)
     return prices[0]
+
+
+def _restates(text: str, price: NumberMention, other: NumberMention) -> bool:
+    """Whether a later price is the same one: for screen readers, by weight, or converted."""
+    if text[price.end : other.start].strip("* ") == "(" and price.currency and other.currency:
+        is_converted = price.currency.codes.isdisjoint(other.currency.codes)
+        if _UNIT_PRICE.match(text, other.end) or (is_converted and text[other.end :] == ")"):
+            return True
+    return _spelling(price) == _spelling(other) and (
+        _is_negative(text, price, None) == _is_negative(text, other, None)
+    )
+
+
+def _spelling(price: NumberMention) -> tuple[str, ...]:
+    """What `$1,249.00` and `$ 1249⁰⁰` have in common."""
+    number = _RAISED_CENTS.sub(r".\1", price.parts[0]).translate(_LOWERED).replace(",", ".")
+    if number[-3:-2] == ".":
+        number = number[:-3].replace(".", "").replace(" ", "") + number[-3:]
+    return number, price.sign, *(word.key for word in price.scale_words)
 
 
 def _several(text: str, mentions: list[NumberMention]) -> ConversionError:
@@ -216,7 +246,8 @@ def _check_letters(mention: NumberMention, locale: LocaleHint) -> None:
             raise ConversionError(f"{cents[0].strip()!r} may be cents or a unit", _REPAIR)
     if mention.end == mention.parts.end() and (after := _LETTERS_AFTER.match(text, mention.end)):
         is_currency = currency_after(text, mention.end) is not None
-        if not is_currency and not is_unit(after[0], locale):
+        is_in_code = mention.sign.isalpha() and text[after.end() : after.end() + 1].isdecimal()
+        if not is_currency and (is_in_code or not is_unit(after[0], locale)):
             raise _glued(after[0], mention)
 
 
@@ -336,7 +367,8 @@ def _magnitude(mention: NumberMention, locale: LocaleHint) -> int:
         # In `1,2 M€` the letter is tied to the currency, as it is to the number in `$1.2M`.
         if mention.is_price and not (mention.currency_leads or mention.currency_gap):
             word = word._replace(is_spaced=word.is_spaced and word.key in ("B", "T"))
-        more = power_of(word, mention.digits, locale, mention.is_price)
+        around = text[: mention.start], text[word.end :]
+        more = power_of(word, mention.digits, around, locale, mention.is_price)
         if power and not more and len(word.written.rstrip(".")) < 3:
             break  # The unit in `2 million t`.
         if more is None:
@@ -364,6 +396,8 @@ def _pence(mention: NumberMention, locale: LocaleHint) -> Currency | None:
 def _is_negative(text: str, mention: NumberMention, locale: LocaleHint) -> bool:
     start, end = mention.start, mention.end
     if mention.is_price and mention.currency_leads and mention.currency_gap.strip() in ("-", "−"):
+        if mention.currency_gap == "-" and mention.sign.isalpha() and mention.digits.isdecimal():
+            raise _unclear_dash("before the number")  # It is a hyphen in `Rs-500` and `EURO-2008`.
         _check_dash_is_minus(text, mention, locale)
         return True
     if mention.leading_power and text[mention.parts.start() - 1] in "-−":

@@ -19,6 +19,7 @@ MINUTES = {
     "1小时30分钟": 90, "1시간 30분": 90, "saa 1 dakika 30": 90,
     "1/2 hour": 30, "¾ hour": 45, "1 3/4 hours": 105, "1.25 hours": 75, "1 hr + 20 min": 80,
     "Time (minutes): 30": 30, "a 5 min read": 5, "調理時間30分": 30,
+    "Prep Time: 10 minutes mins": 10, "1 hour hr 30 minutes mins": 90, "Prep 15M": 15,
 }
 ERRORS = {
     "ISO 8601": ["PTH30M", "PT1H30", "PT20-25M"],
@@ -63,10 +64,12 @@ def test_error_names_its_cause(cause, text):
         ("45 min to 1 hr 10 min", dict(bound="upper"), 70),
         ("1 t 20 min", dict(locale="da"), 80),
         ('<time datetime="PT1H">about an hour or so</time>', {}, 60),
+        ('<time datetime="PTH30M">30 minutes</time>', {}, 30),
+        ('Ready in <time datetime="PT1H">about an hour or so</time>', dict(source="//p"), 60),
     ],
 )
 def test_field(text, options, minutes):
-    field = sm.DurationField("(//p | //time)[last()]", **options)
+    field = sm.DurationField(**{"source": "(//p | //time)[last()]"} | options)
     assert read(field, f"<p>{text}</p>") == timedelta(minutes=minutes)
 
 
@@ -74,6 +77,14 @@ def test_field(text, options, minutes):
 def test_options_are_checked(options):
     with pytest.raises(sm.SchemaError, match="is one of"):
         sm.DurationField("//p", **options)
+
+
+def test_the_text_stands_in_for_an_unreadable_stamp_in_a_list():
+    lengths = sm.ListField("//p", item=sm.DurationField())
+    page = "<p content=PT5M>soon<p content=PT>10 min" * 200
+    assert read(lengths, page) == [timedelta(minutes=5), timedelta(minutes=10)] * 200
+    with pytest.raises(sm.ExtractionError, match="ISO 8601"):
+        read(lengths, "<p content=PT>soon")
 
 
 def test_a_slash_between_lengths_is_a_range():

@@ -47,11 +47,66 @@ NUMBERS = """
     ja | マイナス5        | -5
     en | $5 a quarter   | 5
     en | 2 half marathons | 2
+    en | 15K             | 15000
+    zh | 1.2K次观看       | 1200
+    en | (2M)            | 2000000
+    en | $4K TV          | 4000
+    en | 4K views        | 4000
+    en | Likes: 4K       | 4000
+    en | 5K+ bought      | 5000
+    en | Instagram 37K   | 37000
+    en | Facebook 2.9M   | 2900000
+    en | 3M monthly apps | 3000000
+    en | 1.2m people     | 1200000
+    en | 2B users        | 2000000000
+    fr | 2 M d'habitants | 2000000
+    en | 5 grand         | 5000
+    en | $5 grand a month | 5000
+    en | 3 bil           | 3000000000
+    en | $4 trill        | 4000000000000
+    en | 10 lakhs        | 1000000
+    en | 5 mio           | 5000000
+    en | 2 grand pianos  | 2
+    en | $500 Grand Prize | 500
+    fr | 1 grand verre   | 1
+    en | Rated 4 out of 5 | 4
+    en | 4.7 / 5         | 4.7
+    de | 4 von 5 Sternen | 4
+    de | 8,33 € (36,22 € / 1 kg) | 8.33
+    en | AED 800 (USD 218) | 800
+    en | $1,249.00 Price $ 1249.00 | 1249
+    en | $19⁴⁹ from $19.49 | 19.49
 """
 UNCLEAR_NUMBERS = """
     en | 2 and a half million
     en | 2 cups and a half
     en | .99¢
+    en | Prep 15M
+    en | Size: 12M
+    en | 1.5M cable
+    fr | Câble 5 M
+    en | 4K TV
+    en | 4k movies
+    en | 18K gold
+    en | 401K plan
+    ja | 8Kテレビ
+    en | $2 mil
+    en | $5G
+    en | a 5 grand loan
+    en | 3 zillion
+    en | ₹12 LPA
+    en | Rs 2 arab
+    de | 2 Billiarden
+    es | 5 lucas
+    ru | 2 ляма
+    en | Page 1 of 5
+    en | 1/5
+    en | 2.5/10 mg
+    en | £10 (£12 inc VAT)
+    en | $12.49 $1,249
+    de | für 9,99 statt 29,99 Euro
+    en | Series 800 SHP78CM5N
+    en | Rs-500
     fr | 2 millions et demi
     de | 2 Dutzend
     vi | 2 triệu rưỡi
@@ -108,12 +163,21 @@ UNCLEAR_DURATIONS = """
     en | 1.6M results
     en | Example H2
     de | 3. Tag
+    de | Tipp 1: Den Teig kneten
+    en | 400 m²
+    en | Cable (0.5m)
+    en | 1500 m
+    en | 2000 w
+    en | microk8s
+    sv | 99 SEK
+    en | 1 hour minutes
 """
 PRICES = """
     en-CA | $5 US      | 5 USD
     en-CA | $5 (USD)   | 5 USD
     en-CA | U.S. $5    | 5 USD
     en-CA | $5/mo USD  | 5 USD
+    en-CA | Size S $5  | 5 CAD
     en-CA | 5 dollars  | 5 CAD
     es-MX | $5 dólares | 5
     es-MX | $5 M.N.    | 5 MXN
@@ -130,6 +194,16 @@ def test_number(language, text, value):
 def test_unclear_number(language, text):
     with pytest.raises(ConversionError):
         parse_decimal(text, lambda: language)
+
+
+def test_mil_is_a_million_once_the_field_says_english():
+    assert parse_decimal("$2 mil", "en") == 2_000_000
+
+
+def test_one_shape_may_hold_a_count_and_a_name():
+    assert parse_decimal("37K in stock") == 37_000
+    with pytest.raises(ConversionError):
+        parse_decimal("18K in stock")
 
 
 @pytest.mark.parametrize(("language", "text", "time"), cases(TIMES))
