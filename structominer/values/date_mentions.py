@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
+import string
 import unicodedata
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from structominer.values.calendar_names import months_named
+from structominer.values.calendars import ERAS, without_eras
 from structominer.values.lexicon import LETTER
-from structominer.values.locales import LocaleHint
+from structominer.values.locales import LocaleHint, language_and_territory
 
 DATE_MARK = "\0"
 """Stands where the date was, in the text around a time."""
@@ -34,7 +36,7 @@ class Mention(NamedTuple):
 
 
 _ORDINAL = r"(?:(?i:st|nd|rd|th|er|re|ste|de|:?e|:a|o|-?го|-?е|ης|η)\b|°|লা|রা|ঠা|ই|শে)?"
-_YEAR = r"\d{4}(?![\d%]| B\.?C\.?E?$| ?hrs\b|:\d\d(?!:\d\d:))"
+_YEAR = r"\d{4}(?![\d%]| ?hrs\b|:\d\d(?!:\d\d:))"
 # After a month's name, two digits are a year only where they can be nothing else.
 _SHORT_YEAR = r"(?:(?<=['’/-])\d\d(?![\d:]|,? \d{4})|\d\d(?=\.?$|(?:,| -| at)? \d\d?:\d\d))"
 _NAME = rf"{LETTER}{{1,15}}(?:[ .]{LETTER}{{1,10}}|(?<=háng) {LETTER}+ {LETTER}+)??"
@@ -43,13 +45,15 @@ _YEAR_WORD = r"(?i:(?:del?|of(?= \d{4})|года|سنة|[พค]\.ศ\.) ?)"
 
 # A number that may start a date. Those of a clock do not.
 _START = re.compile(r"\d(?<!\d\d)(?<!\d:\d)(?!\d?:\d\d)(?:\d{0,3}(?=\D{1,40}\d)|\d{7}(?!\d))")
-_YEAR_FIRST = re.compile(r"(\d{4})( ?[-/.] ?|:| (?=\d\d \d\d$))(\d\d?)\2(\d\d?)(?!\d)")
+_YEAR_FIRST = re.compile(r"(\d{4})( ?[-/.•·] ?|:| (?=\d\d \d\d$))(\d\d?)\2(\d\d?)(?!\d)")
+_TAIWANESE = re.compile(r"(?<![\d./-])(1[0-4]\d)([-/.])(\d\d?)\2(\d\d?)(?!\2?\d)")
 _COMPACT = re.compile(r"(?<![\w./#-])((?:19|20)\d\d)(\d\d)(\d\d)(?=T\d\d|$| \d\d:\d\d)")
 _YEAR_LAST = re.compile(
     r"(?:(?<!\d[./])|(?<=\d/)(?=\d\d?\.\d\d?\.\d{4}))(?<!\b[vV])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?"
     rf"({_YEAR}|(?<! )(?<!\d{{4}} \d\d\.\d\d\.)\d\d(?![\d:]|\2\d)"
     rf"|(?:(?<=\. \d\. )|(?<=\. \d\d\. )){_SHORT_YEAR})"
 )
+_ERA_LETTER = re.compile(r"(?<![A-Za-z])([RHS])\.?$")
 _SIGNED = re.compile(r"(\d{1,4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?)(?: ?[日일号號]|(?!\d))")
 _VIETNAMESE = re.compile(r"(\d\d?),? (?:tháng|thg) ?(\d\d?)(?:,| năm)? (\d{4})", re.IGNORECASE)
 _DAY_NAME_YEAR = re.compile(
@@ -66,7 +70,7 @@ _NAME_BEFORE = re.compile(
     r"[.,\]]?[ /-]?(?:the )?$"
 )
 _YEAR_NAME_DAY = re.compile(
-    rf"(?<!\d [+-])([12]\d{{3}})(?:\.|,| m\.|\(?e?\)?ko)?[ /-]?"
+    rf"(?<!\d [+-])(1[5-9]\d\d|2\d{{3}})(?:\.|,| m\.|\(?e?\)?ko)?[ /-]?"
     rf"({LETTER}{{3,15}}?)(?:r?en)?\.?[ /-]?"
     rf"(\d\d?)(?![\d:]|{_ORDINAL},? \d{{4}})"
 )
@@ -74,7 +78,6 @@ _YEAR_DAY_NAME = re.compile(
     rf"(\d{{4}})(?:\.? (?:gada|ж\.|жылғы|წ\.|წლის)|,|(?<=^सन् ....)) (\d\d?)\.? ({LETTER}{{3,15}})"
 )
 
-_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "民國": 1911, "民国": 1911}
 _ROMAN = {
     name: frozenset({month})
     for month, name in enumerate("I II III IV V VI VII VIII IX X XI XII".split(), 1)  # noqa: SIM905
@@ -86,22 +89,32 @@ _YEAR_AFTER_TIME = re.compile(
     r"(?<=[A-Za-z.] )(\d\d?),?( (?:at )?\d\d?:\d\d(?::\d\d)?"
     r"(?: ?[A-Za-z]{2,5})?(?: ?[+-][\d:]{4,5})?)(?:,? |,)(\d{4})\b"
 )
-# A time in an element of its own runs into the date: "December 14, 202311:30 AM".
-_GLUED_TO_TIME = re.compile(
-    r"(?:(?<=\D(?:19|20)\d\d)|(?<=\d{4}[-/.]\d\d[-/.]\d\d))(?=\d\d?:\d\d)"
+# What stands in an element of its own runs into the date: `onDecember 14, 202311:30 AM`.
+_GLUED = re.compile(
+    r"(?<=\D(?:19|20)\d\d)(?=\d\d?(?::\d\d|(?:\.? [^\W\d]{3,}\.? |[./]\d\d?[./])\d{4}))"
+    r"|(?<=\d{4}[-/.]\d\d[-/.]\d\d)(?=\d\d?:\d\d)"
     r"|(?<=\d\d:\d\d)(?<!:\d\d:\d\d)(?=\d\d?[ ./]|\d{4}[-/年])"
+    r"|(?<=[a-z]{2})(?=[A-Z][a-z]{2,8}\.? \d\d?(?:st|nd|rd|th)?, \d{4})"
 )
-_MAY_NEED_REWRITE = re.compile(r":(?:(?<=\d{3}:)|\d\d(?:\d|.{0,20}[ ,]\d{4}))")
+_MAY_BE_GLUED = re.compile(rb"aA|11111|111:|:111")
+_KINDS = bytes.maketrans(
+    (string.digits + string.ascii_lowercase + string.ascii_uppercase).encode(),
+    b"1" * 10 + b"a" * 26 + b"A" * 26,
+)
+_MAY_END_IN_YEAR = re.compile(r":\d\d.{0,20}[ ,]\d{4}")
 
 
 def normalize(text: str) -> str:
     """The text with ASCII digits, hyphens and single spaces, as the readers of dates expect it."""
     if not text.isascii() or "\0" in text:
         text = _DASH.sub("-", _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)))
-        text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text).replace("元年", "1年")
+        text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
+        text = without_eras(text)
     text = " ".join(text.split())
-    if ":" in text and _MAY_NEED_REWRITE.search(text):
-        text = _YEAR_AFTER_TIME.sub(r"\1 \3\2", _GLUED_TO_TIME.sub(" ", text))
+    if _MAY_BE_GLUED.search(text.encode("ascii", "replace").translate(_KINDS)):
+        text = _GLUED.sub(" ", text)
+    if ":" in text and _MAY_END_IN_YEAR.search(text):
+        text = _YEAR_AFTER_TIME.sub(r"\1 \3\2", text)
     return text
 
 
@@ -130,6 +143,11 @@ def _year_last(match: re.Match[str], locale: LocaleHint) -> Mention | None:
     first, _, second, last = match.groups()
     if len(last) == 2 and match[0].count(" ") == 1 and ". " in match[0]:
         return None  # A sentence ends, and the next starts with a number: `iPhone 13. 3.84 V`.
+    start = match.start()
+    era = len(last) == 2 and _ERA_LETTER.search(match.string, max(start - 2, 0), start)
+    if era and language_and_territory(locale)[0] == "ja":
+        year = str(ERAS[era[1]] + int(first))
+        return Mention(*match.span(), (DateParts("YMD", year, int(second), int(last)),))
     readings = [
         DateParts("DMY", last, int(second), int(first)),
         DateParts("MDY", last, int(first), int(second)),
@@ -140,12 +158,12 @@ def _year_last(match: re.Match[str], locale: LocaleHint) -> Mention | None:
 
 
 def _signed(match: re.Match[str], locale: LocaleHint) -> Mention | None:
-    start, year = match.start(), match[1]
-    if era := _ERAS.get(match.string[max(start - 3, 0) : start].rstrip()[-2:]):
-        year = str(era + int(year))
+    year, month, day = match[1], *match.groups()[-2:]
+    if len(year) == 3 and language_and_territory(locale)[1] == "TW":
+        year = str(ERAS["民國"] + int(year))
     if len(year) % 2:
         return None
-    return Mention(start, match.end(), (DateParts("YMD", year, int(match[2]), int(match[3])),))
+    return Mention(*match.span(), (DateParts("YMD", year, int(month), int(day)),))
 
 
 def _vietnamese(match: re.Match[str], locale: LocaleHint) -> Mention:
@@ -202,7 +220,7 @@ _FROM_DAY: tuple[_Shape, ...] = (
 _SHAPES: dict[int, tuple[_Shape, ...]] = {
     1: _FROM_DAY,
     2: _FROM_DAY,
-    3: ((_SIGNED, _signed),),
+    3: ((_SIGNED, _signed), (_TAIWANESE, _signed)),
     4: (
         (_YEAR_FIRST, _year_first),
         (_SIGNED, _signed),

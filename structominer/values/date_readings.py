@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from datetime import date
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from structominer.errors import ConversionError
 from structominer.values.calendar_names import ENGLISH, only_month, weekdays_named
+from structominer.values.calendars import calendar_named, check_is_gregorian, gregorian_years
 from structominer.values.cldr import cldr_table
 from structominer.values.date_mentions import DateParts, Mention
 from structominer.values.lexicon import LETTER
@@ -17,19 +18,19 @@ from structominer.values.locales import LocaleHint, load_locale, locale_name
 if TYPE_CHECKING:
     from babel import Locale
 
-BUDDHIST_YEARS = range(2400, 2700)
-HIJRI_YEARS = range(1300, 1500)
-_BUDDHIST_ERA = 543
-_THAI = re.compile("[ก-๛]")
 _AM_OR_PM = re.compile(r":\d\d ?[ap]\.?m\b", re.IGNORECASE)
 _WORD_BEFORE = re.compile(
     rf"(?<!{LETTER})({LETTER}{{2,15}}(?:-feira)?)\.?(,?) (?:(?:the|den|der|dem|le|el|d\.) )?$"
 )
+_NAME_BEFORE = re.compile(r"(?<![A-Za-z])(?:[RHSVv]\.?|([A-Z][A-Za-z]{2,}+(?<!ed)|version) )$")
+_UNPADDED = re.compile(r"[1-9]\d?\.\d\.\d\d")
 _WORD_AFTER = re.compile(rf"\.?,? ?\(?({LETTER}{{3,15}})\)?(?=$|,? \d)")
 _WEEKDAY_SIGNS = ("月월一", "火화二", "水수三", "木목四", "金금五", "土토六", "日일天")
 _SIGN_AFTER = re.compile(
     rf" ?(?:\(?(?:星期|[周週])|\((?=.\))|\(?(?=.(?:曜|요일)))([{''.join(_WEEKDAY_SIGNS)}])"
 )
+
+_Days: TypeAlias = list[tuple[DateParts, date]]
 
 
 def read_day(text: str, mention: Mention, locale: LocaleHint) -> date:
@@ -55,7 +56,7 @@ def read_day(text: str, mention: Mention, locale: LocaleHint) -> date:
 def usual_reading(text: str, mention: Mention, locale: LocaleHint) -> DateParts | None:
     """The preferred reading of a mention with a full year, before its day is checked."""
     readings = mention.readings
-    if _may_be_american(text, mention, locale):
+    if _may_be_american(text, mention, locale) or calendar_named(text, mention.start, mention.end):
         return None
     if len(readings) > 1 and not mention.month_name:
         order = "DMY" if "." in text[mention.start : mention.end] else _order_for(locale)
@@ -72,6 +73,17 @@ def _may_be_american(text: str, mention: Mention, locale: LocaleHint) -> bool:
     return _order_for(locale) == "MDY" and not weekday_beside(text, mention, True, locale)[1]
 
 
+def _may_be_version(text: str, mention: Mention, locale: LocaleHint) -> bool:
+    """Whether a date with a short year stands as those in `R6.3.12` and `Python 2.7.13` do."""
+    if mention.month_name or not mention.start or len(mention.readings[0].year) != 2:
+        return False
+    lead = _NAME_BEFORE.search(text, max(mention.start - 20, 0), mention.start)
+    if not lead or not lead[1]:
+        return bool(lead)
+    is_bare = _UNPADDED.fullmatch(text, mention.start, mention.end)
+    return bool(is_bare) and ":" not in text[mention.end :] and not weekdays_named(lead[1], locale)
+
+
 def possible_days(
     text: str, mention: Mention, locale: LocaleHint, checks_weekday: bool = True
 ) -> list[date]:
@@ -80,74 +92,44 @@ def possible_days(
     Without `checks_weekday`, the weekday is used only to choose among several days.
     """
     written = text[mention.start : mention.end]
-    days = [
-        (reading.order, day)
-        for reading in mention.readings
-        for day in _days(reading, written, bool(mention.month_name), locale)
-    ]
+    if name := calendar_named(text, mention.start, mention.end):
+        raise ConversionError(f"{name!r} marks a date of another calendar", "convert it with pre=")
+    if _may_be_version(text, mention, locale):
+        raise ConversionError(
+            f"{written!r} may be a version, or have a year of a Japanese era",
+            "pick the date out with re=, or set locale='ja' for the era",
+        )
+    days = [pair for reading in mention.readings for pair in _days(reading, written, locale)]
     if not days:
         raise ConversionError(f"{written!r} is not a day of the calendar")
     if len(days) > 1 and not mention.month_name and "." in written:
         days = _dotted(days, locale)
     if checks_weekday or len(days) > 1:
         days = _on_weekday(days, text, mention, locale)
-    if len(days) == 1:
-        return [days[0][1]]
-    if not mention.month_name and len({day for _, day in days}) > 1:
-        days = _in_local_order(days, locale)
+    if len(days) > 1 and not mention.month_name and len({day for _, day in days}) > 1:
+        days = _in_order(days, _order_for(locale))
+    for reading, day in days:
+        if day.year % 100 == int(reading.year) % 100:
+            check_is_gregorian(reading.year, written, locale)
     return list(dict.fromkeys(day for _, day in days))
 
 
-def _days(reading: DateParts, written: str, is_named: bool, locale: LocaleHint) -> list[date]:
+def _days(reading: DateParts, written: str, locale: LocaleHint) -> _Days:
+    years = gregorian_years(reading.year, written, locale)
     try:
-        years = _years(reading.year, written, is_named, locale)
-        return [date(year, reading.month, reading.day) for year in years]
-    except ConversionError:
-        raise
+        return [(reading, date(year, reading.month, reading.day)) for year in years]
     except ValueError:
         return []
 
 
-def _years(digits: str, written: str, is_named: bool, locale: LocaleHint) -> tuple[int, ...]:
-    year = int(digits)
-    if len(digits) == 2:
-        if year >= 40 and _is_thai(written, locale):
-            return (2500 + year - _BUDDHIST_ERA,)
-        if 40 <= year < 70:
-            return (1900 + year, 2000 + year)
-        return (year + (2000 if year < 40 else 1900),)
-    if year in BUDDHIST_YEARS:
-        if _is_thai(written, locale):
-            return (year - _BUDDHIST_ERA,)
-        raise ConversionError(
-            f"{year} looks like a year of the Buddhist era",
-            "set locale='th', or format= to take it as it stands",
-        )
-    if year in HIJRI_YEARS and not is_named:
-        raise ConversionError(
-            f"{year} looks like a year of the Persian or Islamic calendar, which is not converted",
-            "set format= to take it as it stands",
-        )
-    return (year,)
-
-
-def _is_thai(written: str, hint: LocaleHint) -> bool:
-    if any(map(str.isalpha, written)):
-        return bool(_THAI.search(written))
-    locale = load_locale(hint)
-    return locale is not None and locale.language == "th"
-
-
-def _dotted(days: list[tuple[str, date]], hint: LocaleHint) -> list[tuple[str, date]]:
+def _dotted(days: _Days, hint: LocaleHint) -> _Days:
     """Dotted dates are day first, but for short years where the year comes first, as in Korea."""
-    is_year_first = any(order == "YMD" for order, _ in days) and _order_for(hint) == "YMD"
-    order = "YMD" if is_year_first else "DMY"
-    return [pair for pair in days if pair[0] == order] or days
+    is_year_first = any(reading.order == "YMD" for reading, _ in days) and _order_for(hint) == "YMD"
+    return _in_order(days, "YMD" if is_year_first else "DMY")
 
 
-def _in_local_order(days: list[tuple[str, date]], hint: LocaleHint) -> list[tuple[str, date]]:
-    orders = _order_for(hint).split()
-    return [pair for pair in days if pair[0] in orders] or days
+def _in_order(days: _Days, orders: str) -> _Days:
+    return [(reading, day) for reading, day in days if reading.order in orders] or days
 
 
 def _order_for(hint: LocaleHint) -> str:
@@ -174,9 +156,7 @@ def order_in(locale: Locale) -> str:
     return "".join(dict.fromkeys(letters)).upper()
 
 
-def _on_weekday(
-    days: list[tuple[str, date]], text: str, mention: Mention, locale: LocaleHint
-) -> list[tuple[str, date]]:
+def _on_weekday(days: _Days, text: str, mention: Mention, locale: LocaleHint) -> _Days:
     if mention.end - mention.start == len(text):
         return days
     name, weekdays = weekday_beside(text, mention, len(days) > 1, locale)

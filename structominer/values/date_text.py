@@ -9,6 +9,7 @@ from typing import NamedTuple
 from structominer.errors import ConversionError
 from structominer.values import NARROW_HINT
 from structominer.values.calendar_names import ENGLISH, is_in_table, months_named
+from structominer.values.calendars import check_numerals
 from structominer.values.date_mentions import DATE_MARK, Mention, find_mentions, normalize
 from structominer.values.date_readings import read_day, usual_reading, weekday_beside
 from structominer.values.dates import PLAIN_YEARS
@@ -27,8 +28,7 @@ _RANGE_BEFORE = re.compile(
     rf" ?{_TO} ?(?:{LETTER}{{2,}}\.?,? )?$",
     re.IGNORECASE,
 )
-# An offset from the date that follows, or a word for the lunar calendar.
-_OTHER_DAY = re.compile(r"(?:(?:day|week|month|year)s? (?:before|after)|[农農][历曆]|음력|旧暦) ?$")
+_OTHER_DAY = re.compile(r"(?:day|week|month|year)s? (?:before|after) ?$")
 _DIGITS = re.compile(r"\d+")
 _SERIAL = re.compile(r"(?:\b(?:N[or]|Issue|Vol)\.?|#) ?$", re.IGNORECASE)
 _RANGE_AFTER = re.compile(
@@ -95,6 +95,8 @@ def read_datetime(text: str, locale: LocaleHint, fetched: datetime | None) -> da
 def _normalized(text: str) -> str:
     if len(text) > _LONGEST_TEXT:
         raise ConversionError(f"the text is longer than {_LONGEST_TEXT:,} characters", NARROW_HINT)
+    if not text.isascii():
+        check_numerals(text)
     return normalize(text)
 
 

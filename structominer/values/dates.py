@@ -9,7 +9,7 @@ from functools import cache
 from structominer.values.locales import LocaleHint
 
 # Years outside these may belong to another calendar, which takes a closer look.
-PLAIN_YEARS = range(1500, 2400)
+PLAIN_YEARS = range(1500, 2040)
 
 
 def parse_date(

@@ -81,6 +81,13 @@ SPELLINGS = """
     ２０２０年３月１７日（火）
     令和2年3月17日
     民國109年3月17日
+    民國109/03/17
+    令和2.3.17
+    R2年3月17日
+    2020•03•17
+    Updated onMarch 17, 2020
+    17. März 202017. März 2020
+    17.03.202017.03.2020
     2020년 3월 17일 화요일
 """
 
@@ -110,6 +117,17 @@ def test_spellings_of_one_day(text):
     20 may 2026 | bas | 2026-11-20
     Ciggilta Kudo 13, 2020 | aa | 2020-03-13
     17/03/2563 | th | 2020-03-17
+    17 March 2563 | th | 2020-03-17
+    31/03/24 | th | 2024-03-31
+    109/03/17 | zh-TW | 2020-03-17
+    109年3月17日 | zh-TW | 2020-03-17
+    R2.3.17 | ja | 2020-03-17
+    H30/03/17 | ja | 2018-03-17
+    明治30年3月17日 | ja | 1897-03-17
+    令和元年5月1日 | ja | 2019-05-01
+    2020-03-17 | ne | 2020-03-17
+    2080-05-12 | en | 2080-05-12
+    Montag 6.8.12 | de | 2012-08-06
     1er août 1999 | en | 1999-08-01
     4 July 76 | en | 1976-07-04
     Friday 22 Nov 63 | en | 1963-11-22
@@ -333,6 +351,35 @@ def test_formats(text, format, expected):
 def test_a_text_that_does_not_mean_one_written_day_is_refused(text):
     with pytest.raises(ConversionError):
         parse_date(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "locale", "reason"),
+    rows("""
+    2080-05-12 | ne | Nepali
+    2080/05/12 | en-NP | Nepali
+    80/05/12 | ne | Nepali
+    २०८०/०५/१२ | en | Nepali
+    2030-05-12 BS | en | another calendar
+    वि.सं. 2030/05/12 | ne | another calendar
+    12/03/2016 ዓ.ም | am | another calendar
+    12/3/28هـ | ar | another calendar
+    ۰۲/۰۵/۱۲ | fa | Persian
+    12 آذار 1445 | ar | Islamic
+    12 มี.ค. 39 | en | Buddhist
+    99年3月12日 | zh-TW | Taiwanese
+    30年3月12日 | ja | Japanese
+    R6.3.12 | de | Japanese
+    4357년 3월 12일 | ko | Korean
+    12/03/5784 | he | Hebrew
+    Python 2.7.13 released | en | version
+    WordPress 4.8.12 | de | version
+    Episode 1184 November 3rd | en | no d
+    """),
+)
+def test_another_calendar_or_a_version_is_no_gregorian_date(text, locale, reason):
+    with pytest.raises(ConversionError, match=reason):
+        parse_date(text, lambda: locale)
 
 
 def test_a_dotted_date_beside_an_american_time_is_ambiguous():
