@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from structominer.analysis.pairs.blocks import Block, Blocks, TextLabel
+from structominer.analysis.pairs.blocks import DASH, Block, Blocks, DashedBlock, TextLabel
 from structominer.analysis.pairs.items import CELLS, LABEL_TAGS, LONGEST_LABEL, plain
 from structominer.analysis.pairs.lines import content_of
-from structominer.analysis.pairs.reader import Pair, pair_at
+from structominer.analysis.pairs.reader import Pair, Strength, pair_at
 from structominer.analysis.pairs.search import WITHOUT_PAIRS, pairs_in
 from structominer.analysis.regions import is_peripheral
 from structominer.errors import SchemaError
@@ -36,6 +36,7 @@ _WHOLE_RECORD = "self::*[not(self::html)]"
 _NOT_SEARCHED = frozenset(
     {*UNRENDERED_TAGS, *WITHOUT_PAIRS, etree.Comment, etree.ProcessingInstruction}
 )
+_NO_DASHED_PAIRS = frozenset({"a", "button", "label", "nav", "h1", "h2", "h3"})
 _WORD = re.compile(r"[^\W\d_]+")
 _GAP = re.compile(r"(?<![\s‐‑–-])[\s‐‑–-]++(?=.)")
 _GAP_IN_NUMBER = re.compile(r"(?<=\d)[\s‐‑–-]++(?=\d)")
@@ -100,12 +101,28 @@ class Label(Source):
     def _pairs(self, blocks: _Scope) -> list[Pair]:
         places: list[tuple[Block, int]] = []
         for text, holder, previous in blocks.texts_with(self._folded_word):
-            letters = _letters(text)
-            is_like = letters.strip(":") in self._letters or f"{self._letters}:" in letters
             # Match only what the pruner would find: it does not fold "ß" to "ss".
-            if is_like and self._word.search(text) and blocks.enter(holder):
+            has_word = self._word.search(text)
+            if has_word and self._is_like(text) and blocks.enter(holder):
                 places += self._places(blocks, holder, previous)
-        return [pair for place in dict.fromkeys(places) if (pair := pair_at(blocks, *place))]
+            elif has_word and self._may_have_dash(text, holder) and blocks.enter(holder):
+                places += self._labels_in(blocks.shared(DashedBlock, holder), previous)
+        pairs = []
+        for block, at in dict.fromkeys(places):
+            if pair := pair_at(blocks, block, at):
+                is_dashed = isinstance(block, DashedBlock)
+                pairs.append(pair._replace(strength=Strength.MARKED) if is_dashed else pair)
+        return pairs
+
+    def _is_like(self, text: str) -> bool:
+        letters = _letters(text)
+        return letters.strip(":") in self._letters or f"{self._letters}:" in letters
+
+    def _may_have_dash(self, text: str, holder: Element) -> bool:
+        """Whether it may be in `Size - L`. Titles and controls have dashes for other reasons."""
+        if f"{self._letters}:" not in _letters(DASH.sub(":", text)):
+            return False
+        return _NO_DASHED_PAIRS.isdisjoint(e.tag for e in (holder, *holder.iterancestors()))
 
     def _places(
         self, blocks: Blocks, holder: Element, previous: Element | None
@@ -126,7 +143,10 @@ class Label(Source):
         if outermost is not None:
             yield from filter(None, [blocks.around(outermost)])
             return
-        block = blocks.shared(Block, holder)
+        yield from self._labels_in(blocks.shared(Block, holder), previous)
+
+    def _labels_in(self, block: Block, previous: Element | None) -> Iterator[tuple[Block, int]]:
+        """This label's places in the text that follows `previous`."""
         for at in block.texts.get(previous, ()):
             item = block.items[at]
             names = item.names if isinstance(item, TextLabel) else [item.name]
@@ -143,6 +163,7 @@ def _fold(text: str) -> str:
 def _key(label: str) -> str:
     """What all spellings of a label have in common. "1 2" stays apart from "12"."""
     words = _fold(plain(label)).lstrip("•·*- ").rstrip("* ").rstrip(":：").rstrip(".* ")
+    words = words[:-2] if words.endswith((" -", " –", " —")) else words
     return _GAP.sub("", _GAP_IN_NUMBER.sub("\0", words)).replace("’", "'")
 
 
