@@ -20,6 +20,9 @@ def story(byline="", head="", after=""):
     )
 
 
+TEASER = '<div><h3><a href="/next">Thaw</a></h3><div><div><p><i>By {}</i></p></div></div></div>'
+
+
 def article(author):
     item = {"@type": "NewsArticle", "headline": "Early ice", "author": author}
     return f'<script type="application/ld+json">{json.dumps(item)}</script>'
@@ -47,6 +50,8 @@ def authors_of(page):
         "<div><b>Author:</b> Ann Lee</div>",
         "<p>Von Ann Lee</p>",
         "<p>Par Ann Lee</p>",
+        '<p class="byline">Dec. 19, 2025 · Ann Lee</p>',
+        '<p class="byline"><time>3 May 2024</time> <span>Ann Lee</span></p>',
         '<span class="author">Ann Lee</span>',
         '<p class="author"><i class="given-name">Ann</i> <i class="family-name">Lee</i></p>',
         '<a rel="author" href="/ann">Ann Lee</a>',
@@ -111,8 +116,26 @@ def test_a_stated_name_is_not_split(name):
         story(after='<div id="comments"><p class="comment-author">Bo Chen</p></div>'),
         story(after='<div class="related"><p class="byline">By Bo Chen</p></div>'),
         story(after="<footer><p>Powered by Word Mill</p></footer>"),
+        story("<h3>Shop By Brand</h3>"),
+        story("<p>STEP BY STEP GUIDE</p>"),
+        story(after="".join(map(TEASER.format, ("Bo Chen", "Al Roe", "Eva Berg")))),
+        story(
+            head='<meta name="author" content="Acme"><meta property="og:type" content="product">'
+        ),
     ],
-    ids=range(11),
+    ids=range(15),
 )
 def test_no_other_name_stands_in_for_a_missing_author(page):
     assert authors_of(page) == []
+
+
+def test_the_site_is_no_co_author():
+    site = '<meta property="og:site_name" content="Lake Gazette">'
+    assert authors_of(story("<p>By Ann Lee, Lake Gazette</p>", site)) == ["Ann Lee"]
+    assert authors_of(story("<p>By Lake Gazette</p>", site)) == ["Lake Gazette"]
+
+
+@pytest.mark.parametrize("head", ["", '<meta property="og:type" content="product">'])
+def test_a_byline_outweighs_teasers_and_the_type_of_the_page(head):
+    teasers = "".join(map(TEASER.format, ("Bo Chen", "Al Roe", "Eva Berg")))
+    assert authors_of(story('<p class="byline">By Ann Lee</p>', head, teasers)) == ["Ann Lee"]

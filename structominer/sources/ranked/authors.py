@@ -20,7 +20,13 @@ from structominer.sources.ranked.bylines import (
     find_bylines,
 )
 from structominer.sources.ranked.headline import Headline, main_heading, site_names
-from structominer.sources.ranked.metadata import main_texts, main_values, meta_texts
+from structominer.sources.ranked.metadata import (
+    IN_SHOP,
+    main_texts,
+    main_values,
+    meta_texts,
+    page_kind,
+)
 from structominer.sources.ranked.names import CREDIT, is_role, stated_names
 from structominer.sources.ranked.placement import Placement, placement_needs
 from structominer.sources.schema_item import SchemaItem
@@ -37,6 +43,7 @@ _META_NAMES = {
 _NOT_A_WRITER = "named for something else"
 _ROW_FEATURES = AUTHOR_MARKS | {_NOT_A_WRITER, "hidden"}
 _MANY_NAMES = 5
+_SHORTEST_SERIES = 3
 
 
 class AuthorNames(tuple[str, ...]):
@@ -79,7 +86,9 @@ class Authors(RankedSource[Byline]):
         ]
         rows = [[best], *([byline] for byline in shown), *(_row_of(b, ranked) for b in shown[:1])]
         fuller = (names for names in map(_distinct_names, rows) if names.keys() >= set(best.keys))
-        return list(max(fuller, key=len).values())
+        names, sites = max(fuller, key=len), page.shared(site_names)
+        people = [name for key, name in names.items() if key not in sites]
+        return people or list(names.values())
 
 
 def _row_of(byline: Byline, bylines: Sequence[Byline]) -> list[Byline]:
@@ -143,7 +152,23 @@ def shown_bylines(page: Page) -> list[Byline]:
         if not is_visible(holder, page):
             features.append("hidden")
         bylines.append(Byline(names, holder, features, placement.order[holder]))
+    _mark_series(bylines, placement)
     return bylines
+
+
+def _mark_series(bylines: list[Byline], placement: Placement) -> None:
+    """Mark the names in boxes that repeat, as teasers do. Co-authors share one box."""
+    alike: dict[object, list[tuple[Byline, Element]]] = defaultdict(list)
+    for byline in bylines:
+        if not isinstance(holder := byline.origin, str):
+            around = [holder, *islice(holder.iterancestors(), 3)]
+            classes = tuple(node.get("class") for node in around[:2])
+            alike[holder.tag, classes, placement.level(holder)].append((byline, around[-1]))
+    for group in alike.values():
+        boxes, names = {box for _, box in group}, {byline.value for byline, _ in group}
+        if len(boxes) >= _SHORTEST_SERIES and len(names) > 1:
+            for byline, _ in group:
+                byline.features.append("one of a series")
 
 
 def compare_bylines(bylines: list[Byline], page: Page) -> list[Byline]:
@@ -153,6 +178,7 @@ def compare_bylines(bylines: list[Byline], page: Page) -> list[Byline]:
         for key in byline.keys:
             said[key].update(byline.features)
     sites = page.shared(site_names)
+    is_product = page.shared(page_kind) == IN_SHOP
     has_many = sum(_SHOWN in features for features in said.values()) >= _MANY_NAMES
     for byline in bylines:
         features, key = byline.features, byline.keys[0]
@@ -166,6 +192,8 @@ def compare_bylines(bylines: list[Byline], page: Page) -> list[Byline]:
             features.append(_NOT_A_WRITER)
         if has_many and kind == _SHOWN:
             features.append("one of many names")
+        if is_product:
+            features.append(IN_SHOP)
         if key in sites:
             features.append(f"{kind}, and is the site's name")
         features.append(f"{kind} {_shape(byline.value[0])}")

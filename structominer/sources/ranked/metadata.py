@@ -9,7 +9,7 @@ from structominer.errors import ConversionError
 from structominer.page import Page
 from structominer.sources.matches import Match, text_of
 from structominer.sources.meta_tag import MetaTag
-from structominer.sources.schema_item import SchemaItem, main_item
+from structominer.sources.schema_item import main_item
 
 META_TAGS = "//meta/@content"
 IN_SHOP = "on a product's page"
@@ -31,20 +31,16 @@ def is_written(page: Page, type_name: str) -> bool:
 
 def page_kind(page: Page) -> str | None:
     """The feature for what the markup says that the page is, if it says so."""
-    if _has_main(page, "Product"):
+    if _has_main(page, "Product") or "product" in "".join(meta_texts(page, "og:type")).lower():
         return IN_SHOP
     return IN_ARTICLE if _has_main(page, "Article") else None
 
 
 def _has_main(page: Page, type_name: str) -> bool:
-    return is_written(page, type_name) and _main_item(page, type_name) is not None
-
-
-def _main_item(page: Page, type_name: str) -> SchemaItem | None:
     try:
-        return main_item(page, type_name)
+        return is_written(page, type_name) and main_item(page, type_name) is not None
     except ConversionError:
-        return None
+        return False
 
 
 def main_values(page: Page, type_name: str, path: str, *, every: bool = False) -> list[Match]:

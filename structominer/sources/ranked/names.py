@@ -24,6 +24,7 @@ CREDIT = re.compile(
 """The words before a name. The group `other` is set if they credit something other than writing."""
 
 _LEAD = re.compile(rf"[\s|:·•—–-]*+(?:(?:about |meet )?(?:the )?{CREDIT.pattern}[\s|:]*+)?", re.I)
+_DATE_FIRST = re.compile(r"[\s|]*+[\d./ -]{0,6}(?:[^\W\d]+\.? [\d, ]{0,4})?20\d\d\s*[·•|]")
 _JOINER = re.compile(
     r"\.?[\s|]*+(?:(?:,[\s|]*+)?(?:and|und|et|y|&)(?=[\s|])|[,;、])[\s|]*+", re.IGNORECASE
 )
@@ -57,7 +58,8 @@ _LONGEST_STATED = 80
 @lru_cache(maxsize=1024)
 def shown_names(text: str) -> tuple[str, ...]:
     """The names that a byline opens with, after any words such as "Written by"."""
-    lead = _LEAD.match(text)
+    date = _DATE_FIRST.match(text)
+    lead = _LEAD.match(text, date.end() if date else 0)
     position = lead.end() if lead else 0
     names: list[str] = []
     joiner, is_after_role = "", False

@@ -13,7 +13,6 @@ from structominer.sources.ranked.headline import is_innermost
 from structominer.values.text import Element
 
 _SECTION_LEVELS = 3
-_SEVERAL = 3
 
 
 def placement_needs(box: str) -> tuple[str, ...]:
@@ -75,8 +74,4 @@ class Placement:
         level = self.level(element)
         reach = "close" if level <= 2 else "some way" if level <= 4 else "far"
         features.append(f"{reach} {'below' if self.is_below(element) else 'above'} the heading")
-        if passed := self.subheadings_above(element):
-            features.append(
-                "after a subheading" if passed < _SEVERAL else "after several subheadings"
-            )
         return features

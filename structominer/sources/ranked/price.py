@@ -175,6 +175,8 @@ def shown_quotes(placement: Placement) -> list[Quote]:
     quotes = []
     for text, holder, signs in tags:
         features = [_SHOWN, *dict.fromkeys(signs), *placement.features(holder)]
+        if passed := placement.subheadings_above(holder):
+            features.append("after a subheading" if passed < 3 else "after several subheadings")
         if (shows := prominence(holder, styles)) is not Prominence.SHOWN:
             features.append(_STRUCK if shows is Prominence.STRUCK_OUT else "hidden")
         link = holder if holder.tag == "a" else next(holder.iterancestors("a"), None)
