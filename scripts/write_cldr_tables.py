@@ -16,8 +16,9 @@ from structominer.values.clock_context import FILLERS
 from structominer.values.date_readings import order_in
 from structominer.values.day_periods import PERIODS, period_hours, period_names
 from structominer.values.durations import UNITS
-from structominer.values.lexicon import fold, index
+from structominer.values.lexicon import START_LENGTH, fold, index
 from structominer.values.magnitudes import scale_key, unit_symbols
+from structominer.values.number_separators import groups_in
 from structominer.values.relative_dates import RELATIVE
 from structominer.values.zones import ZONES
 
@@ -110,9 +111,21 @@ def numbers():
     words = {side: {word: joined(by) for word, by in sides[side].items()} for side in sides}
     return words | {
         "stems": stems(sides["after"]),
+        "groups_with": groups_with(),
         "units": " ".join(sorted(unit_symbols(ENGLISH))),
         "common": " ".join(COMMON),
     }
+
+
+def groups_with():
+    """For the dot and the comma, the common locales that have the other one for decimals."""
+    locales = defaultdict(set)
+    for locale in LOCALES:
+        if locale.language in COMMON and not locale.script and not locale.variant:
+            for mark, other in (".,", ",."):
+                if groups_in(locale, mark) and groups_in(locale, other) is False:
+                    locales[mark].add(str(locale).lower())
+    return joined(locales)
 
 
 def stems(words):
@@ -191,6 +204,16 @@ def lexicon_table(lexicon, is_distinctive):
     return {"english": english, "common": {k: v for k, v in common.items() if k not in english}}
 
 
+def starts(lexicon):
+    """How the phrases of each common language start, in any of its locales."""
+    found = defaultdict(set)
+    for locale in LOCALES:
+        if locale.language in COMMON:
+            keys = index(lexicon.phrases_of(locale))
+            found[locale.language].update(key[:START_LENGTH] for key in keys)
+    return joined(found)
+
+
 def is_long(key):
     return len(key) > 3 or not key.isascii()
 
@@ -205,6 +228,7 @@ def day_periods():
             (noon if period == "noon" else spans).add((locale.language, fold(name)))
     return lexicon_table(PERIODS, lambda key: len(key) > 4 or not key.isascii()) | {
         "short": {name: sorted(hours) for name, hours in short.items()},
+        "starts": starts(PERIODS),
         "noon": sorted({name for _, name in noon - spans if is_long(name)}),
     }
 
@@ -215,7 +239,7 @@ def zones():
     for region, meta_zone in get_global("meta_zones").items():
         regions[meta_zone].add(aliases.get(region, region))
     english = {k: v for k, v in lexicon_table(ZONES, is_long)["english"].items() if len(k) > 5}
-    return {"english": english, "regions": joined(regions)}
+    return {"english": english, "regions": joined(regions), "starts": starts(ZONES)}
 
 
 def fillers():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date, datetime, timedelta
 from typing import TypeAlias
 
@@ -81,7 +81,7 @@ _RANGE_REASON = "the text has a range of times, or minutes in words"
 _REACH = 80  # No name of a zone or of a part of the day is as long.
 # One time among words. Right after the date, `-05:00` may be its offset.
 _USUAL = re.compile(
-    rf"(\D{{0,40}}+(?<!{DATE_MARK}-)\d\d?):([0-5]\d)(?::([0-5]\d))?"
+    rf"(\D{{0,40}}+)(?<!{DATE_MARK}-)(1?\d|0\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?"
     r"(\D{0,40}(?:(?<=[+-])\d{4})?)"
 )
 
@@ -94,11 +94,11 @@ def read_moment(day: date, text: str, locale: LocaleHint) -> datetime | None:
     The text has `DATE_MARK` where the day was written.
     """
     if usual := _USUAL.fullmatch(text):
-        before, minute, second, after = usual.groups()
-        if known := _hour_and_zone(f"{before}:59{':59' if second else ''}{after}", locale):
-            hour, zone = known
-            moment = datetime(day.year, day.month, day.day, hour, int(minute), int(second or 0))
-            return in_zone(moment, zone, locale) if zone else moment
+        before, hour, minute, second, after = usual.groups()
+        if context := _usual_context(f"{before}11:59{':59' if second else ''}{after}", locale):
+            time = _hour(hour, context, locale), int(minute), int(second or 0)
+            moment = datetime(day.year, day.month, day.day, *time)
+            return in_zone(moment, context.zone, locale) if context.zone else moment
     times = _find_times(day, text, locale) or _find_hour_in_words(day, text, locale)
     moments = [in_zone(moment, zone, locale) if zone else moment for moment, zone in times]
     if len(set(moments)) > 1:
@@ -107,29 +107,39 @@ def read_moment(day: date, text: str, locale: LocaleHint) -> datetime | None:
 
 
 @cache_by_locale
-def _hour_and_zone(sample: str, locale: LocaleHint) -> tuple[int, str] | None:
-    """Read a time whose minutes were set to 59. The result is reused for any minute."""
-    try:
-        times = _find_times(date.min, sample, locale)
-    except ConversionError:
+def _usual_context(sample: str, locale: LocaleHint) -> ClockContext | None:
+    """What is said about a time that was set to 11:59. It holds for any other time there."""
+    clocks = list(_find_clocks(sample, locale))
+    if len(clocks) != 1:
         return None
-    return (times[0][0].hour, times[0][1]) if [t.minute for t, _ in times] == [59] else None
+    clock, context = clocks[0]
+    return context if clock["minute"] == "59" and not _is_range(clock, context.zone) else None
 
 
 def _find_times(day: date, text: str, locale: LocaleHint) -> list[_TimeInZone]:
+    return [
+        (_moment(day, clock, context, locale), context.zone)
+        for clock, context in _find_clocks(text, locale)
+    ]
+
+
+def _find_clocks(text: str, locale: LocaleHint) -> Iterator[tuple[re.Match[str], ClockContext]]:
     if _MAY_NEED_REWRITE.search(text):
         for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
-    times, taken = [], 0
+    taken = 0
     for clock in _CLOCK.finditer(text):
         if clock.start() < taken or _is_offset(clock):
             continue
         context = _context(clock, locale)
-        if _is_time(clock, context):
-            times.append((_moment(day, clock, context, locale), context.zone))
-            if context.zone and (at := text.find(context.zone, clock.end())) >= 0:
-                taken = at + len(context.zone) if context.zone[-1].isdigit() else 0
-    return times
+        if not _is_time(clock, context):
+            continue
+        am_pm = clock["am_pm"]
+        if am_pm and not (am_pm == "am" and _is_german_preposition(clock, locale)):
+            context = ClockContext(am_pm, context.zone)
+        yield clock, context
+        if context.zone and (at := text.find(context.zone, clock.end())) >= 0:
+            taken = at + len(context.zone) if context.zone[-1].isdigit() else 0
 
 
 def at_time(day: date, hour: int, minute: int, second: int, fraction: str | None) -> datetime:
@@ -175,23 +185,25 @@ def _is_time(clock: re.Match[str], context: ClockContext) -> bool:
 
 
 def _moment(day: date, clock: re.Match[str], context: ClockContext, locale: LocaleHint) -> datetime:
-    parts = clock.group("hour", "minute", "second", "fraction", "am_pm")
-    written_hour, minute, second, fraction, am_pm = parts
-    hour = int(written_hour)
-    if am_pm == "am" and _is_german_preposition(clock, locale):
-        am_pm = None
-    if period := am_pm or context.period:
-        hour = hour_of_day(hour, period, locale)
-    elif context.unknown and 0 < hour <= 12 and (written_hour[0] != "0" or context.is_last):
+    hour = _hour(clock["hour"], context, locale)
+    minute = clock["minute"] or clock["worded_minute"] or "0"
+    second = clock["second"] or clock["worded_second"] or "0"
+    if _is_range(clock, context.zone):
+        raise ConversionError(_RANGE_REASON, NARROW_HINT)
+    minutes = int(minute) if minute.isdigit() else 30
+    return at_time(day, hour, minutes, int(second), clock["fraction"])
+
+
+def _hour(written: str, context: ClockContext, locale: LocaleHint) -> int:
+    hour = int(written)
+    if context.period:
+        return hour_of_day(hour, context.period, locale)
+    if context.unknown and 0 < hour <= 12 and (written[0] != "0" or context.is_last):
         raise ConversionError(
             f"{context.unknown!r} beside the time may say which half of the day it is",
             f"set locale= to its language, or {NARROW_HINT}",
         )
-    minute = minute or clock["worded_minute"] or "0"
-    second = second or clock["worded_second"] or "0"
-    if _is_range(clock, context.zone):
-        raise ConversionError(_RANGE_REASON, NARROW_HINT)
-    return at_time(day, hour, int(minute) if minute.isdigit() else 30, int(second), fraction)
+    return hour
 
 
 def _is_german_preposition(clock: re.Match[str], locale: LocaleHint) -> bool:

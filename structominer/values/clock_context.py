@@ -41,7 +41,6 @@ _GAP_AFTER = re.compile(
 )
 _LOCAL_TIME = re.compile(r"local time|ortszeit|heure locale|hora local|ora locale", re.IGNORECASE)
 _LAST_WORDS = re.compile(rf" ?{LETTER}+(?: (?![A-Z]){LETTER}+)?\.?")
-_GAP_BEFORE = re.compile(rf"[ ,)\]{DATE_MARK}]{{0,6}}$")
 _ZONE_AFTER = re.compile(ZONE_CODE)
 _ZONE_BEFORE = re.compile(
     rf"(?<![\w:/])(?:(?=[A-Z]{{3}}|\w+/){ZONE_CODE}|[+-]\d\d:?\d\d(?= ?{LETTER}*$))$"
@@ -99,8 +98,11 @@ def _read_after(context: ClockContext, text: str, locale: str | None) -> None:
     while text:
         gap = _GAP_AFTER.match(text)
         rest = text[gap.end() :] if gap else text
-        period = "" if context.period else _period_in(leading_phrases(rest), locale)
-        zone = None if context.zone else _zone_starting(rest, locale)
+        if not rest:
+            break
+        phrases = leading_phrases(rest)
+        period = "" if context.period else _period_in(phrases, locale)
+        zone = None if context.zone else _zone_starting(rest, phrases, locale)
         if zone and len(rest) - len(zone[1]) > len(period):
             context.zone, text = zone
         elif _AS_MODIFIER.match(rest):
@@ -116,17 +118,19 @@ def _read_after(context: ClockContext, text: str, locale: str | None) -> None:
         context.unknown, context.is_last = word[1], bool(_LAST_WORDS.fullmatch(text))
 
 
-def _zone_starting(text: str, locale: str | None) -> tuple[str, str] | None:
+def _zone_starting(text: str, phrases: list[str], locale: str | None) -> tuple[str, str] | None:
     """The zone that a text starts with, and the text after it."""
     if _LOCAL_TIME.match(text):
         return "local time", ""
-    code = _ZONE_AFTER.match(text)
+    zone = code[0] if (code := _ZONE_AFTER.match(text)) else ""
     names = (
         name
-        for name in leading_phrases(text)
-        if zones_named(name, locale) and not _AS_ADJECTIVE.match(text[: len(name) + 2])
+        for name in phrases
+        if len(name.rstrip(".")) > len(zone)
+        and zones_named(name, locale)
+        and not _AS_ADJECTIVE.match(text[: len(name) + 2])
     )
-    zone = max(code[0] if code else "", next(names, ""), key=len)
+    zone = next(names, zone)
     if unknown := UNKNOWN_ZONE.match(text):
         zone = max(zone, unknown[0].rstrip(")]."), key=len)
     if not zone:
@@ -143,14 +147,16 @@ def _read_before(context: ClockContext, text: str, locale: str | None) -> None:
     is_adjacent = True
     for _ in range(4):  # At most a filler, the part of the day, another filler and the zone.
         near = text.rstrip(" ")
-        far = _GAP_BEFORE.sub("", text)
+        far = text.rstrip(f" ,)]{DATE_MARK}")
+        if not far:
+            return
         phrases = [phrase for phrase in trailing_phrases(near) if _can_lead(phrase)]
         word = _WORD_BEFORE.search(near)
         if not context.period and (period := _period_in(phrases, locale)):
             context.period, text = period, near[: -len(period)]
         elif not context.zone and (found := _zone_ending(far, locale)):
             context.zone, text = found
-        elif word and FILLERS.meanings(word[1], locale):
+        elif word and _is_filler(word[1], locale):
             text = near[: word.start()]
         else:
             # Before the date, a word is a label. Between the date and the time, it is their own.
@@ -190,4 +196,9 @@ def _period_in(phrases: list[str], locale: str | None) -> str:
 
 def _is_unknown(word: str, locale: str | None) -> bool:
     """Whether a word could be a part of the day that is not known. A name could not."""
-    return not word[0].isupper() and not FILLERS.meanings(word, locale)
+    return not word[0].isupper() and not _is_filler(word, locale)
+
+
+def _is_filler(word: str, locale: str | None) -> bool:
+    key = fold(word)
+    return bool(FILLERS.common(key) or FILLERS.local(key, None) or FILLERS.local(key, locale))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import string
 import unicodedata
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -44,7 +43,7 @@ _OF = r"(?i:of |day of |del? |di |d['’]|[בל]-?(?=\w{3})|ב-|เดือน)
 _YEAR_WORD = r"(?i:(?:del?|of(?= \d{4})|года|سنة|[พค]\.ศ\.) ?)"
 
 # A number that may start a date. Those of a clock do not.
-_START = re.compile(r"\d(?<!\d\d)(?<!\d:\d)(?!\d?:\d\d)(?:\d{0,3}(?=\D{1,40}\d)|\d{7}(?!\d))")
+_START = re.compile(r"[0-9](?<!\d\d)(?<!\d:\d)(?!\d?:\d\d)(?:\d{0,3}(?=\D{1,40}\d)|\d{7}(?!\d))")
 _YEAR_FIRST = re.compile(r"(\d{4})( ?[-/.•·] ?|:| (?=\d\d \d\d$))(\d\d?)\2(\d\d?)(?!\d)")
 _TAIWANESE = re.compile(r"(?<![\d./-])(1[0-4]\d)([-/.])(\d\d?)\2(\d\d?)(?!\2?\d)")
 _COMPACT = re.compile(r"(?<![\w./#-])((?:19|20)\d\d)(\d\d)(\d\d)(?=T\d\d|$| \d\d:\d\d)")
@@ -83,6 +82,7 @@ _ROMAN = {
     for month, name in enumerate("I II III IV V VI VII VIII IX X XI XII".split(), 1)  # noqa: SIM905
 }
 _INVISIBLE = re.compile("[\0\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_BEYOND_LATIN = re.compile("[^\0-\x7fÀ-ı]")
 _DASH = re.compile("[\u2010-\u2015\u2212]")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _YEAR_AFTER_TIME = re.compile(
@@ -91,31 +91,33 @@ _YEAR_AFTER_TIME = re.compile(
 )
 # What stands in an element of its own runs into the date: `onDecember 14, 202311:30 AM`.
 _GLUED = re.compile(
-    r"(?<=\D(?:19|20)\d\d)(?=\d\d?(?::\d\d|(?:\.? [^\W\d]{3,}\.? |[./]\d\d?[./])\d{4}))"
+    r"(?<=\D[12]\d{3})(?=\d\d?(?::\d\d|(?:\.? [^\W\d]{3,}\.? |[./]\d\d?[./])\d{4}))"
     r"|(?<=\d{4}[-/.]\d\d[-/.]\d\d)(?=\d\d?:\d\d)"
     r"|(?<=\d\d:\d\d)(?<!:\d\d:\d\d)(?=\d\d?[ ./]|\d{4}[-/年])"
     r"|(?<=[a-z]{2})(?=[A-Z][a-z]{2,8}\.? \d\d?(?:st|nd|rd|th)?, \d{4})"
 )
-_MAY_BE_GLUED = re.compile(rb"aA|11111|111:|:111")
-_KINDS = bytes.maketrans(
-    (string.digits + string.ascii_lowercase + string.ascii_uppercase).encode(),
-    b"1" * 10 + b"a" * 26 + b"A" * 26,
-)
+_MAY_BE_GLUED = re.compile(r"[0-9A-Z](?:(?<=[a-z][A-Z])|[0-9]{2}(?:[0-9]{2}|:|(?<=:...)))")
 _MAY_END_IN_YEAR = re.compile(r":\d\d.{0,20}[ ,]\d{4}")
 
 
 def normalize(text: str) -> str:
-    """The text with ASCII digits, hyphens and single spaces, as the readers of dates expect it."""
-    if not text.isascii() or "\0" in text:
+    """The text as the readers of dates expect it."""
+    return separate_parts(plain_characters(text))
+
+
+def plain_characters(text: str) -> str:
+    """The text with ASCII digits, hyphens and single spaces, and without eras."""
+    if "\0" in text or (not text.isascii() and _BEYOND_LATIN.search(text)):
         text = _DASH.sub("-", _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)))
-        text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
-        text = without_eras(text)
-    text = " ".join(text.split())
-    if _MAY_BE_GLUED.search(text.encode("ascii", "replace").translate(_KINDS)):
+        text = without_eras(_OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text))
+    return " ".join(text.split())
+
+
+def separate_parts(text: str) -> str:
+    """The text with a space around each date, and with a time that was inside one after it."""
+    if _MAY_BE_GLUED.search(text):
         text = _GLUED.sub(" ", text)
-    if ":" in text and _MAY_END_IN_YEAR.search(text):
-        text = _YEAR_AFTER_TIME.sub(r"\1 \3\2", text)
-    return text
+    return _YEAR_AFTER_TIME.sub(r"\1 \3\2", text) if _MAY_END_IN_YEAR.search(text) else text
 
 
 def find_mentions(text: str, locale: LocaleHint = None) -> Iterator[Mention]:

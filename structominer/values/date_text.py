@@ -10,7 +10,7 @@ from structominer.errors import ConversionError
 from structominer.values import NARROW_HINT
 from structominer.values.calendar_names import ENGLISH, is_in_table, months_named
 from structominer.values.calendars import check_numerals
-from structominer.values.date_mentions import DATE_MARK, Mention, find_mentions, normalize
+from structominer.values.date_mentions import DATE_MARK, Mention, find_mentions, plain_characters, separate_parts
 from structominer.values.date_readings import read_day, usual_reading, weekday_beside
 from structominer.values.dates import PLAIN_YEARS
 from structominer.values.lexicon import LETTER
@@ -29,7 +29,7 @@ _RANGE_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _OTHER_DAY = re.compile(r"(?:day|week|month|year)s? (?:before|after) ?$")
-_DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile("[0-9]+")
 _SERIAL = re.compile(r"(?:\b(?:N[or]|Issue|Vol)\.?|#) ?$", re.IGNORECASE)
 _RANGE_AFTER = re.compile(
     r"(?: ?\(.\))? ?[-~〜至到/・、] ?(?:\d\d?[月월/.-] ?)?\d\d?(?:[日일]|\.?$)"
@@ -97,7 +97,7 @@ def _normalized(text: str) -> str:
         raise ConversionError(f"the text is longer than {_LONGEST_TEXT:,} characters", NARROW_HINT)
     if not text.isascii():
         check_numerals(text)
-    return normalize(text)
+    return plain_characters(text)
 
 
 def _find_day(text: str, locale: LocaleHint) -> tuple[date, str] | None:
@@ -120,6 +120,8 @@ def _find_day(text: str, locale: LocaleHint) -> tuple[date, str] | None:
 def _positions_in(shape: bytes, locale: LocaleHint) -> _DatePositions | None:
     """The one date in a text whose digits are all ones. A column's texts have few such shapes."""
     text = shape.decode()
+    if text.count(" 1111") > 1 or separate_parts(text) != text:
+        return None
     mentions = list(find_mentions(text, locale))
     if len(mentions) != 1 or _may_be_part_of_name(mentions[0].month_name, locale):
         return None
@@ -127,8 +129,8 @@ def _positions_in(shape: bytes, locale: LocaleHint) -> _DatePositions | None:
     if _OTHER_DAY.search(text, 0, mention.start):
         return None
     reading = usual_reading(text, mention, locale)
-    # A year other than 1111 had an era added. Ranges are checked with the latest possible day.
-    if not reading or reading.year != "1111" or is_range(text, mention, date.max, locale):
+    # Ranges are checked with the latest possible day.
+    if not reading or is_range(text, mention, date.max, locale):
         return None
     roles = reading.order.replace("M", "") if mention.month_name else reading.order
     numbers = [slice(*n.span()) for n in _DIGITS.finditer(text, mention.start, mention.end)]
@@ -141,6 +143,7 @@ def _positions_in(shape: bytes, locale: LocaleHint) -> _DatePositions | None:
 
 
 def _search_day(text: str, locale: LocaleHint) -> tuple[date, str] | None:
+    text = separate_parts(text)
     mentions = list(find_mentions(text, locale))
     if not mentions or _may_be_part_of_name(mentions[0].month_name, locale):
         from structominer.values.date_patterns import find_local_mentions

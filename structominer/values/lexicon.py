@@ -10,12 +10,14 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from structominer.values.cldr import cldr_table
-from structominer.values.locales import LocaleHint, is_english, load_locale
+from structominer.values.locales import LocaleHint, is_english, language_and_territory, load_locale
 
 if TYPE_CHECKING:
     from babel import Locale
 
 T = TypeVar("T", int, str)
+
+START_LENGTH = 5
 
 _IGNORED = re.compile(
     r"[\u0300-\u036f\u064b-\u0655\u093c\u09bc\u180e\u200b-\u200f\s.,:()\[\]॰׳'’\u2010-\u2015-]"
@@ -102,6 +104,10 @@ class Lexicon(Generic[T]):
 
     def own(self, key: str, hint: LocaleHint) -> Sequence[T]:
         """The meanings of a folded phrase in exactly this locale."""
+        # Most words start like none of the phrases, and need not wait for Babel.
+        starts = cldr_table(self.name).get("starts", {}).get(language_and_territory(hint)[0])
+        if starts and key[:START_LENGTH] not in starts:
+            return ()
         locale = load_locale(hint)
         if locale is None:
             return ()

@@ -236,7 +236,8 @@ def _stems_of(word: str) -> list[tuple[str, list[str]]]:
 def power_before(text: str, position: int, locale: LocaleHint) -> tuple[int, int]:
     """The power of a word that leads the number, as Swahili's do, and where that word starts."""
     lead = text[max(position - 40, 0) : position].rstrip(" -−")
-    for phrase in _leading_words().get(lead[-1:].lower(), ()):
+    by_ending = _leading_words()
+    for phrase in by_ending.get(lead[-2:].lower()) or by_ending.get(lead[-1:].lower(), ()):
         start = len(lead) - len(phrase)
         is_written = scale_key(lead[start:]) == phrase and not lead[start - 1 : start].isalpha()
         if start >= 0 and is_written and (powers := _local_powers("before", phrase, locale)):
@@ -246,10 +247,10 @@ def power_before(text: str, position: int, locale: LocaleHint) -> tuple[int, int
 
 @cache
 def _leading_words() -> dict[str, list[str]]:
-    """The phrases that can lead a number, longest first, by their last letter."""
+    """The phrases that can lead a number, longest first, by their last two letters."""
     by_letter: dict[str, list[str]] = {}
     for phrase in sorted(cldr_table("numbers")["before"], key=len, reverse=True):
-        by_letter.setdefault(phrase[-1].lower(), []).append(phrase)
+        by_letter.setdefault(phrase[-2:].lower(), []).append(phrase)
     return by_letter
 
 

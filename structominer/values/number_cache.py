@@ -28,6 +28,7 @@ _USUAL = re.compile(
 )
 _THOUSANDS = re.compile(r"\W?[kK](?![a-zA-Z])(.*)", re.DOTALL)
 _LONGEST = 100
+_TO_VALUES = bytes.maketrans(b"07", bytes([0, 7]))
 _TO_SEVENS = bytes.maketrans(b"123456789", b"777777777")
 
 
@@ -74,7 +75,7 @@ def _recipe(request: tuple[bytes, bool, bool], locale: LocaleHint) -> _Recipe | 
     is_negative, digits, exponent = amount.value.as_tuple()
     marks = sample.replace("7", "").replace("0", "")
     zeros = "0" * (len(digits) - len(sample) + len(marks))
-    if "".join(map(str, digits)) != re.sub(r"\D", "", sample) + zeros:
+    if bytes(digits) != (sample + zeros).encode().translate(_TO_VALUES, marks.encode()):
         return None  # The words add digits, as a fraction does, or the marks part two numbers.
     scale = f"{zeros}e{exponent}" if exponent else zeros
     span = slice(len(before), len(before) + len(sample))

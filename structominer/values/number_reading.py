@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 from math import gcd
 from typing import NamedTuple
 
@@ -49,7 +50,7 @@ _UNIT_PRICE = re.compile(r"\*? ?(?:/|per |pro |par |je )[^()]*\)")
 _BETWEEN_PIECES = re.compile(r":|\s*+[.,·']?\s*+")
 _BEFORE_CENTS = re.compile(r" (?:and|con|com|und|et|[ey]) [0-9]{1,2}")
 _FRACTION = re.compile("[0-9] ?[/⁄] ?[0-9]")
-_FRACTION_IN_WORDS = rf"\s?(?:\w+ )?{AND_FRACTION}|[个個年岁歳万]?半(?!額|价|價)"
+_FRACTION_IN_WORDS = re.compile(rf"\s?(?:\w++ )?{AND_FRACTION}|[个個年岁歳万]?半(?!額|价|價)")
 _MORE_IDEOGRAPHS = "(?:(?<=[万萬億亿千])|[块塊])[二两三四五六七八九]"
 _HINDI_FRACTIONS = ("सा\u0922\u093cे", "सा\u095dे", "साढे", "सवा", "पौने")
 _RAISED_CENTS = re.compile(rf"\.? ?([{RAISED_DIGITS}]{{2}})(?![{RAISED_DIGITS}])")
@@ -99,23 +100,22 @@ def read_number(text: str, locale: LocaleHint, machine: bool, whole: bool) -> Am
     mention = mentions[0]
     if len(mentions) > 1 and not _is_rating(text, mention):
         mention = _only_price(text, mentions, whole)
-    if _RAISED_NUMERATOR.search(text) or _has_fraction_in_words(text, mention.end):
+    is_ascii = text.isascii()
+    if _FRACTION_IN_WORDS.match(text, mention.end) or (
+        not is_ascii and _RAISED_NUMERATOR.search(text)
+    ):
         raise ConversionError("the text holds a fraction", _REPAIR)
-    if not text.isascii() and _is_partly_in_words(text, mention):
+    if not is_ascii and _is_partly_in_words(text, mention):
         raise ConversionError("a part of the number is in words", _REPAIR)
     _check_letters(mention, locale)
     if mention.sign == "p":
         mention.currency = _pence(mention, locale)
     power = _magnitude(mention, locale)
-    power += _exponent(mention.parts["exponent"] or mention.parts["power"])
+    if exponent := mention.parts["exponent"] or mention.parts["power"]:
+        power += _exponent(exponent)
     units, decimals = _digits(mention, locale, machine, whole and not power)
     sign = "-" if _is_negative(text, mention, locale) else ""
     return Amount(_decimal(sign, units, decimals, power), mention.currency)
-
-
-def _has_fraction_in_words(text: str, end: int) -> bool:
-    """Whether the number that ends here goes on, as in `2 and a half million`."""
-    return end < len(text) and re.match(_FRACTION_IN_WORDS, text[end : end + 40]) is not None
 
 
 def _is_partly_in_words(text: str, mention: NumberMention) -> bool:
@@ -236,15 +236,17 @@ def _check_letters(mention: NumberMention, locale: LocaleHint) -> None:
         # R199 is in rand, but S21 is a phone and P1M a month.
         is_amount = mention.has_cents or len(mention.digits.partition(" ")[0]) > 2
         start = start if is_amount else mention.parts.start()
-    if start == mention.parts.start():
+    if start == mention.parts.start() and text[start - 1 : start].isalpha():
         before = _LETTERS_BEFORE.search(text, max(start - 20, 0), start)
         if before and before[0] not in _SHORT_WORDS_BEFORE:
             raise _glued(before[0], mention)
-    if mention.end == mention.parts.end() and not mention.is_price:
+    if mention.end != mention.parts.end() or mention.end == len(text):
+        return
+    if not mention.is_price:
         cents = _CENTS_OR_UNIT.match(text, mention.end)
         if cents and (cents[1] or language_and_territory(locale)[0] != "en"):
             raise ConversionError(f"{cents[0].strip()!r} may be cents or a unit", _REPAIR)
-    if mention.end == mention.parts.end() and (after := _LETTERS_AFTER.match(text, mention.end)):
+    if after := _LETTERS_AFTER.match(text, mention.end):
         is_currency = currency_after(text, mention.end) is not None
         is_in_code = mention.sign.isalpha() and text[after.end() : after.end() + 1].isdecimal()
         if not is_currency and (is_in_code or not is_unit(after[0], locale)):
@@ -263,6 +265,8 @@ def _digits(
 ) -> tuple[str, str]:
     """The whole part and the decimals, with cents and fractions worked in."""
     parts, digits = mention.parts, mention.digits
+    if digits == parts[0] and digits.isdecimal() and not mention.is_price:
+        return digits, ""
     units, decimals = split_digits(digits or "0")
     if tail := _decimals_after(mention, bool(decimals)):
         if decimals:
@@ -402,10 +406,9 @@ def _is_negative(text: str, mention: NumberMention, locale: LocaleHint) -> bool:
         return True
     if mention.leading_power and text[mention.parts.start() - 1] in "-−":
         return True
-    reach = max(start - 12, 0)
-    minus = _MINUS_BEFORE.search(text, reach, start)
+    minus = start and _minus_ending(text[max(start - 13, 0) : start])
     # Capitals after the minus belong to a currency sign, as in -US$5, or else to a name.
-    if minus and (mention.currency_leads or not minus[0][-1].isupper()):
+    if minus and (mention.currency_leads or not minus[-1].isupper()):
         _check_dash_is_minus(text, mention, locale)
         return True
     if end < len(text) and _BELOW_ZERO.match(text, end):
@@ -422,6 +425,12 @@ def _is_negative(text: str, mention: NumberMention, locale: LocaleHint) -> bool:
             return True
         raise _unclear_dash("after the number")
     return _is_bracketed_money(text, mention)
+
+
+@lru_cache(maxsize=1024)
+def _minus_ending(text: str) -> str:
+    minus = _MINUS_BEFORE.search(text, max(len(text) - 12, 0))
+    return minus[0] if minus else ""
 
 
 def _check_dash_is_minus(text: str, mention: NumberMention, locale: LocaleHint) -> None:

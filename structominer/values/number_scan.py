@@ -26,6 +26,7 @@ _LOOK_ALIKES = str.maketrans(
     | dict.fromkeys("\u202a\u202b\u202c\u202d\u202e", "")
     | dict(zip("，．－＋（）＄￥￡￦％～〜،⹁", ",.−+()$¥£₩%~~,,", strict=True))
 )
+_BEYOND_LATIN = re.compile(r"[^\0-\x7f£À-ž€]")
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
 # A footnote, the power of a unit, and the "or so" inside `10多万` and `10+ million`.
 _NOISE = re.compile(
@@ -44,7 +45,7 @@ _SCALED_CURRENCY = re.compile(
 )
 _MAY_BE_SCALED = re.compile("[kKMTtd][A-Z€]|kr|[km]eur|Ft|т")
 _NUMBER = re.compile(
-    rf"""(?:
+    rf"""(?=[0-9.,¼-¾⅐-⅞]) (?:
         (?P<digits>
             [1-9][0-9]{{0,2}} (?:\ [0-9]{{3}}(?![0-9]))+ (?:[.,٫][0-9]+)*
           | [0-9]+ (?:[.,'٫٬][0-9]+)*
@@ -90,15 +91,12 @@ class NumberMention:
     parts: re.Match[str]
     start: int
     end: int
+    digits: str
     scale_words: list[ScaleWord] = field(default_factory=list)
     leading_power: int = 0
     currency: Currency | None = None
     currency_leads: bool = False
     currency_gap: str = ""
-
-    @property
-    def digits(self) -> str:
-        return self.parts["digits"] or ""
 
     @property
     def has_cents(self) -> bool:
@@ -116,10 +114,11 @@ class NumberMention:
 
 def normalize_number(text: str) -> str:
     """The text with one spelling for each digit, space, dash and mark."""
-    if not text.isascii():
+    is_rare = not text.isascii() and _BEYOND_LATIN.search(text)
+    if is_rare:
         text = _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0])), text)
         text = _SUM.sub(_add_up, text.translate(_LOOK_ALIKES))
-    if "[" in text or "m" in text or "+" in text or "-plus" in text or not text.isascii():
+    if is_rare or "[" in text or "m2" in text or "m3" in text or "+" in text or "-plus" in text:
         text = _NOISE.sub("", text)
     if _MAY_BE_SCALED.search(text):
         text = _SCALED_CURRENCY.sub(_spell_out_scale, text)
@@ -180,7 +179,7 @@ def find_numbers(text: str, locale: LocaleHint) -> list[NumberMention]:
 
 
 def _mention(text: str, parts: re.Match[str], locale: LocaleHint) -> NumberMention:
-    mention = NumberMention(parts, *parts.span())
+    mention = NumberMention(parts, *parts.span(), parts["digits"] or "")
     if mention.start:
         mention.leading_power, mention.start = power_before(text, mention.start, locale)
     if mention.start and (before := currency_before(text, mention.start)):

@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from structominer.errors import ConversionError
+from structominer.values.cldr import cldr_table
 from structominer.values.currencies import Currency
 from structominer.values.locales import LocaleHint, load_locale, locale_name
+
+if TYPE_CHECKING:
+    from babel import Locale
 
 _MARK = re.compile(r"[^0-9]")
 _TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -44,7 +49,7 @@ def split_digits(digits: str) -> tuple[str, str]:
 def locale_groups(mark: str, locale: LocaleHint) -> bool | None:
     """Whether the locale groups digits with the mark, or `None` if it does not say."""
     name = locale_name(locale)
-    return _groups_in(name, mark) if name else None
+    return _groups_in_named(name, mark) if name else None
 
 
 def groups_by_space(locale: LocaleHint) -> bool:
@@ -54,12 +59,17 @@ def groups_by_space(locale: LocaleHint) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _groups_in(name: str, mark: str) -> bool | None:
-    if name.lower() in ("en", "en-us", "en-gb"):  # Most pages, which need not wait for Babel.
-        return mark == ","
+def _groups_in_named(name: str, mark: str) -> bool | None:
+    # Common locales need not wait for Babel.
+    key = name.lower().replace("-", "_")
+    for group, names in cldr_table("numbers")["groups_with"].items():
+        if key in names.split():
+            return bool(group == mark)
     locale = load_locale(name)
-    if locale is None:
-        return None
+    return None if locale is None else groups_in(locale, mark)
+
+
+def groups_in(locale: Locale, mark: str) -> bool | None:
     symbols = locale.number_symbols["latn"]
     if mark == symbols["decimal"]:
         return False
