@@ -17,12 +17,52 @@ from structominer.page import Page
 from structominer.sources.base import Source
 from structominer.sources.matches import Found, MachineText, Match, text_of
 from structominer.values.dates import parse_date, parse_datetime
+from structominer.values.locales import LocaleHint
 from structominer.values.text import Element
 
 T_co = TypeVar("T_co", covariant=True)
 
 
-class CalendarField(LocalizedField[T_co, Absent]):
+class StampedField(LocalizedField[T_co, Absent]):
+    """A field that prefers a `datetime` or `content` attribute, unless only the text converts."""
+
+    def convert(self, text: str) -> T_co:
+        return self._value(text, self._locale, None)
+
+    def _value(self, text: str, locale: LocaleHint, fetched: datetime | None) -> T_co:
+        raise NotImplementedError
+
+    def _read(self, match: Match, page: Page) -> str:
+        if not isinstance(match, etree._Element):
+            return text_of(match, page)
+        if stamp := _stamp_of(match):
+            return stamp
+        text = text_of(match, page)
+        return (len(match) and _stamp_inside(match, text)) or text
+
+    def _convert(self, text: str, match: Match, page: Page) -> Any:
+        if type(self).convert is not StampedField.convert:
+            return self.convert(str(text))
+        locale = self._locale_at(match, page)
+        try:
+            return self._value(text, locale, page.fetched)
+        except ConversionError:
+            is_whole_stamp = isinstance(text, MachineText) and not (self._preprocessors or self._re)
+            if is_whole_stamp and isinstance(match, etree._Element):
+                # The attribute may be broken or say less than the text: a day with no time.
+                with suppress(ConversionError):
+                    return self._value(text_of(match, page), locale, page.fetched)
+            raise
+
+    def _convert_column(
+        self, texts: Sequence[str], matches: Sequence[Match], page: Page
+    ) -> Sequence[Any] | None:
+        value_of, locale, fetched = self._value, self._locale_of_column(matches, page), page.fetched
+        values = {text: value_of(text, locale, fetched) for text in set(texts)}
+        return [values[text] for text in texts]
+
+
+class CalendarField(StampedField[T_co, Absent]):
     _parse: Callable[..., T_co]
     _has_time = False
 
@@ -37,8 +77,15 @@ class CalendarField(LocalizedField[T_co, Absent]):
         super().__init__(source, locale=locale, **options)
         self._format = None if format is None else _checked(format)
 
-    def convert(self, text: str) -> T_co:
-        return self._parse(text, self._locale, format=self._format)
+    def _value(self, text: str, locale: LocaleHint, fetched: datetime | None) -> T_co:
+        try:
+            return self._parse(text, locale, format=self._format, fetched=fetched)
+        except ConversionError:
+            if self._format is not None and isinstance(text, MachineText):
+                # A format describes what readers see; the attribute beside it has its own.
+                with suppress(ConversionError):
+                    return self._parse(text, locale)
+            raise
 
     def _implied_source(self, setting: Setting) -> Source:
         if setting.parent is not None:
@@ -50,36 +97,7 @@ class CalendarField(LocalizedField[T_co, Absent]):
     def _read(self, match: Match, page: Page) -> str:
         if self._has_time and isinstance(match, Found):
             return match.timed_text
-        return stamp_or_text(match, page)
-
-    def _convert(self, text: str, match: Match, page: Page) -> Any:
-        if type(self).convert is not CalendarField.convert:
-            return self.convert(str(text))
-        locale = self._locale_at(match, page)
-        try:
-            return self._parse(text, locale, format=self._format, fetched=page.fetched)
-        except ConversionError:
-            if not isinstance(text, MachineText):
-                raise
-            if self._format is not None:
-                # A format describes what readers see; the attribute beside it has its own.
-                with suppress(ConversionError):
-                    return self._parse(text, locale)
-            if isinstance(match, etree._Element) and not (self._preprocessors or self._re):
-                # The attribute may say less than the text: a month, or a day with no time.
-                with suppress(ConversionError):
-                    return self._parse(
-                        text_of(match, page), locale, format=self._format, fetched=page.fetched
-                    )
-            raise
-
-    def _convert_column(
-        self, texts: Sequence[str], matches: Sequence[Match], page: Page
-    ) -> Sequence[Any] | None:
-        parse, locale = self._parse, self._locale_of_column(matches, page)
-        format, fetched = self._format, page.fetched
-        values = {text: parse(text, locale, format=format, fetched=fetched) for text in set(texts)}
-        return [values[text] for text in texts]
+        return super()._read(match, page)
 
 
 class DateField(CalendarField[date, Absent]):
@@ -112,17 +130,7 @@ def _checked(format: str) -> str:
     return format
 
 
-def stamp_or_text(match: Match, page: Page) -> str:
-    """The `datetime` or `content` of an element or of its only `<time>`, or else its text."""
-    if not isinstance(match, etree._Element):
-        return text_of(match, page)
-    if stamp := machine_stamp(match):
-        return stamp
-    text = text_of(match, page)
-    return (len(match) and _stamp_inside(match, text)) or text
-
-
-def machine_stamp(element: Element) -> str:
+def _stamp_of(element: Element) -> str:
     return MachineText((element.get("datetime") or element.get("content") or "").strip())
 
 
@@ -131,4 +139,4 @@ def _stamp_inside(element: Element, text: str) -> str:
     times = list(element.iterdescendants("time"))
     if len(times) != 1 or not is_rendered(times[0]) or (own := visible_text(times[0])) not in text:
         return ""
-    return "" if any(map(str.isdigit, text.replace(own, "", 1))) else machine_stamp(times[0])
+    return "" if any(map(str.isdigit, text.replace(own, "", 1))) else _stamp_of(times[0])

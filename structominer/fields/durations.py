@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import suppress
-from datetime import timedelta
-from typing import Any, Unpack, get_args
+from datetime import datetime, timedelta
+from typing import Unpack, get_args
 
-from lxml import etree
-
-from structominer.errors import ConversionError, SchemaError
-from structominer.fields.dates import stamp_or_text
+from structominer.errors import SchemaError
+from structominer.fields.dates import StampedField
 from structominer.fields.definition import Sources
-from structominer.fields.single import Absent, LocalizedField, SingleOptions
-from structominer.page import Page
-from structominer.sources.matches import MachineText, Match, text_of
+from structominer.fields.single import Absent, SingleOptions
 from structominer.values.durations import Bound, DurationUnit, parse_duration
+from structominer.values.locales import LocaleHint
 
 
-class DurationField(LocalizedField[timedelta, Absent]):
+class DurationField(StampedField[timedelta, Absent]):
     """A length of time, from ISO 8601, `1:02:03`, or words such as `1 hr 15 mins`.
 
     Args:
@@ -44,30 +39,5 @@ class DurationField(LocalizedField[timedelta, Absent]):
         self._unit = unit
         self._bound = bound
 
-    def convert(self, text: str) -> timedelta:
-        return parse_duration(text, self._locale, unit=self._unit, bound=self._bound)
-
-    def _read(self, match: Match, page: Page) -> str:
-        return stamp_or_text(match, page)
-
-    def _convert(self, text: str, match: Match, page: Page) -> Any:
-        if type(self).convert is not DurationField.convert:
-            return self.convert(str(text))
-        locale = self._locale_at(match, page)
-        unit, bound = self._unit, self._bound
-        try:
-            return parse_duration(text, locale, unit=unit, bound=bound)
-        except ConversionError:
-            is_whole_stamp = isinstance(text, MachineText) and not (self._preprocessors or self._re)
-            if is_whole_stamp and isinstance(match, etree._Element):
-                with suppress(ConversionError):
-                    return parse_duration(text_of(match, page), locale, unit=unit, bound=bound)
-            raise
-
-    def _convert_column(
-        self, texts: Sequence[str], matches: Sequence[Match], page: Page
-    ) -> Sequence[Any] | None:
-        locale = self._locale_of_column(matches, page)
-        unit, bound = self._unit, self._bound
-        values = {text: parse_duration(text, locale, unit=unit, bound=bound) for text in set(texts)}
-        return [values[text] for text in texts]
+    def _value(self, text: str, locale: LocaleHint, fetched: datetime | None) -> timedelta:
+        return parse_duration(text, locale, unit=self._unit, bound=self._bound)
