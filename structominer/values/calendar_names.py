@@ -23,7 +23,7 @@ _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _VIETNAMESE = "một,hai,ba,tư,năm,sáu,bảy,tám,chín,mười,mười một,mười hai"
 _SPELLINGS_BEYOND_CLDR = {
     "jaenner": 1, "pebruari": 2, "maerz": 3, "mrz": 3, "يونيه": 6, "يوليه": 7,
-    "अक्तूबर": 10, "अक्टूबर": 10, "nopember": 11,
+    "अक्तूबर": 10, "nopember": 11,
 } | {f"tháng {name}": month for month, name in enumerate(_VIETNAMESE.split(","), 1)}  # fmt: skip
 _PREPOSITION = re.compile(r"^d(?:e |['’])", re.IGNORECASE)  # Catalan: de març, d'abril
 

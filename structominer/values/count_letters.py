@@ -12,8 +12,8 @@ population customers contacts students employees steps miles words tokens sold s
 revenue salary aufrufe abonnenten follower bewertungen einwohner vues abonnés avis habitants vistas
 seguidores habitantes visualizaciones suscriptores visualizações inscritos visualizzazioni iscritti
 weergaven volgers просмотров подписчиков"""
-_MEASURED = """length height width depth long tall wide high deep range distance cable cord hose
-rope kabel câble cavo cabo länge höhe longueur hauteur largo altura lunghezza"""
+_MEASURED = """size length height width depth long tall wide high deep range distance cable cord
+hose rope kabel câble cavo cabo länge höhe longueur hauteur largo altura lunghezza"""
 # Screens, carats, races and a pension plan.
 _NAMES_WITH_K = frozenset("2 2.5 2.7 4 5 5.3 6 8 9 10 14 18 22 24 401".split())  # noqa: SIM905
 

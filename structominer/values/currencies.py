@@ -54,6 +54,7 @@ _NAME_AFTER = re.compile(
     rf"|{LETTER}++(?:\.{LETTER}(?!{LETTER})|/\.)?)"
 )
 _LONG_NAME_AFTER = re.compile(r"(?P<gap> )(?P<name>(?:[A-Z]\w+ ){1,2}\w+)")
+_CENTS_OF = re.compile(r" (\w{2,6})[ -]?[Cc]ents?\b")
 _AROUND_SIGN = re.compile(rf"([A-Z]*)( ?)([{SIGNS}]) ?([A-Z]*)")
 # Other territories' codes are too often words or states: `TO`, `CO`, `AR`.
 _CODE_OR_TERRITORY = re.compile(r"(?<![A-Za-z])(?:[A-Z]{3}|US|AU|NZ|HK|SG|MX)(?![A-Za-z])")
@@ -158,6 +159,9 @@ def _ending(text: str) -> tuple[Currency, str, int] | None:
 @lru_cache(maxsize=1024)
 def _starting(text: str) -> tuple[Currency, str, int] | None:
     """The currency that a text starts with, the gap before it, and the length of both."""
+    cents = _CENTS_OF.match(text)
+    if cents and (named := currency_named("USD" if cents[1] == "US" else cents[1])):
+        return named._replace(is_minor=True), " ", cents.end()
     if long := _LONG_NAME_AFTER.match(text):
         for name in (long["name"], long["name"].rpartition(" ")[0]):
             if " " in name and (named := currency_named(name)):

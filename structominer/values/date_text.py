@@ -10,7 +10,13 @@ from structominer.errors import ConversionError
 from structominer.values import NARROW_HINT
 from structominer.values.calendar_names import ENGLISH, is_in_table, months_named
 from structominer.values.calendars import check_numerals
-from structominer.values.date_mentions import DATE_MARK, Mention, find_mentions, plain_characters, separate_parts
+from structominer.values.date_mentions import (
+    DATE_MARK,
+    Mention,
+    find_mentions,
+    plain_characters,
+    separate_parts,
+)
 from structominer.values.date_readings import read_day, usual_reading, weekday_beside
 from structominer.values.dates import PLAIN_YEARS
 from structominer.values.lexicon import LETTER

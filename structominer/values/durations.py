@@ -28,9 +28,8 @@ _LENGTHS = {unit: Fraction(n) for unit, n in _SECONDS.items()} | {"millisecond":
 _BEYOND_CLDR = {
     "year": "周年",
     "day": "tagen сутки суток",
-    "hour": "hrs hs godzinę sejam 个小时 個小時",
-    "minute": "mins mn 分",
-    "second": "secs",
+    "hour": "hs godzinę sejam 个小时 個小時",
+    "minute": "mn 分",
 }
 _AMOUNT = r"\d{1,12}(?:[.,]\d{1,9})?"
 _ISO = re.compile(

@@ -29,7 +29,7 @@ _INTERNATIONAL = {
         6: "mio mn mln millon juta triệu mdp mdd mde εκατ кк",
         7: "crore crores",
         8: "億 亿 억",
-        9: "billion billions bn bln mrd mld mds mdr mlrd millardos milyar tỷ tỉ δις مليارات",
+        9: "billion billions bn bln mrd mld mds mdr mlrd millardos tỷ tỉ δις مليارات",
         12: "trillions tn trn trln 兆 조",
         15: "quadrillion",
     }.items()
@@ -55,9 +55,8 @@ _LARGE_NUMBER = re.compile(r"\w*(?:z|[jt]r?)illi(?:on|ard)|billiard(?:e|en)\b")
 # Words that start like a magnitude, in scripts that leave out spaces: kilogram, percent, piece.
 _NOT_A_MAGNITUDE = re.compile("十(?![万萬億亿])|千[克米瓦卡]|百分|兆瓦|พันธ|조(?!원|달러)")
 # Suffixes that are common in shops and rankings, and are no unit of CLDR's.
-_MORE_UNITS = """st nd rd th er re ère ème e de ste te o a x pc pcs pk ct ea stk szt ks db gr gm kgs
-lbs ltr mtr cms kms sq sqm sf qm hrs yrs mos pts mah ah wh va cc bhp ps nm dpi fps rpm bpm iu mcg
-bd br ba pp yo min sec std u"""
+_MORE_UNITS = """nd th er re ère ème e de ste te o x pcs pk ct ea stk szt ks db gm kgs lbs ltr mtr
+cms kms sqm sf qm hrs mos pts mah ah wh va cc bhp ps fps rpm bpm iu mcg bd br ba pp yo std u"""
 
 _PHRASE_AFTER = re.compile(rf"([ -]?)({LETTER}{{1,24}}+(?:[ ./]{LETTER}{{1,24}}+){{0,2}}\.?)")
 _END_OF_WORD = re.compile(r"(?=[ ./])|(?<=\.)(?!\w)|(?<=\A[kKMB])(?=[\u3040-\ud7a3])|\Z")
@@ -191,7 +190,7 @@ def _power_of_letter(
     if not is_money and letter in "kKMB" and may_be_no_count(before, digits, letter, after):
         return None
     if english and local in (0, english) and letter != "t" and is_followed_by_count_noun(after):
-        return english
+        return None if letter == "m" and word.is_spaced and digits.isdecimal() else english
     has_decimals = not digits.isdecimal()
     # `12K` and `1.5B` are counts, but `2700K` is a temperature and `512B` a size.
     is_count = has_decimals or (letter in "KM" and len(digits) < 4)
@@ -237,7 +236,7 @@ def power_before(text: str, position: int, locale: LocaleHint) -> tuple[int, int
     """The power of a word that leads the number, as Swahili's do, and where that word starts."""
     lead = text[max(position - 40, 0) : position].rstrip(" -−")
     by_ending = _leading_words()
-    for phrase in by_ending.get(lead[-2:].lower()) or by_ending.get(lead[-1:].lower(), ()):
+    for phrase in by_ending.get(lead[-2:].lower()) or by_ending.get(lead[-1:].lower(), []):
         start = len(lead) - len(phrase)
         is_written = scale_key(lead[start:]) == phrase and not lead[start - 1 : start].isalpha()
         if start >= 0 and is_written and (powers := _local_powers("before", phrase, locale)):
@@ -248,10 +247,10 @@ def power_before(text: str, position: int, locale: LocaleHint) -> tuple[int, int
 @cache
 def _leading_words() -> dict[str, list[str]]:
     """The phrases that can lead a number, longest first, by their last two letters."""
-    by_letter: dict[str, list[str]] = {}
+    by_ending: dict[str, list[str]] = {}
     for phrase in sorted(cldr_table("numbers")["before"], key=len, reverse=True):
-        by_letter.setdefault(phrase[-2:].lower(), []).append(phrase)
-    return by_letter
+        by_ending.setdefault(phrase[-2:].lower(), []).append(phrase)
+    return by_ending
 
 
 def unclear_magnitude(word: str, number: str) -> ConversionError:

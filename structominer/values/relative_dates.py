@@ -27,9 +27,8 @@ if TYPE_CHECKING:
 _UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
 _BEYOND_CLDR = {
     "second 0": ("just now", "刚刚", "gerade eben"),
-    "second -1": ("# secs ago",),
-    "minute -1": ("# mins ago", "# minutos atrás", "منذ # دقيقة", "منذ # دقائق"),
-    "hour -1": ("# hrs ago", "# horas atrás", "منذ # ساعة", "منذ # ساعات"),
+    "minute -1": ("# minutos atrás", "منذ # دقيقة", "منذ # دقائق"),
+    "hour -1": ("# horas atrás", "منذ # ساعة", "منذ # ساعات"),
     "day -1": ("# dias atrás", "منذ # يوم", "منذ # أيام"),
     "day -2": (
         *("day before yesterday", "antes de ayer", "antes de ontem"),

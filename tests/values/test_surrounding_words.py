@@ -83,6 +83,8 @@ UNCLEAR_NUMBERS = """
     en | .99¢
     en | Prep 15M
     en | Size: 12M
+    en | Size 9.5B
+    en | 50 m points
     en | 1.5M cable
     fr | Câble 5 M
     en | 4K TV
@@ -181,6 +183,9 @@ PRICES = """
     en-CA | 5 dollars  | 5 CAD
     es-MX | $5 dólares | 5
     es-MX | $5 M.N.    | 5 MXN
+    en-CA | 50 US cents | 0.50 USD
+    en | 50 euro cents | 0.50 EUR
+    nl | 50 eurocent | 0.50 EUR
     zh-CN | 5万美元     | 50000 USD
 """
 
