@@ -338,6 +338,7 @@ STORY_OPENINGS = [
 SHOP_DATES = [
     "<script>var product = {published_at: '2020-03-25T10:02:47+00:00'}</script>",
     "<ul id='seo_meta'><li>2020-12-02T04:44+00:00</li></ul>",
+    json_ld({"@type": "VideoObject", "uploadDate": "2020-03-25T10:02:47+00:00"}),
     "<table><tr><td>Release date</td><td>December 27, 2017</td></tr></table>",
 ]
 PRODUCT_MARKS = [
@@ -450,6 +451,7 @@ CASES = {
             None,
         ),
         Case(page("<p>Posted 16 May 2023</p>", head=PRODUCT_MARKS[0])),
+        Case(page(story=STORY * 20, after="<div data-timestamp='1605730657503'>Offer</div>"), None),
     ],
     "around the headline": [
         Case(

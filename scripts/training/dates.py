@@ -16,7 +16,7 @@ import sys
 from datetime import date
 from pathlib import Path
 
-from fit_weights import Example, Settings, fit, fit_folds, fold_of, read_corpus, report
+from fit_weights import Example, Settings, fit, fit_folds, fold_of, outcome, read_corpus, report
 
 from structominer.dates.agreement import compare
 from structominer.dates.evidence import WEIGHTS_FILE
@@ -104,7 +104,6 @@ TIERS = {
         "on a long line",
         "outside the address's month",
         "outside the article",
-        "under an unknown label",
         "with a short year",
     ],
     -2: [
@@ -123,8 +122,11 @@ TIERS = {
         "published again",
         "remote on a product's page",
         "under a link to another page",
+        "under an unknown label",
+        "unlabelled, and very far from the headline",
     ],
     -4: [
+        "another item on a product's page",
         "against the order of the page's other dates",
         "among the words of a tooltip",
         "called an update",
@@ -142,7 +144,7 @@ TIERS = {
 PRIORS = {name: tier for tier, names in TIERS.items() for name in names}
 SETTINGS = Settings(penalty=1.0, priors=PRIORS, caution=-1.2)
 LABELLED = ("dates", "articles", "news")
-IMPORTANCE = {"no metadata": 0.3, "no date": 0.1, "shops": 0.3, "cases": 0.3}
+IMPORTANCE = {"no metadata": 0.45, "no date": 0.3, "shops": 0.6, "cases": 0.3}
 MOST_ROUNDS = 30
 
 
@@ -170,12 +172,22 @@ def alone(candidates):
     return candidates
 
 
+def stated_days(candidates):
+    return {c.label: c.day for c in reversed(candidates) if c.kind == "metadata"}
+
+
+def states_own_date(candidates):
+    """Whether a shop's metadata dates the page itself, and not a video on it."""
+    own = [c for c in candidates if "another item on a product's page" not in c.features]
+    return bool(stated_days(own).keys() - {None})
+
+
 def examples_of(corpus, row):
     site, candidates = row["site"], all_candidates(load_page(row["page"]))
     day = day_of(row.get("published"))
-    stated = {c.label: c.day for c in reversed(candidates) if c.kind == "metadata"}
+    stated = stated_days(candidates)
     if corpus in ("shops", "products"):
-        if stated.keys() <= {None}:
+        if not states_own_date(candidates):
             yield example(site, "shops", candidates, None)
         return
     if day or corpus == "dates":
@@ -192,8 +204,10 @@ def examples_of(corpus, row):
         )
         yield example(site, "no metadata", alone(rest), shown)
     if day:
-        own = [day, *stated.values()]
-        others = [c for c in rest if all(abs((c.day - known).days) > 1 for known in own)]
+        days = [day, *stated.values()]
+        # By what is written, so that the other reading of 05/08/2021 goes too.
+        own = {c.written.text for c in rest if any(abs((c.day - d).days) <= 1 for d in days)}
+        others = [c for c in rest if c.written.text not in own]
         yield example(site, "no date", alone([c for c in others if c.label != "updated"]), None)
 
 
@@ -232,12 +246,20 @@ def main():
     weights.save(WEIGHTS_FILE)
     folds = fit_folds(examples, SETTINGS, always=written)
 
+    undated = [example for example in examples if example.group == "no date"]
+    unseen = [outcome(example, folds[fold_of(example.site)]) for example in undated]
+    report("cross-validated, without the day", undated, unseen)
+
     tested = [
         (Example(row["site"], name, [], bool(row.get("published"))), row)
-        for name in (*LABELLED, "shops", "products")
+        for name in LABELLED
         for row in corpora[name]
         if row.get("published") or name != "articles"
     ]
+    for row in corpora["shops"] + corpora["products"]:
+        is_dated = states_own_date(all_candidates(load_page(row["page"])))
+        group = "shops with a date in metadata" if is_dated else "other shops"
+        tested.append((Example(row["site"], group, [], False), row))
     for title, tables in [
         ("cross-validated by site", folds),
         ("fitted on all", [weights] * len(folds)),

@@ -125,8 +125,11 @@ class DatedBody:
                 place = self._layout.features(holder, block, position, is_listed)
                 if self._layout.headline is None and self._follows_title(block, own, index):
                     place.append("right after the title")
+                is_remote = self._layout.is_remote(position)
                 for candidate in found:
                     candidate.own_features += place
+                    if is_remote and not candidate.label:
+                        candidate.own_features.append("unlabelled, and very far from the headline")
                     yield candidate
 
     def _follows_title(self, block: Element, own: list[lines.TextLine], index: int) -> bool:

@@ -30,6 +30,7 @@ BREAKS = ("p", "h1", "h2", "h3", "nav")
 """Distance from the headline is counted in these elements."""
 CLOSE = 2
 
+_REMOTE = 15
 _LONGEST_LEAD = 4
 _PLAUSIBLE_HEADLINE, _SURE_HEADLINE = 10, 30
 _FRONT_PAGE_CLASSES = frozenset(
@@ -99,6 +100,10 @@ class ArticleLayout:
     def distance(self, position: int) -> int:
         """The paragraphs and headings between a position and the headline."""
         return abs(bisect_right(self._breaks, position) - self._breaks_above)
+
+    def is_remote(self, position: int) -> bool:
+        """Whether a position is many paragraphs from the headline, on a page that is no index."""
+        return not self._is_index and self.distance(position) > _REMOTE
 
     def within(self, distance: int) -> slice:
         """The `nodes` up to a distance from the headline."""

@@ -56,6 +56,7 @@ _NOT_THE_PAGE = re.compile(
     r"comment|answer|imageobject|website|organi[sz]ation|person|event|book|movie|product",
     re.IGNORECASE,
 )
+_OTHER_ITEM = "other item in JSON-LD"
 _HOST = re.compile(r"(?:https?:)?//([^/:?#]+)", re.IGNORECASE)
 _FRONT_PAGE = re.compile(r"(?:(?:https?:)?//[^/?]+)?(?:/[a-z]{2})?/?(?:index\.\w+)?")
 _DOMAINS_OF_NO_COUNTRY = ("ai", "cc", "co", "fm", "gg", "io", "me", "sh", "to", "tv", "ws")
@@ -159,9 +160,10 @@ class Metadata:
         for node in nodes:
             if kind := _kind_of_node(str(node.get("@type", ""))):
                 is_other = str(node.get("headline")) in others
-                yield from self._from_node(
-                    node, [kind, "under another headline"] if is_other else [kind]
-                )
+                features = [kind, "under another headline"] if is_other else [kind]
+                if kind == _OTHER_ITEM and self.is_product:
+                    features.append("another item on a product's page")
+                yield from self._from_node(node, features)
 
     def local_times(self) -> Iterator[datetime]:
         """The moments of the `time` elements that state an offset from UTC."""
@@ -240,7 +242,7 @@ def _kind_of_node(types: str) -> str | None:
         return "article in JSON-LD"
     if _NOT_THE_PAGE.search(types):
         return None
-    return "page in JSON-LD" if _PAGE.search(types) else "other item in JSON-LD"
+    return "page in JSON-LD" if _PAGE.search(types) else _OTHER_ITEM
 
 
 def _top_nodes(blocks: list[JsonBlock]) -> list[dict[str, Any]]:
