@@ -289,3 +289,27 @@ def test_few_values_without_a_name_are_kept():
 def test_a_title_that_is_not_shown_comes_from_the_headline():
     pages = [f"<title>{name} | Shop</title><p class=box-title>Lot A{len(name)}" for name in NAMES]
     assert discover(pages)(pages[1]) == {"title": "Iron pan", "heading": "Lot A8"}
+
+
+def test_most_pages_decide_that_they_are_listings_in_any_order():
+    pages = [f"<h1>{name}s</h1>{carousel(20 * n)}" for n, name in enumerate(NAMES[:3])]
+    pages[0] = pages[0].replace("</h1>", '</h1><p class="byline">By Ann Lee</p>')
+    assert len(discover(pages)(pages[0])["products"]) == 12
+
+
+def test_the_pages_of_one_list_are_listings_even_with_a_byline():
+    top = '<h1>The best pans</h1><p class="byline">By Ann Lee</p>'
+    pages = [top + carousel(0), top + carousel(20)]
+    assert discover(pages)(pages[1])["products"][0]["title"] == "Steel pan 20"
+
+
+def test_a_list_that_every_listing_repeats_is_not_the_one_to_read(tmp_path):
+    story = '<div class="story"><h3><a href="/s/{0}">What we cooked on day {0}</a></h3></div>'
+    for number in (0, 1):
+        stories = "".join(story.format(10 * number + n) for n in range(8))
+        page = f"<h1>News</h1><div>{stories}</div>{carousel(0)}"
+        (tmp_path / f"{number}.html").write_text(page, encoding="utf-8")
+    output = CliRunner().invoke(main, ["discover", str(tmp_path)]).stdout
+    assert "# stories: 8 records" in output
+    assert "# --list 1: 12 of" in output
+    assert "--list 2" not in output

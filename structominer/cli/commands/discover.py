@@ -14,8 +14,11 @@ from structominer.cli.class_output import as_comments, check_output, output_opti
 from structominer.cli.inputs import load_entry, page_entries, page_options
 from structominer.cli.messages import printable
 from structominer.document import Document
-from structominer.learning.discovery import RecordList, discover, find_lists
+from structominer.fields.description import describe
+from structominer.learning.discovery import discover, find_lists
 from structominer.monitoring.explain.formatting import counted, one_line, start_tag
+from structominer.page import Page
+from structominer.sources.matches import element_of
 
 _SHOWN = 3
 _OTHER_LISTS = 4
@@ -57,17 +60,13 @@ def command(
     cls = discover(pages, name, typed=not text, list_number=list_number)
     print_class(cls, output)
     documents = [cls(page, strict=False) for page in pages]
-    click.echo(
-        as_comments(_preview(documents[:_SHOWN], pages[0].shared(find_lists), list_number or 1))
-    )
+    click.echo(as_comments(_preview(documents[:_SHOWN], pages[0])))
     for source, document in zip(loaded, documents, strict=True):
         if document.errors:
             click.echo(printable(f"{source} is unlike the others: the class fails on it"), err=True)
 
 
-def _preview(
-    documents: Sequence[Document], lists: Sequence[RecordList], chosen: int
-) -> Iterator[str]:
+def _preview(documents: Sequence[Document], page: Page) -> Iterator[str]:
     (name, records), *others = documents[0].items()
     if not (isinstance(records, list) and records and isinstance(records[0], dict)):
         yield from _table(documents)
@@ -75,8 +74,10 @@ def _preview(
     yield f"{name}: {counted(len(records), 'record')}"
     yield from (f"  {line}" for line in _table(records[:_SHOWN]))
     yield from (f"{name}: {one_line(str(value))}" for name, value in others)
-    for number, other in enumerate(lists[: _OTHER_LISTS + 1], 1):
-        if number != chosen:
+    (source,) = describe(type(documents[0])).fields[name].sources
+    read = [element_of(match) for match in source.find(page.root, page)]
+    for number, other in enumerate(page.shared(find_lists)[: _OTHER_LISTS + 1], 1):
+        if not any(row is not None for row in map(other.as_rows().row_of, read)):
             first = one_line(visible_text(other.rows[0]), _WIDTH * 2)
             yield f"--list {number}: {len(other.rows):,} of {start_tag(other.rows[0])}: {first}"
 

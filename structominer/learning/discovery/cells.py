@@ -5,9 +5,9 @@ from __future__ import annotations
 import enum
 import re
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from string import digits
 from typing import NamedTuple
 
 from structominer.analysis.headings import HEADING_TAGS
@@ -28,11 +28,13 @@ OWN_LABEL = re.compile(r"([^\W\d][^:：]{0,39})[:：](?!//|(?<=\d:)\d\d\b)\s*(?=
 
 _NO_VALUES = frozenset({"select", "svg", "textarea", "iframe", "head", "dialog"})
 _EMPHASIS = frozenset({"b", "i", "em", "strong", "u", "mark", "font", "sup", "sub", "small"})
+_ITEM_TAGS = frozenset({"li", "p", "div", "tr", "label"})
 _LINK = compile_field(URLField())
 _FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|visually-?hidden", re.IGNORECASE)
 _PRICE = re.compile(r"[A-Z]{0,2}[$£€¥₹][\d.,]+\W?|[\d.,]+[$£€¥₹]")
 _LONGEST_PRICE = 14
-_LONGEST_LINE = 150
+LONGEST_LINE = 150
+_NUMBERED = re.compile(r"(\D+)(\d\d?)\W*")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 
 
@@ -57,6 +59,19 @@ class ValueCell(NamedTuple):
     is_struck: bool = False
     is_part: bool = False
     """Whether another cell includes its text."""
+
+
+Cells = dict[int, list[ValueCell]]
+"""The cells of each sample that has some, by its index."""
+
+
+class Block(NamedTuple):
+    """An element with text, which may be an item of a list."""
+
+    element: Element
+    route: tuple[object, ...]
+    """The name of its nearest named ancestor, and the signatures from there down to it."""
+    label: str | None
 
 
 def signature(element: Element) -> tuple[object, str]:
@@ -92,6 +107,13 @@ def fixed_wording(samples: Sequence[Sample]) -> set[str]:
     return {text for text, count in counts.items() if count >= max(2, 0.6 * len(samples))}
 
 
+def numbering(texts: Iterable[str]) -> set[str]:
+    """Texts such as `Step 1` and `Step 2`, which count items and label nothing."""
+    numbered = {(m[1], int(m[2])): m[0] for m in map(_NUMBERED.fullmatch, texts) if m}
+    series = {word for word, number in numbered if number > 1 and (word, 1) in numbered}
+    return {text for (word, _), text in numbered.items() if word in series}
+
+
 def _roots(sample: Sample) -> list[Element]:
     scope = element_of(sample.scope)
     assert scope is not None
@@ -103,6 +125,7 @@ class _Parent(NamedTuple):
     path: Hashable = ()
     is_struck: bool = False
     is_taken: bool = False
+    route: tuple[object, ...] = ("",)
 
 
 class CellReader:
@@ -112,8 +135,9 @@ class CellReader:
         self.sample = sample
         self.wording = wording
         self.label: str | None = None
-        self.list_items: list[ValueCell] = []
-        """The whole text of each `li` that `cells` has passed."""
+        self._label_path: Hashable = None
+        self.blocks: list[Block] = []
+        """Those that `cells` has passed, if the sample is a whole page."""
 
     def cells(self) -> Iterator[ValueCell]:
         # A stack, since pages nest deeper than Python recurses.
@@ -133,7 +157,7 @@ class CellReader:
                     is_struck=parent.is_struck or is_struck(node),
                 )
                 yield from self._addresses(node, own)
-                self._note_list_item(node, own)
+                own = self._note_block(node, own)
                 content = _content(node)
                 if not own.is_taken and self._is_one_value(node, content):
                     yield from self._text(own.slot, node, text_of(node, self.sample.page), own)
@@ -150,6 +174,8 @@ class CellReader:
             return parent.slot
         if self.sample.is_whole_page:
             identifier = stable_part(element.get("id", ""))
+            if tag in ("li", "p"):
+                identifier = identifier.rstrip(digits)  # As in `step-1`.
             return hash((parent.slot, tag, identifier or name))
         if tag in ("td", "th"):
             return parent.slot, column_of(element)
@@ -158,13 +184,15 @@ class CellReader:
             return tag if tag not in HEADING_TAGS else "heading"
         return (tag, name) if name and parent.slot != "heading" else (parent.slot, tag)
 
-    def _note_list_item(self, element: Element, own: _Parent) -> None:
-        is_item = element.tag == "li" and self.sample.is_whole_page
-        if is_item and next(element.iterdescendants("li", *HEADING_TAGS), None) is None:
-            text = text_of(element, self.sample.page)
-            slot = tuple(map(signature, (element, *islice(element.iterancestors(), 3))))
-            cell = ValueCell(slot, own.path, CellKind.TEXT, element, text, self.label)
-            self.list_items += [cell] if _ALPHANUMERIC.search(text) else []
+    def _note_block(self, element: Element, own: _Parent) -> _Parent:
+        if not self.sample.is_whole_page:
+            return own
+        tag, name = signature(element)
+        route = (*own.route, (tag, name))
+        if tag in _ITEM_TAGS and self.sample.text_map.within(element):
+            self.blocks.append(Block(element, route, self.label))
+        is_named = name and " " not in name and not is_style(name)
+        return own._replace(route=(name,) if is_named else route)
 
     def _addresses(self, element: Element, own: _Parent) -> Iterator[ValueCell]:
         is_link = element.tag == "a" and not element.get("href", "#").startswith(("#", "mailto:"))
@@ -182,7 +210,7 @@ class CellReader:
         own = [text for text in texts if text not in self.wording and _ALPHANUMERIC.search(text)]
         if not own:
             return self._is_split_price(element)
-        is_prose = sum(map(len, own)) > _LONGEST_LINE
+        is_prose = sum(map(len, own)) > LONGEST_LINE
         for child in element.iterdescendants("*"):
             text = collapse(child.text or "")
             has_colon = text.endswith(COLONS) or (child.tail or "").lstrip().startswith(COLONS)
@@ -206,11 +234,14 @@ class CellReader:
     ) -> Iterator[ValueCell]:
         if not _ALPHANUMERIC.search(text):
             return
-        label = None if own.is_taken else self.label
+        # A tag that the pages share is no label for the next tag.
+        is_next_item = own.path == self._label_path and _is_link_or_item(element)
+        label = None if own.is_taken or is_next_item else self.label
         if label and text.startswith(COLONS):
             label, text = label + ":", text[1:].lstrip()
         if not own.is_taken:
-            self.label = text if text in self.wording else None
+            may_be_label = text in self.wording and not text[:1].isdigit()
+            self.label, self._label_path = text if may_be_label else None, own.path
             # A title may have a colon too.
             is_title = element.tag in ("a", *HEADING_TAGS)
             if not (is_title or (label or "").endswith(COLONS)) and (
@@ -227,6 +258,10 @@ class CellReader:
             own.is_struck,
             own.is_taken,
         )
+
+
+def _is_link_or_item(element: Element) -> bool:
+    return element.tag in ("a", "li") or next(element.iterancestors("a"), None) is not None
 
 
 def _is_shown(element: Element) -> bool:

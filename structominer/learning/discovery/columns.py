@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from statistics import fmean
 
-from structominer.analysis.headings import HEADING_TAGS
+from structominer.analysis.headings import HEADING_TAGS, letters
 from structominer.analysis.pairs import label_of
 from structominer.analysis.pairs.items import COLONS
 from structominer.analysis.regions import Region, regions_of
@@ -18,23 +17,21 @@ from structominer.learning.discovery.cells import (
     OWN_LABEL,
     CellKind,
     CellReader,
+    Cells,
     ValueCell,
     fixed_wording,
+    numbering,
 )
+from structominer.learning.discovery.runs import MAX_POSITIONS, find_runs, is_open_ended
 from structominer.learning.examples import Sample
+from structominer.learning.similar_rows import RowSet
 from structominer.page import Page
+from structominer.sources.matches import text_of
 from structominer.values.text import Element, collapse
 
 _LONGEST_LABEL = 40
 _FACTS_IN_A_TABLE = 4
 _MIN_FILL_OF_A_DETAIL = 0.4
-_HAS_WORD = re.compile(r"\w")
-_MAX_OF_A_SLOT = 4
-"""More values than this in one slot are a list, or running text."""
-
-
-Cells = dict[int, list[ValueCell]]
-"""The cells of each sample that has some, by its index."""
 
 
 @dataclass(eq=False)
@@ -99,71 +96,59 @@ class CellColumn:
 def find_columns(samples: Sequence[Sample]) -> list[CellColumn]:
     """The columns whose values differ, in the order of the page."""
     wording = fixed_wording(samples)
+    wording -= numbering(wording)
     readers = [CellReader(sample, wording) for sample in samples]
     tables = [list(reader.cells()) for reader in readers]
     is_page = samples[0].is_whole_page
-    if not is_page:
-        tables = _without_chance_labels(tables)
+    tables = _without_numbering(tables) if is_page else _without_chance_labels(tables)
     labels = _usual_labels(tables, wording, samples[0])
     everywhere = set.intersection(*({(c.path, c.text) for c in cells} for cells in tables))
+    constants: set[ValueCell] = set()
     slots: dict[Hashable, Cells] = defaultdict(lambda: defaultdict(list))
     for at, cells in enumerate(tables):
         previous: ValueCell | None = None
         slot: Hashable = None
         for cell in cells:
-            is_constant = is_page and (cell.path, cell.text) in everywhere
             is_label = cell.text in wording and cell.text.endswith(COLONS)
-            is_label = is_label or not labels.isdisjoint((cell.text, cell.text + ":"))
-            if is_label or (is_constant and not _may_be_fact(cell, labels, samples[at])):
+            if is_label or not labels.isdisjoint((cell.text, cell.text + ":")):
                 continue
+            is_constant = is_page and (cell.path, cell.text) in everywhere
+            if is_constant and not _may_be_fact(cell, labels, samples[at]):
+                constants.add(cell)
             if cell.kind is not CellKind.TEXT or cell.is_part:
                 slots[cell.slot, cell.is_part][at].append(cell)
                 continue
             if (label := cell.label) in labels:
-                slot = label
-            elif not (isinstance(slot, str) and previous and _continues(previous, cell)):
+                slot = label if at not in slots[label] else (label, cell.slot)
+            elif not (slot in labels and previous and _continues(previous, cell, samples[at])):
                 slot = cell.slot
             slots[slot][at].append(previous := cell)
-    columns = (column for cells in slots.values() for column in _split(samples, cells))
+    columns = (column for cells in slots.values() for column in _split(samples, cells, constants))
     found = list(filter(_tells_something, columns))
-    return _with_lists(_without_constants(found), readers) if is_page else found
+    return _with_runs(_without_constants(found), readers) if is_page else found
 
 
-def _with_lists(columns: list[CellColumn], readers: Sequence[CellReader]) -> list[CellColumn]:
+def _with_runs(columns: list[CellColumn], readers: Sequence[CellReader]) -> list[CellColumn]:
     """Lists such as ingredients or features, each in place of the columns inside its items."""
-    slots: dict[Hashable, Cells] = defaultdict(lambda: defaultdict(list))
-    for at, reader in enumerate(readers):
-        for cell in reader.list_items:
-            slots[cell.slot][at].append(cell)
     samples = [reader.sample for reader in readers]
-    for cells in slots.values():
-        whole = CellColumn(samples, dict(cells), is_list=True)
-        if whole.fill >= _MIN_FILL_OF_A_DETAIL and _is_free_list(whole, readers[0].wording):
-            items = {cell.element for some in cells.values() for cell in some}
-            inside = [c for c in columns if _is_in(c.first.element, items)]
-            if not any(c.is_list and c.repeats(whole) for c in inside):
-                at = columns.index(inside[0]) if inside else len(columns)
-                columns = [c for c in (*columns[:at], whole, *columns[at:]) if c not in inside]
+    for cells in find_runs(readers):
+        whole = CellColumn(samples, cells, is_list=True)
+        if (
+            not whole.variety
+            or not _tells_something(whole)
+            or any(c.is_list and c.repeats(whole) for c in columns)
+        ):
+            continue
+        items = RowSet([cell.element for some in cells.values() for cell in some])
+        inside = [c for c in columns if _is_only_an_item(c, items)]
+        at = columns.index(inside[0]) if inside else len(columns)
+        columns = [c for c in (*columns[:at], whole, *columns[at:]) if c not in inside]
     return columns
 
 
-def _is_free_list(column: CellColumn, wording: Collection[str]) -> bool:
-    """Whether each page has items of its own, and not a menu, links or labelled values."""
-
-    def is_free(cell: ValueCell) -> bool:
-        start = collapse(next(filter(_HAS_WORD.search, cell.element.itertext()), ""))
-        link = cell.element.find(".//a")
-        is_link = link is not None and collapse("".join(link.itertext())) == cell.text
-        is_labelled = start in wording and (start[:1].isupper() or start.endswith(COLONS))
-        return not (is_link or is_labelled or OWN_LABEL.match(cell.text) or cell.text in wording)
-
-    cells = [cell for some in column.cells.values() for cell in some]
-    is_long = max(map(len, column.cells.values())) > _MAX_OF_A_SLOT
-    return is_long and len(column.cells) > 1 and 3 * sum(map(is_free, cells)) >= 2 * len(cells)
-
-
-def _is_in(element: Element, items: set[Element]) -> bool:
-    return element in items or not items.isdisjoint(element.iterancestors("li"))
+def _is_only_an_item(column: CellColumn, items: RowSet) -> bool:
+    """Whether it is in one of the items, and no label tells it from the others."""
+    return items.row_of(column.first.element) is not None and not column.is_labelled
 
 
 def _without_constants(columns: Sequence[CellColumn]) -> list[CellColumn]:
@@ -184,6 +169,11 @@ def _without_constants(columns: Sequence[CellColumn]) -> list[CellColumn]:
     return [
         c for c in columns if c.variety or any(facts[b] >= _FACTS_IN_A_TABLE for b in blocks(c))
     ]
+
+
+def _without_numbering(tables: Sequence[Sequence[ValueCell]]) -> list[list[ValueCell]]:
+    numbers = numbering({cell.label for cells in tables for cell in cells if cell.label})
+    return [[c._replace(label=None) if c.label in numbers else c for c in t] for t in tables]
 
 
 def _without_chance_labels(tables: Sequence[Sequence[ValueCell]]) -> list[list[ValueCell]]:
@@ -246,45 +236,80 @@ def _is_subject(cell: ValueCell, sample: Sample) -> bool:
     return not is_aside and cell.text in collapse(sample.page.root.findtext("head/title") or "")
 
 
-def _continues(previous: ValueCell, cell: ValueCell) -> bool:
+def _continues(previous: ValueCell, cell: ValueCell, sample: Sample) -> bool:
     """Whether the cell is one more value under the label of the one before, as a second author."""
-    is_near = cell.element.getparent() is previous.element.getparent()
-    is_same = cell.slot == previous.slot and not OWN_LABEL.match(cell.text)
-    return is_near and is_same and cell.element.tag in ("a", "li", "span")
+    is_like = cell.path == previous.path and not OWN_LABEL.match(cell.text)
+    has_same_classes = cell.element.get("class") == previous.element.get("class")
+    is_like = is_like and (has_same_classes or cell.element.tag in ("a", "li"))
+    return is_like and bool(_items([previous, cell], sample))
 
 
-def _split(samples: Sequence[Sample], cells: Cells) -> Iterator[CellColumn]:
+def _items(cells: Sequence[ValueCell], sample: Sample) -> list[Element]:
+    """For each cell a sibling that shows nothing else, such as its `li`, if each has one."""
+    around_last = set(cells[-1].element.iterancestors())
+    parent = next((e for e in cells[0].element.iterancestors() if e in around_last), None)
+    items: list[Element] = []
+    for cell in cells:
+        outwards = (cell.element, *cell.element.iterancestors())
+        item = next((e for e in outwards if e.getparent() is parent), None)
+        if item is None or item in items[-1:] or not _shows_only(item, cell, sample):
+            return []
+        items.append(item)
+    return items
+
+
+def _shows_only(item: Element, cell: ValueCell, sample: Sample) -> bool:
+    if cell.kind is not CellKind.TEXT or cell.is_part or item.tag in ("td", "tr"):
+        return False
+    return letters(text_of(item, sample.page)) == letters(cell.text)
+
+
+def _split(
+    samples: Sequence[Sample], cells: Cells, constants: set[ValueCell]
+) -> Iterator[CellColumn]:
     """The columns of one slot: a list, or one for each of the few values that stand in it."""
-    counts = {len(some) for some in cells.values()}
-    may_be_list = len(counts) > 1 or (max(counts) > 2 and not samples[0].is_whole_page)
-    if may_be_list and all(map(_stand_together, cells.values())):
+    is_page = samples[0].is_whole_page
+    varying = {at: [c for c in some if c not in constants] for at, some in cells.items()}
+    if not any(varying.values()):
+        return
+    counts = [len(some) for some in cells.values()]
+    may_be_list = len(set(counts)) > 1 or max(counts) > (1 if is_page else 2)
+    if may_be_list and _stand_together(cells, samples):
         yield CellColumn(samples, dict(cells), is_list=True)
         return
-    if len(counts) > 1 and max(counts) > _MAX_OF_A_SLOT and samples[0].is_whole_page:
-        # Reviews, teasers or paragraphs: keep only the first, and rank it low.
-        yield CellColumn(samples, {at: some[:1] for at, some in cells.items()}, ordinal=2)
-        return
+    cells = {at: some for at, some in varying.items() if some}
+    if is_page and not _have_positions(cells):
+        return  # Reviews, teasers or steps: the first of them would silently stand for all.
     by_path: dict[Hashable, Cells] = defaultdict(lambda: defaultdict(list))
     for at, some in cells.items():
         for cell in some:
             by_path[cell.path][at].append(cell)
     is_shared = 4 * sum(len({c.path for c in some}) > 1 for some in cells.values()) > len(cells)
     for part in by_path.values() if is_shared else [cells]:
-        for ordinal in range(min(max(map(len, part.values())), _MAX_OF_A_SLOT)):
+        for ordinal in range(min(max(map(len, part.values())), MAX_POSITIONS)):
             nth = {at: [some[ordinal]] for at, some in part.items() if len(some) > ordinal}
             yield CellColumn(samples, nth, ordinal=ordinal)
 
 
-def _stand_together(cells: Sequence[ValueCell]) -> bool:
-    """Whether they are like tags or ingredients: links or items of one list, each by itself."""
-    holders = set()
-    for cell in cells:
-        element, parent = cell.element, cell.element.getparent()
-        item = parent if parent is not None and parent.tag == "li" and len(parent) == 1 else element
-        if cell.kind is not CellKind.TEXT or cell.is_part or item.tag not in ("a", "li"):
-            return False
-        holders.add(item.getparent())
-    return len(holders) == 1
+def _have_positions(cells: Cells) -> bool:
+    """Whether like values are a few fields. Those in one text or table may lack a line."""
+    counts = [len(some) for some in cells.values()]
+    fullest = max(cells.values(), key=len)
+    are_lines = len({cell.element for cell in fullest}) == 1 or fullest[0].element.tag == "td"
+    return max(counts) <= MAX_POSITIONS if are_lines else not is_open_ended(counts)
+
+
+def _stand_together(cells: Cells, samples: Sequence[Sample]) -> bool:
+    """Whether they are like tags or authors: siblings that each show one value."""
+    several = {at: some for at, some in cells.items() if len(some) > 1}
+    if not all(_items(some, samples[at]) for at, some in several.items()):
+        return False
+    at, some = next(iter(several.items()))
+    item = _items(some, samples[at])[0]
+    if next(item.iter("a", "li"), None) is not None:
+        return True
+    is_open = is_open_ended([len(some) for some in cells.values()])
+    return samples[at].is_whole_page and (is_open or bool(some[0].label))
 
 
 def _tells_something(column: CellColumn) -> bool:

@@ -20,7 +20,7 @@ from structominer.learning.classes import check_names, learned_class
 from structominer.learning.discovery.cells import signature
 from structominer.learning.discovery.columns import find_columns
 from structominer.learning.discovery.naming import list_name
-from structominer.learning.discovery.page_kind import are_listings
+from structominer.learning.discovery.page_kind import listing_number
 from structominer.learning.discovery.record_lists import RecordList, find_lists, main_list
 from structominer.learning.discovery.selection import select_fields
 from structominer.learning.examples import Sample, Task, evenly_spaced, read_unlabelled
@@ -76,7 +76,7 @@ def discover(
     if samples[0].page.shared(page_as_json):
         raise LearningError("discover reads markup, and this is JSON: give learn a few values")
     if list_number is None and len(samples) > 1:
-        list_number = int(are_listings(evenly_spaced(samples, _ALIGNED_PAGES)))
+        list_number = listing_number(evenly_spaced(samples, _ALIGNED_PAGES))
     if list_number == 0:
         return learned_class(name, _details(samples, typed))
     page = samples[0].page

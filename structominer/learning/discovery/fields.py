@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, tee
 from typing import Any
 
 from structominer.errors import FieldError
@@ -34,8 +34,10 @@ _MAX_PROPOSALS = 30
 """If none of this many sources gives a column's values, they lined up by chance."""
 _MAX_PAGE_PROPOSALS = 15
 """The same for a page's value without a label. Each trial searches whole pages."""
+_PATIENCE = 8
 _LONGEST_TYPED = 60
 _BYLINE = re.compile(r"[Bb]y ")
+_BULLET = re.compile(r"\W ")
 _SITE_NAME = re.compile(r" [|–—-] \D+")
 _NUMBER = re.compile(r"\d+(?:[.,' ]\d+)*")
 # Counted things, as in "12 reviews". Not "3 days" or "2 kg", whose unit may differ between pages.
@@ -94,16 +96,32 @@ def _learned(task: Task, column: CellColumn) -> Field[Any] | None:
         if not proposal.is_by_wording
         or (label and label in proposal.arguments[0] and (is_plain or proposal.make is Label))
     )
-    is_costly = column.first_sample.is_whole_page and not label and task.name != "title"
-    proposals = islice(proposals, _MAX_PAGE_PROPOSALS if is_costly else _MAX_PROPOSALS)
-    found = rank(task, proposals, partial(shape.attempt, kind=str), 1, patience=8)
+    # So may the words around it in a longer text, such as a list of categories.
+    if not column.is_labelled and _is_uncut(task.with_value[0], column):
+        proposals = (proposal for proposal in proposals if not proposal.needs_hole)
+    is_costly = column.first_sample.is_whole_page and not (label or column.is_list)
+    most = _MAX_PAGE_PROPOSALS if is_costly and task.name != "title" else _MAX_PROPOSALS
+    tried, likeliest = tee(islice(proposals, most))
+    attempt = partial(shape.attempt, kind=str)
+    found = rank(task, tried, attempt, 1, _PATIENCE)
+    if not found and column.is_list and column.first_sample.is_whole_page:
+        narrower = lists.propose_narrower(task, list(likeliest), str)
+        found = rank(task, narrower[:most], attempt, 1, _PATIENCE)
     return found[0].field if found else None
+
+
+def _is_uncut(sample: Sample, column: CellColumn) -> bool:
+    """Whether the example's value is the full text of a cell, with nothing cut off."""
+    value = tuple(sample.value) if column.is_list else (sample.value,)
+    return value in column.texts.values()
 
 
 def _values(column: CellColumn, name: str) -> dict[int, Any]:
     """The texts without a label, a "By" or a site's name that all of them share."""
     if column.is_list:
-        return {at: list(texts) for at, texts in column.texts.items()}
+        starts = {text[:2] for texts in column.texts.values() for text in texts}
+        size = 2 if len(starts) == 1 and _BULLET.fullmatch(starts.pop()) else 0
+        return {at: [text[size:] for text in texts] for at, texts in column.texts.items()}
     texts = {at: text for at, (text,) in column.texts.items()}
     if column.first.kind is not CellKind.TEXT or not column.variety:
         return texts

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 
 from structominer.analysis.regions import Region, is_peripheral, regions_of
 from structominer.embedded.catalog import Catalog
@@ -11,10 +12,12 @@ from structominer.learning.discovery.cells import fixed_wording
 from structominer.learning.discovery.columns import find_columns
 from structominer.learning.discovery.record_lists import (
     RecordList,
+    find_lists,
     is_in_menu,
     is_under_aside_heading,
     main_list,
 )
+from structominer.learning.discovery.selection import headline
 from structominer.learning.examples import Sample
 from structominer.learning.similar_rows import RowSet
 from structominer.learning.text_map import TextMap
@@ -32,32 +35,46 @@ _OVERWHELMING_LIST = 1500
 _SURE = 1.0
 """How far a price or a byline must be above its threshold. Listings have doubtful ones."""
 _OWN_FACTS = 3
+_LISTS_TRIED = 4
 
 
-def are_listings(samples: Sequence[Sample]) -> bool:
-    """Whether the first page is a listing, and one of the next two as well."""
+def listing_number(samples: Sequence[Sample]) -> int:
+    """Which of the first page's lists to read, from 1, or 0 unless two of three are listings."""
     first, wording = samples[0], fixed_wording(samples)
-    found = main_list(first.page)
-    if not found or not _is_listing(first.page, wording):
-        return False
-    if not any(_is_listing(sample.page, wording) for sample in samples[1:3]):
-        return False
-    if found.score >= _OVERWHELMING_LIST:
-        return True
+    if (found := _own_list(first.page, wording)) is None:
+        return 0
+    pages = [sample.page for sample in samples[:3]]
+    is_paged = len({page.shared(headline) for page in pages}) == 1
+    listings = (page for page in pages if _is_listing(page, wording, is_paged))
+    if len(list(islice(listings, 2))) < 2:
+        return 0
+    if found.score < _OVERWHELMING_LIST and _facts_outside(found, samples) >= _OWN_FACTS:
+        return 0
+    return first.page.shared(find_lists).index(found) + 1
+
+
+def _own_list(page: Page, wording: set[str]) -> RecordList | None:
+    """The likeliest list that the other pages do not repeat, as they do a menu or a showcase."""
+    lists = page.shared(find_lists)[:_LISTS_TRIED] if main_list(page) else ()
+    return next((found for found in lists if _share_in(found.as_rows(), page, wording)), None)
+
+
+def _facts_outside(found: RecordList, samples: Sequence[Sample]) -> int:
     rows = found.as_rows()
-    own = (c for c in find_columns(samples) if c.variety and c.first_sample is first)
-    return sum(c.is_labelled and rows.row_of(c.first.element) is None for c in own) < _OWN_FACTS
+    own = (c for c in find_columns(samples) if c.variety and c.first_sample is samples[0])
+    return sum(c.is_labelled and rows.row_of(c.first.element) is None for c in own)
 
 
-def _is_listing(page: Page, wording: set[str]) -> bool:
-    if (found := main_list(page)) is None:
+def _is_listing(page: Page, wording: set[str], is_paged: bool) -> bool:
+    """With `is_paged`, the pages have one headline, so a price or byline is that of the list."""
+    if (found := _own_list(page, wording)) is None:
         return False
     rows = found.as_rows()
     if sum(rows.row_of(heading) is not None for heading in page.root.iter("h1")) == 1:
         return False  # The rows are the page's sections.
     share = _share_in(rows, page, wording)
     strength = found.score * share * found.linked_share()
-    if strength >= _OVERWHELMING_LIST:
+    if strength >= _OVERWHELMING_LIST or (is_paged and share >= _LISTING_SHARE):
         return True
     is_prominent = share >= _LISTING_SHARE or strength >= _STRONG_LIST
     return is_prominent and not _is_aside(found, page) and not _has_subject(page, rows)

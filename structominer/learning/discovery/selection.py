@@ -53,7 +53,7 @@ def select_fields(
         if len(kept) == most or any(column.repeats(k.column) for k in kept if k.column.variety):
             continue
         name = Name("title", Evidence.STATED) if column is title else name_for(column)
-        if is_page and name == ("title", Evidence.KNOWN_WORD) and samples[0].page.shared(_headline):
+        if is_page and name == ("title", Evidence.KNOWN_WORD) and samples[0].page.shared(headline):
             name = Name("heading", Evidence.ANY_CLASS)  # It is the title of a box on the page.
         is_rare = column.fill < 0.6 and column.variety and not column.label
         if is_rare and name.evidence is Evidence.NONE:
@@ -177,11 +177,12 @@ def _title(columns: Sequence[CellColumn]) -> CellColumn | None:
 
 
 def _is_headline(column: CellColumn) -> bool:
-    text, headline = letters(column.first.text), column.first_sample.page.shared(_headline)
-    return text == headline or (text in headline and name_for(column).text == "title")
+    text, wanted = letters(column.first.text), column.first_sample.page.shared(headline)
+    return text == wanted or (text in wanted and name_for(column).text == "title")
 
 
-def _headline(page: Page) -> str:
+def headline(page: Page) -> str:
+    """The letters of the page's own title."""
     return next((letters(title.value) for title in Headline().rank(page)), "")
 
 
@@ -203,7 +204,8 @@ def _worth(column: CellColumn) -> float:
         score -= 3
     if not column.first_sample.is_whole_page:
         return score - 0.8 + (math.log(column.length) / 4 if is_text else -0.5)
-    if is_text and (cell.element.tag in ("dt", "label") or cell.text.endswith(COLONS)):
+    is_label = cell.element.tag in ("dt", "label") or cell.text.endswith(COLONS)
+    if is_text and is_label and not column.is_list:
         return 0  # Labels differ between pages only because their order does.
     score += 3 * (column.heading == "h1") + 0.5 * (Region.MAIN in regions_of(cell.element, page))
     score += math.log(max(map(len, column.cells.values())))  # A list holds many values.
