@@ -8,11 +8,12 @@ from itertools import takewhile
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from structominer.analysis.headings import HEADLINE_TAGS, letters
 from structominer.dates import lines
 from structominer.dates.evidence import DateCandidate
-from structominer.dates.layout import BREAKS, CLOSE, HEADINGS, ArticleLayout
+from structominer.dates.layout import BREAKS, CLOSE, ArticleLayout
 from structominer.dates.line_features import LineDates, roles_around
-from structominer.dates.metadata import Metadata, title_key
+from structominer.dates.metadata import Metadata
 from structominer.page import Page
 from structominer.pruning import Plan
 from structominer.values.text import Element
@@ -28,7 +29,7 @@ _LONGEST_LIST_ITEM = 100
 
 def _plan(planner: Planner) -> None:
     sets = planner.sets
-    holders, headings = lines.plan(planner), lines.named(sets, HEADINGS)
+    holders, headings = lines.plan(planner), lines.named(sets, HEADLINE_TAGS)
     planner.keep.subtrees.add(headings)
     planner.keep.shells.add(lines.named(sets, ("body", *BREAKS)))
     planner.read_attribute("*", sets.along("ancestor", sets.union(holders, headings)))
@@ -102,7 +103,7 @@ class DatedBody:
 
     def _read(self, block: Element) -> Iterator[DateCandidate]:
         positions = self._layout.positions
-        headline = self._layout.start if self._layout.start.tag in HEADINGS else None
+        headline = self._layout.start if self._layout.start.tag in HEADLINE_TAGS else None
         own = lines.lines_of(block)
         listed = 0
         for index, line in enumerate(own):
@@ -114,6 +115,7 @@ class DatedBody:
                     continue
             before = lines.lines_before(block, own, index)
             earlier = takewhile(lambda other: other.after is not headline, before)
+            follows_title = self._layout.headline is None and self._follows_title(block, own, index)
             for holder, found in LineDates(line, earlier, self._reader):
                 is_listed = holder in self._listed
                 if is_listed and not self._is_extensive:
@@ -123,7 +125,7 @@ class DatedBody:
                     last = last[-1]
                 position = max(positions[last], positions[holder])
                 place = self._layout.features(holder, block, position, is_listed)
-                if self._layout.headline is None and self._follows_title(block, own, index):
+                if follows_title:
                     place.append("right after the title")
                 is_remote = self._layout.is_remote(position)
                 for candidate in found:
@@ -135,7 +137,7 @@ class DatedBody:
     def _follows_title(self, block: Element, own: list[lines.TextLine], index: int) -> bool:
         """Whether the line before is a headline that is not marked up as a heading."""
         previous = next(lines.lines_before(block, own, index), None)
-        text = title_key(previous.text) if previous else ""
+        text = letters(previous.text) if previous else ""
         return any(title.startswith(text) and 3 * len(text) > len(title) for title in self._titles)
 
 

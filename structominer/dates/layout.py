@@ -6,12 +6,12 @@ import re
 from bisect import bisect_right
 from collections import Counter, deque
 from functools import lru_cache
-from itertools import count, islice, takewhile
+from itertools import count, takewhile
 
 from structominer.analysis.ancestors import inherited
-from structominer.analysis.headings import is_site_heading
+from structominer.analysis.headings import HEADLINE_TAGS, find_main_heading
 from structominer.analysis.regions import SECTION_HEADINGS, Region, own_regions, region_by_heading
-from structominer.analysis.visibility import hides_itself, is_rendered, is_struck
+from structominer.analysis.visibility import hides_itself, is_rendered, is_struck, visible_text
 from structominer.dates.evidence import (
     BEFORE_STORY,
     HIDDEN,
@@ -21,18 +21,15 @@ from structominer.dates.evidence import (
     NEXT_TO_HEADLINE,
     OWN_PART,
 )
-from structominer.dates.metadata import Metadata, title_key
+from structominer.dates.metadata import Metadata
 from structominer.values.text import Element
 
-HEADINGS = {"h1": 12, "h2": 0, "h3": -2, "h4": -4}
-"""Each tag's base score as a headline. A heading that is in the page's title adds its length."""
 BREAKS = ("p", "h1", "h2", "h3", "nav")
 """Distance from the headline is counted in these elements."""
 CLOSE = 2
 
 _REMOTE = 15
 _LONGEST_LEAD = 4
-_PLAUSIBLE_HEADLINE, _SURE_HEADLINE = 10, 30
 _FRONT_PAGE_CLASSES = frozenset(
     {"home", "homepage", "front", "frontpage", "path-frontpage", "startseite"}
 )
@@ -70,7 +67,7 @@ class ArticleLayout:
     def __init__(self, body: Element, metadata: Metadata) -> None:
         self._url = next(iter(metadata.addresses), "").rstrip("/")
         self._is_product = metadata.is_product
-        self.headline = _find_headline(body, metadata)
+        self.headline = find_main_heading(body, metadata.titles, metadata.site_names)
         classes = body.get("class", "").split()
         self.is_front_page = metadata.is_front_page or not _FRONT_PAGE_CLASSES.isdisjoint(classes)
         self._is_index = self.is_front_page or self.headline is None
@@ -173,7 +170,7 @@ class ArticleLayout:
             # The story is in no sidebar, whatever its class.
             return parts & {_IN_COMMENTS, IN_STORY}
         parts.update(_dated_parts(tag, element.get("class"), element.get("itemtype")))
-        if tag == "article" and next(element.iter(*HEADINGS), None) is not None:
+        if tag == "article" and next(element.iter(*HEADLINE_TAGS), None) is not None:
             parts.add("in another article")
         if is_struck(element) or (tag == "template" and not is_rendered(element)):
             parts.add(_INERT)
@@ -215,29 +212,7 @@ def _is_linked_title(heading: Element) -> bool:
     link = heading.find("a")
     if link is None or link.get("href", "#").startswith("#"):
         return False
-    return len(_start_of(heading).split()) > 2
-
-
-def _find_headline(body: Element, metadata: Metadata) -> Element | None:
-    """The heading that best fits the page's title, if any is plausible."""
-    title, site = "\n".join(metadata.title_keys), title_key(metadata.site_name)
-    sure = max(_SURE_HEADLINE, min(map(len, metadata.title_keys), default=0) // 2)
-    best, best_score = None, _PLAUSIBLE_HEADLINE - 1
-    for tag, bonus in HEADINGS.items():
-        for heading in body.iter(tag):
-            text = title_key(_start_of(heading))
-            if not text or text in site:
-                continue
-            score = bonus + (len(text) if text[:30] in title or text[-30:] in title else 0)
-            if score > best_score and not is_site_heading(heading):
-                best, best_score = heading, score
-                if score >= sure:
-                    return best
-    return best
-
-
-def _start_of(heading: Element) -> str:
-    return "".join(islice(heading.itertext(), 30)) if len(heading) else heading.text or ""
+    return len(visible_text(heading).split()) > 2
 
 
 def _heading_of(story: Element, body: Element) -> Element:

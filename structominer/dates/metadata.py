@@ -10,7 +10,7 @@ from html import unescape
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from structominer.analysis.headings import letters
+from structominer.analysis.headings import LONGEST_TITLE, letters
 from structominer.dates.evidence import (
     CREATION,
     GENERIC_TAG,
@@ -105,9 +105,8 @@ class Metadata:
         self.reader = DateReader(locale or self._stated_locale(), is_certain=bool(locale))
 
     @property
-    def site_name(self) -> str:
-        """The site's name and its host."""
-        return " ".join([*self._stated("og:site_name"), self._host()])
+    def site_names(self) -> list[str]:
+        return [*self._stated("og:site_name"), self._host()]
 
     @property
     def is_front_page(self) -> bool:
@@ -132,7 +131,7 @@ class Metadata:
 
     @cached_property
     def title_keys(self) -> list[str]:
-        return list(map(title_key, self.titles))
+        return [letters(title.strip()[:LONGEST_TITLE]) for title in self.titles]
 
     def _stated_locale(self) -> str | None:
         """The page's locale. A plain `en` gets the domain's territory, as `en_gb` for `.uk`."""
@@ -201,7 +200,7 @@ class Metadata:
         if len(headlines) < 2:
             return set()
         title = "\n".join(self.title_keys)
-        others = {text for text in headlines if title_key(unescape(text))[:30] not in title}
+        others = {text for text in headlines if letters(unescape(text))[:30] not in title}
         return set() if others == headlines else others
 
     def _note(self, meta: Element) -> None:
@@ -221,11 +220,6 @@ class Metadata:
     def _host(self) -> str:
         found = self.addresses and _HOST.match(self.addresses[0])
         return found[1].lower() if found else ""
-
-
-def title_key(text: str) -> str:
-    """The `letters` of the start of a title."""
-    return letters(text.strip()[:300])
 
 
 def _kind_of_tag(attribute: str, key: str, label: DateLabel) -> str:

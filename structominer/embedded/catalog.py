@@ -77,7 +77,7 @@ class Catalog:
     def listed_products(self) -> set[Item]:
         """The products of a listing: there are several, and the page's heading names none."""
         products = self._written("Product") or of_type(self._pushed.items, "Product")
-        if len(products) < _SHORTEST_LISTING or not self._subject.has_heading:
+        if len(products) < _SHORTEST_LISTING or self._subject.heading is None:
             return set()
         ranks = self._ranks(products)
         best = max(ranks.values())

@@ -8,17 +8,18 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from structominer.analysis.headings import letters
+from structominer.analysis.headings import find_main_heading, letters
 from structominer.analysis.regions import Region, regions_of
 from structominer.analysis.visibility import visible_text
 from structominer.embedded.items import Item
 from structominer.page import Page
 from structominer.pruning import Plan
+from structominer.values.text import Element
 
 SUBJECT_NEEDS = (
     "/descendant::title",
     "/descendant::h1",
-    "/descendant::meta[re:test(@property, 'og:title|og:url')]/@content",
+    "/descendant::meta[re:test(@property, 'og:title|og:url|og:site_name')]/@content",
     "/descendant::link[contains(@rel, 'canonical')]/@href",
 )
 
@@ -94,10 +95,6 @@ class PageSubject:
             )
         return self._evidence[item]
 
-    @property
-    def has_heading(self) -> bool:
-        return bool(self._headings_and_titles[0])
-
     def is_named_in(self, text: str) -> bool:
         """Whether a text holds one of the page's main headings."""
         words = letters(text)
@@ -113,11 +110,25 @@ class PageSubject:
     @cached_property
     def text_after_heading(self) -> str:
         """What follows the main heading in the box around it, where a shop shows the price."""
-        for element in self._page.pruned(_HEADING_BOXES).root.iter("h1"):
-            if heading := visible_text(element):
-                box = [element, *islice(element.iterancestors(), _BOX_LEVELS)][-1]
-                return visible_text(box).partition(heading)[2]
-        return ""
+        heading = self._heading_in(self._page.pruned(_HEADING_BOXES).root)
+        if heading is None:
+            return ""
+        box = [heading, *islice(heading.iterancestors(), _BOX_LEVELS)][-1]
+        return visible_text(box).partition(visible_text(heading))[2]
+
+    @cached_property
+    def heading(self) -> Element | None:
+        """The page's main `h1`."""
+        return self._heading_in(self._page.root)
+
+    def _heading_in(self, root: Element) -> Element | None:
+        found = find_main_heading(root, self._titles, self._meta("og:site_name"), ("h1",))
+        return next(filter(visible_text, root.iter("h1")), None) if found is None else found
+
+    @cached_property
+    def _titles(self) -> list[str]:
+        """The first title of each kind."""
+        return [self._page.root.findtext(".//title") or "", *self._meta("og:title")[:1]]
 
     def _meta(self, name: str) -> list[str]:
         tags = self._page.root.iter("meta")
@@ -129,11 +140,9 @@ class PageSubject:
 
     @cached_property
     def _captions(self) -> str:
-        """The first heading, and the first title of each kind."""
-        root = self._page.root
-        heading = next(filter(None, map(visible_text, root.iter("h1"))), "")
-        texts = (heading, root.findtext(".//title") or "", *self._meta("og:title")[:1])
-        return " ".join(map(letters, texts))
+        """The main heading and the titles."""
+        heading = "" if self.heading is None else visible_text(self.heading)
+        return " ".join(map(letters, (heading, *self._titles)))
 
     @cached_property
     def _headings_and_titles(self) -> tuple[set[str], set[str]]:
@@ -204,7 +213,7 @@ def _in_related_box(item: Item) -> bool:
         return False
     regions = regions_of(item.element, item.page) & _BESIDE_THE_SUBJECT
     # A wrapper of the whole content may be named for the sidebar that it also holds.
-    heading = next(item.page.root.iter("h1"), None) if regions else None
+    heading = item.page.shared(PageSubject).heading if regions else None
     return bool(regions if heading is None else regions - regions_of(heading, item.page))
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from structominer import Document, TextField, parse
+from structominer.analysis.headings import find_main_heading
 from structominer.sources.ranked.headline import Headline
 
 TITLE = "Early ice on the lake"
@@ -60,3 +61,19 @@ def test_a_dash_in_the_heading_stays():
 @pytest.mark.parametrize("head", ["", f"<title>Gazette</title>{SITE}"])
 def test_a_page_may_have_no_headline(head):
     assert title_of(head, "") is None
+
+
+@pytest.mark.parametrize(
+    ("title", "body"),
+    [
+        (f"{TITLE} | Gazette", f'<h1 class="logo">Lakeside</h1><h1 id="main">{TITLE}</h1>'),
+        (f"{TITLE} | Gazette", f'<h1>Gazette</h1><h3 id="main">{TITLE}</h3>'),
+        (f"{TITLE} this year", '<h1>Menu</h1><h1 id="main">The lake has early ice</h1>'),
+        (
+            f"{TITLE}, and what it means",
+            f'<h1 id="main" class="blog-title">{TITLE}, and what it means',
+        ),
+    ],
+)
+def test_the_main_heading_is_the_one_most_like_the_title(title, body):
+    assert find_main_heading(parse(body), [title], ["Gazette"]).get("id") == "main"

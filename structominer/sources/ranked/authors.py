@@ -142,7 +142,8 @@ def _stated_authors(page: Page) -> Iterator[tuple[str, list[str]]]:
 def shown_bylines(page: Page) -> list[Byline]:
     placement = Placement(page, page.root, page.shared(main_heading))
     found = find_bylines(page.root, page.shared(site_names))
-    below = (holder for holder, _ in found if placement.is_below(holder))
+    writers = (holder for (holder, _), signs in found.items() if CREDITED_OTHERWISE not in signs)
+    below = filter(placement.is_below, writers)
     first = min(below, key=placement.order.__getitem__, default=None)
     bylines = []
     for (holder, names), signs in found.items():

@@ -134,14 +134,14 @@ def _credit_in(text: str) -> re.Match[str] | None:
     if not (_find_credit(start.lower()) or start.startswith(_CAPITAL_CREDITS)):
         return None
     credit = CREDIT.search(collapse(text), 0, _LONGEST_LEAD + 20)
-    is_plain = credit is not None and credit[0].islower() and " " not in credit[0]
-    return None if credit is None or (is_plain and _follows_word(credit)) else credit
+    return None if credit is None or _is_in_sentence(credit) else credit
 
 
-def _follows_word(credit: re.Match[str]) -> bool:
-    """Whether it follows a word, as in "sorted by" or "Shop By", and not a date or a mark."""
+def _is_in_sentence(credit: re.Match[str]) -> bool:
+    """Whether a plain "by" follows a word, as in "sorted by" or "Shop By", not a date or a mark."""
     lead = credit.string[: credit.start()].rstrip()
-    return lead[-1:].isalpha() and not re.search(r"\d", lead[-12:])
+    is_plain = " " not in credit[0] and (credit[0].islower() or credit[0].isalpha())
+    return is_plain and lead[-1:].isalpha() and not re.search(r"\d", lead[-12:])
 
 
 def _credit_features(
@@ -150,7 +150,7 @@ def _credit_features(
     if credit["other"]:
         return (CREDITED_OTHERWISE,)
     lead = (element.text or "") if child is not None else credit.string[: credit.start()]
-    if "©" in lead or len(lead.split()) > 6 or _follows_word(credit):
+    if "©" in lead or len(lead.split()) > 6:
         return ("after a credit in running text",)
     return (CREDITED, "the credit is capitalized") if credit[0][0].isupper() else (CREDITED,)
 

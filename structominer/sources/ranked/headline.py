@@ -4,10 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from urllib.parse import urlsplit
 
-from structominer.analysis.headings import classes_around, is_site_heading, letters
+from structominer.analysis.headings import (
+    LONGEST_TITLE,
+    classes_around,
+    find_main_heading,
+    is_innermost,
+    is_site_heading,
+    letters,
+)
 from structominer.analysis.ranking import RankedCandidate
 from structominer.analysis.regions import regions_of
 from structominer.analysis.visibility import visible_text
@@ -20,7 +27,6 @@ from structominer.sources.ranked.metadata import META_TAGS, is_written, main_tex
 from structominer.values.text import Element, collapse
 
 _NO_SITE = "without the site's name"
-_LONGEST = 300
 _META_TITLES = ("og:title", "twitter:title", "citation_title")
 _PROPERTIES = (("Article", "headline"), ("Product", "name"), ("Recipe", "name"))
 _SEPARATOR = re.compile(r" (?:[-–—·•»«>/~]|::|--) | ?[|｜] ?")
@@ -51,20 +57,16 @@ class Headline(RankedSource[Title]):
 
 
 def main_heading(page: Page) -> Element | None:
-    """The heading that is most like a headline. A source that calls it has `Headline`'s needs."""
-    headings = list(islice(page.root.iter("h1"), 2))
-    if len(headings) == 1:
-        key = letters(visible_text(headings[0]))
-        is_in_title = key and any(key in letters(text) for _, text in page.shared(_tag_titles))
-        if is_in_title and key not in page.shared(site_names):
-            return headings[0]
-    ranked = Headline().rank(page)
-    return next((title.origin for title in ranked if not isinstance(title.origin, str)), None)
+    """The heading that is most like a headline, or else the first.
 
-
-def is_innermost(heading: Element) -> bool:
-    """False for a heading that was never closed, and so holds the next."""
-    return not len(heading) or next(heading.iterdescendants(str(heading.tag)), None) is None
+    A source that calls it has `Headline`'s needs.
+    """
+    titles = [text for _, text in page.shared(_tag_titles)]
+    found = find_main_heading(page.root, titles, page.shared(site_names), ("h1", "h2"))
+    if found is None:
+        headings = chain(page.root.iter("h1"), page.root.iter("h2"))
+        return next(filter(visible_text, headings), None)
+    return found
 
 
 def site_names(page: Page) -> set[str]:
@@ -91,7 +93,7 @@ def _titles(page: Page, tags: Sequence[str], given: Iterable[tuple[str, str]]) -
     found: dict[str, Title] = {}
 
     def add(text: str, key: str, origin: str | Element, features: Sequence[str]) -> None:
-        if key and len(text) <= _LONGEST:
+        if key and len(text) <= LONGEST_TITLE:
             title = found.setdefault(key, Title(text, origin, ()))
             title.features += [name for name in features if name not in title.features]
 
@@ -133,14 +135,14 @@ def _titles(page: Page, tags: Sequence[str], given: Iterable[tuple[str, str]]) -
 def _item_titles(page: Page) -> Iterator[tuple[str, str]]:
     for type_name, path in _PROPERTIES:
         if is_written(page, type_name) and (texts := main_texts(page, type_name, path)):
-            yield f"the {type_name}'s {path}", texts[0][: _LONGEST + 1]
+            yield f"the {type_name}'s {path}", texts[0][: LONGEST_TITLE + 1]
 
 
 def _tag_titles(page: Page) -> list[tuple[str, str]]:
     given = [(name, text) for name in _META_TITLES for text in meta_texts(page, name)[:1]]
     own = (t for t in page.root.iter("title") if next(t.iterancestors("svg"), None) is None)
     given += [("the title", collapse(title.text or "")) for title in islice(own, 1)]
-    return [(origin, text[: _LONGEST + 1]) for origin, text in given]
+    return [(origin, text[: LONGEST_TITLE + 1]) for origin, text in given]
 
 
 def _heading_features(heading: Element, page: Page) -> list[str]:

@@ -6,10 +6,10 @@ from bisect import bisect, bisect_left
 from itertools import count, islice
 
 from structominer.analysis.ancestors import inherited
+from structominer.analysis.headings import is_innermost
 from structominer.analysis.regions import SECTION_HEADINGS, Region, region_by_heading, regions_of
 from structominer.page import Page
 from structominer.sources.ranked.base import has_tag
-from structominer.sources.ranked.headline import is_innermost
 from structominer.values.text import Element
 
 _SECTION_LEVELS = 3
