@@ -240,7 +240,10 @@ def _kind_of_node(types: str) -> str | None:
 
 
 def _top_nodes(blocks: list[JsonBlock]) -> list[dict[str, Any]]:
-    """The JSON-LD nodes that describe the page itself, and not its comments, images or lists."""
+    """The JSON-LD nodes that describe the page itself, and not its comments, images or lists.
+
+    A `JsonLdGraph` gives the same dates, but reads every nested node and so slows the search.
+    """
     nodes, waiting = [], [block.value for block in blocks]
     for item in waiting:
         if isinstance(item, dict):
