@@ -38,7 +38,8 @@ def find_main_heading(
     """The heading that best fits the page's titles, if any is plausible."""
     titles = [title.strip()[:LONGEST_TITLE] for title in titles]
     keys = list(map(letters, titles))
-    all_titles, site = "\n".join(keys), "\n".join(map(letters, site_names))
+    all_titles = "\n".join(keys)
+    site = "\n".join([letters(name[:LONGEST_TITLE]) for name in site_names])
     sure = max(_TELLING_LENGTH, min(map(len, keys), default=0) // 2)
     best, best_score = None, _PLAUSIBLE_SCORE - 1
     for tag in tags:

@@ -130,7 +130,7 @@ def page_as_json(page: Page) -> str | None:
 
 def blocks_in(text: str, page: Page, holder: Element | None = None) -> list[JsonBlock]:
     """The data in a text, which may be that of the element `holder`."""
-    known: dict[str, list[JsonBlock]] = page.cache("JSON blocks")
+    known: dict[str, list[JsonBlock]] = page.full.cache("JSON blocks")
     if text not in known:
         blocks = read_script(text)
         if len(blocks) == 1 and is_indexed_payload(blocks[0].value, holder):

@@ -1,6 +1,6 @@
 import pytest
 from corpora import load_corpus
-from ready_scores import article_scores, our_article, price_scores
+from ready_scores import article_scores, our_article, our_product, price_scores
 
 from structominer import parse
 from structominer.ready import Article, Product
@@ -18,9 +18,23 @@ def test_prices():
     assert f1 >= 0.89
 
 
+@pytest.mark.parametrize(("corpus", "most"), [("articles", 0.01), ("listings", 0.07)])
+def test_few_articles_and_listings_have_a_price(corpus, most):
+    rows = load_corpus(corpus)
+    assert sum(bool(our_product(row["page"])["price"]) for row in rows) <= most * len(rows)
+
+
+def test_few_products_have_an_author():
+    rows = load_corpus("products") + load_corpus("shops")
+    assert sum(bool(our_article(row["page"])[1]) for row in rows) <= 0.05 * len(rows)
+
+
 @pytest.mark.parametrize(
     ("cls", "corpus"),
-    [(Article, "articles"), (Article, "news"), (Product, "products"), (Product, "shops")],
+    [
+        *((Article, corpus) for corpus in ("articles", "news", "listings")),
+        *((Product, corpus) for corpus in ("products", "shops", "listings", "articles")),
+    ],
 )
 def test_pruning_changes_nothing(cls, corpus):
     for row in load_corpus(corpus):

@@ -49,6 +49,7 @@ _FIRST, _SERIES = "the first price below the heading", "one of a series"
 _OUTDATED = frozenset({_STRUCK, FORMER, CALLED_FORMER})
 _UNLIKELY = _OUTDATED | OTHER_AMOUNTS | {"hidden", IN_SENTENCE, IN_PARAGRAPH}
 _FIGURE = re.compile(r"\d(?:[\d.,' ]*\d)?")
+_SEPARATOR = re.compile("[.,' ]")
 _RAISED_CENTS = re.compile(rf"\W{{0,3}}([{RAISED_DIGITS}]{{2}})")
 _SHORTEST_SERIES = 3
 
@@ -127,7 +128,7 @@ def _amount(text: str, is_machine: bool) -> float:
     found = _FIGURE.search(text)
     if not found:
         return 0.0
-    *groups, last = re.split("[.,' ]", found[0][:40])
+    *groups, last = _SEPARATOR.split(found[0][:40])
     has_decimals = groups and (len(last) != 3 or (is_machine and last == "000"))
     if has_decimals:
         return float(f"{''.join(groups)}.{last}")

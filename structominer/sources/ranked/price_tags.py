@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from structominer.analysis.number_text import number_text
 from structominer.analysis.visibility import is_rendered, is_struck
@@ -31,6 +31,7 @@ _PART_TAGS = (
 _OTHER_TAGS = "button div h1 h2 h3 h4 h5 h6 li p"
 _TAGS = f"{_PART_TAGS} {_OTHER_TAGS}".split()
 _PARTS = frozenset(_PART_TAGS.split())
+_INLINE = _PARTS - {"dd", "td"}
 _LABELS = _PARTS | {"dt", "th"}
 _SIGNS = "$€£¥₹₽₩₺₴₪₫฿₱₦₸￥円元원"
 _CODES = "zł|Kč|руб|грн|лв|USD|EUR|GBP|CHF|NOK|DKK|PLN|AED|kr"
@@ -66,6 +67,9 @@ _REACH = 30
 _LONGEST_TAG = 60
 _PARAGRAPH = 100
 _LEVELS = 3
+
+_Context: TypeAlias = "list[tuple[Element, Element]]"
+"""An element and its nearest ancestors, each with its parent, as far as that may be read."""
 
 
 class PriceTag(NamedTuple):
@@ -126,7 +130,7 @@ class _TagReader:
         marked: set[Element] = set()
         for element in self._box.iter(*_TAGS):
             get = element.get
-            if (_is_mark(get("class")) or _is_mark(get("id"))) and element not in marked:
+            if element not in marked and (_is_mark(get("class")) or _is_mark(get("id"))):
                 marked.update(element.iter())
             text = element.text or ""
             if len(element):
@@ -154,11 +158,14 @@ class _TagReader:
             spans = _cached_spans(text.translate(_ANY_DIGIT), self._language)
         if not spans:
             return False
-        before, after = self._text_before(element), self._text_after(element)
+        context = self._context(element)
+        # With their digits masked, the words around most prices are the same, and so are cached.
+        before = _text_before(context).translate(_ANY_DIGIT)
+        after = _text_after(context).translate(_ANY_DIGIT)
         if spans[-1].end == len(text) and _CENTS.fullmatch(after) and _lacks_cents(text):
             return False
         holders = {_digits(part.text): part for part in parts} if parts != [element] else {}
-        line_length = len(text) + self._length_around(element)
+        line_length = len(text) + self._length_around(context)
         for start, end, features in spans:
             features = (_size(line_length - (end - start)), *features)
             holder = holders.get(_digits(text[start:end]), element) if holders else element
@@ -168,19 +175,20 @@ class _TagReader:
         self._read.add(element)
         return True
 
-    def _with_context(self, element: Element) -> Iterator[tuple[Element, Element]]:
-        """The element and its nearest ancestors, each with its parent, while that may be read."""
+    def _context(self, element: Element) -> _Context:
+        context: _Context = []
         for parent in islice(element.iterancestors(), _LEVELS):
             if parent not in self._whole:
                 break
-            yield element, parent
+            context.append((element, parent))
             element = parent
+        return context
 
-    def _length_around(self, element: Element) -> int:
+    def _length_around(self, context: _Context) -> int:
         """How much plain text an inline element stands in, as `<b>$5</b>` may in a paragraph."""
         length = 0
-        for node, parent in self._with_context(element):
-            if node.tag not in _PARTS or node.tag in ("td", "dd"):
+        for node, parent in context:
+            if node.tag not in _INLINE:
                 break
             if parent not in self._lengths:
                 texts = [parent.text, *[child.tail for child in parent]]
@@ -188,27 +196,29 @@ class _TagReader:
             length += self._lengths[parent]
         return length
 
-    def _text_before(self, element: Element) -> str:
-        for node, parent in self._with_context(element):
-            previous = node.getprevious()
-            text = parent.text if previous is None else previous.tail
-            if previous is not None and (not text or text.isspace()):
-                is_label = previous.tag in _LABELS and node.tag in _PARTS and is_rendered(previous)
-                return _start_of(previous) if is_label else ""
-            if text and not text.isspace():
-                return collapse(text)[-_REACH:] + " " * text[-1].isspace()
-        return ""
 
-    def _text_after(self, element: Element) -> str:
-        """The text that follows, or the next element's if that is cents or such as "per month"."""
-        for node, _ in self._with_context(element):
-            if (tail := collapse(node.tail or "")).strip(".,"):
-                return tail[:_REACH]
-            if (following := node.getnext()) is not None:
-                shows = is_rendered(following) and not is_struck(following)
-                text = _start_of(following) if shows else ""
-                return text if _CENTS.fullmatch(text) or _QUALIFIER.match(text) else ""
-        return ""
+def _text_before(context: _Context) -> str:
+    for node, parent in context:
+        previous = node.getprevious()
+        text = parent.text if previous is None else previous.tail
+        if previous is not None and (not text or text.isspace()):
+            is_label = previous.tag in _LABELS and node.tag in _PARTS and is_rendered(previous)
+            return _start_of(previous) if is_label else ""
+        if text and not text.isspace():
+            return collapse(text)[-_REACH:] + " " * text[-1].isspace()
+    return ""
+
+
+def _text_after(context: _Context) -> str:
+    """The text that follows, or the next element's if that is cents or such as "per month"."""
+    for node, _ in context:
+        if node.tail and (tail := collapse(node.tail)).strip(".,"):
+            return tail[:_REACH]
+        if (following := node.getnext()) is not None:
+            shows = is_rendered(following) and not is_struck(following)
+            text = _start_of(following) if shows else ""
+            return text if _CENTS.fullmatch(text) or _QUALIFIER.match(text) else ""
+    return ""
 
 
 @lru_cache(maxsize=8192)
