@@ -313,3 +313,65 @@ def test_a_list_that_every_listing_repeats_is_not_the_one_to_read(tmp_path):
     assert "# stories: 8 records" in output
     assert "# --list 1: 12 of" in output
     assert "--list 2" not in output
+
+
+def rows_of(*layouts, around="<ul>{}</ul>"):
+    rows = (
+        f'<li><h3><a href="/{n}">{name}</a></h3>{layouts[n % len(layouts)].format(n + 1)}</li>'
+        for n, name in enumerate(NAMES)
+    )
+    page = around.format("".join(rows))
+    ((name, records),) = discover(page, typed=False)(page).items()
+    return name, [{k: v for k, v in r.items() if k not in ("title", "url")} for r in records]
+
+
+@pytest.mark.parametrize(
+    ("layouts", "first"),
+    [
+        (["<b class=color>{}</b>"], {"rank": "1"}),
+        (["<i>199{}</i>"], {"year": "1991"}),
+        (["<i class=price>(2{}% off)</i>"], {"discount": "(21% off)"}),
+        (["<i class=rating>({}40)</i>"], {"rating_count": "(140)"}),
+        (["<i class=price-amount>{}9 zł</i>"], {"price": "19 zł"}),
+        (["<i>Low stock</i>", ""], {"badge": "Low stock"}),
+        (["<a class=compare href=#>Compare</a>", ""], {}),
+        (
+            ["<p class=now>${0}.00</p><p class=then>${0}9.00</p>", "<p class=now>${0}.00</p>"],
+            {"price": "$1.00", "old_price": "$19.00"},
+        ),
+        (
+            ["<p itemprop=author itemscope><i itemprop=name>Cook A{}</i></p>"],
+            {"author": "Cook A1"},
+        ),
+        (
+            ["<p><i>199{0}</i><i>{0}h</i><i>PG</i></p>", "<p><i>{0}h</i><i>R</i></p>"],
+            {"items": ["1991", "1h", "PG"]},
+        ),
+    ],
+)
+def test_the_values_of_rows_are_named_for_what_they_are(layouts, first):
+    assert rows_of(*layouts)[1][0] == first
+
+
+def test_a_theme_prefix_is_no_part_of_a_name():
+    theme = "".join(f"<b class=acme-{letter}>{letter}</b>" for letter in "abcde")
+    _, records = rows_of("<p class=acme-origin>Lot A{}</p>", around=theme + "<ul>{}</ul>")
+    assert records[0] == {"origin": "Lot A1"}
+
+
+def test_rows_with_a_price_and_a_picture_are_products():
+    assert rows_of("<img src=/{0}.jpg><p>${0}.00</p>")[0] == "products"
+
+
+def test_a_row_that_lacks_a_value_does_not_get_its_neighbours():
+    full, short = (
+        "<div><p>Lot A{0}</p><p class=price>${0}.00</p></div>",
+        "<div><p class=price>${0}.00</p></div>",
+    )
+    _, records = rows_of(full, full, full, full, full, short)
+    assert records[4:] == [{"text": "Lot A5", "price": "$5.00"}, {"text": None, "price": "$6.00"}]
+
+
+def test_a_menu_with_pictures_is_no_list():
+    with pytest.raises(LearningError, match="no list of records"):
+        discover(f"<nav>{carousel(0)}</nav><h1>Pans</h1><div id=app></div>")

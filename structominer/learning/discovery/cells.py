@@ -20,6 +20,7 @@ from structominer.learning.names import is_style, stable_part
 from structominer.learning.text_map import TextNode
 from structominer.learning.trials import outcome
 from structominer.sources.matches import element_of, text_of
+from structominer.values.currencies import currency_after, currency_before
 from structominer.values.tags import BLOCK_TAGS
 from structominer.values.text import Element, collapse
 
@@ -31,7 +32,7 @@ _EMPHASIS = frozenset({"b", "i", "em", "strong", "u", "mark", "font", "sup", "su
 _ITEM_TAGS = frozenset({"li", "p", "div", "tr", "label"})
 _LINK = compile_field(URLField())
 _FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|visually-?hidden", re.IGNORECASE)
-_PRICE = re.compile(r"[A-Z]{0,2}[$£€¥₹][\d.,]+\W?|[\d.,]+[$£€¥₹]")
+_AMOUNT = re.compile(r"\d+(?:[., ]\d+)*")
 _LONGEST_PRICE = 14
 LONGEST_LINE = 150
 _NUMBERED = re.compile(r"(\D+)(\d\d?)\W*")
@@ -87,6 +88,17 @@ def _main_class(classes: str) -> str:
     return (
         meaningful[0] if meaningful and 2 * len(meaningful) >= len(names) else " ".join(names[:5])
     )
+
+
+def is_price(text: str) -> bool:
+    """Whether it is an amount with its currency, and no other word."""
+    if not (amount := _AMOUNT.search(text)):
+        return False
+    mention = currency_before(text, amount.start()) or currency_after(text, amount.end())
+    if not (mention and mention.currency.is_clear):
+        return False
+    rest = text[: min(mention.start, amount.start())] + text[max(mention.end, amount.end()) :]
+    return not _ALPHANUMERIC.search(rest)
 
 
 def column_of(cell: Element) -> int:
@@ -225,9 +237,7 @@ class CellReader:
         span = text_map.within(element)
         if len(span) < 2 or text_map.length(span) > _LONGEST_PRICE:
             return False
-        return bool(
-            _PRICE.fullmatch(text_map.text, text_map.starts[span.start], text_map.starts[span.stop])
-        )
+        return is_price(text_map.text[text_map.starts[span.start] : text_map.starts[span.stop]])
 
     def _text(
         self, slot: Hashable, element: Element, text: str, own: _Parent

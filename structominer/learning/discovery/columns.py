@@ -306,10 +306,13 @@ def _stand_together(cells: Cells, samples: Sequence[Sample]) -> bool:
         return False
     at, some = next(iter(several.items()))
     item = _items(some, samples[at])[0]
-    if next(item.iter("a", "li"), None) is not None:
-        return True
-    is_open = is_open_ended([len(some) for some in cells.values()])
-    return samples[at].is_whole_page and (is_open or bool(some[0].label))
+    counts = [len(some) for some in cells.values()]
+    if samples[at].is_whole_page:
+        has_links = next(item.iter("a", "li"), None) is not None
+        return has_links or is_open_ended(counts) or bool(some[0].label)
+    # If a row lacks one of several like values, their positions shift.
+    may_shift = item is some[0].element and len(set(counts)) > 1 and max(counts) > 2
+    return item.tag in ("a", "li") or may_shift
 
 
 def _tells_something(column: CellColumn) -> bool:
@@ -319,4 +322,7 @@ def _tells_something(column: CellColumn) -> bool:
         return column.fill >= (0.1 if not column.ordinal else 0.5)
     is_badge = column.first.kind is CellKind.TEXT and not column.first.is_part
     is_badge = is_badge and not column.first.text.endswith(COLONS)
-    return is_badge and not column.ordinal and column.fill < 0.7 and column.length < 20
+    is_badge = is_badge and column.first.element.tag not in ("a", "button")
+    # In a long list, a text that one row has is likelier to be an accident.
+    is_usual = column.fill < 0.7 and (len(column.cells) > 1 or len(column.samples) <= 6)
+    return is_badge and not column.ordinal and is_usual and column.length < 20

@@ -150,7 +150,7 @@ def _listing(samples: Sequence[Sample], found: RecordList, typed: bool) -> dict[
     if not (fields := select_fields(columns, rows, _MAX_COLUMNS, typed)):
         raise LearningError(f"the {len(rows)} rows of the list have no value that differs")
     records = StructuredListField(sources, structure=fields, min_items=1)
-    return {name: records, **_next_page(samples)}
+    return {list_name(found.rows[0], fields): records, **_next_page(samples)}
 
 
 def _rows(sources: Sequence[Source], sample: Sample) -> list[Element]:

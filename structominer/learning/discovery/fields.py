@@ -5,10 +5,13 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from functools import partial
 from itertools import islice, tee
+from statistics import mode
 from typing import Any
 
+from structominer.analysis.value_traits import kind_of
 from structominer.errors import FieldError
 from structominer.fields.base import Field
 from structominer.fields.dates import DateField, DateTimeField
@@ -23,8 +26,9 @@ from structominer.learning.discovery.cells import OWN_LABEL, CellKind, ValueCell
 from structominer.learning.discovery.columns import CellColumn
 from structominer.learning.examples import Sample, Task, agrees, evenly_spaced, is_absent
 from structominer.learning.names import words_of
-from structominer.learning.proposals import Proposal
-from structominer.learning.trials import outcomes, rank
+from structominer.learning.narrowing import narrowed
+from structominer.learning.proposals import Proposal, in_order
+from structominer.learning.trials import matches_of, outcomes, rank
 from structominer.sources.label import Label
 from structominer.templates.word_template import WordTemplate
 from structominer.values.money import Money
@@ -35,6 +39,7 @@ _MAX_PROPOSALS = 30
 _MAX_PAGE_PROPOSALS = 15
 """The same for a page's value without a label. Each trial searches whole pages."""
 _PATIENCE = 8
+_USUAL = 0.6
 _LONGEST_TYPED = 60
 _BYLINE = re.compile(r"[Bb]y ")
 _BULLET = re.compile(r"\W ")
@@ -51,8 +56,10 @@ _CODE = re.compile(r"(?<![\d.,])0\d|\d{7}")
 _CODE_NAMES = frozenset({"id", "sku", "isbn", "zip", "postal", "phone", "code", "title", "name"})
 
 
-def learn_column(column: CellColumn, name: str) -> Field[Any] | None:
-    """A field that gives the column's values as text, if some source does."""
+def learn_column(
+    column: CellColumn, name: str, neighbours: Sequence[CellColumn] = ()
+) -> Field[Any] | None:
+    """A field that gives the column's values as text, and never those of its `neighbours`."""
     values = _values(column, name)
     present = [column.samples[at]._replace(value=value) for at, value in values.items()]
     lacking = evenly_spaced(
@@ -68,21 +75,39 @@ def learn_column(column: CellColumn, name: str) -> Field[Any] | None:
             return _learned(Task(name, name, examples, [*others, *lacking]), column)
         return _learned(Task(name, name, [*examples, *lacking], others), column)
 
-    def misread(field: Field[Any]) -> list[Sample]:
-        found = zip(present, outcomes(compile_field(field), present), strict=True)
-        return [sample for sample, value in found if not agrees(value, sample.value)]
+    def misread(field: Field[Any]) -> tuple[list[Sample], list[Sample]]:
+        """The samples in which it gives a neighbour's value, and those with other faults."""
+        strays, wrong = [], []
+        for at, found in enumerate(outcomes(compile_field(field), column.samples)):
+            sample = column.samples[at]._replace(value=values.get(at))
+            if not agrees(found, sample.value):
+                if any(_belongs_to(other, column, at, found) for other in rivals):
+                    strays.append(sample)
+                elif at in values:
+                    wrong.append(sample)
+        return strays, wrong
 
+    rivals = [c for c in neighbours if c.fill >= _USUAL and not c.first.is_part]
     # One odd cell must not lose the whole column.
     may_be_odd = column.fill >= 0.8 and len(shown) > 2
     field = learned(shown) or (learned(shown[:1], shown[1:]) if may_be_odd else None)
     if field is None:
         return None
-    wrong = misread(field)
-    unseen = [sample for sample in wrong if sample not in shown]
-    better = learned([*shown, *evenly_spaced(unseen, 3)]) if unseen else None
-    if better and len(still_wrong := misread(better)) < len(wrong):
-        field, wrong = better, still_wrong
-    return field if 2 * len(wrong) < len(present) else None
+    strays, wrong = misread(field)
+    unseen = [sample for sample in (*strays, *wrong) if sample not in shown]
+    if unseen and (better := learned([*shown, *evenly_spaced(unseen, 3)])):
+        still = misread(better)
+        if tuple(map(len, still)) < (len(strays), len(wrong)):
+            field, (strays, wrong) = better, still
+    return field if not strays and 2 * len(wrong) < len(present) else None
+
+
+def _belongs_to(other: CellColumn, column: CellColumn, at: int, found: object) -> bool:
+    """Whether what a column's field found is the other's value, and not its own out of line."""
+    if other.texts.get(at) != (found,) or column.repeats(other):
+        return False
+    own, theirs = ([kind_of(texts[0]) for texts in c.texts.values()] for c in (column, other))
+    return set(own) != {kind_of(found)} or mode(theirs) == kind_of(found)
 
 
 def _learned(task: Task, column: CellColumn) -> Field[Any] | None:
@@ -104,10 +129,23 @@ def _learned(task: Task, column: CellColumn) -> Field[Any] | None:
     tried, likeliest = tee(islice(proposals, most))
     attempt = partial(shape.attempt, kind=str)
     found = rank(task, tried, attempt, 1, _PATIENCE)
-    if not found and column.is_list and column.first_sample.is_whole_page:
-        narrower = lists.propose_narrower(task, list(likeliest), str)
-        found = rank(task, narrower[:most], attempt, 1, _PATIENCE)
+    if not found:
+        found = rank(task, _narrower(task, list(likeliest), column)[:most], attempt, 1, _PATIENCE)
     return found[0].field if found else None
+
+
+def _narrower(task: Task, proposals: Sequence[Proposal], column: CellColumn) -> list[Proposal]:
+    """The proposals, with tests that exclude a list's other matches or a row's other values."""
+    if column.is_list:
+        return lists.propose_narrower(task, proposals, str)
+    lacking = [sample for sample in task.samples if sample.value is None]
+    narrower: list[Proposal] = []
+    for proposal in proposals[:_PATIENCE] if lacking else ():
+        reader = compile_field(ListField(proposal.source()))
+        own = [match for sample in task.with_value for match in matches_of(reader, sample)[:1]]
+        others = [match for sample in lacking for match in matches_of(reader, sample)]
+        narrower += narrowed(proposal, [*own, *others], range(len(own)))
+    return in_order(narrower)
 
 
 def _is_uncut(sample: Sample, column: CellColumn) -> bool:
@@ -187,6 +225,14 @@ def likely_types(cell: ValueCell, name: str, texts: set[str]) -> Iterator[type[F
         before, after = units.pop()
         if not before.strip("(#") and _COUNTED.fullmatch(after):
             yield from (IntField, DecimalField)
+
+
+def amounts(column: CellColumn) -> dict[int, Decimal]:
+    """The amount of money in each sample, or none if some text is not one."""
+    try:
+        return {at: MoneyField().convert(texts[0]).amount for at, texts in column.texts.items()}
+    except ValueError:
+        return {}
 
 
 def _has_currency(text: str) -> bool:

@@ -7,22 +7,23 @@ import keyword
 import re
 import unicodedata
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import count, islice, takewhile
+from itertools import count, islice, pairwise, takewhile
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from lxml import etree
 
+from structominer.analysis.headings import HEADING_TAGS
 from structominer.analysis.pairs import label_of
 from structominer.analysis.pairs.items import COLONS
 from structominer.fields.base import Field
 from structominer.fields.dates import DateField, DateTimeField
 from structominer.fields.description import describe
 from structominer.fields.money import MoneyField
-from structominer.learning.discovery.cells import CellKind
+from structominer.learning.discovery.cells import CellKind, is_price
 from structominer.learning.discovery.columns import CellColumn
 from structominer.learning.discovery.fields import likely_types
 from structominer.learning.names import is_style, stable_part, words_of
@@ -37,7 +38,12 @@ _NAMES_BY_TYPE: dict[type, str] = {MoneyField: "price", DateField: "date", DateT
 _LONGEST_NAME = 6
 _LONGEST_TEXT = 80
 _COUNTED = re.compile(r"\(?[\d.,]+k? ([^\W\d]{3,}(?: [^\W\d]+)?)\)?")
-_PRICE = re.compile(r"\w{0,4} ?[$£€¥₹] ?\d[\d.,]*\+?|\d[\d., ]*[$£€¥₹]")
+_NAMES_BY_FORM = {
+    "year": re.compile(r"(?:19|20)\d\d"),
+    "count": re.compile(r"\([\d.,]+ ?[kKM]?\)"),
+    "discount": re.compile(r"\W*(?:[-–−]|save )\d+ ?%\W*|\W*\d+ ?% (?:off|savings?)\W*", re.I),
+}
+_CLASSES_OF_A_NAMESPACE = 6
 _HOOK = re.compile(r"data-(?:test|qa|cy|hook|aut).*")
 _NAMESPACE = re.compile(r"^[a-z]{1,2}-(?=.+-)")
 # What class names say of layout, and not of content.
@@ -55,8 +61,8 @@ _RECORD_NOUNS = frozenset(
 )
 _VALUE_NOUNS = frozenset(
     """address author availability badge brand byline category color comments company date
-    description duration excerpt headline location name phone price published rating reviews size
-    sku stock subtitle summary tag tags title username""".split()  # noqa: SIM905
+    description duration excerpt headline ingredient ingredients location name phone price published
+    rating reviews size sku stock subtitle summary tag tags title username""".split()  # noqa: SIM905
 )
 _QUALIFIERS = {"old", "sale", "unit", "brand", "author", "company", "user", "seller"}
 
@@ -75,6 +81,8 @@ class Name(NamedTuple):
 
     text: str
     evidence: Evidence
+    spare: str | None = None
+    """The name to use if another column has this one."""
 
 
 def name_for(column: CellColumn) -> Name:
@@ -82,24 +90,60 @@ def name_for(column: CellColumn) -> Name:
     cell = column.first
     if cell.kind is not CellKind.TEXT:
         return Name("url" if cell.kind is CellKind.LINK else "image", Evidence.KNOWN_WORD)
+    if column.is_list and _is_breadcrumb(cell.element):
+        return Name("breadcrumbs", Evidence.STATED)
     around = list(_holders(column))
     if column.first_sample.page.is_xml:
         stated = _identifier(words_of(etree.QName(cell.element).localname))
     else:
-        # An `itemprop` on a scope, such as `offers`, names a group of values.
-        props = (e.get("itemprop", "") for e in around if "itemscope" not in e.attrib)
-        stated = next(filter(None, map(_identifier, map(words_of, props))), None)
+        stated = _from_itemprop(around)
     if stated := stated or _from_label(column):
         return Name(stated, Evidence.STATED)
     names = [name for element in around for name in _from_classes(element, column)]
     if by_type := _from_type(column):
-        fitting = (n for n in names if re.search(f"{by_type}|date|published|updated", n.text))
-        best = next(fitting, None)
-        return Name(best.text, Evidence.KNOWN_WORD) if best else Name(by_type, Evidence.TYPE)
+        return _typed_name(by_type, names)
     if unit := _from_unit(column):
         return Name(unit, Evidence.KNOWN_WORD)
-    fallback = Name("description" if column.length > _LONGEST_TEXT else "text", Evidence.NONE)
-    return max(names, key=attrgetter("evidence"), default=fallback)
+    return max(names, key=attrgetter("evidence"), default=Name(_by_role(column), Evidence.NONE))
+
+
+def _from_itemprop(around: Sequence[Element]) -> str | None:
+    """The nearest property. On a scope it names a group, such as `offers`, or whose name it is."""
+    holder = next((e for e in around if e.get("itemprop") and "itemscope" not in e.attrib), None)
+    if holder is None:
+        return None
+    words = words_of(holder.get("itemprop", "").split()[-1])
+    scope = next((e for e in holder.iterancestors() if "itemscope" in e.attrib), None)
+    if words == ("name",) and scope is not None and scope.get("itemprop") in ("author", "brand"):
+        return scope.get("itemprop")
+    return _identifier(words)
+
+
+def _typed_name(by_type: str, by_class: Sequence[Name]) -> Name:
+    """The type's name, unless a class tells which it is, as `sale_price` and `updated` do."""
+    for name in by_class:
+        last = name.text.rpartition("_")[2]
+        if by_type == "count" and last in ("rating", "reviews"):
+            return Name(f"{last.removesuffix('s')}_count", Evidence.KNOWN_WORD)
+        is_dated = by_type in ("date", "time") and last in ("published", "updated")
+        if is_dated or (last == by_type and name.evidence is Evidence.KNOWN_WORD):
+            return Name(name.text, Evidence.KNOWN_WORD)
+    spare = next((name.text for name in by_class if by_type in name.text), None)
+    return Name(by_type, Evidence.TYPE, spare)
+
+
+def _is_breadcrumb(element: Element) -> bool:
+    around = islice(element.iterancestors(), 5)
+    return any("crumb" in " ".join(holder.values()).lower() for holder in around)
+
+
+def _by_role(column: CellColumn) -> str:
+    """What to call a column that the page has no word for."""
+    if column.is_list:
+        return "paragraphs" if column.first.element.tag == "p" else "items"
+    if not column.variety and not column.first_sample.is_whole_page:
+        return "badge"
+    return "description" if column.length > _LONGEST_TEXT else "text"
 
 
 def final_name(column: CellColumn, name: Name, field: Field[Any]) -> Name:
@@ -108,9 +152,15 @@ def final_name(column: CellColumn, name: Name, field: Field[Any]) -> Name:
         source = describe(field).sources[0]
         stated = _label_name(source.label) if isinstance(source, Label) else None
         if isinstance(source, SchemaOrg) and source.path:
-            stated = _identifier(words_of(source.path.removesuffix(".name").split(".")[-1]))
+            stated = _identifier(
+                words_of(re.sub(r"\.(?:name|text)$", "", source.path).split(".")[-1])
+            )
         if stated:
             name = Name(stated, Evidence.STATED)
+    is_plural = name.text.endswith("s") or name.text == _label_name(column.label or "")
+    is_noun = name.evidence >= Evidence.KNOWN_WORD
+    if column.is_list and is_noun and not is_plural and column.length <= _LONGEST_TEXT:
+        name = name._replace(text=_plural(name.text))
     is_old = column.first.is_struck and not name.text.startswith("old")
     return name._replace(text=f"old_{name.text}") if is_old else name
 
@@ -118,13 +168,11 @@ def final_name(column: CellColumn, name: Name, field: Field[Any]) -> Name:
 def _holders(column: CellColumn) -> Iterator[Element]:
     """The value's element, and its nearest ancestors that contain little other text."""
     element, sample = column.first.element, column.first_sample
-    size = sample.text_map.length(sample.text_map.within(element))
+    text_map, cells = sample.text_map, next(iter(column.cells.values()))
+    size = sum(text_map.length(text_map.within(cell.element)) for cell in cells)
     yield element
     for holder in takewhile(lambda e: e is not sample.scope, islice(element.iterancestors(), 3)):
-        if (
-            column.is_list
-            or sample.text_map.length(sample.text_map.within(holder)) <= 2 * size + 12
-        ):
+        if text_map.length(text_map.within(holder)) <= 2 * size + 12:
             yield holder
 
 
@@ -134,7 +182,18 @@ def _from_label(column: CellColumn) -> str | None:
         pair = label_of(column.first.element, column.first_sample.page)
         is_fixed = pair and (pair.label == column.label or pair.element.tag == "th")
         label = pair.label if pair and is_fixed and (pair.is_sure or column.is_list) else None
-    return _label_name(label or "")
+    return _label_name(label or _heading_above(column) or "")
+
+
+def _heading_above(column: CellColumn) -> str | None:
+    """The heading that every page has just before its list."""
+    text_map = column.first_sample.text_map
+    before = text_map.within(column.first.element).start - 1
+    if not (column.is_list and column.label) or before < 0:
+        return None
+    holder = text_map.text_nodes[before].parent
+    is_heading = any(e.tag in HEADING_TAGS for e in (holder, *holder.iterancestors()))
+    return column.label if is_heading else None
 
 
 def _label_name(label: str) -> str | None:
@@ -143,10 +202,12 @@ def _label_name(label: str) -> str | None:
 
 
 def _from_classes(element: Element, column: CellColumn) -> Iterator[Name]:
-    ignored = _LAYOUT_WORDS | _RECORD_NOUNS
+    ignored, page = _LAYOUT_WORDS | _RECORD_NOUNS, column.first_sample.page
     has_few = len(element.get("class", "").split()) <= 2  # Many classes are mostly utilities.
     for written, name in _own_names(element):
         words = [word for word in words_of(name) if word not in ignored and len(word) > 2]
+        if words and written.lower().startswith(words[0]) and _is_namespaced(written, page):
+            del words[0]
         if words and words[-1] in _VALUE_NOUNS:
             is_qualified = (
                 words[-1] in ("name", "price") and len(words) > 1 and words[-2] in _QUALIFIERS
@@ -157,6 +218,17 @@ def _from_classes(element: Element, column: CellColumn) -> Iterator[Name]:
             is_word = any(len(word) > 3 for word in words[-2:])
             if text and is_word and not _is_shared(written, column):
                 yield Name(text, Evidence.ANY_CLASS)
+
+
+def _is_namespaced(name: str, page: Page) -> bool:
+    """Whether its first word begins many of the page's classes, as a theme's or plug-in's does."""
+    first = words_of(name)[0]
+    is_common = page.shared(_first_words)[first] >= _CLASSES_OF_A_NAMESPACE
+    return is_common and first != name and first not in _VALUE_NOUNS
+
+
+def _first_words(page: Page) -> Counter[str]:
+    return Counter(word for name in page.shared(_spans_by_class) for word in words_of(name)[:1])
 
 
 def _own_names(element: Element) -> Iterator[tuple[str, str]]:
@@ -190,16 +262,35 @@ def _spans_by_class(page: Page) -> dict[str, list[tuple[int, str]]]:
 
 
 def _from_type(column: CellColumn) -> str | None:
-    """`price`, `date` or `time`, if all the values are one."""
+    """A name such as `price`, `date` or `rank`, if all the values are one."""
+    if column.is_list:
+        return None
     texts = {texts[0] for texts in column.texts.values()}
-    if all(map(_PRICE.fullmatch, texts)):
+    if all(map(is_price, texts)):
         return "price"
+    if _is_rank(column):
+        return "rank"
+    for name, form in _NAMES_BY_FORM.items():
+        if all(map(form.fullmatch, texts)):
+            return name
     for field_type in likely_types(column.first, "", texts):
         with suppress(ValueError):
             for text in [stamp] if (stamp := column.first.element.get("datetime")) else texts:
                 field_type().convert(text)
             return _NAMES_BY_TYPE.get(field_type)
     return None
+
+
+def _is_rank(column: CellColumn) -> bool:
+    """Whether the rows count up from 1."""
+    texts = [text.strip("#.") for (text,) in column.texts.values()]
+    if (
+        column.first_sample.is_whole_page
+        or texts[:1] != ["1"]
+        or not all(map(str.isdecimal, texts))
+    ):
+        return False
+    return column.fill == 1 and all(int(a) < int(b) for a, b in pairwise(texts))
 
 
 def _from_unit(column: CellColumn) -> str | None:
@@ -210,15 +301,19 @@ def _from_unit(column: CellColumn) -> str | None:
     return _identifier(max(words).split()) if is_one else None
 
 
-def list_name(row: Element) -> str:
-    """`products` for a list of `li.product`."""
+def list_name(row: Element, field_names: Container[str] = ()) -> str:
+    """`products` for a list of `li.product`, or of records with a price and a picture."""
     kind = row.get("itemtype", "").rpartition("/")[2]
     elements = (row, *islice(row.iterdescendants("*"), 3), *islice(row.iterancestors(), 2))
     classes = (element.get("class", "").split() for element in elements)
-    names = [kind, *(name for some in classes for name in some[:2]), str(row.tag)]
+    by_fields = "product" if "price" in field_names and "image" in field_names else ""
+    names = [kind, *(name for some in classes for name in some[:2]), by_fields, str(row.tag)]
     words = (re.sub("ies$", "y", word).removesuffix("s") for n in names for word in words_of(n))
-    noun = next((word for word in words if word in _RECORD_NOUNS), "record")
-    return re.sub("y$", "ie", noun) + "s"
+    return _plural(next((word for word in words if word in _RECORD_NOUNS), "record"))
+
+
+def _plural(noun: str) -> str:
+    return re.sub("(?<![aeou])y$", "ie", noun) + "s"
 
 
 def _identifier(words: Iterable[str]) -> str | None:

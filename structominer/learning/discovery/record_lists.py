@@ -74,13 +74,21 @@ def find_lists(page: Page) -> list[RecordList]:
 
 
 def main_list(page: Page) -> RecordList | None:
-    """The first list, unless it is bare links in a menu. A class may mislead about richer rows."""
+    """The first list, unless it is a menu."""
     if not (found := page.shared(find_lists)):
         return None
     text_map, rows = page.shared(TextMap), evenly_spaced(found[0].rows)
-    bare = [row for row in rows if len(text_map.within(row)) <= 2 and row.find(".//img") is None]
-    is_menu = 2 * len(bare) > len(rows) and all(is_in_menu(row, page) for row in bare)
-    return None if is_menu else found[0]
+    links = (row for row in rows if len(text_map.within(row)) <= 2 or _is_in_landmark(row))
+    return None if 2 * sum(_is_menu_item(row, page) for row in links) > len(rows) else found[0]
+
+
+def _is_menu_item(row: Element, page: Page) -> bool:
+    """A class may mislead about a row with a picture, but a `nav` or `footer` does not."""
+    return is_in_menu(row, page) and (_is_in_landmark(row) or next(row.iter("img"), None) is None)
+
+
+def _is_in_landmark(row: Element) -> bool:
+    return next(row.iterancestors("nav", "footer"), None) is not None
 
 
 def _outermost(rows: Sequence[Element]) -> Sequence[Element]:
@@ -228,7 +236,7 @@ class _Scorer:
             regions = regions_of(row, self.page)
             weight = 1.5 if Region.MAIN in regions else 1.0
             if is_in_menu(row, self.page):
-                weight *= 0.08 if next(row.iter("img"), None) is None else 0.4
+                weight *= 0.08 if _is_menu_item(row, self.page) else 0.4
             elif not regions.isdisjoint(PERIPHERAL) or is_under_aside_heading(row):
                 weight *= 0.35
             weights.append(weight if is_visible(row, self.page) else weight / 5)

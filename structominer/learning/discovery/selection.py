@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from structominer.analysis.headings import letters
@@ -12,7 +13,7 @@ from structominer.analysis.regions import Region, is_peripheral, regions_of
 from structominer.fields.base import Field
 from structominer.learning.discovery.cells import CellKind
 from structominer.learning.discovery.columns import CellColumn
-from structominer.learning.discovery.fields import fitted, learn_column
+from structominer.learning.discovery.fields import amounts, fitted, learn_column
 from structominer.learning.discovery.naming import Evidence, Name, final_name, name_for, unused
 from structominer.learning.discovery.record_lists import find_lists
 from structominer.learning.examples import Sample, is_absent
@@ -53,7 +54,11 @@ def select_fields(
         if len(kept) == most or any(column.repeats(k.column) for k in kept if k.column.variety):
             continue
         name = Name("title", Evidence.STATED) if column is title else name_for(column)
-        if is_page and name == ("title", Evidence.KNOWN_WORD) and samples[0].page.shared(headline):
+        if (
+            is_page
+            and name == Name("title", Evidence.KNOWN_WORD)
+            and samples[0].page.shared(headline)
+        ):
             name = Name("heading", Evidence.ANY_CLASS)  # It is the title of a box on the page.
         is_rare = column.fill < 0.6 and column.variety and not column.label
         if is_rare and name.evidence is Evidence.NONE:
@@ -62,15 +67,33 @@ def select_fields(
         if is_guess(name) and not (is_text and (guesses < _MAX_GUESSES or column.label)):
             continue
         hint = "value" if name.evidence is Evidence.NONE else name.text
-        learned = learn_column(column, hint)
+        learned = learn_column(column, hint, columns)
         result = learned and fitted(learned, column.first, hint, samples, typed=typed)
-        if result and _is_new(result[1], [one.values for one in kept]):
+        if (
+            result
+            and _is_new(result[1], [one.values for one in kept])
+            and (is_page or _varies(result[1]))
+        ):
             name = final_name(column, name, result[0])
             guesses += (is_guessed := is_guess(name))
             if not is_guessed or guesses <= _MAX_GUESSES:
                 kept.append(_Selected(column, name, *result))
+    kept = kept if is_page else _with_old_price(kept)
     in_order = sorted(kept, key=lambda one: (one.column is not title, columns.index(one.column)))
     return _with_unique_names(in_order, kept)
+
+
+def _with_old_price(kept: Sequence[_Selected]) -> list[_Selected]:
+    """A second price that is always higher is the old one, if it is rarer or has a discount."""
+    prices = [one for one in kept if one.name.text == "price"]
+    names = {one.name.text for one in kept}
+    for one, other in permutations(prices) if len(prices) == 2 and "old_price" not in names else ():
+        old, new = amounts(one.column), amounts(other.column)
+        is_higher = bool(old) and all(at in new and old[at] > new[at] for at in old)
+        if is_higher and (len(old) < len(new) or "discount" in names):
+            renamed = one._replace(name=one.name._replace(text="old_price"))
+            return [renamed if each is one else each for each in kept]
+    return list(kept)
 
 
 def _with_unique_names(
@@ -82,7 +105,7 @@ def _with_unique_names(
     fields: dict[str, Field[Any]] = {}
     for one in in_order:
         is_owner = owners.get(text := one.name.text) is one
-        fields[text if is_owner else unused(text, {*owners, *fields})] = one.field
+        fields[text if is_owner else unused(one.name.spare or text, {*owners, *fields})] = one.field
     return fields
 
 
@@ -126,8 +149,11 @@ def _without_extras(columns: Sequence[CellColumn], title: CellColumn | None) -> 
         is_titles = element in around or (bool(around) and around[0] in element.iterancestors())
         return is_titles and column.fill > 0.7, round(column.fill, 1), round(column.variety, 1)
 
+    # The first of a row's tags or authors is not the row's own link.
+    listed = {cell.element for c in columns if c.is_list for cell in next(iter(c.cells.values()))}
+    own = [c for c in columns if c.first.element not in listed]
     kept = [
-        max((c for c in columns if c.first.kind is kind), key=closeness, default=None)
+        max((c for c in own if c.first.kind is kind), key=closeness, default=None)
         for kind in (CellKind.LINK, CellKind.IMAGE)
     ]
     return [
@@ -184,6 +210,10 @@ def _is_headline(column: CellColumn) -> bool:
 def headline(page: Page) -> str:
     """The letters of the page's own title."""
     return next((letters(title.value) for title in Headline().rank(page)), "")
+
+
+def _varies(values: Sequence[Any]) -> bool:
+    return any(value != values[0] for value in values)
 
 
 def _is_new(values: Sequence[Any], others: Sequence[Sequence[Any]]) -> bool:
