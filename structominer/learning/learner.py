@@ -124,7 +124,7 @@ def _search_single(task: Task, limit: int, kind: type) -> list[Candidate]:
 
 def _search_list(task: Task, limit: int, kind: type) -> list[Candidate]:
     propose, attempt = partial(lists.propose, kind=kind), partial(lists.attempt, kind=kind)
-    proposals = propose(task)
+    proposals = list(propose(task))
     # Perhaps no source covers an open list's rows exactly. Then only a limit ends the trials.
     patience = _PATIENCE if task.is_open else inf
     found = rank(task, proposals, attempt, limit, patience)

@@ -20,7 +20,7 @@ from structominer.learning.examples import Sample, Task, align
 from structominer.learning.field_options import propose_options
 from structominer.learning.narrowing import narrowed
 from structominer.learning.places import region_cost
-from structominer.learning.proposals import Proposal, for_value, in_order
+from structominer.learning.proposals import Proposal, for_value, in_order, merged
 from structominer.learning.similar_rows import rows_like
 from structominer.learning.spellings import converts, field_types, may_hold, spans_of
 from structominer.learning.trials import Candidate, cheapest, check, matches_of, rank
@@ -38,13 +38,11 @@ def longest(task: Task) -> Sample:
     return max(task.with_value, key=lambda sample: len(sample.value))
 
 
-def propose(task: Task, kind: type) -> list[Proposal]:
+def propose(task: Task, kind: type) -> Iterator[Proposal]:
     """The sources for the first item and for the longest one, which is the least ambiguous."""
     sample = longest(task)
     items = dict.fromkeys([max(sample.value, key=lambda item: len(str(item))), sample.value[0]])
-    return in_order(
-        p for item in items for p in for_value(sample, task.name, item, kind, many=True)
-    )
+    return merged(for_value(sample, task.name, item, kind, many=True) for item in items)
 
 
 def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | None:
@@ -53,7 +51,7 @@ def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | No
         reader = compile_field(ListField(sources, item=field_type()))
         texts: list[str] = []
         coverage = 0.0
-        for sample in task.with_value:
+        for sample in reversed(task.with_value):  # As for single values, to fail sooner.
             items = read_items(reader, sample)
             found = [text for _, text in items]
             if sample.is_open:
@@ -61,7 +59,7 @@ def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | No
                 found = _given_texts(found, sample.value, kind)
             if len(found) != len(sample.value) or not all(map(may_hold, found, sample.value)):
                 break
-            texts += found
+            texts[:0] = found
         else:
             option_sets = propose_options(task, texts, values, kind, field_type)
             fields = (

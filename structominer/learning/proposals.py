@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from heapq import heapify, heappop, heappush
+from heapq import heapify, heappop, heappush, merge
 from itertools import repeat
 from math import inf
 from typing import Any, NamedTuple
@@ -59,6 +59,15 @@ def in_order(proposals: Iterable[Proposal]) -> list[Proposal]:
     for proposal in sorted(proposals, key=lambda proposal: proposal.least_cost):
         unique.setdefault(proposal.key, proposal)
     return list(unique.values())
+
+
+def merged(streams: Iterable[Iterable[Proposal]]) -> Iterator[Proposal]:
+    """A lazy `in_order`, for streams that are each in order."""
+    seen = set()
+    for proposal in merge(*streams, key=lambda proposal: proposal.least_cost):
+        if proposal.key not in seen:
+            seen.add(proposal.key)
+            yield proposal
 
 
 Group = tuple[float, Iterable[Proposal]]

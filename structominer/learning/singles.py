@@ -89,7 +89,8 @@ def attempt(task: Task, sources: Sequence[Source], kind: type) -> Candidate | No
 def _texts(reader: Field[Any], task: Task) -> list[str] | None:
     """The text found in each sample that has a value, unless there is none in one of them."""
     texts = []
-    for sample in task.with_value:
+    # The sources come from the first sample, so another rules out most of them sooner.
+    for sample in reversed(task.with_value):
         try:
             match, text = pick(reader, sample.scope, sample.page)
         except ConversionError:
@@ -97,7 +98,7 @@ def _texts(reader: Field[Any], task: Task) -> list[str] | None:
         if match is None or not may_hold(text, sample.value):
             return None
         texts.append(text)
-    return texts
+    return texts[::-1]
 
 
 def propose_boolean(task: Task) -> list[Proposal]:

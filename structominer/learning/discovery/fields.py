@@ -40,6 +40,7 @@ _MAX_PAGE_PROPOSALS = 15
 """The same for a page's value without a label. Each trial searches whole pages."""
 _PATIENCE = 8
 _USUAL = 0.6
+_NEARLY_ALL = 0.8
 _LONGEST_TYPED = 60
 _BYLINE = re.compile(r"[Bb]y ")
 _BULLET = re.compile(r"\W ")
@@ -71,7 +72,7 @@ def learn_column(
 
     def learned(examples: Sequence[Sample], others: Sequence[Sample] = ()) -> Field[Any] | None:
         # A sample that seems to lack a usual value may only have slightly different markup.
-        if column.fill >= 0.8 or column.first_sample.is_whole_page:
+        if column.fill >= _NEARLY_ALL or column.first_sample.is_whole_page:
             return _learned(Task(name, name, examples, [*others, *lacking]), column)
         return _learned(Task(name, name, [*examples, *lacking], others), column)
 
@@ -89,7 +90,7 @@ def learn_column(
 
     rivals = [c for c in neighbours if c.fill >= _USUAL and not c.first.is_part]
     # One odd cell must not lose the whole column.
-    may_be_odd = column.fill >= 0.8 and len(shown) > 2
+    may_be_odd = column.fill >= _NEARLY_ALL and len(shown) > 2
     field = learned(shown) or (learned(shown[:1], shown[1:]) if may_be_odd else None)
     if field is None:
         return None
@@ -137,10 +138,10 @@ def _learned(task: Task, column: CellColumn) -> Field[Any] | None:
 def _narrower(task: Task, proposals: Sequence[Proposal], column: CellColumn) -> list[Proposal]:
     """The proposals, with tests that exclude a list's other matches or a row's other values."""
     if column.is_list:
-        return lists.propose_narrower(task, proposals, str)
+        return lists.propose_narrower(task, proposals[:_PATIENCE], str)
     lacking = [sample for sample in task.samples if sample.value is None]
     narrower: list[Proposal] = []
-    for proposal in proposals[:_PATIENCE] if lacking else ():
+    for proposal in proposals[:_PATIENCE] if lacking and column.fill >= _NEARLY_ALL else ():
         reader = compile_field(ListField(proposal.source()))
         own = [match for sample in task.with_value for match in matches_of(reader, sample)[:1]]
         others = [match for sample in lacking for match in matches_of(reader, sample)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import islice
 
 from structominer.analysis.regions import Region, is_peripheral, regions_of
 from structominer.embedded.catalog import Catalog
@@ -45,8 +44,9 @@ def listing_number(samples: Sequence[Sample]) -> int:
         return 0
     pages = [sample.page for sample in samples[:3]]
     is_paged = len({page.shared(headline) for page in pages}) == 1
-    listings = (page for page in pages if _is_listing(page, wording, is_paged))
-    if len(list(islice(listings, 2))) < 2:
+    votes = (_is_listing(page, wording, is_paged) for page in pages)
+    one, other = next(votes), next(votes)
+    if not (one if one == other else next(votes, False)):
         return 0
     if found.score < _OVERWHELMING_LIST and _facts_outside(found, samples) >= _OWN_FACTS:
         return 0

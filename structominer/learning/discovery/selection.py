@@ -44,7 +44,7 @@ def select_fields(
     wanted = [c for c in (columns if is_page else _without_extras(columns, title)) if _worth(c) > 0]
     wanted.sort(key=lambda c: (c is not title, _remoteness(c, title) - _worth(c)))
     kept: list[_Selected] = []
-    guesses = 0
+    guesses = failures = 0
 
     def is_guess(name: Name) -> bool:
         is_taken = any(name.text == one.name.text for one in kept)
@@ -66,8 +66,11 @@ def select_fields(
         is_text = column.first.kind is CellKind.TEXT
         if is_guess(name) and not (is_text and (guesses < _MAX_GUESSES or column.label)):
             continue
+        if is_guess(name) and failures >= _MAX_GUESSES:
+            continue  # Failed searches are the slowest, and the best guesses came first.
         hint = "value" if name.evidence is Evidence.NONE else name.text
         learned = learn_column(column, hint, columns)
+        failures += learned is None and is_guess(name)
         result = learned and fitted(learned, column.first, hint, samples, typed=typed)
         if (
             result
