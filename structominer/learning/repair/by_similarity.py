@@ -45,8 +45,10 @@ class SimilarityRepairer:
         repaired = field
         if any(not getattr(source, "is_scope", False) for source in describe(field).sources):
             repaired = self._repair_source(field, old, new)
+        if reader_of(field) is not None:
+            return repaired
         old_inside, new_inside = scopes_inside(field, old), scopes_inside(repaired, new)
-        if not old_inside or not new_inside or reader_of(field) is not None:
+        if not old_inside or not new_inside:
             return repaired
         parts = {
             name: self.repair(p, old_inside, new_inside) for name, p in children_of(field).items()
@@ -138,5 +140,5 @@ def scopes_inside(field: Field[Any], scopes: Sequence[Scope]) -> list[Scope]:
     """The scopes of a field's children, if they are elements."""
     if isinstance(field, Collection) and not describe(field).has_item_per_match:
         return []
-    inside = [s._replace(match=match) for s in scopes for match in matches_of(field, s)]
+    inside = [Scope(match, s.page, s.document) for s in scopes for match in matches_of(field, s)]
     return [scope for scope in inside if element_of(scope.match) is scope.match]

@@ -11,6 +11,7 @@ from structominer.fields.description import children_of, describe, evolve
 from structominer.learning.examples import Sample
 from structominer.learning.repair.locations import PageIndex, as_word
 from structominer.learning.repair.scopes import (
+    Outcome,
     Scope,
     matches_of,
     run_field,
@@ -64,9 +65,12 @@ def _fits_by_chance(field: Field[Any], repaired: Field[Any], old: Sequence[Scope
 
 
 def gives(field: Field[Any], scope: Scope, value: Any) -> bool:
-    found, errors = run_field(field, scope)
+    return is_value(run_field(field, scope), value)
+
+
+def is_value(outcome: Outcome, value: Any) -> bool:
     try:
-        return not errors and _as_json(found) == _as_json(value)
+        return not outcome.errors and _as_json(outcome.value) == _as_json(value)
     except TypeError:  # It has no JSON form, so it is not what a snapshot holds.
         return False
 

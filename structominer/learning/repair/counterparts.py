@@ -12,7 +12,7 @@ from structominer.engine import finds, read_text
 from structominer.fields.base import Field
 from structominer.fields.description import describe, evolve
 from structominer.learning.repair.list_items import items_like
-from structominer.learning.repair.locations import Location, PageIndex, name_parts, representatives
+from structominer.learning.repair.locations import Location, PageIndex, representatives
 from structominer.learning.repair.scopes import (
     Scope,
     matches_of,
@@ -94,12 +94,10 @@ class CounterpartSearch:
 
     @cached_property
     def _similarities(self) -> dict[Location, float]:
-        names = name_parts(describe(self.field).name)
+        name = describe(self.field).name
         firsts = [example.locations[0] for example in self.examples]
         locations = [*representatives(self._locations, firsts), *_matched(self.field, self.new)[:1]]
-        return {
-            s: sum(similarity(old, s, names) for old in firsts) / len(firsts) for s in locations
-        }
+        return {s: sum(similarity(old, s, name) for old in firsts) / len(firsts) for s in locations}
 
     def _weights(self, found_texts: dict[str, float]) -> dict[Location, float]:
         """The likeliest locations, in order."""
@@ -198,16 +196,16 @@ class CounterpartSearch:
 
 
 def _most_similar(old: Location, same_text: Sequence[Location]) -> Location | None:
-    return max(same_text, key=lambda location: similarity(old, location, frozenset()), default=None)
+    return max(same_text, key=lambda location: similarity(old, location), default=None)
 
 
 def _has_closer_than_its_own(example: Target, location: Location) -> bool:
     element, own = element_of(example.scope.match), example.locations
     assert element is not None
-    least = max(similarity(location, one, frozenset()) for one in own) + _LEAD_OF_ANOTHER_VALUE
+    least = max(similarity(location, one) for one in own) + _LEAD_OF_ANOTHER_VALUE
     texts = {one.text for one in own}
     return any(
-        similarity(location, other, frozenset()) > least
+        similarity(location, other) > least
         and other.text not in texts
         and not any(map(other.overlaps, own))
         for other in representatives(own[0].index.locations([element], location), [location])

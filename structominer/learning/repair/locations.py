@@ -19,8 +19,7 @@ from structominer.page import Page
 from structominer.sources.matches import Match, attribute_name, element_of, is_visible
 from structominer.values.text import Element
 
-_NEIGHBOURS = 3
-_ANCESTORS = 6
+_REACH = 12
 _OPENING = 120
 _ROWS_COMPARED = 100
 _NAMING = ("id", "class", "itemprop", "name", "property", "rel", "data-testid", "data-test")
@@ -139,34 +138,30 @@ class Location:
         return frozenset("9" * len(token) if token.isdigit() else token for token in tokens)
 
     @cached_property
-    def before(self) -> list[str]:
-        return self._neighbours(range(self.span.start - 1, -1, -1))
+    def before(self) -> str:
+        return self._neighbour(range(self.span.start - 1, -1, -1))
 
     @cached_property
-    def after(self) -> list[str]:
-        return self._neighbours(range(self.span.stop, len(self.index.words)))
+    def after(self) -> str:
+        return self._neighbour(range(self.span.stop, len(self.index.words)))
 
-    def _neighbours(self, positions: range) -> list[str]:
-        words = (self.index.words[at] for at in positions[: 4 * _NEIGHBOURS])
-        return list(islice(filter(None, words), _NEIGHBOURS))
+    def _neighbour(self, positions: range) -> str:
+        """The nearest text that is not punctuation."""
+        return next(filter(None, (self.index.words[at] for at in positions[:_REACH])), "")
 
     @cached_property
     def label(self) -> str | None:
         pair = label_of(self.match if self.is_text_node else self.element, self.index.page)  # type: ignore[arg-type]
-        is_next_to_it = pair and pair.is_sure and self.before[:1] == [as_word(pair.label)]
-        return self.before[0] if is_next_to_it else None
+        is_next_to_it = pair and pair.is_sure and self.before == as_word(pair.label)
+        return self.before if is_next_to_it and self.before else None
 
     @cached_property
     def names(self) -> frozenset[str]:
         return _names_of([self.element])
 
     @cached_property
-    def _ancestors(self) -> list[Element]:
-        return list(islice(self.element.iterancestors(), _ANCESTORS))
-
-    @cached_property
     def outer_names(self) -> frozenset[str]:
-        return _names_of(self._ancestors[:3])
+        return _names_of(islice(self.element.iterancestors(), 3))
 
     @cached_property
     def outer_tags(self) -> frozenset[object]:
@@ -190,7 +185,7 @@ class Location:
     @cached_property
     def is_hidden(self) -> bool:
         """Whether it is hidden or in the head."""
-        is_in_head = any(node.tag == "head" for node in self._ancestors)
+        is_in_head = next(self.element.iterancestors("head"), None) is not None
         return is_in_head or not is_visible(self.element, self.index.page)
 
     @cached_property
@@ -210,7 +205,7 @@ def representatives(locations: Iterable[Location], known: Sequence[Location]) ->
 
     A location with the text of a known one, or with the same text before it, always stays.
     """
-    texts, neighbours = {one.text for one in known}, {w for one in known for w in one.before[:1]}
+    texts, neighbours = {one.text for one in known}, {one.before for one in known} - {""}
     seen: Counter[object] = Counter()
     for location in locations:
         words, at = location.index.words, location.span.start - 1
@@ -224,12 +219,9 @@ def representatives(locations: Iterable[Location], known: Sequence[Location]) ->
             yield location
 
 
-def name_parts(text: str) -> frozenset[str]:
-    return frozenset(word for word in words_of(text) if len(word) > 1 and word.isalpha())
-
-
 def _names_of(elements: Iterable[Element]) -> frozenset[str]:
-    return name_parts(" ".join(e.get(name, "") for e in elements for name in _NAMING))
+    words = words_of(" ".join(e.get(name, "") for e in elements for name in _NAMING))
+    return frozenset(word for word in words if len(word) > 1 and word.isalpha())
 
 
 def as_word(text: str) -> str:

@@ -13,7 +13,7 @@ from structominer.fields.collections import Collection
 from structominer.fields.definition import unknown_name
 from structominer.fields.description import children_of, compile_field, describe
 from structominer.learning.repair.by_similarity import SimilarityRepairer, scopes_inside
-from structominer.learning.repair.by_value import gives, repair_to_give
+from structominer.learning.repair.by_value import gives, is_value, repair_to_give
 from structominer.learning.repair.locations import PageIndex
 from structominer.learning.repair.scopes import (
     Outcome,
@@ -147,10 +147,10 @@ class _Repairer:
         lost = list(_lost_children(repaired, field, [self.new], old, name))
         if not (changes or outcomes[0].errors or doubts or known or is_lost or lost):
             return None
-        is_confirmed = known is not None and gives(repaired, self.new, known.value)
+        is_confirmed = known is not None and is_value(outcomes[0], known.value)
         should_be_there = is_lost and (known is not None or all(found_before))
         is_in_doubt = texts or outcomes[0].errors or should_be_there or (doubts and not is_lost)
-        checks = self._checks(repaired)
+        checks = self._checks(repaired) if changes else passing
         return Repair(
             repaired, changes, outcomes, known, is_confirmed, checks, doubts, lost, not is_in_doubt
         )
@@ -206,9 +206,9 @@ def _value_of(field: Field[Any], texts: Sequence[str], scope: Scope) -> Any:
 def _lost_children(
     repaired: Field[Any], field: Field[Any], new: Sequence[Scope], old: Sequence[Scope], path: str
 ) -> Iterator[str]:
-    new, old = scopes_inside(repaired, new), scopes_inside(field, old)
-    if not new or reader_of(field) is not None:
+    if reader_of(field) is not None or not (new := scopes_inside(repaired, new)):
         return
+    old = scopes_inside(field, old)
     for name, child in children_of(field).items():
         now, below = children_of(repaired)[name], _path_of(field, name, path)
         if any(matches_of(now, scope) for scope in new):
