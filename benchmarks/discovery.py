@@ -3,7 +3,8 @@
 A listing scores the F1 between the set of texts found and its labelled titles, without whitespace.
 For `discover` the texts are the best column of the list. For details, `discover` sees five pages
 of a `swde` site; each attribute takes the field that fits those best, and is scored by its recall
-on the site's other five. Times are CPU time, parsing included.
+on the site's other five. For ingredients, it sees both pages of a `recipes` site, and the score is
+the share of sites. Times are CPU time, parsing included.
 
 The peer is autoscraper.
 """
@@ -15,7 +16,15 @@ from statistics import fmean, median
 
 from harness import load_corpus, print_table
 from learning import HAS_PEER, text_of, train_autoscraper
-from learning_scores import details_found, discovered_columns, learned_columns, list_f1, load_sites
+from learning_scores import (
+    details_found,
+    discovered_columns,
+    ingredients_found,
+    learned_columns,
+    list_f1,
+    load_sites,
+    recipe_sites,
+)
 
 from structominer import (
     Document,
@@ -77,6 +86,13 @@ def details():
         yield summary(job, found / wanted, [seconds for _, seconds in runs])
 
 
+def ingredients():
+    runs = [timed(ingredients_found, rows) for rows in recipe_sites()]
+    found = [result or (False, False) for result, _ in runs]
+    for at, job in enumerate(("ingredients, all in one list", "ingredients, only the first")):
+        yield summary(job, fmean(one[at] for one in found), [seconds for _, seconds in runs])
+
+
 class Shelf(Document):
     products = StructuredListField(
         css="li.product",
@@ -129,6 +145,7 @@ def growth():
 
 if __name__ == "__main__":
     print_table(
-        ["job", "runs", "F1 or recall", "median, s", "slowest, s"], [*listings(), *details()]
+        ["job", "runs", "F1 or recall", "median, s", "slowest, s"],
+        [*listings(), *details(), *ingredients()],
     )
     print_table(["job", *(f"{size:,} rows, s" for size in SIZES)], growth())

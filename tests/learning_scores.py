@@ -101,6 +101,29 @@ def discovered_columns(row):
     return [[record[name] for record in records] for name in records[0]]
 
 
+def ingredients_found(rows):
+    """Whether `discover` reads a site's ingredients whole, and whether it reads only the first."""
+    cls = discover([row["page"] for row in rows], typed=False)
+    documents = [cls(row["page"], strict=False) for row in rows]
+    labels = [row["values"]["ingredients"] for row in rows]
+
+    def has_all(value, items):
+        texts = {"".join(str(text).split()) for text in value} if isinstance(value, list) else ()
+        return all("".join(item.split()) in texts for item in items)
+
+    def is_first(value, items):
+        text = "".join(value.split()) if isinstance(value, str) else ""
+        return len(text) > 1 and text in "".join(items[0].split())
+
+    columns = [[document[name] for document in documents] for name in documents[0]]
+    return [any(all(map(fits, c, labels)) for c in columns) for fits in (has_all, is_first)]
+
+
+def recipe_sites():
+    sites = load_sites("recipes").values()
+    return [rows for rows in sites if all(row["values"].get("ingredients") for row in rows)]
+
+
 def details_found(cls, rows):
     """Right answers and labelled values on pages 6 to 10, by the fields that fit 1 to 5 best."""
     documents = [cls(row["page"], strict=False) for row in rows]

@@ -43,7 +43,6 @@ PAGE_DATE = 2.0
 """The date finder survives redesigns, but a selector that names the date is surer and faster."""
 
 # Where the value stands.
-WRAPPER = 0.05
 AROUND_LONE_ITEM = 1.5
 """For each level above the item in a list of one, where every ancestor looks like the item."""
 TEXT_NODE = 0.4
@@ -79,7 +78,6 @@ HEADINGS = 2.0
 # What running it shows.
 OTHER_VALUES = 2.2
 """The source matches other values too, and would give one on a page that lacks the right one."""
-REPEATED = 0.2
 RESPACED = 0.1
 FINDS_NOTHING = 3.0
 FAILS = 6.0

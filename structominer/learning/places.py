@@ -178,7 +178,7 @@ def _places_at(
         )
         inner = span if places else text_nodes
         # On another page, a link's parent may hold several links.
-        cost += costs.AROUND_LINK if holder.tag == "a" and kind is str else costs.WRAPPER
+        cost += costs.AROUND_LINK * (holder.tag == "a" and kind is str)
     return places
 
 

@@ -111,7 +111,6 @@ def matching_cost(reader: Field[Any], task: Task, kind: type) -> float:
 
 
 def _other_matches_cost(reader: Field[Any], task: Task) -> float:
-    cost = 0.0
     for sample in (*task.with_value, *task.unlabelled):
         for source in describe(reader).searched:
             try:
@@ -124,8 +123,7 @@ def _other_matches_cost(reader: Field[Any], task: Task) -> float:
                 continue
             if len(set(texts)) > 1:
                 return costs.OTHER_VALUES + 0.05 * len(texts)
-            cost = max(cost, costs.REPEATED * (len(texts) > 1))
-    return cost
+    return 0
 
 
 def _worth_a_trial(proposals: Iterator[Proposal]) -> Iterator[Proposal]:

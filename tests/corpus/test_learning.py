@@ -9,9 +9,11 @@ from learning_scores import (
     details_found,
     discovered_columns,
     examples_for,
+    ingredients_found,
     learned_columns,
     list_f1,
     load_sites,
+    recipe_sites,
     score,
 )
 
@@ -54,6 +56,16 @@ def test_discovered_details():
     classes = [discover([row["page"] for row in rows[:5]], typed=False) for rows in sites]
     found, wanted = map(sum, zip(*map(details_found, classes, sites), strict=True))
     assert found / wanted >= 0.85
+
+
+def test_discovered_ingredients_are_whole_or_left_out():
+    found = []
+    for rows in recipe_sites():
+        with suppress(structominer.LearningError):
+            found.append(ingredients_found(rows))
+    whole, only_first = map(sum, zip(*found, strict=True))
+    assert whole >= 55
+    assert only_first == 0
 
 
 def test_a_discovered_class_reads_its_page_and_prints_the_same():

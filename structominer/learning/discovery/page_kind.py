@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 
-from structominer.analysis.regions import Region, is_peripheral, regions_of
+from structominer.analysis.regions import Region, is_peripheral, region_by_heading, regions_of
 from structominer.embedded.catalog import Catalog
 from structominer.embedded.subject import PageSubject, can_be_subject
 from structominer.learning.discovery.cells import fixed_wording
@@ -13,7 +14,6 @@ from structominer.learning.discovery.record_lists import (
     RecordList,
     find_lists,
     is_in_menu,
-    is_under_aside_heading,
     main_list,
 )
 from structominer.learning.discovery.selection import headline
@@ -94,9 +94,10 @@ def _share_in(rows: RowSet, page: Page, wording: set[str]) -> float:
 
 
 def _is_aside(found: RecordList, page: Page) -> bool:
+    """Whether a class, or a heading such as "You may also like", marks the list as an extra."""
     row = found.rows[0]
     is_named = not regions_of(row, page).isdisjoint((Region.RELATED, Region.COMMENTS))
-    return is_named or is_under_aside_heading(row)
+    return is_named or any(map(region_by_heading, islice(row.iterancestors(), 1, 3)))
 
 
 def _has_subject(page: Page, rows: RowSet) -> bool:

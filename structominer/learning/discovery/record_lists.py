@@ -12,7 +12,7 @@ from statistics import fmean, median_low
 from typing import NamedTuple
 
 from structominer.analysis.headings import HEADING_TAGS
-from structominer.analysis.regions import PERIPHERAL, Region, region_by_heading, regions_of
+from structominer.analysis.regions import PERIPHERAL, Region, regions_of
 from structominer.learning.discovery.cells import column_of, signature
 from structominer.learning.examples import evenly_spaced
 from structominer.learning.names import is_style, words_of
@@ -216,19 +216,14 @@ class _Scorer:
         )
 
     def _markup(self, group: RecordList, rows: Sequence[Element]) -> float:
-        """A factor that rewards a link, a picture and a heading in each row, and penalizes form
-        controls.
-        """
+        """A factor that rewards a link, a picture and a heading in each row."""
         records = [(row, *group.siblings(row)) for row in rows]
 
         def share(*tags: str) -> float:
             return fmean(any(next(e.iter(*tags), None) is not None for e in r) for r in records)
 
-        has_boxes = share(*_CONTROLS) * (1 - share("img"))
         factor = (1 + 1.5 * group.linked_share()) * (1 + share("img", "picture"))
-        return (
-            factor * (1 + 0.5 * share(*HEADING_TAGS)) * (1 - 0.8 * has_boxes) / (1 + group.run / 10)
-        )
+        return factor * (1 + 0.5 * share(*HEADING_TAGS)) / (1 + group.run / 10)
 
     def _placement(self, rows: Sequence[Element]) -> float:
         weights = []
@@ -237,15 +232,10 @@ class _Scorer:
             weight = 1.5 if Region.MAIN in regions else 1.0
             if is_in_menu(row, self.page):
                 weight *= 0.08 if _is_menu_item(row, self.page) else 0.4
-            elif not regions.isdisjoint(PERIPHERAL) or is_under_aside_heading(row):
+            elif not regions.isdisjoint(PERIPHERAL):
                 weight *= 0.35
             weights.append(weight if is_visible(row, self.page) else weight / 5)
         return fmean(weights)
-
-
-def is_under_aside_heading(row: Element) -> bool:
-    """Whether a heading such as "You may also like" introduces the row's list."""
-    return any(map(region_by_heading, islice(row.iterancestors(), 1, 3)))
 
 
 def is_in_menu(element: Element, page: Page) -> bool:
