@@ -333,6 +333,7 @@ def rows_of(*layouts, around="<ul>{}</ul>"):
         (["<i class=price>(2{}% off)</i>"], {"discount": "(21% off)"}),
         (["<i class=rating>({}40)</i>"], {"rating_count": "(140)"}),
         (["<i class=price-amount>{}9 zł</i>"], {"price": "19 zł"}),
+        (["<i itemprop=' '>Lot A{}</i>"], {"text": "Lot A1"}),
         (["<i>Low stock</i>", ""], {"badge": "Low stock"}),
         (["<a class=compare href=#>Compare</a>", ""], {}),
         (

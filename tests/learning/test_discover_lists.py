@@ -78,3 +78,8 @@ def test_a_tag_that_the_pages_share_is_an_item_and_not_a_label():
 def test_the_first_review_does_not_stand_for_all():
     review = "<article><h3>Cook {n}</h3><div class=verdict>Use {} {}</div></article>"
     assert on_toast(review) == {"title": "Toast"}
+
+
+def test_items_that_many_pages_have_in_the_same_number_are_fields():
+    pages = [f"<h1>Flat {n}A</h1><ul><li>{n} rooms<li>{n + 1} baths</ul>" for n in range(2, 7)]
+    assert discover(pages)(pages[0]) == {"title": "Flat 2A", "rooms": 2, "baths": 3}

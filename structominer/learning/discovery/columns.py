@@ -308,8 +308,8 @@ def _stand_together(cells: Cells, samples: Sequence[Sample]) -> bool:
     item = _items(some, samples[at])[0]
     counts = [len(some) for some in cells.values()]
     if samples[at].is_whole_page:
-        has_links = next(item.iter("a", "li"), None) is not None
-        return has_links or is_open_ended(counts) or bool(some[0].label)
+        is_like_a_list = next(item.iter("a", "li"), None) is not None or bool(some[0].label)
+        return is_open_ended(counts) or (is_like_a_list and max(counts) >= len(counts))
     # If a row lacks one of several like values, their positions shift.
     may_shift = item is some[0].element and len(set(counts)) > 1 and max(counts) > 2
     return item.tag in ("a", "li") or may_shift

@@ -109,7 +109,8 @@ def name_for(column: CellColumn) -> Name:
 
 def _from_itemprop(around: Sequence[Element]) -> str | None:
     """The nearest property. On a scope it names a group, such as `offers`, or whose name it is."""
-    holder = next((e for e in around if e.get("itemprop") and "itemscope" not in e.attrib), None)
+    named = (e for e in around if e.get("itemprop", "").strip() and "itemscope" not in e.attrib)
+    holder = next(named, None)
     if holder is None:
         return None
     words = words_of(holder.get("itemprop", "").split()[-1])
@@ -290,7 +291,7 @@ def _is_rank(column: CellColumn) -> bool:
         or not all(map(str.isdecimal, texts))
     ):
         return False
-    return column.fill == 1 and all(int(a) < int(b) for a, b in pairwise(texts))
+    return column.fill == 1 and all((len(a), a) < (len(b), b) for a, b in pairwise(texts))
 
 
 def _from_unit(column: CellColumn) -> str | None:
