@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from lxml import etree
@@ -15,6 +16,7 @@ from structominer.analysis.pairs.lines import content_of
 from structominer.analysis.pairs.reader import Pair, Strength, pair_at
 from structominer.analysis.pairs.search import WITHOUT_PAIRS, pairs_in
 from structominer.analysis.regions import is_peripheral
+from structominer.analysis.visibility import visible_text
 from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
@@ -36,7 +38,7 @@ _WHOLE_RECORD = "self::*[not(self::html)]"
 _NOT_SEARCHED = frozenset(
     {*UNRENDERED_TAGS, *WITHOUT_PAIRS, etree.Comment, etree.ProcessingInstruction}
 )
-_NO_DASHED_PAIRS = frozenset({"a", "button", "label", "nav", "h1", "h2", "h3"})
+_NO_DASHED_PAIRS = frozenset({"a", "button", "label", "nav", "h1", "h2", "h3", "th", "dt"})
 _WORD = re.compile(r"[^\W\d_]+")
 _GAP = re.compile(r"(?<![\s‐‑–-])[\s‐‑–-]++(?=.)")
 _GAP_IN_NUMBER = re.compile(r"(?<=\d)[\s‐‑–-]++(?=\d)")
@@ -111,7 +113,7 @@ class Label(Source):
         for block, at in dict.fromkeys(places):
             if pair := pair_at(blocks, block, at):
                 is_dashed = isinstance(block, DashedBlock)
-                pairs.append(pair._replace(strength=Strength.MARKED) if is_dashed else pair)
+                pairs.append(pair._replace(strength=Strength.DASHED) if is_dashed else pair)
         return pairs
 
     def _is_like(self, text: str) -> bool:
@@ -122,7 +124,10 @@ class Label(Source):
         """Whether it may be in `Size - L`. Titles and controls have dashes for other reasons."""
         if f"{self._letters}:" not in _letters(DASH.sub(":", text)):
             return False
-        return _NO_DASHED_PAIRS.isdisjoint(e.tag for e in (holder, *holder.iterancestors()))
+        lineage = [holder, *holder.iterancestors()]
+        if any(_is_label_cell(element, text) for element in lineage[:_LEVELS_KEPT]):
+            return False
+        return _NO_DASHED_PAIRS.isdisjoint(element.tag for element in lineage)
 
     def _places(
         self, blocks: Blocks, holder: Element, previous: Element | None
@@ -167,6 +172,16 @@ def _key(label: str) -> str:
     return _GAP.sub("", _GAP_IN_NUMBER.sub("\0", words)).replace("’", "'")
 
 
+def _is_label_cell(element: Element, text: str) -> bool:
+    """Whether the text fills a row's first cell, and so labels the next: `Weight - net`, `5 kg`."""
+    if element.tag != "td" or next(element.itersiblings(*CELLS, preceding=True), None) is not None:
+        return False
+    if list(islice(filter(str.strip, element.itertext()), 2)) != [text]:
+        return False
+    beside = next(map(visible_text, element.itersiblings("td")), "")
+    return bool(beside) and not DASH.search(beside)
+
+
 def _letters(text: str) -> str:
     return _NOT_A_WORD_OR_COLON.sub("", _fold(text)).replace("：", ":")
 
@@ -195,7 +210,10 @@ def _preferring_own_content(found: list[_Occurrence], page: Page) -> list[_Occur
         return surest
     mine, best = own[0].pair, surest[0].pair
     is_as_prominent = prominence_of(mine.element, page) is prominence_of(best.element, page)
-    is_good = mine.strength is best.strength or any(o.values and o.pair.is_sure for o in own)
+    is_as_strong = mine.strength is best.strength or (
+        mine.strength is Strength.DASHED and best.strength is not Strength.CERTAIN
+    )
+    is_good = is_as_strong or any(one.values and one.pair.is_sure for one in own)
     return own if is_as_prominent and is_good else surest
 
 

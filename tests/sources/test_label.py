@@ -414,6 +414,13 @@ def test_layouts_that_look_like_others(page, value):
         ("<h1>Size - The Movie</h1>", None),
         ("<p>Pick your size - it is free</p>", None),
         ("<p>Size-inclusive</p>", None),
+        ("<p>Size - small to large</p><div><span>Size</span><span>L</span></div>", "L"),
+        ("<p>Size - small to large</p><table><tr><th>Fit<th>Size<tr><td>slim<td>L</table>", "L"),
+        ("<aside><h3>Size</h3><p>any</p></aside><main><p>Size - L</p></main>", "L"),
+        ("<table><tr><th>Size - EU<td>42</table>", None),
+        ("<table><tr><td>Size - EU<td>42</table>", None),
+        ("<table><tr><td>Size - L<td>Fit - slim</table>", "L"),
+        ("<dl><dt>Size - EU<dd>42</dl>", None),
     ],
 )
 def test_a_dash_between_spaces_may_end_a_label(page, size):
