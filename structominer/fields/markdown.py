@@ -14,7 +14,7 @@ from structominer.fields.urls import link_of
 from structominer.page import Page
 from structominer.sources.matches import Found, Match, html_inside, lines_of
 from structominer.values.text import Element
-from structominer.values.urls import is_script, resolve_url
+from structominer.values.urls import is_script, needs_base, resolve_url
 
 _HIDDEN = "structominer-hidden"
 _TABLE_PARTS = ("thead", "tbody", "tfoot", "tr")
@@ -33,13 +33,13 @@ class MarkdownField(SingleField[str, Absent]):
         if isinstance(element, etree._Element) and page.is_xml:
             element = html_inside(element)
         if isinstance(element, etree._Element):
-            markup = _visible_markup(element, page.base_url(element if page.is_xml else None))
+            markup = _visible_markup(element, page)
         else:
             markup = escape(lines_of(match, page)).replace("\n", "<br>")
         return turbohtml.parse(markup).to_markdown().strip()
 
 
-def _visible_markup(element: Element, base: str | None) -> str:
+def _visible_markup(element: Element, page: Page) -> str:
     root = copy.copy(element)
     for node in [node for node in root.iterdescendants(etree.Element) if not is_rendered(node)]:
         node.tag = _HIDDEN
@@ -49,6 +49,7 @@ def _visible_markup(element: Element, base: str | None) -> str:
         link = node.get(name) if node.tag == "a" else link_of(node)
         node.attrib.pop(name, "")
         if link and not is_script(link) and not (name == "href" and link.startswith("data:")):
+            base = page.base_url(element if page.is_xml else None) if needs_base(link) else None
             with suppress(ValueError):  # What is no address is left as text.
                 node.set(name, resolve_url(link, base))
     markup = etree.tostring(root, encoding="unicode", method="html", with_tail=False)

@@ -21,9 +21,9 @@ from structominer.sources.selectors import Selector
 from structominer.values.text import Element
 from structominer.values.urls import (
     check_written_url,
-    is_absolute,
     is_script,
     largest_in_srcset,
+    needs_base,
     resolve_url,
     resolve_urls,
 )
@@ -93,7 +93,7 @@ class URLField(SingleField[str, Absent]):
         if is_script(text):
             raise ConversionError("the link runs a script", "take the address out of it with re=")
         element = element_of(match) if page.is_xml else None
-        base = None if is_absolute(text) else page.base_url(element)
+        base = page.base_url(element) if needs_base(text) else None
         return self.convert(resolve_url(str(text), base))
 
     def _convert_column(

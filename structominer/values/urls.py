@@ -12,6 +12,7 @@ from upa_url import URL
 
 from structominer.errors import ConversionError
 
+_OTHER_SCHEME = re.compile(r"(?!https?:|wss?:|ftp:|file:)[a-z][a-z0-9+.-]*+:")
 _SPACE_AND_CONTROLS = "".join(map(chr, range(0x21)))
 _INNER_BREAKS = str.maketrans("", "", "\t\r\n")
 # These are seldom needed, so they are compiled on first use.
@@ -54,6 +55,11 @@ def _parsed(base: str | None) -> URL | None:
 def is_absolute(link: str) -> bool:
     """Whether the link is a web address that needs no base."""
     return link.startswith(("https://", "http://"))
+
+
+def needs_base(link: str) -> bool:
+    """False for a whole web address, and for a link such as `mailto:` that no base changes."""
+    return not (is_absolute(link) or _OTHER_SCHEME.match(link))
 
 
 def is_script(link: str) -> bool:
