@@ -42,12 +42,13 @@ _OTHER_YEARS = [
     ("the Korean era", range(4300, 4400), ()),
     ("the Hebrew calendar", range(5700, 5900), ()),
 ]
+_EUROPEAN_LETTER = re.compile(r"[A-Za-z\u0370-\u052f]")
 _THAI = re.compile("[ก-๛]")
 _NAME_BEFORE = re.compile(
     r"(?:[वब]ि\.? ?सं\.?|संवत्?|주체|[农農][历曆]|음력|旧暦|(?<![\w.])(?:B\.S\.|A\.H\.)):? ?$"
 )
 _NAME_AFTER = re.compile(
-    r" ?\(?((?:B\.?S|A\.?H|E\.C|B\.?C(?:\.?E)?|Saka)(?! ?[^\W\d])"
+    r" ?\(?((?:B\.?S|A\.?H|E\.C|B\.?C(?:\.?E)?|Saka)(?!\d| ?[^\W\d])"
     r"|(?:ه\.? ?[شق]|هـ?)(?!\w)|ዓ[./]ም|[वब]ि\.? ?सं|गते)"
 )
 
@@ -59,10 +60,11 @@ def without_eras(text: str) -> str:
 
 def calendar_named(text: str, start: int, end: int) -> str:
     """The name of another calendar beside the date in `text[start:end]`, if there is one."""
-    if before := start and _NAME_BEFORE.search(text, max(start - 10, 0), start):
-        return before[0].strip()
+    before = start and _NAME_BEFORE.search(text, max(start - 10, 0), start)
     after = _NAME_AFTER.match(text, end)
-    return after[1] if after else ""
+    name = before[0].strip() if before else after[1] if after else ""
+    is_degree = name.startswith(("BS", "B.S")) and _EUROPEAN_LETTER.search(text, start, end)
+    return "" if is_degree else name
 
 
 def gregorian_years(digits: str, written: str, locale: LocaleHint) -> tuple[int, ...]:
@@ -84,10 +86,13 @@ def check_is_gregorian(digits: str, written: str, locale: LocaleHint) -> None:
     year = int(digits)
     if year in PLAIN_YEARS:
         return
-    if 1300 <= year < 1500 and not re.search("[A-Za-z]", written):
+    is_european = _EUROPEAN_LETTER.search(written)
+    if 1300 <= year < 1500 and not is_european:
         raise _other_calendar(digits, _HIJRI)
     here = {_language_of(written, locale), language_and_territory(locale)[1]}
     for calendar, years, places in _OTHER_YEARS:
+        if is_european and calendar in (_HIJRI, _NEPALI):
+            continue  # Their months have other names than March or марта.
         if year in years and (not places or here.intersection(places)):
             raise _other_calendar(digits, calendar)
 

@@ -22,7 +22,10 @@ _AM_OR_PM = re.compile(r":\d\d ?[ap]\.?m\b", re.IGNORECASE)
 _WORD_BEFORE = re.compile(
     rf"(?<!{LETTER})({LETTER}{{2,15}}(?:-feira)?)\.?(,?) (?:(?:the|den|der|dem|le|el|d\.) )?$"
 )
-_NAME_BEFORE = re.compile(r"(?<![A-Za-z])(?:[RHSVv]\.?|([A-Z][A-Za-z]{2,}+(?<!ed)|version) )$")
+_NAME_BEFORE = re.compile(
+    r"(?<![A-Za-z])(?!(?i:date|datum|due|stand|vom) )"
+    r"(?:[RHSVv]\.?|([A-Z][A-Za-z]{2,}+(?<!ed)|version) )$"
+)
 _UNPADDED = re.compile(r"[1-9]\d?\.\d\.\d\d")
 _WORD_AFTER = re.compile(rf"\.?,? ?\(?({LETTER}{{3,15}})\)?(?=$|,? \d)")
 _WEEKDAY_SIGNS = ("月월一", "火화二", "水수三", "木목四", "金금五", "土토六", "日일天")
