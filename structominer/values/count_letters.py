@@ -11,7 +11,7 @@ watching impressions clicks hits results posts tweets retweets replies stars poi
 population customers contacts students employees steps miles words tokens sold sales bought orders
 revenue salary aufrufe abonnenten follower bewertungen einwohner vues abonnés avis habitants vistas
 seguidores habitantes visualizaciones suscriptores visualizações inscritos visualizzazioni iscritti
-weergaven volgers просмотров подписчиков"""
+weergaven volgers просмотров подписчиков times forks questions answers karma mitglieder membres"""
 _MEASURED = """size length height width depth long tall wide high deep range distance cable cord
 hose rope kabel câble cavo cabo länge höhe longueur hauteur largo altura lunghezza"""
 # Screens, carats, races and a pension plan.

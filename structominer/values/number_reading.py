@@ -46,6 +46,7 @@ _OUT_OF = re.compile(
     r"(?:(?P<stars> (?:stars|sternen?|étoiles|estrel+as|stelle|sterren))\b\D*|[.)]?)",
     re.IGNORECASE,
 )
+_OPENING = re.compile(r"[* ]{0,4}\([* ]{0,4}")
 _UNIT_PRICE = re.compile(r"\*? ?(?:/|per |pro |par |je )[^()]*\)")
 _BETWEEN_PIECES = re.compile(r":|\s*+[.,·']?\s*+")
 _BEFORE_CENTS = re.compile(r" (?:and|con|com|und|et|[ey]) [0-9]{1,2}")
@@ -168,7 +169,7 @@ def _only_price(text: str, mentions: list[NumberMention], whole: bool) -> Number
 
 def _restates(text: str, price: NumberMention, other: NumberMention) -> bool:
     """Whether a later price is the same one: for screen readers, by weight, or converted."""
-    if text[price.end : other.start].strip("* ") == "(" and price.currency and other.currency:
+    if _OPENING.fullmatch(text, price.end, other.start) and price.currency and other.currency:
         is_converted = price.currency.codes.isdisjoint(other.currency.codes)
         if _UNIT_PRICE.match(text, other.end) or (is_converted and text[other.end :] == ")"):
             return True

@@ -53,6 +53,8 @@ NUMBERS = """
     en | $4K TV          | 4000
     en | 4K views        | 4000
     en | Likes: 4K       | 4000
+    en | Viewed 2k times | 2000
+    en | 5k forks        | 5000
     en | 5K+ bought      | 5000
     en | Instagram 37K   | 37000
     en | Facebook 2.9M   | 2900000
