@@ -76,7 +76,9 @@ def is_innermost(heading: Element) -> bool:
 
 def is_site_heading(heading: Element) -> bool:
     """Whether it is marked up as the site's name or logo, or links to the home page."""
-    if _SITE_CLASS.search(classes_around(heading)):
+    classes = classes_around(heading)
+    # A product has a brand too: `product_brand-acme`.
+    if _SITE_CLASS.search(classes) and "product" not in classes.lower():
         return True
     return any(_HOME.fullmatch(node.get("href", "")) for node in _around(heading))
 

@@ -184,3 +184,10 @@ def test_plain_elements_in_other_boxes_make_no_series():
     assert price_of(shop(f'<p class="buy"><span>$19.99</span></p>{boxes}')).amount == Decimal(
         "19.99"
     )
+
+
+def test_a_products_brand_class_does_not_make_its_heading_the_sites():
+    product = '<div class="product_brand-acme"><h1>Kettle</h1><p class="price">$25.00</p></div>'
+    others = f"<section><h1>Our favourites</h1>{cards(3)}</section>"
+    page = f"<title>Kettle | Shop</title>{product}{'<p>It boils water.</p>' * 5}{others}"
+    assert price_of(page).amount == 25
