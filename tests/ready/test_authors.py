@@ -50,6 +50,7 @@ def authors_of(page):
         "<div><b>Author:</b> Ann Lee</div>",
         "<p>Von Ann Lee</p>",
         "<p>Par Ann Lee</p>",
+        "<p>Analysis By Ann Lee</p>",
         '<p class="byline">Dec. 19, 2025 · Ann Lee</p>',
         '<p class="byline"><time>3 May 2024</time> <span>Ann Lee</span></p>',
         '<span class="author">Ann Lee</span>',

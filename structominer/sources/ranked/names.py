@@ -10,7 +10,7 @@ EDGE = "|"
 
 _CREDITS = {
     "writer": r"(?:(?:written|authored|posted|published|updated|reported|story|text|words|article"
-    r"|post|recipe) )?by"
+    r"|post|recipe|analysis|opinion) )?by"
     r"|authors?|(?:geschrieben |verfasst )?von|autor(?:in|en|a|es)?|auteure?s?|(?:écrit )?par"
     r"|(?:escrito )?por|(?:scritto da|autore)|(?:geschreven )?door|автор",
     "other": r"(?:\w+ ){0,2}(?:reviewed|edited|checked|approved|verified|tested|translated"
