@@ -5,18 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 from lxml import etree
 
-from structominer.analysis.pairs.blocks import DASH, Block, Blocks, DashedBlock, TextLabel
+from structominer.analysis.pairs.blocks import Block, Blocks, TextLabel
 from structominer.analysis.pairs.items import CELLS, LABEL_TAGS, LONGEST_LABEL, plain
 from structominer.analysis.pairs.lines import content_of
-from structominer.analysis.pairs.reader import Pair, Strength, pair_at
+from structominer.analysis.pairs.reader import Pair, pair_at
 from structominer.analysis.pairs.search import WITHOUT_PAIRS, pairs_in
 from structominer.analysis.regions import is_peripheral
-from structominer.analysis.visibility import visible_text
 from structominer.errors import SchemaError
 from structominer.page import Page
 from structominer.sources.base import Source
@@ -38,7 +36,6 @@ _WHOLE_RECORD = "self::*[not(self::html)]"
 _NOT_SEARCHED = frozenset(
     {*UNRENDERED_TAGS, *WITHOUT_PAIRS, etree.Comment, etree.ProcessingInstruction}
 )
-_NO_DASHED_PAIRS = frozenset({"a", "button", "label", "nav", "h1", "h2", "h3", "th", "dt"})
 _WORD = re.compile(r"[^\W\d_]+")
 _GAP = re.compile(r"(?<![\s‐‑–-])[\s‐‑–-]++(?=.)")
 _GAP_IN_NUMBER = re.compile(r"(?<=\d)[\s‐‑–-]++(?=\d)")
@@ -103,31 +100,12 @@ class Label(Source):
     def _pairs(self, blocks: _Scope) -> list[Pair]:
         places: list[tuple[Block, int]] = []
         for text, holder, previous in blocks.texts_with(self._folded_word):
+            letters = _letters(text)
+            is_like = letters.strip(":") in self._letters or f"{self._letters}:" in letters
             # Match only what the pruner would find: it does not fold "ß" to "ss".
-            has_word = self._word.search(text)
-            if has_word and self._is_like(text) and blocks.enter(holder):
+            if is_like and self._word.search(text) and blocks.enter(holder):
                 places += self._places(blocks, holder, previous)
-            elif has_word and self._may_have_dash(text, holder) and blocks.enter(holder):
-                places += self._labels_in(blocks.shared(DashedBlock, holder), previous)
-        pairs = []
-        for block, at in dict.fromkeys(places):
-            if pair := pair_at(blocks, block, at):
-                is_dashed = isinstance(block, DashedBlock)
-                pairs.append(pair._replace(strength=Strength.DASHED) if is_dashed else pair)
-        return pairs
-
-    def _is_like(self, text: str) -> bool:
-        letters = _letters(text)
-        return letters.strip(":") in self._letters or f"{self._letters}:" in letters
-
-    def _may_have_dash(self, text: str, holder: Element) -> bool:
-        """Whether it may be in `Size - L`. Titles and controls have dashes for other reasons."""
-        if f"{self._letters}:" not in _letters(DASH.sub(":", text)):
-            return False
-        lineage = [holder, *holder.iterancestors()]
-        if any(_is_label_cell(element, text) for element in lineage[:_LEVELS_KEPT]):
-            return False
-        return _NO_DASHED_PAIRS.isdisjoint(element.tag for element in lineage)
+        return [pair for place in dict.fromkeys(places) if (pair := pair_at(blocks, *place))]
 
     def _places(
         self, blocks: Blocks, holder: Element, previous: Element | None
@@ -148,10 +126,7 @@ class Label(Source):
         if outermost is not None:
             yield from filter(None, [blocks.around(outermost)])
             return
-        yield from self._labels_in(blocks.shared(Block, holder), previous)
-
-    def _labels_in(self, block: Block, previous: Element | None) -> Iterator[tuple[Block, int]]:
-        """This label's places in the text that follows `previous`."""
+        block = blocks.shared(Block, holder)
         for at in block.texts.get(previous, ()):
             item = block.items[at]
             names = item.names if isinstance(item, TextLabel) else [item.name]
@@ -168,18 +143,7 @@ def _fold(text: str) -> str:
 def _key(label: str) -> str:
     """What all spellings of a label have in common. "1 2" stays apart from "12"."""
     words = _fold(plain(label)).lstrip("•·*- ").rstrip("* ").rstrip(":：").rstrip(".* ")
-    words = words[:-2] if words.endswith((" -", " –", " —")) else words
     return _GAP.sub("", _GAP_IN_NUMBER.sub("\0", words)).replace("’", "'")
-
-
-def _is_label_cell(element: Element, text: str) -> bool:
-    """Whether the text fills a row's first cell, and so labels the next: `Weight - net`, `5 kg`."""
-    if element.tag != "td" or next(element.itersiblings(*CELLS, preceding=True), None) is not None:
-        return False
-    if list(islice(filter(str.strip, element.itertext()), 2)) != [text]:
-        return False
-    beside = next(map(visible_text, element.itersiblings("td")), "")
-    return bool(beside) and not DASH.search(beside)
 
 
 def _letters(text: str) -> str:
@@ -210,10 +174,7 @@ def _preferring_own_content(found: list[_Occurrence], page: Page) -> list[_Occur
         return surest
     mine, best = own[0].pair, surest[0].pair
     is_as_prominent = prominence_of(mine.element, page) is prominence_of(best.element, page)
-    is_as_strong = mine.strength is best.strength or (
-        mine.strength is Strength.DASHED and best.strength is not Strength.CERTAIN
-    )
-    is_good = is_as_strong or any(one.values and one.pair.is_sure for one in own)
+    is_good = mine.strength is best.strength or any(o.values and o.pair.is_sure for o in own)
     return own if is_as_prominent and is_good else surest
 
 

@@ -395,33 +395,3 @@ def test_a_spelling_that_the_pruner_does_not_find_never_counts():
 )
 def test_layouts_that_look_like_others(page, value):
     assert read(TextField(Label("Size"), optional=True), page) == value
-
-
-@pytest.mark.parametrize(
-    ("page", "size"),
-    [
-        ("<p>Size - L</p>", "L"),
-        ("<ul><li>Fit – slim<li>• Size – L</ul>", "L"),
-        ("<p>Fit - slim<br>Size - L<br>Colour - red</p>", "L"),
-        ("<p>Fit - slim | Size - L | Colour: red</p>", "L"),
-        ("<p>Size - L, Fit - slim</p>", "L"),
-        ("<p>Size - 10 - 12</p>", "10 - 12"),
-        ("<p>Size - <b>L</b></p>", "L"),
-        ("<p><b>Size -</b> L<br><b>Fit -</b> slim</p>", "L"),
-        ("<p>Size - see below</p><p>Size: L</p>", "L"),
-        ("<p>Size: L - tall</p>", "L - tall"),
-        ("<p><a href=/>Size - small to large</a></p>", None),
-        ("<h1>Size - The Movie</h1>", None),
-        ("<p>Pick your size - it is free</p>", None),
-        ("<p>Size-inclusive</p>", None),
-        ("<p>Size - small to large</p><div><span>Size</span><span>L</span></div>", "L"),
-        ("<p>Size - small to large</p><table><tr><th>Fit<th>Size<tr><td>slim<td>L</table>", "L"),
-        ("<aside><h3>Size</h3><p>any</p></aside><main><p>Size - L</p></main>", "L"),
-        ("<table><tr><th>Size - EU<td>42</table>", None),
-        ("<table><tr><td>Size - EU<td>42</table>", None),
-        ("<table><tr><td>Size - L<td>Fit - slim</table>", "L"),
-        ("<dl><dt>Size - EU<dd>42</dl>", None),
-    ],
-)
-def test_a_dash_between_spaces_may_end_a_label(page, size):
-    assert read(TextField(Label("Size"), optional=True), page) == size

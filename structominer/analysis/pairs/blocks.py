@@ -16,7 +16,6 @@ T = TypeVar("T")
 
 # Skips the colon in a URL, a time or a ratio, but matches that in "ISBN-10:0-306-40615-2".
 _COLON = re.compile(r"：|(?<!\d):(?!//)|:(?!//|\d\d?(?!\d|-\d{3}))")
-DASH = re.compile(r"(?<=\s)[-–—](?=\s)")
 _SEPARATOR = re.compile(r"(?:\s[-–/]\s|\s?[|•·,;\n]|\s\s)[\s|•·]*")
 _SENTENCE_END = re.compile(r"[.!?]\s|\(")
 _LIKE_A_LABEL = re.compile(r"[^\W\d_].{0,40}")
@@ -46,8 +45,6 @@ class TextLabel(BlockItem):
 
 class Block:
     """The content of one element."""
-
-    _label_end = _COLON
 
     def __init__(self, element: Element, blocks: Blocks) -> None:
         self.element = element
@@ -85,7 +82,7 @@ class Block:
         if not text or (text.isspace() and (not self.items or self.items[-1].is_block)):
             return
         first, done, start = len(self.items), 0, 0
-        for colon in self._label_end.finditer(text):
+        for colon in _COLON.finditer(text):
             if label := self._label_before(colon, start):
                 if before := text[done : colon.end() - len(label.raw)]:
                     self._add(BlockItem(before))
@@ -128,12 +125,6 @@ class Block:
             label.may_start_later = any(word[0].isupper() for word in words.split()[1:])
             self.commas_divide_pairs |= not label.may_start_later
         return label
-
-
-class DashedBlock(Block):
-    """The content of an element in which a dash may end a label too, as in `Size - L`."""
-
-    _label_end = re.compile(rf"{_COLON.pattern}|{DASH.pattern}")
 
 
 class Blocks:

@@ -25,8 +25,6 @@ _BUTTONS = ("submit", "button", "reset", "image", "radio")
 class Strength(enum.IntEnum):
     """How surely a text is a label, and not a menu entry or a word in a sentence."""
 
-    DASHED = 0
-    """Only a dash follows it, as one may in `Price - low to high`."""
     PLAIN = 1
     """Only its position says so."""
     MARKED = 2
