@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TypeAlias
 
+from structominer.analysis.visibility import visible_text
 from structominer.embedded.items import Item
 from structominer.embedded.json_ld import JsonLdGraph
 from structominer.embedded.microdata import is_inert, microdata_types, read_microdata, read_rdfa
@@ -82,8 +83,15 @@ class Catalog:
         ranks = self._ranks(products)
         best = max(ranks.values())
         equals = {item for item in products if ranks[item] == best and item.role != "hasvariant"}
-        is_listing = len(set(map(name_of, equals))) >= _SHORTEST_LISTING
+        names = set(map(name_of, equals))
+        is_listing = len(names) >= _SHORTEST_LISTING and not all(map(self._is_variant, names))
         return equals if is_listing and not (best.evidence or best.mention) else set()
+
+    def _is_variant(self, name: str) -> bool:
+        """Whether a name is the heading with an option, as in `Classic Tee - S`."""
+        heading = self._subject.heading
+        start = "" if heading is None else visible_text(heading).casefold()
+        return re.match(re.escape(start) + r" ?[-–—,/|(:]", name.casefold()) is not None
 
     def _likeliest(self, type_name: str) -> Descriptions:
         if type_name not in self._main:

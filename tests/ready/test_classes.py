@@ -225,6 +225,7 @@ def test_a_listing_lends_no_entry_to_the_product():
         (("Cup", "Pot", "Jug"), "<h1>Pot, two litres</h1>", "Pot"),
         (("Cup", "Cup", "Cup"), "<h1>Kitchen</h1>", "Cup"),
         (("Cup", "Pot", "Jug"), "", "Cup"),
+        (("Tee - S", "Tee - M", "Tee (L)"), "<h1>Tee</h1>", "Tee - S"),
     ],
 )
 def test_several_products_are_not_always_a_listing(names, heading, name):
