@@ -40,7 +40,8 @@ def find_main_heading(
     keys = list(map(letters, titles))
     all_titles = "\n".join(keys)
     site = "\n".join([letters(name[:LONGEST_TITLE]) for name in site_names])
-    sure = max(_TELLING_LENGTH, min(map(len, keys), default=0) // 2)
+    half_title = min(map(len, filter(None, keys)), default=0) // 2
+    sure = max(_TELLING_LENGTH, half_title)
     best, best_score = None, _PLAUSIBLE_SCORE - 1
     for tag in tags:
         for heading in filter(is_innermost, root.iter(tag)):
@@ -52,6 +53,8 @@ def find_main_heading(
             is_titled = key[:_TELLING_LENGTH] in all_titles or key[-_TELLING_LENGTH:] in all_titles
             if is_titled:
                 score += len(key)
+                if len(key) > half_title:  # However short, it beats an `h1` that no title has.
+                    score = max(score, _TAG_BONUS["h1"] + 1)
             elif tag == "h1" and 2 * (shared := _shared_letters(text, titles)) >= len(key):
                 score += shared
             # A class such as `blog-title` is as often a post's as the site's.

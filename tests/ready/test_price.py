@@ -4,6 +4,8 @@ import pytest
 from dated_pages import json_ld
 
 from structominer import Document, ExtractionError, Money, MoneyField, parse
+from structominer.page import load_page
+from structominer.sources.ranked.headline import main_heading
 from structominer.sources.ranked.price import Price
 
 
@@ -190,4 +192,12 @@ def test_a_products_brand_class_does_not_make_its_heading_the_sites():
     product = '<div class="product_brand-acme"><h1>Kettle</h1><p class="price">$25.00</p></div>'
     others = f"<section><h1>Our favourites</h1>{cards(3)}</section>"
     page = f"<title>Kettle | Shop</title>{product}{'<p>It boils water.</p>' * 5}{others}"
+    assert price_of(page).amount == 25
+
+
+def test_a_short_name_in_the_title_beats_the_h1_of_another_item():
+    others = '<li><a href="/mug"><h1>Stoneware mug</h1><b class="price">$6.00</b></a></li>'
+    own = '<div><h2>Kettle</h2><b class="price">$25.00</b></div>'
+    page = f'<html lang="en"><title>Kettle | Shop</title><body>{own}<ul>{others}</ul>'
+    assert main_heading(load_page(page)).text == "Kettle"
     assert price_of(page).amount == 25
