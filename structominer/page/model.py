@@ -222,9 +222,11 @@ def _html_base_url(page: Page) -> str | None:
 
 def _checked_base(base: str | None, page: Page) -> str | None:
     """Against `shop.example/tea`, the link `cups` would become the path `shop.example/cups`."""
-    if page.url and "://" not in (base or "") and not re.match(_SCHEME_OR_ROOT, page.url):
+    if not page.url or "://" in (base or "") or re.match(_SCHEME_OR_ROOT, page.url):
+        return base
+    if "/" in page.url:
         raise ConversionError(
             f"links cannot be resolved against url={page.url!r}",
             "give the whole address, starting with https:// or http://",
         )
-    return base
+    return None if base == page.url else base  # A bare name is no base.

@@ -105,3 +105,8 @@ def test_an_address_without_its_scheme_spoils_no_mail_link_and_no_markdown():
     assert read(sm.URLField(css="p a"), page, url="page-1") == "mailto:jo@shop.example"
     assert read(sm.MarkdownField(css="p"), page, url="page-1") == "Ask [Jo](mailto:jo@shop.example)"
     assert "https://" in failure(sm.MarkdownField(css="div"), page, url="page-1").hint
+
+
+@pytest.mark.parametrize("link", ["../cups", "?page=2", "#top"])
+def test_a_bare_host_name_leaves_links_as_they_are(link):
+    assert read(sm.URLField(css="a"), f"<a href='{link}'>Cups</a>", url="shop.example") == link
