@@ -96,15 +96,18 @@ def test_an_address_without_its_scheme_resolves_no_link(head):
 )
 def test_an_address_without_its_scheme_does_no_harm_where_it_is_not_needed(markup):
     page = markup.format("https://shop.example/") * 20
-    links = read(sm.ListField(css="a", item=sm.URLField()), page, url="page-1")
+    links = read(sm.ListField(css="a", item=sm.URLField()), page, url="x.example/tea")
     assert links == ["https://shop.example/cups"] * 20
 
 
 def test_an_address_without_its_scheme_spoils_no_mail_link_and_no_markdown():
     page = "<p>Ask <a href='mailto:jo@shop.example'>Jo</a></p><div><a href='cups'>Cups</a></div>"
-    assert read(sm.URLField(css="p a"), page, url="page-1") == "mailto:jo@shop.example"
-    assert read(sm.MarkdownField(css="p"), page, url="page-1") == "Ask [Jo](mailto:jo@shop.example)"
-    assert "https://" in failure(sm.MarkdownField(css="div"), page, url="page-1").hint
+    assert read(sm.URLField(css="p a"), page, url="x.example/tea") == "mailto:jo@shop.example"
+    assert (
+        read(sm.MarkdownField(css="p"), page, url="x.example/tea")
+        == "Ask [Jo](mailto:jo@shop.example)"
+    )
+    assert "https://" in failure(sm.MarkdownField(css="div"), page, url="x.example/tea").hint
 
 
 @pytest.mark.parametrize("link", ["../cups", "?page=2", "#top"])
