@@ -66,6 +66,16 @@ def find_main_heading(
     return best
 
 
+def main_or_first_heading(
+    root: Element, titles: Sequence[str], site_names: Iterable[str], tags: Sequence[str]
+) -> Element | None:
+    """The main heading, or else the first with any text, trying the tags in order."""
+    found = find_main_heading(root, titles, site_names, tags)
+    if found is not None:
+        return found
+    return next((one for tag in tags for one in root.iter(tag) if visible_text(one)), None)
+
+
 def _shared_letters(text: str, titles: Sequence[str]) -> int:
     """The length of the words of a text that are in a title too."""
     words = set(_WORD.findall(" ".join(titles).casefold()))

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from structominer.analysis.headings import find_main_heading, letters
+from structominer.analysis.headings import letters, main_or_first_heading
 from structominer.analysis.regions import Region, regions_of
 from structominer.analysis.visibility import visible_text
 from structominer.embedded.items import Item
@@ -122,8 +122,7 @@ class PageSubject:
         return self._heading_in(self._page.root)
 
     def _heading_in(self, root: Element) -> Element | None:
-        found = find_main_heading(root, self._titles, self._meta("og:site_name"), ("h1",))
-        return next(filter(visible_text, root.iter("h1")), None) if found is None else found
+        return main_or_first_heading(root, self._titles, self._meta("og:site_name"), ("h1",))
 
     @cached_property
     def _titles(self) -> list[str]:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from urllib.parse import urlsplit
 
 from structominer.analysis.headings import (
     LONGEST_TITLE,
     classes_around,
-    find_main_heading,
     is_innermost,
     is_site_heading,
     letters,
+    main_or_first_heading,
 )
 from structominer.analysis.ranking import RankedCandidate
 from structominer.analysis.regions import regions_of
@@ -62,11 +62,7 @@ def main_heading(page: Page) -> Element | None:
     A source that calls it has `Headline`'s needs.
     """
     titles = [text for _, text in page.shared(_tag_titles)]
-    found = find_main_heading(page.root, titles, page.shared(site_names), ("h1", "h2"))
-    if found is None:
-        headings = chain(page.root.iter("h1"), page.root.iter("h2"))
-        return next(filter(visible_text, headings), None)
-    return found
+    return main_or_first_heading(page.root, titles, page.shared(site_names), ("h1", "h2"))
 
 
 def site_names(page: Page) -> set[str]:
