@@ -72,26 +72,24 @@ class Catalog:
         Raises `ConversionError` if that item may be in a broken block.
         """
         main = self._likeliest(type_name)
-        return () if main and main[0].is_a("Product") and main[0] in self.listed_products else main
+        is_listed = main and main[0].is_a("Product") and main[0] in self._listed_products
+        return () if is_listed else main
 
     @cached_property
-    def listed_products(self) -> set[Item]:
+    def _listed_products(self) -> set[Item]:
         """The products of a listing: there are several, and the page's heading names none."""
         products = self._written("Product") or of_type(self._pushed.items, "Product")
-        if len(products) < _SHORTEST_LISTING or self._subject.heading is None:
+        if len(products) < _SHORTEST_LISTING or (heading := self._subject.heading) is None:
             return set()
         ranks = self._ranks(products)
         best = max(ranks.values())
         equals = {item for item in products if ranks[item] == best and item.role != "hasvariant"}
         names = set(map(name_of, equals))
-        is_listing = len(names) >= _SHORTEST_LISTING and not all(map(self._is_variant, names))
-        return equals if is_listing and not (best.evidence or best.mention) else set()
-
-    def _is_variant(self, name: str) -> bool:
-        """Whether a name is the heading with an option, as in `Classic Tee - S`."""
-        heading = self._subject.heading
-        start = "" if heading is None else visible_text(heading).casefold()
-        return re.match(re.escape(start) + r" ?[-–—,/|(:]", name.casefold()) is not None
+        if best.evidence or best.mention or len(names) < _SHORTEST_LISTING:
+            return set()
+        # A variant's name is the heading with an option, as in `Classic Tee - S`.
+        variant = re.compile(re.escape(visible_text(heading).casefold()) + r" ?[-–—,/|(:]")
+        return set() if all(variant.match(name.casefold()) for name in names) else equals
 
     def _likeliest(self, type_name: str) -> Descriptions:
         if type_name not in self._main:
