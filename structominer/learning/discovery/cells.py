@@ -36,7 +36,7 @@ _AMOUNT = re.compile(r"\d+(?:[., ]\d+)*")
 _LONGEST_PRICE = 14
 LONGEST_LINE = 150
 _NUMBERED = re.compile(r"(\D+)(\d\d?)\W*")
-_ALPHANUMERIC = re.compile(r"[^\W_]")
+ALPHANUMERIC = re.compile(r"[^\W_]")
 
 
 class CellKind(enum.Enum):
@@ -98,7 +98,7 @@ def is_price(text: str) -> bool:
     if not (mention and mention.currency.is_clear):
         return False
     rest = text[: min(mention.start, amount.start())] + text[max(mention.end, amount.end()) :]
-    return not _ALPHANUMERIC.search(rest)
+    return not ALPHANUMERIC.search(rest)
 
 
 def column_of(cell: Element) -> int:
@@ -219,7 +219,7 @@ class CellReader:
         texts = [collapse(part.text) for part in content if isinstance(part, TextNode)]
         if not len(element) or element.tag in HEADING_TAGS:
             return bool(texts) or element.tag in HEADING_TAGS
-        own = [text for text in texts if text not in self.wording and _ALPHANUMERIC.search(text)]
+        own = [text for text in texts if text not in self.wording and ALPHANUMERIC.search(text)]
         if not own:
             return self._is_split_price(element)
         is_prose = sum(map(len, own)) > LONGEST_LINE
@@ -242,7 +242,7 @@ class CellReader:
     def _text(
         self, slot: Hashable, element: Element, text: str, own: _Parent
     ) -> Iterator[ValueCell]:
-        if not _ALPHANUMERIC.search(text):
+        if not ALPHANUMERIC.search(text):
             return
         # A tag that the pages share is no label for the next tag.
         is_next_item = own.path == self._label_path and _is_link_or_item(element)

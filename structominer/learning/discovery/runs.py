@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
 
 from structominer.analysis.headings import HEADING_TAGS
 from structominer.analysis.pairs.items import COLONS
 from structominer.learning.discovery.cells import (
+    ALPHANUMERIC,
     LONGEST_LINE,
     OWN_LABEL,
     Block,
@@ -24,7 +24,6 @@ from structominer.values.text import Element, collapse
 
 MAX_POSITIONS = 4
 """More like values than this are a list, even if every page has as many."""
-_WORD = re.compile(r"[^\W_]")
 _LINES = ("li", "p")
 
 
@@ -88,7 +87,7 @@ def _items(blocks: Sequence[Block], reader: CellReader) -> list[ValueCell]:
     cells = [
         ValueCell(route, route, CellKind.TEXT, element, text, label)
         for element, route, label in blocks
-        if _WORD.search(text := text_of(element, reader.sample.page))
+        if ALPHANUMERIC.search(text := text_of(element, reader.sample.page))
     ]
     texts, half = [cell.text for cell in cells], len(cells) // 2
     return cells[:half] if texts[:half] == texts[half:] else cells
@@ -100,7 +99,7 @@ def _are_free(cells: Cells, wording: Collection[str]) -> bool:
     numbers = numbering(cell.text.partition(":")[0] for cell in items)
 
     def is_free(cell: ValueCell) -> bool:
-        start = collapse(next(filter(_WORD.search, cell.element.itertext()), ""))
+        start = collapse(next(filter(ALPHANUMERIC.search, cell.element.itertext()), ""))
         link = cell.element.find(".//a")
         is_link = link is not None and collapse("".join(link.itertext())) == cell.text
         is_labelled = start in wording and (start[:1].isupper() or start.endswith(COLONS))
