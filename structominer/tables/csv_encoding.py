@@ -122,9 +122,10 @@ def _readings(data: bytes, encodings: list[str]) -> str:
     """How the encodings read some words, with those first that tell the most of them apart."""
     words = dict.fromkeys(word for word in data.split() if not word.isascii())
     telling = sorted(words, key=lambda word: -len({_read(word, name) for name in encodings}))
+    sample = b" ".join(telling)
     names: dict[str, str] = {}
     for name in encodings:
-        names.setdefault(_read(b" ".join(telling), name)[:40], name)
+        names.setdefault(_read(sample, name)[:40], name)
     return ", ".join(f"{name!r} reads {text!r}" for text, name in names.items())
 
 
